@@ -1,0 +1,18 @@
+"""How people judge algorithmic fairness. `docs/reference.md` lists what is public."""
+
+from fairdash.errors import InputError
+from fairdash.ratings.reading import read_ratings
+from fairdash.ratings.table import Ratings
+from fairdash.stats.ordinal import OrdinalFit, fit_ordinal
+from fairdash.stats.wilcoxon import WilcoxonResult, rank_sum, signed_rank
+
+__all__ = [
+    "InputError",
+    "OrdinalFit",
+    "Ratings",
+    "WilcoxonResult",
+    "fit_ordinal",
+    "rank_sum",
+    "read_ratings",
+    "signed_rank",
+]

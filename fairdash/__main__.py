@@ -1,0 +1,5 @@
+import sys
+
+from fairdash.cli import main
+
+sys.exit(main())

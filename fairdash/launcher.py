@@ -1,0 +1,44 @@
+"""Starts the dashboard."""
+
+import json
+import os
+import socket
+import sys
+from collections.abc import Mapping
+from pathlib import Path
+
+from fairdash.errors import InputError
+from fairdash.locations import DASHBOARD
+
+FILE_VARIABLE = "FAIRDASH_FILE"
+OPTIONS_VARIABLE = "FAIRDASH_FILE_OPTIONS"
+
+
+def launch(file: str | None, options: Mapping[str, object], host: str, port: int | None) -> None:
+    """Serve until interrupted. With no port, Streamlit takes the first free one from 8501."""
+    _require_free(host, port or 0)
+    if file:
+        os.environ[FILE_VARIABLE] = str(Path(file).resolve())
+        os.environ[OPTIONS_VARIABLE] = json.dumps(options)
+    flags = {
+        "server.address": host,
+        "server.port": port,
+        "server.headless": not (sys.stdin.isatty() and sys.stdout.isatty()),
+        "browser.serverAddress": "localhost" if host in ("0.0.0.0", "::") else host,
+        "browser.gatherUsageStats": False,
+    }
+    from streamlit.web import cli
+
+    arguments = [f"--{name}={value}" for name, value in flags.items() if value is not None]
+    cli.main(["run", str(DASHBOARD / "app.py"), *arguments], prog_name="streamlit")
+
+
+def _require_free(host: str, port: int) -> None:
+    try:
+        family = socket.AF_INET6 if ":" in host else socket.AF_INET
+        socket.create_server((host, port), family=family).close()
+    except (OSError, OverflowError) as error:
+        raise InputError(
+            f"Cannot listen on {host}, port {port or 8501}: {error}. "
+            "Choose another with --port or --host."
+        ) from error

@@ -1,0 +1,1 @@
+"""The Ratings table, its scale, and how a file becomes one."""

@@ -1,0 +1,95 @@
+"""The tidy table that every analysis starts from."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from fairdash.errors import InputError, quoted
+from fairdash.origin import Origin
+from fairdash.ratings.scales import code_and_label
+from fairdash.tables.text import as_text
+
+
+@dataclass(frozen=True, eq=False)
+class Ratings:
+    """A row a rating: `participant`, `rating` (1..K), then the factors.
+
+    Participants and factors are categorical text. Every category is in use, in display order.
+    """
+
+    frame: pd.DataFrame
+    scale: list[str]
+    notes: list[str]
+    origin: Origin
+
+    def __len__(self) -> int:
+        return len(self.frame)
+
+    def __repr__(self) -> str:
+        return (
+            f"<Ratings: {len(self):,} from {self.participants:,} participants, "
+            f"{len(self.scale)} points, factors {self.factors}, {self.origin}>"
+        )
+
+    @property
+    def factors(self) -> list[str]:
+        return list(self.frame.columns[2:])
+
+    @property
+    def participants(self) -> int:
+        return len(self.frame["participant"].cat.categories)
+
+    @property
+    def offset(self) -> int:
+        """What turns a rating back into the scale's own number: -1 if it runs from 0 to 10."""
+        first = code_and_label(self.scale[0])[0]
+        numbered = first is not None and all(
+            code_and_label(label)[0] == first + step for step, label in enumerate(self.scale)
+        )
+        return int(first) - 1 if numbered and first is not None else 0
+
+    def levels(self, factor: str) -> list[str]:
+        """The values that a factor takes here, in display order."""
+        self.require([factor])
+        return list(self.frame[factor].cat.categories.tolist())
+
+    def codes(self, column: str) -> NDArray[np.intp]:
+        """Each rating's participant, or level of a factor, as a number from 0."""
+        return np.asarray(self.frame[column].cat.codes, dtype=np.intp)
+
+    def where(self, /, **levels: object) -> "Ratings":
+        """The ratings at the given level, or any of a list of levels, of each factor."""
+        self.require(levels)
+        keep = np.ones(len(self), dtype=bool)
+        for factor, wanted in levels.items():
+            if isinstance(wanted, str) or not isinstance(wanted, Iterable):
+                wanted = [wanted]
+            names = [as_text(value) for value in wanted]
+            known = self.levels(factor)
+            if unknown := [name for name in names if name not in known]:
+                raise InputError(
+                    f"{quoted([factor])} has no level {quoted(unknown)}. "
+                    f"Choose from {quoted(known, 20)}."
+                )
+            keep &= self.frame[factor].isin(names).to_numpy()
+        if not keep.any():
+            raise InputError("No rating matches all of these filters at once. Remove one.")
+        return self._rows(keep) if levels else self
+
+    def require(self, factors: Iterable[str]) -> None:
+        """Refuse names that are not factors, or that are given twice."""
+        names = list(factors)
+        if unknown := [name for name in names if name not in self.factors]:
+            choices = f"Choose from {quoted(self.factors, 20)}." if self.factors else ""
+            raise InputError(f"The ratings have no factor {quoted(unknown)}. {choices}".strip())
+        if len(set(names)) < len(names):
+            raise InputError(f"A factor is named twice in {quoted(names)}. Name each once.")
+
+    def _rows(self, keep: NDArray[np.bool_]) -> "Ratings":
+        frame = self.frame[keep].reset_index(drop=True)
+        for name in ["participant", *self.factors]:
+            frame[name] = frame[name].cat.remove_unused_categories()
+        return replace(self, frame=frame)

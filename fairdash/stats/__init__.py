@@ -1,0 +1,1 @@
+"""Statistics on ratings. Nothing here knows about fairness."""

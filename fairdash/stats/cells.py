@@ -1,0 +1,66 @@
+"""The cells of a factorial design, and the model terms that describe them."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from itertools import combinations, product
+from math import prod
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fairdash.ratings.table import Ratings
+
+Term = tuple[int, ...]  # the positions of the factors that it crosses
+
+
+@dataclass(frozen=True)
+class CellGrid:
+    """Every combination of levels, the first factor changing fastest, as in R's emmeans."""
+
+    factors: list[str]
+    levels: list[list[str]]
+
+    @classmethod
+    def of(cls, ratings: Ratings, factors: Sequence[str]) -> "CellGrid":
+        return cls(list(factors), [ratings.levels(factor) for factor in factors])
+
+    def __len__(self) -> int:
+        return prod(self.shape)
+
+    @property
+    def shape(self) -> list[int]:
+        return [len(levels) for levels in self.levels]
+
+    @property
+    def terms(self) -> list[Term]:
+        positions = range(len(self.factors))
+        return [term for size in positions for term in combinations(positions, size + 1)]
+
+    def cell_of(self, ratings: Ratings) -> NDArray[np.intp]:
+        codes = [ratings.codes(factor) for factor in self.factors]
+        return np.asarray(np.ravel_multi_index(codes, self.shape, order="F"))
+
+    def columns(self, cells: NDArray[np.intp], suffix: str = "") -> dict[str, NDArray[np.object_]]:
+        """A table column for each factor, naming the given cells."""
+        codes = np.unravel_index(cells, self.shape, order="F")
+        return {
+            factor + suffix: np.array(levels, dtype=object)[code]
+            for factor, levels, code in zip(self.factors, self.levels, codes, strict=True)
+        }
+
+    def names(self, cells: NDArray[np.intp]) -> list[str]:
+        return [" · ".join(levels) for levels in zip(*self.columns(cells).values(), strict=True)]
+
+    def term_name(self, term: Term) -> str:
+        return ":".join(self.factors[position] for position in term)
+
+    def design(self, terms: Iterable[Term]) -> tuple[list[str], NDArray[np.float64]]:
+        """R's treatment coding of the terms and its column names; first levels are the baseline."""
+        codes = np.unravel_index(np.arange(len(self)), self.shape, order="F")
+        names, columns = [], []
+        for term in terms:
+            for chosen in product(*(range(1, self.shape[f]) for f in reversed(term))):
+                pairs = list(zip(term, reversed(chosen), strict=True))
+                names.append(":".join(self.factors[f] + self.levels[f][at] for f, at in pairs))
+                columns.append(np.all([codes[f] == at for f, at in pairs], axis=0))
+        return names, np.array(columns, dtype=float).reshape(len(names), len(self)).T

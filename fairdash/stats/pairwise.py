@@ -1,0 +1,137 @@
+"""Wilcoxon tests between the levels of a factor, with each participant counted once."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import combinations
+
+import numpy as np
+import pandas as pd
+
+from fairdash.errors import InputError, quoted
+from fairdash.ratings.table import Ratings
+from fairdash.stats.letters import compact_letters
+from fairdash.stats.ordinal import require_alpha
+from fairdash.stats.wilcoxon import rank_sum, signed_rank
+
+MAX_LEVELS = 50
+_FEWEST_PEOPLE = 2
+
+
+@dataclass(frozen=True)
+class OverallTest:
+    """Friedman's or Kruskal and Wallis's test of whether any level differs."""
+
+    method: str
+    statistic: float
+    df: int
+    p: float
+    n: int
+
+
+@dataclass(frozen=True)
+class LevelComparison:
+    factor: str
+    alpha: float
+    most_answers: int  # the most answers that one person gave at one level
+    levels: pd.DataFrame  # level, n, mean, median, letters
+    pairs: pd.DataFrame  # a, b, method, n_a, n_b, mean_a, mean_b, statistic, p, p_holm, effect...
+    overall: OverallTest | None
+
+
+def compare_levels(
+    ratings: Ratings, factor: str, pair: Sequence[str] | None = None, alpha: float = 0.05
+) -> LevelComparison:
+    """Test one pair of levels, or all pairs with Holm's adjustment and letters."""
+    require_alpha(alpha)
+    if pair is not None:
+        if len(pair) != 2 or pair[0] == pair[1]:
+            raise InputError(f"A pair is two different levels, not {quoted(pair)}.")
+        ratings = ratings.where(**{factor: pair})
+    levels = list(pair or ratings.levels(factor))
+    if not 2 <= len(levels) <= MAX_LEVELS:
+        raise InputError(
+            f"Wilcoxon tests compare 2 to {MAX_LEVELS} levels, and {quoted([factor])} has "
+            f"{len(levels):,} here. Choose another factor, or change the filters."
+        )
+    answers = ratings.frame.groupby(["participant", factor])["rating"]
+    # A row a participant, so that pairing is by id.
+    means = answers.mean().unstack()[levels] + ratings.offset
+    pairs = pd.DataFrame([_test_pair(means, a, b) for a, b in combinations(levels, 2)])
+    pairs.insert(list(pairs.columns).index("p") + 1, "p_holm", _holm(pairs["p"]))
+
+    # Two levels with the very same answers have no p, but they plainly do not differ.
+    p_for_letters = pairs["p_holm"].mask(pairs["p"].isna() & (pairs["effect"] == 0), 1.0)
+    p = np.ones((len(levels), len(levels)))
+    a, b = np.triu_indices(len(levels), 1)
+    p[a, b] = p[b, a] = p_for_letters
+    summary = pd.DataFrame(
+        {
+            "level": levels,
+            "n": means.count().to_numpy(),
+            "mean": means.mean().to_numpy(),
+            "median": means.median().to_numpy(),
+            "letters": compact_letters(means.mean().to_numpy(), p, alpha),
+        }
+    )
+    overall = _overall_test(means) if len(levels) > 2 else None
+    return LevelComparison(factor, alpha, int(answers.size().max()), summary, pairs, overall)
+
+
+def _test_pair(means: pd.DataFrame, a: str, b: str) -> dict[str, object]:
+    x, y = means[a].to_numpy(), means[b].to_numpy()
+    in_x, in_y = ~np.isnan(x), ~np.isnan(y)
+    both = in_x & in_y
+    # Where only some people met both levels, go with whichever design keeps more of them.
+    paired = both.sum() >= max(min((in_x & ~both).sum(), (in_y & ~both).sum()), 1)
+    x, y = (x[both], y[both]) if paired else (x[in_x & ~both], y[in_y & ~both])
+    left_out = ((in_x ^ in_y) if paired else both).sum()
+    note = f"Left out: {left_out:,} who rated {'only one' if paired else 'both'}." * bool(left_out)
+    method, statistic, p, effect = "Not tested", np.nan, np.nan, np.nan
+    if min(len(x), len(y)) < _FEWEST_PEOPLE:
+        note = f"Fewer than two people rated {'both' if paired else 'one of the two'}."
+    else:
+        test = signed_rank(x, y) if paired else rank_sum(x, y)
+        method, statistic, p, effect = test.method, test.statistic, test.p, test.effect
+        if np.isnan(p):
+            method, note = "Not tested", "The ratings of the two are identical."
+    return {
+        "a": a,
+        "b": b,
+        "method": method,
+        "n_a": len(x),
+        "n_b": len(y),
+        "mean_a": x.mean(),
+        "mean_b": y.mean(),
+        "statistic": statistic,
+        "p": p,
+        "effect": effect,
+        "higher": a if effect > 0 else b if effect < 0 else "",
+        "note": note,
+    }
+
+
+def _holm(p: "pd.Series[float]") -> "pd.Series[float]":
+    if p.count() < 2:
+        return p
+    import pingouin  # takes seconds to import
+
+    tested = p.dropna()
+    return pd.Series(pingouin.multicomp(tested.to_numpy(), method="holm")[1], index=tested.index)
+
+
+def _overall_test(means: pd.DataFrame) -> OverallTest | None:
+    """None where the design is neither within nor between, or the ratings do not vary."""
+    import pingouin
+
+    numbered = pd.DataFrame(means.to_numpy())
+    if numbered.count(axis=1).max() == 1:
+        long = numbered.melt(var_name="level", value_name="mean").dropna()
+        if long["mean"].nunique() == 1:
+            return None
+        row = pingouin.kruskal(long, dv="mean", between="level").iloc[0]
+        return OverallTest("Kruskal-Wallis", row["H"], int(row["ddof1"]), row["p_unc"], len(long))
+    complete = numbered.dropna()
+    if len(complete) < _FEWEST_PEOPLE or (complete.max(axis=1) == complete.min(axis=1)).all():
+        return None
+    row = pingouin.friedman(complete).iloc[0]
+    return OverallTest("Friedman", row["Q"], int(row["ddof1"]), row["p_unc"], len(complete))

@@ -1,0 +1,213 @@
+"""Shares, means and medians by cell, with 95% intervals that allow for repeated answers.
+
+The uncertainty of a cell comes from how much its participants' totals differ (the cluster-robust
+variance), so ten like answers from one person count about as much as one.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike, NDArray
+from scipy.special import ndtri, stdtrit
+
+from fairdash.errors import InputError, quoted
+from fairdash.ratings.table import Ratings
+
+Measure = Literal["share", "mean", "median"]
+Floats = NDArray[np.float64]
+MAX_CELLS = 5_000
+_Z = float(ndtri(0.975))
+
+
+def default_cut(ratings: Ratings) -> int:
+    """The lowest rating above the middle of the scale: 4 of 6, 4 of 5, 5 of 7."""
+    return (len(ratings.scale) + 1) // 2 + 1
+
+
+def summarise(ratings: Ratings, factors: Sequence[str], measure: Measure, cut: int) -> pd.DataFrame:
+    """A row for each cell with ratings: its factors, estimate, low, high, n and participants."""
+    table, cell = _cells(ratings, factors)
+    summary = _Summary.of(ratings, cell, np.ones(len(ratings), dtype=bool), measure, cut)
+    return table.assign(
+        estimate=summary.value,
+        low=summary.low,
+        high=summary.high,
+        n=summary.n,
+        participants=summary.participants,
+    )
+
+
+def difference(
+    ratings: Ratings,
+    factors: Sequence[str],
+    measure: Measure,
+    cut: int,
+    across: str,
+    pair: Sequence[str],
+) -> pd.DataFrame:
+    """Level a minus level b of the factor `across`, in each cell that has both.
+
+    The interval combines those of the two sides (Zou and Donner's MOVER), with the correlation
+    that arises when the same people rate both.
+    """
+    ratings.require([*factors, across])
+    if pair[0] == pair[1]:
+        raise InputError("Choose two different levels to subtract.")
+    ratings = ratings.where(**{across: pair})
+    table, cell = _cells(ratings, factors)
+    sides = [(ratings.frame[across] == level).to_numpy() for level in pair]
+    shared = np.intersect1d(cell[sides[0]], cell[sides[1]])
+    if not shared.size:
+        raise InputError(
+            f"No cell has ratings of both {quoted(pair[:1])} and {quoted(pair[1:])}. "
+            "Choose other levels, or other rows and columns."
+        )
+    rows = np.isin(cell, shared)
+    cell = np.searchsorted(shared, cell)
+    a, b = (_Summary.of(ratings, cell, side & rows, measure, cut) for side in sides)
+
+    in_both, at_a, at_b = np.intersect1d(a.cell_person, b.cell_person, return_indices=True)
+    their_cell = in_both // ratings.participants
+    covariance = np.bincount(their_cell, a.influence[at_a] * b.influence[at_b], len(shared))
+    correlation = _ratio(covariance, np.sqrt(a.variance * b.variance), 0)
+    if measure == "median":  # medians move in steps, so their errors do not cancel smoothly
+        correlation = np.minimum(correlation, 0)
+
+    def margin(of_a: Floats, of_b: Floats) -> Floats:
+        # Identical answers in a small sample would otherwise claim a width of nothing.
+        r = correlation * (1 - 2 / (np.minimum(a.participants, b.participants) + 1))
+        return np.asarray(np.sqrt(np.maximum(of_a**2 + of_b**2 - 2 * r * of_a * of_b, 0)))
+
+    value = a.value - b.value
+    return (
+        table.iloc[shared]
+        .reset_index(drop=True)
+        .assign(
+            estimate=value,
+            low=value - margin(a.value - a.low, b.high - b.value),
+            high=value + margin(a.high - a.value, b.value - b.low),
+            n=a.n + b.n,
+            participants=a.participants
+            + b.participants
+            - np.bincount(their_cell, None, len(shared)),
+            estimate_a=a.value,
+            estimate_b=b.value,
+        )
+    )
+
+
+def distribution(ratings: Ratings, factors: Sequence[str]) -> pd.DataFrame:
+    """The count and share of every point of the scale in each cell, unused points included."""
+    table, cell = _cells(ratings, factors)
+    points = len(ratings.scale)
+    counts = _counts(cell, ratings.frame["rating"].to_numpy(dtype=np.intp), points)
+    return (
+        table.loc[table.index.repeat(points)]
+        .reset_index(drop=True)
+        .assign(
+            rating=np.tile(np.arange(1, points + 1), len(table)),
+            rating_label=ratings.scale * len(table),
+            n=counts.ravel(),
+            share_of_cell=(counts / counts.sum(axis=1, keepdims=True)).ravel(),
+        )
+    )
+
+
+@dataclass(frozen=True)
+class _Summary:
+    value: Floats
+    low: Floats
+    high: Floats
+    n: NDArray[np.intp]
+    participants: NDArray[np.intp]
+    variance: Floats
+    cell_person: NDArray[np.intp]  # one code for each participant in each cell
+    influence: Floats  # how far that participant pulls that cell's average
+
+    @classmethod
+    def of(
+        cls,
+        ratings: Ratings,
+        cell: NDArray[np.intp],
+        rows: NDArray[np.bool_],
+        measure: Measure,
+        cut: int,
+    ) -> "_Summary":
+        points = len(ratings.scale)
+        if not 2 <= cut <= points:
+            raise InputError(f"The cut must be from 2 to {points} on this scale, not {cut}.")
+        cell, rating = cell[rows], ratings.frame["rating"].to_numpy(dtype=np.intp)[rows]
+        cell_person, answerer = np.unique(
+            cell * ratings.participants + ratings.codes("participant")[rows], return_inverse=True
+        )
+        their_cell = cell_person // ratings.participants
+        n, people = np.bincount(cell), np.bincount(their_cell)
+
+        score = (rating >= cut if measure == "share" else rating).astype(float)
+        average = np.bincount(cell, score) / n
+        deviation = score - average[cell]
+        small_sample = np.sqrt(people / np.maximum(people - 1, 1))
+        influence = np.bincount(answerer, deviation) * (small_sample / n)[their_cell]
+        variance = np.asarray(np.bincount(their_cell, influence**2), dtype=float)
+        # How many independent answers would be as precise: from one a person to all of them.
+        spread = np.bincount(cell, deviation**2) / np.maximum(n - 1, 1)
+        effective = np.where(spread > 1e-12, np.minimum(_ratio(spread, variance, n), n), people)
+        t = stdtrit(np.maximum(people - 1, 1), 0.975)
+        # Korn and Graubard: that precision is itself estimated from few people.
+        effective = np.where(n > people, effective * (_Z / t) ** 2, effective)
+
+        if measure == "share":
+            value, (low, high) = average, _wilson(average, effective)
+        elif measure == "mean":
+            # Where everyone agrees, bound the share who might not, and put them at either end.
+            unseen = np.where(spread > 1e-12, 0, _wilson(np.zeros(len(n)), effective)[1])
+            margin = t * np.sqrt(np.maximum(variance, spread / n))
+            value = average
+            low = np.maximum(value - margin - unseen * (value - 1), 1)
+            high = np.minimum(value + margin + unseen * (points - value), points)
+        else:
+            # Woodruff: read the interval of a share of one half off the cumulative distribution.
+            below = _counts(cell, rating, points).cumsum(axis=1) / n[:, None]
+            value = (_reaching(below, 0.5) + _reaching(below, 0.5 + 1e-12)) / 2
+            low, high = (_reaching(below, q) for q in _wilson(np.full(len(n), 0.5), effective))
+        offset = 0 if measure == "share" else ratings.offset
+        low, high = (np.where(people > 1, bound + offset, np.nan) for bound in (low, high))
+        return cls(value + offset, low, high, n, people, variance, cell_person, influence)
+
+
+def _cells(ratings: Ratings, factors: Sequence[str]) -> tuple[pd.DataFrame, NDArray[np.intp]]:
+    """The cells that have ratings, in display order, and each rating's cell."""
+    ratings.require(factors)
+    cell = np.zeros(len(ratings), dtype=np.intp)
+    for factor in factors:
+        cell = cell * len(ratings.levels(factor)) + ratings.codes(factor)
+    _, first, cell = np.unique(cell, return_index=True, return_inverse=True)
+    if len(first) > MAX_CELLS:
+        raise InputError(
+            f"{quoted(factors)} make {len(first):,} cells, and a view holds at most "
+            f"{MAX_CELLS:,}. Choose factors with fewer levels, or filter the ratings."
+        )
+    return ratings.frame[list(factors)].iloc[first].reset_index(drop=True), cell
+
+
+def _counts(cell: NDArray[np.intp], rating: NDArray[np.intp], points: int) -> NDArray[np.intp]:
+    counts = np.bincount(cell * points + rating - 1, minlength=(cell.max() + 1) * points)
+    return counts.reshape(-1, points)
+
+
+def _reaching(below: Floats, share: Floats | float) -> Floats:
+    """The lowest rating at which each cell's cumulative share reaches `share`."""
+    return np.asarray((below < np.reshape(share, (-1, 1))).sum(axis=1) + 1.0)
+
+
+def _wilson(share: Floats, n: Floats) -> tuple[Floats, Floats]:
+    centre = (share * n + _Z**2 / 2) / (n + _Z**2)
+    margin = _Z * np.sqrt(n * share * (1 - share) + _Z**2 / 4) / (n + _Z**2)
+    return np.clip(centre - margin, 0, share), np.clip(centre + margin, share, 1)
+
+
+def _ratio(top: ArrayLike, bottom: Floats, otherwise: ArrayLike) -> Floats:
+    return np.where(bottom > 1e-18, top / np.maximum(bottom, 1e-18), otherwise)

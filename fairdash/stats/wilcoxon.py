@@ -1,0 +1,82 @@
+"""Two-sided Wilcoxon tests with the statistic and the choice of method of R 4.2's `wilcox.test`.
+
+R is exact below 50 values when there are no ties or zero differences, and otherwise uses the normal
+approximation with a continuity correction. scipy and pingouin choose differently by default.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from fairdash.errors import InputError
+
+_EXACT_BELOW = 50
+
+
+@dataclass(frozen=True)
+class WilcoxonResult:
+    statistic: float  # V or W
+    p: float  # NaN, as in R, when the values hold no difference at all
+    method: str
+    effect: float  # rank-biserial correlation, from -1 to 1; positive when x tends to be higher
+    n: int  # complete pairs, or values in both samples together
+
+
+def signed_rank(x: ArrayLike, y: ArrayLike) -> WilcoxonResult:
+    """Compare paired values. V is the sum of the ranks of the positive differences x - y."""
+    from scipy import stats  # slow to import
+
+    first, second = _numbers(x, "x"), _numbers(y, "y")
+    if len(first) != len(second):
+        raise InputError(
+            f"x has {len(first)} values and y has {len(second)}, but a signed-rank test needs "
+            "pairs. For separate groups, use rank_sum."
+        )
+    differences = _present(first - second, "pair")
+    nonzero = differences[differences != 0]
+    ranks = stats.rankdata(np.abs(nonzero))
+    exact = len(differences) < _EXACT_BELOW and len(np.unique(ranks)) == len(differences)
+    method = _method_name("signed rank", exact)
+    if not nonzero.size:
+        return WilcoxonResult(0.0, np.nan, method, 0.0, len(differences))
+    v = float(ranks[nonzero > 0].sum())
+    p = stats.wilcoxon(nonzero, correction=True, method="exact" if exact else "approx").pvalue
+    return WilcoxonResult(v, float(p), method, float(2 * v / ranks.sum() - 1), len(differences))
+
+
+def rank_sum(x: ArrayLike, y: ArrayLike) -> WilcoxonResult:
+    """Compare separate groups. W counts the pairs in which x is higher, and half of the ties."""
+    from scipy import stats
+
+    first = _present(_numbers(x, "x"), "value in x")
+    second = _present(_numbers(y, "y"), "value in y")
+    n, pairs = len(first) + len(second), len(first) * len(second)
+    distinct = len(np.union1d(first, second))
+    exact = max(len(first), len(second)) < _EXACT_BELOW and distinct == n
+    method = _method_name("rank sum", exact)
+    if distinct == 1:
+        return WilcoxonResult(pairs / 2, np.nan, method, 0.0, n)
+    w, p = stats.mannwhitneyu(first, second, method="exact" if exact else "asymptotic")
+    return WilcoxonResult(float(w), float(p), method, float(2 * w / pairs - 1), n)
+
+
+def _method_name(test: str, exact: bool) -> str:
+    return f"Wilcoxon {test} " + ("exact test" if exact else "test with continuity correction")
+
+
+def _numbers(values: ArrayLike, name: str) -> NDArray[np.float64]:
+    try:
+        numbers = np.asarray(values, dtype=float)
+    except (TypeError, ValueError) as error:
+        raise InputError(f"{name} must hold numbers only ({error}).") from error
+    if numbers.ndim != 1 or np.isinf(numbers).any():
+        raise InputError(f"{name} must be a flat list of finite numbers.")
+    return numbers
+
+
+def _present(values: NDArray[np.float64], what: str) -> NDArray[np.float64]:
+    present = values[~np.isnan(values)]
+    if not present.size:
+        raise InputError(f"The test needs at least one {what} that is not missing.")
+    return present

@@ -1,0 +1,17 @@
+"""Tables as CSV that is safe to open in a spreadsheet and says where its numbers came from."""
+
+import pandas as pd
+
+from fairdash.escaping import for_spreadsheet
+from fairdash.origin import Origin
+
+ORIGIN_COLUMN = "data_origin"
+
+
+def to_csv(table: pd.DataFrame, origin: Origin) -> bytes:
+    safe = table.copy() if ORIGIN_COLUMN in table else table.assign(**{ORIGIN_COLUMN: str(origin)})
+    for name in safe.select_dtypes(exclude=["number", "bool"]):
+        safe[name] = safe[name].map(lambda v: for_spreadsheet(v) if isinstance(v, str) else v)
+    safe.columns = [for_spreadsheet(str(name)) for name in safe.columns]
+    # Without the byte-order mark, Excel takes UTF-8 for a Windows code page.
+    return safe.to_csv(index=False, lineterminator="\n").encode("utf-8-sig")

@@ -1,0 +1,29 @@
+"""The largest tables that are read."""
+
+from fairdash.errors import InputError
+
+MAX_MEGABYTES = 100  # server.maxUploadSize in .streamlit/config.toml is the same
+MAX_ROWS = 2_100_000
+MAX_COLUMNS = 5_000
+MAX_CELLS = 50_000_000
+
+
+def require_file_size(size: int) -> None:
+    if size > MAX_MEGABYTES * 2**20:
+        raise InputError(
+            f"The file is larger than the limit of {MAX_MEGABYTES} MB. "
+            "Remove the columns that you do not need, or split it."
+        )
+
+
+def require_shape(rows: int, columns: int) -> None:
+    for count, limit, what in (
+        (columns, MAX_COLUMNS, "columns"),
+        (rows, MAX_ROWS, "rows"),
+        (rows * columns, MAX_CELLS, "cells"),
+    ):
+        if count > limit:
+            raise InputError(
+                f"The table has {count:,} {what}, and the limit is {limit:,}. "
+                "Remove what you do not need, or split it."
+            )

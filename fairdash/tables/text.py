@@ -1,0 +1,70 @@
+"""One spelling for each cell, however a person or a spreadsheet wrote it."""
+
+import re
+import unicodedata
+from collections.abc import Callable
+
+import numpy as np
+import pandas as pd
+
+_INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u2060\u00ad"))
+_WHOLE_WITH_DECIMALS = re.compile(r"(-?\d+)(?:\.0+|,0{1,2})")
+_NUMBER = re.compile(r"[+\-−]?(?:\d{1,15}(?:[.,]\d*)?|[.,]\d+)(?:[eE][+-]?\d{1,2})?")
+_QUOTED_FORMULA = re.compile(r"'[=+\-@]")
+# What R, pandas, SPSS, databases and spreadsheets write for an empty cell.
+BLANKS = frozenset({"", "na", "n/a", "nan", "null", "<na>", "#n/a", "#null!", ".", "-", "–", "—"})
+
+
+def as_text(value: object) -> str:
+    """A cell without stray spaces, and with 4.0 as 4."""
+    text = " ".join(str(value).split())
+    if not text.isascii():
+        text = unicodedata.normalize("NFC", text.translate(_INVISIBLE)).strip()
+    if whole := _WHOLE_WITH_DECIMALS.fullmatch(text):
+        return whole[1]
+    return text[1:] if _QUOTED_FORMULA.match(text) else text
+
+
+def as_number(text: str) -> float | None:
+    return float(text.replace(",", ".").replace("−", "-")) if _NUMBER.fullmatch(text) else None
+
+
+def name_key(name: str) -> str:
+    """A column's name for matching: "Participant ID" and "participant_id" are alike."""
+    return "".join(filter(str.isalnum, name.casefold()))
+
+
+def natural_key(text: str) -> tuple[float, list[str], str]:
+    """Sorts numbers by value, then text as a person would: "Q2" before "q10"."""
+    number = as_number(text)
+    parts = re.split(r"(\d+)", text.casefold())
+    parts[1::2] = [digits.zfill(20) for digits in parts[1::2]]
+    return (np.inf if number is None else number, parts, text)
+
+
+def relabel(column: pd.Categorical, rename: Callable[[str], str]) -> pd.Categorical:
+    """Rename each distinct value once, merging those that come out alike. Missing becomes ""."""
+    old = column.categories.tolist()
+    new = [rename(label) for label in old]
+    has_missing = bool((column.codes < 0).any())
+    if new == old and not has_missing and column.categories.dtype == "str":
+        return column
+    codes, labels = pd.factorize(np.array(new + [""] * has_missing, dtype=object))
+    return pd.Categorical.from_codes(codes[column.codes], pd.Index(labels, dtype="str"))
+
+
+def as_levels(column: pd.Categorical) -> tuple[pd.Categorical, list[str]]:
+    """Sorted levels, with spellings that differ only in case merged, and those merged away."""
+    counts = np.bincount(column.codes, minlength=len(column.categories))
+    labels = column.categories.tolist()
+    usual: dict[str, str] = {}
+    used = sorted(
+        (-count, label) for count, label in zip(counts.tolist(), labels, strict=True) if count
+    )
+    for _, label in used:
+        usual.setdefault(label.casefold(), label)
+    levels = sorted(usual.values(), key=natural_key)
+    place = {level.casefold(): index for index, level in enumerate(levels)}
+    codes = np.array([place.get(label.casefold(), -1) for label in labels])[column.codes]
+    merged = [label for _, label in used if usual[label.casefold()] != label]
+    return pd.Categorical.from_codes(codes, pd.Index(levels, dtype="str")), merged

@@ -1,0 +1,26 @@
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture
+def public_data():
+    folder = os.environ.get("FAIRDASH_PUBLIC_DATA")
+    if not folder:
+        pytest.skip("FAIRDASH_PUBLIC_DATA is not set, so other people's data is not at hand")
+    return Path(folder)
+
+
+@pytest.fixture
+def write(tmp_path):
+    def write_file(content, name="ratings.csv"):
+        path = tmp_path / name
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        return path
+
+    return write_file
