@@ -1,0 +1,27 @@
+"""What the benchmarks share: timing, and a verdict against a target."""
+
+import statistics
+import time
+from collections.abc import Callable
+
+
+def median_seconds(work: Callable[[], object], runs: int) -> float:
+    times = []
+    for _ in range(runs):
+        started = time.perf_counter()
+        work()
+        times.append(time.perf_counter() - started)
+    return statistics.median(times)
+
+
+def at_least(what: str, value: float, target: float) -> bool:
+    return _report(what, value, f"at least {target:,g}", value >= target)
+
+
+def at_most(what: str, value: float, target: float) -> bool:
+    return _report(what, value, f"at most {target:,g}", value <= target)
+
+
+def _report(what: str, value: float, target: str, met: bool) -> bool:
+    print(f"{what}: {value:,.2f} (target {target}: {'met' if met else 'MISSED'})", flush=True)
+    return met

@@ -1,0 +1,114 @@
+"""NDKL, ARP and the distance from score order. For NDKL and ARP, 0 is fairest."""
+
+from collections.abc import Hashable, Iterable
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike, NDArray
+
+from fairdash.errors import InputError
+
+Floats = NDArray[np.float64]
+Codes = NDArray[np.intp]
+
+
+def ndkl(groups: Iterable[Hashable]) -> float:
+    """Normalized discounted KL divergence (Geyik et al. 2019), for any number of groups.
+
+    The divergence of each top-i's group shares from everyone's, averaged with weights
+    1 / log2(i + 1).
+    """
+    divergence = prefix_divergence(group_codes(groups))
+    weights = 1 / np.log2(np.arange(2, len(divergence) + 2))
+    return float((weights * divergence).sum() / weights.sum())
+
+
+def ndkl_scaled(groups: Iterable[Hashable]) -> float:
+    """NDKL from 0 to 1, as in Table 1 of Alkhathlan et al. 2024, for two groups.
+
+    Only the top 2, 4, 6... count, with weights 1 / log2(i), and the sum is divided by the largest
+    that any ordering of the same people reaches.
+    """
+    codes = group_codes(groups)
+    if codes.max() > 1:
+        raise InputError(
+            f"Scaled NDKL is defined for two groups, and this ranking has {codes.max() + 1}. "
+            "Use ndkl."
+        )
+    worst = largest_even_prefix_sum(len(codes), int(codes.sum()))
+    return min(_even_prefix_sum(codes) / worst, 1.0) if worst else 0.0
+
+
+def arp(groups: Iterable[Hashable]) -> float:
+    """Attribute rank parity (Cachel et al. 2022), for any number of groups.
+
+    The gap between the groups that win the largest and the smallest share of their mixed pairs.
+    """
+    won, played = mixed_pairs(group_codes(groups))
+    return float(np.ptp(won / played)) if len(won) > 1 else 0.0
+
+
+def kendall_distance(scores: ArrayLike) -> int:
+    """The number of pairs in which the lower score is ranked higher. Ties do not count."""
+    try:
+        values = np.asarray(scores, dtype=float)
+    except (TypeError, ValueError) as error:
+        raise InputError(f"Scores must be numbers ({error}).") from error
+    if values.ndim != 1 or np.isnan(values).any():
+        raise InputError("Scores must be a flat list with none missing.")
+    rank, size = np.unique(values, return_inverse=True)[1], len(values)
+    position = np.arange(size)
+    pairs, width = 0, 1
+    # As in a merge sort: count across the halves of blocks that double in size.
+    while width < size:
+        block, lower_half = position // (2 * width), position // width % 2 == 1
+        key = block * size + rank
+        above = np.sort(key[~lower_half])
+        pairs += int((np.searchsorted(above, key[lower_half]) - block[lower_half] * width).sum())
+        width *= 2
+    return pairs
+
+
+def group_codes(groups: Iterable[Hashable]) -> Codes:
+    """The groups as 0, 1, 2... in order of first appearance."""
+    labels = groups if isinstance(groups, np.ndarray) else np.fromiter(groups, dtype=object)
+    codes = pd.factorize(labels)[0]
+    if not codes.size:
+        raise InputError("The ranking is empty. Give each candidate's group, top first.")
+    if codes.min() < 0:
+        raise InputError(f"The candidate at rank {codes.argmin() + 1} has no group. Give one.")
+    return np.asarray(codes, dtype=np.intp)
+
+
+def prefix_divergence(codes: Codes) -> Floats:
+    """KL divergence of each top-i from the whole, in time proportional to the length.
+
+    i * KL is the sum over groups of c log c - c log(share), less i log i, where c counts the
+    group in the top i; and each step down changes only one c.
+    """
+    sizes, total = np.bincount(codes), len(codes)
+    steps = np.arange(total + 1.0)
+    c_log_c = steps * np.log(np.maximum(steps, 1))
+    by_group = np.argsort(codes.astype(np.min_scalar_type(len(sizes))), kind="stable")
+    earlier = np.empty(total, dtype=np.intp)  # members of the same group higher up
+    earlier[by_group] = np.arange(total) - np.repeat(np.cumsum(sizes) - sizes, sizes)
+    gain = np.diff(c_log_c)[earlier] - np.log(np.maximum(sizes, 1) / total)[codes]
+    divergence = (np.cumsum(gain) - c_log_c[1:]) / steps[1:]
+    return np.where(divergence < 1e-14, 0.0, divergence)  # rounding error around a true zero
+
+
+def mixed_pairs(codes: Codes) -> tuple[Floats, Floats]:
+    """For each group, the pairs with an outsider that it wins, and that it is in."""
+    sizes = np.bincount(codes).astype(float)
+    below = np.bincount(codes, np.arange(len(codes) - 1.0, -1, -1))
+    return below - sizes * (sizes - 1) / 2, sizes * (len(codes) - sizes)
+
+
+def largest_even_prefix_sum(total: int, in_one_group: int) -> float:
+    """The worst ordering puts one whole group above the other; a test searches all the rest."""
+    blocks = (np.arange(total) < in_one_group).astype(np.intp)
+    return max(_even_prefix_sum(blocks), _even_prefix_sum(blocks[::-1]))
+
+
+def _even_prefix_sum(codes: Codes) -> float:
+    return float((prefix_divergence(codes)[1::2] / np.log2(np.arange(2, len(codes) + 1, 2))).sum())

@@ -1,0 +1,46 @@
+"""The bundled sample: simulated ratings with the design of the 2024 study."""
+
+from dataclasses import replace
+from functools import cache
+
+import pandas as pd
+
+from fairdash.locations import DATA
+from fairdash.origin import Origin
+from fairdash.ranking.scenarios import GRADES, OTHER_GROUP, SCENARIOS, SPLITS
+from fairdash.ratings.table import Ratings
+from fairdash.studies.published import ranking_table
+
+SAMPLE_FILE = DATA / "ranking" / "simulated_sample.csv"
+SAMPLE_ORIGIN = Origin("Simulated", "sample of the 2024 ranking study")
+SCALE = ["1 Not fair at all", "2", "3", "4", "5", "6 Completely fair"]
+
+
+def ranking_sample() -> Ratings:
+    """12 conditions x 40 participants x 7 scenarios x 2 advantages. No real person gave these."""
+    sample = _load()
+    return replace(sample, frame=sample.frame.copy(), scale=list(SCALE), notes=list(sample.notes))
+
+
+def as_sample(rows: pd.DataFrame) -> Ratings:
+    """Ratings from the columns participant, rating, condition, scenario and advantage."""
+    design = ranking_table("design")
+    levels = {
+        "condition": list(design["condition"]),
+        "split": list(SPLITS),
+        "grades": list(GRADES),
+        "groups": list(design["groups"].unique()),
+        "scenario": list(SCENARIOS),
+        "advantage": list(OTHER_GROUP),
+    }
+    rows = rows.merge(design, on="condition")
+    frame = rows[["participant", "rating"]].astype({"participant": "category"})
+    for factor, order in levels.items():
+        frame[factor] = pd.Categorical(rows[factor], order).remove_unused_categories()
+    notes = ["These ratings are simulated: no real person gave them."]
+    return Ratings(frame, SCALE, notes, SAMPLE_ORIGIN)
+
+
+@cache
+def _load() -> Ratings:
+    return as_sample(pd.read_csv(SAMPLE_FILE, dtype={"condition": str}))
