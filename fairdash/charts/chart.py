@@ -1,0 +1,84 @@
+"""A chart with everything that goes around it, and the layout that all charts share."""
+
+import textwrap
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import pandas as pd
+import plotly.graph_objects as go
+
+from fairdash.escaping import for_plotly
+from fairdash.origin import Origin
+
+Spec = dict[str, Any]
+LINE = "rgba(128,128,128,0.6)"  # greys that show on light and dark alike
+GRID = "rgba(128,128,128,0.18)"
+
+
+@dataclass(frozen=True, eq=False)
+class Chart:
+    """The text is plain and is set outside the figure, where it can wrap on a phone."""
+
+    title: str
+    subtitle: str
+    figure: go.Figure
+    table: pd.DataFrame
+    origin: Origin
+
+
+def figure(traces: list[Spec], height: int, **layout: Any) -> go.Figure:
+    axis = {"fixedrange": True, "automargin": True, "zeroline": False, "gridcolor": GRID}
+    for name in ("xaxis", "yaxis"):
+        layout[name] = {**axis, **layout.get(name, {})}
+    shared = {
+        "height": height,
+        "margin": {"l": 4, "r": 4, "t": 8, "b": 8},
+        "dragmode": False,  # so that a finger on a chart scrolls the page
+        "hovermode": "closest",
+        "hoverlabel": {"align": "left"},
+        "showlegend": False,
+        "legend": {
+            "orientation": "h",
+            "x": 0,
+            "y": 1,
+            "yanchor": "bottom",
+            "traceorder": "normal",
+            "itemclick": False,
+            "itemdoubleclick": False,
+        },
+    }
+    # Plotly's validation takes longer than the statistics do; the tests run it instead.
+    return go.Figure({"data": traces, "layout": {**shared, **layout}}, _validate=False)
+
+
+def labelled_axis(labels: Sequence[str], at: Iterable[float] | None = None, wrap: int = 30) -> Spec:
+    """Labels at numbered positions, so that a level named "7" is not taken for a number."""
+    return {
+        "tickmode": "array",
+        "tickvals": list(range(len(labels)) if at is None else at),
+        "ticktext": [wrapped(label, wrap, lines=3 if wrap < 20 else 2) for label in labels],
+        "showgrid": False,
+    }
+
+
+def axis_title(text: str) -> Spec:
+    return {"text": wrapped(text, 48), "font": {"size": 13}, "standoff": 8}
+
+
+def wrapped(text: str, width: int, lines: int = 6) -> str:
+    if len(text) <= width:
+        return for_plotly(text)
+    parts = textwrap.wrap(
+        text, width, max_lines=lines, placeholder="…", break_long_words=width > 12
+    )
+    return "<br>".join(map(for_plotly, parts))
+
+
+def hover(heading: str, *lines: str) -> str:
+    return "<br>".join([f"<b>{wrapped(heading, 50)}</b>", *(wrapped(line, 50) for line in lines)])
+
+
+def reference_line(x: float) -> Spec:
+    line = {"color": LINE, "width": 1}
+    return {"type": "line", "x0": x, "x1": x, "yref": "paper", "y0": 0, "y1": 1, "line": line}

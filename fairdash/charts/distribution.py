@@ -1,0 +1,107 @@
+"""Every point of the scale: diverging bars for many cells, and columns for one."""
+
+import numpy as np
+
+from fairdash.charts.chart import (
+    Chart,
+    Spec,
+    axis_title,
+    figure,
+    hover,
+    labelled_axis,
+    reference_line,
+)
+from fairdash.charts.palette import DIVERGING, blend
+from fairdash.charts.rows import stack
+from fairdash.escaping import for_plotly
+from fairdash.ratings.design import described_levels
+from fairdash.ratings.scales import code_and_label
+from fairdash.stats.summaries import distribution, summarise
+from fairdash.wording.numbers import counted, percent
+from fairdash.wording.preferences import Quantity, extremes, sample_size
+
+
+def diverging_bars(share: Quantity, bars: str, panels: str | None) -> Chart:
+    """Ratings below the cut run to the left of zero, and the rest to the right."""
+    ratings, points = share.ratings, len(share.ratings.scale)
+    table = distribution(ratings, [factor for factor in (panels, bars) if factor])
+    cells = table.iloc[::points]
+    rows = stack(cells, bars, panels, described_levels(ratings, bars, panels))
+    shares = table["share_of_cell"].to_numpy().reshape(-1, points)
+    counts = table["n"].to_numpy().reshape(-1, points)
+    starts = shares.cumsum(axis=1) - shares - shares[:, : share.cut - 1].sum(axis=1, keepdims=True)
+    traces: list[Spec] = [
+        {
+            "type": "bar",
+            "orientation": "h",
+            "name": for_plotly(label),
+            "y": rows.places,
+            "x": shares[:, at].tolist(),
+            "base": starts[:, at].tolist(),
+            "marker": {"color": colour},
+            "text": [percent(part) if part >= 0.08 else "" for part in shares[:, at]],
+            "textposition": "inside",
+            "insidetextanchor": "middle",
+            "textangle": 0,
+            "hoverinfo": "text",
+            "hovertext": [
+                hover(name, f"{label}: {percent(n[at] / n.sum(), 1)}", f"{n[at]:,} of {n.sum():,}")
+                for name, n in zip(cells[bars], counts, strict=True)
+            ],
+        }
+        for at, (label, colour) in enumerate(zip(ratings.scale, _colours(share), strict=True))
+    ]
+    ticks = np.linspace(-1, 1, 5)
+    drawn = figure(
+        traces,
+        height=90 + rows.lines * (28 if rows.lines > 8 else 44),
+        barmode="overlay",
+        showlegend=points <= 12,
+        xaxis={**labelled_axis([percent(abs(tick)) for tick in ticks], ticks), "showgrid": True},
+        yaxis=rows.axis,
+        annotations=rows.headings,
+        shapes=[reference_line(0)],
+        uniformtext={"mode": "hide", "minsize": 10},
+    )
+    title = extremes(share, summarise(ratings, [bars], "share", share.cut), bars)
+    subtitle = f"Every answer, by {bars}. Right of the line: {share.rated}."
+    return Chart(title, subtitle, drawn, table, ratings.origin)
+
+
+def cell_columns(share: Quantity, name: str) -> Chart:
+    ratings = share.ratings
+    table = distribution(ratings, [])
+    trace = {
+        "type": "bar",
+        "x": list(range(len(table))),
+        "y": table["n"].tolist(),
+        "text": table["n"].tolist(),
+        "textposition": "outside",
+        "cliponaxis": False,
+        "marker": {"color": _colours(share)},
+        "hoverinfo": "text",
+        "hovertext": [
+            hover(label, counted(n, "rating"))
+            for label, n in zip(ratings.scale, table["n"], strict=True)
+        ],
+    }
+    ticks = range(0, len(table), 1 + len(table) // 12)
+    ends = [code_and_label(ratings.scale[end])[1] for end in (0, -1)]
+    drawn = figure(
+        [trace],
+        height=170,
+        xaxis={
+            **labelled_axis([str(at + 1 + ratings.offset) for at in ticks], ticks),
+            "title": axis_title(f"{ends[0]} → {ends[1]}" if all(ends) else "Rating"),
+        },
+        yaxis={"visible": False, "range": [0, 1.2 * table["n"].max()]},
+    )
+    return Chart(
+        name, sample_size(len(ratings), ratings.participants), drawn, table, ratings.origin
+    )
+
+
+def _colours(share: Quantity) -> list[str]:
+    below, above = share.cut - 1, len(share.ratings.scale) - share.cut + 1
+    positions = [*np.linspace(0.38, 0, below)[::-1], *np.linspace(0.62, 1, above)]
+    return [blend(DIVERGING, position) for position in positions]

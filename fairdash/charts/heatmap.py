@@ -1,0 +1,125 @@
+"""The heatmap of a measure, or of a difference in it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from fairdash.charts.chart import Chart, Spec, figure, hover, labelled_axis
+from fairdash.charts.palette import DIVERGING, SEQUENTIAL, blend, colour_scale, ink_on
+from fairdash.charts.rows import stack
+from fairdash.ratings.design import described_levels
+from fairdash.stats.summaries import summarise
+from fairdash.wording.preferences import Quantity, balance, extremes, sample_size
+
+
+@dataclass(frozen=True)
+class Layout:
+    columns: str
+    rows: str | None = None
+    panels: str | None = None
+
+    @property
+    def factors(self) -> list[str]:
+        return [factor for factor in (self.panels, self.rows, self.columns) if factor]
+
+
+def cell_name(levels: Mapping[str, str]) -> str:
+    """ "condition 7 · Both Fair": a bare number needs its factor."""
+    return " · ".join(f"{f} {level}" if len(level) < 3 else level for f, level in levels.items())
+
+
+def heatmap(cells: pd.DataFrame, layout: Layout, quantity: Quantity, selected: int | None) -> Chart:
+    """A click reports the position in `cells` as its point index."""
+    ratings = quantity.ratings
+    labels = described_levels(ratings, layout.rows, layout.panels) if layout.rows else {}
+    rows = stack(cells, layout.rows, layout.panels, labels)
+    columns = cells[layout.columns].cat.remove_unused_categories().cat
+    x, y = columns.codes.tolist(), rows.places
+
+    longest = max(map(len, columns.categories))
+    low, high, stops = _colouring(cells, quantity)
+
+    z = np.full((rows.lines, len(columns.categories)), None)
+    text = np.full(z.shape, "", dtype=object)
+    tips = []
+    for column, line, cell in zip(x, y, cells.to_dict("records"), strict=True):
+        z[line, column] = cell["estimate"]
+        label = quantity.short(cell["estimate"])
+        if quantity.pair and (cell["low"] > 0 or cell["high"] < 0):
+            label = f"<b>{label}*</b>"
+        ink = ink_on(blend(stops, (cell["estimate"] - low) / (high - low)))
+        text[line, column] = f'<span style="color:{ink}">{label}</span>'
+        tips.append(
+            hover(
+                cell_name({factor: cell[factor] for factor in layout.factors}),
+                quantity.with_interval(cell["estimate"], cell["low"], cell["high"]),
+                f"n = {sample_size(cell['n'], cell['participants'])}",
+                ratings.origin.kind,
+            )
+        )
+
+    tiles = {
+        "type": "heatmap",
+        "z": z.tolist(),
+        "text": text.tolist(),
+        "texttemplate": "%{text}",
+        "xgap": 2,
+        "ygap": 2,
+        "showscale": False,
+        "hoverinfo": "skip",
+        "zmin": low,
+        "zmax": high,
+        "colorscale": colour_scale(stops),
+    }
+    # Plotly cannot select a heatmap's tiles, so an unseen marker lies on each.
+    targets = {
+        "type": "scatter",
+        "mode": "markers",
+        "x": x,
+        "y": y,
+        "marker": {"size": 24, "symbol": "square", "color": "rgba(0,0,0,0)"},
+        "hovertext": tips,
+        "hoverinfo": "text",
+    }
+    drawn = figure(
+        [tiles, targets],
+        height=70 + rows.lines * (26 if rows.lines > 8 else 40),
+        xaxis={
+            **labelled_axis(columns.categories.tolist(), wrap=8 if longest <= 18 else 16),
+            "side": "top",
+            "range": [-0.5, z.shape[1] - 0.5],
+        },
+        yaxis=rows.axis,
+        annotations=rows.headings,
+        shapes=[] if selected is None else [_outline(x[selected], y[selected])],
+        hoverdistance=45,
+    )
+    if quantity.pair:
+        title = balance(cells, quantity.pair)
+        unit = ", in percentage points" if quantity.measure == "share" else ""
+        key = f"{unit}. * marks a 95% interval that excludes zero, which chance does to 1 in 20."
+    else:
+        overall = summarise(ratings, [layout.columns], quantity.measure, quantity.cut)
+        title = extremes(quantity, overall, layout.columns)
+        key = ". Darker is higher."
+    by = " and ".join(factor for factor in (layout.rows, layout.columns) if factor)
+    return Chart(title, f"{quantity.name}, by {by}{key}", drawn, cells, ratings.origin)
+
+
+def _colouring(cells: pd.DataFrame, quantity: Quantity) -> tuple[float, float, list[str]]:
+    ratings = quantity.ratings
+    low, high = 1 + ratings.offset, len(ratings.scale) + ratings.offset
+    if quantity.measure == "share":
+        low, high = 0, 1
+    if not quantity.pair:
+        return low, high, SEQUENTIAL
+    # A floor on the range keeps trifling differences pale.
+    reach = max(float(cells["estimate"].abs().max()), 0.3 * (high - low))
+    return -reach, reach, DIVERGING
+
+
+def _outline(x: int, y: int) -> Spec:
+    box = {"x0": x - 0.5, "x1": x + 0.5, "y0": y - 0.5, "y1": y + 0.5}
+    return {"type": "rect", **box, "line": {"color": "#e8590c", "width": 3}}

@@ -1,0 +1,37 @@
+"""Colours that colour-blind readers can tell apart, on light and dark backgrounds."""
+
+from collections.abc import Sequence
+
+BLUE, RASPBERRY, GREEN, GOLD, VIOLET = "#2b7bba", "#d6457c", "#0f9d76", "#c99700", "#9467d0"
+ORANGE, SKY, GREY = "#d9640d", "#56b4e9", "#8b949e"
+SEQUENTIAL = ["#f4f7e4", "#c6e5c3", "#7cc4bd", "#3b8fb7", "#1f4f8f"]
+DIVERGING = ["#a84a08", "#f0ac63", "#e9e9e7", "#7fb2d8", "#1f5a9a"]
+SYMBOLS = ["circle", "diamond", "square", "triangle-up", "x", "star", "triangle-down", "cross"]
+
+_SERIES = [BLUE, RASPBERRY, GREEN, GOLD, VIOLET, ORANGE, SKY, GREY]
+# The study's groups keep their colours everywhere. None is a skin tone.
+_FIXED = {"black": BLUE, "white": RASPBERRY, "purple": VIOLET, "yellow": GOLD}
+
+
+def colours(levels: Sequence[str]) -> dict[str, str]:
+    if all(level in _FIXED for level in levels):
+        return {level: _FIXED[level] for level in levels}
+    return {level: _SERIES[at % len(_SERIES)] for at, level in enumerate(levels)}
+
+
+def colour_scale(stops: Sequence[str]) -> list[tuple[float, str]]:
+    return [(at / (len(stops) - 1), colour) for at, colour in enumerate(stops)]
+
+
+def blend(stops: Sequence[str], position: float) -> str:
+    """The colour at a position from 0 to 1 along the stops."""
+    at = min(int(position * (len(stops) - 1)), len(stops) - 2)
+    weight = position * (len(stops) - 1) - at
+    ends = zip(bytes.fromhex(stops[at][1:]), bytes.fromhex(stops[at + 1][1:]), strict=True)
+    return "#" + bytes(round(a + weight * (b - a)) for a, b in ends).hex()
+
+
+def ink_on(fill: str) -> str:
+    """Black or white, whichever has more contrast with the fill."""
+    red, green, blue = ((channel / 255) ** 2.2 for channel in bytes.fromhex(fill[1:]))
+    return "#000" if 0.2126 * red + 0.7152 * green + 0.0722 * blue > 0.2 else "#fff"

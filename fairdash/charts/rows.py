@@ -1,0 +1,58 @@
+"""Lays out rows in panels, one above the other, so that a chart also fits a phone."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import pandas as pd
+
+from fairdash.charts.chart import Spec, labelled_axis, wrapped
+from fairdash.errors import InputError
+
+MAX_ROWS = 250
+
+
+@dataclass(frozen=True)
+class Rows:
+    places: list[int]  # the line of the chart that each row of the table is on
+    lines: int
+    axis: Spec
+    headings: list[Spec]
+
+
+def stack(
+    table: pd.DataFrame, rows: str | None, panels: str | None, labels: Mapping[str, str]
+) -> Rows:
+    """Lines come in the order in which the table first names them, within each panel."""
+    blank = [""] * len(table)
+    keys = list(zip(*(table[f].tolist() if f else blank for f in (panels, rows)), strict=True))
+    grouped: dict[str, dict[str, None]] = {}
+    for panel, row in keys:
+        grouped.setdefault(panel, {})[row] = None
+    place: dict[tuple[str, str], int] = {}
+    headings: list[Spec] = []
+    for panel, members in grouped.items():
+        if panels:
+            headings.append(_heading(f"{panels}: {panel}", len(place) + len(headings)))
+        for row in members:
+            place[panel, row] = len(place) + len(headings)
+    lines = len(place) + len(headings)
+    if lines > MAX_ROWS:
+        raise InputError(
+            f"This chart would have {lines:,} rows, and at most {MAX_ROWS} can be read. "
+            "Choose factors with fewer levels, or filter the ratings."
+        )
+    names: Sequence[str] = [labels.get(row, row) for _, row in place]
+    axis = {**labelled_axis(names, place.values()), "range": [lines - 0.5, -0.5]}
+    return Rows([place[key] for key in keys], lines, axis, headings)
+
+
+def _heading(text: str, line: int) -> Spec:
+    return {
+        "text": f"<b>{wrapped(text, 60, lines=1)}</b>",
+        "xref": "paper",
+        "x": 0,
+        "xanchor": "left",
+        "y": line + 0.1,
+        "showarrow": False,
+        "font": {"size": 13},
+    }

@@ -1,0 +1,50 @@
+"""The `fairdash` command."""
+
+import argparse
+import io
+import sys
+from collections.abc import Sequence
+from importlib.metadata import version
+
+from fairdash.cli import analyze
+from fairdash.cli.file_options import add_file_options, file_options
+from fairdash.errors import InputError
+from fairdash.escaping import for_terminal
+from fairdash.launcher import launch
+from fairdash.ratings.reading import read_ratings
+
+_COMMANDS = {"analyze": analyze.run}
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    given = list(sys.argv[1:] if arguments is None else arguments)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # a Windows pipe may not take "χ²"
+    try:
+        if given and given[0] in _COMMANDS:
+            _COMMANDS[given[0]](given[1:])
+        else:
+            _dashboard(given)
+    except InputError as error:
+        print(f"fairdash: {for_terminal(str(error))}", file=sys.stderr)
+        return 2
+    except BrokenPipeError:  # as in `fairdash analyze … | head`
+        sys.stderr.close()
+    return 0
+
+
+def _dashboard(arguments: Sequence[str]) -> None:
+    parser = argparse.ArgumentParser(
+        prog="fairdash",
+        description="Open the dashboard, on a ratings file or on the simulated sample.",
+        epilog="Also: `fairdash analyze FILE --factors a,b` prints the comparisons.",
+    )
+    parser.add_argument("file", nargs="?", metavar="FILE", help="a ratings file")
+    parser.add_argument("--port", type=int, metavar="N", help="default: the first free from 8501")
+    parser.add_argument("--host", default="127.0.0.1", metavar="ADDRESS", help="default: loopback")
+    parser.add_argument("--version", action="version", version=version("fairdash"))
+    add_file_options(parser)
+    options = parser.parse_args(arguments)
+    if options.file:
+        read_ratings(options.file, **file_options(options))  # refuse here, not in the browser
+    launch(options.file, file_options(options), options.host, options.port)

@@ -1,0 +1,1 @@
+"""The Streamlit pieces that the pages are built from."""

@@ -1,0 +1,138 @@
+"""Controls whose value lives in the view, under a stable key that no label can change."""
+
+from collections.abc import Callable, Mapping, Sequence
+
+import streamlit as st
+
+from fairdash.escaping import for_markdown
+from fairdash.ui import view
+
+Options = Mapping[str, str] | Sequence[str]  # keys with their labels, or keys that are labels
+NONE = "(none)"
+
+
+def setting(key: str, options: Options, default: str | None = None) -> str:
+    """The chosen option, or the default where the address names none that exists."""
+    chosen = view.get(key)
+    if chosen and chosen[-1] in options:
+        return chosen[-1]
+    view.discard(key)
+    return default if default is not None and default in options else next(iter(options))
+
+
+def select(
+    label: str,
+    key: str,
+    options: Options,
+    default: str | None = None,
+    *,
+    width: int | None = 170,
+    help: str | None = None,
+    resets: Sequence[str] = (),
+) -> str:
+    value = setting(key, options, default)
+    widget, on_change = _bind(key, value, resets)
+    st.selectbox(
+        for_markdown(label),
+        list(options),
+        format_func=_labeller(options),
+        key=widget,
+        on_change=on_change,
+        width=width or "stretch",
+        help=help,
+    )
+    return value
+
+
+def select_optional(
+    label: str, key: str, options: Sequence[str], default: str | None, *, resets: Sequence[str] = ()
+) -> str | None:
+    chosen = select(label, key, [NONE, *options], default, width=150, resets=resets)
+    return None if chosen == NONE else chosen
+
+
+def segments(
+    label: str,
+    key: str,
+    options: Options,
+    default: str | None = None,
+    *,
+    show_label: bool = True,
+    help: str | None = None,
+    resets: Sequence[str] = (),
+) -> str:
+    value = setting(key, options, default)
+    widget, on_change = _bind(key, value, resets)
+    st.segmented_control(
+        label,
+        list(options),
+        format_func=lambda option: for_markdown(_labeller(options)(option)),
+        required=True,
+        key=widget,
+        on_change=on_change,
+        label_visibility="visible" if show_label else "collapsed",
+        help=help,
+        wrap=True,
+        size="large",
+    )
+    return value
+
+
+def select_many(
+    label: str,
+    key: str,
+    options: Sequence[str],
+    default: Sequence[str] = (),
+    *,
+    most: int | None = None,
+    width: int | None = None,
+    placeholder: str = "All",
+    help: str | None = None,
+) -> list[str]:
+    asked = view.get(key)
+    values = [value for value in dict.fromkeys(asked) if value in options][:most]
+    if asked == [NONE]:
+        values = []
+    elif values != asked or not asked:
+        view.discard(key)
+        view.put(key, values)
+        values = values or list(default)
+    widget, on_change = _bind(key, values, (), when_empty=[NONE] if default else [])
+    st.multiselect(
+        for_markdown(label),
+        options,
+        key=widget,
+        on_change=on_change,
+        max_selections=most,
+        placeholder=placeholder,
+        width=width or "stretch",
+        help=help,
+    )
+    return values
+
+
+def toggle(label: str, key: str, *, help: str | None = None) -> bool:
+    value = setting(key, ["False", "True"]) == "True"
+    widget, on_change = _bind(key, value, ())
+    st.toggle(label, key=widget, on_change=on_change, help=help)
+    return value
+
+
+def _labeller(options: Options) -> Callable[[str], str]:
+    return (lambda key: options.get(key, key)) if isinstance(options, Mapping) else str
+
+
+def _bind(
+    key: str, value: object, resets: Sequence[str], when_empty: Sequence[str] = ()
+) -> tuple[str, Callable[[], None]]:
+    widget = f"{view.current().page}:{key}"
+    if st.session_state.get(widget) != value:
+        st.session_state[widget] = value
+
+    def on_change() -> None:
+        new = st.session_state[widget]
+        view.change(key, (new or when_empty) if isinstance(new, list) else [str(new)])
+        for dependent in resets:
+            view.change(dependent)
+
+    return widget, on_change

@@ -1,0 +1,82 @@
+"""What every page has: the menu, the title, and errors that read as sentences."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+import streamlit as st
+
+from fairdash.errors import InputError, quoted
+from fairdash.escaping import for_markdown
+from fairdash.ui import datasets, show, view
+
+
+@dataclass(frozen=True)
+class Page:
+    script: str
+    icon: str
+    uses_ratings: bool = False
+
+
+# Streamlit's own menu cannot be used: see "Pages" in docs/architecture.md.
+PAGES = {
+    "Findings": Page("app.py", "lightbulb"),
+    "Preferences": Page("pages/Preferences.py", "grid_on", uses_ratings=True),
+    "Comparisons": Page("pages/Comparisons.py", "compare_arrows", uses_ratings=True),
+    "Playground": Page("pages/Playground.py", "swap_vert"),
+    "Data": Page("pages/Data.py", "upload_file"),
+}
+
+
+@contextmanager
+def page(name: str, title: str) -> Iterator[None]:
+    st.set_page_config(
+        page_title=f"{name} · fairdash",
+        page_icon=str(Path(__file__).with_name("icon.svg")),
+        layout="wide",
+        initial_sidebar_state=210,
+    )
+    view.begin(name)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.title(title, anchor=False, width="content")
+        badge = st.empty()
+    notices = st.container()
+    try:
+        if PAGES[name].uses_ratings:
+            with notices:
+                datasets.follow_link()
+            with badge:
+                show.origin_badge(datasets.active().origin)
+        yield
+    except InputError as error:
+        show.problem(error)
+    if ignored := view.current().ignored:
+        notices.info(
+            f"This link's setting for {for_markdown(quoted(ignored))} does not apply here, so "
+            "the default is shown."
+        )
+    view.finish()
+    _menu(name)
+
+
+def link(name: str, label: str, settings: Mapping[str, str | Sequence[str]] | None = None) -> None:
+    st.page_link(
+        PAGES[name].script, label=label, icon=":material/arrow_forward:", query_params=settings
+    )
+
+
+def _menu(name: str) -> None:
+    # Coming back to a page finds it as it was left, as long as the data is the same.
+    left: dict[tuple[str, str], view.Settings] = st.session_state.setdefault("pages_left", {})
+    slots = {
+        other: (other, datasets.identity() if entry.uses_ratings else "")
+        for other, entry in PAGES.items()
+    }
+    left[slots[name]] = dict(view.current().settings)
+    with st.sidebar:
+        st.header("fairdash", anchor=False)
+        for other, entry in PAGES.items():
+            icon = f":material/{entry.icon}:"
+            st.page_link(entry.script, label=other, icon=icon, query_params=left.get(slots[other]))
+        st.caption(f"**Active data**  \n{for_markdown(datasets.origin())}")

@@ -1,0 +1,140 @@
+"""The ordinal model on the Comparisons page."""
+
+from collections.abc import Callable, Hashable, Sequence
+
+import pandas as pd
+import streamlit as st
+
+from fairdash.charts.comparisons import MAX_MATRIX_CELLS, contrast_matrix, interaction_plot
+from fairdash.escaping import for_markdown
+from fairdash.ratings.design import default_layout, described_levels, factors_by_size
+from fairdash.ratings.table import Ratings
+from fairdash.stats.ordinal import MAX_FACTORS, OrdinalFit, fit_ordinal
+from fairdash.stats.strata import MAX_STRATA, gathered, strata
+from fairdash.ui import controls, datasets, filters, show
+from fairdash.wording import comparisons as words
+from fairdash.wording.glossary import GLOSSARY
+from fairdash.wording.numbers import counted
+
+EACH = "(each in turn)"
+_DETAILS = {
+    "pairs": "Which pairs differ",
+    "contrasts": "Contrasts",
+    "cells": "Cell estimates",
+    "terms": "Term tests",
+    "coefficients": "Coefficients",
+}
+_TABLES: dict[str, Callable[[OrdinalFit], pd.DataFrame]] = {
+    "contrasts": lambda fit: fit.contrasts().assign(result=words.contrast_sentences(fit)),
+    "cells": OrdinalFit.cells,
+    "terms": OrdinalFit.deviance,
+    "coefficients": OrdinalFit.coefficients,
+}
+
+
+def model_view(ratings: Ratings, alpha: float) -> None:
+    usable = filters.usable_factors(ratings)
+    default_factors, default_by = _defaults(ratings, usable)
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        factors = controls.select_many(
+            "Compare",
+            "factors",
+            usable,
+            default_factors,
+            most=MAX_FACTORS,
+            width=340,
+            placeholder="One to three factors",
+            help=GLOSSARY["Factor"],
+        )
+        rest = [factor for factor in usable if factor not in factors]
+        by = controls.select_optional("Separately for", "by", rest, default_by, resets=["level"])
+        level = None
+        if by:
+            options = {**described_levels(ratings, by), EACH: "Each in turn"}
+            level = controls.select(by.capitalize(), "level", options, width=290)
+        chosen = filters.menu(ratings)
+    ratings = filters.apply(ratings, chosen)
+    if not factors:
+        st.info("Choose one to three factors under Compare.")
+        return
+
+    def fitted(part: Ratings, stratum: Hashable) -> OrdinalFit:
+        key = ("model", filters.signature(chosen), tuple(factors), by, stratum, alpha)
+        with st.spinner("Fitting the model…"):
+            return datasets.remembered(key, lambda: fit_ordinal(part, factors, alpha=alpha))
+
+    if by and level == EACH:
+        _each_in_turn({name: fitted(part, name) for name, part in strata(ratings, by).items()}, by)
+    else:
+        _one_fit(fitted(ratings.where(**{by: level}) if by else ratings, level))
+
+
+def _defaults(ratings: Ratings, usable: Sequence[str]) -> tuple[list[str], str | None]:
+    """What each person rated, in one condition at a time where there are several."""
+    within = factors_by_size(ratings, "within", 30)[:2]
+    between = factors_by_size(ratings, "between", MAX_STRATA)
+    if len(within) == 2:
+        return within, between[0] if between else None
+    factors = [factor for factor in default_layout(ratings, usable)[:2] if factor]
+    return factors, None
+
+
+def _one_fit(fit: OrdinalFit) -> None:
+    show.warnings(fit.warnings)
+    if not fit.cells_compared:
+        return
+    _summary(fit, "model")
+    detail = controls.segments("In detail", "detail", _DETAILS)
+    if detail != "pairs":
+        _explain(detail)
+        show.table(_TABLES[detail](fit), fit.ratings.origin, f"model-{detail}")
+    elif len(fit.cells()) <= MAX_MATRIX_CELLS:
+        show.chart(contrast_matrix(fit), "model-pairs")
+    else:
+        st.info(f"A matrix shows up to {MAX_MATRIX_CELLS} cells. Every pair is under Contrasts.")
+
+
+def _summary(fit: OrdinalFit, key: str) -> None:
+    left, right = st.columns([7, 3], gap="medium")
+    with left:
+        if fit.cells()["estimate"].notna().any():
+            show.chart(interaction_plot(fit), key)
+    with right:
+        st.subheader("What the model finds", anchor=False, help=GLOSSARY["Ordinal model"])
+        with st.spinner("Testing the terms…"):
+            show.sentences([*words.term_sentences(fit), words.participant_sentence(fit)])
+        st.caption(for_markdown(words.tukey_sentence(fit)), help=GLOSSARY["p"])
+
+
+def _each_in_turn(fits: dict[str, OrdinalFit], by: str) -> None:
+    origin = next(iter(fits.values())).ratings.origin
+    st.subheader(for_markdown(f"{len(fits)} separate models, one for each {by}"), anchor=False)
+    st.caption(words.LETTER_CAVEATS)
+    for at, (level, fit) in enumerate(fits.items()):
+        warned = f" ({counted(len(fit.warnings), 'warning')})" if fit.warnings else ""
+        label = for_markdown(f"{by} {level}: {words.model_headline(fit)}{warned}")
+        section = st.expander(label, expanded=at == 0, key=f"stratum-{at}", on_change="rerun")
+        if section.open:
+            with section:
+                show.warnings(fit.warnings)
+                if fit.cells_compared:
+                    _summary(fit, f"model-{at + 1}")
+    options = {key: _DETAILS[key] for key in _TABLES}
+    detail = controls.segments("All together", "tables", options, "terms")
+    _explain(detail)
+    tables = {level: _TABLES[detail](fit) for level, fit in fits.items()}
+    show.table(gathered(tables, by), origin, f"models-{detail}")
+
+
+def _explain(detail: str) -> None:
+    st.caption(
+        {
+            "contrasts": "Cell a minus cell b, in log odds. P and the interval are Tukey-adjusted.",
+            "cells": f"Log odds from the average threshold. {GLOSSARY['Letters']}",
+            "terms": "Type II likelihood-ratio tests: each term given all that do not contain it.",
+            "coefficients": (
+                "Thresholds, then effects against each factor's first level, named as in R. "
+                f"Odds ratio: {GLOSSARY['Odds ratio']}"
+            ),
+        }[detail]
+    )

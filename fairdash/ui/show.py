@@ -1,0 +1,102 @@
+"""Puts charts, tables and sentences on the page, escaped and labelled with their origin."""
+
+from collections.abc import Callable, Iterable
+from typing import Literal
+
+import pandas as pd
+import streamlit as st
+
+from fairdash.charts.chart import Chart
+from fairdash.escaping import for_markdown
+from fairdash.origin import Origin
+from fairdash.tables.export import to_csv
+from fairdash.wording.numbers import p_number
+
+_BADGES: dict[str, Literal["green", "orange", "blue", "gray"]] = {
+    "Published": "green",
+    "Simulated": "orange",
+    "Observed": "blue",
+    "Computed": "gray",
+}
+_CONFIG = {"displayModeBar": False}
+
+
+def origin_badge(origin: Origin) -> None:
+    st.badge(for_markdown(origin), color=_BADGES[origin.kind])
+
+
+def chart(drawn: Chart, key: str, on_click: Callable[[int], None] | None = None) -> None:
+    """The point, the figure, then the source. `on_click` gets the index of the clicked point."""
+
+    def clicked() -> None:
+        if on_click and (points := st.session_state[key].selection.points):
+            on_click(points[0]["point_index"])
+
+    with st.container(gap="xxsmall"):
+        st.subheader(for_markdown(drawn.title), anchor=False)
+        kind = drawn.origin.kind
+        st.markdown(f":{_BADGES[kind]}-badge[{kind}] :small[{for_markdown(drawn.subtitle)}]")
+        st.plotly_chart(
+            drawn.figure,
+            key=key,
+            config=_CONFIG,
+            alt=f"{drawn.title}. {drawn.subtitle}",
+            on_select=clicked if on_click else "ignore",
+            selection_mode="points",
+        )
+        _source_line(drawn.table, drawn.origin, key)
+
+
+def table(frame: pd.DataFrame, origin: Origin, key: str) -> None:
+    shown = frame.copy(deep=False)
+    formats = {}
+    for name in frame.select_dtypes("float").columns:
+        if name == "p" or name.startswith("p_"):
+            shown[name] = frame[name].map(p_number)
+            formats[name] = st.column_config.TextColumn(alignment="right")
+        else:
+            formats[name] = st.column_config.NumberColumn(format="%.3f")
+    with st.container(gap="xxsmall"):
+        st.dataframe(
+            shown,
+            hide_index=True,
+            column_config=formats,
+            placeholder="–",
+            alt=key.replace("-", " "),
+        )
+        _source_line(frame, origin, key)
+
+
+def sentences(lines: Iterable[str]) -> None:
+    st.markdown("\n".join(f"- {for_markdown(line)}" for line in lines))
+
+
+def warnings(lines: list[str], most: int = 4) -> None:
+    for line in lines[:most]:
+        st.warning(for_markdown(line))
+    if lines[most:]:
+        with st.expander(f"{len(lines) - most} more warnings"):
+            sentences(lines[most:])
+
+
+def problem(error: Exception) -> None:
+    st.error(for_markdown(error))
+
+
+def download(frame: pd.DataFrame, origin: Origin, key: str, label: str = "CSV") -> None:
+    st.download_button(
+        label,
+        lambda: to_csv(frame, origin),
+        file_name=f"{origin.kind.lower()}-{key}.csv",
+        mime="text/csv",
+        key=f"download:{key}",
+        on_click="ignore",
+        type="tertiary",
+        icon=":material/download:",
+    )
+
+
+def _source_line(frame: pd.DataFrame, origin: Origin, key: str) -> None:
+    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+        st.caption(for_markdown(origin))
+        download(frame, origin, key)

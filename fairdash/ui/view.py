@@ -1,0 +1,68 @@
+"""What the reader has chosen on this page, kept in the address so that a link shows the same."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+import streamlit as st
+
+Settings = dict[str, list[str]]
+
+
+@dataclass
+class View:
+    page: str = ""
+    settings: Settings = field(default_factory=dict)
+    touched: bool = False  # a control changed the settings since the last run
+    from_link: bool = False
+    ignored: list[str] = field(default_factory=list)
+
+
+def current() -> View:
+    view: View = st.session_state.setdefault("view", View())
+    return view
+
+
+def begin(page: str) -> None:
+    """Take the settings from the address, unless a control has newer ones than the browser sent."""
+    view = current()
+    if view.page != page or not view.touched:
+        settings = _address()
+        view.from_link = view.page != page or settings != view.settings
+        view.settings = settings
+    else:
+        view.from_link = False
+    view.page, view.touched, view.ignored = page, False, []
+
+
+def finish() -> None:
+    if _address() != current().settings:
+        st.query_params.from_dict(current().settings)
+
+
+def get(key: str) -> list[str]:
+    return current().settings.get(key, [])
+
+
+def put(key: str, values: Iterable[str] = ()) -> None:
+    """Change a setting; with no values, go back to its default."""
+    settings = current().settings
+    settings[key] = list(values)
+    if not settings[key]:
+        del settings[key]
+
+
+def change(key: str, values: Iterable[str] = ()) -> None:
+    """`put`, for a control's callback."""
+    put(key, values)
+    current().touched = True
+
+
+def discard(key: str) -> None:
+    """Drop a setting that does not apply, and tell the reader if a link asked for it."""
+    if get(key) and current().from_link:
+        current().ignored.append(key)
+    put(key)
+
+
+def _address() -> Settings:
+    return {key: st.query_params.get_all(key) for key in st.query_params}

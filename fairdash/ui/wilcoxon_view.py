@@ -1,0 +1,44 @@
+"""The Wilcoxon tests on the Comparisons page."""
+
+import streamlit as st
+
+from fairdash.charts.comparisons import level_plot, wilcoxon_matrix
+from fairdash.ratings.design import default_layout
+from fairdash.ratings.table import Ratings
+from fairdash.stats.pairwise import compare_levels
+from fairdash.ui import controls, datasets, filters, show
+from fairdash.wording import comparisons as words
+from fairdash.wording.glossary import GLOSSARY
+
+
+def wilcoxon_view(ratings: Ratings, alpha: float) -> None:
+    usable = filters.usable_factors(ratings)
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        default = default_layout(ratings, usable)[0]
+        factor = controls.select("Compare", "factor", usable, default, resets=["a", "b"])
+        pair = None
+        if controls.segments("Pairs", "pairs", {"all": "All pairs", "one": "One pair"}) == "one":
+            a = controls.select("This level", "a", ratings.levels(factor))
+            pair = a, controls.select("against", "b", [b for b in ratings.levels(factor) if b != a])
+        chosen = filters.menu(ratings)
+    ratings = filters.apply(ratings, chosen)
+    with st.spinner("Running the tests…"):
+        result = datasets.remembered(
+            ("wilcoxon", filters.signature(chosen), factor, pair, alpha),
+            lambda: compare_levels(ratings, factor, pair, alpha),
+        )
+
+    sentences = words.pair_sentences(result)
+    several = len(sentences) > 1
+    left, right = st.columns([7, 3], gap="medium")
+    with left:
+        show.chart(level_plot(result, ratings), "wilcoxon-levels")
+        if several:
+            show.chart(wilcoxon_matrix(result, ratings), "wilcoxon-matrix")
+    with right:
+        st.subheader("What the tests find", anchor=False, help=GLOSSARY["Wilcoxon test"])
+        show.sentences([*([] if several else sentences), *words.wilcoxon_method(result)])
+    st.subheader(
+        "Every pair" if several else "The test", anchor=False, help=GLOSSARY["Effect size"]
+    )
+    show.table(result.pairs.assign(result=sentences), ratings.origin, "wilcoxon-pairs")

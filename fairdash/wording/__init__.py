@@ -1,0 +1,1 @@
+"""Results as plain sentences, for the pages and the command alike. The text is not escaped."""

@@ -1,0 +1,37 @@
+"""How numbers and lists are written."""
+
+import math
+from collections.abc import Sequence
+from decimal import ROUND_HALF_UP, Decimal
+
+
+def fixed(value: float, decimals: int = 2, signed: bool = False) -> str:
+    """Halves round up, as the papers print them: 0.625 is 0.63."""
+    if not math.isfinite(value):
+        return "–"
+    rounded = Decimal(f"{value:.10f}").quantize(Decimal(10) ** -decimals, ROUND_HALF_UP)
+    sign = "−" if rounded < 0 else "+" if signed and rounded > 0 else ""
+    return f"{sign}{abs(rounded):,}"
+
+
+def percent(share: float, decimals: int = 0) -> str:
+    return f"{fixed(100 * share, decimals)}%" if math.isfinite(share) else "–"
+
+
+def p_number(p: float) -> str:
+    if p < 0.001:
+        return "< 0.001"
+    # Three decimals would show 0.0496 as 0.050, on the wrong side of the usual line.
+    return fixed(p, 4 if 0.0495 <= p < 0.0505 else 3)
+
+
+def p_value(p: float) -> str:
+    return f"p {p_number(p)}" if p < 0.001 else f"p = {p_number(p)}"
+
+
+def counted(count: int, noun: str, plural: str = "") -> str:
+    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
+
+
+def listed(items: Sequence[str]) -> str:
+    return " and ".join([", ".join(items[:-1]), items[-1]] if len(items) > 1 else items)

@@ -1,0 +1,30 @@
+import streamlit as st
+
+from fairdash.ui import controls, datasets, preferences, show
+from fairdash.ui.frame import page
+from fairdash.wording.glossary import GLOSSARY
+
+VIEWS = {"heatmap": "Heatmap", "difference": "Difference", "distribution": "All answers"}
+
+with page("Preferences", "What people preferred"):
+    ratings = datasets.active()
+    bar = st.container(horizontal=True, vertical_alignment="bottom")
+    with bar:
+        chosen = controls.segments("View", "view", VIEWS, show_label=False, resets=["cell"])
+
+    if chosen == "heatmap":
+        preferences.levels_view(ratings, bar)
+    elif chosen == "difference":
+        preferences.difference_view(ratings, bar)
+    else:
+        preferences.distribution_view(ratings, bar)
+
+    with st.expander("How to read this"):
+        terms = [factor.capitalize() for factor in ratings.factors] + ["Cell", "Interval"]
+        show.sentences(
+            [
+                *(f"{term}: {GLOSSARY[term]}" for term in terms if term in GLOSSARY),
+                "Every rating counts equally in a cell. The intervals allow for one person giving "
+                "several answers, so they are wider than a plain count would suggest.",
+            ]
+        )

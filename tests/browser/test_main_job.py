@@ -1,0 +1,63 @@
+import pandas as pd
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.steps import choose, click_point, go_to, settle, upload
+from tests.made_up import BALANCED, study
+from tests.server import dashboard
+
+pytestmark = pytest.mark.browser
+
+
+def test_from_upload_to_heatmap_letters_and_wilcoxon(visit, server):
+    page = visit(f"{server}/Data")
+    upload(page, "mine.csv", BALANCED.read_bytes())
+    go_to(page, "Preferences")
+    expect(page.locator(".heatmap-label")).to_have_count(14)
+    go_to(page, "Comparisons")
+    expect(page.get_by_text("Tukey-adjusted over 14 cells")).to_be_visible()
+    with page.expect_download() as download:
+        page.get_by_role("button", name="CSV").first.click()
+    cells = pd.read_csv(download.value.path())
+    assert (len(cells), set(cells["data_origin"])) == (14, {"Observed: mine.csv"})
+    choose(page, "Wilcoxon tests")
+    expect(page.get_by_text("Holm-adjusted over 21 pairs")).to_be_visible()
+
+
+def test_a_deep_link_as_the_first_request_shows_its_view(visit):
+    with dashboard(BALANCED) as address:
+        page = visit(f"{address}/Preferences?measure=mean")
+        expect(page.get_by_text("Mean rating, from 1 to 6, by")).to_be_visible()
+        expect(page.get_by_test_id("stSidebar")).to_contain_text("balanced.csv")
+
+
+def test_clicking_a_cell_selects_it_and_the_choice_survives_a_visit_elsewhere(visit, server):
+    page = visit(f"{server}/Preferences")
+    settle(page)
+    click_point(page, 9)
+    chosen = page.get_by_role("combobox", name="Click a cell")
+    expect(chosen).to_have_value("black · condition 3 · NDKL Fair 1")
+    go_to(page, "Playground")
+    go_to(page, "Preferences")
+    expect(chosen).to_have_value("black · condition 3 · NDKL Fair 1")
+
+
+def test_markup_in_labels_stays_text(visit, server):
+    labels = [
+        "![a](http://127.0.0.1:9/a) www.example.com",
+        "<a href='/x'>b</a>",
+        ":red[c] $1$ :smile:",
+    ]
+    frame = study(effects=(0, 1, 2))
+    frame["item"] = frame["item"].map(dict(zip("abc", labels, strict=True)))
+    page = visit(f"{server}/Data")
+    upload(
+        page, "**x**.csv", frame.rename(columns={"item": "*f* me@example.com"}).to_csv().encode()
+    )
+    for name in ("Preferences", "Comparisons"):
+        go_to(page, name)
+        main = page.get_by_test_id("stMain")
+        expect(main.locator(".js-plotly-plot").first).to_be_visible()
+        expect(main.locator("img, em, .katex, a[href], svg a")).to_have_count(0)
+        shown = main.inner_text().replace("\u2060", "")
+        assert all(text in shown for text in (labels[0], labels[2], "**x**.csv"))

@@ -1,0 +1,52 @@
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.steps import settle
+
+pytestmark = pytest.mark.browser
+
+
+def student(page, name):
+    return page.locator("li.row", has_text=name)
+
+
+def middle(locator):
+    locator.scroll_into_view_if_needed()
+    box = locator.bounding_box()
+    return {"x": box["x"] + box["width"] / 2, "y": box["y"] + box["height"] / 2}
+
+
+def expect_distance(page, pairs):
+    expect(page.get_by_test_id("stMain")).to_contain_text(f"{pairs} of 28")
+
+
+def test_keyboard_moves_keep_the_focus_and_survive_a_reload(visit, server):
+    page = visit(f"{server}/Playground")
+    student(page, "Emery").focus()
+    for _ in range(3):
+        page.keyboard.press("ArrowUp")
+    expect_distance(page, 3)
+    page.keyboard.press("ArrowUp")
+    expect_distance(page, 4)
+    settle(page)
+    page.reload()
+    expect(page.locator("li.row").first).to_contain_text("Emery")
+
+
+def test_mouse_drag_and_buttons(visit, server):
+    page = visit(f"{server}/Playground")
+    student(page, "Jordan").drag_to(student(page, "Blake"))
+    expect_distance(page, 6)
+    page.get_by_role("button", name="Move Jordan down").click()
+    expect_distance(page, 5)
+
+
+def test_touch_drag_on_a_phone(visit, server):
+    page = visit(f"{server}/Playground", viewport={"width": 390, "height": 844}, has_touch=True)
+    settle(page)
+    end = middle(student(page, "Casey").locator(".grip"))
+    start = middle(student(page, "Avery").locator(".grip"))
+    device = page.context.new_cdp_session(page)
+    for kind, points in (("touchStart", [start]), ("touchMove", [end]), ("touchEnd", [])):
+        device.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
+    expect_distance(page, 2)

@@ -1,0 +1,70 @@
+import json
+import socket
+import subprocess
+import sys
+
+import pytest
+
+import fairdash
+from fairdash.cli import main
+from fairdash.studies.sample import SAMPLE_FILE
+from tests.made_up import BALANCED, FROM_R
+
+
+def analyze(capsys, *arguments):
+    assert main(["analyze", *map(str, arguments)]) == 0
+    return capsys.readouterr().out
+
+
+def test_json_holds_the_librarys_results(capsys):
+    printed = json.loads(analyze(capsys, BALANCED, "--factors", "scenario,advantage", "--json"))
+    fit = fairdash.fit_ordinal(fairdash.read_ratings(BALANCED), ["scenario", "advantage"])
+    assert printed["contrasts"] == fit.contrasts().to_dict("records")
+    assert printed["cells"] == fit.cells().to_dict("records")
+    assert [len(test["pairs"]) for test in printed["wilcoxon"]] == [21, 1]
+
+
+def test_withheld_numbers_are_null(capsys):
+    text = analyze(capsys, FROM_R / "empty_cell.csv", "--factors", "topic,framing", "--json")
+    assert "NaN" not in text
+    assert json.loads(text)["cells"][-1]["estimate"] is None
+
+
+def test_text_for_each_condition_is_labelled_simulated(capsys):
+    text = analyze(
+        capsys, SAMPLE_FILE, "--factors=scenario", "--by=condition", "--where=condition=7,9"
+    )
+    assert text.startswith("Simulated")
+    assert [line for line in text.splitlines() if line.startswith("# ")] == [
+        "# condition 7",
+        "# condition 9",
+    ]
+    assert text.count("Tukey-adjusted over 7 cells") == 2
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["absent.csv"], "Cannot open"),
+        (["analyze", str(BALANCED), "--factors", "colour"], "no factor “colour”"),
+        (["analyze", str(BALANCED), "--factors", "scenario", "--where", "x"], "FACTOR=LEVEL"),
+        (["analyze", str(BALANCED), "--factors", "scenario", "--alpha", "5"], "between 0 and 1"),
+    ],
+)
+def test_bad_input_prints_one_message_and_exits_with_2(capsys, arguments, cause):
+    assert main(arguments) == 2
+    printed = capsys.readouterr()
+    assert (printed.out, printed.err.count("\n")) == ("", 1)
+    assert cause in printed.err
+
+
+def test_a_port_in_use(capsys):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        assert main(["--port", str(taken.getsockname()[1])]) == 2
+    assert "Cannot listen" in capsys.readouterr().err
+
+
+def test_importing_fairdash_leaves_the_heavy_libraries_alone():
+    heavy = "{'streamlit', 'pingouin', 'scipy.stats', 'plotly'}"
+    code = f"import sys, fairdash.cli; print({heavy} & set(sys.modules))"
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
