@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
+import pandas as pd
 
 from fairdash.ranking.metrics import Floats, arp, kendall_distance, ndkl, ndkl_scaled
 
@@ -26,6 +27,15 @@ class Ranking:
             tuple(self.names[at] for at in order),
             tuple(self.scores[at] for at in order),
             tuple(self.groups[at] for at in order),
+        )
+
+    def in_score_order(self) -> "Ranking":
+        return self.reordered(sorted(range(len(self)), key=lambda at: -self.scores[at]))
+
+    def table(self) -> pd.DataFrame:
+        ranks = range(1, len(self) + 1)
+        return pd.DataFrame(
+            {"rank": ranks, "name": self.names, "score": self.scores, "group": self.groups}
         )
 
 
@@ -51,6 +61,15 @@ class Readout:
 def linear_awards(count: int) -> Floats:
     """$1,000 for the last place and $1,000 more for each place above it, as in the study."""
     return np.arange(count, 0.0, -1) * AWARD_STEP
+
+
+def logarithmic_awards(count: int) -> Floats:
+    """The same total, shared in proportion to 1 / log2(rank + 1), so that the top gains."""
+    weights = 1 / np.log2(np.arange(count) + 2)
+    return np.asarray(weights / weights.sum() * linear_awards(count).sum())
+
+
+AWARDS = {"linear": linear_awards, "logarithmic": logarithmic_awards}
 
 
 def read_out(ranking: Ranking, awards: Floats) -> Readout:

@@ -3,7 +3,7 @@
 The paper prints no names or grades. These are made up, within its two grade ranges.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from fairdash.ranking.candidates import Ranking
 
@@ -61,6 +61,16 @@ class Scenario:
     @property
     def ranking(self) -> Ranking:
         return self.students.reordered(self.order)
+
+    @property
+    def groups(self) -> str:
+        return "black/white" if self.advantage in ("black", "white") else "yellow/purple"
+
+    @property
+    def siblings(self) -> list["Scenario"]:
+        """The scenarios that rank these same students, this one included."""
+        others = (replace(self, name=name) for name in SCENARIOS)
+        return [other for other in others if other.students == self.students]
 
     @property
     def doubt(self) -> str:

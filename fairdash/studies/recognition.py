@@ -1,11 +1,22 @@
 """Recognises the 2024 study's conditions and scenarios in any ratings."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 
+import pandas as pd
+
+from fairdash.errors import InputError, quoted
 from fairdash.ranking.scenarios import GRADES, OTHER_GROUP, SCENARIOS, SPLITS, Scenario
 from fairdash.ratings.table import Ratings
 from fairdash.studies.published import ranking_table
+from fairdash.studies.sample import SCALE, as_sample
 from fairdash.tables.text import name_key
+
+_NAMES = {"scenario": SCENARIOS, "advantage": OTHER_GROUP, "split": SPLITS, "grades": GRADES}
+_NEEDED = (
+    "This view needs the 2024 study's design: a six-point scale, and the factors scenario, "
+    "advantage and condition (1 to 12; or split and grades)."
+)
 
 
 def judged_scenario(cell: Ratings) -> Scenario | None:
@@ -18,18 +29,44 @@ def judged_scenario(cell: Ratings) -> Scenario | None:
     design = ranking_table("design").set_index("condition")
     if known.get("condition") in design.index:
         condition = design.loc[known["condition"]]
-        if known.get("advantage", "").casefold() in str(condition["groups"]):
+        groups = sorted(str(condition["groups"]).split("/"))
+        if known.setdefault("advantage", groups[0]).casefold() in groups:
             known = {"split": str(condition["split"]), "grades": str(condition["grades"]), **known}
-        known.setdefault("advantage", str(condition["groups"]).split("/")[0])
-    name = spelled_as(known.get("scenario", ""), SCENARIOS)
-    split = spelled_as(known.get("split", "").replace("vs", "v"), SPLITS)
+    spelled = {key: _spelled_as(known.get(key, ""), names) for key, names in _NAMES.items()}
+    name, split = spelled["scenario"], spelled["split"]
     if not name or not split:
         return None
-    grades = spelled_as(known.get("grades", ""), GRADES) or "dissimilar"
-    advantage = spelled_as(known.get("advantage", ""), OTHER_GROUP) or "purple"
-    return Scenario(name, split, grades, advantage)
+    return Scenario(
+        name, split, spelled["grades"] or "dissimilar", spelled["advantage"] or "purple"
+    )
 
 
-def spelled_as(level: str, names: Iterable[str]) -> str | None:
+def as_study(ratings: Ratings) -> Ratings:
+    """The same ratings under the study's own names. Any of the 12 conditions may be absent."""
+    factors = {name_key(factor): factor for factor in ratings.factors}
+    identifies = ["split", "grades"] if {"split", "grades"} <= set(factors) else ["condition"]
+    if len(ratings.scale) != len(SCALE):
+        raise InputError(f"{_NEEDED} These ratings have {len(ratings.scale)} points.")
+    if absent := [name for name in ("scenario", "advantage", *identifies) if name not in factors]:
+        raise InputError(f"{_NEEDED} These ratings have no {quoted(absent)}.")
+
+    design = ranking_table("design")
+    design = design.assign(advantage=design["groups"].str.split("/")).explode("advantage")
+    rows = ratings.frame[["participant", "rating"]]
+    for name in ("scenario", "advantage", *identifies):
+        expected = _NAMES.get(name) or design["condition"].unique().tolist()
+        spelled = {level: _spelled_as(level, expected) for level in ratings.levels(factors[name])}
+        if unknown := [level for level, match in spelled.items() if not match]:
+            raise InputError(f"{_NEEDED} The study has no {name} {quoted(unknown)}.")
+        rows[name] = ratings.frame[factors[name]].map(spelled).astype(str)
+    matched = pd.merge(rows, design, on=["advantage", *identifies])
+    if len(matched) < len(rows):
+        raise InputError(f"{_NEEDED} Here, a condition names other groups than the study's did.")
+    study = as_sample(matched[["participant", "rating", "condition", "scenario", "advantage"]])
+    return replace(study, notes=ratings.notes, origin=ratings.origin)
+
+
+def _spelled_as(level: str, names: Iterable[str]) -> str | None:
     """The study's name for a level, whatever its case, spaces and punctuation."""
-    return next((name for name in names if name_key(name) == name_key(level)), None)
+    key = name_key(level).replace("vs", "v")
+    return next((name for name in names if name_key(name) == key), None)

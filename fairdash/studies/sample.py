@@ -1,5 +1,6 @@
 """The bundled sample: simulated ratings with the design of the 2024 study."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache
 
@@ -9,7 +10,7 @@ from fairdash.locations import DATA
 from fairdash.origin import Origin
 from fairdash.ranking.scenarios import GRADES, OTHER_GROUP, SCENARIOS, SPLITS
 from fairdash.ratings.table import Ratings
-from fairdash.studies.published import ranking_table
+from fairdash.studies.published import CELL, printed_shares, ranking_table
 
 SAMPLE_FILE = DATA / "ranking" / "simulated_sample.csv"
 SAMPLE_ORIGIN = Origin("Simulated", "sample of the 2024 ranking study")
@@ -37,10 +38,20 @@ def as_sample(rows: pd.DataFrame) -> Ratings:
     frame = rows[["participant", "rating"]].astype({"participant": "category"})
     for factor, order in levels.items():
         frame[factor] = pd.Categorical(rows[factor], order).remove_unused_categories()
-    notes = ["These ratings are simulated: no real person gave them."]
+    notes = [
+        "These ratings are simulated: no real person gave them. They were tuned until analysing "
+        "them gives the paper's printed results."
+    ]
     return Ratings(frame, SCALE, notes, SAMPLE_ORIGIN)
 
 
 @cache
 def _load() -> Ratings:
     return as_sample(pd.read_csv(SAMPLE_FILE, dtype={"condition": str}))
+
+
+def printed_in(sample: Ratings, cells: pd.DataFrame, factors: Sequence[str]) -> list[str]:
+    """For each summarised cell of the sample, the table that prints its share, or ""."""
+    members = sample.frame.drop_duplicates(CELL).drop_duplicates(list(factors), keep=False)
+    tables = members.merge(printed_shares()[[*CELL, "table"]], on=CELL)[[*factors, "table"]]
+    return cells[list(factors)].merge(tables, how="left")["table"].fillna("").tolist()

@@ -55,6 +55,9 @@ class Table:
         used = np.bincount(column.codes, minlength=len(column.categories)) > 0
         return [value for value in column.categories[used].tolist() if value]
 
+    def cells(self, position: int) -> list[str]:
+        return list(np.asarray(self.columns[position]))
+
     def preview(self, rows: int = 8) -> pd.DataFrame:
         cells = {at: np.asarray(column[:rows]) for at, column in enumerate(self.columns)}
         return pd.DataFrame(cells, index=self.rows[:rows]).set_axis(distinct(self.names), axis=1)

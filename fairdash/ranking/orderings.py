@@ -1,0 +1,66 @@
+"""Every way to interleave the groups, with each group kept in score order.
+
+Swapping two members of one group out of score order changes neither NDKL nor ARP and only adds
+distance, so these are the only orderings worth looking at.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from math import factorial, prod
+
+import numpy as np
+
+from fairdash.ranking.candidates import Ranking
+from fairdash.ranking.metrics import arp, group_codes, kendall_distance, ndkl, ndkl_scaled
+
+METRICS = {"ndkl_scaled": ndkl_scaled, "ndkl": ndkl, "arp": arp}
+MAX_ORDERINGS = 3_000
+
+
+@dataclass(frozen=True)
+class Ordering:
+    order: tuple[int, ...]  # positions in the ranking that it was made from
+    distance: int
+    values: dict[str, float]  # by the keys of METRICS
+
+
+def metrics_for(ranking: Ranking) -> list[str]:
+    return [name for name in METRICS if name != "ndkl_scaled" or len(set(ranking.groups)) <= 2]
+
+
+def queues(ranking: Ranking) -> list[list[int]]:
+    """Each group's members, best score first."""
+    codes = group_codes(ranking.groups)
+    by_score = np.argsort(-np.array(ranking.scores), kind="stable")
+    return [by_score[codes[by_score] == code].tolist() for code in range(codes.max() + 1)]
+
+
+def few_orderings(ranking: Ranking) -> bool:
+    """Whether there are few enough to list."""
+    if len(ranking) > 100:
+        return False
+    return (
+        factorial(len(ranking)) // prod(factorial(len(q)) for q in queues(ranking)) <= MAX_ORDERINGS
+    )
+
+
+def every_ordering(ranking: Ranking) -> tuple[Ordering, ...]:
+    codes, scores = group_codes(ranking.groups), np.array(ranking.scores)
+    names = metrics_for(ranking)
+    return tuple(
+        Ordering(
+            order,
+            kendall_distance(scores[list(order)]),
+            {name: METRICS[name](codes[list(order)]) for name in names},
+        )
+        for order in _interleavings(queues(ranking))
+    )
+
+
+def _interleavings(waiting: Sequence[list[int]]) -> Iterator[tuple[int, ...]]:
+    if not any(waiting):
+        yield ()
+    for at, queue in enumerate(waiting):
+        if queue:
+            for rest in _interleavings([*waiting[:at], queue[1:], *waiting[at + 1 :]]):
+                yield (queue[0], *rest)
