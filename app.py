@@ -1,12 +1,14 @@
 import streamlit as st
 
-from fairdash.ui.frame import link, page
+from fairdash.ui import findings
+from fairdash.ui.frame import page
 
-with page("Findings", "How do people judge a fair ranking?"):
+with page("Findings", "What do people call a fair ranking?"):
     st.markdown(
-        "Explore ratings of scholarship rankings, test them, or rank the students yourself."
+        "In a 2024 study, 480 people judged rankings of students for scholarships. Some rankings "
+        "followed the grades (**score order**). Others were reshuffled to satisfy a fairness "
+        "formula, or metric: **NDKL**, which wants two groups mixed near the top, or **ARP**, "
+        "which wants them equally high on average. People and formulas often disagreed."
     )
-    link("Preferences", "What people preferred")
-    link("Comparisons", "Which differences are real?")
-    link("Playground", "Rank the students yourself")
-    link("Data", "Load your own ratings")
+    findings.ranking_findings()
+    findings.about_the_ranking_study()

@@ -8,7 +8,7 @@ from streamlit.testing.v1 import AppTest
 from tests.made_up import ROOT
 
 
-def open_page(name, app=None, **settings):
+def open_page(name, app=None, /, **settings):
     app = app or AppTest.from_file(str(ROOT / "app.py"), default_timeout=60)
     app.switch_page("app.py" if name == "Findings" else f"pages/{name}.py")
     app.query_params.clear()
@@ -18,7 +18,7 @@ def open_page(name, app=None, **settings):
 
 def run(app):
     app = app.run()
-    assert not app.exception, app.exception[0].stack_trace
+    assert not app.exception, app.exception[0].value
     figures(app)
     return app
 

@@ -29,7 +29,7 @@ def test_every_page_opens_and_names_the_active_data(name):
 def test_every_view_of_the_sample_has_a_chart_labelled_simulated(name, settings):
     app = open_page(name, **settings)
     assert not app.error
-    assert text(app).count("badge[Simulated]") == len(figures(app)) > 0
+    assert text(app).count("badge[Simulated] :small") == len(figures(app)) > 0
 
 
 @pytest.mark.parametrize("file", ["three_factors", "empty_cell", "one_rating_each", "yes_or_no"])

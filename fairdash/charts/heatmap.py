@@ -7,11 +7,14 @@ import numpy as np
 import pandas as pd
 
 from fairdash.charts.chart import Chart, Spec, figure, hover, labelled_axis
-from fairdash.charts.palette import DIVERGING, SEQUENTIAL, blend, colour_scale, ink_on
+from fairdash.charts.palette import DIVERGING, GREY, SEQUENTIAL, blend, colour_scale, ink_on
 from fairdash.charts.rows import stack
 from fairdash.ratings.design import described_levels
 from fairdash.stats.summaries import summarise
+from fairdash.studies.published import SHARE_TABLES, ranking_origin
 from fairdash.wording.preferences import Quantity, balance, extremes, sample_size
+
+_FRAME = [(-0.46, -0.42), (0.46, -0.42), (0.46, 0.42), (-0.46, 0.42), (-0.46, -0.42)]
 
 
 @dataclass(frozen=True)
@@ -30,8 +33,17 @@ def cell_name(levels: Mapping[str, str]) -> str:
     return " · ".join(f"{f} {level}" if len(level) < 3 else level for f, level in levels.items())
 
 
-def heatmap(cells: pd.DataFrame, layout: Layout, quantity: Quantity, selected: int | None) -> Chart:
-    """A click reports the position in `cells` as its point index."""
+def heatmap(
+    cells: pd.DataFrame,
+    layout: Layout,
+    quantity: Quantity,
+    selected: int | None = None,
+    only_printed: bool = False,
+) -> Chart:
+    """A click reports the position in `cells` as its point index.
+
+    With a `printed_in` column, the cells that a paper prints are set apart from the rest.
+    """
     ratings = quantity.ratings
     labels = described_levels(ratings, layout.rows, layout.panels) if layout.rows else {}
     rows = stack(cells, layout.rows, layout.panels, labels)
@@ -42,29 +54,32 @@ def heatmap(cells: pd.DataFrame, layout: Layout, quantity: Quantity, selected: i
     low, high, stops = _colouring(cells, quantity)
 
     z = np.full((rows.lines, len(columns.categories)), None)
-    text = np.full(z.shape, "", dtype=object)
-    tips = []
+    marks: list[tuple[str, str, str]] = []  # each cell's label, its ink, and its tip
+    frames: list[tuple[float | None, float | None]] = []
     for column, line, cell in zip(x, y, cells.to_dict("records"), strict=True):
-        z[line, column] = cell["estimate"]
-        label = quantity.short(cell["estimate"])
-        if quantity.pair and (cell["low"] > 0 or cell["high"] < 0):
+        name = cell_name({factor: cell[factor] for factor in layout.factors})
+        label, table = quantity.short(cell["estimate"]), cell.get("printed_in")
+        source = f"Published, in {table}" if table else ratings.origin.kind
+        if only_printed and not table:
+            marks.append(("·", GREY, hover(name, "Not printed in the paper")))
+            continue
+        if table:
+            label = f"<b>{label}</b>"
+            frames += [*((column + dx, line + dy) for dx, dy in _FRAME), (None, None)]
+        elif table is not None:
+            label = f"<i>≈{label}</i>"
+        elif quantity.pair and (cell["low"] > 0 or cell["high"] < 0):
             label = f"<b>{label}*</b>"
         ink = ink_on(blend(stops, (cell["estimate"] - low) / (high - low)))
-        text[line, column] = f'<span style="color:{ink}">{label}</span>'
-        tips.append(
-            hover(
-                cell_name({factor: cell[factor] for factor in layout.factors}),
-                quantity.with_interval(cell["estimate"], cell["low"], cell["high"]),
-                f"n = {sample_size(cell['n'], cell['participants'])}",
-                ratings.origin.kind,
-            )
-        )
+        z[line, column] = cell["estimate"]
+        interval = quantity.with_interval(cell["estimate"], cell["low"], cell["high"])
+        size = f"n = {sample_size(cell['n'], cell['participants'])}"
+        marks.append((label, ink, hover(name, interval, size, source)))
+    text, inks, tips = map(list, zip(*marks, strict=True))
 
     tiles = {
         "type": "heatmap",
         "z": z.tolist(),
-        "text": text.tolist(),
-        "texttemplate": "%{text}",
         "xgap": 2,
         "ygap": 2,
         "showscale": False,
@@ -76,15 +91,25 @@ def heatmap(cells: pd.DataFrame, layout: Layout, quantity: Quantity, selected: i
     # Plotly cannot select a heatmap's tiles, so an unseen marker lies on each.
     targets = {
         "type": "scatter",
-        "mode": "markers",
+        "mode": "markers+text",
+        "text": text,
+        "textfont": {"color": inks, "size": 12 if z.shape[1] <= 12 else max(160 // z.shape[1], 6)},
         "x": x,
         "y": y,
         "marker": {"size": 24, "symbol": "square", "color": "rgba(0,0,0,0)"},
         "hovertext": tips,
         "hoverinfo": "text",
     }
+    outlines = {
+        "type": "scatter",
+        "mode": "lines",
+        "x": [corner[0] for corner in frames],
+        "y": [corner[1] for corner in frames],
+        "line": {"color": "#14202c", "width": 1.5},
+        "hoverinfo": "skip",
+    }
     drawn = figure(
-        [tiles, targets],
+        [tiles, targets, outlines],
         height=70 + rows.lines * (26 if rows.lines > 8 else 40),
         xaxis={
             **labelled_axis(columns.categories.tolist(), wrap=8 if longest <= 18 else 16),
@@ -104,8 +129,16 @@ def heatmap(cells: pd.DataFrame, layout: Layout, quantity: Quantity, selected: i
         overall = summarise(ratings, [layout.columns], quantity.measure, quantity.cut)
         title = extremes(quantity, overall, layout.columns)
         key = ". Darker is higher."
+    origin = ratings.origin
+    if only_printed:
+        total, cells = len(cells), cells[cells["printed_in"] != ""]
+        title = f"The paper prints {len(cells)} of these {total} shares"
+        key = ". It prints a share only where an NDKL and an ARP ranking clearly differed."
+        origin = ranking_origin(SHARE_TABLES)
+    elif "printed_in" in cells:
+        key += " Boxed numbers are printed in the paper; those with ≈ are simulated estimates."
     by = " and ".join(factor for factor in (layout.rows, layout.columns) if factor)
-    return Chart(title, f"{quantity.name}, by {by}{key}", drawn, cells, ratings.origin)
+    return Chart(title, f"{quantity.name}, by {by}{key}", drawn, cells, origin)
 
 
 def _colouring(cells: pd.DataFrame, quantity: Quantity) -> tuple[float, float, list[str]]:

@@ -6,6 +6,9 @@ BLUE, RASPBERRY, GREEN, GOLD, VIOLET = "#2b7bba", "#d6457c", "#0f9d76", "#c99700
 ORANGE, SKY, GREY = "#d9640d", "#56b4e9", "#8b949e"
 SEQUENTIAL = ["#f4f7e4", "#c6e5c3", "#7cc4bd", "#3b8fb7", "#1f4f8f"]
 DIVERGING = ["#a84a08", "#f0ac63", "#e9e9e7", "#7fb2d8", "#1f5a9a"]
+DISTANCE = ["#fde725", "#5ec962", "#21918c", "#3b528b", "#440154"]
+METRIC_COLOURS = {"NDKL": GREEN, "ARP": ORANGE}
+GRADE_COLOURS = {"similar": BLUE, "dissimilar": GREY}
 SYMBOLS = ["circle", "diamond", "square", "triangle-up", "x", "star", "triangle-down", "cross"]
 
 _SERIES = [BLUE, RASPBERRY, GREEN, GOLD, VIOLET, ORANGE, SKY, GREY]

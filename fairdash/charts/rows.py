@@ -20,7 +20,11 @@ class Rows:
 
 
 def stack(
-    table: pd.DataFrame, rows: str | None, panels: str | None, labels: Mapping[str, str]
+    table: pd.DataFrame,
+    rows: str | None,
+    panels: str | None,
+    labels: Mapping[str, str],
+    name_panels: bool = True,
 ) -> Rows:
     """Lines come in the order in which the table first names them, within each panel."""
     blank = [""] * len(table)
@@ -32,7 +36,9 @@ def stack(
     headings: list[Spec] = []
     for panel, members in grouped.items():
         if panels:
-            headings.append(_heading(f"{panels}: {panel}", len(place) + len(headings)))
+            headings.append(
+                _heading(f"{panels}: {panel}" if name_panels else panel, len(place) + len(headings))
+            )
         for row in members:
             place[panel, row] = len(place) + len(headings)
     lines = len(place) + len(headings)

@@ -23,7 +23,7 @@ RATING_NAMES = ["rating", "ratings", "response", "answer", "belief", "score", "v
 # Result tables have these columns beside the factors.
 _RESERVED = (
     "participant rating estimate estimate_a estimate_b se low high letters n participants "
-    "rating_label share_of_cell"
+    "rating_label share_of_cell printed_in"
 ).split()
 
 

@@ -111,11 +111,24 @@ def select_many(
     return values
 
 
+def is_on(key: str) -> bool:
+    return setting(key, ["false", "true"]) == "true"
+
+
 def toggle(label: str, key: str, *, help: str | None = None) -> bool:
-    value = setting(key, ["False", "True"]) == "True"
+    value = is_on(key)
     widget, on_change = _bind(key, value, ())
     st.toggle(label, key=widget, on_change=on_change, help=help)
     return value
+
+
+def slider(label: str, key: str, highest: float, default: float) -> float:
+    """From 0 to `highest`, in hundredths."""
+    steps = [f"{step / 100:g}" for step in range(round(100 * highest) + 1)]
+    value = setting(key, steps, f"{default:g}")
+    widget, on_change = _bind(key, value, ())
+    st.select_slider(label, steps, key=widget, on_change=on_change)
+    return float(value)
 
 
 def _labeller(options: Options) -> Callable[[str], str]:
@@ -131,6 +144,7 @@ def _bind(
 
     def on_change() -> None:
         new = st.session_state[widget]
+        new = str(new).lower() if isinstance(new, bool) else new
         view.change(key, (new or when_empty) if isinstance(new, list) else [str(new)])
         for dependent in resets:
             view.change(dependent)

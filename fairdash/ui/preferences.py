@@ -11,10 +11,13 @@ from fairdash.charts.distribution import cell_columns, diverging_bars
 from fairdash.charts.heatmap import Layout, cell_name, heatmap
 from fairdash.errors import InputError
 from fairdash.escaping import for_markdown
+from fairdash.origin import Origin
 from fairdash.ratings.design import default_layout, determines, factors_by_size
 from fairdash.ratings.table import Ratings
 from fairdash.stats.summaries import Measure, default_cut, difference, summarise
+from fairdash.studies.published import FAIR_FROM
 from fairdash.studies.recognition import judged_scenario
+from fairdash.studies.sample import SAMPLE_ORIGIN, printed_in
 from fairdash.ui import controls, filters, show, view
 from fairdash.ui.ranking_tables import judged_ranking
 from fairdash.wording.preferences import Quantity
@@ -24,13 +27,26 @@ _MOST_COLUMNS = 60
 
 
 def levels_view(ratings: Ratings, bar: DeltaGenerator) -> None:
+    is_sample = ratings.origin == SAMPLE_ORIGIN
+    only_printed = is_sample and controls.is_on("printed")
     with bar:
-        measure, cut = _measure(ratings)
-        layout = _layout(ratings, filters.usable_factors(ratings))
+        if only_printed:
+            measure, cut = _MEASURES["share"], FAIR_FROM
+            layout = Layout("scenario", "condition", "advantage")
+        else:
+            measure, cut = _measure(ratings)
+            layout = _layout(ratings, filters.usable_factors(ratings))
         chosen = filters.menu(ratings)
+        if is_sample:
+            with st.container(
+                height=40, border=False, width="content", vertical_alignment="center"
+            ):
+                controls.toggle("Printed cells only", "printed")
     ratings = filters.apply(ratings, chosen)
     cells = summarise(ratings, layout.factors, measure, cut)
-    _heatmap_and_cell(cells, layout, Quantity(ratings, measure, cut), None)
+    if is_sample and (measure, cut) == ("share", FAIR_FROM):
+        cells["printed_in"] = printed_in(ratings, cells, layout.factors)
+    _heatmap_and_cell(cells, layout, Quantity(ratings, measure, cut), None, only_printed)
 
 
 def difference_view(ratings: Ratings, bar: DeltaGenerator) -> None:
@@ -96,7 +112,11 @@ def _layout(ratings: Ratings, factors: Sequence[str]) -> Layout:
 
 
 def _heatmap_and_cell(
-    cells: pd.DataFrame, layout: Layout, quantity: Quantity, across: str | None
+    cells: pd.DataFrame,
+    layout: Layout,
+    quantity: Quantity,
+    across: str | None,
+    only_printed: bool = False,
 ) -> None:
     if (count := cells[layout.columns].nunique()) > _MOST_COLUMNS:
         raise InputError(
@@ -106,28 +126,38 @@ def _heatmap_and_cell(
     levels = [dict(zip(layout.factors, row, strict=True)) for row in cells[layout.factors].values]
     names = {"|".join(cell.values()): cell_name(cell) for cell in levels}
     keys = list(names)
+    printed = [bool(table) for table in cells.get("printed_in", [])]
+    first = keys[printed.index(True) if any(printed) else 0]
+    selected = keys.index(controls.setting("cell", names, first))
     left, right = st.columns([7, 3], gap="medium")
-    with right, st.container(border=True):
-        key = controls.select("Click a cell, or choose one here", "cell", names, width=None)
-        selected = keys.index(key)
-        _cell_details(levels[selected], cells.iloc[selected], quantity, across)
     with left:
-        drawn = heatmap(cells, layout, quantity, selected)
+        drawn = heatmap(cells, layout, quantity, selected, only_printed)
         show.chart(drawn, "heatmap", on_click=lambda point: view.change("cell", [keys[point]]))
+    with right, st.container(border=True):
+        controls.select("Click a cell, or choose one here", "cell", names, first, width=None)
+        _cell_details(levels[selected], cells.iloc[selected], quantity, across, only_printed)
 
 
 def _cell_details(
-    levels: dict[str, str], summary: "pd.Series[Any]", quantity: Quantity, across: str | None
+    levels: dict[str, str],
+    summary: "pd.Series[Any]",
+    quantity: Quantity,
+    across: str | None,
+    only_printed: bool,
 ) -> None:
-    cell = quantity.ratings.where(**levels)
-    interval = quantity.with_interval(summary["estimate"], summary["low"], summary["high"])
-    st.markdown(f"{for_markdown(quantity.name)}: **{for_markdown(interval)}**")
-    sides = {"All the answers": cell}
+    cell, table = quantity.ratings.where(**levels), summary.get("printed_in")
+    if table or not only_printed:
+        show.origin_badge(Origin("Published", table) if table else cell.origin, short=not table)
+        interval = quantity.with_interval(summary["estimate"], summary["low"], summary["high"])
+        st.markdown(f"{for_markdown(quantity.name)}:  \n**{for_markdown(interval)}**")
+    else:
+        st.markdown("The paper prints no share for this cell.")
+    sides = {} if only_printed else {"All the answers": cell}
     if across and quantity.pair:
         sides = {f"{across}: {level}": cell.where(**{across: level}) for level in quantity.pair}
     for at, (name, side) in enumerate(sides.items()):
         show.chart(cell_columns(Quantity(side, "share", quantity.cut), name), f"cell-{at + 1}")
-    if scenario := judged_scenario(next(iter(sides.values()))):
+    if scenario := judged_scenario(next(iter(sides.values()), cell)):
         judged_ranking(scenario)
     elif judged_scenario(cell.where(**{f: cell.frame[f].iloc[0] for f in cell.factors})):
         st.caption("This cell pools several rankings. Lay out by condition or split to see one.")

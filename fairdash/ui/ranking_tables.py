@@ -1,24 +1,38 @@
-"""A ranking as the study's participants saw it."""
+"""The three tables that the study's participants saw."""
+
+from collections.abc import Iterable, Mapping
 
 import pandas as pd
 import streamlit as st
 
 from fairdash.escaping import for_markdown
-from fairdash.ranking.candidates import linear_awards
+from fairdash.ranking.candidates import Ranking, Readout, linear_awards
 from fairdash.ranking.scenarios import Scenario
 from fairdash.ui import frame
+from fairdash.wording.numbers import dollars, percent
+
+
+def students(ranking: Ranking) -> None:
+    _table(_people(ranking.in_score_order()), "The students, best grade first")
+
+
+def proposed(ranking: Ranking, awards: Iterable[float]) -> None:
+    _table({**_people(ranking), "Award": map(dollars, awards)}, "The ranking, top first")
+
+
+def awards_by_group(readout: Readout) -> None:
+    groups = readout.awards
+    columns = {
+        "Group": [group.group for group in groups],
+        "Students": [f"{group.people:,} ({percent(group.share_of_people)})" for group in groups],
+        "Awards": [f"{dollars(g.amount)} ({percent(g.share_of_awards)})" for g in groups],
+    }
+    _table(columns, "Each group's share of the students and of the awards")
 
 
 def judged_ranking(scenario: Scenario) -> None:
-    ranking = scenario.ranking
     st.subheader("The ranking that people judged", anchor=False)
-    rows = {
-        "Student": ranking.names,
-        "Group": ranking.groups,
-        "Grade": [f"{score:g}" for score in ranking.scores],
-        "Award": [for_markdown(f"${award:,.0f}") for award in linear_awards(len(ranking))],
-    }
-    st.table(pd.DataFrame(rows), hide_index=True, border="horizontal", alt="The ranking, top first")
+    proposed(scenario.ranking, linear_awards(len(scenario.ranking)))
     st.caption(
         f"The order of groups follows the paper's Table 1; names and grades are made up. "
         f"{scenario.doubt}"
@@ -33,3 +47,13 @@ def playground_settings(scenario: Scenario) -> dict[str, str]:
         "grades": scenario.grades,
         "advantage": scenario.advantage,
     }
+
+
+def _people(ranking: Ranking) -> dict[str, Iterable[str]]:
+    grades = [f"{score:g}" for score in ranking.scores]
+    return {"Student": ranking.names, "Group": ranking.groups, "Grade": grades}
+
+
+def _table(columns: Mapping[str, Iterable[str]], alt: str) -> None:
+    cells = {name: [for_markdown(value) for value in values] for name, values in columns.items()}
+    st.table(pd.DataFrame(cells), hide_index=True, border="horizontal", alt=alt)

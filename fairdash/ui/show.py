@@ -21,8 +21,8 @@ _BADGES: dict[str, Literal["green", "orange", "blue", "gray"]] = {
 _CONFIG = {"displayModeBar": False}
 
 
-def origin_badge(origin: Origin) -> None:
-    st.badge(for_markdown(origin), color=_BADGES[origin.kind])
+def origin_badge(origin: Origin, short: bool = False) -> None:
+    st.badge(origin.kind if short else for_markdown(origin), color=_BADGES[origin.kind])
 
 
 def chart(drawn: Chart, key: str, on_click: Callable[[int], None] | None = None) -> None:
@@ -44,7 +44,7 @@ def chart(drawn: Chart, key: str, on_click: Callable[[int], None] | None = None)
             on_select=clicked if on_click else "ignore",
             selection_mode="points",
         )
-        _source_line(drawn.table, drawn.origin, key)
+        source_line(drawn.table, drawn.origin, key)
 
 
 def table(frame: pd.DataFrame, origin: Origin, key: str) -> None:
@@ -64,7 +64,7 @@ def table(frame: pd.DataFrame, origin: Origin, key: str) -> None:
             placeholder="–",
             alt=key.replace("-", " "),
         )
-        _source_line(frame, origin, key)
+        source_line(frame, origin, key)
 
 
 def sentences(lines: Iterable[str]) -> None:
@@ -96,7 +96,7 @@ def download(frame: pd.DataFrame, origin: Origin, key: str, label: str = "CSV") 
     )
 
 
-def _source_line(frame: pd.DataFrame, origin: Origin, key: str) -> None:
+def source_line(frame: pd.DataFrame, origin: Origin, key: str) -> None:
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
         st.caption(for_markdown(origin))
         download(frame, origin, key)

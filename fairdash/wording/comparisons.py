@@ -8,6 +8,8 @@ import pandas as pd
 
 from fairdash.stats.ordinal import OrdinalFit
 from fairdash.stats.pairwise import LevelComparison
+from fairdash.stats.wilcoxon import WilcoxonResult
+from fairdash.studies.grades import GradeComparison
 from fairdash.wording.numbers import counted, fixed, listed, p_value
 
 Row = Mapping[Hashable, Any]
@@ -150,6 +152,35 @@ def wilcoxon_method(result: LevelComparison) -> list[str]:
             f"of {len(result.levels)} levels, at the {result.alpha:g} level. {LETTER_CAVEATS}"
         )
     return sentences
+
+
+def grade_sentences(result: GradeComparison, printed: Row) -> dict[str, str]:
+    def verdict(test: WilcoxonResult, statistic: str) -> str:
+        if np.isnan(test.p):
+            return "The two are identical, so there is nothing to test."
+        direction = "higher" if test.effect > 0 else "lower"
+        finding = (
+            f"Similar grades are rated {direction}" if test.p < 0.05 else "No clear difference"
+        )
+        return (
+            f"{finding} ({statistic} = {test.statistic:,.12g}, n = {test.n:,}, {p_value(test.p)}, "
+            f"effect size {fixed(test.effect)})."
+        )
+
+    paper = f"{printed['verdict'].capitalize()}."
+    if not np.isnan(printed["v"]):
+        paper = f"Significant: V = {printed['v']:g}, p = {printed['p']:g}."
+    return {
+        "Counting rankings": (
+            f"{verdict(result.by_cells, 'V')} This signed-rank test pairs the shares in the chart. "
+            "It seems to be the paper's, but the same people are behind every pair."
+        ),
+        "Counting people": (
+            f"{verdict(result.by_people, 'W')} This rank-sum test takes each participant's mean "
+            "over the same rankings. It suits the design, as different people saw the two ranges."
+        ),
+        "In the paper": paper,
+    }
 
 
 def _pair_verdict(pair: Row, alpha: float) -> str:

@@ -27,6 +27,7 @@ GLOSSARY = {
         "How often a student stands above someone with a better grade (Kendall distance). "
         "0 is pure score order."
     ),
+    "Share of the awards": "How the scholarship money divides between the groups.",
     "Factor": "Anything that the ratings can be split by, such as the scenario or the condition.",
     "Cell": "One combination of levels, such as one scenario with one advantaged group.",
     "Interval": (

@@ -35,3 +35,7 @@ def counted(count: int, noun: str, plural: str = "") -> str:
 
 def listed(items: Sequence[str]) -> str:
     return " and ".join([", ".join(items[:-1]), items[-1]] if len(items) > 1 else items)
+
+
+def dollars(amount: float) -> str:
+    return f"${amount:,.0f}"

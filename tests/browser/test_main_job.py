@@ -13,7 +13,7 @@ def test_from_upload_to_heatmap_letters_and_wilcoxon(visit, server):
     page = visit(f"{server}/Data")
     upload(page, "mine.csv", BALANCED.read_bytes())
     go_to(page, "Preferences")
-    expect(page.locator(".heatmap-label")).to_have_count(14)
+    expect(page.locator(".textpoint")).to_have_count(14)
     go_to(page, "Comparisons")
     expect(page.get_by_text("Tukey-adjusted over 14 cells")).to_be_visible()
     with page.expect_download() as download:

@@ -1,7 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.steps import settle
+from tests.browser.steps import click_point, settle
 
 pytestmark = pytest.mark.browser
 
@@ -50,3 +50,27 @@ def test_touch_drag_on_a_phone(visit, server):
     for kind, points in (("touchStart", [start]), ("touchMove", [end]), ("touchEnd", [])):
         device.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
     expect_distance(page, 2)
+
+
+def test_clicking_the_map_loads_that_ordering(visit, server):
+    page = visit(f"{server}/Playground")
+    settle(page)
+    click_point(page, 69)
+    expect_distance(page, 16)
+    expect(page.locator("li.row").first).to_contain_text("Emery")
+    page.get_by_role("button", name="Undo").click()
+    expect_distance(page, 0)
+
+
+def test_editing_a_grade(visit, server):
+    page = visit(f"{server}/Playground?tab=students")
+    settle(page)
+    grid = page.locator(".dvn-scroller")
+    grid.click(position={"x": grid.bounding_box()["width"] * 0.55, "y": 52})
+    page.keyboard.press("Enter")
+    page.locator(".gdg-input").fill("50")
+    page.keyboard.press("Enter")
+    expect(page.locator(".gdg-input")).to_have_count(0)
+    page.wait_for_timeout(400)  # the editor holds an edit back briefly
+    page.get_by_role("button", name="Apply changes").click()
+    expect_distance(page, 7)

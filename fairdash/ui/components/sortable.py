@@ -6,6 +6,7 @@ import streamlit as st
 
 from fairdash.ranking.candidates import Ranking
 from fairdash.ui.components import mount
+from fairdash.wording.numbers import dollars
 
 _KEY = "sortable"
 
@@ -30,7 +31,7 @@ def sortable(
             for name, score, group in people
         ],
         "order": list(order),
-        "awards": [f"${award:,.0f}" for award in awards],
+        "awards": [dollars(award) for award in awards],
         "seen": last_move.get("serial", 0),
     }
     mount("sortable", key=_KEY, data=data, on_move_change=moved)

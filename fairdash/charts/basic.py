@@ -1,0 +1,133 @@
+"""Plain figures that several topics share: labelled bars, and pairs of dots."""
+
+from collections.abc import Mapping, Sequence
+
+import pandas as pd
+import plotly.graph_objects as go
+
+from fairdash.charts.chart import LINE, Spec, axis_title, figure, hover
+from fairdash.charts.palette import SYMBOLS, ink_on
+from fairdash.charts.rows import stack
+from fairdash.escaping import for_plotly
+from fairdash.wording.numbers import percent
+
+
+def bars(
+    table: pd.DataFrame,
+    rows: str,
+    values: str,
+    colours: Sequence[str],
+    *,
+    labels: Sequence[str] | None = None,
+    panels: str | None = None,
+    highest: float = 1.0,
+) -> go.Figure:
+    """Horizontal bars with their values written at the end, so they need no axis."""
+    layout = stack(table, rows, panels, {}, name_panels=False)
+    text = [for_plotly(label) for label in labels or map(percent, table[values])]
+    trace = {
+        "type": "bar",
+        "orientation": "h",
+        "x": table[values].tolist(),
+        "y": layout.places,
+        "text": text,
+        "textposition": "outside",
+        "cliponaxis": False,
+        "marker": {"color": list(colours)},
+        "width": 0.7,
+        "hoverinfo": "skip",
+    }
+    room = 1.05 + 0.035 * max(map(len, text))
+    return figure(
+        [trace],
+        height=20 + (40 if layout.lines < 9 else 28) * layout.lines,
+        xaxis={"visible": False, "range": [0, highest * room]},
+        yaxis=layout.axis,
+        annotations=layout.headings,
+    )
+
+
+def stacked_bars(table: pd.DataFrame, rows: str, series: Mapping[str, str], axis: str) -> go.Figure:
+    """`series` gives each column of counts its colour."""
+    layout = stack(table, rows, None, {})
+    traces: list[Spec] = [
+        {
+            "type": "bar",
+            "orientation": "h",
+            "name": for_plotly(name),
+            "x": table[name].tolist(),
+            "y": layout.places,
+            "text": [str(count or "") for count in table[name]],
+            "textposition": "inside",
+            "insidetextanchor": "middle",
+            "textangle": 0,
+            "textfont": {"color": ink_on(colour)},
+            "marker": {"color": colour},
+            "hovertext": [hover(name, str(count)) for count in table[name]],
+            "hoverinfo": "text",
+        }
+        for name, colour in series.items()
+    ]
+    return figure(
+        traces,
+        height=100 + 50 * layout.lines,
+        barmode="stack",
+        showlegend=True,
+        xaxis={"title": axis_title(axis)},
+        yaxis=layout.axis,
+    )
+
+
+def paired_dots(
+    table: pd.DataFrame,
+    rows: str,
+    series: Mapping[str, str],
+    axis: str,
+    *,
+    panels: str | None = None,
+) -> go.Figure:
+    """Two shares on each row, joined by a line. `series` gives each column its colour."""
+    layout = stack(table, rows, panels, {}, name_panels=False)
+    values = table[list(series)].to_numpy()
+    links = {
+        "type": "scatter",
+        "mode": "lines",
+        "x": [x for pair in values.tolist() for x in (*pair, None)],
+        "y": [y for place in layout.places for y in (place, place, None)],
+        "line": {"color": LINE, "width": 2},
+        "showlegend": False,
+        "hoverinfo": "skip",
+    }
+    first_is_higher = values[:, 0] >= values[:, 1]
+    dots: list[Spec] = [
+        {
+            "type": "scatter",
+            "mode": "markers+text",
+            "name": for_plotly(name),
+            "x": values[:, at].tolist(),
+            "y": layout.places,
+            "text": [percent(value) for value in values[:, at]],
+            "textposition": [
+                "middle right" if high != at else "middle left" for high in first_is_higher
+            ],
+            "cliponaxis": False,
+            "marker": {"color": colour, "size": 11, "symbol": SYMBOLS[at]},
+            "hoverinfo": "skip",
+        }
+        for at, (name, colour) in enumerate(series.items())
+    ]
+    top = float(values.max())
+    return figure(
+        [links, *dots],
+        height=100 + (36 if layout.lines < 9 else 26) * layout.lines,
+        showlegend=True,
+        xaxis={
+            "title": axis_title(axis),
+            "tickformat": ".0%",
+            "range": [-0.18 * top - 0.01, 1.2 * top + 0.01],
+            "tickvals": [0, 0.2, 0.4, 0.6, 0.8, 1],
+            "showgrid": True,
+        },
+        yaxis=layout.axis,
+        annotations=layout.headings,
+    )

@@ -1,0 +1,107 @@
+"""The sections of the first page. Everything here is published; none of it is simulated."""
+
+from collections.abc import Callable, Mapping
+
+import streamlit as st
+
+from fairdash.charts import findings as charts
+from fairdash.charts.chart import Chart
+from fairdash.escaping import for_markdown
+from fairdash.ranking.candidates import linear_awards, read_out
+from fairdash.ranking.scenarios import Scenario
+from fairdash.studies.published import RANKING_CITATION, RANKING_DOI
+from fairdash.ui import frame, ranking_tables, show
+from fairdash.wording import findings as words
+from fairdash.wording.findings import Finding
+
+_SAMPLE = {"data": "sample"}
+_Link = tuple[str, str, Mapping[str, str]]
+_FINDINGS: dict[str, tuple[Callable[[], Finding], Callable[[], Chart], _Link]] = {
+    "score-order": (
+        words.score_order,
+        charts.score_order,
+        ("Preferences", "See every printed share", {**_SAMPLE, "printed": "true"}),
+    ),
+    "metrics": (
+        words.metrics,
+        charts.metric_tallies,
+        ("Playground", "See where the metrics disagree", {"scenario": "NDKL Fair 1"}),
+    ),
+    "race": (
+        words.race,
+        charts.race,
+        (
+            "Preferences",
+            "See these cells in the heatmap",
+            {
+                **_SAMPLE,
+                "printed": "true",
+                "only.groups": "black/white",
+                "cell": "black|7|NDKL Fair 2",
+            },
+        ),
+    ),
+    "grades": (
+        words.grades,
+        charts.grades,
+        ("Comparisons", "Run the test on the sample", {**_SAMPLE, "view": "grades"}),
+    ),
+}
+
+
+def ranking_findings() -> None:
+    for number, (key, (_, _, link)) in enumerate(_FINDINGS.items(), 1):
+        finding, chart = _built(key)
+        st.header(f"{number}\\. {finding.answer}", anchor=key)
+        answer(finding, chart, key, link)
+
+
+def answer(finding: Finding, chart: Chart, key: str, link: _Link) -> None:
+    left, right = st.columns([3, 2], gap="large")
+    with left:
+        show.chart(chart, key)
+    with right, st.container(border=True):
+        st.markdown(f"**How sure? {finding.strength} evidence.** {for_markdown(finding.support)}")
+        st.markdown(f"**Limits.** {for_markdown(finding.limits)}")
+        frame.link(*link)
+
+
+def about_the_ranking_study() -> None:
+    st.header("What participants saw", anchor="task")
+    st.markdown(for_markdown(words.WHAT_THEY_SAW))
+    scenario = Scenario("NDKL Fair 2", "4 v 4")
+    awards = linear_awards(len(scenario.ranking))
+    students, ranking, totals = st.columns([3, 4, 4], gap="medium")
+    with students:
+        st.markdown("**The students**")
+        ranking_tables.students(scenario.students)
+    with ranking:
+        st.markdown("**The proposed ranking**")
+        ranking_tables.proposed(scenario.ranking, awards)
+    with totals:
+        st.markdown("**Awards by group**")
+        ranking_tables.awards_by_group(read_out(scenario.ranking, awards))
+        st.caption("One of the study's rankings. The names and grades are made up.")
+        frame.link("Playground", "Rank them yourself", ranking_tables.playground_settings(scenario))
+
+    st.header("What they said", anchor="comments")
+    st.markdown("The authors sorted 5,981 optional comments into two themes, retold here.")
+    for column, (theme, text) in zip(st.columns(2, border=True), words.THEMES.items(), strict=True):
+        column.markdown(f"**{theme}**  \n{text}")
+
+    st.header("Who took part", anchor="participants")
+    show.chart(_demographics(), "participants")
+    st.header("Source", anchor="source")
+    st.markdown(f"{for_markdown(RANKING_CITATION)} {RANKING_DOI}")
+    frame.link("Comparisons", "Check the paper's numbers", {**_SAMPLE, "view": "check"})
+
+
+@st.cache_resource(max_entries=len(_FINDINGS), show_spinner=False)
+def _built(key: str) -> tuple[Finding, Chart]:
+    finding, chart, _ = _FINDINGS[key]
+    return finding(), chart()
+
+
+@st.cache_resource(max_entries=1, show_spinner=False)
+def _demographics() -> Chart:
+    return charts.demographics()

@@ -1,0 +1,77 @@
+"""The numbers and explanations that the study's students and an uploaded ranking share."""
+
+from collections.abc import Callable, Hashable
+from math import ceil
+from typing import TypeVar
+
+import streamlit as st
+
+from fairdash.charts import playground as charts
+from fairdash.escaping import for_markdown
+from fairdash.ranking.candidates import Ranking, Readout
+from fairdash.ranking.fairer import Option, nearest_within, trade_off
+from fairdash.ranking.orderings import metrics_for
+from fairdash.ui import controls, show
+from fairdash.wording.glossary import GLOSSARY
+from fairdash.wording.numbers import fixed, percent
+
+T = TypeVar("T")
+ONE_GROUP = "Everyone is in one group, so the metrics have no groups to compare."
+
+
+def numbers(readout: Readout) -> None:
+    several = len(readout.awards) > 1
+    scaled = readout.ndkl_scaled
+    tiles = {
+        "Scaled NDKL": (
+            fixed(scaled) if several and scaled is not None else "–",
+            "Top mixed: 0 best, 1 worst" if scaled is not None else "For two groups only",
+        ),
+        "NDKL": (fixed(readout.ndkl) if several else "–", "Unscaled: lower is fairer"),
+        "ARP": (fixed(readout.arp) if several else "–", "Level groups: 0 best, 1 worst"),
+        "Pairs out of score order": (
+            f"{readout.distance:,} of {readout.pairs:,}"
+            if readout.pairs < 10**4
+            else f"{readout.distance:,}",
+            "Lower grade placed higher",
+        ),
+    }
+    if len(readout.awards) == 2:
+        tiles["Share of the awards"] = (
+            " / ".join(percent(group.share_of_awards) for group in readout.awards),
+            for_markdown(" / ".join(group.group for group in readout.awards)),
+        )
+    with st.grid(len(tiles), min_column_width=165, gap="xsmall"):
+        for term, (value, meaning) in tiles.items():
+            st.metric(term, value, help=GLOSSARY[term], delta_description=meaning)
+    if not several:
+        st.info(ONE_GROUP)
+
+
+def why(ranking: Ranking) -> None:
+    show.chart(charts.prefix_shares(ranking), "prefix-shares")
+    show.chart(charts.pairs_won(ranking), "pairs-won")
+
+
+def fairer(students: Ranking) -> Option | None:
+    """Controls and the trade-off curve. Returns the nearest ranking within the bound, if any."""
+    names = {metric: charts.METRIC_NAMES[metric] for metric in metrics_for(students)}
+    with st.container(horizontal=True, gap="medium"):
+        metric = controls.segments("Metric", "metric", names, resets=["bound"])
+        options = kept(f"trade-off {metric}", students, lambda: trade_off(students, metric))
+        worst, least = (
+            ceil(100 * option.value - 1e-9) / 100 for option in (options[0], options[-1])
+        )
+        bound = controls.slider("At most", "bound", max(worst, 1), round((worst + least) / 2, 2))
+    best = nearest_within(options, bound)
+    show.chart(charts.trade_off_curve(options, metric, bound, best), "trade-off")
+    return best
+
+
+def kept(name: str, depends_on: Hashable, compute: Callable[[], T]) -> T:
+    """The last result under this name, in the reader's own session, while it still applies."""
+    results = st.session_state.setdefault("playground_results", {})
+    if name not in results or results[name][0] != depends_on:
+        results[name] = depends_on, compute()
+    result: T = results[name][1]
+    return result

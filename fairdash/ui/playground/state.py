@@ -1,0 +1,94 @@
+"""The playground's students and their order. All of it is in the view, so a link carries it."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+
+import pandas as pd
+import streamlit as st
+
+from fairdash.errors import InputError
+from fairdash.ranking.candidates import Ranking
+from fairdash.ranking.reading import read_ranking
+from fairdash.ranking.scenarios import Scenario
+from fairdash.tables.loading import load_table
+from fairdash.ui import view
+
+MAX_STUDENTS = 30
+EDITED = ["name", "score", "group"]
+_UNDONE = ["scenario", "split", "grades", "advantage", "awards", "order", *EDITED]
+_HISTORY = 100
+
+
+@dataclass(frozen=True)
+class Board:
+    students: Ranking
+    order: tuple[int, ...]
+    preset: Scenario | None  # None once the students have been edited
+
+    @property
+    def ranking(self) -> Ranking:
+        return self.students.reordered(self.order)
+
+    @property
+    def scenarios(self) -> dict[tuple[int, ...], Scenario]:
+        """The study's rankings of these students, by their order."""
+        return {other.order: other for other in self.preset.siblings} if self.preset else {}
+
+
+def board(scenario: Scenario) -> Board:
+    edited = _edited_students()
+    students = edited or scenario.students
+    order = tuple(range(len(students))) if edited else scenario.order
+    asked = "".join(view.get("order")).split("-")
+    if sorted(asked) == sorted(str(at + 1) for at in order):
+        order = tuple(int(number) - 1 for number in asked)
+    else:
+        view.discard("order")
+    history = _history()
+    now = {key: view.get(key) for key in _UNDONE}
+    if history[-1:] != [now]:
+        history[:] = [*history[-_HISTORY:], now]
+    return Board(students, order, None if edited else scenario)
+
+
+def reorder(order: Sequence[int]) -> None:
+    view.change("order", ["-".join(str(at + 1) for at in order)])
+
+
+def replace_students(students: Ranking) -> None:
+    view.change("name", students.names)
+    view.change("score", [f"{score:.15g}" for score in students.scores])
+    view.change("group", students.groups)
+    view.change("order")
+
+
+def can_undo() -> bool:
+    return len(_history()) > 1
+
+
+def undo() -> None:
+    if can_undo():
+        _history().pop()
+        for key, values in _history()[-1].items():
+            view.change(key, values)
+
+
+def reset() -> None:
+    for key in ("order", *EDITED):
+        view.change(key)
+
+
+def _history() -> list[view.Settings]:
+    history: list[view.Settings] = st.session_state.setdefault("playground_history", [])
+    return history
+
+
+def _edited_students() -> Ranking | None:
+    columns = {key: view.get(key) for key in EDITED}
+    if any(columns.values()) and len(set(map(len, columns.values()))) == 1:
+        with suppress(InputError):
+            return read_ranking(load_table(pd.DataFrame(columns)), MAX_STUDENTS)[0]
+    for key in EDITED:
+        view.discard(key)
+    return None
