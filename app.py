@@ -10,5 +10,5 @@ with page("Findings", "What do people call a fair ranking?"):
         "formula, or metric: **NDKL**, which wants two groups mixed near the top, or **ARP**, "
         "which wants them equally high on average. People and formulas often disagreed."
     )
-    findings.ranking_findings()
+    findings.findings()
     findings.about_the_ranking_study()

@@ -3,7 +3,6 @@
 Needs Rscript with ordinal, emmeans, multcomp and multcompView. R takes a few minutes.
 """
 
-import resource
 import subprocess
 import sys
 import tempfile
@@ -14,7 +13,7 @@ import numpy as np
 import pandas as pd
 
 import fairdash
-from benchmarks.timing import at_least, at_most, median_seconds
+from benchmarks.timing import at_least, at_most, median_seconds, peak_megabytes
 
 
 def condition(participants: int) -> pd.DataFrame:
@@ -61,8 +60,7 @@ def main() -> bool:
             print(f"{len(frame):,} ratings: R {seconds:.1f} s")
             met.append(at_least("Times faster than R", seconds / own[participants], target))
     met.append(at_most("Growth in time from 5,600 to 56,000 ratings", own[4000] / own[400], 15))
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-    met.append(at_most("Peak MB", peak / (2**20 if sys.platform == "darwin" else 2**10), 500))
+    met.append(at_most("Peak MB", peak_megabytes(), 500))
     return all(met)
 
 

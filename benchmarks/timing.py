@@ -1,6 +1,8 @@
 """What the benchmarks share: timing, and a verdict against a target."""
 
+import resource
 import statistics
+import sys
 import time
 from collections.abc import Callable
 
@@ -12,6 +14,11 @@ def median_seconds(work: Callable[[], object], runs: int) -> float:
         work()
         times.append(time.perf_counter() - started)
     return statistics.median(times)
+
+
+def peak_megabytes() -> float:
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+    return peak / (2**20 if sys.platform == "darwin" else 2**10)
 
 
 def at_least(what: str, value: float, target: float) -> bool:

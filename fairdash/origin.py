@@ -13,3 +13,6 @@ class Origin:
 
     def __str__(self) -> str:
         return f"{self.kind}: {self.name}"
+
+
+COMPUTED = Origin("Computed", "from the formulas, not from people's answers")

@@ -38,3 +38,8 @@ def upload(content, name="study.csv", app=None):
     app = open_page("Data", app)
     app.file_uploader[0].set_value((name, content, "text/csv"))
     return run(app)
+
+
+def press(app, label):
+    next(button for button in app.button if label in button.label).click()
+    return run(app)

@@ -82,3 +82,8 @@ def hover(heading: str, *lines: str) -> str:
 def reference_line(x: float) -> Spec:
     line = {"color": LINE, "width": 1}
     return {"type": "line", "x0": x, "x1": x, "yref": "paper", "y0": 0, "y1": 1, "line": line}
+
+
+def level_line(y: float, colour: str) -> Spec:
+    line = {"color": colour, "width": 1, "dash": "dash"}
+    return {"type": "line", "xref": "paper", "x0": 0, "x1": 1, "y0": y, "y1": y, "line": line}

@@ -1,6 +1,8 @@
 """The 2024 study's findings, drawn from its printed numbers alone."""
 
 import numpy as np
+import pandas as pd
+import plotly.graph_objects as go
 
 from fairdash.charts.basic import bars, paired_dots, stacked_bars
 from fairdash.charts.chart import Chart, Spec, axis_title, figure, hover
@@ -125,17 +127,19 @@ def grades() -> Chart:
 
 def demographics() -> Chart:
     table = ranking_table("demographics")
-    shown = table.assign(
-        Participants=table["participants_percent"] / 100,
-        **{"US census, 2022": table["census_percent"] / 100},
-    )
-    series = {"Participants": BLUE, "US census, 2022": GREY}
     return Chart(
         "Participants were younger, more educated, more often white and less often conservative "
         "than the country",
         "480 US adults from the survey panel Prolific. The paper leaves out some answers, so a "
         "block need not add up to 100%.",
-        paired_dots(shown, "level", series, "Share of people", panels="attribute"),
+        against_census(table, 2022),
         table,
         ranking_origin("Table 28"),
     )
+
+
+def against_census(table: pd.DataFrame, year: int) -> go.Figure:
+    columns = {"Participants": "participants_percent", f"US census, {year}": "census_percent"}
+    shown = table.assign(**{name: table[column] / 100 for name, column in columns.items()})
+    series = dict(zip(columns, (BLUE, GREY), strict=True))
+    return paired_dots(shown, "level", series, "Share of people", panels="attribute")

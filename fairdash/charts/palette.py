@@ -9,6 +9,7 @@ DIVERGING = ["#a84a08", "#f0ac63", "#e9e9e7", "#7fb2d8", "#1f5a9a"]
 DISTANCE = ["#fde725", "#5ec962", "#21918c", "#3b528b", "#440154"]
 METRIC_COLOURS = {"NDKL": GREEN, "ARP": ORANGE}
 GRADE_COLOURS = {"similar": BLUE, "dissimilar": GREY}
+NOTION_COLOURS = {"DP": BLUE, "EP": RASPBERRY, "FDP": GREEN, "FNP": GOLD}
 SYMBOLS = ["circle", "diamond", "square", "triangle-up", "x", "star", "triangle-down", "cross"]
 
 _SERIES = [BLUE, RASPBERRY, GREEN, GOLD, VIOLET, ORANGE, SKY, GREY]
@@ -38,3 +39,7 @@ def ink_on(fill: str) -> str:
     """Black or white, whichever has more contrast with the fill."""
     red, green, blue = ((channel / 255) ** 2.2 for channel in bytes.fromhex(fill[1:]))
     return "#000" if 0.2126 * red + 0.7152 * green + 0.0722 * blue > 0.2 else "#fff"
+
+
+def translucent(colour: str) -> str:
+    return "rgba({},{},{},0.18)".format(*bytes.fromhex(colour[1:]))

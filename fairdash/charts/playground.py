@@ -7,10 +7,10 @@ import numpy as np
 import pandas as pd
 
 from fairdash.charts.basic import bars
-from fairdash.charts.chart import Chart, Spec, axis_title, figure, hover
+from fairdash.charts.chart import Chart, Spec, axis_title, figure, hover, level_line
 from fairdash.charts.palette import BLUE, DISTANCE, ORANGE, SYMBOLS, colour_scale, colours
 from fairdash.escaping import for_plotly
-from fairdash.origin import Origin
+from fairdash.origin import COMPUTED
 from fairdash.ranking.candidates import Ranking
 from fairdash.ranking.fairer import Option
 from fairdash.ranking.metrics import Floats, group_codes, mixed_pairs, prefix_divergence
@@ -18,7 +18,6 @@ from fairdash.ranking.orderings import Ordering
 from fairdash.wording.numbers import counted, fixed, percent
 
 METRIC_NAMES = {"ndkl_scaled": "Scaled NDKL", "ndkl": "NDKL", "arp": "ARP"}
-COMPUTED = Origin("Computed", "from the formulas, not from people's ratings")
 _MOST_PREFIXES = 200
 _NEAREST_FIRST = sorted(
     product(range(-6, 7), repeat=2), key=lambda at: at[0] ** 2 + 1.5 * at[1] ** 2
@@ -135,19 +134,7 @@ def prefix_shares(ranking: Ranking) -> Chart:
                 ],
             }
         )
-        line = {"color": colour, "width": 1, "dash": "dash"}
-        whole = float(shares[-1])
-        targets.append(
-            {
-                "type": "line",
-                "xref": "paper",
-                "x0": 0,
-                "x1": 1,
-                "y0": whole,
-                "y1": whole,
-                "line": line,
-            }
-        )
+        targets.append(level_line(float(shares[-1]), colour))
     drawn = figure(
         traces,
         height=280 + 10 * len(traces),
@@ -205,21 +192,10 @@ def trade_off_curve(
             hover(f"{name} {fixed(o.value)}", counted(o.distance, "pair")) for o in options
         ],
     }
-    line = {"color": ORANGE, "width": 1, "dash": "dash"}
     drawn = figure(
         [curve, *([_ring(best.distance, best.value)] if best else [])],
         height=250,
-        shapes=[
-            {
-                "type": "line",
-                "xref": "paper",
-                "x0": 0,
-                "x1": 1,
-                "y0": bound,
-                "y1": bound,
-                "line": line,
-            }
-        ],
+        shapes=[level_line(bound, ORANGE)],
         xaxis={"title": axis_title("Pairs out of score order")},
         yaxis={"title": axis_title(f"← fairer · {name}"), "rangemode": "tozero"},
     )

@@ -160,10 +160,10 @@ class _Summary:
         effective = np.where(n > people, effective * (_Z / t) ** 2, effective)
 
         if measure == "share":
-            value, (low, high) = average, _wilson(average, effective)
+            value, (low, high) = average, wilson(average, effective)
         elif measure == "mean":
             # Where everyone agrees, bound the share who might not, and put them at either end.
-            unseen = np.where(spread > 1e-12, 0, _wilson(np.zeros(len(n)), effective)[1])
+            unseen = np.where(spread > 1e-12, 0, wilson(np.zeros(len(n)), effective)[1])
             margin = t * np.sqrt(np.maximum(variance, spread / n))
             value = average
             low = np.maximum(value - margin - unseen * (value - 1), 1)
@@ -172,7 +172,7 @@ class _Summary:
             # Woodruff: read the interval of a share of one half off the cumulative distribution.
             below = _counts(cell, rating, points).cumsum(axis=1) / n[:, None]
             value = (_reaching(below, 0.5) + _reaching(below, 0.5 + 1e-12)) / 2
-            low, high = (_reaching(below, q) for q in _wilson(np.full(len(n), 0.5), effective))
+            low, high = (_reaching(below, q) for q in wilson(np.full(len(n), 0.5), effective))
         offset = 0 if measure == "share" else ratings.offset
         low, high = (np.where(people > 1, bound + offset, np.nan) for bound in (low, high))
         return cls(value + offset, low, high, n, people, variance, cell_person, influence)
@@ -203,7 +203,7 @@ def _reaching(below: Floats, share: Floats | float) -> Floats:
     return np.asarray((below < np.reshape(share, (-1, 1))).sum(axis=1) + 1.0)
 
 
-def _wilson(share: Floats, n: Floats) -> tuple[Floats, Floats]:
+def wilson(share: Floats, n: Floats | int) -> tuple[Floats, Floats]:
     centre = (share * n + _Z**2 / 2) / (n + _Z**2)
     margin = _Z * np.sqrt(n * share * (1 - share) + _Z**2 / 4) / (n + _Z**2)
     return np.clip(centre - margin, 0, share), np.clip(centre + margin, share, 1)

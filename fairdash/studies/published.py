@@ -14,6 +14,11 @@ RANKING_CITATION = (
     "(2024). Balancing Act: Evaluating People's Perceptions of Fair Ranking Metrics. FAccT '24."
 )
 RANKING_DOI = "https://doi.org/10.1145/3630106.3659018"
+NOTION_CITATION = (
+    "Megha Srivastava, Hoda Heidari and Andreas Krause (2019). Mathematical Notions vs. Human "
+    "Perception of Fairness: A Descriptive Approach to Fairness for Machine Learning. KDD '19."
+)
+NOTION_DOI = "https://doi.org/10.1145/3292500.3330664"
 SHARE_TABLES = "Tables 7–9, 15–18 and 24–27"
 CELL = ["condition", "scenario", "advantage"]
 FAIR_FROM = 4  # the paper's "preference" is the share of ratings of 4 or more
@@ -26,6 +31,15 @@ def ranking_table(name: str) -> pd.DataFrame:
 
 def ranking_origin(where: str) -> Origin:
     return Origin("Published", f"{RANKING_PAPER}, {where}")
+
+
+def notion_table(name: str) -> pd.DataFrame:
+    """One of the files in `data/classification/`."""
+    return _read("classification", name).copy(deep=False)
+
+
+def notion_origin(where: str) -> Origin:
+    return Origin("Published", f"Srivastava et al. 2019, {where}")
 
 
 def printed_shares() -> pd.DataFrame:

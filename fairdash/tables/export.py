@@ -4,6 +4,7 @@ import pandas as pd
 
 from fairdash.escaping import for_spreadsheet
 from fairdash.origin import Origin
+from fairdash.tables.table import Table
 
 ORIGIN_COLUMN = "data_origin"
 
@@ -15,3 +16,10 @@ def to_csv(table: pd.DataFrame, origin: Origin) -> bytes:
     safe.columns = [for_spreadsheet(str(name)) for name in safe.columns]
     # Without the byte-order mark, Excel takes UTF-8 for a Windows code page.
     return safe.to_csv(index=False, lineterminator="\n").encode("utf-8-sig")
+
+
+def stated_origin(table: Table) -> Origin:
+    """A simulation that was downloaded and loaded again is still a simulation."""
+    stated = [value for at in table.named([ORIGIN_COLUMN]) for value in table.values(at)]
+    simulated = any(value.casefold().startswith("simulated") for value in stated)
+    return Origin("Simulated" if simulated else "Observed", table.name)

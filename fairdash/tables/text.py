@@ -1,5 +1,6 @@
 """One spelling for each cell, however a person or a spreadsheet wrote it."""
 
+import math
 import re
 import unicodedata
 from collections.abc import Callable
@@ -9,7 +10,7 @@ import pandas as pd
 
 _INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u2060\u00ad"))
 _WHOLE_WITH_DECIMALS = re.compile(r"(-?\d+)(?:\.0+|,0{1,2})")
-_NUMBER = re.compile(r"[+\-−]?(?:\d{1,15}(?:[.,]\d*)?|[.,]\d+)(?:[eE][+-]?\d{1,2})?")
+_NUMBER = re.compile(r"[+\-−]?(?:\d{1,15}(?:[.,]\d*)?|[.,]\d+)(?:[eE][+-]?\d{1,3})?")
 _QUOTED_FORMULA = re.compile(r"'[=+\-@]")
 # What R, pandas, SPSS, databases and spreadsheets write for an empty cell.
 BLANKS = frozenset({"", "na", "n/a", "nan", "null", "<na>", "#n/a", "#null!", ".", "-", "–", "—"})
@@ -26,7 +27,10 @@ def as_text(value: object) -> str:
 
 
 def as_number(text: str) -> float | None:
-    return float(text.replace(",", ".").replace("−", "-")) if _NUMBER.fullmatch(text) else None
+    if not _NUMBER.fullmatch(text):
+        return None
+    number = float(text.replace(",", ".").replace("−", "-"))
+    return number if math.isfinite(number) else None
 
 
 def name_key(name: str) -> str:

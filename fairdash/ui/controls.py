@@ -131,6 +131,13 @@ def slider(label: str, key: str, highest: float, default: float) -> float:
     return float(value)
 
 
+def text(label: str, key: str, longest: int) -> str:
+    value = "".join(view.get(key))[:longest]
+    widget, on_change = _bind(key, value, ())
+    st.text_input(label, key=widget, max_chars=longest, on_change=on_change)
+    return value
+
+
 def _labeller(options: Options) -> Callable[[str], str]:
     return (lambda key: options.get(key, key)) if isinstance(options, Mapping) else str
 

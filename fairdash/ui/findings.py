@@ -6,13 +6,15 @@ import streamlit as st
 
 from fairdash.charts import findings as charts
 from fairdash.charts.chart import Chart
+from fairdash.charts.notions import published_matches
 from fairdash.escaping import for_markdown
 from fairdash.ranking.candidates import linear_awards, read_out
 from fairdash.ranking.scenarios import Scenario
-from fairdash.studies.published import RANKING_CITATION, RANKING_DOI
+from fairdash.studies.published import NOTION_CITATION, NOTION_DOI, RANKING_CITATION, RANKING_DOI
 from fairdash.ui import frame, ranking_tables, show
 from fairdash.wording import findings as words
 from fairdash.wording.findings import Finding
+from fairdash.wording.notions import headline
 
 _SAMPLE = {"data": "sample"}
 _Link = tuple[str, str, Mapping[str, str]]
@@ -46,10 +48,11 @@ _FINDINGS: dict[str, tuple[Callable[[], Finding], Callable[[], Chart], _Link]] =
         charts.grades,
         ("Comparisons", "Run the test on the sample", {**_SAMPLE, "view": "grades"}),
     ),
+    "notions": (headline, published_matches, ("Notions", "More on this study", {})),
 }
 
 
-def ranking_findings() -> None:
+def findings() -> None:
     for number, (key, (_, _, link)) in enumerate(_FINDINGS.items(), 1):
         finding, chart = _built(key)
         st.header(f"{number}\\. {finding.answer}", anchor=key)
@@ -67,7 +70,7 @@ def answer(finding: Finding, chart: Chart, key: str, link: _Link) -> None:
 
 
 def about_the_ranking_study() -> None:
-    st.header("What participants saw", anchor="task")
+    st.header("What the 2024 study's participants saw", anchor="task")
     st.markdown(for_markdown(words.WHAT_THEY_SAW))
     scenario = Scenario("NDKL Fair 2", "4 v 4")
     awards = linear_awards(len(scenario.ranking))
@@ -91,9 +94,10 @@ def about_the_ranking_study() -> None:
 
     st.header("Who took part", anchor="participants")
     show.chart(_demographics(), "participants")
-    st.header("Source", anchor="source")
+    st.header("Sources", anchor="sources")
+    st.markdown(f"{for_markdown(NOTION_CITATION)} {NOTION_DOI}")
     st.markdown(f"{for_markdown(RANKING_CITATION)} {RANKING_DOI}")
-    frame.link("Comparisons", "Check the paper's numbers", {**_SAMPLE, "view": "check"})
+    frame.link("Comparisons", "Check the 2024 paper's numbers", {**_SAMPLE, "view": "check"})
 
 
 @st.cache_resource(max_entries=len(_FINDINGS), show_spinner=False)

@@ -25,6 +25,8 @@ PAGES = {
     "Preferences": Page("pages/Preferences.py", "grid_on", uses_ratings=True),
     "Comparisons": Page("pages/Comparisons.py", "compare_arrows", uses_ratings=True),
     "Playground": Page("pages/Playground.py", "swap_vert"),
+    "Notions": Page("pages/Notions.py", "balance"),
+    "Quiz": Page("pages/Quiz.py", "quiz"),
     "Data": Page("pages/Data.py", "upload_file"),
 }
 

@@ -57,6 +57,12 @@ def change(key: str, values: Iterable[str] = ()) -> None:
     current().touched = True
 
 
+def clear() -> None:
+    """Back to the page's defaults, for a control's callback."""
+    current().settings.clear()
+    current().touched = True
+
+
 def discard(key: str) -> None:
     """Drop a setting that does not apply, and tell the reader if a link asked for it."""
     if get(key) and current().from_link:

@@ -10,7 +10,7 @@ import streamlit as st
 def mount(name: str, **arguments: Any) -> None:
     # Registered on each run, because a registry lasts only as long as its Streamlit runtime.
     component = st.components.v2.component(
-        name, js=_source(f"{name}.js"), css=_source(f"{name}.css")
+        name, js=_source("dom.js") + _source(f"{name}.js"), css=_source(f"{name}.css")
     )
     component(**arguments)
 

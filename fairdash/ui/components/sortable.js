@@ -7,13 +7,6 @@ export default function ({ parentElement, data, setStateValue }) {
   lists.get(parentElement).update(data, (move) => setStateValue("move", move));
 }
 
-function add(parent, tag, className, text = "") {
-  const element = parent.appendChild(document.createElement(tag));
-  element.className = className;
-  element.textContent = text;
-  return element;
-}
-
 function createList(root) {
   const heading = add(root, "div", "row heading");
   heading.ariaHidden = "true";

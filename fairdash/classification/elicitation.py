@@ -1,0 +1,115 @@
+"""The adaptive quiz."""
+
+import operator
+import random
+import secrets
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fairdash.classification.notions import NOTIONS, Floats
+from fairdash.classification.questions import Question, question_space
+from fairdash.errors import InputError, quoted
+
+QUESTIONS = 20  # the length of the study's quiz
+MATCH = 0.8  # the belief above which the study says that someone holds a notion
+PRIOR = dict.fromkeys(NOTIONS, 1 / len(NOTIONS))
+
+
+@dataclass(frozen=True)
+class Step:
+    question: Question
+    answer: str
+    posterior: dict[str, float]
+
+
+class Elicitation:
+    """Asks the most telling question each time. The same seed and answers give the same quiz."""
+
+    def __init__(
+        self, seed: int | None = None, answers: Iterable[str] = (), *, error_rate: bool = False
+    ) -> None:
+        try:
+            self.seed = secrets.randbelow(10**9) if seed is None else operator.index(seed)
+        except TypeError as error:
+            raise InputError(f"The seed must be a whole number, not {quoted([seed])}.") from error
+        self.history: list[Step] = []
+        self._space = question_space(error_rate)
+        self._asked: list[tuple[int, bool]] = []  # each question, and whether its sides are swapped
+        self._ask()
+        for side in answers:
+            self.answer(side)
+
+    @property
+    def question(self) -> Question:
+        index, swapped = self._asked[-1]
+        question = self._space.question(index)
+        return Question(question.truth, question.b, question.a) if swapped else question
+
+    @property
+    def posterior(self) -> dict[str, float]:
+        return dict(self.history[-1].posterior if self.history else PRIOR)
+
+    @property
+    def answers(self) -> str:
+        return "".join(step.answer for step in self.history)
+
+    def answer(self, side: str) -> None:
+        """Record which algorithm, "A" or "B", was called more discriminatory."""
+        if side not in ("A", "B"):
+            raise InputError(f"An answer is “A” or “B”, not {quoted([side])}.")
+        index, swapped = self._asked[-1]
+        beliefs = updated(self._beliefs, self._space.likelihood[index], (side == "A") != swapped)
+        posterior = dict(zip(NOTIONS, beliefs.tolist(), strict=True))
+        self.history.append(Step(self.question, side, posterior))
+        self._ask()
+
+    def undo(self) -> None:
+        if not self.history:
+            raise InputError("There is no answer to undo.")
+        self.history.pop()
+        self._asked.pop()
+
+    @property
+    def _beliefs(self) -> Floats:
+        return np.array(list(self.posterior.values()))
+
+    def _ask(self) -> None:
+        space = self._space
+        asked = [index for index, _ in self._asked]
+        candidates = np.ones(len(space), dtype=bool)
+        if asked:
+            gains = space.gains(self._beliefs[None])[0]
+            gains[np.bincount(space.kind[asked], minlength=len(gains)) == space.kind_sizes] = -1
+            # Ties are common; the margin keeps rounding from deciding them.
+            candidates = (gains >= gains.max() * (1 - 1e-9))[space.kind]
+            candidates[asked] = False
+        best = np.flatnonzero(candidates)
+        if not best.size:
+            raise InputError("Every question has been asked.")
+        # Python promises that random() never changes for a seed, which saved quizzes rely on.
+        draw = random.Random(f"{self.seed}:{len(asked)}").random
+        self._asked.append((int(best[int(draw() * len(best))]), draw() < 0.5))
+
+
+def updated(beliefs: Floats, chance_of_a: Floats, chose_a: bool | NDArray[np.bool_]) -> Floats:
+    """Bayes' rule, over the last axis."""
+    joint = beliefs * np.where(chose_a, chance_of_a, 1 - chance_of_a)
+    return np.asarray(joint / joint.sum(axis=-1, keepdims=True))
+
+
+def matched_notion(posterior: Mapping[str, float], threshold: float = MATCH) -> str | None:
+    best = max(posterior, key=posterior.__getitem__)
+    return best if posterior[best] > threshold else None
+
+
+def most_telling(history: Sequence[Step], count: int = 3) -> list[int]:
+    """The steps that did most for the notion that ended on top, by the change in its log odds."""
+    last = history[-1].posterior
+    notion = max(last, key=last.__getitem__)
+    path = [PRIOR, *(step.posterior for step in history)]
+    odds = [p[notion] / sum(p[other] for other in NOTIONS if other != notion) for p in path]
+    change = np.diff(np.log(odds))
+    return [at for at in np.argsort(-change, kind="stable")[:count].tolist() if change[at] > 0]

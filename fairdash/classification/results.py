@@ -1,0 +1,156 @@
+"""Many people's quiz results: the study's released files, or downloads from our own quiz."""
+
+import hashlib
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from fairdash.classification.elicitation import Elicitation
+from fairdash.classification.notions import NOTIONS, Floats
+from fairdash.errors import InputError, quoted
+from fairdash.origin import Origin
+from fairdash.tables.export import stated_origin
+from fairdash.tables.table import Table
+from fairdash.tables.text import as_number
+
+NONE = "none"
+VERSION_COLUMN, VERSION = "fairdash_quiz", 1
+_TUPLE_ORDER = ("EP", "FDP", "FNP", "DP")
+_RANDOM_RUN_COLUMNS = (
+    "Equal Demographic Parity",
+    "Equal Accuracy",
+    "Equal False Discovery",
+    "Equal False Negative",
+)
+
+
+@dataclass(frozen=True, eq=False)
+class Results:
+    origin: Origin
+    people: pd.DataFrame  # a row a participant: the four beliefs, and their explanations
+    scenario: str | None = None
+
+    def notions(self, threshold: float) -> "pd.Series[str]":
+        beliefs = self.people[list(NOTIONS)]
+        return beliefs.idxmax(axis=1).where(beliefs.max(axis=1) > threshold, NONE).astype(str)
+
+    def matches(self, threshold: float) -> pd.DataFrame:
+        counts = self.notions(threshold).value_counts().reindex([*NOTIONS, NONE], fill_value=0)
+        table = counts.rename_axis("notion").reset_index(name="participants")
+        return table.assign(share=table["participants"] / len(self.people))
+
+    def histogram(self) -> pd.DataFrame:
+        """Participants by their final belief in each notion, in tenths."""
+        rows = [
+            (notion, tenth / 10, count)
+            for notion in NOTIONS
+            for tenth, count in enumerate(np.histogram(self.people[notion], 10, (0, 1))[0])
+        ]
+        return pd.DataFrame(rows, columns=["notion", "low", "participants"])
+
+
+def quiz_table(
+    quiz: Elicitation, scenario: str, explanations: Sequence[str], participant: str | None = None
+) -> pd.DataFrame:
+    """A row an answer. Labels are Y and N, as a spreadsheet would drop a leading zero."""
+    digest = hashlib.sha256(f"{scenario} {quiz.seed} {quiz.answers}".encode()).hexdigest()
+    return pd.DataFrame(
+        {
+            VERSION_COLUMN: VERSION,
+            "participant": participant or f"Q{digest[:10]}",
+            "scenario": scenario,
+            "seed": quiz.seed,
+            "question": number,
+            **{
+                part: "".join("NY"[label] for label in labels)
+                for part, labels in vars(step.question).items()
+            },
+            "more_discriminatory": step.answer,
+            "explanation": explanation,
+            **step.posterior,
+        }
+        for number, (step, explanation) in enumerate(
+            zip(quiz.history, explanations, strict=True), 1
+        )
+    )
+
+
+def read_results(tables: Iterable[Table]) -> list[Results]:
+    """A set for each released file. Quiz downloads are pooled by scenario, each person once."""
+    sets, answers = [], []
+    for table in tables:
+        if table.named([VERSION_COLUMN]):
+            answers.append(_quiz_answers(table))
+        elif table.named(["Probability Tuple"]):
+            sets.append(_released(table))
+        elif table.named(_RANDOM_RUN_COLUMNS):
+            people = _beliefs(table, _numbers(table, _RANDOM_RUN_COLUMNS), NOTIONS)
+            sets.append(Results(Origin("Simulated", table.name), people.assign(explanation="")))
+        else:
+            raise InputError(
+                f"“{table.name}” is neither a download from the quiz nor one of the study's "
+                f"files, which have a “Probability Tuple”. Its columns are {quoted(table.names)}."
+            )
+    if answers:
+        rows = pd.concat(answers).drop_duplicates(["kind", "participant", "seed", "question"])
+        for (kind, scenario), part in rows.sort_values("question").groupby(["kind", "scenario"]):
+            each = part.groupby(["participant", "seed"])
+            people = each[list(NOTIONS)].last()
+            people["explanation"] = each["explanation"].agg(lambda t: " | ".join(filter(None, t)))
+            origin = Origin("Simulated" if kind == "Simulated" else "Observed", f"quiz, {scenario}")
+            sets.append(Results(origin, people.reset_index(drop=True), str(scenario)))
+    return sets
+
+
+def _released(table: Table) -> Results:
+    """Ids repeat in these files, yet each row is a participant."""
+    tuples = []
+    for row, text in zip(table.rows, _cells(table, "Probability Tuple"), strict=True):
+        tuples.append([as_number(part.strip()) for part in text.strip("()[] ").split(",")])
+        if len(tuples[-1]) != len(NOTIONS) or None in tuples[-1]:
+            raise InputError(
+                f"In “{table.name}”, row {row} should have four probabilities in brackets, not "
+                f"{quoted([text])}. Use the file as it was released."
+            )
+    people = _beliefs(table, np.array(tuples, dtype=float), _TUPLE_ORDER)
+    explained = [at for at, name in enumerate(table.names) if name.casefold().startswith("expla")]
+    people["explanation"] = table.cells(explained[0]) if explained else ""
+    return Results(Origin("Observed", table.name), people)
+
+
+def _quiz_answers(table: Table) -> pd.DataFrame:
+    if (versions := set(_cells(table, VERSION_COLUMN))) != {str(VERSION)}:
+        raise InputError(
+            f"“{table.name}” is in quiz format {quoted(sorted(versions))}, and this fairdash reads "
+            f"format {VERSION}. Upgrade fairdash."
+        )
+    return _beliefs(table, _numbers(table, NOTIONS), NOTIONS).assign(
+        kind=stated_origin(table).kind,
+        question=_numbers(table, ["question"])[:, 0],
+        **{
+            name: _cells(table, name) for name in ("participant", "seed", "scenario", "explanation")
+        },
+    )
+
+
+def _cells(table: Table, name: str) -> list[str]:
+    return table.cells(table.position(name, f"results in “{table.name}”"))
+
+
+def _numbers(table: Table, names: Iterable[str]) -> Floats:
+    numbers = np.array([[as_number(text) for text in _cells(table, n)] for n in names], float).T
+    if (bad := table.rows[np.isnan(numbers).any(axis=1)]).size:
+        raise InputError(f"In “{table.name}”, row {bad[0]} lacks a number. Download it again.")
+    return numbers
+
+
+def _beliefs(table: Table, values: Floats, order: Sequence[str]) -> pd.DataFrame:
+    valid = ((values >= 0) & (values <= 1)).all(axis=1) & (np.abs(values.sum(axis=1) - 1) < 0.021)
+    if not valid.all():
+        raise InputError(
+            f"In “{table.name}”, the four probabilities of row {table.rows[~valid][0]} should lie "
+            "from 0 to 1 and add up to 1. Use the file as it was made."
+        )
+    return pd.DataFrame(values, columns=list(order))[list(NOTIONS)]

@@ -1,0 +1,94 @@
+"""Simulated quiz takers: does choosing the questions help, and what do random answers give?"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from scipy.special import softmax
+
+from fairdash.classification.elicitation import MATCH, QUESTIONS, updated
+from fairdash.classification.notions import NOTIONS, Floats
+from fairdash.classification.questions import question_space
+
+ADAPTIVE_QUESTIONS = 50
+RANDOM_QUESTIONS = 600
+RANDOM_ANSWERS = "random answers"
+_BATCH = 50  # runs whose gains fit in the processor's cache
+
+
+@dataclass(frozen=True)
+class Simulation:
+    runs: int
+    bands: pd.DataFrame  # notion, method, questions, and the belief's low, median and high
+    summary: pd.DataFrame  # a row a notion
+
+
+def simulate(
+    runs: int, seed: int = 0, progress: Callable[[float], object] = lambda done: None
+) -> Simulation:
+    """`runs` noisy followers of each notion under each method, and as many random answerers."""
+    rng = np.random.default_rng(seed)
+    guessing = adaptive_paths(None, runs, QUESTIONS, rng)
+    bands, rows = [], []
+    for at, notion in enumerate(NOTIONS):
+        progress(at / len(NOTIONS))
+        adaptive = adaptive_paths(at, runs, ADAPTIVE_QUESTIONS, rng)[:, :, at]
+        random = _random_paths(at, runs, rng)
+        methods = {"adaptive": adaptive, "random": random, RANDOM_ANSWERS: guessing[:, :, at]}
+        for method, paths in methods.items():
+            low, median, high = np.quantile(paths, [0.25, 0.5, 0.75], axis=0)
+            band = {"questions": np.arange(paths.shape[1]) + 1, "low": low, "median": median}
+            bands.append(pd.DataFrame({"notion": notion, "method": method, **band, "high": high}))
+        rows.append(
+            {
+                "notion": notion,
+                "matched_after_20": (adaptive[:, QUESTIONS - 1] > MATCH).mean(),
+                "median_questions_adaptive": _median_questions(adaptive),
+                "median_questions_random": _median_questions(random),
+                "matched_by_random_answers": (guessing[:, -1, at] > MATCH).mean(),
+            }
+        )
+    progress(1.0)
+    return Simulation(runs, pd.concat(bands, ignore_index=True), pd.DataFrame(rows))
+
+
+def adaptive_paths(notion: int | None, runs: int, steps: int, rng: np.random.Generator) -> Floats:
+    """Beliefs by run, question and notion. With no notion, the answers are coin tosses."""
+    space = question_space()
+    paths = np.empty((runs, steps, len(NOTIONS)))
+    for start in range(0, runs, _BATCH):
+        batch = paths[start : start + _BATCH]
+        run = np.arange(len(batch))
+        beliefs = np.full((len(batch), len(NOTIONS)), 1 / len(NOTIONS))
+        left = np.tile(space.kind_sizes, (len(batch), 1))
+        asked = np.empty((steps, len(batch)), dtype=np.intp)
+        for step in range(steps):
+            if step:
+                gains = space.gains(beliefs)
+                earlier = (run, asked[:step])
+                gains[earlier] = np.where(left[earlier], gains[earlier], -1)
+                asked[step] = gains.argmax(axis=1)
+            else:
+                asked[step] = rng.choice(space.kind, len(batch))
+            left[run, asked[step]] -= 1
+            chance = space.kind_likelihood[asked[step]]
+            chose_a = rng.random(len(batch)) < (0.5 if notion is None else chance[:, notion])
+            batch[:, step] = beliefs = updated(beliefs, chance, chose_a[:, None])
+    return paths
+
+
+def _random_paths(notion: int, runs: int, rng: np.random.Generator) -> Floats:
+    """The belief in the true notion, by run and question, when questions are drawn at random."""
+    space = question_space()
+    asked = [rng.choice(len(space), RANDOM_QUESTIONS, replace=False) for _ in range(runs)]
+    chance = space.likelihood[np.array(asked)]
+    chose_a = rng.random((runs, RANDOM_QUESTIONS)) < chance[:, :, notion]
+    evidence = np.log(np.where(chose_a[:, :, None], chance, 1 - chance)).cumsum(axis=1)
+    return np.asarray(softmax(evidence, axis=2)[:, :, notion])
+
+
+def _median_questions(paths: Floats) -> float:
+    """Until the belief first passes the threshold; infinite if most runs never do."""
+    passed = paths > MATCH
+    return float(np.median(np.where(passed.any(axis=1), passed.argmax(axis=1) + 1, np.inf)))

@@ -1,0 +1,7 @@
+// Put before each component's script. Text goes in through textContent, so it stays text.
+function add(parent, tag, className, text = "") {
+  const element = parent.appendChild(document.createElement(tag));
+  element.className = className;
+  element.textContent = text;
+  return element;
+}

@@ -1,0 +1,56 @@
+"""Flip any label and see what each notion makes of it."""
+
+import streamlit as st
+
+from fairdash.charts.beliefs import inequality_bars
+from fairdash.classification.examples import EXAMPLES, side_by_side
+from fairdash.classification.notions import GROUPS, as_labels
+from fairdash.classification.questions import Question
+from fairdash.errors import InputError
+from fairdash.ui import controls, show, view
+from fairdash.ui.components.people import people
+from fairdash.ui.notions.rates import rates_table
+from fairdash.wording import notions as words
+
+_PARTS = ["truth", "a", "b"]
+
+
+def playground_view() -> None:
+    left, right = st.columns([11, 9], gap="large")
+    with left:
+        example = controls.select("Start from", "example", words.EXAMPLES, width=330, resets=_PARTS)
+        question = _edited() or EXAMPLES[example]
+        st.markdown("Click any Yes or No to flip it.")
+        people(question, words.STORIES["crime"], "labels", on_edit=_store)
+        error_rate = controls.toggle(
+            "Compare error rates, not accuracy",
+            "error_rate",
+            help="The paper defines equal accuracy by error rate, but its results used accuracy.",
+        )
+    table = side_by_side(question, error_rate=error_rate)
+    with right:
+        show.chart(inequality_bars(table), "inequality")
+    rates = {key: notion.rate for key, notion in words.NOTIONS.items()}
+    rates |= {"EP": "predicted wrongly, of everyone"} if error_rate else {}
+    st.subheader("The rates behind it", anchor=False)
+    rates_table(
+        table, GROUPS, {key: f"**{words.notion_name(key)}**  \n{rates[key]}" for key in rates}
+    )
+    st.caption(
+        "A rate is undefined when it is a share of nobody. As in the study, the inequality then "
+        "counts that group as average."
+    )
+
+
+def _edited() -> Question | None:
+    try:
+        return Question(*(as_labels("".join(view.get(part)), part) for part in _PARTS))
+    except InputError:
+        for part in _PARTS:
+            view.discard(part)
+        return None
+
+
+def _store(question: Question) -> None:
+    for part, labels in vars(question).items():
+        view.change(part, ["".join(map(str, labels))])

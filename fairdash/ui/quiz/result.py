@@ -1,0 +1,70 @@
+"""The end of the quiz."""
+
+from collections.abc import Mapping, Sequence
+
+import streamlit as st
+
+from fairdash.charts.beliefs import belief_path
+from fairdash.charts.notions import published_matches
+from fairdash.classification.elicitation import MATCH, Elicitation, matched_notion, most_telling
+from fairdash.classification.examples import side_by_side
+from fairdash.classification.results import NONE, quiz_table
+from fairdash.escaping import for_markdown
+from fairdash.origin import Origin
+from fairdash.ui import frame, show, view
+from fairdash.ui.components.people import people
+from fairdash.ui.quiz.asking import undo
+from fairdash.wording import notions as words
+from fairdash.wording.numbers import counted, percent
+
+_ORIGIN = Origin("Observed", "your answers to the quiz")
+
+
+def verdict(posterior: Mapping[str, float], answers: int) -> None:
+    best = max(posterior, key=posterior.__getitem__)
+    notion = words.NOTIONS[best]
+    belief = "over 99%" if posterior[best] > 0.99 else percent(posterior[best])
+    after = f"After {counted(answers, 'answer')}"
+    if matched_notion(posterior):
+        st.header(f"Your notion: {notion.name.lower()}", anchor=False)
+        st.markdown(
+            f"**{notion.meaning}** Researchers call it {notion.term}. {after}, the quiz is "
+            f"{belief} sure that it fits you best of the four that it knows."
+        )
+    else:
+        st.header("No single notion fits your answers", anchor=False)
+        st.markdown(
+            f"{after}, the nearest is {notion.name.lower()} at {belief}, and a match takes "
+            f"{MATCH:.0%}. You may weigh several things at once, or hold a view that the quiz "
+            "lacks."
+        )
+
+
+def result(quiz: Elicitation, scenario: str, explanations: Sequence[str]) -> None:
+    verdict(quiz.posterior, len(quiz.history))
+    left, right = st.columns(2, gap="large")
+    with left:
+        show.chart(belief_path(quiz.history, _ORIGIN), "belief-path")
+    with right:
+        show.chart(published_matches(scenario, matched_notion(quiz.posterior) or NONE), "study")
+    with st.container(horizontal=True, vertical_alignment="center"):
+        show.download(
+            quiz_table(quiz, scenario, explanations), _ORIGIN, "quiz", "Download your answers"
+        )
+        st.button("Undo the last answer", on_click=undo)
+        st.button("Start again", on_click=view.clear)
+        frame.link("Notions", "What the study found")
+
+    st.header("The answers that mattered most", anchor=False)
+    best = max(quiz.posterior, key=quiz.posterior.__getitem__)
+    notion = words.NOTIONS[best]
+    for at in most_telling(quiz.history):
+        step = quiz.history[at]
+        rates = side_by_side(step.question).set_index(["notion", "algorithm"])["inequality"][best]
+        with st.container(border=True, width=740):
+            st.markdown(
+                f"**Question {at + 1}: you chose {step.answer}.** By {notion.name.lower()}, A's "
+                f"inequality is {rates['A']:.2f} and B's is {rates['B']:.2f}."
+                + (f" You said: “{for_markdown(explanations[at])}”" if explanations[at] else "")
+            )
+            people(step.question, words.STORIES[scenario], f"telling-{at}")

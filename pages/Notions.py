@@ -1,0 +1,19 @@
+from fairdash.ui import controls
+from fairdash.ui.frame import page
+from fairdash.ui.notions.loaded import loaded_view
+from fairdash.ui.notions.playground import playground_view
+from fairdash.ui.notions.simulation import simulation_view
+from fairdash.ui.notions.stakes import stakes_view
+from fairdash.ui.notions.study import study_view
+
+VIEWS = {
+    "study": ("The 2019 study", study_view),
+    "playground": ("Playground", playground_view),
+    "stakes": ("Accuracy or equality", stakes_view),
+    "simulation": ("Simulation", simulation_view),
+    "results": ("Your results", loaded_view),
+}
+
+with page("Notions", "What makes a prediction fair?"):
+    labels = {key: label for key, (label, _) in VIEWS.items()}
+    VIEWS[controls.segments("View", "view", labels, show_label=False)][1]()
