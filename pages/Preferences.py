@@ -1,5 +1,6 @@
 import streamlit as st
 
+from fairdash.ranking.scenarios import SCENARIOS
 from fairdash.ui import controls, datasets, preferences, show
 from fairdash.ui.frame import page
 from fairdash.wording.glossary import GLOSSARY
@@ -11,6 +12,9 @@ with page("Preferences", "What people preferred"):
     bar = st.container(horizontal=True, vertical_alignment="bottom")
     with bar:
         chosen = controls.segments("View", "view", VIEWS, show_label=False, resets=["cell"])
+
+    if set(SCENARIOS) == set(ratings.levels("scenario") if "scenario" in ratings.factors else []):
+        st.caption(f"**Scenario:** {GLOSSARY['Scenario']} **Advantage:** {GLOSSARY['Advantage']}")
 
     if chosen == "heatmap":
         preferences.levels_view(ratings, bar)

@@ -35,7 +35,7 @@ def test_printed_cells_stand_out_and_can_stand_alone():
     assert (labels.count("<b>"), labels.count("≈")) == (60, 108)
     app = open_page("Preferences", printed="true")
     assert sum(value is not None for row in figures(app)[0].data[0].z for value in row) == 60
-    assert "badge[Published] :small" in text(app)
+    assert "badge[Published]" in app.main.subheader[0].value
 
 
 @pytest.mark.parametrize("settings", [{"cut": "5"}, {"measure": "mean"}, {"panels": "(none)"}])
@@ -68,7 +68,7 @@ def test_grades_view_has_both_forms():
     )
 
 
-@pytest.mark.parametrize("tab", ["map", "why", "fairer", "students"])
+@pytest.mark.parametrize("tab", ["map", "why", "fairer", "students", "edit"])
 def test_playground_tabs(tab):
     app = open_page("Playground", scenario="NDKL Fair 1", tab=tab)
     assert readouts(app) == ["0.08", f"{ranking.ndkl('ABAAABBB'):.2f}", "0.63", "3 of 28"]

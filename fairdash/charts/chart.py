@@ -59,6 +59,7 @@ def labelled_axis(labels: Sequence[str], at: Iterable[float] | None = None, wrap
         "tickvals": list(range(len(labels)) if at is None else at),
         "ticktext": [wrapped(label, wrap, lines=3 if wrap < 20 else 2) for label in labels],
         "showgrid": False,
+        "autotickangles": [0, -60, -90],
     }
 
 

@@ -208,6 +208,6 @@ def _matrix(
     return figure(
         [tiles],
         height=40 + 28 * size,
-        xaxis={**labelled_axis(numbers), "side": "top", "tickangle": 0},
+        xaxis={**labelled_axis(numbers), "side": "top"},
         yaxis={**labelled_axis(labels, wrap=32), "autorange": "reversed"},
     )

@@ -232,7 +232,9 @@ def _spread(x: Floats, y: Floats, dot: int) -> tuple[Floats, Floats]:
     places = []
     for column, row in np.rint(np.column_stack([x, y]) / cell).astype(int).tolist():
         near = ((column + across, row + up) for across, up in _NEAREST_FIRST)
-        places.append(next((place for place in near if place not in taken), (column, row)))
+        places.append(
+            next((place for place in near if place not in taken and min(place) >= 0), (column, row))
+        )
         taken.add(places[-1])
     spread = np.array(places) * cell
     return spread[:, 0], spread[:, 1]

@@ -51,8 +51,8 @@ def trade_off(ranking: Ranking, metric: str) -> list[Option]:
     else:
         raise InputError(
             f"The search is exact, so it takes two groups with up to {MAX_EXACT} candidates, or "
-            f"more groups with up to {MAX_ORDERINGS:,} possible orderings. Try the top of the "
-            "ranking alone."
+            f"more groups with up to {MAX_ORDERINGS:,} possible orderings. Use fewer candidates, "
+            "or merge groups."
         )
     best: list[Option] = []
     for option in sorted(options, key=lambda option: (option.distance, option.value)):

@@ -71,6 +71,8 @@ def follow_link() -> None:
     """Switch to the data that the address names, and name the active data in the address."""
     asked = view.get("data")
     if asked and asked[-1] in available():
+        if asked[-1] == SAMPLE != active_key():
+            st.info("This link switched to the simulated sample. Switch back on the Data page.")
         activate(asked[-1])
     elif asked:
         st.info(

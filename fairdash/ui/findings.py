@@ -27,7 +27,11 @@ _FINDINGS: dict[str, tuple[Callable[[], Finding], Callable[[], Chart], _Link]] =
     "metrics": (
         words.metrics,
         charts.metric_tallies,
-        ("Playground", "See where the metrics disagree", {"scenario": "NDKL Fair 1"}),
+        (
+            "Playground",
+            "See where the metrics disagree",
+            {"scenario": "NDKL Fair 1", "advantage": "yellow"},
+        ),
     ),
     "race": (
         words.race,
@@ -46,7 +50,7 @@ _FINDINGS: dict[str, tuple[Callable[[], Finding], Callable[[], Chart], _Link]] =
     "grades": (
         words.grades,
         charts.grades,
-        ("Comparisons", "Run the test on the sample", {**_SAMPLE, "view": "grades"}),
+        ("Comparisons", "See how the test works, on simulated data", {**_SAMPLE, "view": "grades"}),
     ),
     "notions": (headline, published_matches, ("Notions", "More on this study", {})),
 }
@@ -72,7 +76,7 @@ def answer(finding: Finding, chart: Chart, key: str, link: _Link) -> None:
 def about_the_ranking_study() -> None:
     st.header("What the 2024 study's participants saw", anchor="task")
     st.markdown(for_markdown(words.WHAT_THEY_SAW))
-    scenario = Scenario("NDKL Fair 2", "4 v 4")
+    scenario = Scenario("NDKL Fair 1", "4 v 4", advantage="yellow")
     awards = linear_awards(len(scenario.ranking))
     students, ranking, totals = st.columns([3, 4, 4], gap="medium")
     with students:

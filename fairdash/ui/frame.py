@@ -81,4 +81,4 @@ def _menu(name: str) -> None:
         for other, entry in PAGES.items():
             icon = f":material/{entry.icon}:"
             st.page_link(entry.script, label=other, icon=icon, query_params=left.get(slots[other]))
-        st.caption(f"**Active data**  \n{for_markdown(datasets.origin())}")
+        st.caption(f"**Ratings to explore**  \n{for_markdown(datasets.origin())}")

@@ -100,7 +100,11 @@ def _summary(fit: OrdinalFit, key: str) -> None:
         if fit.cells()["estimate"].notna().any():
             show.chart(interaction_plot(fit), key)
     with right:
-        st.subheader("What the model finds", anchor=False, help=GLOSSARY["Ordinal model"])
+        st.subheader(
+            f"What the model finds {show.badge(fit.ratings.origin)}",
+            anchor=False,
+            help=GLOSSARY["Ordinal model"],
+        )
         with st.spinner("Testing the terms…"):
             show.sentences([*words.term_sentences(fit), words.participant_sentence(fit)])
         st.caption(for_markdown(words.tukey_sentence(fit)), help=GLOSSARY["p"])

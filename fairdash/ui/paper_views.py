@@ -23,6 +23,11 @@ def grades_view(ratings: Ratings) -> None:
         results = datasets.remembered("grades", lambda: compare_grades(study))
     if not results:
         raise InputError("These ratings have no two conditions that differ in grades alone.")
+    if ratings.origin == SAMPLE_ORIGIN:
+        st.warning(
+            "This shows how the test works, on made-up ratings. Most of these shares and all of "
+            "these people are simulated, so the results neither confirm nor refute the paper."
+        )
     settings = {f"{result.split}, {result.groups}": result for result in results}
     result = settings[controls.select("Setting", "setting", list(settings), width=240)]
     printed = ranking_table("wilcoxon").set_index(["split", "groups"]).to_dict("index")
@@ -30,7 +35,7 @@ def grades_view(ratings: Ratings) -> None:
     with left:
         show.chart(grade_pairs(result, ratings.origin), "grades")
     with right:
-        st.subheader("The test, in two forms", anchor=False)
+        st.subheader(f"The test, in two forms {show.badge(ratings.origin)}", anchor=False)
         for heading, text in grade_sentences(result, printed[result.split, result.groups]).items():
             st.markdown(f"**{heading}.** {for_markdown(text)}")
     st.subheader("Every setting", anchor=False)

@@ -71,6 +71,8 @@ def difference_view(ratings: Ratings, bar: DeltaGenerator) -> None:
         layout = _layout(ratings, others)
         chosen = filters.menu(ratings)
     ratings = filters.apply(ratings, chosen).where(**{across: [a, b]})
+    if ratings.origin == SAMPLE_ORIGIN:
+        st.caption("Most of these differences rest on simulated estimates, so none is a finding.")
     cells = difference(ratings, layout.factors, measure, cut, across, (a, b))
     _heatmap_and_cell(cells, layout, Quantity(ratings, measure, cut, (a, b)), across)
 
@@ -150,6 +152,8 @@ def _cell_details(
         show.origin_badge(Origin("Published", table) if table else cell.origin, short=not table)
         interval = quantity.with_interval(summary["estimate"], summary["low"], summary["high"])
         st.markdown(f"{for_markdown(quantity.name)}:  \n**{for_markdown(interval)}**")
+        if table:
+            st.caption("The interval is ours, from the printed share of 40 people.")
     else:
         st.markdown("The paper prints no share for this cell.")
     sides = {} if only_printed else {"All the answers": cell}

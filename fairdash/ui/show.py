@@ -25,6 +25,11 @@ def origin_badge(origin: Origin, short: bool = False) -> None:
     st.badge(origin.kind if short else for_markdown(origin), color=_BADGES[origin.kind])
 
 
+def badge(origin: Origin) -> str:
+    """Markdown, for a heading: a point is never read without where it comes from."""
+    return f":{_BADGES[origin.kind]}-badge[{origin.kind}]"
+
+
 def chart(drawn: Chart, key: str, on_click: Callable[[int], None] | None = None) -> None:
     """The point, the figure, then the source. `on_click` gets the index of the clicked point."""
 
@@ -33,9 +38,8 @@ def chart(drawn: Chart, key: str, on_click: Callable[[int], None] | None = None)
             on_click(points[0]["point_index"])
 
     with st.container(gap="xxsmall"):
-        st.subheader(for_markdown(drawn.title), anchor=False)
-        kind = drawn.origin.kind
-        st.markdown(f":{_BADGES[kind]}-badge[{kind}] :small[{for_markdown(drawn.subtitle)}]")
+        st.subheader(f"{for_markdown(drawn.title)} {badge(drawn.origin)}", anchor=False)
+        st.markdown(f":small[{for_markdown(drawn.subtitle)}]")
         st.plotly_chart(
             drawn.figure,
             key=key,
@@ -50,12 +54,16 @@ def chart(drawn: Chart, key: str, on_click: Callable[[int], None] | None = None)
 def table(frame: pd.DataFrame, origin: Origin, key: str) -> None:
     shown = frame.copy(deep=False)
     formats = {}
-    for name in frame.select_dtypes("float").columns:
-        if name == "p" or name.startswith("p_"):
+    for name in frame.columns:
+        label = name.replace("_", " ")
+        if frame[name].dtype != float:
+            formats[name] = st.column_config.Column(label)
+        elif name == "p" or name.startswith("p_"):
             shown[name] = frame[name].map(p_number)
-            formats[name] = st.column_config.TextColumn(alignment="right")
+            formats[name] = st.column_config.TextColumn(label, alignment="right")
         else:
-            formats[name] = st.column_config.NumberColumn(format="%.3f")
+            whole = (frame[name].dropna() % 1 == 0).all()
+            formats[name] = st.column_config.NumberColumn(label, format="%.0f" if whole else "%.3f")
     with st.container(gap="xxsmall"):
         st.dataframe(
             shown,

@@ -36,7 +36,11 @@ def wilcoxon_view(ratings: Ratings, alpha: float) -> None:
         if several:
             show.chart(wilcoxon_matrix(result, ratings), "wilcoxon-matrix")
     with right:
-        st.subheader("What the tests find", anchor=False, help=GLOSSARY["Wilcoxon test"])
+        st.subheader(
+            f"What the tests find {show.badge(ratings.origin)}",
+            anchor=False,
+            help=GLOSSARY["Wilcoxon test"],
+        )
         show.sentences([*([] if several else sentences), *words.wilcoxon_method(result)])
     st.subheader(
         "Every pair" if several else "The test", anchor=False, help=GLOSSARY["Effect size"]

@@ -24,7 +24,9 @@ def score_order() -> Finding:
         f"mark. People still clearly preferred it in {(effects['p'] < 0.05).sum()} of the "
         f"{len(effects)}, against the re-ranking used for comparison.",
         f"One made-up task, with eight students. The chart has the {len(printed_shares())} of 168 "
-        "shares that the paper prints, which it chose for their clear differences.",
+        "shares that the paper prints, which it chose for their clear differences. Its "
+        "score-order marks are rankings that only ARP calls unfair; for those that both do, the "
+        "paper gives test results but no shares.",
     )
 
 
@@ -49,9 +51,9 @@ def race() -> Finding:
     return Finding(
         "Naming race moves some judgments",
         "Moderate",
-        f"It mattered which group had the higher grades in {found[named]} of the {total[named]} "
-        f"versions with black and white students, and in {found[coloured]} of the "
-        f"{total[coloured]} with a “yellow” and a “purple” group.",
+        "For some rankings or overall, it mattered which group had the higher grades in "
+        f"{found[named]} of the {total[named]} versions with black and white students, and in "
+        f"{found[coloured]} of the {total[coloured]} with a “yellow” and a “purple” group.",
         f"Only these {len(ranking_table('race'))} of {7 * total[named]} rankings differed clearly "
         "on their own, and the study did not test the two namings against each other. Most "
         "participants were white.",

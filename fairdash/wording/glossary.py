@@ -3,8 +3,8 @@
 GLOSSARY = {
     "Condition": "One version of the study, shown to its own group of participants.",
     "Scenario": (
-        "One of the seven rankings that each participant judged. Its name says which metric "
-        "calls it fair."
+        "One of seven rankings, named for the metrics that call it fair: both, neither (Both "
+        "Unfair), or mainly one. In Fairness for Free, score order already satisfies both."
     ),
     "Split": (
         "How the eight students divide. 6 v 2 means six in the group with the higher grades and "

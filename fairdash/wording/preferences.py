@@ -73,14 +73,16 @@ def extremes(quantity: Quantity, by_level: pd.DataFrame, factor: str) -> str:
         return f"The {what} is {high} throughout"
     tied = int((values == values.max()).sum()) - 1
     leader = f"“{top[factor]}”" + (f" and {counted(tied, 'other')}" if tied else "")
-    return f"The {what} runs from {high} for {leader} down to {low} for “{bottom[factor]}”"
+    return (
+        f"On average, the {what} runs from {high} for {leader} down to {low} for “{bottom[factor]}”"
+    )
 
 
 def balance(cells: pd.DataFrame, pair: Sequence[str]) -> str:
     higher, lower = int((cells["estimate"] > 0).sum()), int((cells["estimate"] < 0).sum())
     return (
-        f"“{pair[0]}” is rated above “{pair[1]}” in {higher} of {counted(len(cells), 'cell')}, "
-        f"and below it in {lower}"
+        f"Ratings are higher under “{pair[0]}” than under “{pair[1]}” in {higher} of "
+        f"{counted(len(cells), 'cell')}, and lower in {lower}"
     )
 
 

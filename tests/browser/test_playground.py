@@ -63,7 +63,7 @@ def test_clicking_the_map_loads_that_ordering(visit, server):
 
 
 def test_editing_a_grade(visit, server):
-    page = visit(f"{server}/Playground?tab=students")
+    page = visit(f"{server}/Playground?tab=edit")
     settle(page)
     grid = page.locator(".dvn-scroller")
     grid.click(position={"x": grid.bounding_box()["width"] * 0.55, "y": 52})

@@ -25,10 +25,10 @@ def numbers(readout: Readout) -> None:
     tiles = {
         "Scaled NDKL": (
             fixed(scaled) if several and scaled is not None else "–",
-            "Top mixed: 0 best, 1 worst" if scaled is not None else "For two groups only",
+            "0 = a well-mixed top, 1 = not" if scaled is not None else "For two groups only",
         ),
         "NDKL": (fixed(readout.ndkl) if several else "–", "Unscaled: lower is fairer"),
-        "ARP": (fixed(readout.arp) if several else "–", "Level groups: 0 best, 1 worst"),
+        "ARP": (fixed(readout.arp) if several else "–", "0 = groups equally high"),
         "Pairs out of score order": (
             f"{readout.distance:,} of {readout.pairs:,}"
             if readout.pairs < 10**4

@@ -18,7 +18,13 @@ from fairdash.ui.playground import readouts, state
 from fairdash.wording.glossary import GLOSSARY
 from fairdash.wording.numbers import percent
 
-_TABS = {"map": "Map", "why": "Why", "fairer": "Make it fairer", "students": "Students"}
+_TABS = {
+    "map": "Map",
+    "why": "Why",
+    "fairer": "Make it fairer",
+    "students": "Students",
+    "edit": "Edit",
+}
 
 
 def students_view(bar: DeltaGenerator) -> None:
@@ -47,9 +53,12 @@ def students_view(bar: DeltaGenerator) -> None:
     with right:
         tab = controls.segments("Explore", "tab", _TABS, show_label=False)
         if tab == "students":
-            _students(board)
+            st.markdown("**The students,** best grade first. Names and grades are made up.")
+            ranking_tables.students(board.students)
+        elif tab == "edit":
+            _editor(board)
         elif len(readout.awards) == 1:
-            st.caption("Under Students, put someone in a second group.")
+            st.caption("Under Edit, put someone in a second group.")
         elif tab == "map":
             _map(board)
         elif tab == "why":
@@ -98,13 +107,11 @@ def _map(board: state.Board) -> None:
     show.chart(drawn, "map", on_click=lambda point: state.reorder(orderings[point].order))
 
 
-def _students(board: state.Board) -> None:
-    st.markdown("**The students,** best grade first. The study's names and grades are made up.")
-    ranking_tables.students(board.students)
+def _editor(board: state.Board) -> None:
     with st.form("edit", border=False):
         st.markdown(
-            f"**Edit them.** Type in a cell, add a row at the bottom (up to {state.MAX_STUDENTS}), "
-            "or tick a row and delete it."
+            f"Type in a cell, add a row at the bottom (up to {state.MAX_STUDENTS}), "
+            "or tick a row and delete it. Then press **Apply changes**."
         )
         edited = st.data_editor(
             board.ranking.table()[state.EDITED],

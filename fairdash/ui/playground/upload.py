@@ -24,7 +24,7 @@ def upload_view(bar: DeltaGenerator) -> None:
         awards = controls.select("Awards", "awards", list(AWARDS), width=130)
     file = st.file_uploader(
         f"A table with the columns name, score and group, top first: up to {MAX_CANDIDATES:,} "
-        f"rows and {MAX_GROUPS} groups"
+        f"rows and {MAX_GROUPS} groups. It is kept until you reload."
     )
     if file and st.session_state.get(_KEPT, [None])[0] != file.file_id:
         try:
