@@ -18,6 +18,7 @@ lint: .venv/.dev
 benchmarks: .venv/.dev
 	$(BIN)/pip install --quiet --editable '.[benchmarks]'
 	$(BIN)/python -m benchmarks.ranking_metrics
+	$(BIN)/python -m benchmarks.reading
 	$(BIN)/python -m benchmarks.quiz
 	$(BIN)/python -m benchmarks.playground
 	$(BIN)/python -m benchmarks.ordinal_model

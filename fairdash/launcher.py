@@ -4,7 +4,7 @@ import json
 import os
 import socket
 import sys
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from fairdash.errors import InputError
@@ -14,11 +14,13 @@ FILE_VARIABLE = "FAIRDASH_FILE"
 OPTIONS_VARIABLE = "FAIRDASH_FILE_OPTIONS"
 
 
-def launch(file: str | None, options: Mapping[str, object], host: str, port: int | None) -> None:
+def launch(
+    files: Sequence[str], options: Mapping[str, object], host: str, port: int | None
+) -> None:
     """Serve until interrupted. With no port, Streamlit takes the first free one from 8501."""
     _require_free(host, port or 0)
-    if file:
-        os.environ[FILE_VARIABLE] = str(Path(file).resolve())
+    if files:
+        os.environ[FILE_VARIABLE] = os.pathsep.join(str(Path(file).resolve()) for file in files)
         os.environ[OPTIONS_VARIABLE] = json.dumps(options)
     flags = {
         "server.address": host,

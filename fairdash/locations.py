@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-_PACKAGE = Path(__file__).resolve().parent
-_INSTALLED = _PACKAGE / "_dashboard"
+PACKAGE = Path(__file__).resolve().parent
+_INSTALLED = PACKAGE / "_dashboard"
 
-DASHBOARD = _INSTALLED if _INSTALLED.is_dir() else _PACKAGE.parent
+DASHBOARD = _INSTALLED if _INSTALLED.is_dir() else PACKAGE.parent
 DATA = DASHBOARD / "data"

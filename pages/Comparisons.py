@@ -5,7 +5,6 @@ from fairdash.ui.frame import page
 from fairdash.ui.model_view import model_view
 from fairdash.ui.paper_views import check_view, grades_view
 from fairdash.ui.wilcoxon_view import wilcoxon_view
-from fairdash.wording.glossary import GLOSSARY
 
 VIEWS = {
     "model": "Group letters",
@@ -20,9 +19,7 @@ with page("Comparisons", "Which differences are clear?"):
         chosen = controls.segments("Method", "view", VIEWS, show_label=False)
         if chosen in ("model", "wilcoxon"):
             with st.popover("Strictness"):
-                label = "A difference is clear when p is below"
-                levels = ["0.1", "0.05", "0.01", "0.001"]
-                alpha = float(controls.segments(label, "alpha", levels, "0.05", help=GLOSSARY["p"]))
+                alpha = controls.alpha()
 
     if chosen == "model":
         model_view(ratings, alpha)

@@ -36,7 +36,7 @@ def text(app):
 
 def upload(content, name="study.csv", app=None):
     app = open_page("Data", app)
-    app.file_uploader[0].set_value((name, content, "text/csv"))
+    app.file_uploader[0].set_value([(name, content, "text/csv")])
     return run(app)
 
 

@@ -3,6 +3,7 @@
 import textwrap
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import takewhile
 from typing import Any
 
 import pandas as pd
@@ -57,10 +58,22 @@ def labelled_axis(labels: Sequence[str], at: Iterable[float] | None = None, wrap
     return {
         "tickmode": "array",
         "tickvals": list(range(len(labels)) if at is None else at),
-        "ticktext": [wrapped(label, wrap, lines=3 if wrap < 20 else 2) for label in labels],
+        "ticktext": [
+            wrapped(label, wrap, lines=3 if wrap < 20 else 2) for label in _unshared(labels)
+        ],
         "showgrid": False,
         "autotickangles": [0, -60, -90],
     }
+
+
+def _unshared(labels: Sequence[str]) -> Sequence[str]:
+    """Survey items often start with the same long question, which would be all that shows."""
+    alike = takewhile(lambda letters: len(set(letters)) == 1, zip(*labels, strict=False))
+    shared = "".join(letters[0] for letters in alike)
+    start = max(shared.rfind(" "), shared.rfind("[")) + 1
+    if start < 16 or len(set(labels)) < 2:
+        return labels
+    return [label[start:].removesuffix("]" if "[" in shared else "") for label in labels]
 
 
 def axis_title(text: str) -> Spec:

@@ -14,8 +14,8 @@ from fairdash.charts.chart import (
 from fairdash.charts.palette import DIVERGING, blend
 from fairdash.charts.rows import stack
 from fairdash.escaping import for_plotly
+from fairdash.ratings.codes import code_and_label
 from fairdash.ratings.design import described_levels
-from fairdash.ratings.scales import code_and_label
 from fairdash.stats.summaries import distribution, summarise
 from fairdash.wording.numbers import counted, percent
 from fairdash.wording.preferences import Quantity, extremes, sample_size

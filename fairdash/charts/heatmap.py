@@ -9,7 +9,7 @@ import pandas as pd
 from fairdash.charts.chart import Chart, Spec, figure, hover, labelled_axis
 from fairdash.charts.palette import DIVERGING, GREY, SEQUENTIAL, blend, colour_scale, ink_on
 from fairdash.charts.rows import stack
-from fairdash.ratings.design import described_levels
+from fairdash.ratings.design import described_levels, varies
 from fairdash.stats.summaries import summarise
 from fairdash.studies.published import SHARE_TABLES, ranking_origin
 from fairdash.wording.preferences import Quantity, balance, extremes, sample_size
@@ -19,7 +19,7 @@ _FRAME = [(-0.46, -0.42), (0.46, -0.42), (0.46, 0.42), (-0.46, 0.42), (-0.46, -0
 
 @dataclass(frozen=True)
 class Layout:
-    columns: str
+    columns: str | None
     rows: str | None = None
     panels: str | None = None
 
@@ -47,7 +47,8 @@ def heatmap(
     ratings = quantity.ratings
     labels = described_levels(ratings, layout.rows, layout.panels) if layout.rows else {}
     rows = stack(cells, layout.rows, layout.panels, labels)
-    columns = cells[layout.columns].cat.remove_unused_categories().cat
+    across = cells[layout.columns] if layout.columns else pd.Series("", cells.index, "category")
+    columns = across.cat.remove_unused_categories().cat
     x, y = columns.codes.tolist(), rows.places
 
     longest = max(map(len, columns.categories))
@@ -110,7 +111,8 @@ def heatmap(
     }
     drawn = figure(
         [tiles, targets, outlines],
-        height=70 + rows.lines * (26 if rows.lines > 8 else 40),
+        height=70
+        + rows.lines * (26 if rows.lines > 8 and max(map(len, labels.values())) <= 30 else 40),
         xaxis={
             **labelled_axis(columns.categories.tolist(), wrap=8 if longest <= 18 else 16),
             "side": "top",
@@ -126,8 +128,11 @@ def heatmap(
         unit = ", in percentage points" if quantity.measure == "share" else ""
         key = f"{unit}. * marks a 95% interval that excludes zero, which chance does to 1 in 20."
     else:
-        overall = summarise(ratings, [layout.columns], quantity.measure, quantity.cut)
-        title = extremes(quantity, overall, layout.columns)
+        main = max(
+            filter(None, (layout.columns, layout.rows)),
+            key=lambda f: varies(ratings, f) == "within",
+        )
+        title = extremes(quantity, summarise(ratings, [main], quantity.measure, quantity.cut), main)
         key = ". Darker is higher."
     origin = ratings.origin
     if only_printed:

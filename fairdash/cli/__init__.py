@@ -39,7 +39,7 @@ def _dashboard(arguments: Sequence[str]) -> None:
         description="Open the dashboard, on a ratings file or on the simulated sample.",
         epilog="Also: `fairdash analyze FILE --factors a,b` prints the comparisons.",
     )
-    parser.add_argument("file", nargs="?", metavar="FILE", help="a ratings file")
+    parser.add_argument("file", nargs="*", metavar="FILE", help="a ratings file, or several")
     parser.add_argument("--port", type=int, metavar="N", help="default: the first free from 8501")
     parser.add_argument("--host", default="127.0.0.1", metavar="ADDRESS", help="default: loopback")
     parser.add_argument("--version", action="version", version=version("fairdash"))

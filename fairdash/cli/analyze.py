@@ -34,7 +34,7 @@ def run(arguments: Sequence[str]) -> None:
         prog="fairdash analyze",
         description="Print the ordinal model, its contrasts and letters, and Wilcoxon tests.",
     )
-    parser.add_argument("file", metavar="FILE", help="a ratings file")
+    parser.add_argument("file", nargs="+", metavar="FILE", help="a ratings file, or several")
     parser.add_argument("--factors", type=comma_list, required=True, metavar="A,B", help="1 to 3")
     parser.add_argument("--by", metavar="FACTOR", help="analyse each of its levels in turn")
     parser.add_argument(

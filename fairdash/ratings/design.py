@@ -44,7 +44,7 @@ def default_layout(ratings: Ratings, factors: Sequence[str]) -> tuple[str, str |
             chosen.append(factor)
     panels = next((factor for factor in chosen[2:] if len(ratings.levels(factor)) <= 4), None)
     if not chosen:
-        return factors[0], None, None
+        return min(factors, key=lambda factor: len(ratings.levels(factor))), None, None
     return chosen[0], chosen[1] if len(chosen) > 1 else None, panels
 
 

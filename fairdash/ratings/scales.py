@@ -1,22 +1,21 @@
 """Works out a rating scale from the answers given, and asks where it cannot be sure."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
 from fairdash.errors import InputError, quoted
-from fairdash.tables.text import BLANKS, as_number, as_text
+from fairdash.ratings import wordings
+from fairdash.ratings.codes import MAX_POINTS, UnclearScale, code_and_label, codes_on_scale
+from fairdash.tables.table import Codebook
+from fairdash.tables.text import BLANKS, as_text
 
-MAX_POINTS = 101
-_CODED_LABEL = re.compile(r"\(?([+\-−]?\d{1,3})(?:\s*[-–—:=.)]\s*|\s+)\(?([^\d\s].*?)\)?")
-_LABEL_THEN_CODE = re.compile(r"(\D.*?)\s*\(([+\-−]?\d{1,3})\)")
-_MISSING_CODE = re.compile(r"([6-9])\1+|9+[5-8]")
-_REMEDY = "Set the scale from low to high, and list what is off it as missing."
-
-
-class UnclearScale(InputError):
-    """The answers allow more than one reading, so the user has to choose."""
+_USUAL_SCALES = [
+    ["Never", "Rarely", "Sometimes", "Often", "Always"],
+    ["Not at all {}", "Slightly {}", "Moderately {}", "Very {}", "Extremely {}"],
+]
+_NO_CODEBOOK = Codebook()
 
 
 @dataclass(frozen=True)
@@ -27,102 +26,183 @@ class Scale:
 
 
 def find_scale(
-    answers: Iterable[str], scale: Sequence[object] | None, missing: Sequence[object] | None
+    answers: Iterable[str],
+    scale: Sequence[object] | None = None,
+    missing: Sequence[object] | None = None,
+    codebook: Codebook = _NO_CODEBOOK,
 ) -> Scale:
-    """Place each distinct answer, by the given scale or else by its code."""
+    """Place each distinct answer: by the given scale, or else by its wording and its code."""
+    given = sorted(answers)
+    if len(given) > 4 * MAX_POINTS:
+        raise InputError(
+            f"There are {len(given):,} different answers, such as {quoted(given, 3)}, so these "
+            "are not ratings. Choose other columns."
+        )
+    parsed = {answer: code_and_label(answer) for answer in given}
+    parsed |= {label: (code, code_and_label(label)[1]) for label, code in codebook.codes.items()}
     off = {as_text(value).casefold() for value in missing or ()}
-    answers = sorted(answer for answer in answers if not off & _spellings(answer))
+    parsed = {answer: both for answer, both in parsed.items() if not off & _spellings(answer, both)}
+    no_answer = {
+        answer
+        for answer, (_, label) in parsed.items()
+        if answer.casefold() in BLANKS or answer in codebook.missing or wordings.is_no_answer(label)
+    }
     if scale is not None:
-        return _given_scale(answers, [as_text(label) for label in scale], off)
-    answers = [answer for answer in answers if answer.casefold() not in BLANKS]
-    if not answers:
+        used = {answer: parsed[answer] for answer in given if answer in parsed}
+        return _given_scale(used, [as_text(label) for label in scale], off, no_answer)
+    parsed = {answer: both for answer, both in parsed.items() if answer not in no_answer}
+    if not set(parsed) & set(given):
         raise InputError("There are no ratings: every answer is blank or off the scale.")
-    if words := [answer for answer in answers if code_and_label(answer)[0] is None]:
-        raise UnclearScale(f"The place of {quoted(words)} on the scale cannot be told. {_REMEDY}")
-    return _coded_scale(answers)
+    codes = {answer: code for answer, (code, _) in parsed.items() if code is not None}
+    words = [answer for answer in parsed if answer not in codes]
+    if words and not codes:
+        return _worded_scale(words)
+    return _coded_scale(codes | _codes_of_ends(words, codes), {a: b[1] for a, b in parsed.items()})
 
 
-def _given_scale(answers: list[str], labels: list[str], off: set[str]) -> Scale:
+def _given_scale(
+    answers: Mapping[str, tuple[float | None, str]],
+    labels: list[str],
+    off: set[str],
+    no_answer: set[str],
+) -> Scale:
     keys = [label.casefold() for label in labels]
     if not 2 <= len(labels) <= MAX_POINTS or len(set(keys)) < len(keys) or "" in keys:
         raise InputError(f"A scale is 2 to {MAX_POINTS} different labels, not {quoted(labels)}.")
     if both := off.intersection(keys):
         raise InputError(f"{quoted(sorted(both))} is both on the scale and missing. Choose one.")
     exact = {key: point for point, key in enumerate(keys, 1)}
-    loose = {key: point for point, label in enumerate(labels, 1) for key in _spellings(label)}
-    points = {}
-    for answer in answers:
-        places = {loose[key] for key in _spellings(answer) if key in loose}
+    loose = {
+        key: at
+        for at, label in enumerate(labels, 1)
+        for key in _spellings(label, code_and_label(label))
+    }
+    plain = wordings.respelled([*labels, *answers])
+    respelled = {
+        plain[label]: at for at, label in enumerate(labels, 1) if code_and_label(label)[0] is None
+    }
+    points, notes = {}, []
+    for answer, parsed in answers.items():
+        places = {loose[key] for key in _spellings(answer, parsed) if key in loose}
         if answer.casefold() in exact or len(places) == 1:
             points[answer] = exact.get(answer.casefold()) or places.pop()
-    if unknown := [a for a in answers if a not in points and a.casefold() not in BLANKS]:
-        raise UnclearScale(f"The scale {quoted(labels)} has no {quoted(unknown)}. {_REMEDY}")
-    return Scale(labels, points, [])
+        elif plain[answer] in respelled and len(respelled) == len(labels):
+            points[answer] = respelled[plain[answer]]
+            notes.append(f"{quoted([answer])} was read as {quoted([labels[points[answer] - 1]])}.")
+    if unknown := [
+        answer for answer in answers if answer not in points and answer not in no_answer
+    ]:
+        raise UnclearScale(f"The scale {quoted(labels)} has no {quoted(unknown)}.")
+    return Scale(labels, points, notes)
 
 
-def _coded_scale(answers: list[str]) -> Scale:
-    parsed = {answer: code_and_label(answer) for answer in answers}
-    numbers = {answer: code for answer, (code, _) in parsed.items() if code is not None}
-    if fractions := [answer for answer, number in numbers.items() if not number.is_integer()]:
-        raise UnclearScale(f"Ratings are whole numbers, but {quoted(fractions)} is not. {_REMEDY}")
+def _worded_scale(answers: list[str]) -> Scale:
+    strength = wordings.strengths(answers)
+    if strength is None:
+        raise UnclearScale(f"The order of {quoted(answers, 12)} cannot be told from the words.")
+    slips = wordings.misspelt(answers)
+    best_first = sorted(answers, key=lambda answer: (answer in slips, answer.isupper(), answer))
+    label_of = {strength[answer]: answer for answer in reversed(best_first)}
+    unused = _unused_levels(label_of, wordings.subject_of(answers))
+    levels = sorted(label_of | unused)
+    if len(levels) < 2:
+        raise UnclearScale(f"Every answer is {quoted(answers)}, so the scale is unknown.")
+    labels = [(label_of | unused)[level] for level in levels]
+    notes = [f"The scale was put in order by its words: {quoted(labels, 12)}."]
+    notes += [
+        f"{quoted([slip])} was taken for a misspelling of “{text}”." for slip, text in slips.items()
+    ]
+    if unused:
+        notes.append(
+            f"Nobody chose {quoted(unused.values())}, which such scales usually have, so it was "
+            "added. If yours did not, set the scale."
+        )
+    return Scale(labels, {answer: levels.index(strength[answer]) + 1 for answer in answers}, notes)
+
+
+def _unused_levels(label_of: Mapping[float, str], subject: str) -> dict[float, str]:
+    """What completes a usual scale, or mirrors the fuller side of a two-sided one."""
+    for usual in _USUAL_SCALES:
+        labels = [label.format(subject) for label in usual]
+        strength = wordings.strengths(labels) or {}
+        plain = wordings.respelled([*labels, *label_of.values()])
+        words = {frozenset(plain[label].split()) for label in labels}
+        if len(label_of) > 2 and all(
+            frozenset(plain[a].split()) in words for a in label_of.values()
+        ):
+            return {value: label for label, value in strength.items() if value not in label_of}
+    opposite = next((low for low, high in wordings.OPPOSITES.items() if high == subject), None)
+    above, below = ({abs(v) for v in label_of if sign * v > 0} for sign in (1, -1))
+    negated = any(
+        re.match(r"(not?|nada|poco) ", label, re.IGNORECASE) for label in label_of.values()
+    )
+    two_sided = bool(below) or 0 in label_of or subject == "agree"
+    if (
+        not opposite
+        or " " in subject
+        or negated
+        or not two_sided
+        or not (above < below or below < above)
+    ):
+        return {}
+    unused = {}
+    for value, label in label_of.items():
+        if -value not in label_of:
+            text = wordings.respelled([label])[label]
+            mirrored = (
+                text.replace(subject, opposite) if value > 0 else text.replace(opposite, subject)
+            )
+            mirrored = mirrored.replace("de desac", "en desac").replace("en acuerdo", "de acuerdo")
+            unused[-value] = mirrored.capitalize()
+    return unused
+
+
+def _codes_of_ends(words: list[str], codes: Mapping[str, float]) -> dict[str, float]:
+    """For scales such as "Not at all fair", 2, 3, 4, "Very fair"."""
+    if not words:
+        return {}
+    strength, inner = wordings.strengths(words) or {}, sorted(set(codes.values()))
+    if len(set(strength.values())) != 2 or inner != list(range(2, len(inner) + 2)):
+        raise UnclearScale(f"The place of {quoted(words)} among the numbers cannot be told.")
+    return {w: 1 if strength[w] == min(strength.values()) else inner[-1] + 1 for w in words}
+
+
+def _coded_scale(numbers: Mapping[str, float], words: Mapping[str, str]) -> Scale:
+    if fractions := [answer for answer, number in numbers.items() if number % 1]:
+        raise UnclearScale(f"Ratings are whole numbers, but {quoted(fractions)} is not.")
     codes = {answer: int(number) for answer, number in numbers.items()}
-    used = _codes_on_scale(sorted(set(codes.values())))
+    named = {code: answer for answer, code in sorted(codes.items(), reverse=True) if words[answer]}
+    strength = wordings.strengths([words[answer] for answer in named.values()]) if named else None
+    all_named = set(named) == set(codes.values())
+    # A label vouches for its code, however odd.
+    used = sorted(named) if all_named and strength else codes_on_scale(sorted(set(codes.values())))
     lowest = min(used[0], 1)
-    span = range(lowest, max(used[-1], lowest + 1) + 1)
-    labels = {code: str(code) for code in span}
-    for answer, code in codes.items():
-        if parsed[answer][1] and code in labels:
-            labels[code] = answer
-    notes = [f"The scale was taken to run from {span[0]} to {span[-1]}, low to high."]
-    if gaps := [code for code in range(used[0], used[-1]) if code not in used]:
+    order = list(range(lowest, max(used[-1], lowest + 1) + 1))
+    notes = [f"The scale was taken to run from {order[0]} to {order[-1]}, low to high."]
+
+    by_words = {c: strength[words[named[c]]] for c in used if c in named} if strength else {}
+    steps = [b - a for a, b in pairwise(by_words.values())]
+    if steps and (min(steps) < 0 or len(order) > MAX_POINTS):
+        if all_named:
+            order = sorted(used, key=by_words.__getitem__)
+        elif max(steps) < 0:
+            order.reverse()
+        else:
+            raise UnclearScale(f"The words of {quoted(named.values())} do not follow their codes.")
+        notes = [
+            "The codes do not rise with the words, so the words set the order, from "
+            f"{quoted([named.get(order[0], order[0])])} to "
+            f"{quoted([named.get(order[-1], order[-1])])}."
+        ]
+    elif gaps := [code for code in range(used[0], used[-1]) if code not in used]:
         notes.append(
             f"There is a gap in the codes: nobody chose {quoted(gaps)}. It stays on the scale. "
             "If the codes are not in order, or one after the gap means no answer, set the scale."
         )
-    points = {answer: code - lowest + 1 for answer, code in codes.items() if code in used}
-    return Scale(list(labels.values()), points, notes)
+    points = {answer: order.index(code) + 1 for answer, code in codes.items() if code in used}
+    return Scale([named.get(code, str(code)) for code in order], points, notes)
 
 
-def _codes_on_scale(codes: list[int]) -> list[int]:
-    """Leave out the codes that surveys use for no answer, such as -1 and 99."""
-    ordinary = [code for code in codes if not _MISSING_CODE.fullmatch(str(abs(code)))]
-    if ordinary and ordinary[-1] <= 11:
-        codes = ordinary
-    elif 0 in codes or len(codes) > 11:  # a slider, on which 99 is an answer and 999 is not
-        codes = [code for code in codes if abs(code) <= 100 or code in ordinary] or codes
-    if codes[0] < 0 and codes[0] != -codes[-1]:
-        if 0 in codes or codes[-1] < 0:
-            raise UnclearScale(
-                f"The codes {quoted(codes, 12)} may be a scale through zero, or the negative "
-                f"ones may mean no answer. {_REMEDY}"
-            )
-        codes = [code for code in codes if code > 0]
-    if codes[-1] - min(codes[0], 1) >= MAX_POINTS:
-        raise UnclearScale(
-            f"The ratings run from {codes[0]} to {codes[-1]}, but a scale has at most "
-            f"{MAX_POINTS} points. Check that this is the rating column. {_REMEDY}"
-        )
-    for before, after in pairwise(codes):
-        stands_apart = after > before + 1 and before <= 7 and codes[-1] in (8, 9) and after >= 8
-        if stands_apart or (before <= 11 and after > 11 and after > 2 * before and len(codes) < 13):
-            raise UnclearScale(
-                f"The codes jump from {before} to {after}, so {after} may be a rating, a slip, "
-                f"or a code for no answer. {_REMEDY}"
-            )
-    return codes
-
-
-def code_and_label(answer: str) -> tuple[float | None, str]:
-    """4 from "4", and 4 and "Fair" from "4 - Fair" or "Fair (4)"."""
-    if (number := as_number(answer)) is not None:
-        return number, ""
-    if found := _CODED_LABEL.fullmatch(answer):
-        return as_number(found[1]), found[2]
-    if found := _LABEL_THEN_CODE.fullmatch(answer):
-        return as_number(found[2]), found[1]
-    return None, answer
-
-
-def _spellings(answer: str) -> set[str]:
-    code, label = code_and_label(answer)
+def _spellings(answer: str, parsed: tuple[float | None, str]) -> set[str]:
+    code, label = parsed
     return {answer.casefold(), label.casefold(), "" if code is None else as_text(code)} - {""}

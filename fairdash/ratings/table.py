@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from fairdash.errors import InputError, quoted
 from fairdash.origin import Origin
-from fairdash.ratings.scales import code_and_label
+from fairdash.ratings.codes import code_and_label
 from fairdash.tables.text import as_text
 
 

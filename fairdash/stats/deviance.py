@@ -1,5 +1,6 @@
 """Type II likelihood-ratio tests of the ordinal model's terms."""
 
+from collections.abc import Sequence
 from functools import cache
 
 import numpy as np
@@ -12,7 +13,9 @@ from fairdash.stats.estimation import LARGEST_SD, Outcome
 from fairdash.stats.laplace import Floats, Likelihood, free_parameters, maximise
 
 
-def term_tests(ratings: Ratings, grid: CellGrid, full: Outcome) -> pd.DataFrame:
+def term_tests(
+    ratings: Ratings, grid: CellGrid, full: Outcome, terms: Sequence[Term] | None = None
+) -> pd.DataFrame:
     """Test each term against the model of all the terms that do not contain it."""
     _, level = np.unique(ratings.frame["rating"].to_numpy(), return_inverse=True)
     rated, cell = np.unique(grid.cell_of(ratings), return_inverse=True)
@@ -31,7 +34,7 @@ def term_tests(ratings: Ratings, grid: CellGrid, full: Outcome) -> pd.DataFrame:
         return maximum.point.log_likelihood if trusted else np.nan, count
 
     rows = []
-    for term in grid.terms:
+    for term in terms or grid.terms:
         others = tuple(other for other in grid.terms if not set(term) <= set(other))
         without, fewer = fit(others)
         with_term, more = fit(tuple(t for t in grid.terms if t in others or t == term))

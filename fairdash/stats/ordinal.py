@@ -28,11 +28,16 @@ def fit_ordinal(ratings: Ratings, factors: Sequence[str], *, alpha: float = 0.05
     `alpha` sets the letters and the width of the intervals. What the ratings cannot support is
     NaN in the tables, with the reason in `warnings`.
     """
-    factors = [factors] if isinstance(factors, str) else list(factors)
+    require_alpha(alpha)
+    grid = model_grid(ratings, [factors] if isinstance(factors, str) else list(factors))
+    return OrdinalFit(ratings, grid, alpha)
+
+
+def model_grid(ratings: Ratings, factors: Sequence[str]) -> CellGrid:
+    """The model's cells, if they are within its limits."""
     if not 1 <= len(factors) <= MAX_FACTORS:
         raise InputError(f"The model takes one to three factors, not {len(factors)}.")
     ratings.require(factors)
-    require_alpha(alpha)
     grid = CellGrid.of(ratings, factors)
     if len(grid) > MAX_CELLS:
         raise InputError(
@@ -45,7 +50,7 @@ def fit_ordinal(ratings: Ratings, factors: Sequence[str], *, alpha: float = 0.05
             f"participants × (cells + scale points) may be at most {MAX_PARTICIPANT_CELLS:,}. "
             "Use fewer factors, or filter the ratings first."
         )
-    return OrdinalFit(ratings, grid, alpha)
+    return grid
 
 
 def require_alpha(alpha: float) -> None:

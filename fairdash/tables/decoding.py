@@ -12,39 +12,58 @@ _MARKS = (
     (codecs.BOM_UTF16_BE, "utf-16"),
 )
 _OTHER_FILES = {
-    b"PK\x03\x04": "a workbook or a zip archive",
-    b"\xd0\xcf\x11\xe0": "an old Office file",
     b"%PDF": "a PDF",
     b"\x89PNG": "a picture",
     b"\xff\xd8\xff": "a picture",
     b"\x1f\x8b": "a gzip archive",
 }
+CODE_PAGES = ["cp1252", "cp1250", "cp1251", "cp1253", "cp1254", "cp1255", "cp1256", "cp1257"]
+_SAMPLE_BYTES = 2**20
+_NOT_ASCII = re.compile(r"[^\x00-\x7f]")
+# Whole words of accented letters, or signs in the middle of a word.
+_NOT_WESTERN = re.compile(r"[À-ÿ]{4}|[A-Za-z][³¹¿¾£¥¯Ÿ\ufffd][a-z]")
 _CONTROL = re.compile(rb"[\x00-\x08\x0e-\x19]")
 
 
-def to_utf8(content: bytes) -> tuple[bytes, list[str]]:
+def to_utf8(content: bytes, encoding: str | None = None) -> tuple[bytes, list[str]]:
     """The text without a byte-order mark, and a note if its encoding was a guess."""
     for start, kind in _OTHER_FILES.items():
         if content.startswith(start):
             raise InputError(f"This is {kind}, not a table of text. Save the table as CSV.")
-    notes = []
-    if wide := _wide_encoding(content):
+    if declared := encoding or _wide_encoding(content):
         try:
-            content = content.decode(wide).encode()
-        except UnicodeError as error:
+            content = content.decode(declared).encode()
+        except (UnicodeError, LookupError) as error:
             raise InputError(
-                "The file starts as UTF-16 text but is damaged or cut off. Export it again."
+                f"The file cannot be read as “{declared}”: it is damaged, cut off, or in another "
+                "encoding. Export it again."
             ) from error
     if b"\x00" in content or _CONTROL.search(content, 0, 4096):
         raise InputError("The file holds binary data, not a table of text. Save the table as CSV.")
     content = content.removeprefix(codecs.BOM_UTF8)
-    if not content.isascii() and not _is_utf8(content):
-        content = content.decode("cp1252", errors="replace").encode()
-        notes.append(
-            "The file is not UTF-8, so it was read as Windows-1252. If accents look wrong, save "
-            "it as UTF-8."
-        )
-    return content, notes
+    if content.isascii() or _is_utf8(content):
+        return content, []
+    sample = content[:_SAMPLE_BYTES].decode(errors="replace")
+    if 2 * sample.count("\ufffd") < len(_NOT_ASCII.findall(sample)):
+        note = "Some characters are damaged in the file, and show as \ufffd."
+        return content.decode(errors="replace").encode(), [note]
+    page = _code_page(content[:_SAMPLE_BYTES])
+    note = (
+        f"The file is not UTF-8, so it was read as {page}. If letters look wrong, set the encoding."
+    )
+    return content.decode(page, errors="replace").encode(), [note]
+
+
+def _code_page(sample: bytes) -> str:
+    """Western European, unless the text makes no sense in it."""
+    western = sample.decode("cp1252", errors="replace")
+    if not _NOT_WESTERN.search(western):
+        return "cp1252"
+    from charset_normalizer import from_bytes
+
+    words = b" ".join(dict.fromkeys(re.findall(rb"[A-Za-z]*[\x80-\xff][A-Za-z\x80-\xff]*", sample)))
+    best = from_bytes(words, cp_isolation=CODE_PAGES[1:]).best()
+    return best.encoding if best else "cp1252"
 
 
 def _wide_encoding(content: bytes) -> str | None:

@@ -14,6 +14,7 @@ from fairdash.tables.limits import require_shape
 
 _SEPARATORS = ",;\t|"
 _SAMPLE_BYTES = 2**20
+_QUICK_FROM_BYTES = 2**20
 _SAMPLE_RECORDS = 100
 _EXCEL_HINT = re.compile(rb'"?sep=([,;\t|])"?\r?\n')
 
@@ -33,6 +34,11 @@ def read_delimited(text: bytes) -> pd.DataFrame:
     width = max(widths[separator], default=1)
     require_shape(max(text.count(b"\n"), text.count(b"\r")), width)
     _require_whole_last_record(text, separator, widths[separator])
+    if (
+        len(text) > _QUICK_FROM_BYTES
+        and (regular := _read_regular(text, separator, width)) is not None
+    ):
+        return regular
     try:
         return pd.read_csv(
             io.BytesIO(text),
@@ -48,6 +54,31 @@ def read_delimited(text: bytes) -> pd.DataFrame:
         )
     except pd.errors.ParserError as error:
         raise InputError(_explain(str(error), separator)) from error
+
+
+def _read_regular(text: bytes, separator: str, width: int) -> pd.DataFrame | None:
+    """Arrow is several times quicker, but only for a file whose rows and quotes are in order."""
+    import pyarrow as pa
+    from pyarrow import csv as arrow
+
+    if b'"' in text and (text.count(b'"') % 2 or f'{separator} "'.encode() in text):
+        return None
+    names = [str(at) for at in range(width)]
+    try:
+        table = arrow.read_csv(
+            pa.py_buffer(text),
+            arrow.ReadOptions(column_names=names, block_size=2**23),
+            arrow.ParseOptions(
+                delimiter=separator, newlines_in_values=True, ignore_empty_lines=False
+            ),
+            arrow.ConvertOptions(
+                column_types=dict.fromkeys(names, pa.dictionary(pa.int32(), pa.string()))
+            ),
+        )
+    except pa.ArrowInvalid:
+        return None
+    grid: pd.DataFrame = table.to_pandas()
+    return grid
 
 
 def _widths(sample: str, separator: str) -> list[int]:

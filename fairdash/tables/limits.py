@@ -3,6 +3,7 @@
 from fairdash.errors import InputError
 
 MAX_MEGABYTES = 100  # server.maxUploadSize in .streamlit/config.toml is the same
+MAX_UNPACKED_MEGABYTES = 400
 MAX_ROWS = 2_100_000
 MAX_COLUMNS = 5_000
 MAX_CELLS = 50_000_000
@@ -13,6 +14,14 @@ def require_file_size(size: int) -> None:
         raise InputError(
             f"The file is larger than the limit of {MAX_MEGABYTES} MB. "
             "Remove the columns that you do not need, or split it."
+        )
+
+
+def require_unpacked_size(size: int) -> None:
+    if size > MAX_UNPACKED_MEGABYTES * 2**20:
+        raise InputError(
+            f"The file unpacks to {size / 2**20:,.0f} MB, and the limit is "
+            f"{MAX_UNPACKED_MEGABYTES} MB. Save the table that you need as CSV."
         )
 
 

@@ -1,24 +1,41 @@
 """A table of tidied text under named columns."""
 
 from collections import Counter
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import PurePath
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
+from pandas.api.types import union_categoricals
 
 from fairdash.errors import InputError, quoted
-from fairdash.tables.text import as_text, name_key
+from fairdash.tables.limits import require_shape
+from fairdash.tables.text import as_text, categorical, name_key
+
+
+@dataclass(frozen=True)
+class Codebook:
+    """What a statistics file declares about a column. Its cells hold the labels."""
+
+    codes: Mapping[str, float] = field(default_factory=dict)
+    missing: frozenset[str] = frozenset()
 
 
 @dataclass(frozen=True, eq=False)
 class Table:
     name: str
-    names: list[str]
+    names: list[str]  # all different
     columns: list[pd.Categorical]
     rows: NDArray[np.intp]  # each row's number as a spreadsheet shows it
-    notes: list[str]
+    notes: list[str] = field(default_factory=list)
+    descriptions: Mapping[int, str] = field(default_factory=dict)  # such as the question asked
+    codebooks: Mapping[int, Codebook] = field(default_factory=dict)
+    skipped: Mapping[str, int] = field(default_factory=dict)  # rows that are not data, by kind
+    files: pd.Categorical | None = None  # each row's file, where there are several
+    sheets: Sequence[str] = ()
 
     def __len__(self) -> int:
         return len(self.rows)
@@ -32,8 +49,10 @@ class Table:
                     f"Positions run from 0 to {len(self.names) - 1}."
                 )
             return int(column)
-        exact = [at for at, name in enumerate(self.names) if name == as_text(column)]
-        found = exact or self.named([column])
+        name = as_text(column)
+        found = [self.names.index(name)] if name in self.names else self.named([name])
+        if not found and name.isdecimal():  # as typed on a command line
+            return self.position(int(name), role)
         if len(found) != 1:
             raise InputError(
                 f"There is {'more than one' if found else 'no'} column {quoted([column])} for "
@@ -43,11 +62,17 @@ class Table:
 
     def named(self, candidates: Iterable[str]) -> list[int]:
         """The columns that bear the first of these names to appear at all."""
-        keys = [name_key(name) for name in self.names]
         for candidate in filter(None, map(name_key, candidates)):
-            if found := [at for at, key in enumerate(keys) if key == candidate]:
-                return found
+            for keys in zip(*self.keys, strict=True):
+                if found := [at for at, key in enumerate(keys) if key == candidate]:
+                    return found
         return []
+
+    @cached_property
+    def keys(self) -> list[tuple[str, str]]:
+        """Each column's name and description, for matching."""
+        described = (self.descriptions.get(at, "") for at in range(len(self.names)))
+        return list(zip(map(name_key, self.names), map(name_key, described), strict=True))
 
     def values(self, position: int) -> list[str]:
         """A column's distinct values, blank aside."""
@@ -58,9 +83,53 @@ class Table:
     def cells(self, position: int) -> list[str]:
         return list(np.asarray(self.columns[position]))
 
-    def preview(self, rows: int = 8) -> pd.DataFrame:
-        cells = {at: np.asarray(column[:rows]) for at, column in enumerate(self.columns)}
-        return pd.DataFrame(cells, index=self.rows[:rows]).set_axis(distinct(self.names), axis=1)
+    def row_name(self, index: int) -> str:
+        return f"Row {self.rows[index]}" + (
+            "" if self.files is None else f" of “{self.files[index]}”"
+        )
+
+
+def joined(tables: Sequence[Table]) -> Table:
+    """One under the other, matching columns by name."""
+    if len(tables) == 1:
+        return tables[0]
+    places = [
+        dict(zip(distinct(n.casefold() for n in t.names), range(len(t.names)), strict=True))
+        for t in tables
+    ]
+    first_seen: dict[str, tuple[Table, int]] = {}
+    for table, place in zip(tables, places, strict=True):
+        for key, at in place.items():
+            first_seen.setdefault(key, (table, at))
+    sizes = [len(table) for table in tables]
+    require_shape(sum(sizes), len(first_seen))
+    columns = [
+        union_categoricals(
+            [
+                table.columns[place[key]] if key in place else repeated("", len(table))
+                for table, place in zip(tables, places, strict=True)
+            ]
+        )
+        for key in first_seen
+    ]
+    sources = list(enumerate(first_seen.values()))
+    stems = distinct(PurePath(table.name).stem for table in tables)
+    return Table(
+        f"{tables[0].name} and {len(tables) - 1} more",
+        [table.names[at] for table, at in first_seen.values()],
+        columns,
+        np.concatenate([table.rows for table in tables]),
+        [f"{table.name}: {note}" for table in tables for note in table.notes],
+        {new: table.descriptions.get(at, "") for new, (table, at) in sources},
+        {new: table.codebooks[at] for new, (table, at) in sources if at in table.codebooks},
+        sum((Counter(table.skipped) for table in tables), Counter()),
+        categorical(np.repeat(np.arange(len(tables)), sizes), stems),
+        tables[0].sheets,
+    )
+
+
+def repeated(text: str, count: int) -> pd.Categorical:
+    return categorical(np.zeros(count, np.int8), [text])
 
 
 def distinct(names: Iterable[str]) -> list[str]:

@@ -3,10 +3,11 @@
 import math
 import re
 import unicodedata
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 _INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u2060\u00ad"))
 _WHOLE_WITH_DECIMALS = re.compile(r"(-?\d+)(?:\.0+|,0{1,2})")
@@ -54,21 +55,32 @@ def relabel(column: pd.Categorical, rename: Callable[[str], str]) -> pd.Categori
     if new == old and not has_missing and column.categories.dtype == "str":
         return column
     codes, labels = pd.factorize(np.array(new + [""] * has_missing, dtype=object))
-    return pd.Categorical.from_codes(codes[column.codes], pd.Index(labels, dtype="str"))
+    return categorical(codes[column.codes], labels)
 
 
 def as_levels(column: pd.Categorical) -> tuple[pd.Categorical, list[str]]:
     """Sorted levels, with spellings that differ only in case merged, and those merged away."""
     counts = np.bincount(column.codes, minlength=len(column.categories))
-    labels = column.categories.tolist()
-    usual: dict[str, str] = {}
-    used = sorted(
-        (-count, label) for count, label in zip(counts.tolist(), labels, strict=True) if count
+    commonest_first = np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)]
+    labels = column.categories.take(commonest_first)
+    group = pd.factorize(labels.str.casefold())[0]
+    usual = np.unique(group, return_index=True)[1]
+    levels = labels.take(usual)
+    # Thousands of levels are ids, whose order nobody reads.
+    order = (
+        levels.argsort()
+        if len(levels) > 1000
+        else sorted(range(len(levels)), key=lambda at: natural_key(levels[at]))
     )
-    for _, label in used:
-        usual.setdefault(label.casefold(), label)
-    levels = sorted(usual.values(), key=natural_key)
-    place = {level.casefold(): index for index, level in enumerate(levels)}
-    codes = np.array([place.get(label.casefold(), -1) for label in labels])[column.codes]
-    merged = [label for _, label in used if usual[label.casefold()] != label]
-    return pd.Categorical.from_codes(codes, pd.Index(levels, dtype="str")), merged
+    codes = np.zeros(len(counts), dtype=np.intp)
+    codes[commonest_first] = np.argsort(order)[group]
+    return categorical(codes[column.codes], levels.take(order).tolist()), labels.delete(
+        usual
+    ).tolist()
+
+
+def categorical(codes: NDArray[np.integer], labels: Iterable[str]) -> pd.Categorical:
+    column: pd.Categorical = pd.Categorical.from_codes(
+        codes, pd.Index(list[object](labels), dtype="str")
+    )
+    return column

@@ -5,7 +5,9 @@ from collections.abc import Callable, Mapping, Sequence
 import streamlit as st
 
 from fairdash.escaping import for_markdown
+from fairdash.tables.text import as_number
 from fairdash.ui import view
+from fairdash.wording.glossary import GLOSSARY
 
 Options = Mapping[str, str] | Sequence[str]  # keys with their labels, or keys that are labels
 NONE = "(none)"
@@ -129,6 +131,40 @@ def slider(label: str, key: str, highest: float, default: float) -> float:
     widget, on_change = _bind(key, value, ())
     st.select_slider(label, steps, key=widget, on_change=on_change)
     return float(value)
+
+
+def number(
+    label: str,
+    key: str,
+    default: float,
+    lowest: float,
+    highest: float,
+    *,
+    width: int | None = None,
+    help: str | None = None,
+) -> float:
+    """Whole numbers only, if the default is an int."""
+    kind, asked = type(default), as_number("".join(view.get(key)))
+    if asked is None or not lowest <= asked <= highest:
+        view.discard(key)
+        asked = default
+    widget, on_change = _bind(key, kind(asked), ())
+    st.number_input(
+        label,
+        kind(lowest),
+        kind(highest),
+        step=1 if kind is int else 0.05,
+        key=widget,
+        on_change=on_change,
+        width=width or "stretch",
+        help=help,
+    )
+    return kind(asked)
+
+
+def alpha() -> float:
+    label, levels = "A difference is clear when p is below", ["0.1", "0.05", "0.01", "0.001"]
+    return float(segments(label, "alpha", levels, "0.05", help=GLOSSARY["p"]))
 
 
 def text(label: str, key: str, longest: int) -> str:

@@ -105,5 +105,5 @@ def _sample() -> Ratings:
 
 
 @st.cache_resource(max_entries=1, show_spinner="Reading the file…")
-def _started_with(path: str, options: str) -> Ratings:
-    return read_ratings(path, **json.loads(options))
+def _started_with(paths: str, options: str) -> Ratings:
+    return read_ratings(paths.split(os.pathsep), **json.loads(options))

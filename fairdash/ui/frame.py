@@ -28,6 +28,7 @@ PAGES = {
     "Notions": Page("pages/Notions.py", "balance"),
     "Quiz": Page("pages/Quiz.py", "quiz"),
     "Data": Page("pages/Data.py", "upload_file"),
+    "Plan": Page("pages/Plan.py", "calculate"),
 }
 
 

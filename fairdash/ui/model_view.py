@@ -1,6 +1,7 @@
 """The ordinal model on the Comparisons page."""
 
 from collections.abc import Callable, Hashable, Sequence
+from dataclasses import dataclass, replace
 
 import pandas as pd
 import streamlit as st
@@ -32,7 +33,23 @@ _TABLES: dict[str, Callable[[OrdinalFit], pd.DataFrame]] = {
 }
 
 
-def model_view(ratings: Ratings, alpha: float) -> None:
+@dataclass(frozen=True)
+class ModelChoice:
+    ratings: Ratings  # filtered
+    filtered_by: Hashable
+    factors: tuple[str, ...]
+    by: str | None
+    level: str | None
+
+    @property
+    def key(self) -> Hashable:
+        return self.filtered_by, self.factors, self.by, self.level
+
+    def part(self) -> Ratings:
+        return self.ratings.where(**{self.by: self.level}) if self.by else self.ratings
+
+
+def choose_model(ratings: Ratings, allow_each: bool = True) -> ModelChoice:
     usable = filters.usable_factors(ratings)
     default_factors, default_by = _defaults(ratings, usable)
     with st.container(horizontal=True, vertical_alignment="bottom"):
@@ -50,23 +67,30 @@ def model_view(ratings: Ratings, alpha: float) -> None:
         by = controls.select_optional("Separately for", "by", rest, default_by, resets=["level"])
         level = None
         if by:
-            options = {**described_levels(ratings, by), EACH: "Each in turn"}
+            options = described_levels(ratings, by) | ({EACH: "Each in turn"} if allow_each else {})
             level = controls.select(by.capitalize(), "level", options, width=290)
         chosen = filters.menu(ratings)
-    ratings = filters.apply(ratings, chosen)
-    if not factors:
-        st.info("Choose one to three factors under Compare.")
-        return
+    return ModelChoice(
+        filters.apply(ratings, chosen), filters.signature(chosen), tuple(factors), by, level
+    )
 
-    def fitted(part: Ratings, stratum: Hashable) -> OrdinalFit:
-        key = ("model", filters.signature(chosen), tuple(factors), by, stratum, alpha)
+
+def model_view(ratings: Ratings, alpha: float) -> None:
+    model = choose_model(ratings)
+
+    def fitted(one: ModelChoice) -> OrdinalFit:
         with st.spinner("Fitting the model…"):
-            return datasets.remembered(key, lambda: fit_ordinal(part, factors, alpha=alpha))
+            return datasets.remembered(
+                ("model", one.key, alpha), lambda: fit_ordinal(one.part(), one.factors, alpha=alpha)
+            )
 
-    if by and level == EACH:
-        _each_in_turn({name: fitted(part, name) for name, part in strata(ratings, by).items()}, by)
+    if not model.factors:
+        st.info("Choose one to three factors under Compare.")
+    elif model.by and model.level == EACH:
+        levels = strata(model.ratings, model.by)
+        _each_in_turn({level: fitted(replace(model, level=level)) for level in levels}, model.by)
     else:
-        _one_fit(fitted(ratings.where(**{by: level}) if by else ratings, level))
+        _one_fit(fitted(model))
 
 
 def _defaults(ratings: Ratings, usable: Sequence[str]) -> tuple[list[str], str | None]:

@@ -102,14 +102,19 @@ def _cut(ratings: Ratings) -> int:
 
 
 def _layout(ratings: Ratings, factors: Sequence[str]) -> Layout:
+    columns: str | None
     columns, rows, panels = default_layout(ratings, factors)
+    if max(map(len, ratings.levels(columns))) > 24 or len(ratings.levels(columns)) > 12:
+        columns, rows = rows, columns  # long labels read better down the side
     with st.popover("Layout"):
-        columns = controls.select("Columns", "columns", factors, columns, width=150)
+        columns = controls.select_optional("Columns", "columns", factors, columns)
         rest = [factor for factor in factors if factor != columns]
         rows = controls.select_optional("Rows", "rows", rest, rows)
         panels = controls.select_optional(
             "Panels", "panels", [f for f in rest if f != rows], panels
         )
+    if not columns and not rows:
+        raise InputError("Choose a factor for the columns or the rows, under Layout.")
     return Layout(columns, rows, panels)
 
 
@@ -120,7 +125,7 @@ def _heatmap_and_cell(
     across: str | None,
     only_printed: bool = False,
 ) -> None:
-    if (count := cells[layout.columns].nunique()) > _MOST_COLUMNS:
+    if layout.columns and (count := cells[layout.columns].nunique()) > _MOST_COLUMNS:
         raise InputError(
             f"“{layout.columns}” would make {count} columns, and at most {_MOST_COLUMNS} fit. "
             "Put it in the rows under Layout, or filter it."

@@ -91,10 +91,12 @@ def problem(error: Exception) -> None:
     st.error(for_markdown(error))
 
 
-def download(frame: pd.DataFrame, origin: Origin, key: str, label: str = "CSV") -> None:
+def download(
+    frame: pd.DataFrame | Callable[[], pd.DataFrame], origin: Origin, key: str, label: str = "CSV"
+) -> None:
     st.download_button(
         label,
-        lambda: to_csv(frame, origin),
+        lambda: to_csv(frame if isinstance(frame, pd.DataFrame) else frame(), origin),
         file_name=f"{origin.kind.lower()}-{key}.csv",
         mime="text/csv",
         key=f"download:{key}",

@@ -72,10 +72,9 @@ def extremes(quantity: Quantity, by_level: pd.DataFrame, factor: str) -> str:
     if high == low:
         return f"The {what} is {high} throughout"
     tied = int((values == values.max()).sum()) - 1
-    leader = f"“{top[factor]}”" + (f" and {counted(tied, 'other')}" if tied else "")
-    return (
-        f"On average, the {what} runs from {high} for {leader} down to {low} for “{bottom[factor]}”"
-    )
+    leader = f"“{_brief(top[factor])}”" + (f" and {counted(tied, 'other')}" if tied else "")
+    last = f"“{_brief(bottom[factor])}”"
+    return f"On average, the {what} runs from {high} for {leader} down to {low} for {last}"
 
 
 def balance(cells: pd.DataFrame, pair: Sequence[str]) -> str:
@@ -88,3 +87,8 @@ def balance(cells: pd.DataFrame, pair: Sequence[str]) -> str:
 
 def sample_size(ratings: int, participants: int) -> str:
     return f"{counted(ratings, 'rating')} from {counted(participants, 'participant')}"
+
+
+def _brief(level: str) -> str:
+    """A survey item differs from its neighbours at its end."""
+    return level if len(level) <= 60 else f"…{level[-57:]}"

@@ -18,7 +18,7 @@ def go_to(page, name):
 def upload(page, name, content):
     file = {"name": name, "mimeType": "text/csv", "buffer": content}
     page.locator("input[type=file]").first.set_input_files(file)
-    expect(page.get_by_role("link", name="See the heatmap")).to_be_visible()
+    expect(page.get_by_role("link", name="See the heatmap").first).to_be_visible()
     expect(page.get_by_test_id("stSidebar")).to_contain_text("Observed")
 
 

@@ -61,3 +61,16 @@ def test_markup_in_labels_stays_text(visit, server):
         expect(main.locator("img, em, .katex, a[href], svg a")).to_have_count(0)
         shown = main.inner_text().replace("\u2060", "")
         assert all(text in shown for text in (labels[0], labels[2], "**x**.csv"))
+
+
+def test_a_large_upload_never_touches_the_disk(visit, tmp_path):
+    (tmp_path / "sitecustomize.py").write_text(
+        "import tempfile\n"
+        "tempfile.SpooledTemporaryFile.rollover = lambda self: "
+        f"open({str(tmp_path / 'spilled')!r}, 'w')"
+    )
+    with dashboard(environment={"PYTHONPATH": str(tmp_path)}) as address:
+        content = study(people=50_000).to_csv(index=False).encode()
+        assert len(content) > 2**20
+        upload(visit(f"{address}/Data"), "large.csv", content)
+    assert not (tmp_path / "spilled").exists()

@@ -1,0 +1,66 @@
+"""Numbered answers: which numbers are on the scale, and which stand for no answer."""
+
+import re
+from itertools import pairwise
+
+from fairdash.errors import InputError, quoted
+from fairdash.tables.text import as_number
+
+MAX_POINTS = 101
+_CODED_LABEL = re.compile(r"\(?([+\-−]?\d{1,3})(?:\s*[-–—:=.)]\s*|\s+)\(?([^\d\s].*?)\)?")
+_LABEL_THEN_CODE = re.compile(r"(\D.*?)\s*\(([+\-−]?\d{1,3})\)")
+_LIMESURVEY_CODE = re.compile(r"(?:A|AO|L)(\d{1,3})")
+_MISSING_CODE = re.compile(r"([6-9])\1+|9+[5-8]")
+
+
+class UnclearScale(InputError):
+    """The answers allow more than one reading, so the user has to choose."""
+
+    def __init__(self, cause: str) -> None:
+        super().__init__(
+            f"{cause} Set the scale from low to high, and list what is off it as missing."
+        )
+        self.cause = cause
+
+
+def code_and_label(answer: str) -> tuple[float | None, str]:
+    """4 from "4", and 4 and "Fair" from "4 - Fair" or "Fair (4)"."""
+    if (number := as_number(answer)) is not None:
+        return number, ""
+    if found := _LIMESURVEY_CODE.fullmatch(answer):
+        return float(found[1]), ""
+    if found := _CODED_LABEL.fullmatch(answer[:300]):
+        return as_number(found[1]), found[2]
+    if found := _LABEL_THEN_CODE.fullmatch(answer[:300]):
+        return as_number(found[2]), found[1]
+    return None, answer
+
+
+def codes_on_scale(codes: list[int]) -> list[int]:
+    """Of sorted codes, leave out those that surveys use for no answer, such as -1 and 99."""
+    ordinary = [code for code in codes if not _MISSING_CODE.fullmatch(str(abs(code)))]
+    if ordinary and ordinary[-1] <= 11:
+        codes = ordinary
+    elif 0 in codes or len(codes) > 11:  # a slider, on which 99 is an answer and 999 is not
+        codes = [code for code in codes if abs(code) <= 100 or code in ordinary] or codes
+    symmetric = codes[0] == -codes[-1]
+    if codes[0] < 0 and not (symmetric and 0 in codes):
+        if symmetric or 0 in codes or codes[-1] < 0:
+            raise UnclearScale(
+                f"The codes {quoted(codes, 12)} may be a scale through zero, or the negative "
+                "ones may mean no answer."
+            )
+        codes = [code for code in codes if code > 0]
+    if codes[-1] - min(codes[0], 1) >= MAX_POINTS:
+        raise UnclearScale(
+            f"The ratings run from {codes[0]} to {codes[-1]}, but a scale has at most "
+            f"{MAX_POINTS} points. Check that these are the rating columns."
+        )
+    for before, after in pairwise(codes):
+        stands_apart = after > before + 1 and before <= 7 and codes[-1] in (8, 9) and after >= 8
+        if stands_apart or (before <= 11 and after > max(11, 2 * before) and len(codes) < 13):
+            raise UnclearScale(
+                f"The codes jump from {before} to {after}, so {after} may be a rating, a slip, "
+                "or a code for no answer."
+            )
+    return codes

@@ -1,0 +1,165 @@
+"""The usual wordings of rating scales in English, Spanish and German, and how strong each is.
+
+A label is read as a subject ("fair", "beneficial", anything) with a direction and a degree, so
+scales about new subjects need no new entries.
+"""
+
+import re
+import tomllib
+import unicodedata
+from collections.abc import Sequence
+from dataclasses import dataclass
+from difflib import get_close_matches
+from itertools import chain
+from pathlib import Path
+
+PLAIN = 3.5  # the degree of a label with no adverb
+
+
+def _phrases(by_value: dict[str, list[str]]) -> dict[str, float]:
+    return {phrase: float(value) for value, phrases in by_value.items() for phrase in phrases}
+
+
+_WORDS = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
+_DEGREES = _phrases(_WORDS["degrees"])
+_WHOLE_LABELS = {name: _phrases(table) for name, table in _WORDS["labels"].items()}
+OPPOSITES: dict[str, str] = _WORDS["opposites"]
+_UNCLEAR_BESIDE_PLAIN = 3  # is "quite good" more or less than "good"?
+_MIDDLE = re.compile(
+    r"neutral|neutro|undecided|indeciso|indiferente|unentschieden|teils teils|teils|"
+    r"(neither|ni|weder)\b.*\b(nor|or|ni|noch)\b.*"
+)
+_NO_ANSWER = re.compile(
+    r"""(i )?(do not|dont|cant|cannot) (know|say|tell|judge|remember)\b.*
+    (i am |im )?(not sure|unsure)|no (opinion|answer|response)|not (applicable|asked|answered)
+    does not apply|unfamiliar( n a)?|(i )?(prefer|rather|would rather) not to.*
+    refused|skipped|missing|n a|na|dk|dk na
+    no (lo )?se|no sabe.*|no contesta|ns nc|no aplica|no aplicable|prefiero no.*|sin respuesta
+    (ich )?weiss (es )?nicht.*|keine (angabe|antwort|meinung)|k a|kann ich nicht.*
+    nicht anwendbar""".replace("\n    ", "|")
+)
+_NEGATING = ("un", "dis", "in", "im", "ir", "il", "des", "non")
+_FILLER = {"i", "de", "en", "estoy", "ich", "es", "ist", "is"}
+_PHRASES = [*_DEGREES, *chain(*_WHOLE_LABELS.values()), *chain(*OPPOSITES.items()), "neither"]
+_VOCABULARY = sorted(set(" ".join(_PHRASES).split()))
+_ANY_DEGREE = re.compile(rf"\b({'|'.join(sorted(_DEGREES, key=len, reverse=True))})\b")
+
+
+@dataclass(frozen=True)
+class Reading:
+    subject: str  # "" for the middle of any scale
+    degree: float
+
+
+def is_no_answer(label: str) -> bool:
+    return bool(_NO_ANSWER.fullmatch(_plain(label)))
+
+
+def is_answer(label: str) -> bool:
+    """Whether this looks like a point on some scale, and not like a heading."""
+    text = _plain(label)
+    if is_no_answer(label) or any(text in table for table in _WHOLE_LABELS.values()):
+        return True
+    reading = _read(text)
+    known = reading.subject in ("", *OPPOSITES, *OPPOSITES.values())
+    return bool(text) and (known or (reading.degree != PLAIN and len(text.split()) <= 4))
+
+
+def respelled(labels: Sequence[str]) -> dict[str, str]:
+    """Each label in plain lower case, with near misses of known or commoner words put right."""
+    words = [word for label in labels for word in _plain(label).split()]
+    repeated = [word for word in sorted(set(words)) if words.count(word) > 1]
+
+    def corrected(word: str) -> str:
+        if len(word) < 4 or word in _VOCABULARY or word in repeated:
+            return word
+        for near in get_close_matches(word, _VOCABULARY + repeated, cutoff=0.75):
+            # "unimportant" is near "important", but is no slip.
+            if near[0] == word[0] and abs(len(near) - len(word)) < 2 and _one_slip(word, near):
+                return near
+        return word
+
+    return {label: " ".join(map(corrected, _plain(label).split())) for label in labels}
+
+
+def strengths(labels: Sequence[str]) -> dict[str, float] | None:
+    """A number that orders the labels, equal for two spellings of one; None if in any doubt."""
+    texts = respelled(labels)
+    found = _by_degree(texts)
+    for table in _WHOLE_LABELS.values():
+        if not found and all(text in table for text in texts.values()):
+            found = {label: table[text] for label, text in texts.items()}
+    if not found:
+        return None
+    meanings = {
+        (value, frozenset(texts[label].split()) - _FILLER) for label, value in found.items()
+    }
+    return found if len(meanings) == len(set(found.values())) else None
+
+
+def misspelt(labels: Sequence[str]) -> dict[str, str]:
+    return {label: text for label, text in respelled(labels).items() if text != _plain(label)}
+
+
+def subject_of(labels: Sequence[str]) -> str:
+    """What a scale is about, to tell columns with the same scale from the rest."""
+    subjects = {_read(text).subject for text in respelled(labels).values()} - {""}
+    positive = {_positive(subject, subjects) for subject in subjects}
+    if len(positive) == 1:
+        return positive.pop()
+    texts = respelled(labels).values()
+    return next(
+        (name for name, table in _WHOLE_LABELS.items() if all(t in table for t in texts)), ""
+    )
+
+
+def _by_degree(texts: dict[str, str]) -> dict[str, float] | None:
+    readings = {label: _read(text) for label, text in texts.items()}
+    subjects = {reading.subject for reading in readings.values()} - {""}
+    positive = {subject: _positive(subject, subjects) for subject in subjects}
+    if len(set(positive.values())) != 1:
+        return None
+    values = {}
+    for label, reading in readings.items():
+        if not reading.subject and reading.degree:
+            return None
+        opposite = positive.get(reading.subject, "") != reading.subject
+        values[label] = -reading.degree if opposite else reading.degree
+    degrees = {reading.degree for reading in readings.values()}
+    if len(texts) == 1 and degrees == {PLAIN} and not is_answer(next(iter(texts))):
+        return None
+    # "Not at all, slightly, neutral, very" puts neutral above slightly; others put it below.
+    one_sided = len(subjects) == 1 and not any(-5.5 < value < 0 for value in values.values())
+    neutral_unclear = one_sided and {0, -5.5} <= degrees and bool(degrees & {1, 2})
+    return None if neutral_unclear or {PLAIN, _UNCLEAR_BESIDE_PLAIN} <= degrees else values
+
+
+def _positive(subject: str, among: set[str]) -> str:
+    bare = (subject.removeprefix(prefix) for prefix in _NEGATING if subject.startswith(prefix))
+    return OPPOSITES.get(subject) or next((word for word in bare if word in among), subject)
+
+
+def _read(text: str) -> Reading:
+    if _MIDDLE.fullmatch(text):
+        return Reading("", 0)
+    text = re.sub(r"^not (.+) at all$", r"not at all \1", text)
+    found = _ANY_DEGREE.search(text)
+    rest = text[: found.start()] + text[found.end() :] if found else text
+    subject = " ".join(word for word in rest.split() if word not in _FILLER)
+    return Reading(subject, _DEGREES[found[0]] if found else PLAIN)
+
+
+def _one_slip(a: str, b: str) -> bool:
+    """One letter added, dropped or changed, or two neighbours swapped."""
+    at = next(
+        (at for at, (x, y) in enumerate(zip(a, b, strict=False)) if x != y), min(len(a), len(b))
+    )
+    a, b = a[at:], b[at:]
+    return a[1:] in (b, b[1:]) or a == b[1:] or a == b[1:2] + b[:1] + b[2:]
+
+
+def _plain(label: str) -> str:
+    letters = unicodedata.normalize("NFKD", re.sub("['’`]", "", label[:200].casefold()))
+    return " ".join(
+        re.findall(r"[^\W_]+", "".join(c for c in letters if not unicodedata.combining(c)))
+    )

@@ -1,0 +1,59 @@
+"""The reader's uploaded files, held in their own session so that they outlast a page change."""
+
+import secrets
+from dataclasses import dataclass, field, replace
+
+import streamlit as st
+
+from fairdash.errors import InputError
+from fairdash.ratings.reading import hints
+from fairdash.ratings.settings import ImportSettings
+from fairdash.tables.limits import MAX_MEGABYTES, require_file_size
+from fairdash.tables.loading import parse_table
+from fairdash.tables.table import Table, joined
+
+
+@dataclass
+class Upload:
+    contents: list[tuple[str, bytes]]
+    saved: ImportSettings  # from a settings file, or else empty
+    id: str = field(default_factory=lambda: secrets.token_hex(4))
+    _tables: dict[tuple[object, object], Table] = field(default_factory=dict)
+
+    def table(self, sheet: str | int | None, encoding: str | None) -> Table:
+        if (sheet, encoding) not in self._tables:
+            how = hints(replace(self.saved, sheet=sheet, encoding=encoding))
+            tables = []
+            for name, content in self.contents:
+                try:
+                    with st.spinner("Reading…"):
+                        tables.append(parse_table(name, content, how))
+                except InputError as error:
+                    raise InputError(f"{name}: {error}") from error
+            self._tables = {(sheet, encoding): joined(tables)}
+        return self._tables[sheet, encoding]
+
+
+def current_upload() -> Upload | None:
+    files = st.file_uploader(
+        "Your survey's export as it is, or one for each condition: CSV, Excel, SPSS, Stata or "
+        f"Parquet, up to {MAX_MEGABYTES} MB. Add saved import settings to skip the clicks.",
+        accept_multiple_files=True,
+    )
+    ids = [file.file_id for file in files]
+    if files and st.session_state.get("upload_files") != ids:
+        st.session_state.pop("upload", None)
+        require_file_size(sum(file.size for file in files))
+        saved = [f.getvalue() for f in files if f.name.casefold().endswith(".json")]
+        contents = [
+            (f.name, f.getvalue()) for f in files if not f.name.casefold().endswith(".json")
+        ]
+        settings = ImportSettings.from_json(saved[-1]) if saved else ImportSettings()
+        if not contents:
+            raise InputError("These are import settings. Add the export that they are for.")
+        st.session_state["upload"], st.session_state["upload_files"] = (
+            Upload(contents, settings),
+            ids,
+        )
+    upload: Upload | None = st.session_state.get("upload")
+    return upload

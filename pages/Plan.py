@@ -1,0 +1,22 @@
+import streamlit as st
+
+from fairdash.ui import controls, plan
+from fairdash.ui.frame import page
+
+VIEWS = {
+    "formula": ("The paper's formula", plan.formula_view),
+    "fitted": ("Simulate from the data", plan.fitted_view),
+    "stated": ("Simulate a stated effect", plan.stated_view),
+}
+GOALS = {"0.8": "80%", "0.9": "90%", "0.95": "95%"}
+
+with page("Plan", "How many participants?"):
+    with st.container(horizontal=True):
+        labels = {key: label for key, (label, _) in VIEWS.items()}
+        chosen = controls.segments("Method", "view", labels, show_label=False)
+        with st.popover("Strictness"):
+            alpha = controls.alpha()
+            goal = float(
+                controls.segments("The chance of finding it that you want", "power", GOALS)
+            )
+    VIEWS[chosen][1](alpha, goal)

@@ -1,0 +1,130 @@
+"""One small made-up survey, as each platform and file format would hand it over."""
+
+import csv
+import io
+
+import pandas as pd
+import pyreadstat
+
+LABELS = ["Very unfair", "Unfair", "Neutral", "Fair", "Very fair"]
+ANSWERS = [[5, 1], [2, 3], [4, 4], [1, 2], [3, 5], [4, 2]]
+
+
+def words(row):
+    return [LABELS[code - 1] for code in row]
+
+
+def as_csv(rows, separator=",", encoding="utf-8"):
+    text = io.StringIO()
+    csv.writer(text, delimiter=separator).writerows(rows)
+    return text.getvalue().encode(encoding)
+
+
+def as_workbook(**sheets):
+    content = io.BytesIO()
+    with pd.ExcelWriter(content, engine="openpyxl") as book:
+        for name, rows in sheets.items():
+            pd.DataFrame(rows).to_excel(book, sheet_name=name, header=False, index=False)
+    return content.getvalue()
+
+
+def as_labelled(kind, frame, folder, **options):
+    write = pyreadstat.write_sav if kind == "sav" else pyreadstat.write_dta
+    write(frame, str(folder / f"made.{kind}"), **options)
+    return (folder / f"made.{kind}").read_bytes()
+
+
+def qualtrics(answers=ANSWERS, coded=False):
+    names = (
+        "StartDate Status IPAddress Finished ResponseId RecipientEmail Q1_1 Q1_2 check why".split()
+    )
+    texts = [
+        "Start Date",
+        "Response Type",
+        "IP Address",
+        "Finished",
+        "Response ID",
+        "Recipient Email",
+    ]
+    texts += ["How fair,\nall told? - Bail", "How fair,\nall told? - Loans", "Pick blue", "Why?"]
+    return [names, texts, [f'{{"ImportId":"{name}"}}' for name in names]] + [
+        [
+            "2024-03-01 10:00:00",
+            "Survey Preview" if at == 1 else "IP Address",
+            f"192.0.2.{at}",
+            str(at != 2),
+            f"R_{at}abcdefghijk",
+            f"person{at}@example.com",
+            *(row if coded else words(row)),
+            "red" if at == 3 else "blue",
+            f"Reason {at}, write to me@example.com" if at % 2 == 0 else "",
+        ]
+        for at, row in enumerate(answers)
+    ]
+
+
+def _plain(header, start, answers=words):
+    return header + [[*start(at), *answers(row)] for at, row in enumerate(ANSWERS)]
+
+
+def _broken(rows):
+    return "\n".join("\t".join(map(str, row)) for row in rows).encode()
+
+
+_WITHOUT_IMPORT_IDS = qualtrics()[:2] + qualtrics()[3:]
+# The content, and the positions of the two rating columns.
+PLATFORMS = {
+    "qualtrics": (as_csv(qualtrics()), [6, 7]),
+    "qualtrics codes": (as_csv(qualtrics(coded=True)), [6, 7]),
+    "qualtrics utf-16 tsv": (as_csv(qualtrics(), "\t", "utf-16"), [6, 7]),
+    "qualtrics, two header rows": (as_csv(_WITHOUT_IMPORT_IDS), [6, 7]),
+    "qualtrics, one header row": (as_csv(qualtrics()[:1] + qualtrics()[3:]), [6, 7]),
+    "qualtrics workbook": (as_workbook(Notes=[["Read me"]], Data=_WITHOUT_IMPORT_IDS), [6, 7]),
+    "qualtrics, broken header": (_broken(qualtrics()), [6, 7]),
+    "qualtrics, broken older header": (_broken(_WITHOUT_IMPORT_IDS), [6, 7]),
+    "qualtrics, pasted twice": (
+        as_csv(qualtrics()[:5] + qualtrics()[:3] + qualtrics()[5:]),
+        [6, 7],
+    ),
+    "qualtrics with a title": (as_csv([["My study"], [], *qualtrics()]), [6, 7]),
+    "google forms": (
+        as_csv(
+            _plain(
+                [["Timestamp", "Fair? [Bail]", "Fair? [Loans]"]],
+                lambda at: [f"2024/03/0{at + 1} 9:00"],
+            )
+        ),
+        [1, 2],
+    ),
+    "microsoft forms": (
+        as_workbook(
+            Sheet1=_plain([["ID", "Email", "Bail", "Loans"]], lambda at: [at + 1, "anonymous"])
+        ),
+        [2, 3],
+    ),
+    "surveymonkey": (
+        as_csv(
+            _plain(
+                [["Respondent ID", "How fair?", ""], ["", "Bail", "Loans"]],
+                lambda at: [11400000000 + at],
+            )
+        ),
+        [1, 2],
+    ),
+    "limesurvey": (
+        as_csv(
+            _plain(
+                [["id", "submitdate", "G1[SQ001]", "G1[SQ002]"]],
+                lambda at: [at, "2024-03-01"],
+                lambda row: [f"A{code}" for code in row],
+            ),
+            ";",
+        ),
+        [2, 3],
+    ),
+    "nothing but answers": (as_csv(_plain([["Bail", "Loans"]], lambda at: [])), [0, 1]),
+    "with a row of totals": (
+        as_csv([*_plain([["id", "a", "b"]], lambda at: [at], list), ["Mean", 3, 3]]),
+        [1, 2],
+    ),
+}

@@ -1,0 +1,105 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from fairdash.ratings.codes import UnclearScale
+from fairdash.ratings.scales import find_scale
+
+SCALES = [
+    "Strongly disagree|Disagree|Somewhat disagree|Neither agree nor disagree|Somewhat "
+    "agree|Agree|Strongly agree",
+    "Completely unfair|Very unfair|Slightly unfair|Slightly fair|Very fair|Completely fair",
+    "Not at all fair|Not very fair|Somewhat fair|Very fair",
+    "Not useful at all|Slightly useful|Moderately useful|Very useful|Extremely useful",
+    "Very uncomfortable|Uncomfortable|Neutral|Comfortable|Very comfortable",
+    "Extremely unlikely|Unlikely|Undecided|Likely|Extremely likely",
+    "Strongly oppose|Somewhat oppose|Somewhat support|Strongly support",
+    "Never|Rarely|Sometimes|Often|Always",
+    "Never|Sometimes|About half the time|Most of the time|Always",
+    "None at all|A little|A moderate amount|A lot|A great deal",
+    "Not at all|Slightly|Moderately|Very|Extremely",
+    "Poor|Fair|Good|Very good|Excellent",
+    "Totalmente en desacuerdo|En desacuerdo|Ni de acuerdo ni en desacuerdo|De acuerdo|Totalmente "
+    "de acuerdo",
+    "Nada justo|Poco justo|Algo justo|Bastante justo|Muy justo",
+    "Muy injusto|Injusto|Ni justo ni injusto|Justo|Muy justo",
+    "Nunca|Casi nunca|A veces|Casi siempre|Siempre",
+    "Nada|Poco|Bastante|Mucho",
+    "Stimme überhaupt nicht zu|Stimme eher nicht zu|Teils/teils|Stimme eher zu|Stimme voll und "
+    "ganz zu",
+    "Trifft gar nicht zu|Trifft nicht zu|Weder noch|Trifft zu|Trifft völlig zu",
+    "Sehr ungerecht|Eher ungerecht|Eher gerecht|Sehr gerecht",
+    "Nie|Selten|Manchmal|Oft|Immer",
+    "Not at all fair|2|3|4|Very fair",
+    "No|Yes",
+]
+
+
+@pytest.mark.parametrize("labels", SCALES, ids=lambda labels: labels[:30])
+def test_usual_wordings_in_order(labels):
+    labels = labels.split("|")
+    found = find_scale([*labels, "Don't know", "No sé", "Weiß nicht", "N/A"])
+    assert found.labels == labels
+    assert found.points == {label: at + 1 for at, label in enumerate(labels)}
+
+
+@given(st.sampled_from(SCALES), st.data())
+def test_any_part_of_a_scale_is_in_order_or_asked_about(labels, data):
+    labels = labels.split("|")
+    part = [label for label in labels if data.draw(st.booleans())] or labels
+    try:
+        points = find_scale(part).points
+    except UnclearScale:
+        return
+    places = [points[label] for label in part]
+    assert places == sorted(set(places))
+
+
+def test_a_misspelling_and_letter_case_join_their_level_with_a_note():
+    found = find_scale(
+        ["Strongly agree", "Stongly agree", "AGREE", "Agree", "Disagre", "Strongly disagree"]
+    )
+    assert sorted(found.points.values()) == [1, 2, 3, 3, 4, 4]
+    assert found.labels[3] == "Strongly agree"
+    assert "“Stongly agree” was taken for a misspelling" in " ".join(found.notes)
+
+
+@pytest.mark.parametrize(
+    ("answers", "added"),
+    [
+        (["Disagree", "Neutral", "Agree", "Strongly agree"], "Strongly disagree"),
+        (["Muy en desacuerdo", "En desacuerdo", "De acuerdo"], "Muy de acuerdo"),
+        (["Rarely", "Sometimes", "Often", "Always"], "Never"),
+        (["Not at all fair", "Moderately fair", "Very fair", "Extremely fair"], "Slightly fair"),
+    ],
+)
+def test_unused_levels_are_kept(answers, added):
+    assert set(find_scale(answers).labels) == {*answers, added}
+
+
+@pytest.mark.parametrize(
+    "answers",
+    [
+        "Apple|Banana|Cherry",
+        "Agree|Fair|Unfair",
+        "Important|Fairly important|Very important",
+        "Not at all important|Slightly important|Neutral|Very important",
+        "Very liberal|Liberal|Conservative",
+        "Agree|Disagree|It depends",
+        "1|2|3|other",
+    ],
+)
+def test_never_the_alphabet(answers):
+    with pytest.raises(UnclearScale):
+        find_scale(answers.split("|"))
+
+
+def test_reversed_codes_follow_their_words():
+    found = find_scale(["1 - Strongly agree", "2 - Agree", "3 - Disagree", "9 - Don't know"])
+    assert found.labels == ["3 - Disagree", "2 - Agree", "1 - Strongly agree"]
+    assert find_scale(["1 = Very fair", "2", "3 = Very unfair"]).points["2"] == 2
+    assert find_scale(["1 = Very fair", "2", "3 = Very unfair"]).points["1 = Very fair"] == 3
+
+
+def test_limesurvey_codes():
+    assert find_scale(["A1", "A3", "A2"]).points == {"A1": 1, "A2": 2, "A3": 3}
