@@ -88,6 +88,14 @@ def test_reading_a_ranking_with_ties_blanks_and_repeats():
     assert len(notes) == 4
 
 
+def test_thousands_marks_that_cannot_be_decimals():
+    assert read("name;score;group\na;1,200.5;x\nb;1.200,5;x\nc;1 200;y\n")[0].scores == (
+        1200.5,
+        1200.5,
+        1200,
+    )
+
+
 def test_a_rank_column_sets_the_order():
     assert read("rank,name,score,group\n2,a,1,x\n1,b,2,y\n")[0].names == ("b", "a")
 

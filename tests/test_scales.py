@@ -32,6 +32,15 @@ SCALES = [
     "Nie|Selten|Manchmal|Oft|Immer",
     "Not at all fair|2|3|4|Very fair",
     "No|Yes",
+    "Very low|Low|Medium|High|Very high",
+    "Never|Almost never|Sometimes|Fairly often|Very often",
+    "Definitely not|Probably not|Might or might not|Probably yes|Definitely yes",
+    "Much worse|Somewhat worse|About the same|Somewhat better|Much better",
+    "Far below average|Below average|Average|Above average|Far above average",
+    "Strongly oppose|Oppose|Neither|Favor|Strongly favor",
+    "Muy mal|Mal|Regular|Bien|Muy bien",
+    "mangelhaft|ausreichend|befriedigend|gut|sehr gut",
+    "Strongly disagree|2|3|Neutral|5|6|Strongly agree",
 ]
 
 
@@ -87,6 +96,9 @@ def test_unused_levels_are_kept(answers, added):
         "Very liberal|Liberal|Conservative",
         "Agree|Disagree|It depends",
         "1|2|3|other",
+        "11|12|15",
+        "1 - Very unfair|2 - Unfair|3 - Fair|4 - Very fair|5 - No experience",
+        "1 - Very fair|1 - Very unfair|2|3 - Very fair|3 - Very unfair",
     ],
 )
 def test_never_the_alphabet(answers):
@@ -103,3 +115,9 @@ def test_reversed_codes_follow_their_words():
 
 def test_limesurvey_codes():
     assert find_scale(["A1", "A3", "A2"]).points == {"A1": 1, "A2": 2, "A3": 3}
+
+
+def test_not_sure_in_the_middle_is_on_the_scale_and_a_code_among_words_is_not():
+    assert find_scale(["1 - Disagree", "2 - Not sure", "3 - Agree"]).points["2 - Not sure"] == 2
+    assert set(find_scale(["Agree", "Disagree", "-99"]).points) == {"Agree", "Disagree"}
+    assert find_scale(["1 - Very high", "2 - So-so", "3 - Very low"]).points["1 - Very high"] == 3

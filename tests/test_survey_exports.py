@@ -265,3 +265,37 @@ def test_a_damaged_file_gives_ratings_or_an_input_error(which, where, junk, cut)
         assert len(
             imported(content[:at] + junk + (b"" if cut else content[at + len(junk) :]))[1].ratings
         )
+
+
+def test_a_column_for_each_possible_answer(write):
+    header = [
+        ["Respondent ID", "How fair?", *[""] * 4],
+        ["", *(f"Bail - {label}" for label in LABELS)],
+    ]
+    rows = [[n, *(label * (at == n % 5) for at, label in enumerate(LABELS))] for n in range(10)]
+    ratings = read_ratings(write(as_csv(header + rows)))
+    assert (list(ratings.frame["rating"]), ratings.levels("scenario")) == (
+        [1, 2, 3, 4, 5] * 2,
+        ["Bail"],
+    )
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        ("1,Agree,Disagree\n2,Agree,Disagree\n3,Disagree,Agree\n", "header row"),
+        ("id,a,b\n1.14E+11,1,2\n1.14E+11,2,3\n", "rounded the ids"),
+        ("a,b\nFair,Fair\nUnfair,Unfair\nVery fair,Very fair\nFair,banana\n", "banana"),
+    ],
+)
+def test_what_would_be_misread_is_refused(write, content, cause):
+    with pytest.raises(InputError, match=cause):
+        read_ratings(write(content))
+
+
+def test_items_labelled_in_opposite_directions_are_refused(write, tmp_path):
+    labels = {"a": {1: "Very fair", 3: "Very unfair"}, "b": {1: "Very unfair", 3: "Very fair"}}
+    frame = pd.DataFrame({"a": [1.0, 2, 3], "b": [1.0, 2, 3]})
+    content = as_labelled("sav", frame, tmp_path, variable_value_labels=labels)
+    with pytest.raises(InputError, match="not on one scale"):
+        read_ratings(write(content), items=["a", "b"])

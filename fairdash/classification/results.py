@@ -94,7 +94,11 @@ def read_results(tables: Iterable[Table]) -> list[Results]:
                 f"files, which have a “Probability Tuple”. Its columns are {quoted(table.names)}."
             )
     if answers:
-        rows = pd.concat(answers).drop_duplicates(["kind", "participant", "seed", "question"])
+        rows = pd.concat(answers)
+        rows = rows.assign(
+            **{name: rows[name].str.casefold() for name in ("participant", "scenario")}
+        )
+        rows = rows.drop_duplicates(["kind", "participant", "seed", "question"])
         for (kind, scenario), part in rows.sort_values("question").groupby(["kind", "scenario"]):
             each = part.groupby(["participant", "seed"])
             people = each[list(NOTIONS)].last()

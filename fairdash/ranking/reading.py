@@ -72,7 +72,7 @@ def _numbers(table: Table, position: int, role: str) -> list[float]:
     column, texts = table.columns[position], table.values(position)
     numbers: dict[str, float] = {}
     for text in texts:
-        if (number := as_number(text.removesuffix("%").strip())) is None:
+        if (number := as_number(_ungrouped(text.removesuffix("%").strip()))) is None:
             row = table.rows[column == text][0]
             raise InputError(f"The {role} in row {row} is {quoted([text])}. Give a plain number.")
         numbers[text] = number
@@ -83,3 +83,10 @@ def _numbers(table: Table, position: int, role: str) -> list[float]:
             "Write it without a comma."
         )
     return [numbers[text] for text in table.cells(position)]
+
+
+def _ungrouped(text: str) -> str:
+    """Drop thousands marks that can be nothing else, as in 1,200.5, 1.200,5 and 1 200."""
+    found = re.fullmatch(r"-?\d{1,3}([,. '])\d{3}(\1\d{3})*((?!\1)[.,]\d+)?", text)
+    certain = found and (found[1] in " '" or found[2] or found[3])
+    return text.replace(found[1], "") if found and certain else text

@@ -36,6 +36,10 @@ def code_and_label(answer: str) -> tuple[float | None, str]:
     return None, answer
 
 
+def means_no_answer(code: float) -> bool:
+    return code < 0 or bool(_MISSING_CODE.fullmatch(f"{code:g}"))
+
+
 def codes_on_scale(codes: list[int]) -> list[int]:
     """Of sorted codes, leave out those that surveys use for no answer, such as -1 and 99."""
     ordinary = [code for code in codes if not _MISSING_CODE.fullmatch(str(abs(code)))]
@@ -56,6 +60,8 @@ def codes_on_scale(codes: list[int]) -> list[int]:
             f"The ratings run from {codes[0]} to {codes[-1]}, but a scale has at most "
             f"{MAX_POINTS} points. Check that these are the rating columns."
         )
+    if codes[0] > 10 and codes[-1] - codes[0] < 11:
+        raise UnclearScale(f"The codes run from {codes[0]} to {codes[-1]}, so they may be recodes.")
     for before, after in pairwise(codes):
         stands_apart = after > before + 1 and before <= 7 and codes[-1] in (8, 9) and after >= 8
         if stands_apart or (before <= 11 and after > max(11, 2 * before) and len(codes) < 13):

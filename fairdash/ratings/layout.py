@@ -6,7 +6,7 @@ import numpy as np
 
 from fairdash.errors import InputError, quoted
 from fairdash.ratings import columns
-from fairdash.ratings.proposal import certain_items, split_names
+from fairdash.ratings.proposal import certain_items, item_name, split_names
 from fairdash.ratings.settings import ImportSettings
 from fairdash.tables.headers import is_unnamed
 from fairdash.tables.table import Table
@@ -121,7 +121,7 @@ def _is_factor(table: Table, at: int) -> bool:
 
 
 def _item_factors(table: Table, items: list[int], settings: ImportSettings) -> dict[str, list[str]]:
-    names = [table.names[at] for at in items]
+    names = [item_name(table, at) for at in items]
     if not settings.item_factors:
         return split_names(names, settings.split) if settings.split else {"scenario": names}
     for factor, levels in settings.item_factors.items():

@@ -28,6 +28,10 @@ class Block:
 def rating_blocks(table: Table, skip: int | None) -> list[Block]:
     """The likeliest first: about fairness, then in words, then with the most columns."""
     kinds = [None if at == skip else _kind(table, at) for at in range(len(table.names))]
+    for at in range(1, len(kinds)):  # a column of "Neutral" alone belongs with its neighbour
+        same_question = table.descriptions.get(at) == table.descriptions.get(at - 1)
+        if same_question and item_name(table, at) != table.names[at]:
+            kinds[at] = kinds[at - 1]
     found: dict[tuple[str, str, int], list[int]] = {}
     for kind, run in groupby(range(len(kinds)), kinds.__getitem__):
         positions = list(run)
@@ -69,6 +73,23 @@ def certain_items(table: Table, skip: int | None) -> list[int]:
     )
 
 
+def item_name(table: Table, at: int) -> str:
+    """SurveyMonkey can give each possible answer a column of its own, named "item - answer"."""
+    name, values = table.names[at], table.values(at)
+    ending = values[0] if len(values) == 1 else name.rpartition(" - ")[2] if not values else None
+    if not ending or not table.descriptions.get(at) or not wordings.is_answer(ending):
+        return name
+    return table.descriptions[at] if name == ending else name.removesuffix(f" - {ending}")
+
+
+def described_names(table: Table, positions: Sequence[int]) -> list[str]:
+    """Qualtrics names a column Q1_2, and ends its description with the item: "… - Loans"."""
+    parts = [table.descriptions.get(at, "").rpartition(" - ") for at in positions]
+    if all(dash for _, dash, _ in parts) and len({tail for *_, tail in parts}) == len(parts):
+        return [tail for *_, tail in parts]
+    return [item_name(table, at) for at in positions]
+
+
 def split_names(names: Sequence[str], separator: str) -> dict[str, list[str]]:
     """A factor for each part of the names that varies. Extra parts stay with the last."""
     count = min(name.count(separator) for name in names) if separator else 0
@@ -103,6 +124,10 @@ def _kind(table: Table, at: int) -> str | None:
     words = [label for _, label in parsed if label and not (book and label in book.missing)]
     if not 0 < len(parsed) <= _MOST_ANSWERS:
         return None
+    if words and not wordings.strengths(words):
+        # With a stray word, it is still a rating column; reading it will ask about the word.
+        known = [word for word in words if wordings.is_answer(word)]
+        words = known if 2 * len(known) > len(words) else words
     if words and wordings.strengths(words):
         subject = wordings.subject_of(words)
         return None if subject in ("yes or no", "true", "") else subject

@@ -7,7 +7,13 @@ from itertools import pairwise
 
 from fairdash.errors import InputError, quoted
 from fairdash.ratings import wordings
-from fairdash.ratings.codes import MAX_POINTS, UnclearScale, code_and_label, codes_on_scale
+from fairdash.ratings.codes import (
+    MAX_POINTS,
+    UnclearScale,
+    code_and_label,
+    codes_on_scale,
+    means_no_answer,
+)
 from fairdash.tables.table import Codebook
 from fairdash.tables.text import BLANKS, as_text
 
@@ -50,12 +56,16 @@ def find_scale(
     if scale is not None:
         used = {answer: parsed[answer] for answer in given if answer in parsed}
         return _given_scale(used, [as_text(label) for label in scale], off, no_answer)
+    # "3 - Not sure" between 2 and 4 is the middle of the scale.
+    others = sorted(c for a, (c, _) in parsed.items() if a not in no_answer and c is not None)
+    if others and (middle := (others[0] + others[-1]) / 2) not in others:
+        no_answer -= {a for a in no_answer - codebook.missing if parsed[a][0] == middle}
     parsed = {answer: both for answer, both in parsed.items() if answer not in no_answer}
     if not set(parsed) & set(given):
         raise InputError("There are no ratings: every answer is blank or off the scale.")
     codes = {answer: code for answer, (code, _) in parsed.items() if code is not None}
     words = [answer for answer in parsed if answer not in codes]
-    if words and not codes:
+    if words and all(map(means_no_answer, codes.values())):
         return _worded_scale(words)
     return _coded_scale(codes | _codes_of_ends(words, codes), {a: b[1] for a, b in parsed.items()})
 
@@ -161,10 +171,13 @@ def _codes_of_ends(words: list[str], codes: Mapping[str, float]) -> dict[str, fl
     """For scales such as "Not at all fair", 2, 3, 4, "Very fair"."""
     if not words:
         return {}
-    strength, inner = wordings.strengths(words) or {}, sorted(set(codes.values()))
-    if len(set(strength.values())) != 2 or inner != list(range(2, len(inner) + 2)):
+    strength, inner = wordings.strengths(words) or {}, set(codes.values())
+    levels = sorted(set(strength.values()))
+    size = len(levels) + len(inner)
+    free = [code for code in range(1, size + 1) if code not in inner]
+    if len(levels) < 2 or len(free) != len(levels) or (free[0], free[-1]) != (1, size):
         raise UnclearScale(f"The place of {quoted(words)} among the numbers cannot be told.")
-    return {w: 1 if strength[w] == min(strength.values()) else inner[-1] + 1 for w in words}
+    return {word: free[levels.index(strength[word])] for word in words}
 
 
 def _coded_scale(numbers: Mapping[str, float], words: Mapping[str, str]) -> Scale:
@@ -172,18 +185,25 @@ def _coded_scale(numbers: Mapping[str, float], words: Mapping[str, str]) -> Scal
         raise UnclearScale(f"Ratings are whole numbers, but {quoted(fractions)} is not.")
     codes = {answer: int(number) for answer, number in numbers.items()}
     named = {code: answer for answer, code in sorted(codes.items(), reverse=True) if words[answer]}
-    strength = wordings.strengths([words[answer] for answer in named.values()]) if named else None
+    _require_one_meaning_each(codes, words)
+    strength = _strength_of_labels({code: words[answer] for code, answer in named.items()})
     all_named = set(named) == set(codes.values())
     # A label vouches for its code, however odd.
-    used = sorted(named) if all_named and strength else codes_on_scale(sorted(set(codes.values())))
+    used = (
+        sorted(named)
+        if all_named and len(strength) == len(named)
+        else codes_on_scale(sorted(set(codes.values())))
+    )
     lowest = min(used[0], 1)
     order = list(range(lowest, max(used[-1], lowest + 1) + 1))
     notes = [f"The scale was taken to run from {order[0]} to {order[-1]}, low to high."]
 
-    by_words = {c: strength[words[named[c]]] for c in used if c in named} if strength else {}
+    if named and not strength:
+        notes.append("Its words were not understood, so check that the high end is the right one.")
+    by_words = {code: strength[code] for code in used if code in strength}
     steps = [b - a for a, b in pairwise(by_words.values())]
     if steps and (min(steps) < 0 or len(order) > MAX_POINTS):
-        if all_named:
+        if len(by_words) == len(used):
             order = sorted(used, key=by_words.__getitem__)
         elif max(steps) < 0:
             order.reverse()
@@ -201,6 +221,29 @@ def _coded_scale(numbers: Mapping[str, float], words: Mapping[str, str]) -> Scal
         )
     points = {answer: order.index(code) + 1 for answer, code in codes.items() if code in used}
     return Scale([named.get(code, str(code)) for code in order], points, notes)
+
+
+def _require_one_meaning_each(codes: Mapping[str, int], words: Mapping[str, str]) -> None:
+    plain = wordings.respelled([words[answer] for answer in codes if words[answer]])
+    pairs = {(code, plain[words[answer]]) for answer, code in codes.items() if words[answer]}
+    if any(len(set(side)) < len(pairs) for side in zip(*pairs, strict=True)):
+        raise UnclearScale(
+            f"The codes of {quoted(answer for answer in codes if words[answer])} do not mean the "
+            "same throughout. If the columns have different scales, read them one set at a time."
+        )
+
+
+def _strength_of_labels(labels: Mapping[int, str]) -> dict[int, float]:
+    """For every code if the words allow, and otherwise for the two ends or none."""
+    codes = sorted(labels)
+    if whole := wordings.strengths([labels[code] for code in codes]):
+        return {code: whole[labels[code]] for code in codes}
+    for odd in codes[-1:] + codes[:1]:
+        rest = [labels[code] for code in codes if code != odd]
+        if len(rest) > 2 and wordings.strengths(rest):
+            raise UnclearScale(f"{quoted([labels[odd]])} may be an end of the scale, or no answer.")
+    ends = wordings.strengths([labels[code] for code in codes[:1] + codes[-1:]]) or {}
+    return {code: ends[labels[code]] for code in codes if labels[code] in ends}
 
 
 def _spellings(answer: str, parsed: tuple[float | None, str]) -> set[str]:

@@ -15,7 +15,7 @@ from fairdash.ratings.settings import ImportSettings
 from fairdash.ratings.table import Ratings
 from fairdash.tables.export import stated_origin
 from fairdash.tables.table import Codebook, Table, distinct
-from fairdash.tables.text import as_levels, categorical, relabel
+from fairdash.tables.text import as_levels, as_number, categorical, relabel
 
 MAX_RATINGS = 2_000_000
 LABEL_COLUMN = "rating_label"
@@ -109,10 +109,14 @@ def _included_rows(
 def _codebook(table: Table, layout: Layout) -> Codebook:
     books = [table.codebooks[at] for at in layout.answers if at in table.codebooks]
     codes = {label: code for book in books for label, code in book.codes.items()}
-    if any(codes[label] != code for book in books for label, code in book.codes.items()):
-        codes = {}  # the columns number the same labels differently, so only the words can tell
-    elif len(set(codes.values())) < len(codes) and len({str(book.codes) for book in books}) > 1:
-        codes = {}
+    clash = any(codes[label] != code for book in books for label, code in book.codes.items())
+    if clash or len(set(codes.values())) < len(codes):
+        if any(as_number(value) is not None for at in layout.answers for value in table.values(at)):
+            raise InputError(
+                "These columns label their codes differently, so they are not on one scale. "
+                "Read them one set at a time."
+            )
+        codes = {}  # every answer has its label, so the words can tell
     return Codebook(codes, frozenset().union(*(book.missing for book in books)))
 
 
@@ -137,6 +141,11 @@ def _participants(
     ids, merged = as_levels(table.columns[at][rows])
     if merged:
         notes.append(f"Ids that differ only in letter case were merged: {len(merged):,}.")
+    if ids.categories[:50].str.fullmatch(r"\d([.,]\d{1,5})?E\+\d+").any():
+        raise InputError(
+            f"A spreadsheet has rounded the ids in {quoted([table.names[at]])}, so people can no "
+            "longer be told apart. Use the original export, or read it with no participant column."
+        )
     person = ids.codes.astype(np.int64)
     hide = columns.is_platform_id(table, at) or columns.is_personal(table, at)
     if (nameless := np.flatnonzero(ids == "")).size:

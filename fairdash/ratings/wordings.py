@@ -26,6 +26,7 @@ _WHOLE_LABELS = {name: _phrases(table) for name, table in _WORDS["labels"].items
 OPPOSITES: dict[str, str] = _WORDS["opposites"]
 _UNCLEAR_BESIDE_PLAIN = 3  # is "quite good" more or less than "good"?
 _MIDDLE = re.compile(
+    r"neither|medium|moderate|average|(about )?(the )?same|"
     r"neutral|neutro|undecided|indeciso|indiferente|unentschieden|teils teils|teils|"
     r"(neither|ni|weder)\b.*\b(nor|or|ni|noch)\b.*"
 )
@@ -40,7 +41,7 @@ _NO_ANSWER = re.compile(
 )
 _NEGATING = ("un", "dis", "in", "im", "ir", "il", "des", "non")
 _FILLER = {"i", "de", "en", "estoy", "ich", "es", "ist", "is"}
-_PHRASES = [*_DEGREES, *chain(*_WHOLE_LABELS.values()), *chain(*OPPOSITES.items()), "neither"]
+_PHRASES = [*_DEGREES, *chain(*_WHOLE_LABELS.values()), *chain(*OPPOSITES.items()), "neither same"]
 _VOCABULARY = sorted(set(" ".join(_PHRASES).split()))
 _ANY_DEGREE = re.compile(rf"\b({'|'.join(sorted(_DEGREES, key=len, reverse=True))})\b")
 
@@ -146,6 +147,7 @@ def _read(text: str) -> Reading:
     found = _ANY_DEGREE.search(text)
     rest = text[: found.start()] + text[found.end() :] if found else text
     subject = " ".join(word for word in rest.split() if word not in _FILLER)
+    subject = re.sub(r"^favou?r$", "support", subject)
     return Reading(subject, _DEGREES[found[0]] if found else PLAIN)
 
 

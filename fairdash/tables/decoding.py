@@ -20,8 +20,9 @@ _OTHER_FILES = {
 CODE_PAGES = ["cp1252", "cp1250", "cp1251", "cp1253", "cp1254", "cp1255", "cp1256", "cp1257"]
 _SAMPLE_BYTES = 2**20
 _NOT_ASCII = re.compile(r"[^\x00-\x7f]")
-# Whole words of accented letters, or signs in the middle of a word.
-_NOT_WESTERN = re.compile(r"[À-ÿ]{4}|[A-Za-z][³¹¿¾£¥¯Ÿ\ufffd][a-z]")
+# How other alphabets, and Central European letters, look when read as Western European.
+_WHOLE_WORDS = re.compile(r"[À-ÿ]{4}")
+_SIGNS_IN_WORDS = re.compile(r"[A-Za-z][³¹¿¾£¥¯Ÿ]+[a-zà-ÿ]")
 _CONTROL = re.compile(rb"[\x00-\x08\x0e-\x19]")
 
 
@@ -57,8 +58,8 @@ def to_utf8(content: bytes, encoding: str | None = None) -> tuple[bytes, list[st
 def _code_page(sample: bytes) -> str:
     """Western European, unless the text makes no sense in it."""
     western = sample.decode("cp1252", errors="replace")
-    if not _NOT_WESTERN.search(western):
-        return "cp1252"
+    if not _WHOLE_WORDS.search(western):
+        return "cp1250" if _SIGNS_IN_WORDS.search(western) else "cp1252"
     from charset_normalizer import from_bytes
 
     words = b" ".join(dict.fromkeys(re.findall(rb"[A-Za-z]*[\x80-\xff][A-Za-z\x80-\xff]*", sample)))

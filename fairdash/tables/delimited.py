@@ -32,7 +32,7 @@ def read_delimited(text: bytes) -> pd.DataFrame:
     widths = {separator: _widths(sample, separator) for separator in separators}
     separator = max(widths, key=lambda candidate: _regularity(widths[candidate]))
     width = max(widths[separator], default=1)
-    require_shape(max(text.count(b"\n"), text.count(b"\r")), width)
+    require_shape(text.count(b"\n" if b"\n" in text[:_SAMPLE_BYTES] else b"\r"), width)
     _require_whole_last_record(text, separator, widths[separator])
     if (
         len(text) > _QUICK_FROM_BYTES

@@ -17,17 +17,11 @@ _TOP_ROWS = 200
 _IMPORT_ID = re.compile(r"""\{\W*ImportId""")  # Qualtrics' last header row
 _PLACEHOLDERS = {"Response", "Open-Ended Response"}  # SurveyMonkey's second
 _DATE = re.compile(r"\d{1,4}[-/.]\d{1,2}[-/.]\d{1,4}|\d{1,2}:\d\d")
-_FOOTERS = {
-    "total",
-    "totals",
-    "grandtotal",
-    "sum",
-    "mean",
-    "average",
-    "summe",
-    "gesamt",
-    "promedio",
-}
+_FOOTER = re.compile(
+    r"(grand)?(totals?|sum|mean|average|avg|median|mode|min|max|minimum|maximum|count|sd|stdev|std|"
+    r"standarddeviation|summe|gesamt|mittelwert|durchschnitt|promedio|media|mediana|suma)"
+    r"(score|rating|value)?"
+)
 
 
 def find_table(name: str, grid: list[pd.Categorical], is_answer: Callable[[str], bool]) -> Table:
@@ -41,13 +35,16 @@ def find_table(name: str, grid: list[pd.Categorical], is_answer: Callable[[str],
     top = _cells(grid, rows[:_TOP_ROWS])
     titles = _title_rows(top)
     top, rows = top[titles:], rows[titles:]
-    if all(as_number(cell) is not None for cell in top[0] if cell):
+    repeated = top[0] in top[1:]
+    answers = sum(first in rest and is_answer(first) for first, *rest in zip(*top, strict=True))
+    only_numbers = all(as_number(cell) is not None for cell in top[0] if cell)
+    if only_numbers or (2 * answers >= len(top[0]) and not repeated):
         raise InputError(
-            f"Row {rows[0] + 1} holds numbers where the column names should be. Add a header row."
+            f"Row {rows[0] + 1} holds answers where the column names should be. Add a header row."
         )
 
     # Files pasted one under the other repeat their whole header.
-    first_part = top[: top.index(top[0], 1)] if top[0] in top[1:] else top
+    first_part = top[: top.index(top[0], 1)] if repeated else top
     depth = _header_depth(first_part, is_answer)
     body = rows[depth:]
     repeats = np.concatenate([_rows_like(grid, body, row) for row in top[:depth]])
@@ -116,7 +113,8 @@ def _is_header(
     names: list[str], row: list[str], below: list[list[str]], is_answer: Callable[[str], bool]
 ) -> bool:
     """Each cell votes: it is like what its column holds further down, or unlike it."""
-    if _PLACEHOLDERS & set(row) and not row[0]:
+    fills_gaps = any(cell and not name for name, cell in zip(names, row, strict=True))
+    if names[0] and not row[0] and (fills_gaps or _PLACEHOLDERS & set(row)):
         return True
     like = unlike = 0.0
     for at, cell in enumerate(row):
@@ -194,10 +192,10 @@ def _rows_like(grid: list[pd.Categorical], rows: Rows, cells: list[str]) -> Rows
 
 
 def _footer_rows(grid: list[pd.Categorical], body: Rows) -> int:
-    last = [[cell for cell in row if cell] for row in _cells(grid, body[-4:])]
+    last = [[cell for cell in row if cell] for row in _cells(grid, body[-12:])]
     count = 0
     for label, *rest in reversed(last):
-        if name_key(label) not in _FOOTERS or None in map(as_number, rest):
+        if not _FOOTER.fullmatch(name_key(label)) or None in map(as_number, rest):
             break
         count += 1
     return count if count < len(last) else 0

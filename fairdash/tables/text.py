@@ -10,6 +10,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 _INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u2060\u00ad"))
+_ALREADY_CLEAN = re.compile(r"[A-Za-z0-9_-]*")
 _WHOLE_WITH_DECIMALS = re.compile(r"(-?\d+)(?:\.0+|,0{1,2})")
 _NUMBER = re.compile(r"[+\-−]?(?:\d{1,15}(?:[.,]\d*)?|[.,]\d+)(?:[eE][+-]?\d{1,3})?")
 _QUOTED_FORMULA = re.compile(r"'[=+\-@]")
@@ -19,6 +20,8 @@ BLANKS = frozenset({"", "na", "n/a", "nan", "null", "<na>", "#n/a", "#null!", ".
 
 def as_text(value: object) -> str:
     """A cell without stray spaces, and with 4.0 as 4."""
+    if isinstance(value, str) and _ALREADY_CLEAN.fullmatch(value):
+        return value
     text = " ".join(str(value).split())
     if not text.isascii():
         text = unicodedata.normalize("NFC", text.translate(_INVISIBLE)).strip()
