@@ -21,6 +21,7 @@ benchmarks: .venv/.dev
 	$(BIN)/python -m benchmarks.reading
 	$(BIN)/python -m benchmarks.quiz
 	$(BIN)/python -m benchmarks.playground
+	$(BIN)/python benchmarks/workshop.py --participants 100 --seconds 60
 	$(BIN)/python -m benchmarks.ordinal_model
 
 $(BIN)/python:

@@ -4,7 +4,7 @@ from fairdash.ui import controls, plan
 from fairdash.ui.frame import page
 
 VIEWS = {
-    "formula": ("The paper's formula", plan.formula_view),
+    "formula": ("A quick formula", plan.formula_view),
     "fitted": ("Simulate from the data", plan.fitted_view),
     "stated": ("Simulate a stated effect", plan.stated_view),
 }

@@ -8,6 +8,13 @@ settings.register_profile("seeded", derandomize=True, deadline=None, max_example
 settings.load_profile("seeded")
 
 
+@pytest.fixture(scope="session", autouse=True)
+def no_rooms_in_the_users_own_folder(tmp_path_factory):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("FAIRDASH_DATABASE_URL", f"sqlite:///{tmp_path_factory.mktemp('db')}/rooms.db")
+        yield
+
+
 @pytest.fixture
 def public_data():
     folder = os.environ.get("FAIRDASH_PUBLIC_DATA")

@@ -1,4 +1,4 @@
-"""Starts the real dashboard on loopback."""
+"""Starts real servers on loopback."""
 
 import os
 import socket
@@ -7,17 +7,23 @@ import sys
 import time
 from contextlib import contextmanager
 
+import pytest
+
+
+def missing(reason):
+    """A test that needs another program skips without it, except in CI."""
+    pytest.fail(reason) if os.environ.get("CI") else pytest.skip(reason)
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        return free.getsockname()[1]
+
 
 @contextmanager
-def dashboard(*arguments, command=(sys.executable, "-m", "fairdash"), cwd=None, environment=None):
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        port = free.getsockname()[1]
-    process = subprocess.Popen(
-        [*command, *map(str, arguments), "--port", str(port)],
-        cwd=cwd,
-        env={**os.environ, **(environment or {})},
-        stdout=subprocess.DEVNULL,
-    )
+def listening(command, port, **options):
+    """Leaving the block kills the server outright."""
+    process = subprocess.Popen(list(map(str, command)), stdout=subprocess.DEVNULL, **options)
     try:
         for _ in range(600):
             assert process.poll() is None, "the server stopped"
@@ -29,3 +35,11 @@ def dashboard(*arguments, command=(sys.executable, "-m", "fairdash"), cwd=None, 
     finally:
         process.kill()
         process.wait()
+
+
+def dashboard(
+    *arguments, command=(sys.executable, "-m", "fairdash"), cwd=None, environment=None, port=None
+):
+    port = port or free_port()
+    environment = {**os.environ, **(environment or {})}
+    return listening([*command, *arguments, "--port", port], port, cwd=cwd, env=environment)

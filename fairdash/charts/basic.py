@@ -131,3 +131,9 @@ def paired_dots(
         yaxis=layout.axis,
         annotations=layout.headings,
     )
+
+
+def with_intervals(table: pd.DataFrame) -> list[str]:
+    """Bar labels such as "40% (22–61%)", from the columns share, low and high."""
+    rows = table[["share", "low", "high"]].to_numpy()
+    return [f"{percent(share)} ({percent(low)[:-1]}–{percent(high)})" for share, low, high in rows]

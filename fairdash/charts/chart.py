@@ -2,7 +2,7 @@
 
 import textwrap
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import takewhile
 from typing import Any
 
@@ -51,6 +51,22 @@ def figure(traces: list[Spec], height: int, **layout: Any) -> go.Figure:
     }
     # Plotly's validation takes longer than the statistics do; the tests run it instead.
     return go.Figure({"data": traces, "layout": {**shared, **layout}}, _validate=False)
+
+
+def enlarged(chart: Chart, factor: float = 1.4) -> Chart:
+    """The same chart with type that the back of a room can read."""
+    spec = chart.figure.to_dict()
+    layout, size = spec["layout"], round(12 * factor)
+    layout["height"] = round(layout["height"] * factor)
+    legend, axes = layout["legend"], [layout["xaxis"], layout["yaxis"]]
+    titles = [axis["title"] for axis in axes if "title" in axis]
+    for part in (layout, legend, *titles, *layout.get("annotations", ())):
+        part["font"] = {**part.get("font", {}), "size": size}
+    for axis in axes:
+        axis["tickfont"] = {"size": size}
+    for trace in spec["data"]:
+        trace["textfont"] = {**trace.get("textfont", {}), "size": size}
+    return replace(chart, figure=go.Figure(spec, _validate=False))
 
 
 def labelled_axis(labels: Sequence[str], at: Iterable[float] | None = None, wrap: int = 30) -> Spec:

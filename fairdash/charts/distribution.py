@@ -104,4 +104,6 @@ def cell_columns(share: Quantity, name: str) -> Chart:
 def _colours(share: Quantity) -> list[str]:
     below, above = share.cut - 1, len(share.ratings.scale) - share.cut + 1
     positions = [*np.linspace(0.38, 0, below)[::-1], *np.linspace(0.62, 1, above)]
+    if len(positions) % 2 and share.cut == len(positions) // 2 + 2:
+        positions[len(positions) // 2] = 0.5  # the middle of an odd scale takes neither side
     return [blend(DIVERGING, position) for position in positions]

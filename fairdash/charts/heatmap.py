@@ -112,7 +112,8 @@ def heatmap(
     drawn = figure(
         [tiles, targets, outlines],
         height=70
-        + rows.lines * (26 if rows.lines > 8 and max(map(len, labels.values())) <= 30 else 40),
+        + rows.lines
+        * (26 if rows.lines > 8 and max(map(len, labels.values()), default=0) <= 30 else 40),
         xaxis={
             **labelled_axis(columns.categories.tolist(), wrap=8 if longest <= 18 else 16),
             "side": "top",

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from fairdash.charts.basic import bars, paired_dots
+from fairdash.charts.basic import bars, paired_dots, with_intervals
 from fairdash.charts.chart import Chart, Spec, axis_title, figure
 from fairdash.charts.findings import against_census
 from fairdash.charts.palette import BLUE, GREY, NOTION_COLOURS, RASPBERRY
@@ -14,7 +14,7 @@ from fairdash.origin import Origin
 from fairdash.stats.summaries import wilson
 from fairdash.studies.published import notion_origin, notion_table
 from fairdash.wording.notions import NOTIONS, STORIES, notion_name
-from fairdash.wording.numbers import counted, percent
+from fairdash.wording.numbers import counted
 
 
 def published_matches(scenario: str | None = None, yours: str | None = None) -> Chart:
@@ -43,14 +43,10 @@ def matches(results: Results, threshold: float) -> Chart:
     table["low"], table["high"] = wilson(table["share"].to_numpy(), people)
     top = table.to_dict("records")[int(table["share"].argmax())]
     fit = "no clear notion" if top["notion"] == NONE else NOTIONS[top["notion"]].name.lower()
-    labels = [
-        f"{percent(row['share'])} ({percent(row['low'])[:-1]}–{percent(row['high'])})"
-        for row in table.to_dict("records")
-    ]
     return Chart(
         f"{top['participants']:,} of {counted(people, 'participant')} fit {fit}",
         f"Share whose answers fit a notion with belief above {threshold:g}, and its 95% interval.",
-        _notion_bars(table, labels),
+        _notion_bars(table, with_intervals(table)),
         table,
         results.origin,
     )

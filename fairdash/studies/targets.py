@@ -1,8 +1,11 @@
 """The 2024 paper's estimates, each as a weighted sum of one condition's cell means."""
 
+from collections.abc import Hashable
 from dataclasses import dataclass
+from functools import cache
+from typing import Any
 
-from fairdash.ranking.scenarios import OTHER_GROUP
+from fairdash.ranking.scenarios import OTHER_GROUP, Scenario
 from fairdash.studies.published import ranking_table
 
 Cell = tuple[str, str]  # scenario, advantage
@@ -19,8 +22,17 @@ class Target:
 
 def advantages(condition: str) -> list[str]:
     """The baseline first: black or purple."""
-    design = ranking_table("design").set_index("condition")
-    return sorted(str(design.loc[condition, "groups"]).split("/"))
+    return sorted(_conditions()[condition]["groups"].split("/"))
+
+
+def scenario_in(condition: str, name: str, advantage: str) -> Scenario:
+    design = _conditions()[condition]
+    return Scenario(name, design["split"], design["grades"], advantage)
+
+
+@cache
+def _conditions() -> dict[Hashable, dict[Hashable, Any]]:
+    return ranking_table("design").set_index("condition").to_dict("index")
 
 
 def targets(condition: str) -> list[Target]:

@@ -2,7 +2,6 @@
 
 import json
 import os
-import secrets
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
@@ -17,21 +16,20 @@ from fairdash.studies.sample import SAMPLE_ORIGIN, ranking_sample
 from fairdash.ui import view
 
 T = TypeVar("T")
-SAMPLE, FILE, UPLOAD = "sample", "file", "upload"
+SAMPLE, FILE, UPLOAD, ROOM = "sample", "file", "upload", "room"
 _RESULTS_KEPT = 30
 
 
 @dataclass
 class _Shelf:
     active: str
-    upload: Ratings | None = None
-    upload_id: str = ""
+    own: dict[str, Ratings] = field(default_factory=dict)
+    version: int = 0
     results: dict[Hashable, Any] = field(default_factory=dict)
 
 
 def available() -> list[str]:
-    present = {SAMPLE: True, FILE: FILE_VARIABLE in os.environ, UPLOAD: _shelf().upload is not None}
-    return [key for key, there in present.items() if there]
+    return [SAMPLE, *([FILE] if FILE_VARIABLE in os.environ else []), *_shelf().own]
 
 
 def active_key() -> str:
@@ -43,8 +41,8 @@ def active() -> Ratings:
 
 
 def load(key: str) -> Ratings:
-    if key == UPLOAD and (upload := _shelf().upload) is not None:
-        return upload
+    if key in _shelf().own:
+        return _shelf().own[key]
     if key == FILE:
         return _started_with(os.environ[FILE_VARIABLE], os.environ.get(OPTIONS_VARIABLE, "{}"))
     return _sample()
@@ -56,15 +54,18 @@ def origin() -> Origin:
 
 def identity() -> str:
     """Differs whenever the active ratings do."""
-    return _shelf().upload_id if active_key() == UPLOAD else active_key()
+    return f"{active_key()} {_shelf().version if active_key() in _shelf().own else ''}"
 
 
 def activate(key: str) -> None:
     _shelf().active = key
 
 
-def use_upload(ratings: Ratings) -> None:
-    st.session_state["datasets"] = _Shelf(UPLOAD, ratings, secrets.token_hex(8))
+def use(key: str, ratings: Ratings) -> None:
+    """Make the reader's own ratings, UPLOAD or ROOM, the active ones."""
+    shelf = _shelf()
+    shelf.own[key], shelf.active, shelf.results = ratings, key, {}
+    shelf.version += 1
 
 
 def follow_link() -> None:

@@ -3,10 +3,13 @@
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
+from typing import Literal
 
 import streamlit as st
 
+from fairdash import hosting
 from fairdash.errors import InputError, quoted
 from fairdash.escaping import for_markdown
 from fairdash.ui import datasets, show, view
@@ -27,6 +30,7 @@ PAGES = {
     "Playground": Page("pages/Playground.py", "swap_vert"),
     "Notions": Page("pages/Notions.py", "balance"),
     "Quiz": Page("pages/Quiz.py", "quiz"),
+    "Workshop": Page("pages/Workshop.py", "groups"),
     "Data": Page("pages/Data.py", "upload_file"),
     "Plan": Page("pages/Plan.py", "calculate"),
 }
@@ -34,13 +38,7 @@ PAGES = {
 
 @contextmanager
 def page(name: str, title: str) -> Iterator[None]:
-    st.set_page_config(
-        page_title=f"{name} · fairdash",
-        page_icon=str(Path(__file__).with_name("icon.svg")),
-        layout="wide",
-        initial_sidebar_state=210,
-    )
-    view.begin(name)
+    _begin(name, "wide")
     with st.container(horizontal=True, vertical_alignment="center"):
         st.title(title, anchor=False, width="content")
         badge = st.empty()
@@ -63,6 +61,35 @@ def page(name: str, title: str) -> Iterator[None]:
     _menu(name)
 
 
+@contextmanager
+def bare_page(name: str, style: Literal["phone", "stage"]) -> Iterator[None]:
+    """No menu and no title."""
+    _begin(name, "centered" if style == "phone" else "wide", style)
+    try:
+        yield
+    except InputError as error:
+        show.problem(error)
+    view.finish()
+
+
+def _begin(name: str, layout: Literal["wide", "centered"], *styles: str) -> None:
+    st.set_page_config(
+        page_title=f"{name} · {hosting.setting('TITLE', 'fairdash')}",
+        page_icon=_asset("icon.svg"),
+        layout=layout,
+        initial_sidebar_state=210,
+    )
+    st.html(
+        f"<style>{''.join(_asset(f'styles/{style}.css') for style in ('taps', *styles))}</style>"
+    )
+    view.begin(name)
+
+
+@cache
+def _asset(name: str) -> str:
+    return (Path(__file__).parent / name).read_text(encoding="utf-8")
+
+
 def link(name: str, label: str, settings: Mapping[str, str | Sequence[str]] | None = None) -> None:
     st.page_link(
         PAGES[name].script, label=label, icon=":material/arrow_forward:", query_params=settings
@@ -78,7 +105,7 @@ def _menu(name: str) -> None:
     }
     left[slots[name]] = dict(view.current().settings)
     with st.sidebar:
-        st.header("fairdash", anchor=False)
+        st.header(for_markdown(hosting.setting("TITLE", "fairdash")), anchor=False)
         for other, entry in PAGES.items():
             icon = f":material/{entry.icon}:"
             st.page_link(entry.script, label=other, icon=icon, query_params=left.get(slots[other]))

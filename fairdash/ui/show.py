@@ -30,7 +30,9 @@ def badge(origin: Origin) -> str:
     return f":{_BADGES[origin.kind]}-badge[{origin.kind}]"
 
 
-def chart(drawn: Chart, key: str, on_click: Callable[[int], None] | None = None) -> None:
+def chart(
+    drawn: Chart, key: str, on_click: Callable[[int], None] | None = None, downloadable: bool = True
+) -> None:
     """The point, the figure, then the source. `on_click` gets the index of the clicked point."""
 
     def clicked() -> None:
@@ -48,7 +50,10 @@ def chart(drawn: Chart, key: str, on_click: Callable[[int], None] | None = None)
             on_select=clicked if on_click else "ignore",
             selection_mode="points",
         )
-        source_line(drawn.table, drawn.origin, key)
+        if downloadable:
+            source_line(drawn.table, drawn.origin, key)
+        else:
+            st.caption(for_markdown(drawn.origin))
 
 
 def table(frame: pd.DataFrame, origin: Origin, key: str) -> None:

@@ -138,7 +138,7 @@ class ImportForm:
                 if name in rest and columns.is_condition(table, at)
             ]
             settings = replace(
-                settings, item_factors=self._item_factors([str(i) for i in settings.items])
+                settings, item_factors=self._item_factors(table, [str(i) for i in settings.items])
             )
         picked = {}
         for setting, label, default in (
@@ -191,13 +191,15 @@ class ImportForm:
                 st.caption(f"Failed: {exclusions.failed_attention(table, {name: right}).sum():,}")
         return replace(settings, exclude=exclude, attention=attention or None)
 
-    def _item_factors(self, items: list[str]) -> dict[str, list[str]]:
+    def _item_factors(self, table: Table, items: list[str]) -> dict[str, list[str]]:
         saved = self._saved.item_factors or {}
         start = {
             name: list(map(str, levels))
             for name, levels in saved.items()
             if len(levels) == len(items)
         }
+        described = proposal.described_names(table, [table.names.index(item) for item in items])
+        start = start or ({"scenario": described} if described != items else {})
         separator = self._saved.split or ("" if start else proposal.likely_separator(items))
         separator = st.text_input(
             "Split the column names at",

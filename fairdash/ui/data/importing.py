@@ -52,6 +52,6 @@ def _imported(upload: Upload, table: Table, settings: ImportSettings) -> Importe
     if st.session_state.get("imported", [None])[0] != asked:
         imported = tidy(table, settings)
         st.session_state["imported"] = asked, imported
-        datasets.use_upload(imported.ratings)
+        datasets.use(datasets.UPLOAD, imported.ratings)
     result: Imported = st.session_state["imported"][1]
     return result

@@ -49,7 +49,7 @@ def ballot(setting: str, on_choice: Callable[[str], None], chosen: str = "") -> 
             st.button(
                 f"**Algorithm {algorithm}: {row['overall']}% right**  \n"
                 f"women {row['women']}%, men {row['men']}%",
-                key=f"ballot:{setting}:{algorithm}",
+                key=f"tap-{setting}-{algorithm}",
                 type="primary" if algorithm == chosen else "secondary",
                 width="stretch",
                 wrap=True,

@@ -78,7 +78,7 @@ def choice_buttons(step: int, on_choice: Callable[[str], None]) -> None:
             # The step is in the key, so a late tap on an old question answers nothing.
             st.button(
                 f"Algorithm {side}",
-                key=f"choice:{step}:{side}",
+                key=f"tap-{step}-{side}",
                 type="primary",
                 width="stretch",
                 on_click=on_choice,

@@ -1,0 +1,123 @@
+"""A workshop room beside the published figures."""
+
+from dataclasses import replace
+
+import pandas as pd
+
+from fairdash.charts.basic import bars, with_intervals
+from fairdash.charts.chart import Chart, Spec, axis_title, figure, hover
+from fairdash.charts.heatmap import Layout, heatmap
+from fairdash.charts.palette import BLUE, GREEN
+from fairdash.charts.rows import stack
+from fairdash.origin import Origin
+from fairdash.ratings.table import Ratings
+from fairdash.stats.summaries import summarise
+from fairdash.studies.published import CELL, FAIR_FROM, printed_shares
+from fairdash.studies.sample import printed_in, ranking_sample
+from fairdash.wording.comparisons import cell_names
+from fairdash.wording.notions import SETTINGS
+from fairdash.wording.numbers import counted, percent
+from fairdash.wording.preferences import Quantity
+
+_LAYOUT = Layout("scenario", "advantage", "condition")
+
+
+def room_heatmap(ratings: Ratings) -> Chart:
+    cells = summarise(ratings, _LAYOUT.factors, "share", FAIR_FROM)
+    drawn = heatmap(cells, _LAYOUT, Quantity(ratings, "share", FAIR_FROM))
+    sizes = (
+        f"{cells['n'].min()} to {cells['n'].max()}"
+        if cells["n"].nunique() > 1
+        else cells["n"].max()
+    )
+    subtitle = f"Rated fair, by which group has higher grades; n = {sizes}."
+    return replace(
+        drawn,
+        title=f"This room: {counted(ratings.participants, 'person', 'people')}",
+        subtitle=subtitle,
+    )
+
+
+def paper_heatmap(conditions: list[str]) -> Chart:
+    sample = ranking_sample().where(condition=conditions)
+    cells = summarise(sample, _LAYOUT.factors, "share", FAIR_FROM)
+    cells["printed_in"] = printed_in(sample, cells, _LAYOUT.factors)
+    drawn = heatmap(cells, _LAYOUT, Quantity(sample, "share", FAIR_FROM), only_printed=True)
+    subtitle = "The same rankings. A dot is a share that the paper does not print."
+    return replace(drawn, title="The 2024 study: 40 people", subtitle=subtitle)
+
+
+def room_intervals(ratings: Ratings) -> Chart:
+    """The room's own uncertainty, with the paper's share wherever it prints one."""
+    printed = printed_shares()[[*CELL, "share"]].rename(columns={"share": "published"})
+    table = summarise(ratings, CELL, "share", FAIR_FROM).merge(printed, how="left", on=CELL)
+    both = table.dropna(subset=["published", "low"])
+    shown = (
+        table.dropna(subset="published")
+        if ratings.frame["condition"].nunique() > 1 and len(both)
+        else table
+    )
+    rows = stack(shown.assign(cell=cell_names(shown, CELL[1:])), "cell", "condition", {})
+    room: Spec = {
+        "name": "This room",
+        "x": shown["estimate"].tolist(),
+        "error_x": {
+            "array": (shown["high"] - shown["estimate"]).tolist(),
+            "arrayminus": (shown["estimate"] - shown["low"]).tolist(),
+            "width": 0,
+        },
+        "marker": {"color": BLUE, "size": 11},
+        "hovertext": [
+            hover(percent(s), counted(n, "answer"))
+            for s, n in zip(shown["estimate"], shown["n"], strict=True)
+        ],
+    }
+    paper: Spec = {
+        "name": "The study (published)",
+        "x": shown["published"].tolist(),
+        "marker": {"color": GREEN, "size": 12, "symbol": "diamond-open", "line": {"width": 2}},
+        "hovertext": [hover(percent(share), "40 people") for share in shown["published"]],
+    }
+    drawn = figure(
+        [
+            {"type": "scatter", "mode": "markers", "y": rows.places, "hoverinfo": "text", **t}
+            for t in (room, paper)
+        ],
+        height=100 + 26 * rows.lines,
+        showlegend=True,
+        xaxis={"title": axis_title("Rated fair"), "tickformat": ".0%", "range": [-0.03, 1.03]},
+        yaxis=rows.axis,
+        annotations=rows.headings,
+    )
+    inside = both["published"].between(both["low"], both["high"]).sum()
+    rankings = counted(len(both), "ranking")
+    title = f"The study's share lies within the room's range for {inside} of {rankings}"
+    subtitle = (
+        "Lines are 95% intervals. A small room leaves a lot open; the study's 40 people do too."
+    )
+    return Chart(
+        title if len(both) else "How sure is this room?", subtitle, drawn, table, ratings.origin
+    )
+
+
+def vote_bars(votes: pd.DataFrame, origin: Origin) -> Chart:
+    names = {"1": "1: most accurate", "2": "2: in between", "3": "3: most equal"}
+    settings = [SETTINGS[key] for key in votes["setting"]]
+    shown = votes.assign(
+        name=votes["algorithm"].map(names),
+        panel=[f"{s.name} ({'high' if s.high_stakes else 'low'} stakes)" for s in settings],
+    )
+    return Chart(
+        f"Accuracy or equality: {counted(int(votes['voters'].max()), 'voter')}",
+        "Share who chose each algorithm, and its 95% interval.",
+        bars(
+            shown,
+            "name",
+            "share",
+            [BLUE] * len(shown),
+            labels=with_intervals(votes),
+            panels="panel",
+        ),
+        votes,
+        origin,
+    )

@@ -1,0 +1,1 @@
+"""The Workshop and Join pages."""

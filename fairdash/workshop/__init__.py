@@ -1,0 +1,1 @@
+"""Workshop rooms: what an audience is asked, where the answers go, and what they add up to."""

@@ -1,0 +1,7 @@
+"""Alembic runs this with the connection, and inside the transaction, that `database.py` opened."""
+
+from alembic import context
+
+context.configure(connection=context.config.attributes["connection"], render_as_batch=True)
+with context.begin_transaction():
+    context.run_migrations()

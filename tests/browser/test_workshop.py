@@ -1,0 +1,59 @@
+import pytest
+from playwright.sync_api import expect
+
+from fairdash.workshop.database import configured_url
+from fairdash.workshop.programme import Programme
+from fairdash.workshop.store import Store
+from tests.browser.steps import settle
+from tests.server import dashboard, free_port
+
+pytestmark = pytest.mark.browser
+PHONE = {"viewport": {"width": 390, "height": 844}, "has_touch": True}
+
+
+def test_a_presenter_a_projector_and_a_phone(visit, server):
+    console = visit(f"{server}/Workshop")
+    console.get_by_role("button", name="Create the room").click()
+    with console.context.expect_page() as opened:
+        console.get_by_role("link", name="Open the projector view").click()
+    screen = opened.value
+    expect(screen.get_by_role("img", name="QR code")).to_be_visible()
+
+    phone = visit(f"{server}/Join", **PHONE)
+    phone.get_by_label("The code on the screen").fill(
+        screen.locator(".st-key-room-code").inner_text()
+    )
+    phone.get_by_role("button", name="Join").click()
+    phone.get_by_role("button", name="Start").click()
+    five = phone.get_by_role("button", name="5", exact=True)
+    five.hover()
+    box = five.bounding_box()
+    five.click()
+    assert min(box["width"], box["height"]) >= 44
+    phone.wait_for_timeout(200)
+    phone.mouse.click(box["x"] + 20, box["y"] + 20)  # the second half of a slow double tap
+    settle(phone)
+    phone.reload()
+    expect(phone.get_by_text("Question 2 of 7")).to_be_visible()
+
+    expect(screen.get_by_test_id("stMetricValue")).to_have_text(["1", "0", "1"])
+    expect(screen.locator(".js-plotly-plot")).to_have_count(0)
+    console.reload()
+    console.get_by_role("button", name="Reveal the results").click()
+    expect(screen.get_by_role("heading", name="This room: 1 person")).to_be_visible()
+
+
+def test_a_phone_carries_on_after_the_server_restarts(visit):
+    store, port = Store(configured_url()), free_port()
+    key = store.create_room("Restart", Programme(("8",)))
+    with dashboard(port=port) as address:
+        phone = visit(f"{address}/Join?room={store.room_with_key(key).code}", **PHONE)
+        phone.get_by_role("button", name="Start").click()
+        phone.get_by_role("button", name="2", exact=True).click()
+        expect(phone.get_by_text("Question 2 of 7")).to_be_visible()
+        expect(phone.get_by_role("button", name="3", exact=True)).to_have_count(1)
+    expect(phone.get_by_role("button", name="3", exact=True)).to_be_disabled()
+    with dashboard(port=port):
+        phone.get_by_role("button", name="3", exact=True).click(timeout=60_000)
+        expect(phone.get_by_text("Question 3 of 7")).to_be_visible()
+    assert list(store.answers_with_key(key)["answer"]) == ["2", "3"]
