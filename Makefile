@@ -20,7 +20,8 @@ benchmarks: .venv/.dev
 	$(BIN)/python -m benchmarks.ranking_metrics
 	$(BIN)/python -m benchmarks.reading
 	$(BIN)/python -m benchmarks.quiz
-	$(BIN)/python -m benchmarks.playground
+	$(BIN)/python -m benchmarks.pages
+	$(BIN)/python -m benchmarks.visitors
 	$(BIN)/python benchmarks/workshop.py --participants 100 --seconds 60
 	$(BIN)/python -m benchmarks.ordinal_model
 

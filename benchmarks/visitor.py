@@ -13,7 +13,7 @@ from websockets.typing import Subprotocol
 
 class Visitor:
     def __init__(self, socket: ClientConnection, page: str, query: str) -> None:
-        self._socket, self._page = socket, page
+        self._socket, self.page = socket, page
         self.query = query
         self.elements: list[Element] = []
         self.refresh: tuple[float, str] | None = None  # how often, and which fragment
@@ -22,7 +22,7 @@ class Visitor:
         """Ask for the page, and wait until all of it has come."""
         request = BackMsg()
         state = request.rerun_script
-        state.page_name, state.query_string, state.fragment_id = self._page, self.query, fragment
+        state.page_name, state.query_string, state.fragment_id = self.page, self.query, fragment
         if pressed:
             state.widget_states.widgets.add(id=pressed, trigger_value=True)
         await self._socket.send(request.SerializeToString())

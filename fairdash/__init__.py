@@ -4,6 +4,7 @@ from fairdash.errors import InputError
 from fairdash.ratings.reading import read_ratings
 from fairdash.ratings.table import Ratings
 from fairdash.stats.ordinal import OrdinalFit, fit_ordinal
+from fairdash.stats.pairwise import compare_levels
 from fairdash.stats.wilcoxon import WilcoxonResult, rank_sum, signed_rank
 
 __all__ = [
@@ -11,6 +12,7 @@ __all__ = [
     "OrdinalFit",
     "Ratings",
     "WilcoxonResult",
+    "compare_levels",
     "fit_ordinal",
     "rank_sum",
     "read_ratings",

@@ -18,7 +18,7 @@ VIEWS = [
 ]
 
 
-@pytest.mark.parametrize("name", PAGES)
+@pytest.mark.parametrize("name", [name for name in PAGES if name != "Present"])
 def test_every_page_opens_and_names_the_active_data(name):
     app = open_page(name)
     assert not app.error

@@ -106,7 +106,9 @@ def inequality_bars(table: pd.DataFrame) -> Chart:
         shown, "algorithm", "inequality", fills, labels=labels, panels="name", highest=highest
     )
     subtitle = "How unequal each algorithm's group rates are (generalized entropy; 0 is equal)."
-    return Chart(blame(table), subtitle, drawn.update_layout(height=400), table, COMPUTED)
+    return Chart(
+        blame(table), subtitle, drawn.update_layout(height=33 * len(table)), table, COMPUTED
+    )
 
 
 def _band(band: pd.DataFrame, name: str, colour: str, dash: str) -> list[Spec]:

@@ -1,6 +1,6 @@
 """The heatmap of a measure, or of a difference in it."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,9 +9,11 @@ import pandas as pd
 from fairdash.charts.chart import Chart, Spec, figure, hover, labelled_axis
 from fairdash.charts.palette import DIVERGING, GREY, SEQUENTIAL, blend, colour_scale, ink_on
 from fairdash.charts.rows import stack
-from fairdash.ratings.design import described_levels, varies
+from fairdash.ratings.design import default_layout, described_levels, varies
+from fairdash.ratings.table import Ratings
 from fairdash.stats.summaries import summarise
-from fairdash.studies.published import SHARE_TABLES, ranking_origin
+from fairdash.studies.published import FAIR_FROM, SHARE_TABLES, ranking_origin
+from fairdash.studies.sample import printed_in
 from fairdash.wording.preferences import Quantity, balance, extremes, sample_size
 
 _FRAME = [(-0.46, -0.42), (0.46, -0.42), (0.46, 0.42), (-0.46, 0.42), (-0.46, -0.42)]
@@ -23,9 +25,23 @@ class Layout:
     rows: str | None = None
     panels: str | None = None
 
+    @classmethod
+    def default(cls, ratings: Ratings, factors: Sequence[str]) -> "Layout":
+        columns, rows, panels = default_layout(ratings, factors)
+        levels = ratings.levels(columns)
+        down_the_side = max(map(len, levels)) > 24 or len(levels) > 12
+        return cls(rows, columns, panels) if down_the_side else cls(columns, rows, panels)
+
     @property
     def factors(self) -> list[str]:
         return [factor for factor in (self.panels, self.rows, self.columns) if factor]
+
+
+def printed_heatmap(sample: Ratings, layout: Layout) -> Chart:
+    """The shares that the paper prints, among these conditions of the sample."""
+    cells = summarise(sample, layout.factors, "share", FAIR_FROM)
+    cells["printed_in"] = printed_in(sample, cells, layout.factors)
+    return heatmap(cells, layout, Quantity(sample, "share", FAIR_FROM), only_printed=True)
 
 
 def cell_name(levels: Mapping[str, str]) -> str:

@@ -6,14 +6,14 @@ import pandas as pd
 
 from fairdash.charts.basic import bars, with_intervals
 from fairdash.charts.chart import Chart, Spec, axis_title, figure, hover
-from fairdash.charts.heatmap import Layout, heatmap
+from fairdash.charts.heatmap import Layout, heatmap, printed_heatmap
 from fairdash.charts.palette import BLUE, GREEN
 from fairdash.charts.rows import stack
 from fairdash.origin import Origin
 from fairdash.ratings.table import Ratings
 from fairdash.stats.summaries import summarise
 from fairdash.studies.published import CELL, FAIR_FROM, printed_shares
-from fairdash.studies.sample import printed_in, ranking_sample
+from fairdash.studies.sample import ranking_sample
 from fairdash.wording.comparisons import cell_names
 from fairdash.wording.notions import SETTINGS
 from fairdash.wording.numbers import counted, percent
@@ -39,10 +39,7 @@ def room_heatmap(ratings: Ratings) -> Chart:
 
 
 def paper_heatmap(conditions: list[str]) -> Chart:
-    sample = ranking_sample().where(condition=conditions)
-    cells = summarise(sample, _LAYOUT.factors, "share", FAIR_FROM)
-    cells["printed_in"] = printed_in(sample, cells, _LAYOUT.factors)
-    drawn = heatmap(cells, _LAYOUT, Quantity(sample, "share", FAIR_FROM), only_printed=True)
+    drawn = printed_heatmap(ranking_sample().where(condition=conditions), _LAYOUT)
     subtitle = "The same rankings. A dot is a share that the paper does not print."
     return replace(drawn, title="The 2024 study: 40 people", subtitle=subtitle)
 

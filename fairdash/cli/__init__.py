@@ -6,14 +6,14 @@ import sys
 from collections.abc import Sequence
 from importlib.metadata import version
 
-from fairdash.cli import analyze
+from fairdash.cli import analyze, report
 from fairdash.cli.file_options import add_file_options, file_options
 from fairdash.errors import InputError
 from fairdash.escaping import for_terminal
 from fairdash.launcher import launch
 from fairdash.ratings.reading import read_ratings
 
-_COMMANDS = {"analyze": analyze.run}
+_COMMANDS = {"analyze": analyze.run, "report": report.run}
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -37,7 +37,7 @@ def _dashboard(arguments: Sequence[str]) -> None:
     parser = argparse.ArgumentParser(
         prog="fairdash",
         description="Open the dashboard, on a ratings file or on the simulated sample.",
-        epilog="Also: `fairdash analyze FILE --factors a,b` prints the comparisons.",
+        epilog="Also: `fairdash analyze` prints the comparisons; `fairdash report` writes a page.",
     )
     parser.add_argument("file", nargs="*", metavar="FILE", help="a ratings file, or several")
     parser.add_argument("--port", type=int, metavar="N", help="default: the first free from 8501")

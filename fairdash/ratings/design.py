@@ -5,7 +5,10 @@ from typing import Literal
 
 import numpy as np
 
+from fairdash.errors import InputError
 from fairdash.ratings.table import Ratings
+
+MOST_LEVELS = 200
 
 
 def determines(ratings: Ratings, column: str, other: str) -> bool:
@@ -23,6 +26,17 @@ def varies(ratings: Ratings, factor: str) -> Literal["within", "between"]:
 
 def varying_factors(ratings: Ratings) -> list[str]:
     return [factor for factor in ratings.factors if len(ratings.levels(factor)) > 1]
+
+
+def usable_factors(ratings: Ratings) -> list[str]:
+    """Leaves out constants, and columns such as comments that differ on almost every row."""
+    factors = [f for f in varying_factors(ratings) if len(ratings.levels(f)) <= MOST_LEVELS]
+    if not factors:
+        raise InputError(
+            f"These ratings have no factor with 2 to {MOST_LEVELS} levels, so there is nothing "
+            "to compare. Add a column such as the scenario, and load the file on the Data page."
+        )
+    return factors
 
 
 def factors_by_size(ratings: Ratings, kind: str, most_levels: int) -> list[str]:
@@ -46,6 +60,14 @@ def default_layout(ratings: Ratings, factors: Sequence[str]) -> tuple[str, str |
     if not chosen:
         return min(factors, key=lambda factor: len(ratings.levels(factor))), None, None
     return chosen[0], chosen[1] if len(chosen) > 1 else None, panels
+
+
+def default_model(ratings: Ratings) -> tuple[list[str], str | None]:
+    """Factors, and one to take in turn: what each person rated, a condition at a time."""
+    within, between = (factors_by_size(ratings, kind, 30) for kind in ("within", "between"))
+    if len(within) >= 2:
+        return within[:2], between[0] if between else None
+    return [f for f in default_layout(ratings, usable_factors(ratings))[:2] if f], None
 
 
 def described_levels(ratings: Ratings, factor: str, known: str | None = None) -> dict[str, str]:

@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 
 import streamlit as st
 
+from fairdash import hosting
 from fairdash.launcher import FILE_VARIABLE, OPTIONS_VARIABLE
 from fairdash.origin import Origin
 from fairdash.ratings.reading import read_ratings
@@ -44,7 +45,8 @@ def load(key: str) -> Ratings:
     if key in _shelf().own:
         return _shelf().own[key]
     if key == FILE:
-        return _started_with(os.environ[FILE_VARIABLE], os.environ.get(OPTIONS_VARIABLE, "{}"))
+        saved = json.dumps({"settings": hosting.setting("FILE_SETTINGS")})
+        return _started_with(os.environ[FILE_VARIABLE], os.environ.get(OPTIONS_VARIABLE, saved))
     return _sample()
 
 

@@ -4,29 +4,19 @@ from collections.abc import Hashable
 
 import streamlit as st
 
-from fairdash.errors import InputError
 from fairdash.escaping import for_markdown
-from fairdash.ratings.design import varying_factors
+from fairdash.ratings.design import usable_factors
 from fairdash.ratings.table import Ratings
 from fairdash.ui import controls, view
 
-MOST_LEVELS = 200
 Filters = dict[str, list[str]]
-
-
-def usable_factors(ratings: Ratings) -> list[str]:
-    """Leaves out constants, and columns such as comments that differ on almost every row."""
-    factors = [f for f in varying_factors(ratings) if len(ratings.levels(f)) <= MOST_LEVELS]
-    if not factors:
-        raise InputError(
-            f"These ratings have no factor with 2 to {MOST_LEVELS} levels, so there is nothing "
-            "to compare. Add a column such as the scenario, and load the file on the Data page."
-        )
-    return factors
 
 
 def menu(ratings: Ratings) -> Filters:
     factors = usable_factors(ratings)
+    for key in [key for key in view.current().settings if key.startswith("only.")]:
+        if key.removeprefix("only.") not in factors:
+            view.discard(key)
     count = sum(bool(view.get(f"only.{factor}")) for factor in factors)
     with st.popover(f"Filter ({count})" if count else "Filter", key="filter-menu"):
         chosen = {f: controls.select_many(f, f"only.{f}", ratings.levels(f)) for f in factors}

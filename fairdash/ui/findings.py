@@ -1,76 +1,47 @@
 """The sections of the first page. Everything here is published; none of it is simulated."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 
 import streamlit as st
 
 from fairdash.charts import findings as charts
 from fairdash.charts.chart import Chart
-from fairdash.charts.notions import published_matches
+from fairdash.charts.story import STORY
 from fairdash.escaping import for_markdown
 from fairdash.ranking.candidates import linear_awards, read_out
 from fairdash.ranking.scenarios import Scenario
 from fairdash.studies.published import NOTION_CITATION, NOTION_DOI, RANKING_CITATION, RANKING_DOI
-from fairdash.ui import frame, ranking_tables, show
+from fairdash.ui import frame, ranking_tables, show, takeaway
 from fairdash.wording import findings as words
 from fairdash.wording.findings import Finding
-from fairdash.wording.notions import headline
 
 _SAMPLE = {"data": "sample"}
-_Link = tuple[str, str, Mapping[str, str]]
-_FINDINGS: dict[str, tuple[Callable[[], Finding], Callable[[], Chart], _Link]] = {
-    "score-order": (
-        words.score_order,
-        charts.score_order,
-        ("Preferences", "See every printed share", {**_SAMPLE, "printed": "true"}),
-    ),
-    "metrics": (
-        words.metrics,
-        charts.metric_tallies,
-        (
-            "Playground",
-            "See where the metrics disagree",
-            {"scenario": "NDKL Fair 1", "advantage": "yellow"},
-        ),
-    ),
-    "race": (
-        words.race,
-        charts.race,
-        (
-            "Preferences",
-            "See these cells in the heatmap",
-            {
-                **_SAMPLE,
-                "printed": "true",
-                "only.groups": "black/white",
-                "cell": "black|7|NDKL Fair 2",
-            },
-        ),
-    ),
-    "grades": (
-        words.grades,
-        charts.grades,
-        ("Comparisons", "See how the test works, on simulated data", {**_SAMPLE, "view": "grades"}),
-    ),
-    "notions": (headline, published_matches, ("Notions", "More on this study", {})),
+_PRINTED = {**_SAMPLE, "printed": "true"}
+_RACE = {**_PRINTED, "only.groups": "black/white", "cell": "black|7|NDKL Fair 2"}
+_DISAGREE = {"scenario": "NDKL Fair 1", "advantage": "yellow"}
+_GRADES = {**_SAMPLE, "view": "grades"}
+_LINKS: dict[str, tuple[str, str, Mapping[str, str]]] = {
+    "score-order": ("Preferences", "See every printed share", _PRINTED),
+    "metrics": ("Playground", "See where the metrics disagree", _DISAGREE),
+    "race": ("Preferences", "See these cells in the heatmap", _RACE),
+    "grades": ("Comparisons", "See how the test works, on simulated data", _GRADES),
+    "notions": ("Notions", "More on this study", {}),
 }
 
 
 def findings() -> None:
-    for number, (key, (_, _, link)) in enumerate(_FINDINGS.items(), 1):
-        finding, chart = _built(key)
+    for number, key in enumerate(STORY, 1):
+        finding, chart = built(key)
         st.header(f"{number}\\. {finding.answer}", anchor=key)
-        answer(finding, chart, key, link)
-
-
-def answer(finding: Finding, chart: Chart, key: str, link: _Link) -> None:
-    left, right = st.columns([3, 2], gap="large")
-    with left:
-        show.chart(chart, key)
-    with right, st.container(border=True):
-        st.markdown(f"**How sure? {finding.strength} evidence.** {for_markdown(finding.support)}")
-        st.markdown(f"**Limits.** {for_markdown(finding.limits)}")
-        frame.link(*link)
+        left, right = st.columns([3, 2], gap="large")
+        with left:
+            show.chart(chart, key)
+        with right, st.container(border=True):
+            st.markdown(
+                f"**How sure? {finding.strength} evidence.** {for_markdown(finding.support)}"
+            )
+            st.markdown(f"**Limits.** {for_markdown(finding.limits)}")
+            frame.link(*_LINKS[key])
 
 
 def about_the_ranking_study() -> None:
@@ -102,11 +73,12 @@ def about_the_ranking_study() -> None:
     st.markdown(f"{for_markdown(NOTION_CITATION)} {NOTION_DOI}")
     st.markdown(f"{for_markdown(RANKING_CITATION)} {RANKING_DOI}")
     frame.link("Comparisons", "Check the 2024 paper's numbers", {**_SAMPLE, "view": "check"})
+    takeaway.report_button()
 
 
-@st.cache_resource(max_entries=len(_FINDINGS), show_spinner=False)
-def _built(key: str) -> tuple[Finding, Chart]:
-    finding, chart, _ = _FINDINGS[key]
+@st.cache_resource(max_entries=len(STORY), show_spinner=False)
+def built(key: str) -> tuple[Finding, Chart]:
+    finding, chart = STORY[key]
     return finding(), chart()
 
 

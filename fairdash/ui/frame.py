@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Literal
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from fairdash import hosting
 from fairdash.errors import InputError, quoted
@@ -30,6 +31,7 @@ PAGES = {
     "Playground": Page("pages/Playground.py", "swap_vert"),
     "Notions": Page("pages/Notions.py", "balance"),
     "Quiz": Page("pages/Quiz.py", "quiz"),
+    "Present": Page("pages/Present.py", "slideshow"),
     "Workshop": Page("pages/Workshop.py", "groups"),
     "Data": Page("pages/Data.py", "upload_file"),
     "Plan": Page("pages/Plan.py", "calculate"),
@@ -52,11 +54,7 @@ def page(name: str, title: str) -> Iterator[None]:
         yield
     except InputError as error:
         show.problem(error)
-    if ignored := view.current().ignored:
-        notices.info(
-            f"This link's setting for {for_markdown(quoted(ignored))} does not apply here, so "
-            "the default is shown."
-        )
+    _note_ignored(notices)
     view.finish()
     _menu(name)
 
@@ -69,7 +67,16 @@ def bare_page(name: str, style: Literal["phone", "stage"]) -> Iterator[None]:
         yield
     except InputError as error:
         show.problem(error)
+    _note_ignored(st.container())
     view.finish()
+
+
+def _note_ignored(place: DeltaGenerator) -> None:
+    if ignored := view.current().ignored:
+        place.info(
+            f"This link's setting for {for_markdown(quoted(ignored))} does not apply here, so "
+            "the default is shown."
+        )
 
 
 def _begin(name: str, layout: Literal["wide", "centered"], *styles: str) -> None:
@@ -109,4 +116,7 @@ def _menu(name: str) -> None:
         for other, entry in PAGES.items():
             icon = f":material/{entry.icon}:"
             st.page_link(entry.script, label=other, icon=icon, query_params=left.get(slots[other]))
-        st.caption(f"**Ratings to explore**  \n{for_markdown(datasets.origin())}")
+        try:
+            st.caption(f"**Ratings to explore**  \n{for_markdown(datasets.origin())}")
+        except InputError as error:  # the host's own file cannot be read
+            show.problem(error)

@@ -1,6 +1,6 @@
 """The ordinal model on the Comparisons page."""
 
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass, replace
 
 import pandas as pd
@@ -8,11 +8,12 @@ import streamlit as st
 
 from fairdash.charts.comparisons import MAX_MATRIX_CELLS, contrast_matrix, interaction_plot
 from fairdash.escaping import for_markdown
-from fairdash.ratings.design import default_layout, described_levels, factors_by_size
+from fairdash.ratings.design import default_model, described_levels, usable_factors
 from fairdash.ratings.table import Ratings
+from fairdash.report.reproduce import model_recipe
 from fairdash.stats.ordinal import MAX_FACTORS, OrdinalFit, fit_ordinal
-from fairdash.stats.strata import MAX_STRATA, gathered, strata
-from fairdash.ui import controls, datasets, filters, show
+from fairdash.stats.strata import gathered, strata
+from fairdash.ui import controls, datasets, filters, show, takeaway
 from fairdash.wording import comparisons as words
 from fairdash.wording.glossary import GLOSSARY
 from fairdash.wording.numbers import counted
@@ -50,8 +51,8 @@ class ModelChoice:
 
 
 def choose_model(ratings: Ratings, allow_each: bool = True) -> ModelChoice:
-    usable = filters.usable_factors(ratings)
-    default_factors, default_by = _defaults(ratings, usable)
+    usable = usable_factors(ratings)
+    default_factors, default_by = default_model(ratings)
     with st.container(horizontal=True, vertical_alignment="bottom"):
         factors = controls.select_many(
             "Compare",
@@ -91,16 +92,11 @@ def model_view(ratings: Ratings, alpha: float) -> None:
         _each_in_turn({level: fitted(replace(model, level=level)) for level in levels}, model.by)
     else:
         _one_fit(fitted(model))
-
-
-def _defaults(ratings: Ratings, usable: Sequence[str]) -> tuple[list[str], str | None]:
-    """What each person rated, in one condition at a time where there are several."""
-    within = factors_by_size(ratings, "within", 30)[:2]
-    between = factors_by_size(ratings, "between", MAX_STRATA)
-    if len(within) == 2:
-        return within, between[0] if between else None
-    factors = [factor for factor in default_layout(ratings, usable)[:2] if factor]
-    return factors, None
+    if model.factors:
+        in_turn = model.level == EACH
+        takeaway.report_button(
+            model.ratings if in_turn else model.part(), model.factors, model.by if in_turn else None
+        )
 
 
 def _one_fit(fit: OrdinalFit) -> None:
@@ -132,6 +128,7 @@ def _summary(fit: OrdinalFit, key: str) -> None:
         with st.spinner("Testing the terms…"):
             show.sentences([*words.term_sentences(fit), words.participant_sentence(fit)])
         st.caption(for_markdown(words.tukey_sentence(fit)), help=GLOSSARY["p"])
+    takeaway.reproduction(fit.ratings, lambda: model_recipe(fit), key)
 
 
 def _each_in_turn(fits: dict[str, OrdinalFit], by: str) -> None:

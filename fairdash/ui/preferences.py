@@ -12,7 +12,13 @@ from fairdash.charts.heatmap import Layout, cell_name, heatmap
 from fairdash.errors import InputError
 from fairdash.escaping import for_markdown
 from fairdash.origin import Origin
-from fairdash.ratings.design import default_layout, determines, factors_by_size
+from fairdash.ratings.design import (
+    MOST_LEVELS,
+    default_layout,
+    determines,
+    factors_by_size,
+    usable_factors,
+)
 from fairdash.ratings.table import Ratings
 from fairdash.stats.summaries import Measure, default_cut, difference, summarise
 from fairdash.studies.published import FAIR_FROM
@@ -35,7 +41,7 @@ def levels_view(ratings: Ratings, bar: DeltaGenerator) -> None:
             layout = Layout("scenario", "condition", "advantage")
         else:
             measure, cut = _measure(ratings)
-            layout = _layout(ratings, filters.usable_factors(ratings))
+            layout = _layout(ratings, usable_factors(ratings))
         chosen = filters.menu(ratings)
         if is_sample:
             with st.container(
@@ -50,12 +56,12 @@ def levels_view(ratings: Ratings, bar: DeltaGenerator) -> None:
 
 
 def difference_view(ratings: Ratings, bar: DeltaGenerator) -> None:
-    factors = filters.usable_factors(ratings)
+    factors = usable_factors(ratings)
     if len(factors) < 2:
         raise InputError("A difference needs two factors: one to subtract and one to lay out.")
     with st.container(horizontal=True):
         smallest = min(
-            factors_by_size(ratings, "within", filters.MOST_LEVELS) or factors,
+            factors_by_size(ratings, "within", MOST_LEVELS) or factors,
             key=lambda factor: len(ratings.levels(factor)),
         )
         resets = ["a", "b", "rows", "columns", "panels", "cell"]
@@ -78,7 +84,7 @@ def difference_view(ratings: Ratings, bar: DeltaGenerator) -> None:
 
 
 def distribution_view(ratings: Ratings, bar: DeltaGenerator) -> None:
-    factors = filters.usable_factors(ratings)
+    factors = usable_factors(ratings)
     with bar:
         bars = controls.select("Bars", "bars", factors, default_layout(ratings, factors)[0])
         panels = controls.select_optional("Panels", "by", [f for f in factors if f != bars], None)
@@ -102,10 +108,7 @@ def _cut(ratings: Ratings) -> int:
 
 
 def _layout(ratings: Ratings, factors: Sequence[str]) -> Layout:
-    columns: str | None
-    columns, rows, panels = default_layout(ratings, factors)
-    if max(map(len, ratings.levels(columns))) > 24 or len(ratings.levels(columns)) > 12:
-        columns, rows = rows, columns  # long labels read better down the side
+    columns, rows, panels = vars(Layout.default(ratings, factors)).values()
     with st.popover("Layout"):
         columns = controls.select_optional("Columns", "columns", factors, columns)
         rest = [factor for factor in factors if factor != columns]

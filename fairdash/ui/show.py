@@ -1,15 +1,20 @@
 """Puts charts, tables and sentences on the page, escaped and labelled with their origin."""
 
 from collections.abc import Callable, Iterable
+from mimetypes import guess_type
 from typing import Literal
 
 import pandas as pd
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
+from fairdash import hosting
 from fairdash.charts.chart import Chart
 from fairdash.escaping import for_markdown
+from fairdash.locations import PACKAGE
 from fairdash.origin import Origin
 from fairdash.tables.export import to_csv
+from fairdash.ui.components import mount
 from fairdash.wording.numbers import p_number
 
 _BADGES: dict[str, Literal["green", "orange", "blue", "gray"]] = {
@@ -51,7 +56,7 @@ def chart(
             selection_mode="points",
         )
         if downloadable:
-            source_line(drawn.table, drawn.origin, key)
+            _chart_footer(drawn, key)
         else:
             st.caption(for_markdown(drawn.origin))
 
@@ -99,12 +104,22 @@ def problem(error: Exception) -> None:
 def download(
     frame: pd.DataFrame | Callable[[], pd.DataFrame], origin: Origin, key: str, label: str = "CSV"
 ) -> None:
+    def content() -> bytes:
+        return to_csv(frame if isinstance(frame, pd.DataFrame) else frame(), origin)
+
+    file_button(label, content, f"{origin.kind.lower()}-{key}.csv")
+
+
+def file_button(
+    label: str, content: Callable[[], bytes | str], name: str, help: str | None = None
+) -> None:
+    """The file is made only when the button is pressed."""
     st.download_button(
         label,
-        lambda: to_csv(frame if isinstance(frame, pd.DataFrame) else frame(), origin),
-        file_name=f"{origin.kind.lower()}-{key}.csv",
-        mime="text/csv",
-        key=f"download:{key}",
+        content,
+        name,
+        guess_type(name)[0],
+        help=help,
         on_click="ignore",
         type="tertiary",
         icon=":material/download:",
@@ -112,6 +127,34 @@ def download(
 
 
 def source_line(frame: pd.DataFrame, origin: Origin, key: str) -> None:
-    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
-        st.caption(for_markdown(origin))
+    with _beside(origin):
         download(frame, origin, key)
+
+
+def uploads_allowed() -> bool:
+    if hosting.is_off("UPLOADS"):
+        st.info(
+            "Uploads are switched off on this server. Run fairdash yourself to use your own files."
+        )
+    return not hosting.is_off("UPLOADS")
+
+
+def _beside(origin: Origin) -> DeltaGenerator:
+    row = st.container(horizontal=True, vertical_alignment="center", wrap=False)
+    row.caption(for_markdown(origin))
+    return row
+
+
+def _chart_footer(drawn: Chart, key: str) -> None:
+    menu = _beside(drawn.origin).popover(
+        "Table and save", type="tertiary", key=f"more:{key}", on_change="rerun"
+    )
+    if menu.open:
+        with menu, st.container(width=520):
+            about = {"title": drawn.title, "subtitle": drawn.subtitle, "source": str(drawn.origin)}
+            mount(
+                "pictures",
+                needs=[PACKAGE / "charts" / "save_picture.js"],
+                data={"key": key, **about},
+            )
+            table(drawn.table, drawn.origin, key)

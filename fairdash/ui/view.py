@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 
 import streamlit as st
 
+from fairdash.ui.link_keys import is_known
+
 Settings = dict[str, list[str]]
 
 
@@ -32,6 +34,8 @@ def begin(page: str) -> None:
     else:
         view.from_link = False
     view.page, view.touched, view.ignored = page, False, []
+    for key in [key for key in view.settings if not is_known(page, key)]:
+        discard(key)
 
 
 def finish() -> None:

@@ -3,16 +3,17 @@
 import streamlit as st
 
 from fairdash.charts.comparisons import level_plot, wilcoxon_matrix
-from fairdash.ratings.design import default_layout
+from fairdash.ratings.design import default_layout, usable_factors
 from fairdash.ratings.table import Ratings
+from fairdash.report.reproduce import wilcoxon_recipe
 from fairdash.stats.pairwise import compare_levels
-from fairdash.ui import controls, datasets, filters, show
+from fairdash.ui import controls, datasets, filters, show, takeaway
 from fairdash.wording import comparisons as words
 from fairdash.wording.glossary import GLOSSARY
 
 
 def wilcoxon_view(ratings: Ratings, alpha: float) -> None:
-    usable = filters.usable_factors(ratings)
+    usable = usable_factors(ratings)
     with st.container(horizontal=True, vertical_alignment="bottom"):
         default = default_layout(ratings, usable)[0]
         factor = controls.select("Compare", "factor", usable, default, resets=["a", "b"])
@@ -46,3 +47,4 @@ def wilcoxon_view(ratings: Ratings, alpha: float) -> None:
         "Every pair" if several else "The test", anchor=False, help=GLOSSARY["Effect size"]
     )
     show.table(result.pairs.assign(result=sentences), ratings.origin, "wilcoxon-pairs")
+    takeaway.reproduction(ratings, lambda: wilcoxon_recipe(result, ratings), "wilcoxon")

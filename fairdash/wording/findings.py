@@ -75,6 +75,12 @@ def grades() -> Finding:
     )
 
 
+INTRODUCTION = (
+    "In a 2024 study, 480 people judged rankings of students for scholarships. Some rankings "
+    "followed the grades (“score order”). Others were reshuffled to satisfy a fairness formula, or "
+    "metric: NDKL, which wants two groups mixed near the top, or ARP, which wants them equally "
+    "high on average. People and formulas often disagreed."
+)
 WHAT_THEY_SAW = (
     "A fictional school district has eight scholarships, from $8,000 down to $1,000, and a "
     "committee has ranked the students. Participants saw three tables: the students, the proposed "

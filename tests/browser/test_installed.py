@@ -29,6 +29,6 @@ def test_installed_commands_have_their_pages_data_and_theme(visit, tmp_path):
             expect(page.locator(".textpoint")).to_have_count(168)
             expect(page.locator("h1")).to_have_css("color", "rgb(29, 39, 51)")
             settle(page)
-            for name in PAGES:
+            for name in sorted(PAGES, key="Present".__eq__):  # it has no menu to go on from
                 go_to(page, name)
                 expect(page.get_by_test_id("stException")).to_have_count(0)

@@ -16,10 +16,12 @@ def test_from_upload_to_heatmap_letters_and_wilcoxon(visit, server):
     expect(page.locator(".textpoint")).to_have_count(14)
     go_to(page, "Comparisons")
     expect(page.get_by_text("Tukey-adjusted over 14 cells")).to_be_visible()
+    page.get_by_role("button", name="Table and save").first.click()
     with page.expect_download() as download:
-        page.get_by_role("button", name="CSV").first.click()
+        page.get_by_test_id("stPopoverBody").get_by_role("button", name="CSV").click()
     cells = pd.read_csv(download.value.path())
     assert (len(cells), set(cells["data_origin"])) == (14, {"Observed: mine.csv"})
+    page.keyboard.press("Escape")
     choose(page, "Wilcoxon tests")
     expect(page.get_by_text("Holm-adjusted over 21 pairs")).to_be_visible()
 

@@ -1,20 +1,24 @@
-"""Controls that Streamlit lacks. Each is a script and a style sheet, with no build step."""
+"""Controls that Streamlit lacks. Each is a script and maybe a style sheet, with no build step."""
 
+from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 from typing import Any
 
 import streamlit as st
 
+_HERE = Path(__file__).parent
 
-def mount(name: str, **arguments: Any) -> None:
+
+def mount(name: str, *, needs: Sequence[Path] = (), **arguments: Any) -> None:
+    script = "".join(map(_source, [_HERE / "dom.js", *needs, _HERE / f"{name}.js"]))
     # Registered on each run, because a registry lasts only as long as its Streamlit runtime.
     component = st.components.v2.component(
-        name, js=_source("dom.js") + _source(f"{name}.js"), css=_source(f"{name}.css")
+        name, js=script, css=_source(_HERE / f"{name}.css") or None
     )
     component(**arguments)
 
 
 @cache
-def _source(file: str) -> str:
-    return Path(__file__).with_name(file).read_text(encoding="utf-8")
+def _source(file: Path) -> str:
+    return file.read_text(encoding="utf-8") if file.exists() else ""

@@ -11,6 +11,7 @@ from fairdash.ratings.settings import ImportSettings
 from fairdash.tables.limits import MAX_MEGABYTES, require_file_size
 from fairdash.tables.loading import parse_table
 from fairdash.tables.table import Table, joined
+from fairdash.ui import show
 
 
 @dataclass
@@ -35,6 +36,8 @@ class Upload:
 
 
 def current_upload() -> Upload | None:
+    if not show.uploads_allowed():
+        return None
     files = st.file_uploader(
         "Your survey's export as it is, or one for each condition: CSV, Excel, SPSS, Stata or "
         f"Parquet, up to {MAX_MEGABYTES} MB. Add saved import settings to skip the clicks.",

@@ -15,7 +15,7 @@ from fairdash.ratings.tidying import Imported, tidy_table
 from fairdash.stats.agreement import agreement
 from fairdash.stats.summaries import default_cut
 from fairdash.tables.table import Table
-from fairdash.ui import datasets, frame, show
+from fairdash.ui import datasets, frame, show, takeaway
 from fairdash.wording.numbers import counted, fixed, percent
 from fairdash.wording.preferences import Quantity
 
@@ -46,20 +46,15 @@ def summary(ratings: Ratings) -> None:
     st.dataframe(
         tidy_table(ratings, 50).astype(str), hide_index=True, height=215, alt="The first ratings"
     )
-    show.download(lambda: tidy_table(ratings), ratings.origin, "ratings", "The tidy table")
+    with st.container(horizontal=True):
+        show.download(lambda: tidy_table(ratings), ratings.origin, "ratings", "The tidy table")
+        takeaway.data_button(ratings)
+        takeaway.report_button(ratings)
 
 
 def account(imported: Imported, settings: ImportSettings) -> None:
-    st.download_button(
-        "The import settings",
-        settings.to_json(),
-        "import-settings.json",
-        "application/json",
-        on_click="ignore",
-        type="tertiary",
-        icon=":material/download:",
-        help="Upload it with your next export, or pass it as --settings.",
-    )
+    help = "Upload it with your next export, or pass it as --settings."
+    show.file_button("The import settings", settings.to_json, "import-settings.json", help)
     rows = {"Read": sum(imported.account.values()), **imported.account}
     st.subheader("Every row accounted for", anchor=False)
     table = pd.DataFrame({"what": list(rows), "rows": list(rows.values())})
@@ -117,15 +112,7 @@ def comments(table: Table, imported: Imported) -> None:
 
 
 def template() -> None:
-    st.download_button(
-        "A template",
-        _TEMPLATE.to_csv(index=False),
-        "template.csv",
-        "text/csv",
-        on_click="ignore",
-        type="tertiary",
-        icon=":material/download:",
-    )
+    show.file_button("A template", lambda: _TEMPLATE.to_csv(index=False), "template.csv")
 
 
 def chooser() -> None:

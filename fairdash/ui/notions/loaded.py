@@ -18,7 +18,7 @@ def keep(results: list[Results]) -> None:
     st.session_state[_KEPT] = results
 
 
-def loaded_view() -> None:
+def _load() -> None:
     with st.expander("Load results", expanded=not st.session_state.get(_KEPT)):
         files = st.file_uploader(
             "Downloads from the quiz, or the study's own CSV files", accept_multiple_files=True
@@ -35,6 +35,11 @@ def loaded_view() -> None:
             st.session_state["quiz_files"] = ids
         except InputError as error:
             show.problem(error)
+
+
+def loaded_view() -> None:
+    if show.uploads_allowed():
+        _load()
     if sets := st.session_state.get(_KEPT):
         with st.container(horizontal=True):
             names = {str(at + 1): str(results.origin) for at, results in enumerate(sets)}

@@ -19,9 +19,9 @@ def playground_view() -> None:
     left, right = st.columns([11, 9], gap="large")
     with left:
         example = controls.select("Start from", "example", words.EXAMPLES, width=330, resets=_PARTS)
-        question = _edited() or EXAMPLES[example]
+        question = edited() or EXAMPLES[example]
         st.markdown("Click any Yes or No to flip it.")
-        people(question, words.STORIES["crime"], "labels", on_edit=_store)
+        people(question, words.STORIES["crime"], "labels", on_edit=store)
         error_rate = controls.toggle(
             "Compare error rates, not accuracy",
             "error_rate",
@@ -42,7 +42,7 @@ def playground_view() -> None:
     )
 
 
-def _edited() -> Question | None:
+def edited() -> Question | None:
     try:
         return Question(*(as_labels("".join(view.get(part)), part) for part in _PARTS))
     except InputError:
@@ -51,6 +51,6 @@ def _edited() -> Question | None:
         return None
 
 
-def _store(question: Question) -> None:
+def store(question: Question) -> None:
     for part, labels in vars(question).items():
         view.change(part, ["".join(map(str, labels))])

@@ -19,7 +19,7 @@ T = TypeVar("T")
 ONE_GROUP = "Everyone is in one group, so the metrics have no groups to compare."
 
 
-def numbers(readout: Readout) -> None:
+def numbers(readout: Readout, columns: int | None = None) -> None:
     several = len(readout.awards) > 1
     scaled = readout.ndkl_scaled
     tiles = {
@@ -41,7 +41,7 @@ def numbers(readout: Readout) -> None:
             " / ".join(percent(group.share_of_awards) for group in readout.awards),
             for_markdown(" / ".join(group.group for group in readout.awards)),
         )
-    with st.grid(len(tiles), min_column_width=165, gap="xsmall"):
+    with st.grid(columns or len(tiles), min_column_width=165, gap="xsmall"):
         for term, (value, meaning) in tiles.items():
             st.metric(term, value, help=GLOSSARY[term], delta_description=meaning)
     if not several:

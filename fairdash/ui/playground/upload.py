@@ -18,6 +18,8 @@ _KEPT = "uploaded_ranking"
 
 
 def upload_view(bar: DeltaGenerator) -> None:
+    if not show.uploads_allowed():
+        return
     with bar:
         orders = {"given": "As in the file", "score": "By score"}
         by_score = controls.select("Order", "sort", orders) == "score"

@@ -1,0 +1,49 @@
+// Saves a drawn plotly chart as "PNG" or "SVG", with its title, subtitle and source inside.
+async function savePicture(plot, about, format, paper, ink) {
+  const layers = [...plot.querySelectorAll("svg.main-svg")];
+  const { width: plotWidth, height: plotHeight } = layers[0].getBoundingClientRect();
+  const margin = 16, width = Math.ceil(plotWidth) + 2 * margin;
+  const element = (parent, tag, attributes) => {
+    const made = document.createElementNS("http://www.w3.org/2000/svg", tag);
+    for (const [name, value] of Object.entries(attributes)) made.setAttribute(name, value);
+    return parent ? parent.appendChild(made) : made;
+  };
+  const picture = element(null, "svg", { width });
+  element(picture, "rect", { width: "100%", height: "100%", fill: paper });
+
+  const ruler = document.createElement("canvas").getContext("2d");
+  let y = margin;
+  function write(text, size, weight) {
+    ruler.font = `${weight} ${size}px sans-serif`;
+    const lines = [""];
+    for (const word of text.split(" ")) {
+      if (lines.at(-1) && ruler.measureText(lines.at(-1) + word).width > plotWidth) lines.push("");
+      lines[lines.length - 1] += `${word} `;
+    }
+    for (const line of lines) {
+      y += 1.3 * size;
+      element(picture, "text", { x: margin, y, fill: ink, style: `font: ${ruler.font}` }).textContent = line;
+    }
+    y += 6;
+  }
+  write(about.title, 18, 700);
+  write(about.subtitle, 13, 400);
+  for (const layer of layers) {
+    element(picture, "g", { transform: `translate(${margin} ${y})` }).append(layer.cloneNode(true));
+  }
+  y += plotHeight;
+  write(`${about.source} · fairdash`, 12, 400);
+  const height = Math.ceil(y + margin);
+  picture.setAttribute("height", height);
+
+  let file = new Blob([new XMLSerializer().serializeToString(picture)], { type: "image/svg+xml" });
+  if (format === "PNG") {
+    const image = Object.assign(new Image(), { src: URL.createObjectURL(file) });
+    await image.decode();
+    const canvas = Object.assign(document.createElement("canvas"), { width: 2 * width, height: 2 * height });
+    canvas.getContext("2d").drawImage(image, 0, 0, 2 * width, 2 * height);
+    file = await new Promise((resolve) => canvas.toBlob(resolve));
+  }
+  const download = `${about.source.split(":")[0].toLowerCase()}-chart.${format.toLowerCase()}`;
+  Object.assign(document.createElement("a"), { href: URL.createObjectURL(file), download }).click();
+}

@@ -1,0 +1,17 @@
+"""The five findings in order, as the first page, the presentation and the report tell them."""
+
+from collections.abc import Callable
+
+from fairdash.charts import findings as charts
+from fairdash.charts.chart import Chart
+from fairdash.charts.notions import published_matches
+from fairdash.wording import findings as words
+from fairdash.wording.notions import headline
+
+STORY: dict[str, tuple[Callable[[], words.Finding], Callable[[], Chart]]] = {
+    "score-order": (words.score_order, charts.score_order),
+    "metrics": (words.metrics, charts.metric_tallies),
+    "race": (words.race, charts.race),
+    "grades": (words.grades, charts.grades),
+    "notions": (headline, published_matches),
+}

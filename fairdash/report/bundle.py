@@ -1,0 +1,32 @@
+"""Ratings as a zip file, with a README that says what they are."""
+
+import io
+import zipfile
+
+from fairdash.ratings.table import Ratings
+from fairdash.ratings.tidying import tidy_table
+from fairdash.report.reproduce import DATA_FILE, Recipe, version_of
+from fairdash.tables.export import to_csv
+from fairdash.wording.preferences import sample_size
+
+
+def data_bundle(ratings: Ratings, recipe: Recipe | None = None) -> bytes:
+    files = {DATA_FILE: to_csv(tidy_table(ratings), ratings.origin)}
+    lines = [
+        f"{ratings.origin}. Made with {version_of('fairdash')}.",
+        "",
+        f"{DATA_FILE} has a row a rating: {sample_size(len(ratings), ratings.participants)}.",
+        f"The scale, low to high: {'; '.join(ratings.scale)}.",
+        f"The factors: {'; '.join(ratings.factors) or 'none'}.",
+        "Text that a spreadsheet would run as a formula starts with an added apostrophe.",
+        "",
+        *(f"- {note}" for note in ratings.notes),
+    ]
+    if recipe:
+        lines += ["", "analysis.py and analysis.R each repeat this analysis:", recipe.methods]
+        files |= {"analysis.py": recipe.python.encode(), "analysis.R": recipe.r.encode()}
+    content = io.BytesIO()
+    with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, data in {"README.txt": "\n".join([*lines, ""]).encode(), **files}.items():
+            archive.writestr(name, data)
+    return content.getvalue()

@@ -1,0 +1,136 @@
+"""For one comparison: a methods paragraph, and Python and R code that repeat it."""
+
+import json
+from collections.abc import Iterable
+from dataclasses import dataclass
+from importlib.metadata import PackageNotFoundError, version
+
+from fairdash.escaping import for_spreadsheet
+from fairdash.ratings.table import Ratings
+from fairdash.stats.ordinal import OrdinalFit
+from fairdash.stats.pairwise import LevelComparison
+from fairdash.wording.numbers import listed
+from fairdash.wording.preferences import sample_size
+
+DATA_FILE = "ratings.csv"
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """The code reads the analysed ratings from DATA_FILE."""
+
+    methods: str
+    python: str
+    r: str
+
+
+def version_of(package: str) -> str:
+    try:
+        return f"{package} {version(package)}"
+    except PackageNotFoundError:  # a checkout that is run without installing it
+        return package
+
+
+def model_recipe(fit: OrdinalFit) -> Recipe:
+    mixed = len(fit.ratings) > fit.ratings.participants
+    methods = (
+        f"{_opening(fit.ratings)} with a cumulative link {'mixed ' * mixed}model (logit link"
+        f"{', Laplace approximation' * mixed}), with fixed effects of {listed(fit.factors)}"
+        f"{' and all their interactions' * (len(fit.factors) > 1)}"
+        f"{', and a random intercept for each participant' * mixed}. Terms were assessed with "
+        "Type II likelihood-ratio tests. Estimated marginal means were compared in pairs, with "
+        f"Tukey's adjustment over {len(fit.cells())} cells and α = {fit.alpha:g}. The analysis "
+        f"used {version_of('fairdash')}."
+    )
+    python = f"""{_python_reading(fit.ratings, fit.factors)}
+fit = fairdash.fit_ordinal(ratings, {fit.factors!r}, alpha={fit.alpha!r})
+terms, cells, contrasts = fit.deviance(), fit.cells(), fit.contrasts()
+print(terms, cells, contrasts, sep="\\n\\n")
+"""
+    names = [f"f{at + 1}" for at in range(len(fit.factors))]
+    columns = "\n".join(
+        f"d${name} <- factor(raw[[{_r_text([factor])}]], c({_r_text(fit.ratings.levels(factor))}))"
+        for name, factor in zip(names, fit.factors, strict=True)
+    )
+    r = f"""library(ordinal)
+library(emmeans)
+{_R_READING}
+d <- data.frame(participant = factor(raw$participant), rating = ordered(as.integer(raw$rating)))
+{columns}
+model <- function(labels) {{
+  formula <- reformulate(c("1", labels{', "(1 | participant)"' * mixed}), "rating")
+  do.call("{"clmm" if mixed else "clm"}", list(formula, data = d))
+}}
+labels <- attr(terms(~ {" * ".join(names)}), "term.labels")
+terms <- do.call(rbind, lapply(labels, function(term) {{
+  inside <- function(other) all(strsplit(term, ":")[[1]] %in% strsplit(other, ":")[[1]])
+  small <- model(Filter(Negate(inside), labels))
+  large <- model(c(Filter(Negate(inside), labels), term))
+  chisq <- 2 * (large$logLik - small$logLik)
+  data.frame(term, chisq, p = pchisq(chisq, large$edf - small$edf, lower.tail = FALSE))
+}}))
+cells <- emmeans(model(labels), c({_r_text(names)}))
+contrasts <- summary(pairs(cells, adjust = "tukey"))
+print(list(terms, cells, contrasts))
+"""
+    return Recipe(methods, python, r)
+
+
+def wilcoxon_recipe(result: LevelComparison, ratings: Ratings) -> Recipe:
+    levels = result.levels["level"].tolist()
+    ratings = ratings.where(**{result.factor: levels})
+    used = " ".join(result.pairs["method"])
+    tests = [
+        name for word, name in (("signed", "signed-rank"), ("sum", "rank-sum")) if word in used
+    ]
+    methods = (
+        f"{_opening(ratings)}. Each participant's ratings were averaged within each level of "
+        f"{result.factor}, and levels were compared with two-sided Wilcoxon {listed(tests)} tests "
+        "(exact below 50 values without ties or zeros, and otherwise with a continuity correction)"
+        f"{', adjusted by the method of Holm' * (len(levels) > 2)}, at α = {result.alpha:g}. "
+        f"Effect sizes are rank-biserial correlations. The analysis used {version_of('fairdash')}."
+    )
+    pair = f", {levels!r}" if len(levels) == 2 else ""
+    python = f"""{_python_reading(ratings, [result.factor])}
+tests = fairdash.compare_levels(ratings, {result.factor!r}{pair}, alpha={result.alpha!r}).pairs
+print(tests)
+"""
+    r = f"""{_R_READING}
+level <- factor(raw[[{_r_text([result.factor])}]], c({_r_text(levels)}))
+means <- tapply(as.integer(raw$rating), list(raw$participant, level), mean)
+tests <- do.call(rbind, combn(levels(level), 2, simplify = FALSE, function(pair) {{
+  x <- means[, pair[1]]
+  y <- means[, pair[2]]
+  both <- !is.na(x) & !is.na(y)
+  paired <- sum(both) >= max(min(sum(!is.na(x[!both])), sum(!is.na(y[!both]))), 1)
+  x <- na.omit(x[both == paired])
+  y <- na.omit(y[both == paired])
+  test <- list(statistic = NA, p.value = NA)
+  if (min(length(x), length(y)) > 1) test <- suppressWarnings(wilcox.test(x, y, paired = paired))
+  data.frame(a = pair[1], b = pair[2], statistic = unname(test$statistic), p = test$p.value)
+}}))
+tests$p_holm <- p.adjust(tests$p, "holm")
+print(tests)
+"""
+    return Recipe(methods, python, r)
+
+
+_R_READING = f"""raw <- read.csv("{DATA_FILE}", colClasses = "character", check.names = FALSE,
+                na.strings = "", fileEncoding = "UTF-8-BOM")"""
+
+
+def _opening(ratings: Ratings) -> str:
+    simulated = " (simulated, not real answers)" * (ratings.origin.kind == "Simulated")
+    size = sample_size(len(ratings), ratings.participants)
+    return f"We analysed {size}{simulated} on a {len(ratings.scale)}-point scale"
+
+
+def _python_reading(ratings: Ratings, factors: list[str]) -> str:
+    scale = f"range({1 + ratings.offset}, {1 + ratings.offset + len(ratings.scale)})"
+    arguments = f'"{DATA_FILE}", scale={scale}, factors={factors!r}'
+    return f"import fairdash\n\nratings = fairdash.read_ratings({arguments})"
+
+
+def _r_text(values: Iterable[str]) -> str:
+    """JSON's string literals are R's too. R sees the text as the download spells it."""
+    return ", ".join(json.dumps(for_spreadsheet(value), ensure_ascii=False) for value in values)

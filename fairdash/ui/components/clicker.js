@@ -1,0 +1,18 @@
+// Left and right, or a clicker's Page Up and Page Down. Quick presses add up before Python answers.
+const position = { shown: null, wanted: null };
+
+export default function ({ data, setTriggerValue }) {
+  if (position.shown === position.wanted || data.stop === position.wanted) position.wanted = data.stop;
+  position.shown = data.stop;
+  document.onkeydown = (event) => {
+    const step = { ArrowRight: 1, PageDown: 1, ArrowLeft: -1, PageUp: -1 }[event.key];
+    const typing = event.key.startsWith("Arrow") && event.target.closest("input, textarea, [role=slider], [role=radio]");
+    if (!step || typing || event.altKey || event.metaKey) return;
+    event.preventDefault();
+    position.wanted = Math.max(1, Math.min(data.stops, position.wanted + step));
+    setTriggerValue("go", position.wanted);
+  };
+  return () => {
+    document.onkeydown = position.shown = position.wanted = null;
+  };
+}

@@ -1,0 +1,38 @@
+"""The keys that each page's address can hold. Links depend on them, so none may ever go."""
+
+import re
+
+_RATINGS = "data only.FACTOR"
+_MODEL = "factors by level"
+_BOARD = "order name score group"
+_LABELS = "truth a b"
+_STAKES = "setting cancer flu sentencing bail"
+
+LINK_KEYS = {
+    page: keys.split()
+    for page, keys in {
+        "Findings": "",
+        "Preferences": f"{_RATINGS} view measure cut columns rows panels cell printed across a b "
+        "bars by",
+        "Comparisons": f"{_RATINGS} view alpha {_MODEL} detail tables factor pairs a b setting "
+        "numbers",
+        "Playground": f"source scenario split grades advantage awards {_BOARD} tab metric bound "
+        "sort",
+        "Notions": f"view example {_LABELS} error_rate {_STAKES} runs run notion set threshold",
+        "Quiz": "scenario explain seed answers done whyN attribute metric",
+        "Present": f"stop groups {_BOARD} {_LABELS} {_STAKES}",
+        "Workshop": "screen rehearsal activity",
+        "Join": "room pass me",
+        "Data": "",
+        "Plan": (
+            f"{_RATINGS} view alpha power f2 predictors {_MODEL} target a b planned size odds "
+            "design answers points sd most runs"
+        ),
+    }.items()
+}
+
+
+def is_known(page: str, key: str) -> bool:
+    general = "only.FACTOR" if key.startswith("only.") else re.sub(r"^why\d+$", "whyN", key)
+    # Mail programs and social sites add their own keys to a link.
+    return general in LINK_KEYS[page] or key.startswith(("utm_", "fbclid", "gclid"))

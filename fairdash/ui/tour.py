@@ -1,0 +1,129 @@
+"""The guided path through both studies."""
+
+from collections.abc import Callable
+from functools import partial
+
+import streamlit as st
+
+from fairdash.charts.beliefs import inequality_bars
+from fairdash.charts.chart import Chart, enlarged
+from fairdash.charts.heatmap import Layout, printed_heatmap
+from fairdash.charts.palette import colours
+from fairdash.charts.story import STORY
+from fairdash.classification.examples import EXAMPLES, side_by_side
+from fairdash.classification.notions import NOTIONS
+from fairdash.escaping import for_markdown
+from fairdash.ranking.candidates import linear_awards, read_out
+from fairdash.ranking.scenarios import Scenario
+from fairdash.ui import controls, datasets, findings, frame, ranking_tables, show, view
+from fairdash.ui.components import mount
+from fairdash.ui.components.people import people
+from fairdash.ui.components.sortable import sortable
+from fairdash.ui.notions import playground, stakes
+from fairdash.ui.playground import readouts, state
+from fairdash.wording.findings import INTRODUCTION
+from fairdash.wording.notions import STORIES
+
+
+def tour() -> None:
+    stops = _stops()
+    at = int(controls.setting("stop", [str(number + 1) for number in range(len(stops))]))
+    title, draw = stops[at - 1]
+    with st.container(horizontal=True, vertical_alignment="center", wrap=False, gap="xsmall"):
+        st.title(title, anchor=False)
+        for icon, to in (("back", at - 1), ("forward", at + 1)):
+            st.button(
+                "",
+                icon=f":material/arrow_{icon}:",
+                disabled=not 1 <= to <= len(stops),
+                on_click=_go,
+                args=(to,),
+            )
+        st.markdown(f":small[{at}/{len(stops)}]", width="content")
+    with st.container(key=f"stop-{at}"):
+        draw()
+
+    def pressed() -> None:
+        _go(st.session_state["clicker"]["go"] or at)
+
+    mount("clicker", key="clicker", data={"stop": at, "stops": len(stops)}, on_go_change=pressed)
+
+
+def _go(stop: int) -> None:
+    view.change("stop", [str(stop)])
+
+
+def _stops() -> list[tuple[str, Callable[[], None]]]:
+    *ranking, notions = ((findings.built(key)[0].answer, partial(_finding, key)) for key in STORY)
+    return [
+        ("Is this ranking fair?", _task),
+        ("What the metrics say", _metrics),
+        *ranking,
+        ("Every share that the paper prints", _printed),
+        ("Which algorithm is more discriminatory?", _notions),
+        notions,
+        ("Accuracy or equality?", stakes.stakes_view),
+        ("What to take away", _summary),
+    ]
+
+
+def _large(chart: Chart, key: str) -> None:
+    show.chart(enlarged(chart, 1.25), key, downloadable=False)
+
+
+def _task() -> None:
+    ranking = Scenario("NDKL Fair 2", "4 v 4").ranking
+    left, right = st.columns(2, gap="large")
+    with left:
+        ranking_tables.proposed(ranking, linear_awards(len(ranking)))
+    with right:
+        st.markdown(INTRODUCTION)
+        st.markdown(
+            ":small[Move with the arrow keys or a clicker. The names and grades are made up.]"
+        )
+        frame.link("Findings", "Leave the presentation")
+
+
+def _metrics() -> None:
+    board = state.board(Scenario("Both Unfair", "4 v 4"))
+    awards = linear_awards(len(board.order))
+    left, right = st.columns(2, gap="large")
+    with left:
+        palette = colours(sorted(set(board.students.groups)))
+        sortable(board.students, board.order, awards, palette, state.reorder)
+    with right:
+        st.markdown("Drag the students until the metrics reach 0. Would you defend that order?")
+        readouts.numbers(read_out(board.ranking, awards), columns=2)
+
+
+def _finding(key: str) -> None:
+    finding, chart = findings.built(key)
+    left, right = st.columns([7, 3], gap="large")
+    with left:
+        _large(chart, key)
+    right.markdown(f"**{finding.strength} evidence.** {for_markdown(finding.support)}")
+
+
+def _printed() -> None:
+    sample = datasets.load(datasets.SAMPLE)
+    options = sample.levels("groups")
+    sample = sample.where(groups=controls.segments("Groups", "groups", options, show_label=False))
+    drawn = printed_heatmap(sample, Layout("scenario", "condition", "advantage"))
+    show.chart(enlarged(drawn, 1.15), "printed", downloadable=False)
+
+
+def _notions() -> None:
+    question = playground.edited() or EXAMPLES["singled-out"]
+    left, right = st.columns([11, 9], gap="large")
+    with left:
+        people(question, STORIES["crime"], "labels", on_edit=playground.store)
+    with right:
+        table = side_by_side(question)
+        _large(inequality_bars(table[table["notion"].isin(NOTIONS)]), "inequality")
+
+
+def _summary() -> None:
+    told = (findings.built(key)[0] for key in STORY)
+    show.sentences(f"{finding.answer} ({finding.strength.lower()} evidence)." for finding in told)
+    st.markdown("A formula can be satisfied while the people it affects are not. Ask them too.")
+    frame.link("Findings", "Leave the presentation")
