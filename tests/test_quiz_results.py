@@ -11,6 +11,7 @@ from fairdash.origin import Origin
 from fairdash.studies.published import notion_table
 from fairdash.tables.export import to_csv
 from fairdash.tables.loading import load_table, parse_table
+from tests.made_up import ROOT
 
 RELEASED = 'ID,Explanation at t=20,Probability Tuple\nx,why,"(0.1, 1e-05, 0.0, 0.89999)"\nx,,"{}"\n'
 
@@ -90,3 +91,10 @@ def test_a_damaged_download_gives_results_or_an_input_error(junk, at):
     with suppress(InputError):
         for results in read(content[:at] + junk + content[at + len(junk) :]):
             assert results.matches(0.8)["share"].sum() == pytest.approx(1)
+
+
+def test_a_download_of_the_first_version_still_opens():
+    [results] = read((ROOT / "tests" / "stored" / "quiz-1.csv").read_bytes())
+    assert results.people.iloc[0].to_dict() == pytest.approx(
+        {**Elicitation(1, "AB").posterior, "explanation": "=one | two"}
+    )

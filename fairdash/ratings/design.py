@@ -83,8 +83,9 @@ def described_levels(ratings: Ratings, factor: str, known: str | None = None) ->
         and determines(ratings, factor, other)
         and not (known and determines(ratings, known, other))
     ]
-    rows = ratings.frame[[factor, *implied[:3]]].drop_duplicates().sort_values(factor)
+    first = np.unique(ratings.codes(factor), return_index=True)[1]
+    meanings = [np.take(ratings.levels(f), ratings.codes(f)[first]).tolist() for f in implied[:3]]
     return {
         level: f"{level} ({', '.join(meaning)})" if meaning else level
-        for level, *meaning in rows.itertuples(index=False)
+        for level, *meaning in zip(ratings.levels(factor), *meanings, strict=True)
     }

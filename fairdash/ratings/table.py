@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -36,11 +37,11 @@ class Ratings:
 
     @property
     def factors(self) -> list[str]:
-        return list(self.frame.columns[2:])
+        return list(self._coded)[1:]
 
     @property
     def participants(self) -> int:
-        return len(self.frame["participant"].cat.categories)
+        return len(self._coded["participant"].categories)
 
     @property
     def offset(self) -> int:
@@ -54,11 +55,11 @@ class Ratings:
     def levels(self, factor: str) -> list[str]:
         """The values that a factor takes here, in display order."""
         self.require([factor])
-        return list(self.frame[factor].cat.categories.tolist())
+        return list(self._coded[factor].categories.tolist())
 
     def codes(self, column: str) -> NDArray[np.intp]:
         """Each rating's participant, or level of a factor, as a number from 0."""
-        return np.asarray(self.frame[column].cat.codes, dtype=np.intp)
+        return np.asarray(self._coded[column].codes, dtype=np.intp)
 
     def where(self, /, **levels: object) -> "Ratings":
         """The ratings at the given level, or any of a list of levels, of each factor."""
@@ -74,7 +75,7 @@ class Ratings:
                     f"{quoted([factor])} has no level {quoted(unknown)}. "
                     f"Choose from {quoted(known, 20)}."
                 )
-            keep &= self.frame[factor].isin(names).to_numpy()
+            keep &= np.isin(known, names)[self._coded[factor].codes]
         if not keep.any():
             raise InputError("No rating matches all of these filters at once. Remove one.")
         return self._rows(keep) if levels else self
@@ -88,8 +89,19 @@ class Ratings:
         if len(set(names)) < len(names):
             raise InputError(f"A factor is named twice in {quoted(names)}. Name each once.")
 
+    @cached_property
+    def _coded(self) -> dict[str, pd.Categorical]:
+        """Pages ask for levels and codes hundreds of times a click, and pandas is slow to."""
+        return {
+            str(name): pd.Categorical(self.frame[name]) for name in self.frame if name != "rating"
+        }
+
     def _rows(self, keep: NDArray[np.bool_]) -> "Ratings":
-        frame = self.frame[keep].reset_index(drop=True)
-        for name in ["participant", *self.factors]:
-            frame[name] = frame[name].cat.remove_unused_categories()
-        return replace(self, frame=frame)
+        columns: dict[str, object] = {}
+        for name, column in self._coded.items():
+            codes = column.codes[keep]
+            used = np.bincount(codes, minlength=len(column.categories)) > 0
+            kind = column.dtype if used.all() else pd.CategoricalDtype(column.categories[used])
+            columns[name] = pd.Categorical.from_codes((used.cumsum() - 1)[codes], dtype=kind)
+            columns.setdefault("rating", self.frame["rating"].to_numpy()[keep])
+        return replace(self, frame=pd.DataFrame(columns))

@@ -80,7 +80,9 @@ def _badge(origin: Origin) -> str:
 
 
 def _table(table: pd.DataFrame) -> str:
-    p_columns: Any = {name: p_number for name in ("p", "p_holm") if name in table.select_dtypes("float")}
+    p_columns: Any = {
+        name: p_number for name in ("p", "p_holm") if name in table.select_dtypes("float")
+    }
     with pd.option_context("display.max_colwidth", None):
         shown = table[:_MOST_ROWS].to_html(
             index=False,

@@ -118,6 +118,14 @@ class OrdinalFit:
 
     def cells(self) -> pd.DataFrame:
         """Each cell's mean, measured from the average threshold, with its interval and letters."""
+        return self._cells.copy(deep=False)
+
+    def contrasts(self) -> pd.DataFrame:
+        """Every pair of cells, a minus b. The p and the interval are Tukey-adjusted."""
+        return self._contrasts.copy(deep=False)
+
+    @cached_property
+    def _cells(self) -> pd.DataFrame:
         thresholds, count = self._estimates.thresholds, len(self._grid)
         centre = np.full((count, thresholds), -1 / max(thresholds, 1))
         value, se = self._estimates.combine(np.hstack([centre, np.eye(count)]))
@@ -137,8 +145,8 @@ class OrdinalFit:
             }
         )
 
-    def contrasts(self) -> pd.DataFrame:
-        """Every pair of cells, a minus b. The p and the interval are Tukey-adjusted."""
+    @cached_property
+    def _contrasts(self) -> pd.DataFrame:
         a, b, value, se = self._differences
         margin = tukey_critical_z(self.alpha, max(len(self._grid), 2)) * se
         return pd.DataFrame(

@@ -1,5 +1,6 @@
 """The papers' printed figures, from the files under `data/`."""
 
+from collections.abc import Mapping
 from functools import cache
 
 import pandas as pd
@@ -45,6 +46,12 @@ def notion_origin(where: str) -> Origin:
 def printed_shares() -> pd.DataFrame:
     """The cells whose share rated fair the contrast tables print, with their design."""
     return _printed_shares().copy(deep=False)
+
+
+@cache
+def printed_tables() -> Mapping[tuple[str, ...], str]:
+    """The table that prints each condition, scenario and advantage."""
+    return {tuple(cell): table for table, *cell in _printed_shares()[["table", *CELL]].to_numpy()}
 
 
 def printed_share(scenario: Scenario) -> tuple[float, str] | None:

@@ -4,13 +4,14 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache
 
+import numpy as np
 import pandas as pd
 
 from fairdash.locations import DATA
 from fairdash.origin import Origin
 from fairdash.ranking.scenarios import GRADES, OTHER_GROUP, SCENARIOS, SPLITS
 from fairdash.ratings.table import Ratings
-from fairdash.studies.published import CELL, printed_shares, ranking_table
+from fairdash.studies.published import CELL, printed_tables, ranking_table
 
 SAMPLE_FILE = DATA / "ranking" / "simulated_sample.csv"
 SAMPLE_ORIGIN = Origin("Simulated", "sample of the 2024 ranking study")
@@ -52,6 +53,16 @@ def _load() -> Ratings:
 
 def printed_in(sample: Ratings, cells: pd.DataFrame, factors: Sequence[str]) -> list[str]:
     """For each summarised cell of the sample, the table that prints its share, or ""."""
-    members = sample.frame.drop_duplicates(CELL).drop_duplicates(list(factors), keep=False)
-    tables = members.merge(printed_shares()[[*CELL, "table"]], on=CELL)[[*factors, "table"]]
-    return cells[list(factors)].merge(tables, how="left")["table"].fillna("").tolist()
+    printed = printed_tables()
+    combination = np.ravel_multi_index(
+        [sample.codes(f) for f in CELL], [len(sample.levels(f)) for f in CELL]
+    )
+    rows = np.unique(combination, return_index=True)[1]
+    levels = {
+        f: np.take(sample.levels(f), sample.codes(f)[rows]).tolist() for f in {*CELL, *factors}
+    }
+    tables: dict[tuple[str, ...], str] = {}
+    for at in range(len(rows)):
+        shown, cell = (tuple(levels[f][at] for f in names) for names in (factors, CELL))
+        tables[shown] = "" if shown in tables else printed.get(cell, "")  # pooled is not printed
+    return [tables[shown] for shown in zip(*(cells[f].tolist() for f in factors), strict=True)]

@@ -22,6 +22,20 @@ def setting(key: str, options: Options, default: str | None = None) -> str:
     return default if default is not None and default in options else next(iter(options))
 
 
+def settings(
+    key: str, options: Sequence[str], default: Sequence[str] = (), most: int | None = None
+) -> list[str]:
+    """Several chosen options, less any that do not exist."""
+    asked = view.get(key)
+    if asked == [NONE]:
+        return []
+    values = [value for value in dict.fromkeys(asked) if value in options][:most]
+    if values != asked:
+        view.discard(key)
+        view.put(key, values)
+    return values or list(default)
+
+
 def select(
     label: str,
     key: str,
@@ -91,14 +105,7 @@ def select_many(
     placeholder: str = "All",
     help: str | None = None,
 ) -> list[str]:
-    asked = view.get(key)
-    values = [value for value in dict.fromkeys(asked) if value in options][:most]
-    if asked == [NONE]:
-        values = []
-    elif values != asked or not asked:
-        view.discard(key)
-        view.put(key, values)
-        values = values or list(default)
+    values = settings(key, options, default, most)
     widget, on_change = _bind(key, values, (), when_empty=[NONE] if default else [])
     st.multiselect(
         for_markdown(label),

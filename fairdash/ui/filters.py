@@ -18,8 +18,15 @@ def menu(ratings: Ratings) -> Filters:
         if key.removeprefix("only.") not in factors:
             view.discard(key)
     count = sum(bool(view.get(f"only.{factor}")) for factor in factors)
-    with st.popover(f"Filter ({count})" if count else "Filter", key="filter-menu"):
-        chosen = {f: controls.select_many(f, f"only.{f}", ratings.levels(f)) for f in factors}
+    popover = st.popover(
+        f"Filter ({count})" if count else "Filter", key="filter-menu", on_change="rerun"
+    )
+    # A closed menu's controls are left undrawn, as every element slows every click.
+    if popover.open:
+        with popover:
+            for factor in factors:
+                controls.select_many(factor, f"only.{factor}", ratings.levels(factor))
+    chosen = {f: controls.settings(f"only.{f}", ratings.levels(f)) for f in factors}
     return {factor: levels for factor, levels in chosen.items() if levels}
 
 

@@ -36,7 +36,7 @@ def visit(browser):
         options.setdefault("viewport", {"width": 1366, "height": 768})
         contexts.append(browser.new_context(**options))
         contexts[-1].route(
-            lambda url: not url.startswith("http://127.0.0.1:"),
+            lambda url: not url.startswith(("http://127.0.0.1:", "file:", "blob:")),
             lambda route: (faults.append(route.request.url), route.abort()),
         )
         page = contexts[-1].new_page()

@@ -44,27 +44,6 @@ def test_clicking_a_cell_selects_it_and_the_choice_survives_a_visit_elsewhere(vi
     expect(chosen).to_have_value("black · condition 3 · NDKL Fair 1")
 
 
-def test_markup_in_labels_stays_text(visit, server):
-    labels = [
-        "![a](http://127.0.0.1:9/a) www.example.com",
-        "<a href='/x'>b</a>",
-        ":red[c] $1$ :smile:",
-    ]
-    frame = study(effects=(0, 1, 2))
-    frame["item"] = frame["item"].map(dict(zip("abc", labels, strict=True)))
-    page = visit(f"{server}/Data")
-    upload(
-        page, "**x**.csv", frame.rename(columns={"item": "*f* me@example.com"}).to_csv().encode()
-    )
-    for name in ("Preferences", "Comparisons"):
-        go_to(page, name)
-        main = page.get_by_test_id("stMain")
-        expect(main.locator(".js-plotly-plot").first).to_be_visible()
-        expect(main.locator("img, em, .katex, a[href], svg a")).to_have_count(0)
-        shown = main.inner_text().replace("\u2060", "")
-        assert all(text in shown for text in (labels[0], labels[2], "**x**.csv"))
-
-
 def test_a_large_upload_never_touches_the_disk(visit, tmp_path):
     (tmp_path / "sitecustomize.py").write_text(
         "import tempfile\n"

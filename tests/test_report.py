@@ -1,0 +1,82 @@
+"""What a reader takes away: the report, the data bundle, and the code that repeats an analysis."""
+
+import io
+import shutil
+import subprocess
+import zipfile
+
+import pandas as pd
+import pytest
+from numpy.testing import assert_allclose
+
+import fairdash
+from fairdash.cli import main
+from fairdash.report.bundle import data_bundle
+from fairdash.report.reproduce import model_recipe, wilcoxon_recipe
+from fairdash.studies.sample import SAMPLE_FILE
+from tests.made_up import FROM_R
+from tests.server import missing
+
+
+def awkward(name):
+    """Names and levels that would break careless code."""
+    frame = pd.read_csv(FROM_R / f"{name}.csv").rename(columns={"topic": 'the "topic"'})
+    frame = frame.replace({"bail": "=bail\\é", "loans": "NA"})
+    return fairdash.read_ratings(frame.assign(rating=frame["rating"] - 1))
+
+
+def run_both(ratings, recipe, folder, tables):
+    if not shutil.which("Rscript"):
+        missing("R is not installed")
+    zipfile.ZipFile(io.BytesIO(data_bundle(ratings, recipe))).extractall(folder)
+    assert recipe.methods in (folder / "README.txt").read_text()
+    saving = "".join(f'; write.csv({name}, "{name}.csv")' for name in tables)
+    command = ["env", "LC_ALL=C.UTF-8", "Rscript", "-e", f'source("analysis.R"){saving}']
+    subprocess.run(command, cwd=folder, check=True, stdout=subprocess.DEVNULL)
+    python = {}
+    with pytest.MonkeyPatch.context() as patch:
+        patch.chdir(folder)
+        exec((folder / "analysis.py").read_text(), python)
+    return python, {name: pd.read_csv(folder / f"{name}.csv") for name in tables}
+
+
+@pytest.mark.parametrize("name", ["three_factors", "one_rating_each"])
+def test_the_models_python_and_r_agree_with_the_page(tmp_path, name):
+    ratings = awkward(name)
+    fit = fairdash.fit_ordinal(ratings, ['the "topic"', "framing"])
+    python, r = run_both(ratings, model_recipe(fit), tmp_path, ["terms", "contrasts"])
+    pd.testing.assert_frame_equal(python["contrasts"], fit.contrasts())
+    assert_allclose(r["terms"]["chisq"], python["terms"]["chisq"], atol=0.02)
+    assert_allclose(r["contrasts"]["estimate"], python["contrasts"]["estimate"], atol=0.005)
+    assert_allclose(r["contrasts"]["p.value"], python["contrasts"]["p"], atol=0.002)
+
+
+@pytest.mark.parametrize(
+    ("factor", "pair"), [('the "topic"', None), ("team", None), ("team", ["red", "blue"])]
+)
+def test_wilcoxons_python_and_r_agree_with_the_page(tmp_path, factor, pair):
+    ratings = awkward("ranks")
+    result = fairdash.compare_levels(ratings, factor, pair)
+    python, r = run_both(ratings, wilcoxon_recipe(result, ratings), tmp_path, ["tests"])
+    pd.testing.assert_frame_equal(python["tests"], result.pairs)
+    columns = ["statistic", "p", "p_holm"]
+    assert_allclose(r["tests"][columns], python["tests"][columns], rtol=1e-6)
+
+
+def test_the_command_writes_either_report(tmp_path):
+    output = tmp_path / "report.html"
+    assert main(["report", "--output", str(output)]) == 0
+    assert 'class="origin Simulated"' not in output.read_text()
+    assert main(["report", str(SAMPLE_FILE), "--output", str(output)]) == 0
+    page = output.read_text()
+    assert page.count("<h2>Group letters: condition") == 12
+    assert 'class="origin Observed"' not in page
+    assert "simulated, not real answers" in page
+
+
+def test_the_report_never_overwrites_the_ratings(write, capsys):
+    path = write("participant,item,rating\n1,a,1\n1,b,2\n")
+    assert main(["report", str(path), "--output", str(path)]) == 2
+    assert path.read_text().startswith("participant")
+    assert main(["report", "--output", str(path / "nowhere")]) == 2
+    assert "Cannot write" in capsys.readouterr().err
