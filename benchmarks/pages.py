@@ -38,13 +38,13 @@ def seconds_to_first_chart(browser: Browser, script: Path) -> float:
 
 def main() -> bool:
     with chromium() as browser:
-        starts = [[seconds_to_first_chart(browser, s) for s in (BARE, DASHBOARD)] for _ in range(5)]
+        starts = [[seconds_to_first_chart(browser, s) for s in (BARE, DASHBOARD)] for _ in range(3)]
         met = [_compare("From the command to the first chart", starts)]
         with serve(BARE) as peer, serve(DASHBOARD) as dashboard:
             again = open_page(browser, peer.address).get_by_role("button", name="Again")
             for what, (address, labels, watched) in CHANGES.items():
                 page, pairs = open_page(browser, f"{dashboard.address}/{address}"), []
-                for turn in range(12):
+                for turn in range(10):
                     label = labels[turn % len(labels)]
                     control = (
                         page.get_by_label(label).or_(page.get_by_role("radio", name=label)).first

@@ -1,7 +1,7 @@
 """What every page has: the menu, the title, and errors that read as sentences."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -45,12 +45,12 @@ def page(name: str, title: str) -> Iterator[None]:
         st.title(title, anchor=False, width="content")
         badge = st.empty()
     notices = st.container()
+    if PAGES[name].uses_ratings:
+        with notices:
+            datasets.follow_link()
+        with badge, suppress(InputError):  # the page itself will say what is wrong
+            show.origin_badge(datasets.origin())
     try:
-        if PAGES[name].uses_ratings:
-            with notices:
-                datasets.follow_link()
-            with badge:
-                show.origin_badge(datasets.active().origin)
         yield
     except InputError as error:
         show.problem(error)
@@ -87,7 +87,7 @@ def _begin(name: str, layout: Literal["wide", "centered"], *styles: str) -> None
         initial_sidebar_state=210,
     )
     st.html(
-        f"<style>{''.join(_asset(f'styles/{style}.css') for style in ('taps', *styles))}</style>"
+        f"<style>{''.join(_asset(f'styles/{style}.css') for style in ('common', *styles))}</style>"
     )
     view.begin(name)
 

@@ -20,7 +20,7 @@ LINK_KEYS = {
         "sort",
         "Notions": f"view example {_LABELS} error_rate {_STAKES} runs run notion set threshold",
         "Quiz": "scenario explain seed answers done whyN attribute metric",
-        "Present": f"stop groups {_BOARD} {_LABELS} {_STAKES}",
+        "Present": f"stop advantage {_BOARD} {_LABELS} {_STAKES}",
         "Workshop": "screen rehearsal activity",
         "Join": "room pass me",
         "Data": "",

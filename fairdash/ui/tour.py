@@ -92,7 +92,9 @@ def _metrics() -> None:
         palette = colours(sorted(set(board.students.groups)))
         sortable(board.students, board.order, awards, palette, state.reorder)
     with right:
-        st.markdown("Drag the students until the metrics reach 0. Would you defend that order?")
+        st.markdown(
+            "Drag the students until scaled NDKL and ARP reach 0. Would you defend that order?"
+        )
         readouts.numbers(read_out(board.ranking, awards), columns=2)
 
 
@@ -106,9 +108,10 @@ def _finding(key: str) -> None:
 
 def _printed() -> None:
     sample = datasets.load(datasets.SAMPLE)
-    options = sample.levels("groups")
-    sample = sample.where(groups=controls.segments("Groups", "groups", options, show_label=False))
-    drawn = printed_heatmap(sample, Layout("scenario", "condition", "advantage"))
+    group = controls.segments(
+        "The group with the higher grades", "advantage", sample.levels("advantage")
+    )
+    drawn = printed_heatmap(sample.where(advantage=group), Layout("scenario", "condition"))
     show.chart(enlarged(drawn, 1.15), "printed", downloadable=False)
 
 

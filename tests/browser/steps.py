@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 
 
 def settle(page):
-    expect(page.get_by_test_id("stMain").locator("p").first).to_be_visible()
+    expect(page.get_by_test_id("stMain").locator("p:visible").first).to_be_visible()
     page.wait_for_timeout(300)
     expect(page.locator('[data-test-script-state="notRunning"]')).to_be_attached()
 

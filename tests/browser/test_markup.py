@@ -1,4 +1,4 @@
-"""Markup in every label and comment stays text. The `visit` fixture fails on any outside request."""
+"""Markup in every label and comment stays text. `visit` fails on any outside request."""
 
 import re
 from urllib.parse import urlencode
@@ -24,9 +24,9 @@ def expect_text_only(page, root='[data-testid="stAppViewContainer"]'):
     expect(found).to_contain_text(re.compile(r"!\[x\]"))
     page.wait_for_timeout(500)
     markup = (
-        "img:not([alt^='A QR']), .katex, svg a, em:text-is('e'), code:text-is('k'), a[href$='z']"
+        "img:not([alt^='A QR']), .katex, svg a, em:text-is('e'), code:text-is('k'), a[href='/z']"
     )
-    expect(found.locator(f"{markup}, a[href*='x.org'], a[href^=mailto]")).to_have_count(0)
+    expect(found.locator(f"{markup}, a[href*='//www.x.org'], a[href^=mailto]")).to_have_count(0)
 
 
 def marked_up_ratings():

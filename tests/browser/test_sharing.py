@@ -69,7 +69,7 @@ def test_the_button_gives_the_report(visit, server):
 def test_arrow_keys_and_a_clicker_move_the_presentation(visit, server):
     page = visit(f"{server}/Present")
     settle(page)
-    page.wait_for_function("document.onkeydown")
+    page.wait_for_function("document.onkeydown !== null")
     for key in ("ArrowRight", "PageDown", "PageDown"):
         page.keyboard.press(key)
     expect(page.get_by_text("4/11")).to_be_visible()
@@ -87,11 +87,9 @@ def test_behind_nginx_under_a_prefix_as_the_docs_say(visit, tmp_path):
         f"{kind}_temp_path {tmp_path};"
         for kind in ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
     )
-    (tmp_path / "nginx.conf").write_text(
-        f"daemon off; master_process off; pid {tmp_path}/pid; events {{}} http {{ access_log off; "
-        f"{folders} server {{ listen 127.0.0.1:{outer}; {location.replace('8501', str(inner))} }} "
-        "}}"
-    )
+    site = f"server {{ listen 127.0.0.1:{outer}; {location.replace('8501', str(inner))} }}"
+    main_part = f"daemon off; master_process off; pid {tmp_path}/pid; events {{}}"
+    (tmp_path / "nginx.conf").write_text(f"{main_part} http {{ access_log off; {folders} {site} }}")
     command = [nginx, "-e", "stderr", "-c", tmp_path / "nginx.conf"]
     prefix = {"STREAMLIT_SERVER_BASE_URL_PATH": "fairdash"}
     with dashboard(port=inner, environment=prefix), listening(command, outer) as proxy:
@@ -118,8 +116,5 @@ def test_the_steps_of_community_cloud(visit):
     ) as address:
         page = visit(f"{address}/Comparisons?view=wilcoxon")
         expect(page.get_by_text("Holm-adjusted over 21 pairs")).to_be_visible()
-        assert (
-            saved(page := visit(address), page.get_by_role("button", name="A report"))
-            .stat()
-            .st_size
-        )
+        page = visit(address)
+        assert saved(page, page.get_by_role("button", name="A report")).stat().st_size
