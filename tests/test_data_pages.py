@@ -47,10 +47,7 @@ def test_an_unknown_order_is_asked_for():
 
 def test_saved_settings_beside_the_export():
     saved = (ROOT / "tests" / "stored" / "import-settings-1.json").read_bytes()
-    app = open_page("Data")
-    app.file_uploader[0].set_value(
-        [("a.csv", QUALTRICS, "text/csv"), ("s.json", saved, "text/plain")]
-    )
+    app = upload(saved, "s.json", upload(b"[]", "bad.json", upload(QUALTRICS)))
     assert "6 ratings from 3 participants" in text(run(app))
     assert "“topic” has 2 levels" in text(app)
 

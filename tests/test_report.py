@@ -12,8 +12,9 @@ from numpy.testing import assert_allclose
 import fairdash
 from fairdash.cli import main
 from fairdash.report.bundle import data_bundle
+from fairdash.report.contents import ratings_report
 from fairdash.report.reproduce import model_recipe, wilcoxon_recipe
-from fairdash.studies.sample import SAMPLE_FILE
+from fairdash.studies.sample import SAMPLE_FILE, ranking_sample
 from tests.made_up import FROM_R
 from tests.server import missing
 
@@ -80,3 +81,10 @@ def test_the_report_never_overwrites_the_ratings(write, capsys):
     assert path.read_text().startswith("participant")
     assert main(["report", "--output", str(path / "nowhere")]) == 2
     assert "Cannot write" in capsys.readouterr().err
+
+
+def test_a_report_on_part_of_the_ratings_says_which_part_and_how_strict():
+    page = ratings_report(ranking_sample().where(condition=7), ["scenario"], alpha=0.01)
+    assert "Only these were kept: condition “7”" in page
+    assert "at the 0.01 level" in page
+    assert "at the 0.05 level" not in page

@@ -34,7 +34,7 @@ def figure(traces: list[Spec], height: int, **layout: Any) -> go.Figure:
         layout[name] = {**axis, **layout.get(name, {})}
     shared = {
         "height": height,
-        "margin": {"l": 4, "r": 4, "t": 8, "b": 8},
+        "margin": _margins(layout),
         "dragmode": False,  # so that a finger on a chart scrolls the page
         "hovermode": "closest",
         "hoverlabel": {"align": "left"},
@@ -51,6 +51,21 @@ def figure(traces: list[Spec], height: int, **layout: Any) -> go.Figure:
     }
     # Plotly's validation takes longer than the statistics do; the tests run it instead.
     return go.Figure({"data": traces, "layout": {**shared, **layout}}, _validate=False)
+
+
+def _margins(layout: Spec) -> Spec:
+    """About what the labels need. If plotly has to widen a margin, it draws everything again."""
+    x, y = layout["xaxis"], layout["yaxis"]
+    side = [line for label in y.get("ticktext", ["100%"]) for line in label.split("<br>")]
+    left = 6 * max(map(len, side), default=0) + 14 + 26 * ("title" in y)
+    ticks = 16 * (1 + max((label.count("<br>") for label in x.get("ticktext", ())), default=0)) + 14
+    on_top, ticks = x.get("side") == "top", ticks * x.get("visible", True)
+    return {
+        "l": left if y.get("visible", True) else 4,
+        "r": 4,
+        "t": max(8, ticks * on_top, 34 * layout.get("showlegend", False)),
+        "b": max(8, (ticks + 24 * ("title" in x)) * (not on_top)),
+    }
 
 
 def enlarged(chart: Chart, factor: float = 1.4) -> Chart:

@@ -65,6 +65,7 @@ class Ratings:
         """The ratings at the given level, or any of a list of levels, of each factor."""
         self.require(levels)
         keep = np.ones(len(self), dtype=bool)
+        kept = []
         for factor, wanted in levels.items():
             if isinstance(wanted, str) or not isinstance(wanted, Iterable):
                 wanted = [wanted]
@@ -75,10 +76,15 @@ class Ratings:
                     f"{quoted([factor])} has no level {quoted(unknown)}. "
                     f"Choose from {quoted(known, 20)}."
                 )
+            kept.append(f"{factor} {quoted(names, 20)}")
             keep &= np.isin(known, names)[self._coded[factor].codes]
         if not keep.any():
             raise InputError("No rating matches all of these filters at once. Remove one.")
-        return self._rows(keep) if levels else self
+        if keep.all():
+            return self
+        return replace(
+            self._rows(keep), notes=[*self.notes, f"Only these were kept: {'; '.join(kept)}."]
+        )
 
     def require(self, factors: Iterable[str]) -> None:
         """Refuse names that are not factors, or that are given twice."""

@@ -66,7 +66,10 @@ def findings_report() -> str:
 
 
 def ratings_report(
-    ratings: Ratings, factors: Sequence[str] | None = None, by: str | None = None
+    ratings: Ratings,
+    factors: Sequence[str] | None = None,
+    by: str | None = None,
+    alpha: float = 0.05,
 ) -> str:
     """Without `factors`, the model is the one that the Comparisons page opens on."""
     usable = usable_factors(ratings)
@@ -93,13 +96,13 @@ def ratings_report(
     for level, part in (strata(ratings, by) if by else {"": ratings}).items():
         report.heading(f"Group letters: {by} {level}" if by else "Group letters")
         try:
-            _model(report, part, factors)
+            _model(report, part, factors, alpha)
         except InputError as error:
             report.paragraph(str(error))
     for factor in factors:
-        report.heading(f"Wilcoxon tests: {factor}, in all the ratings")
+        report.heading(f"Wilcoxon tests: {factor}" + f", over every {by}" * bool(by))
         try:
-            result = compare_levels(ratings, factor)
+            result = compare_levels(ratings, factor, alpha=alpha)
         except InputError as error:
             report.paragraph(str(error))
             continue
@@ -109,8 +112,8 @@ def ratings_report(
     return _finished(report)
 
 
-def _model(report: Document, ratings: Ratings, factors: Sequence[str]) -> None:
-    fit = fit_ordinal(ratings, factors)
+def _model(report: Document, ratings: Ratings, factors: Sequence[str], alpha: float) -> None:
+    fit = fit_ordinal(ratings, factors, alpha=alpha)
     report.sentences(fit.warnings)
     if fit.cells_compared:
         report.chart(comparisons.interaction_plot(fit))

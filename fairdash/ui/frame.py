@@ -14,6 +14,7 @@ from fairdash import hosting
 from fairdash.errors import InputError, quoted
 from fairdash.escaping import for_markdown
 from fairdash.ui import datasets, show, view
+from fairdash.ui.link_keys import LINK_KEYS
 
 
 @dataclass(frozen=True)
@@ -107,8 +108,7 @@ def _menu(name: str) -> None:
     # Coming back to a page finds it as it was left, as long as the data is the same.
     left: dict[tuple[str, str], view.Settings] = st.session_state.setdefault("pages_left", {})
     slots = {
-        other: (other, datasets.identity() if entry.uses_ratings else "")
-        for other, entry in PAGES.items()
+        other: (other, datasets.identity() if "data" in LINK_KEYS[other] else "") for other in PAGES
     }
     left[slots[name]] = dict(view.current().settings)
     with st.sidebar:

@@ -95,7 +95,10 @@ def model_view(ratings: Ratings, alpha: float) -> None:
     if model.factors:
         in_turn = model.level == EACH
         takeaway.report_button(
-            model.ratings if in_turn else model.part(), model.factors, model.by if in_turn else None
+            model.ratings if in_turn else model.part(),
+            model.factors,
+            model.by if in_turn else None,
+            alpha,
         )
 
 

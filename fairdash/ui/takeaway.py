@@ -13,14 +13,17 @@ from fairdash.ui import show
 
 
 def report_button(
-    ratings: Ratings | None = None, factors: Sequence[str] | None = None, by: str | None = None
+    ratings: Ratings | None = None,
+    factors: Sequence[str] | None = None,
+    by: str | None = None,
+    alpha: float = 0.05,
 ) -> None:
     """On the ratings, or else on the published findings."""
 
     def build() -> str:
         from fairdash.report.contents import findings_report, ratings_report
 
-        return findings_report() if ratings is None else ratings_report(ratings, factors, by)
+        return findings_report() if ratings is None else ratings_report(ratings, factors, by, alpha)
 
     try:
         if ratings is not None:

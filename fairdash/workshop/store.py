@@ -20,6 +20,7 @@ MAX_COMMENT = 500
 MAX_TITLE = 80
 ANSWER_COLUMNS = ["number", "seed", "step", "activity", "item", "answer", "comment", "shown"]
 _CODE_LETTERS = "ABCDEFGHJKMNPQRSTUVWXYZ23456789"  # none that look alike
+_NO_KEY = "No room has that key. It may have been deleted."
 _CLOSED = "This room is closed, so it takes no more answers. The presenter can reopen it."
 
 
@@ -94,7 +95,7 @@ class Store:
         )
 
     def room_with_key(self, key: str) -> Room:
-        return self._room(_holds(key), "No room has that key. It may have been deleted.")
+        return self._room(_holds(key), _NO_KEY)
 
     def room_on_screen(self, token: str) -> Room:
         return self._room(rooms.c.screen_hash == _hash(token), "This room no longer exists.")
@@ -202,7 +203,7 @@ class Store:
     def _change(self, statement: sa.Update | sa.Delete) -> None:
         with transaction(self.engine) as db:
             if not db.execute(statement).rowcount:
-                raise NotFound("No room has that key. It may have been deleted.")
+                raise NotFound(_NO_KEY)
 
 
 _PERSON = (

@@ -45,18 +45,16 @@ def current_upload() -> Upload | None:
     )
     ids = [file.file_id for file in files]
     if files and st.session_state.get("upload_files") != ids:
-        st.session_state.pop("upload", None)
         require_file_size(sum(file.size for file in files))
-        saved = [f.getvalue() for f in files if f.name.casefold().endswith(".json")]
-        contents = [
-            (f.name, f.getvalue()) for f in files if not f.name.casefold().endswith(".json")
-        ]
+        read = [(file.name, file.getvalue()) for file in files]
+        saved = [content for name, content in read if name.casefold().endswith(".json")]
         settings = ImportSettings.from_json(saved[-1]) if saved else ImportSettings()
-        if not contents:
+        contents = [file for file in read if not file[0].casefold().endswith(".json")]
+        if not contents and "upload" not in st.session_state:
             raise InputError("These are import settings. Add the export that they are for.")
-        st.session_state["upload"], st.session_state["upload_files"] = (
-            Upload(contents, settings),
-            ids,
+        st.session_state["upload"] = Upload(
+            contents or st.session_state["upload"].contents, settings
         )
+        st.session_state["upload_files"] = ids
     upload: Upload | None = st.session_state.get("upload")
     return upload

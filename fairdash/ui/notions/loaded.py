@@ -11,11 +11,15 @@ from fairdash.ui import controls, show
 from fairdash.wording.notions import STORIES
 
 _KEPT = "quiz_results"
+_MOST_SETS = 50
 _THRESHOLDS = ["0.5", "0.6", "0.7", "0.8", "0.9", "0.95", "0.99"]
 
 
 def keep(results: list[Results]) -> None:
-    st.session_state[_KEPT] = results
+    """Put these first. They replace earlier sets of the same name, and no others."""
+    new = {one.origin for one in results}
+    earlier = [one for one in st.session_state.get(_KEPT, []) if one.origin not in new]
+    st.session_state[_KEPT] = [*results, *earlier][:_MOST_SETS]
 
 
 def _load() -> None:

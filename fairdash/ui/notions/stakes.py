@@ -8,14 +8,13 @@ from fairdash.charts.notions import accuracy_gap
 from fairdash.studies.published import notion_table
 from fairdash.ui import controls, show, view
 from fairdash.wording.notions import SETTINGS, STAKES_CONCLUSION
-
-ALGORITHMS = ["1", "2", "3"]
+from fairdash.workshop.programme import ANSWERS, VOTE
 
 
 def stakes_view() -> None:
     key = controls.segments("Setting", "setting", {key: s.name for key, s in SETTINGS.items()})
     setting = SETTINGS[key]
-    chosen = {name: controls.setting(name, ["", *ALGORITHMS]) for name in SETTINGS}
+    chosen = {name: controls.setting(name, ["", *ANSWERS[VOTE]]) for name in SETTINGS}
     ballot(key, lambda algorithm: view.change(key, [algorithm]), chosen[key])
     if not chosen[key]:
         return

@@ -9,6 +9,7 @@ from fairdash.origin import Origin
 from fairdash.ranking.candidates import AWARDS, Ranking, read_out
 from fairdash.ranking.reading import MAX_CANDIDATES, MAX_GROUPS, read_ranking
 from fairdash.ranking.scenarios import Scenario
+from fairdash.tables.export import stated_origin
 from fairdash.tables.loading import parse_table
 from fairdash.ui import controls, ranking_tables, show
 from fairdash.ui.playground import readouts
@@ -30,8 +31,8 @@ def upload_view(bar: DeltaGenerator) -> None:
     )
     if file and st.session_state.get(_KEPT, [None])[0] != file.file_id:
         try:
-            read = read_ranking(parse_table(file.name, file.getvalue()))
-            st.session_state[_KEPT] = file.file_id, Origin("Observed", file.name), *read
+            table = parse_table(file.name, file.getvalue())
+            st.session_state[_KEPT] = file.file_id, stated_origin(table), *read_ranking(table)
         except InputError as error:
             show.problem(error)
     if _KEPT not in st.session_state:

@@ -108,13 +108,15 @@ def _ask(person: Person, token: str) -> None:
         _closed()
         return
 
+    comment_key = f"comment:{person.room.code}:{at}" if programme.comments else ""
+
     def answer(value: str) -> None:
-        comment = st.session_state.get(f"comment:{at}") or ""
+        comment = st.session_state.get(comment_key) or ""
         access.attempt(lambda: access.store().answer(token, at, value, comment))
 
     st.progress(at / len(steps), f"Question {at + 1} of {len(steps)}")
     if steps[at].activity == RANKING:
-        _ranking(steps[at].item, at, programme.comments, answer)
+        _ranking(steps[at].item, at, comment_key, answer)
     elif steps[at].activity == QUIZ:
         story = STORIES[programme.story]
         st.markdown(f":small[{story.text}]")
@@ -133,12 +135,12 @@ def _ask(person: Person, token: str) -> None:
                 st.rerun()
 
 
-def _ranking(item: str, at: int, with_comment: bool, answer: Callable[[str], None]) -> None:
+def _ranking(item: str, at: int, comment_key: str, answer: Callable[[str], None]) -> None:
     st.markdown(_ranking_text(item))
-    if with_comment:
+    if comment_key:
         st.text_input(
             "Why? (optional; write before you tap)",
-            key=f"comment:{at}",
+            key=comment_key,
             max_chars=MAX_COMMENT,
             persist_state="session",
         )
