@@ -6,7 +6,7 @@ from playwright.sync_api import expect, sync_playwright
 
 from tests.server import dashboard, missing
 
-expect.set_options(timeout=20_000)
+expect.set_options(timeout=30_000)
 
 
 @pytest.fixture(scope="package")

@@ -111,7 +111,7 @@ def _ask(person: Person, token: str) -> None:
     comment_key = f"comment:{person.room.code}:{at}" if programme.comments else ""
 
     def answer(value: str) -> None:
-        comment = st.session_state.get(comment_key) or ""
+        comment = st.session_state.get(comment_key, "") if comment_key else ""
         access.attempt(lambda: access.store().answer(token, at, value, comment))
 
     st.progress(at / len(steps), f"Question {at + 1} of {len(steps)}")
