@@ -20,10 +20,10 @@ benchmarks: .venv/.dev
 	$(BIN)/python -m benchmarks.ranking_metrics
 	$(BIN)/python -m benchmarks.reading
 	$(BIN)/python -m benchmarks.quiz
-	$(BIN)/python -m benchmarks.pages
 	$(BIN)/python -m benchmarks.visitors
 	$(BIN)/python benchmarks/workshop.py --participants 100 --seconds 60
 	$(BIN)/python -m benchmarks.ordinal_model
+	$(BIN)/python -m benchmarks.pages
 
 $(BIN)/python:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "fairdash needs Python 3.11 or later: try make PYTHON=python3.11")'

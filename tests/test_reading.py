@@ -184,3 +184,9 @@ def test_arbitrary_bytes_give_ratings_or_an_input_error(tmp_path_factory, junk, 
     with suppress(InputError):
         ratings = read_ratings(path)
         assert ratings.frame["rating"].between(1, len(ratings.scale)).all()
+
+
+def test_repeated_answers_are_kept_and_counted(write):
+    ratings = read_ratings(write(CLEAN + "p1,Loans,2\np1,Loans,3\n"))
+    assert len(ratings) == 7
+    assert "to the same thing were kept: 2." in " ".join(ratings.notes)

@@ -57,7 +57,7 @@ def _margins(layout: Spec) -> Spec:
     """About what the labels need. If plotly has to widen a margin, it draws everything again."""
     x, y = layout["xaxis"], layout["yaxis"]
     side = [line for label in y.get("ticktext", ["100%"]) for line in label.split("<br>")]
-    left = 6 * max(map(len, side), default=0) + 14 + 26 * ("title" in y)
+    left = 5 * max(map(len, side), default=0) + 16 + 26 * ("title" in y)
     ticks = 16 * (1 + max((label.count("<br>") for label in x.get("ticktext", ())), default=0)) + 14
     on_top, ticks = x.get("side") == "top", ticks * x.get("visible", True)
     return {
@@ -93,7 +93,8 @@ def labelled_axis(labels: Sequence[str], at: Iterable[float] | None = None, wrap
             wrapped(label, wrap, lines=3 if wrap < 20 else 2) for label in _unshared(labels)
         ],
         "showgrid": False,
-        "autotickangles": [0, -60, -90],
+        "autotickangles": [0, -90],
+        "ticklabeloverflow": "allow",
     }
 
 

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import dataclass, replace
+from math import prod
 
 import numpy as np
 import pandas as pd
@@ -75,7 +76,7 @@ def tidy(table: Table, settings: ImportSettings) -> Imported:
 
     people = _participants(table, layout, settings, rows, notes)
     frame = pd.DataFrame({"participant": people, **_factors(table, layout, rows, item, notes)})
-    if repeats := int(frame.duplicated().sum()):
+    if repeats := _repeats(frame):
         notes.append(f"Repeated answers by one person to the same thing were kept: {repeats:,}.")
     frame.insert(1, "rating", points[row, item].astype(np.int64))
     dropped = {"Header rows": 1, "Kept": account["Kept"]}
@@ -104,6 +105,15 @@ def _included_rows(
     if not (keep & ~failed).any():
         raise InputError("The exclusions leave no rows. Switch one off.")
     return np.flatnonzero(keep & ~failed)
+
+
+def _repeats(frame: pd.DataFrame) -> int:
+    """Sorting one number a row is several times quicker than `duplicated`, where one fits."""
+    shape = [len(frame[name].cat.categories) for name in frame]
+    if len(shape) > 30 or prod(shape) >= 2**62:
+        return int(frame.duplicated().sum())
+    keys = np.ravel_multi_index([frame[name].cat.codes for name in frame], shape)
+    return int((np.diff(np.sort(keys)) == 0).sum())
 
 
 def _codebook(table: Table, layout: Layout) -> Codebook:

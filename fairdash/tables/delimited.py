@@ -61,7 +61,8 @@ def _read_regular(text: bytes, separator: str, width: int) -> pd.DataFrame | Non
     import pyarrow as pa
     from pyarrow import csv as arrow
 
-    if b'"' in text and (text.count(b'"') % 2 or f'{separator} "'.encode() in text):
+    has_quotes = b'"' in text
+    if has_quotes and (text.count(b'"') % 2 or f'{separator} "'.encode() in text):
         return None
     names = [str(at) for at in range(width)]
     try:
@@ -69,7 +70,7 @@ def _read_regular(text: bytes, separator: str, width: int) -> pd.DataFrame | Non
             pa.py_buffer(text),
             arrow.ReadOptions(column_names=names, block_size=2**23),
             arrow.ParseOptions(
-                delimiter=separator, newlines_in_values=True, ignore_empty_lines=False
+                delimiter=separator, newlines_in_values=has_quotes, ignore_empty_lines=False
             ),
             arrow.ConvertOptions(
                 column_types=dict.fromkeys(names, pa.dictionary(pa.int32(), pa.string()))
