@@ -2,7 +2,8 @@
 async function savePicture(plot, about, format, paper, ink) {
   const layers = [...plot.querySelectorAll("svg.main-svg")];
   const { width: plotWidth, height: plotHeight } = layers[0].getBoundingClientRect();
-  const margin = 16, width = Math.ceil(plotWidth) + 2 * margin;
+  // The file cannot use the page's font, and a wider stand-in needs room to spill into.
+  const margin = 40, width = Math.ceil(plotWidth) + 2 * margin;
   const element = (parent, tag, attributes) => {
     const made = document.createElementNS("http://www.w3.org/2000/svg", tag);
     for (const [name, value] of Object.entries(attributes)) made.setAttribute(name, value);
@@ -29,7 +30,8 @@ async function savePicture(plot, about, format, paper, ink) {
   write(about.title, 18, 700);
   write(about.subtitle, 13, 400);
   for (const layer of layers) {
-    element(picture, "g", { transform: `translate(${margin} ${y})` }).append(layer.cloneNode(true));
+    const holder = element(picture, "g", { transform: `translate(${margin} ${y})` });
+    holder.appendChild(layer.cloneNode(true)).style.overflow = "visible";
   }
   y += plotHeight;
   write(`${about.source} · fairdash`, 12, 400);
