@@ -17,16 +17,37 @@ ROOT = Path(__file__).parent.parent
 DASHBOARD = ROOT / "app.py"
 BARE = ROOT / "benchmarks" / "bare_page.py"
 
-# Timed inside the page, from the click to the first frame in which the watched text has changed.
-_CLICK = """async (target, selector) => {
-  const read = () => [...document.querySelectorAll(selector)].map((e) => e.textContent).join();
-  const before = read(), started = performance.now();
-  target.click();
-  while (read() === before || read() === "") {
-    if (performance.now() - started > 30000) throw new Error("nothing changed");
-    await new Promise(requestAnimationFrame);
+# Timed inside the page: from the click to the frame after the last change on the screen.
+_CLICK = """async (target) => {
+  const touched = new Set();
+  const observer = new MutationObserver((all) => all.forEach((one) => touched.add(one.target)));
+  const onScreen = (node) => {
+    const element = node instanceof Element ? node : node.host ?? node.parentElement;
+    // What is inside a canvas is only for screen readers.
+    if (!element?.isConnected || element.closest("canvas")) return false;
+    return element.getBoundingClientRect().top < innerHeight;
+  };
+  const main = document.querySelector("[data-testid=stMain]");
+  const roots = [main, ...[...main.querySelectorAll("*")].flatMap((e) => e.shadowRoot ?? [])];
+  const changes = { childList: true, characterData: true, attributeFilter: ["d", "transform"] };
+  for (const root of roots) {
+    observer.observe(root, { subtree: true, ...changes });
   }
-  return (performance.now() - started) / 1000;
+  const started = performance.now();
+  let busy = started, shown = null;
+  const enter = new KeyboardEvent("keydown", { key: "Enter" });
+  if (target.role === "application") target.dispatchEvent(enter);
+  else target.click();
+  while (performance.now() - busy < 500) {
+    await new Promise(requestAnimationFrame);
+    const now = performance.now(), changed = [...touched].some(onScreen);
+    if (changed) shown = now;
+    if (changed || !document.querySelector("[data-test-script-state=notRunning]")) busy = now;
+    touched.clear();
+  }
+  observer.disconnect();
+  if (shown === null) throw new Error("nothing changed");
+  return (shown - started) / 1000;
 }"""
 
 
@@ -68,16 +89,18 @@ def chromium() -> Iterator[Browser]:
 
 
 def open_page(browser: Browser, address: str) -> Page:
-    """Returns once the first chart is drawn."""
     page = browser.new_page(viewport={"width": 1366, "height": 768})
     page.goto(address)
-    page.locator(".js-plotly-plot .cartesianlayer .trace, .heatmaplayer image").first.wait_for(
-        state="attached"
-    )
     return page
 
 
-def seconds_to_change(control: Locator, watched: str) -> float:
+def wait_for_a_chart(page: Page) -> None:
+    drawn = ".js-plotly-plot .cartesianlayer .trace, .heatmaplayer image"
+    page.locator(drawn).first.wait_for(state="attached")
+
+
+def seconds_to_change(control: Locator) -> float:
+    control.wait_for()
     control.page.wait_for_selector('[data-test-script-state="notRunning"]')
-    control.page.wait_for_timeout(500)
-    return float(control.evaluate(_CLICK, watched))
+    control.page.wait_for_timeout(200)
+    return float(control.evaluate(_CLICK))

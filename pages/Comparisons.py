@@ -1,5 +1,6 @@
 import streamlit as st
 
+from fairdash.stats.pairwise import load_in_background
 from fairdash.ui import controls, datasets
 from fairdash.ui.frame import page
 from fairdash.ui.model_view import model_view
@@ -29,3 +30,4 @@ with page("Comparisons", "Which differences are clear?"):
         grades_view(ratings)
     else:
         check_view(ratings)
+    load_in_background()

@@ -1,7 +1,9 @@
 """Runs the pages without a browser."""
 
 import json
+from xml.etree import ElementTree
 
+import pandas as pd
 import plotly.graph_objects as go
 from streamlit.testing.v1 import AppTest
 
@@ -23,15 +25,36 @@ def run(app):
     return app
 
 
+def charts(app):
+    components = (element.proto for element in app.get("bidi_component"))
+    return [
+        json.loads(proto.json or proto.mixed.json)
+        for proto in components
+        if proto.component_name == "chart"
+    ]
+
+
 def figures(app):
     """Every chart on the page, through the validation that the dashboard skips for speed."""
-    return [go.Figure(json.loads(chart.proto.spec)) for chart in app.get("plotly_chart")]
+    return [go.Figure(json.loads(chart["figure"])) for chart in charts(app)]
+
+
+def origins(app):
+    return [chart["kind"] for chart in charts(app)]
+
+
+def small_tables(app):
+    bodies = [element.proto.body for element in app.get("html")]
+    tables = [ElementTree.fromstring(body) for body in bodies if body.startswith("<table")]
+    rows = [[[cell.text for cell in row] for row in table] for table in tables]
+    return [pd.DataFrame(body, columns=heading) for heading, *body in rows]
 
 
 def text(app):
     kinds = ("title", "header", "subheader", "markdown", "caption", "info", "warning", "error")
-    joined = "\n".join(element.value for kind in kinds for element in app.get(kind))
-    return joined.replace("\\", "").replace("\u2060", "")
+    lines = [element.value for kind in kinds for element in app.get(kind)]
+    lines += [chart[part] for chart in charts(app) for part in ("title", "subtitle", "source")]
+    return "\n".join(lines).replace("\\", "").replace("\u2060", "")
 
 
 def upload(content, name="study.csv", app=None):

@@ -1,7 +1,7 @@
 import pytest
 
 from fairdash.classification import Elicitation
-from tests.pages import figures, open_page, press, run, text
+from tests.pages import figures, open_page, origins, press, run, small_tables, text
 from tests.test_quiz_results import RELEASED
 
 
@@ -22,7 +22,7 @@ def test_undo_and_explanations():
     app = press(press(run(app), "Algorithm A"), "Undo")
     assert app.text_input[0].value == "only women"
     app = open_page("Quiz", seed="1", explain="choice", attribute="race", metric="FNP")
-    assert list(app.table[0].value.columns) == ["Share", "White people", "Black people"]
+    assert list(small_tables(app)[0].columns) == ["Share", "White people", "Black people"]
     settings = press(app, "Algorithm A").session_state["view"].settings
     assert settings["why1"] == ["By race: missed, of the true cases"]
 
@@ -37,19 +37,19 @@ def test_a_mangled_quiz_link_starts_afresh_with_a_notice():
 
 def test_the_study_view_is_published_numbers_only():
     app = open_page("Notions")
-    assert text(app).count("badge[Published]") == len(figures(app)) == 7
+    assert origins(app) == ["Published"] * 7
 
 
 def test_the_playground_shows_undefined_rates():
     app = open_page("Notions", view="playground", truth="1" * 10, a="0" * 10, b="1" * 10)
-    assert app.table[0].value.loc[2, "White men"] == "A:\u00a0*undefined*  \nB:\u00a00%"
+    assert small_tables(app)[0].loc[2, "White men"] == "A:\u00a0undefined\nB:\u00a00%"
     assert "Every notion calls it a tie" in text(app)
 
 
 def test_the_simulation_waits_to_be_asked():
     app = open_page("Notions", view="simulation", runs="200")
     assert not figures(app)
-    assert text(press(app, "Run the simulation")).count("badge[Simulated]") == 2
+    assert origins(press(app, "Run the simulation")) == ["Simulated"] * 2
 
 
 @pytest.mark.parametrize(("flu", "verdict"), [("3", "as they did"), ("2", "same"), ("1", "unlike")])

@@ -3,7 +3,7 @@ import pytest
 from fairdash.launcher import FILE_VARIABLE
 from fairdash.ui.frame import PAGES
 from tests.made_up import BALANCED, FROM_R, study
-from tests.pages import figures, open_page, run, text, upload
+from tests.pages import figures, open_page, origins, run, small_tables, text, upload
 
 VIEWS = [
     ("Preferences", {}),
@@ -29,7 +29,7 @@ def test_every_page_opens_and_names_the_active_data(name):
 def test_every_view_of_the_sample_has_a_chart_labelled_simulated(name, settings):
     app = open_page(name, **settings)
     assert not app.error
-    assert text(app).count("badge[Simulated]\n") >= len(figures(app)) > 0
+    assert set(origins(app)) == {"Simulated"}
 
 
 @pytest.mark.parametrize("file", ["three_factors", "empty_cell", "one_rating_each", "yes_or_no"])
@@ -89,7 +89,7 @@ def test_similar_minus_dissimilar_lays_out_by_something_that_has_both():
 
 def test_a_cell_shows_the_ranking_that_was_judged():
     app = open_page("Preferences", cell="white|7|NDKL Fair 1")
-    assert "".join(group[0] for group in app.table[0].value["Group"]) == "bwbwwwww"
+    assert "".join(group[0] for group in small_tables(app)[0]["Group"]) == "bwbwwwww"
 
 
 def test_a_stale_link_falls_back_with_a_notice():

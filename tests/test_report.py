@@ -13,7 +13,8 @@ import fairdash
 from fairdash.cli import main
 from fairdash.report.bundle import data_bundle
 from fairdash.report.contents import ratings_report
-from fairdash.report.reproduce import model_recipe, wilcoxon_recipe
+from fairdash.report.reproduce import grades_recipe, model_recipe, wilcoxon_recipe
+from fairdash.studies.grades import compare_grades
 from fairdash.studies.sample import SAMPLE_FILE, ranking_sample
 from tests.made_up import FROM_R
 from tests.server import missing
@@ -62,6 +63,15 @@ def test_wilcoxons_python_and_r_agree_with_the_page(tmp_path, factor, pair):
     pd.testing.assert_frame_equal(python["tests"], result.pairs)
     columns = ["statistic", "p", "p_holm"]
     assert_allclose(r["tests"][columns], python["tests"][columns], rtol=1e-6)
+
+
+@pytest.mark.parametrize("setting", [0, -1])
+def test_the_grade_tests_python_and_r_agree_with_the_page(tmp_path, setting):
+    result = compare_grades(ranking_sample())[setting]
+    python, r = run_both(result.ratings, grades_recipe(result), tmp_path, ["tests"])
+    shown = [result.by_cells, result.by_people]
+    assert [python["by_rankings"], python["by_people"]] == shown
+    assert_allclose(r["tests"][["statistic", "p"]], [(t.statistic, t.p) for t in shown], rtol=1e-6)
 
 
 def test_the_command_writes_either_report(tmp_path):

@@ -2,12 +2,11 @@
 
 from urllib.parse import parse_qs
 
-import numpy as np
 import pytest
 
 from fairdash import ranking, studies
 from tests.made_up import BALANCED
-from tests.pages import figures, open_page, run, text, upload
+from tests.pages import figures, open_page, origins, run, small_tables, text, upload
 
 
 def readouts(app):
@@ -16,7 +15,7 @@ def readouts(app):
 
 def test_the_first_page_is_published_numbers_only():
     app = open_page("Findings")
-    assert text(app).count("badge[Published]") == len(figures(app)) >= 5
+    assert origins(app) == ["Published"] * 6
     assert "Simulated" not in text(app.main)
 
 
@@ -31,18 +30,16 @@ def test_every_link_on_the_first_page_opens_its_view():
 
 
 def test_printed_cells_stand_out_and_can_stand_alone():
-    labels = "".join(np.ravel(figures(open_page("Preferences"))[0].data[1].text))
-    assert (labels.count("<b>"), labels.count("≈")) == (60, 108)
+    labels = figures(open_page("Preferences"))[0].data[1]
+    assert (labels.textfont.weight.count(700), "".join(labels.text).count("≈")) == (60, 108)
     app = open_page("Preferences", printed="true")
     assert sum(value is not None for row in figures(app)[0].data[0].z for value in row) == 60
-    assert "badge[Published]" in app.main.subheader[0].value
+    assert origins(app) == ["Published"]
 
 
 @pytest.mark.parametrize("settings", [{"cut": "5"}, {"measure": "mean"}, {"panels": "(none)"}])
 def test_no_cell_is_called_printed_in_a_view_that_the_paper_lacks(settings):
-    assert "<b>" not in "".join(
-        np.ravel(figures(open_page("Preferences", **settings))[0].data[1].text)
-    )
+    assert 700 not in figures(open_page("Preferences", **settings))[0].data[1].textfont.weight
 
 
 def test_the_check_says_whether_it_is_a_replication():
@@ -52,7 +49,7 @@ def test_the_check_says_whether_it_is_a_replication():
     own = studies.ranking_sample().where(condition=7).frame.to_csv(index=False).encode()
     app = open_page("Comparisons", upload(own), view="check")
     assert "this is a replication" in text(app)
-    assert "Condition 7" in str(app.table[0].value["place"].tolist())
+    assert "Condition 7" in str(small_tables(app)[0]["Place"].tolist())
 
 
 @pytest.mark.parametrize("view", ["check", "grades"])

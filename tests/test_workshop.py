@@ -8,7 +8,7 @@ from fairdash.workshop.database import configured_url
 from fairdash.workshop.guesses import Guesses
 from fairdash.workshop.programme import Programme
 from fairdash.workshop.store import Store, screen_token
-from tests.pages import figures, open_page, press, run, text
+from tests.pages import figures, open_page, origins, press, run, text
 
 EVERYTHING = Programme(("8",), comments=True, questions=10, votes=("cancer",))
 
@@ -107,7 +107,7 @@ def test_from_joining_to_the_reveal_and_the_active_data(store):
 def test_a_rehearsal_is_labelled_and_stores_nothing(store, activity):
     key = store.create_room("Mine", EVERYTHING)
     screen = open_page("Workshop", screen=screen_token(key), rehearsal="true", activity=activity)
-    assert "badge[Simulated]" in text(screen)
+    assert origins(screen)[0] == "Simulated"
     assert "Observed" not in text(screen)
     assert store.answers_with_key(key).empty
 

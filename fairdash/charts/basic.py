@@ -3,7 +3,6 @@
 from collections.abc import Mapping, Sequence
 
 import pandas as pd
-import plotly.graph_objects as go
 
 from fairdash.charts.chart import LINE, Spec, axis_title, figure, hover
 from fairdash.charts.palette import SYMBOLS, ink_on
@@ -21,7 +20,7 @@ def bars(
     labels: Sequence[str] | None = None,
     panels: str | None = None,
     highest: float = 1.0,
-) -> go.Figure:
+) -> Spec:
     """Horizontal bars with their values written at the end, so they need no axis."""
     layout = stack(table, rows, panels, {}, name_panels=False)
     text = [for_plotly(label) for label in labels or map(percent, table[values])]
@@ -39,15 +38,14 @@ def bars(
     }
     room = 1.05 + 0.035 * max(map(len, text))
     return figure(
-        [trace],
+        [trace, layout.heading_trace(0)],
         height=20 + (40 if layout.lines < 9 else 28) * layout.lines,
         xaxis={"visible": False, "range": [0, highest * room]},
         yaxis=layout.axis,
-        annotations=layout.headings,
     )
 
 
-def stacked_bars(table: pd.DataFrame, rows: str, series: Mapping[str, str], axis: str) -> go.Figure:
+def stacked_bars(table: pd.DataFrame, rows: str, series: Mapping[str, str], axis: str) -> Spec:
     """`series` gives each column of counts its colour."""
     layout = stack(table, rows, None, {})
     traces: list[Spec] = [
@@ -85,7 +83,7 @@ def paired_dots(
     axis: str,
     *,
     panels: str | None = None,
-) -> go.Figure:
+) -> Spec:
     """Two shares on each row, joined by a line. `series` gives each column its colour."""
     layout = stack(table, rows, panels, {}, name_panels=False)
     values = table[list(series)].to_numpy()
@@ -117,19 +115,19 @@ def paired_dots(
         for at, (name, colour) in enumerate(series.items())
     ]
     top = float(values.max())
+    left = -0.18 * top - 0.01
     return figure(
-        [links, *dots],
+        [links, *dots, layout.heading_trace(left)],
         height=100 + (36 if layout.lines < 9 else 26) * layout.lines,
         showlegend=True,
         xaxis={
             "title": axis_title(axis),
             "tickformat": ".0%",
-            "range": [-0.18 * top - 0.01, 1.2 * top + 0.01],
+            "range": [left, 1.2 * top + 0.01],
             "tickvals": [0, 0.2, 0.4, 0.6, 0.8, 1],
             "showgrid": True,
         },
         yaxis=layout.axis,
-        annotations=layout.headings,
     )
 
 

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 
 import pandas as pd
-import plotly.graph_objects as go
 
 from fairdash.charts.basic import bars
 from fairdash.charts.chart import LINE, Chart, Spec, axis_title, figure, hover, level_line
@@ -106,9 +105,8 @@ def inequality_bars(table: pd.DataFrame) -> Chart:
         shown, "algorithm", "inequality", fills, labels=labels, panels="name", highest=highest
     )
     subtitle = "How unequal each algorithm's group rates are (generalized entropy; 0 is equal)."
-    return Chart(
-        blame(table), subtitle, drawn.update_layout(height=33 * len(table)), table, COMPUTED
-    )
+    drawn["layout"]["height"] = 33 * len(table)
+    return Chart(blame(table), subtitle, drawn, table, COMPUTED)
 
 
 def _band(band: pd.DataFrame, name: str, colour: str, dash: str) -> list[Spec]:
@@ -127,7 +125,7 @@ def _band(band: pd.DataFrame, name: str, colour: str, dash: str) -> list[Spec]:
     return [area, {**line, "line": {"color": colour, "dash": dash}, "hoverinfo": "x+y"}]
 
 
-def _belief_figure(traces: list[Spec], xaxis: Spec) -> go.Figure:
+def _belief_figure(traces: list[Spec], xaxis: Spec) -> Spec:
     return figure(
         traces,
         height=340,

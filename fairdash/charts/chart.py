@@ -2,17 +2,21 @@
 
 import textwrap
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from functools import cached_property
 from itertools import takewhile
+from pathlib import Path
 from typing import Any
 
 import pandas as pd
-import plotly.graph_objects as go
+from plotly.io.json import to_json_plotly
 
 from fairdash.escaping import for_plotly
 from fairdash.origin import Origin
 
+# Figures are plain dicts, as plotly's validation takes longer than the statistics do. Tests run it.
 Spec = dict[str, Any]
+SCRIPTS = [Path(__file__).with_name(name) for name in ("draw_figure.js", "save_picture.js")]
 LINE = "rgba(128,128,128,0.6)"  # greys that show on light and dark alike
 GRID = "rgba(128,128,128,0.18)"
 
@@ -23,13 +27,35 @@ class Chart:
 
     title: str
     subtitle: str
-    figure: go.Figure
+    figure: Spec
     table: pd.DataFrame
     origin: Origin
+    chosen: int | None = None  # where points can be picked, the one that is marked
+
+    @property
+    def about(self) -> dict[str, str]:
+        return {"title": self.title, "subtitle": self.subtitle, "source": str(self.origin)}
+
+    @property
+    def points(self) -> int:
+        """How many can be picked: those of the first trace with tips."""
+        return next(
+            len(trace["hovertext"]) for trace in self.figure["data"] if "hovertext" in trace
+        )
+
+    @cached_property
+    def figure_json(self) -> str:
+        return str(to_json_plotly(self.figure))
 
 
-def figure(traces: list[Spec], height: int, **layout: Any) -> go.Figure:
-    axis = {"fixedrange": True, "automargin": True, "zeroline": False, "gridcolor": GRID}
+def figure(traces: list[Spec], height: int, **layout: Any) -> Spec:
+    axis = {
+        "fixedrange": True,
+        "automargin": True,
+        "zeroline": False,
+        "ticks": "",
+        "gridcolor": GRID,
+    }
     for name in ("xaxis", "yaxis"):
         layout[name] = {**axis, **layout.get(name, {})}
     shared = {
@@ -49,39 +75,19 @@ def figure(traces: list[Spec], height: int, **layout: Any) -> go.Figure:
             "itemdoubleclick": False,
         },
     }
-    # Plotly's validation takes longer than the statistics do; the tests run it instead.
-    return go.Figure({"data": traces, "layout": {**shared, **layout}}, _validate=False)
+    return {"data": traces, "layout": {**shared, **layout}}
 
 
 def _margins(layout: Spec) -> Spec:
-    """About what the labels need. If plotly has to widen a margin, it draws everything again."""
-    x, y = layout["xaxis"], layout["yaxis"]
-    side = [line for label in y.get("ticktext", ["100%"]) for line in label.split("<br>")]
-    left = 5 * max(map(len, side), default=0) + 16 + 26 * ("title" in y)
+    """What the labels need, or plotly draws twice. The browser measures those on the left."""
+    x = layout["xaxis"]
     ticks = 16 * (1 + max((label.count("<br>") for label in x.get("ticktext", ())), default=0)) + 14
     on_top, ticks = x.get("side") == "top", ticks * x.get("visible", True)
     return {
-        "l": left if y.get("visible", True) else 4,
         "r": 4,
-        "t": max(8, ticks * on_top, 34 * layout.get("showlegend", False)),
+        "t": max(8, ticks * on_top, 38 * layout.get("showlegend", False)),
         "b": max(8, (ticks + 24 * ("title" in x)) * (not on_top)),
     }
-
-
-def enlarged(chart: Chart, factor: float = 1.4) -> Chart:
-    """The same chart with type that the back of a room can read."""
-    spec = chart.figure.to_dict()
-    layout, size = spec["layout"], round(12 * factor)
-    layout["height"] = round(layout["height"] * factor)
-    legend, axes = layout["legend"], [layout["xaxis"], layout["yaxis"]]
-    titles = [axis["title"] for axis in axes if "title" in axis]
-    for part in (layout, legend, *titles, *layout.get("annotations", ())):
-        part["font"] = {**part.get("font", {}), "size": size}
-    for axis in axes:
-        axis["tickfont"] = {"size": size}
-    for trace in spec["data"]:
-        trace["textfont"] = {**trace.get("textfont", {}), "size": size}
-    return replace(chart, figure=go.Figure(spec, _validate=False))
 
 
 def labelled_axis(labels: Sequence[str], at: Iterable[float] | None = None, wrap: int = 30) -> Spec:

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
-import plotly.graph_objects as go
 
 from fairdash.charts.chart import Chart, Spec, axis_title, figure, hover, labelled_axis, wrapped
 from fairdash.charts.palette import BLUE, DIVERGING, SYMBOLS, colour_scale, colours
@@ -65,16 +64,16 @@ def interaction_plot(fit: OrdinalFit) -> Chart:
         traces.append(_letters(part["high"], part["_y"], part["letters"]))
     known = cells.dropna(subset="estimate")
     low, high = (known["low"].min(), known["high"].max()) if len(known) else (-1, 1)
+    left = low - 0.03 * (high - low)
     drawn = figure(
-        traces,
+        [*traces, rows.heading_trace(left)],
         height=100 + rows.lines * max(30, min(21 * len(levels), 150)),
         showlegend=bool(series),
         xaxis={
             "title": axis_title("← rated lower · log odds · rated higher →"),
-            "range": [low - 0.03 * (high - low), high + 0.2 * (high - low)],
+            "range": [left, high + 0.2 * (high - low)],
         },
         yaxis=rows.axis,
-        annotations=rows.headings,
     )
     subtitle = (
         f"Model estimates with {confidence} intervals. Cells with no letter in common differ "
@@ -170,7 +169,7 @@ def _matrix(
     p_values: "pd.Series[float]",
     sentences: Sequence[str],
     alpha: float,
-) -> go.Figure:
+) -> Spec:
     """The pairs come in the order of `itertools.combinations`; rows run from highest to lowest."""
     size = len(names)
     order = np.argsort(-height_of.fillna(-np.inf).to_numpy(), kind="stable")

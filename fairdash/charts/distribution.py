@@ -52,14 +52,18 @@ def diverging_bars(share: Quantity, bars: str, panels: str | None) -> Chart:
         for at, (label, colour) in enumerate(zip(ratings.scale, _colours(share), strict=True))
     ]
     ticks = np.linspace(-1, 1, 5)
+    left, right = starts.min() - 0.02, (starts + shares).max() + 0.02
     drawn = figure(
-        traces,
+        [*traces, rows.heading_trace(left)],
         height=90 + rows.lines * (28 if rows.lines > 8 else 44),
         barmode="overlay",
         showlegend=points <= 12,
-        xaxis={**labelled_axis([percent(abs(tick)) for tick in ticks], ticks), "showgrid": True},
+        xaxis={
+            **labelled_axis([percent(abs(tick)) for tick in ticks], ticks),
+            "showgrid": True,
+            "range": [left, right],
+        },
         yaxis=rows.axis,
-        annotations=rows.headings,
         shapes=[reference_line(0)],
         uniformtext={"mode": "hide", "minsize": 10},
     )

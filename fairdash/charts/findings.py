@@ -2,7 +2,6 @@
 
 import numpy as np
 import pandas as pd
-import plotly.graph_objects as go
 
 from fairdash.charts.basic import bars, paired_dots, stacked_bars
 from fairdash.charts.chart import Chart, Spec, axis_title, figure, hover
@@ -138,7 +137,7 @@ def demographics() -> Chart:
     )
 
 
-def against_census(table: pd.DataFrame, year: int) -> go.Figure:
+def against_census(table: pd.DataFrame, year: int) -> Spec:
     columns = {"Participants": "participants_percent", f"US census, {year}": "census_percent"}
     shown = table.assign(**{name: table[column] / 100 for name, column in columns.items()})
     series = dict(zip(columns, (BLUE, GREY), strict=True))

@@ -1,19 +1,19 @@
 """The heatmap of a measure, or of a difference in it."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
 
-from fairdash.charts.chart import Chart, Spec, figure, hover, labelled_axis
+from fairdash.charts.chart import Chart, figure, hover, labelled_axis
 from fairdash.charts.palette import DIVERGING, GREY, SEQUENTIAL, blend, colour_scale, ink_on
 from fairdash.charts.rows import stack
 from fairdash.ratings.design import default_layout, described_levels, varies
 from fairdash.ratings.table import Ratings
 from fairdash.stats.summaries import summarise
 from fairdash.studies.published import FAIR_FROM, SHARE_TABLES, ranking_origin
-from fairdash.studies.sample import printed_in
+from fairdash.studies.sample import SAMPLE_ORIGIN, printed_in
 from fairdash.wording.preferences import Quantity, balance, extremes, sample_size
 
 _FRAME = [(-0.46, -0.42), (0.46, -0.42), (0.46, 0.42), (-0.46, 0.42), (-0.46, -0.42)]
@@ -39,9 +39,17 @@ class Layout:
 
 def printed_heatmap(sample: Ratings, layout: Layout) -> Chart:
     """The shares that the paper prints, among these conditions of the sample."""
-    cells = summarise(sample, layout.factors, "share", FAIR_FROM)
-    cells["printed_in"] = printed_in(sample, cells, layout.factors)
-    return heatmap(cells, layout, Quantity(sample, "share", FAIR_FROM), only_printed=True)
+    share = Quantity(sample, "share", FAIR_FROM)
+    return heatmap(heatmap_cells(share, layout), layout, share, only_printed=True)
+
+
+def heatmap_cells(quantity: Quantity, layout: Layout) -> pd.DataFrame:
+    """For the sample's share rated fair, `printed_in` names the table that prints each cell."""
+    ratings, measure, cut = quantity.ratings, quantity.measure, quantity.cut
+    cells = summarise(ratings, layout.factors, measure, cut)
+    if (ratings.origin, measure, cut) == (SAMPLE_ORIGIN, "share", FAIR_FROM):
+        cells["printed_in"] = printed_in(ratings, cells, layout.factors)
+    return cells
 
 
 def cell_name(levels: Mapping[str, str]) -> str:
@@ -53,13 +61,9 @@ def heatmap(
     cells: pd.DataFrame,
     layout: Layout,
     quantity: Quantity,
-    selected: int | None = None,
     only_printed: bool = False,
 ) -> Chart:
-    """A click reports the position in `cells` as its point index.
-
-    With a `printed_in` column, the cells that a paper prints are set apart from the rest.
-    """
+    """With a `printed_in` column, the cells that a paper prints are set apart from the rest."""
     ratings = quantity.ratings
     labels = described_levels(ratings, layout.rows, layout.panels) if layout.rows else {}
     rows = stack(cells, layout.rows, layout.panels, labels)
@@ -71,28 +75,29 @@ def heatmap(
     low, high, stops = _colouring(cells, quantity)
 
     z = np.full((rows.lines, len(columns.categories)), None)
-    marks: list[tuple[str, str, str]] = []  # each cell's label, its ink, and its tip
+    marks: list[tuple[str, str, int, str]] = []  # each cell's label, its ink and weight, its tip
     frames: list[tuple[float | None, float | None]] = []
     for column, line, cell in zip(x, y, cells.to_dict("records"), strict=True):
         name = cell_name({factor: cell[factor] for factor in layout.factors})
         label, table = quantity.short(cell["estimate"]), cell.get("printed_in")
         source = f"Published, in {table}" if table else ratings.origin.kind
         if only_printed and not table:
-            marks.append(("·", GREY, hover(name, "Not printed in the paper")))
+            marks.append(("·", GREY, 400, hover(name, "Not printed in the paper")))
             continue
+        clear = quantity.pair and (cell["low"] > 0 or cell["high"] < 0)
         if table:
-            label = f"<b>{label}</b>"
             frames += [*((column + dx, line + dy) for dx, dy in _FRAME), (None, None)]
         elif table is not None:
-            label = f"<i>≈{label}</i>"
-        elif quantity.pair and (cell["low"] > 0 or cell["high"] < 0):
-            label = f"<b>{label}*</b>"
+            label = f"≈{label}"
+        elif clear:
+            label = f"{label}*"
         ink = ink_on(blend(stops, (cell["estimate"] - low) / (high - low)))
         z[line, column] = cell["estimate"]
         interval = quantity.with_interval(cell["estimate"], cell["low"], cell["high"])
         size = f"n = {sample_size(cell['n'], cell['participants'])}"
-        marks.append((label, ink, hover(name, interval, size, source)))
-    text, inks, tips = map(list, zip(*marks, strict=True))
+        tip = hover(name, interval, size, source)
+        marks.append((label, ink, 700 if table or clear else 400, tip))
+    text, inks, weights, tips = map(list, zip(*marks, strict=True))
 
     tiles = {
         "type": "heatmap",
@@ -105,15 +110,18 @@ def heatmap(
         "zmax": high,
         "colorscale": colour_scale(stops),
     }
-    # Plotly cannot select a heatmap's tiles, so an unseen marker lies on each.
     targets = {
         "type": "scatter",
-        "mode": "markers+text",
+        "mode": "text",
+        "meta": "cells",  # see draw_figure.js
         "text": text,
-        "textfont": {"color": inks, "size": 12 if z.shape[1] <= 12 else max(160 // z.shape[1], 6)},
+        "textfont": {
+            "color": inks,
+            "weight": weights,
+            "size": 12 if z.shape[1] <= 12 else max(160 // z.shape[1], 6),
+        },
         "x": x,
         "y": y,
-        "marker": {"size": 24, "symbol": "square", "color": "rgba(0,0,0,0)"},
         "hovertext": tips,
         "hoverinfo": "text",
     }
@@ -126,7 +134,7 @@ def heatmap(
         "hoverinfo": "skip",
     }
     drawn = figure(
-        [tiles, targets, outlines],
+        [tiles, targets, outlines, rows.heading_trace(-0.5)],
         height=70
         + rows.lines
         * (26 if rows.lines > 8 and max(map(len, labels.values()), default=0) <= 30 else 40),
@@ -136,8 +144,6 @@ def heatmap(
             "range": [-0.5, z.shape[1] - 0.5],
         },
         yaxis=rows.axis,
-        annotations=rows.headings,
-        shapes=[] if selected is None else [_outline(x[selected], y[selected])],
         hoverdistance=45,
     )
     if quantity.pair:
@@ -175,6 +181,10 @@ def _colouring(cells: pd.DataFrame, quantity: Quantity) -> tuple[float, float, l
     return -reach, reach, DIVERGING
 
 
-def _outline(x: int, y: int) -> Spec:
+def with_chosen_cell(chart: Chart, at: int) -> Chart:
+    """A heatmap with one of its cells outlined."""
+    x, y = (chart.figure["data"][1][axis][at] for axis in "xy")
     box = {"x0": x - 0.5, "x1": x + 0.5, "y0": y - 0.5, "y1": y + 0.5}
-    return {"type": "rect", **box, "line": {"color": "#e8590c", "width": 3}}
+    outline = {"type": "rect", **box, "line": {"color": "#e8590c", "width": 3}}
+    layout = {**chart.figure["layout"], "shapes": [outline]}
+    return replace(chart, figure={**chart.figure, "layout": layout}, chosen=at)

@@ -2,7 +2,6 @@
 
 import numpy as np
 import pandas as pd
-import plotly.graph_objects as go
 
 from fairdash.charts.basic import bars, paired_dots, with_intervals
 from fairdash.charts.chart import Chart, Spec, axis_title, figure
@@ -171,7 +170,7 @@ def accuracy_gap(chosen: str | None = None) -> Chart:
     shown = pd.DataFrame({"name": names, "Women": table["women"] / 100, "Men": table["men"] / 100})
     gaps = table["men"] - table["women"]
     drawn = paired_dots(shown, "name", {"Women": RASPBERRY, "Men": BLUE}, "Accuracy")
-    drawn.update_xaxes(range=[0.82, 1.02], tickvals=[0.85, 0.9, 0.95, 1])
+    drawn["layout"]["xaxis"] |= {"range": [0.82, 1.02], "tickvals": [0.85, 0.9, 0.95, 1]}
     return Chart(
         f"Closing a gap of {gaps.max()} points costs {np.ptp(table['overall'])} points of accuracy",
         "The study's three made-up algorithms. The equal one is worse for women and men alike.",
@@ -181,7 +180,7 @@ def accuracy_gap(chosen: str | None = None) -> Chart:
     )
 
 
-def _notion_bars(table: pd.DataFrame, labels: list[str], panels: str | None = None) -> go.Figure:
+def _notion_bars(table: pd.DataFrame, labels: list[str], panels: str | None = None) -> Spec:
     shown = table.assign(name=table["notion"].map(notion_name))
     fills = [NOTION_COLOURS.get(notion, GREY) for notion in table["notion"]]
     return bars(shown, "name", "share", fills, labels=labels, panels=panels)

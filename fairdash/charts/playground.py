@@ -105,6 +105,7 @@ def ordering_map(
         drawn,
         table,
         COMPUTED,
+        here,
     )
 
 

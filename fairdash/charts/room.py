@@ -6,7 +6,7 @@ import pandas as pd
 
 from fairdash.charts.basic import bars, with_intervals
 from fairdash.charts.chart import Chart, Spec, axis_title, figure, hover
-from fairdash.charts.heatmap import Layout, heatmap, printed_heatmap
+from fairdash.charts.heatmap import Layout, heatmap, heatmap_cells, printed_heatmap
 from fairdash.charts.palette import BLUE, GREEN
 from fairdash.charts.rows import stack
 from fairdash.origin import Origin
@@ -23,8 +23,9 @@ _LAYOUT = Layout("scenario", "advantage", "condition")
 
 
 def room_heatmap(ratings: Ratings) -> Chart:
-    cells = summarise(ratings, _LAYOUT.factors, "share", FAIR_FROM)
-    drawn = heatmap(cells, _LAYOUT, Quantity(ratings, "share", FAIR_FROM))
+    share = Quantity(ratings, "share", FAIR_FROM)
+    cells = heatmap_cells(share, _LAYOUT)
+    drawn = heatmap(cells, _LAYOUT, share)
     sizes = (
         f"{cells['n'].min()} to {cells['n'].max()}"
         if cells["n"].nunique() > 1
@@ -75,16 +76,13 @@ def room_intervals(ratings: Ratings) -> Chart:
         "marker": {"color": GREEN, "size": 12, "symbol": "diamond-open", "line": {"width": 2}},
         "hovertext": [hover(percent(share), "40 people") for share in shown["published"]],
     }
+    dots = {"type": "scatter", "mode": "markers", "y": rows.places, "hoverinfo": "text"}
     drawn = figure(
-        [
-            {"type": "scatter", "mode": "markers", "y": rows.places, "hoverinfo": "text", **t}
-            for t in (room, paper)
-        ],
+        [dots | room, dots | paper, rows.heading_trace(-0.03)],
         height=100 + 26 * rows.lines,
         showlegend=True,
         xaxis={"title": axis_title("Rated fair"), "tickformat": ".0%", "range": [-0.03, 1.03]},
         yaxis=rows.axis,
-        annotations=rows.headings,
     )
     inside = both["published"].between(both["low"], both["high"]).sum()
     rankings = counted(len(both), "ranking")

@@ -16,7 +16,22 @@ class Rows:
     places: list[int]  # the line of the chart that each row of the table is on
     lines: int
     axis: Spec
-    headings: list[Spec]
+    headings: dict[int, str]  # by line
+
+    def heading_trace(self, left: float) -> Spec:
+        """The panels' headings, from the left end of the x axis. Annotations draw much slower."""
+        return {
+            "type": "scatter",
+            "mode": "text",
+            "x": [left] * len(self.headings),
+            "y": [line + 0.1 for line in self.headings],
+            "text": [wrapped(text, 60, lines=1) for text in self.headings.values()],
+            "textposition": "middle right",
+            "textfont": {"size": 13, "weight": 700},
+            "cliponaxis": False,
+            "showlegend": False,
+            "hoverinfo": "skip",
+        }
 
 
 def stack(
@@ -33,12 +48,10 @@ def stack(
     for panel, row in keys:
         grouped.setdefault(panel, {})[row] = None
     place: dict[tuple[str, str], int] = {}
-    headings: list[Spec] = []
+    headings: dict[int, str] = {}
     for panel, members in grouped.items():
         if panels:
-            headings.append(
-                _heading(f"{panels}: {panel}" if name_panels else panel, len(place) + len(headings))
-            )
+            headings[len(place) + len(headings)] = f"{panels}: {panel}" if name_panels else panel
         for row in members:
             place[panel, row] = len(place) + len(headings)
     lines = len(place) + len(headings)
@@ -50,15 +63,3 @@ def stack(
     names: Sequence[str] = [labels.get(row, row) for _, row in place]
     axis = {**labelled_axis(names, place.values()), "range": [lines - 0.5, -0.5]}
     return Rows([place[key] for key in keys], lines, axis, headings)
-
-
-def _heading(text: str, line: int) -> Spec:
-    return {
-        "text": f"<b>{wrapped(text, 60, lines=1)}</b>",
-        "xref": "paper",
-        "x": 0,
-        "xanchor": "left",
-        "y": line + 0.1,
-        "showarrow": False,
-        "font": {"size": 13},
-    }

@@ -1,18 +1,13 @@
 // Saves a drawn plotly chart as "PNG" or "SVG", with its title, subtitle and source inside.
+// Put after draw_figure.js.
 async function savePicture(plot, about, format, paper, ink) {
   const layers = [...plot.querySelectorAll("svg.main-svg")];
-  const { width: plotWidth, height: plotHeight } = layers[0].getBoundingClientRect();
+  const { width: plotWidth, height: plotHeight } = plot.layout;
   // The file cannot use the page's font, and a wider stand-in needs room to spill into.
   const margin = 40, width = Math.ceil(plotWidth) + 2 * margin;
-  const element = (parent, tag, attributes) => {
-    const made = document.createElementNS("http://www.w3.org/2000/svg", tag);
-    for (const [name, value] of Object.entries(attributes)) made.setAttribute(name, value);
-    return parent ? parent.appendChild(made) : made;
-  };
-  const picture = element(null, "svg", { width });
-  element(picture, "rect", { width: "100%", height: "100%", fill: paper });
+  const picture = addSvg(null, "svg", { width });
+  addSvg(picture, "rect", { width: "100%", height: "100%", fill: paper });
 
-  const ruler = document.createElement("canvas").getContext("2d");
   let y = margin;
   function write(text, size, weight) {
     ruler.font = `${weight} ${size}px sans-serif`;
@@ -23,14 +18,14 @@ async function savePicture(plot, about, format, paper, ink) {
     }
     for (const line of lines) {
       y += 1.3 * size;
-      element(picture, "text", { x: margin, y, fill: ink, style: `font: ${ruler.font}` }).textContent = line;
+      addSvg(picture, "text", { x: margin, y, fill: ink, style: `font: ${ruler.font}` }).textContent = line;
     }
     y += 6;
   }
   write(about.title, 18, 700);
   write(about.subtitle, 13, 400);
   for (const layer of layers) {
-    const holder = element(picture, "g", { transform: `translate(${margin} ${y})` });
+    const holder = addSvg(picture, "g", { transform: `translate(${margin} ${y})` });
     holder.appendChild(layer.cloneNode(true)).style.overflow = "visible";
   }
   y += plotHeight;

@@ -55,7 +55,7 @@ class Ratings:
     def levels(self, factor: str) -> list[str]:
         """The values that a factor takes here, in display order."""
         self.require([factor])
-        return list(self._coded[factor].categories.tolist())
+        return list(self._levels[factor])
 
     def codes(self, column: str) -> NDArray[np.intp]:
         """Each rating's participant, or level of a factor, as a number from 0."""
@@ -102,12 +102,18 @@ class Ratings:
             str(name): pd.Categorical(self.frame[name]) for name in self.frame if name != "rating"
         }
 
+    @cached_property
+    def _levels(self) -> dict[str, list[str]]:
+        return {factor: self._coded[factor].categories.tolist() for factor in self.factors}
+
     def _rows(self, keep: NDArray[np.bool_]) -> "Ratings":
         columns: dict[str, object] = {}
         for name, column in self._coded.items():
             codes = column.codes[keep]
             used = np.bincount(codes, minlength=len(column.categories)) > 0
             kind = column.dtype if used.all() else pd.CategoricalDtype(column.categories[used])
-            columns[name] = pd.Categorical.from_codes((used.cumsum() - 1)[codes], dtype=kind)
+            columns[name] = pd.Categorical.from_codes(
+                (used.cumsum() - 1)[codes], dtype=kind, validate=False
+            )
             columns.setdefault("rating", self.frame["rating"].to_numpy()[keep])
         return replace(self, frame=pd.DataFrame(columns))

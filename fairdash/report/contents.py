@@ -6,7 +6,7 @@ from datetime import date
 
 from fairdash.charts import comparisons, findings, notions
 from fairdash.charts.distribution import diverging_bars
-from fairdash.charts.heatmap import Layout, heatmap
+from fairdash.charts.heatmap import Layout, heatmap, heatmap_cells
 from fairdash.charts.story import STORY
 from fairdash.errors import InputError
 from fairdash.ratings.design import default_layout, default_model, usable_factors
@@ -16,7 +16,7 @@ from fairdash.report.reproduce import model_recipe, version_of, wilcoxon_recipe
 from fairdash.stats.ordinal import fit_ordinal
 from fairdash.stats.pairwise import compare_levels
 from fairdash.stats.strata import strata
-from fairdash.stats.summaries import default_cut, summarise
+from fairdash.stats.summaries import default_cut
 from fairdash.studies import published
 from fairdash.wording import comparisons as words
 from fairdash.wording.findings import INTRODUCTION, THEMES, WHAT_THEY_SAW
@@ -87,7 +87,7 @@ def ratings_report(
     report.heading("What people preferred")
     share = Quantity(ratings, "share", default_cut(ratings))
     layout = Layout.default(ratings, usable)
-    report.chart(heatmap(summarise(ratings, layout.factors, "share", share.cut), layout, share))
+    report.chart(heatmap(heatmap_cells(share, layout), layout, share))
     report.chart(diverging_bars(share, default_layout(ratings, usable)[0], None))
     report.paragraph(
         f"{GLOSSARY['Interval']} They allow for repeated answers from one person.", "Intervals."

@@ -9,8 +9,7 @@ from typing import Any
 import pandas as pd
 from plotly.offline import get_plotlyjs
 
-from fairdash.charts.chart import Chart
-from fairdash.locations import PACKAGE
+from fairdash.charts.chart import SCRIPTS, Chart
 from fairdash.origin import Origin
 from fairdash.report.reproduce import Recipe
 from fairdash.wording.numbers import p_number
@@ -38,15 +37,12 @@ class Document:
             self._parts.append(f"<ul>{items}</ul>")
 
     def chart(self, chart: Chart) -> None:
-        about = {"title": chart.title, "subtitle": chart.subtitle, "source": str(chart.origin)}
-        figure = json.loads(chart.figure.to_json())
-        figure["layout"].pop("template", None)  # Streamlit's has stand-ins for its colours
         self._parts.append(
-            f'<figure data-figure="{escape(json.dumps(figure))}" '
-            f'data-about="{escape(json.dumps(about))}">'
+            f'<figure data-figure="{escape(chart.figure_json)}" '
+            f'data-about="{escape(json.dumps(chart.about))}">'
             f"<h3>{escape(chart.title)} {_badge(chart.origin)}</h3><p>{escape(chart.subtitle)}</p>"
             f'<div class="plot" role="img" aria-label="{escape(chart.title)}"></div>'
-            f"<figcaption>{escape(about['source'])} <button>PNG</button> "
+            f"<figcaption>{escape(str(chart.origin))} <button>PNG</button> "
             "<button>SVG</button></figcaption></figure><details><summary>The "
             f"numbers</summary>{_table(chart.table)}</details>"
         )
@@ -64,7 +60,7 @@ class Document:
         style, script = (
             _asset(Path(__file__).with_name(f"report.{kind}")) for kind in ("css", "js")
         )
-        scripts = (get_plotlyjs(), _asset(PACKAGE / "charts" / "save_picture.js") + script)
+        scripts = (get_plotlyjs(), "".join(map(_asset, SCRIPTS)) + script)
         return (
             '<!doctype html>\n<html lang="en"><head><meta charset="utf-8">'
             '<meta name="viewport" content="width=device-width, initial-scale=1">'

@@ -9,6 +9,8 @@ from fairdash.escaping import for_spreadsheet
 from fairdash.ratings.table import Ratings
 from fairdash.stats.ordinal import OrdinalFit
 from fairdash.stats.pairwise import LevelComparison
+from fairdash.studies.grades import GradeComparison
+from fairdash.studies.published import FAIR_FROM
 from fairdash.wording.numbers import listed
 from fairdash.wording.preferences import sample_size
 
@@ -86,7 +88,7 @@ def wilcoxon_recipe(result: LevelComparison, ratings: Ratings) -> Recipe:
     methods = (
         f"{_opening(ratings)}. Each participant's ratings were averaged within each level of "
         f"{result.factor}, and levels were compared with two-sided Wilcoxon {listed(tests)} tests "
-        "(exact below 50 values without ties or zeros, and otherwise with a continuity correction)"
+        f"({_WILCOXON_METHOD})"
         f"{', adjusted by the method of Holm' * (len(levels) > 2)}, at α = {result.alpha:g}. "
         f"Effect sizes are rank-biserial correlations. The analysis used {version_of('fairdash')}."
     )
@@ -115,6 +117,40 @@ print(tests)
     return Recipe(methods, python, r)
 
 
+def grades_recipe(result: GradeComparison) -> Recipe:
+    methods = (
+        f"{_opening(result.ratings)}, of rankings that departed from score order, with a "
+        f"{result.split} split and {result.groups} groups. Similar and dissimilar grades were "
+        "compared in two ways: by a Wilcoxon signed-rank test on the shares of ratings of "
+        f"{FAIR_FROM} or more, paired by scenario and advantaged group ({len(result.cells)} "
+        "pairs), and by a Wilcoxon rank-sum test on each participant's mean rating. Both were "
+        f"two-sided ({_WILCOXON_METHOD}). The analysis used {version_of('fairdash')}."
+    )
+    python = f"""{_python_reading(result.ratings, ["scenario", "advantage", "grades"])}
+frame = ratings.frame.assign(percent=100 * (ratings.frame["rating"] >= {FAIR_FROM}))
+cells = frame.groupby(["scenario", "advantage", "grades"])["percent"].mean().unstack().dropna()
+people = frame.groupby(["grades", "participant"])["rating"].mean()
+by_rankings = fairdash.signed_rank(cells["similar"], cells["dissimilar"])
+by_people = fairdash.rank_sum(people["similar"], people["dissimilar"])
+print(by_rankings, by_people, sep="\\n")
+"""
+    r = f"""{_R_READING}
+rating <- as.integer(raw$rating)
+average <- function(x) sum(x) / length(x)
+ranking <- paste(raw$scenario, raw$advantage)
+cells <- tapply(100 * (rating >= {FAIR_FROM}), list(ranking, raw$grades), average)
+people <- tapply(rating, list(raw$participant, raw$grades), average)
+test <- function(x, ...) suppressWarnings(wilcox.test(x[, "similar"], x[, "dissimilar"], ...))
+both <- list(by_rankings = test(cells, paired = TRUE), by_people = test(people))
+tests <- data.frame(statistic = sapply(both, `[[`, "statistic"), p = sapply(both, `[[`, "p.value"))
+print(tests)
+"""
+    return Recipe(methods, python, r)
+
+
+_WILCOXON_METHOD = (
+    "exact below 50 values without ties or zeros, and otherwise with a continuity correction"
+)
 _R_READING = f"""raw <- read.csv("{DATA_FILE}", colClasses = "character", check.names = FALSE,
                 na.strings = "", fileEncoding = "UTF-8-BOM")"""
 

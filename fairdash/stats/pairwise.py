@@ -2,7 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache
+from importlib import import_module
 from itertools import combinations
+from threading import Timer
 
 import numpy as np
 import pandas as pd
@@ -75,6 +78,12 @@ def compare_levels(
     )
     overall = _overall_test(means) if len(levels) > 2 else None
     return LevelComparison(factor, alpha, int(answers.size().max()), summary, pairs, overall)
+
+
+@cache
+def load_in_background() -> None:
+    """Start importing what the tests need, for a reader who may be about to ask for one."""
+    Timer(0.5, import_module, ["pingouin"]).start()
 
 
 def _test_pair(means: pd.DataFrame, a: str, b: str) -> dict[str, object]:

@@ -13,6 +13,7 @@ from fairdash.studies.published import FAIR_FROM, ranking_table
 class GradeComparison:
     split: str
     groups: str
+    ratings: Ratings  # those that were compared
     cells: pd.DataFrame  # scenario, advantage, and the share rated fair: similar, dissimilar
     by_cells: WilcoxonResult  # the paper's form, as far as it can be inferred
     by_people: WilcoxonResult  # on each participant's mean
@@ -35,6 +36,7 @@ def compare_grades(study: Ratings) -> list[GradeComparison]:
             GradeComparison(
                 str(split),
                 str(groups),
+                study.where(split=split, groups=groups, scenario=part["scenario"].unique()),
                 (cells / 100).rename_axis(columns=None).reset_index(),
                 signed_rank(cells["similar"], cells["dissimilar"]),
                 rank_sum(people["similar"], people["dissimilar"]),

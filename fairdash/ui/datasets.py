@@ -18,7 +18,7 @@ from fairdash.ui import view
 
 T = TypeVar("T")
 SAMPLE, FILE, UPLOAD, ROOM = "sample", "file", "upload", "room"
-_RESULTS_KEPT = 30
+_RESULTS_KEPT = 40
 
 
 @dataclass
@@ -86,10 +86,13 @@ def follow_link() -> None:
     view.put("data", [active_key()])
 
 
-def remembered(key: Hashable, compute: Callable[[], T]) -> T:
+def remembered(key: Hashable, compute: Callable[[], T], waiting: str = "Working it out…") -> T:
     """A result for the active ratings, worked out once. The oldest are forgotten."""
     results, slot = _shelf().results, (identity(), key)
-    result: T = results.pop(slot) if slot in results else compute()
+    if slot not in results:
+        with st.spinner(waiting):
+            results[slot] = compute()
+    result: T = results.pop(slot)
     results[slot] = result
     while len(results) > _RESULTS_KEPT:
         del results[next(iter(results))]

@@ -14,6 +14,7 @@ from fairdash import hosting
 from fairdash.errors import InputError, quoted
 from fairdash.escaping import for_markdown
 from fairdash.ui import datasets, show, view
+from fairdash.ui.components.chart import load_plotly
 from fairdash.ui.link_keys import LINK_KEYS
 
 
@@ -21,14 +22,14 @@ from fairdash.ui.link_keys import LINK_KEYS
 class Page:
     script: str
     icon: str
-    uses_ratings: bool = False
+    always_on_ratings: bool = False  # Plan, in contrast, uses them in one view
 
 
 # Streamlit's own menu cannot be used: see "Pages" in docs/architecture.md.
 PAGES = {
     "Findings": Page("app.py", "lightbulb"),
-    "Preferences": Page("pages/Preferences.py", "grid_on", uses_ratings=True),
-    "Comparisons": Page("pages/Comparisons.py", "compare_arrows", uses_ratings=True),
+    "Preferences": Page("pages/Preferences.py", "grid_on", always_on_ratings=True),
+    "Comparisons": Page("pages/Comparisons.py", "compare_arrows", always_on_ratings=True),
     "Playground": Page("pages/Playground.py", "swap_vert"),
     "Notions": Page("pages/Notions.py", "balance"),
     "Quiz": Page("pages/Quiz.py", "quiz"),
@@ -41,56 +42,59 @@ PAGES = {
 
 @contextmanager
 def page(name: str, title: str) -> Iterator[None]:
-    _begin(name, "wide")
-    with st.container(horizontal=True, vertical_alignment="center"):
-        st.title(title, anchor=False, width="content")
-        badge = st.empty()
-    notices = st.container()
-    if PAGES[name].uses_ratings:
-        with notices:
-            datasets.follow_link()
-        with badge, suppress(InputError):  # the page itself will say what is wrong
-            show.origin_badge(datasets.origin())
-    try:
-        yield
-    except InputError as error:
-        show.problem(error)
-    _note_ignored(notices)
-    view.finish()
+    with _begin(name, "wide"):
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.title(title, anchor=False, width="content")
+            badge = st.empty()
+        notices = st.container()
+        if PAGES[name].always_on_ratings:
+            with notices:
+                datasets.follow_link()
+            with badge, suppress(InputError):  # the page itself will say what is wrong
+                show.origin_badge(datasets.origin())
+        with _finishing(notices):
+            yield
     _menu(name)
 
 
 @contextmanager
 def bare_page(name: str, style: Literal["phone", "stage"]) -> Iterator[None]:
     """No menu and no title."""
-    _begin(name, "centered" if style == "phone" else "wide", style)
+    with (
+        _begin(name, "centered" if style == "phone" else "wide", style),
+        _finishing(st.container()),
+    ):
+        yield
+
+
+@contextmanager
+def _finishing(notices: DeltaGenerator) -> Iterator[None]:
     try:
         yield
     except InputError as error:
         show.problem(error)
-    _note_ignored(st.container())
-    view.finish()
-
-
-def _note_ignored(place: DeltaGenerator) -> None:
     if ignored := view.current().ignored:
-        place.info(
+        notices.info(
             f"This link's setting for {for_markdown(quoted(ignored))} does not apply here, so "
             "the default is shown."
         )
+    view.finish()
 
 
-def _begin(name: str, layout: Literal["wide", "centered"], *styles: str) -> None:
+def _begin(name: str, layout: Literal["wide", "centered"], *styles: str) -> DeltaGenerator:
     st.set_page_config(
         page_title=f"{name} · {hosting.setting('TITLE', 'fairdash')}",
         page_icon=_asset("icon.svg"),
         layout=layout,
         initial_sidebar_state=210,
     )
-    st.html(
-        f"<style>{''.join(_asset(f'styles/{style}.css') for style in ('common', *styles))}</style>"
-    )
+    sheets = "".join(_asset(f"styles/{style}.css") for style in ("common", "chart", *styles))
+    st.html(f"<style>{sheets}</style>")
+    body = st.container()
+    if "phone" not in styles:  # the audience has no chart to draw
+        load_plotly()
     view.begin(name)
+    return body
 
 
 @cache

@@ -52,7 +52,9 @@ class ModelChoice:
 
 def choose_model(ratings: Ratings, allow_each: bool = True) -> ModelChoice:
     usable = usable_factors(ratings)
-    default_factors, default_by = default_model(ratings)
+    default_factors, default_by = datasets.remembered(
+        "default model", lambda: default_model(ratings)
+    )
     with st.container(horizontal=True, vertical_alignment="bottom"):
         factors = controls.select_many(
             "Compare",
@@ -80,10 +82,11 @@ def model_view(ratings: Ratings, alpha: float) -> None:
     model = choose_model(ratings)
 
     def fitted(one: ModelChoice) -> OrdinalFit:
-        with st.spinner("Fitting the model…"):
-            return datasets.remembered(
-                ("model", one.key, alpha), lambda: fit_ordinal(one.part(), one.factors, alpha=alpha)
-            )
+        return datasets.remembered(
+            ("model", one.key, alpha),
+            lambda: fit_ordinal(one.part(), one.factors, alpha=alpha),
+            "Fitting the model…",
+        )
 
     if not model.factors:
         st.info("Choose one to three factors under Compare.")
@@ -112,7 +115,9 @@ def _one_fit(fit: OrdinalFit) -> None:
         _explain(detail)
         show.table(_TABLES[detail](fit), fit.ratings.origin, f"model-{detail}")
     elif len(fit.cells()) <= MAX_MATRIX_CELLS:
-        show.chart(contrast_matrix(fit), "model-pairs")
+        show.chart(
+            datasets.remembered(("matrix", fit), lambda: contrast_matrix(fit)), "model-pairs"
+        )
     else:
         st.info(f"A matrix shows up to {MAX_MATRIX_CELLS} cells. Every pair is under Contrasts.")
 
@@ -121,15 +126,17 @@ def _summary(fit: OrdinalFit, key: str) -> None:
     left, right = st.columns([7, 3], gap="medium")
     with left:
         if fit.cells()["estimate"].notna().any():
-            show.chart(interaction_plot(fit), key)
+            show.chart(datasets.remembered(("plot", fit), lambda: interaction_plot(fit)), key)
     with right:
         st.subheader(
             f"What the model finds {show.badge(fit.ratings.origin)}",
             anchor=False,
             help=GLOSSARY["Ordinal model"],
         )
-        with st.spinner("Testing the terms…"):
-            show.sentences([*words.term_sentences(fit), words.participant_sentence(fit)])
+        terms = datasets.remembered(
+            ("terms", fit), lambda: words.term_sentences(fit), "Testing the terms…"
+        )
+        show.sentences([*terms, words.participant_sentence(fit)])
         st.caption(for_markdown(words.tukey_sentence(fit)), help=GLOSSARY["p"])
     takeaway.reproduction(fit.ratings, lambda: model_recipe(fit), key)
 

@@ -7,20 +7,20 @@ from fairdash.charts.paper import grade_pairs, printed_against_recomputed
 from fairdash.errors import InputError
 from fairdash.escaping import for_markdown
 from fairdash.ratings.table import Ratings
+from fairdash.report.reproduce import grades_recipe
 from fairdash.studies.check import RULES, check_against_paper
 from fairdash.studies.grades import compare_grades
 from fairdash.studies.published import ranking_origin, ranking_table
 from fairdash.studies.recognition import as_study
 from fairdash.studies.sample import SAMPLE_ORIGIN
-from fairdash.ui import controls, datasets, frame, show
+from fairdash.ui import controls, datasets, frame, show, takeaway
 from fairdash.wording.comparisons import grade_sentences
 
 
 def grades_view(ratings: Ratings) -> None:
     if (study := _study(ratings, "grades")) is None:
         return
-    with st.spinner("Running the tests…"):
-        results = datasets.remembered("grades", lambda: compare_grades(study))
+    results = datasets.remembered("grades", lambda: compare_grades(study), "Running the tests…")
     if not results:
         raise InputError("These ratings have no two conditions that differ in grades alone.")
     if ratings.origin == SAMPLE_ORIGIN:
@@ -38,6 +38,7 @@ def grades_view(ratings: Ratings) -> None:
         st.subheader(f"The test, in two forms {show.badge(ratings.origin)}", anchor=False)
         for heading, text in grade_sentences(result, printed[result.split, result.groups]).items():
             st.markdown(f"**{heading}.** {for_markdown(text)}")
+    takeaway.reproduction(result.ratings, lambda: grades_recipe(result), "grades")
     st.subheader("Every setting", anchor=False)
     rows = [
         {
@@ -61,7 +62,9 @@ def check_view(ratings: Ratings) -> None:
         _side_by_side(study)
     st.subheader("Misprints in the paper", anchor=False)
     misprints = ranking_table("misprints")
-    st.table(misprints.map(for_markdown), hide_index=True, border="horizontal", alt="Misprints")
+    show.small_table(
+        {name.capitalize(): misprints[name] for name in misprints.columns}, "Misprints"
+    )
     show.source_line(misprints, ranking_origin("with our readings"), "misprints")
 
 
@@ -79,8 +82,9 @@ def _side_by_side(study: Ratings) -> None:
             "study's own, a re-analysis). The limits are strict: with 40 new people, chance alone "
             "moves a contrast by about 0.6. Look first at the pattern and the verdicts."
         )
-    with st.spinner("Refitting every condition…"):
-        table = datasets.remembered("check", lambda: check_against_paper(study))
+    table = datasets.remembered(
+        "check", lambda: check_against_paper(study), "Refitting every condition…"
+    )
     kinds = {kind.lower().replace(" ", "-"): kind for kind in RULES if kind in set(table["kind"])}
     left, right = st.columns([3, 2], gap="medium")
     with right:
@@ -96,6 +100,10 @@ def _side_by_side(study: Ratings) -> None:
             "5 and 7; it is inferred for 6 and 8 to 12, and only assumed for 1 to 4."
         )
     show.table(rows, study.origin, "check")
+    st.caption(
+        "Each condition's methods paragraph and code are under Group letters, and those for V are "
+        "under Similar or dissimilar grades."
+    )
 
 
 def _study(ratings: Ratings, view: str) -> Ratings | None:

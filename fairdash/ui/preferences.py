@@ -1,17 +1,13 @@
 """The three views of the Preferences page."""
 
 from collections.abc import Sequence
-from typing import Any
 
-import pandas as pd
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from fairdash.charts.distribution import cell_columns, diverging_bars
-from fairdash.charts.heatmap import Layout, cell_name, heatmap
+from fairdash.charts.distribution import diverging_bars
+from fairdash.charts.heatmap import Layout, heatmap_cells
 from fairdash.errors import InputError
-from fairdash.escaping import for_markdown
-from fairdash.origin import Origin
 from fairdash.ratings.design import (
     MOST_LEVELS,
     default_layout,
@@ -20,16 +16,14 @@ from fairdash.ratings.design import (
     usable_factors,
 )
 from fairdash.ratings.table import Ratings
-from fairdash.stats.summaries import Measure, default_cut, difference, summarise
+from fairdash.stats.summaries import Measure, default_cut, difference
 from fairdash.studies.published import FAIR_FROM
-from fairdash.studies.recognition import judged_scenario
-from fairdash.studies.sample import SAMPLE_ORIGIN, printed_in
-from fairdash.ui import controls, filters, show, view
-from fairdash.ui.ranking_tables import judged_ranking
+from fairdash.studies.sample import SAMPLE_ORIGIN
+from fairdash.ui import controls, datasets, filters, show
+from fairdash.ui.heatmap_view import Grid, heatmap_and_cell
 from fairdash.wording.preferences import Quantity
 
 _MEASURES: dict[str, Measure] = {"share": "share", "mean": "mean", "median": "median"}
-_MOST_COLUMNS = 60
 
 
 def levels_view(ratings: Ratings, bar: DeltaGenerator) -> None:
@@ -49,10 +43,12 @@ def levels_view(ratings: Ratings, bar: DeltaGenerator) -> None:
             ):
                 controls.toggle("Printed cells only", "printed")
     ratings = filters.apply(ratings, chosen)
-    cells = summarise(ratings, layout.factors, measure, cut)
-    if is_sample and (measure, cut) == ("share", FAIR_FROM):
-        cells["printed_in"] = printed_in(ratings, cells, layout.factors)
-    _heatmap_and_cell(cells, layout, Quantity(ratings, measure, cut), None, only_printed)
+    quantity = Quantity(ratings, measure, cut)
+    grid = datasets.remembered(
+        ("heatmap", filters.signature(chosen), layout, measure, cut, only_printed),
+        lambda: Grid.of(heatmap_cells(quantity, layout), layout, quantity, only_printed),
+    )
+    heatmap_and_cell(grid, quantity, None, only_printed)
 
 
 def difference_view(ratings: Ratings, bar: DeltaGenerator) -> None:
@@ -79,8 +75,14 @@ def difference_view(ratings: Ratings, bar: DeltaGenerator) -> None:
     ratings = filters.apply(ratings, chosen).where(**{across: [a, b]})
     if ratings.origin == SAMPLE_ORIGIN:
         st.caption("Most of these differences rest on simulated estimates, so none is a finding.")
-    cells = difference(ratings, layout.factors, measure, cut, across, (a, b))
-    _heatmap_and_cell(cells, layout, Quantity(ratings, measure, cut, (a, b)), across)
+    quantity = Quantity(ratings, measure, cut, (a, b))
+    grid = datasets.remembered(
+        ("difference", filters.signature(chosen), layout, measure, cut, across, a, b),
+        lambda: Grid.of(
+            difference(ratings, layout.factors, measure, cut, across, (a, b)), layout, quantity
+        ),
+    )
+    heatmap_and_cell(grid, quantity, across)
 
 
 def distribution_view(ratings: Ratings, bar: DeltaGenerator) -> None:
@@ -108,68 +110,14 @@ def _cut(ratings: Ratings) -> int:
 
 
 def _layout(ratings: Ratings, factors: Sequence[str]) -> Layout:
-    columns, rows, panels = vars(Layout.default(ratings, factors)).values()
+    default = datasets.remembered(("layout", *factors), lambda: Layout.default(ratings, factors))
     with st.popover("Layout"):
-        columns = controls.select_optional("Columns", "columns", factors, columns)
+        columns = controls.select_optional("Columns", "columns", factors, default.columns)
         rest = [factor for factor in factors if factor != columns]
-        rows = controls.select_optional("Rows", "rows", rest, rows)
+        rows = controls.select_optional("Rows", "rows", rest, default.rows)
         panels = controls.select_optional(
-            "Panels", "panels", [f for f in rest if f != rows], panels
+            "Panels", "panels", [f for f in rest if f != rows], default.panels
         )
     if not columns and not rows:
         raise InputError("Choose a factor for the columns or the rows, under Layout.")
     return Layout(columns, rows, panels)
-
-
-def _heatmap_and_cell(
-    cells: pd.DataFrame,
-    layout: Layout,
-    quantity: Quantity,
-    across: str | None,
-    only_printed: bool = False,
-) -> None:
-    if layout.columns and (count := cells[layout.columns].nunique()) > _MOST_COLUMNS:
-        raise InputError(
-            f"“{layout.columns}” would make {count} columns, and at most {_MOST_COLUMNS} fit. "
-            "Put it in the rows under Layout, or filter it."
-        )
-    levels = [dict(zip(layout.factors, row, strict=True)) for row in cells[layout.factors].values]
-    names = {"|".join(cell.values()): cell_name(cell) for cell in levels}
-    keys = list(names)
-    printed = [bool(table) for table in cells.get("printed_in", [])]
-    first = keys[printed.index(True) if any(printed) else 0]
-    selected = keys.index(controls.setting("cell", names, first))
-    left, right = st.columns([7, 3], gap="medium")
-    with left:
-        drawn = heatmap(cells, layout, quantity, selected, only_printed)
-        show.chart(drawn, "heatmap", on_click=lambda point: view.change("cell", [keys[point]]))
-    with right, st.container(border=True):
-        controls.select("Click a cell, or choose one here", "cell", names, first, width=None)
-        _cell_details(levels[selected], cells.iloc[selected], quantity, across, only_printed)
-
-
-def _cell_details(
-    levels: dict[str, str],
-    summary: "pd.Series[Any]",
-    quantity: Quantity,
-    across: str | None,
-    only_printed: bool,
-) -> None:
-    cell, table = quantity.ratings.where(**levels), summary.get("printed_in")
-    if table or not only_printed:
-        show.origin_badge(Origin("Published", table) if table else cell.origin, short=not table)
-        interval = quantity.with_interval(summary["estimate"], summary["low"], summary["high"])
-        st.markdown(f"{for_markdown(quantity.name)}:  \n**{for_markdown(interval)}**")
-        if table:
-            st.caption("The interval is ours, from the printed share of 40 people.")
-    else:
-        st.markdown("The paper prints no share for this cell.")
-    sides = {} if only_printed else {"All the answers": cell}
-    if across and quantity.pair:
-        sides = {f"{across}: {level}": cell.where(**{across: level}) for level in quantity.pair}
-    for at, (name, side) in enumerate(sides.items()):
-        show.chart(cell_columns(Quantity(side, "share", quantity.cut), name), f"cell-{at + 1}")
-    if scenario := judged_scenario(next(iter(sides.values()), cell)):
-        judged_ranking(scenario)
-    elif judged_scenario(cell.where(**{f: cell.frame[f].iloc[0] for f in cell.factors})):
-        st.caption("This cell pools several rankings. Lay out by condition or split to see one.")

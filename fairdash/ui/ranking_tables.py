@@ -1,23 +1,21 @@
 """The three tables that the study's participants saw."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 
-import pandas as pd
 import streamlit as st
 
-from fairdash.escaping import for_markdown
 from fairdash.ranking.candidates import Ranking, Readout, linear_awards
 from fairdash.ranking.scenarios import Scenario
-from fairdash.ui import frame
+from fairdash.ui import frame, show
 from fairdash.wording.numbers import dollars, percent
 
 
 def students(ranking: Ranking) -> None:
-    _table(_people(ranking.in_score_order()), "The students, best grade first")
+    show.small_table(_people(ranking.in_score_order()), "The students, best grade first")
 
 
 def proposed(ranking: Ranking, awards: Iterable[float]) -> None:
-    _table({**_people(ranking), "Award": map(dollars, awards)}, "The ranking, top first")
+    show.small_table({**_people(ranking), "Award": map(dollars, awards)}, "The ranking, top first")
 
 
 def awards_by_group(readout: Readout) -> None:
@@ -27,7 +25,7 @@ def awards_by_group(readout: Readout) -> None:
         "Students": [f"{group.people:,} ({percent(group.share_of_people)})" for group in groups],
         "Awards": [f"{dollars(g.amount)} ({percent(g.share_of_awards)})" for g in groups],
     }
-    _table(columns, "Each group's share of the students and of the awards")
+    show.small_table(columns, "Each group's share of the students and of the awards")
 
 
 def judged_ranking(scenario: Scenario) -> None:
@@ -52,8 +50,3 @@ def playground_settings(scenario: Scenario) -> dict[str, str]:
 def _people(ranking: Ranking) -> dict[str, Iterable[str]]:
     grades = [f"{score:g}" for score in ranking.scores]
     return {"Student": ranking.names, "Group": ranking.groups, "Grade": grades}
-
-
-def _table(columns: Mapping[str, Iterable[str]], alt: str) -> None:
-    cells = {name: [for_markdown(value) for value in values] for name, values in columns.items()}
-    st.table(pd.DataFrame(cells), hide_index=True, border="horizontal", alt=alt)

@@ -1,20 +1,19 @@
 """Puts charts, tables and sentences on the page, escaped and labelled with their origin."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
+from html import escape
 from mimetypes import guess_type
 from typing import Literal
 
 import pandas as pd
 import streamlit as st
-from streamlit.delta_generator import DeltaGenerator
 
 from fairdash import hosting
 from fairdash.charts.chart import Chart
 from fairdash.escaping import for_markdown
-from fairdash.locations import PACKAGE
 from fairdash.origin import Origin
 from fairdash.tables.export import to_csv
-from fairdash.ui.components import mount
+from fairdash.ui.components.chart import chart_element
 from fairdash.wording.numbers import p_number
 
 _BADGES: dict[str, Literal["green", "orange", "blue", "gray"]] = {
@@ -23,11 +22,10 @@ _BADGES: dict[str, Literal["green", "orange", "blue", "gray"]] = {
     "Observed": "blue",
     "Computed": "gray",
 }
-_CONFIG = {"displayModeBar": False}
 
 
-def origin_badge(origin: Origin, short: bool = False) -> None:
-    st.badge(origin.kind if short else for_markdown(origin), color=_BADGES[origin.kind])
+def origin_badge(origin: Origin) -> None:
+    st.badge(for_markdown(origin), color=_BADGES[origin.kind])
 
 
 def badge(origin: Origin) -> str:
@@ -35,30 +33,10 @@ def badge(origin: Origin) -> str:
     return f":{_BADGES[origin.kind]}-badge[{origin.kind}]"
 
 
-def chart(
-    drawn: Chart, key: str, on_click: Callable[[int], None] | None = None, downloadable: bool = True
-) -> None:
-    """The point, the figure, then the source. `on_click` gets the index of the clicked point."""
-
-    def clicked() -> None:
-        if on_click and (points := st.session_state[key].selection.points):
-            on_click(points[0]["point_index"])
-
-    with st.container(gap="xxsmall"):
-        st.subheader(f"{for_markdown(drawn.title)} {badge(drawn.origin)}", anchor=False)
-        st.markdown(f":small[{for_markdown(drawn.subtitle)}]")
-        st.plotly_chart(
-            drawn.figure,
-            key=key,
-            config=_CONFIG,
-            alt=f"{drawn.title}. {drawn.subtitle}",
-            on_select=clicked if on_click else "ignore",
-            selection_mode="points",
-        )
-        if downloadable:
-            _chart_footer(drawn, key)
-        else:
-            st.caption(for_markdown(drawn.origin))
+def chart(drawn: Chart, key: str, on_pick: Callable[[int], None] | None = None) -> None:
+    """`on_pick` gets the index of the point that was clicked, or chosen by keyboard."""
+    if chart_element(drawn, key, on_pick):
+        table(drawn.table, drawn.origin, key)
 
 
 def table(frame: pd.DataFrame, origin: Origin, key: str) -> None:
@@ -83,6 +61,17 @@ def table(frame: pd.DataFrame, origin: Origin, key: str) -> None:
             alt=key.replace("-", " "),
         )
         source_line(frame, origin, key)
+
+
+def small_table(columns: Mapping[str, Iterable[object]], alt: str) -> None:
+    """Text to read, not sort. Streamlit's own table makes each cell Markdown, which is slow."""
+    heading = "".join(f"<th>{escape(name)}</th>" for name in columns)
+    rows = (
+        "".join(f"<td>{escape(str(cell))}</td>" for cell in row)
+        for row in zip(*columns.values(), strict=True)
+    )
+    body = "".join(f"<tr>{row}</tr>" for row in (heading, *rows))
+    st.html(f'<table class="small" aria-label="{escape(alt)}">{body}</table>')
 
 
 def sentences(lines: Iterable[str]) -> None:
@@ -127,7 +116,8 @@ def file_button(
 
 
 def source_line(frame: pd.DataFrame, origin: Origin, key: str) -> None:
-    with _beside(origin):
+    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+        st.caption(for_markdown(origin))
         download(frame, origin, key)
 
 
@@ -137,24 +127,3 @@ def uploads_allowed() -> bool:
             "Uploads are switched off on this server. Run fairdash yourself to use your own files."
         )
     return not hosting.is_off("UPLOADS")
-
-
-def _beside(origin: Origin) -> DeltaGenerator:
-    row = st.container(horizontal=True, vertical_alignment="center", wrap=False)
-    row.caption(for_markdown(origin))
-    return row
-
-
-def _chart_footer(drawn: Chart, key: str) -> None:
-    menu = _beside(drawn.origin).popover(
-        "Table and save", type="tertiary", key=f"more:{key}", on_change="rerun"
-    )
-    if menu.open:
-        with menu, st.container(width=520):
-            about = {"title": drawn.title, "subtitle": drawn.subtitle, "source": str(drawn.origin)}
-            mount(
-                "pictures",
-                needs=[PACKAGE / "charts" / "save_picture.js"],
-                data={"key": key, **about},
-            )
-            table(drawn.table, drawn.origin, key)

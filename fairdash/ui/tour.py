@@ -6,7 +6,6 @@ from functools import partial
 import streamlit as st
 
 from fairdash.charts.beliefs import inequality_bars
-from fairdash.charts.chart import Chart, enlarged
 from fairdash.charts.heatmap import Layout, printed_heatmap
 from fairdash.charts.palette import colours
 from fairdash.charts.story import STORY
@@ -67,10 +66,6 @@ def _stops() -> list[tuple[str, Callable[[], None]]]:
     ]
 
 
-def _large(chart: Chart, key: str) -> None:
-    show.chart(enlarged(chart, 1.25), key, downloadable=False)
-
-
 def _task() -> None:
     ranking = Scenario("NDKL Fair 2", "4 v 4").ranking
     left, right = st.columns(2, gap="large")
@@ -102,7 +97,7 @@ def _finding(key: str) -> None:
     finding, chart = findings.built(key)
     left, right = st.columns([7, 3], gap="large")
     with left:
-        _large(chart, key)
+        show.chart(chart, key)
     right.markdown(f"**{finding.strength} evidence.** {for_markdown(finding.support)}")
 
 
@@ -112,7 +107,7 @@ def _printed() -> None:
         "The group with the higher grades", "advantage", sample.levels("advantage")
     )
     drawn = printed_heatmap(sample.where(advantage=group), Layout("scenario", "condition"))
-    show.chart(enlarged(drawn, 1.15), "printed", downloadable=False)
+    show.chart(drawn, "printed")
 
 
 def _notions() -> None:
@@ -122,7 +117,7 @@ def _notions() -> None:
         people(question, STORIES["crime"], "labels", on_edit=playground.store)
     with right:
         table = side_by_side(question)
-        _large(inequality_bars(table[table["notion"].isin(NOTIONS)]), "inequality")
+        show.chart(inequality_bars(table[table["notion"].isin(NOTIONS)]), "inequality")
 
 
 def _summary() -> None:

@@ -11,6 +11,8 @@ from fairdash.ui import controls, datasets, filters, show, takeaway
 from fairdash.wording import comparisons as words
 from fairdash.wording.glossary import GLOSSARY
 
+_DETAILS = {"pairs": "Which pairs differ", "contrasts": "Every test"}
+
 
 def wilcoxon_view(ratings: Ratings, alpha: float) -> None:
     usable = usable_factors(ratings)
@@ -23,19 +25,17 @@ def wilcoxon_view(ratings: Ratings, alpha: float) -> None:
             pair = a, controls.select("against", "b", [b for b in ratings.levels(factor) if b != a])
         chosen = filters.menu(ratings)
     ratings = filters.apply(ratings, chosen)
-    with st.spinner("Running the tests…"):
-        result = datasets.remembered(
-            ("wilcoxon", filters.signature(chosen), factor, pair, alpha),
-            lambda: compare_levels(ratings, factor, pair, alpha),
-        )
+    result = datasets.remembered(
+        ("wilcoxon", filters.signature(chosen), factor, pair, alpha),
+        lambda: compare_levels(ratings, factor, pair, alpha),
+        "Running the tests…",
+    )
 
     sentences = words.pair_sentences(result)
     several = len(sentences) > 1
     left, right = st.columns([7, 3], gap="medium")
     with left:
         show.chart(level_plot(result, ratings), "wilcoxon-levels")
-        if several:
-            show.chart(wilcoxon_matrix(result, ratings), "wilcoxon-matrix")
     with right:
         st.subheader(
             f"What the tests find {show.badge(ratings.origin)}",
@@ -43,8 +43,9 @@ def wilcoxon_view(ratings: Ratings, alpha: float) -> None:
             help=GLOSSARY["Wilcoxon test"],
         )
         show.sentences([*([] if several else sentences), *words.wilcoxon_method(result)])
-    st.subheader(
-        "Every pair" if several else "The test", anchor=False, help=GLOSSARY["Effect size"]
-    )
-    show.table(result.pairs.assign(result=sentences), ratings.origin, "wilcoxon-pairs")
     takeaway.reproduction(ratings, lambda: wilcoxon_recipe(result, ratings), "wilcoxon")
+    if several and controls.segments("In detail", "detail", _DETAILS) == "pairs":
+        show.chart(wilcoxon_matrix(result, ratings), "wilcoxon-matrix")
+    else:
+        st.caption(f"Effect size: {GLOSSARY['Effect size']}")
+        show.table(result.pairs.assign(result=sentences), ratings.origin, "wilcoxon-pairs")

@@ -27,8 +27,8 @@ def choose(page, option):
     settle(page)
 
 
-def click_point(page, index, chart=0):
-    points = page.locator(".js-plotly-plot").nth(chart).locator(".scatterlayer .point")
+def click_point(page, index):
+    points = page.locator(".chart").first.locator(".scatterlayer .point, .cells text")
     points.nth(index).scroll_into_view_if_needed()
     box = points.nth(index).bounding_box()
     page.mouse.move(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)

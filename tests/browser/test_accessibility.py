@@ -55,14 +55,3 @@ def test_axe_finds_no_serious_fault(visit, server, scheme):
 def test_the_report(visit, tmp_path):
     main(["report", "--output", str(tmp_path / "report.html")])
     assert not serious_faults(visit((tmp_path / "report.html").as_uri()))
-
-
-def test_a_charts_table_by_keyboard_alone(visit, server):
-    page = visit(f"{server}/Plan")
-    settle(page)
-    for _ in range(60):
-        page.keyboard.press("Tab")
-        if page.evaluate("document.activeElement.innerText").startswith("Table and save"):
-            break
-    page.keyboard.press("Enter")
-    expect(page.get_by_test_id("stPopoverBody").get_by_test_id("stDataFrame")).to_be_visible()

@@ -13,15 +13,14 @@ def test_from_upload_to_heatmap_letters_and_wilcoxon(visit, server):
     page = visit(f"{server}/Data")
     upload(page, "mine.csv", BALANCED.read_bytes())
     go_to(page, "Preferences")
-    expect(page.locator(".textpoint")).to_have_count(14)
+    expect(page.locator(".cells text")).to_have_count(14)
     go_to(page, "Comparisons")
     expect(page.get_by_text("Tukey-adjusted over 14 cells")).to_be_visible()
-    page.get_by_role("button", name="Table and save").first.click()
+    page.get_by_role("button", name="Table").first.click()
     with page.expect_download() as download:
-        page.get_by_test_id("stPopoverBody").get_by_role("button", name="CSV").click()
+        page.get_by_role("button", name="CSV").click()
     cells = pd.read_csv(download.value.path())
     assert (len(cells), set(cells["data_origin"])) == (14, {"Observed: mine.csv"})
-    page.keyboard.press("Escape")
     choose(page, "Wilcoxon tests")
     expect(page.get_by_text("Holm-adjusted over 21 pairs")).to_be_visible()
 
@@ -37,11 +36,11 @@ def test_clicking_a_cell_selects_it_and_the_choice_survives_a_visit_elsewhere(vi
     page = visit(f"{server}/Preferences")
     settle(page)
     click_point(page, 9)
-    chosen = page.get_by_role("combobox", name="Click a cell")
-    expect(chosen).to_have_value("black · condition 3 · NDKL Fair 1")
+    chosen = page.get_by_role("strong").get_by_text("black · condition 3 · NDKL Fair 1")
+    expect(chosen).to_be_visible()
     go_to(page, "Playground")
     go_to(page, "Preferences")
-    expect(chosen).to_have_value("black · condition 3 · NDKL Fair 1")
+    expect(chosen).to_be_visible()
 
 
 def test_a_large_upload_never_touches_the_disk(visit, tmp_path):

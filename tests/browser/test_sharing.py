@@ -40,13 +40,13 @@ def test_a_link_shows_the_same_view_on_a_fresh_server(visit, server):
 def test_a_chart_saves_with_its_title_and_source(visit, server):
     page = visit(server)
     settle(page)
-    page.get_by_role("button", name="Table and save").first.click()
-    svg = ElementTree.parse(saved(page, page.get_by_role("button", name="Save as SVG")))
+    expect(page.locator(".chart .point").first).to_be_visible()
+    svg = ElementTree.parse(saved(page, page.get_by_role("button", name="Save as SVG").first))
     words = "".join(svg.getroot().itertext())
     assert all(
         part in words for part in ("The further from", "Fair by ARP", "Published: Alkhathlan")
     )
-    picture = Image.open(saved(page, page.get_by_role("button", name="Save as PNG")))
+    picture = Image.open(saved(page, page.get_by_role("button", name="Save as PNG").first))
     assert len(set(picture.getcolors(10**6))) > 100
 
 

@@ -37,7 +37,7 @@ def test_a_presenter_a_projector_and_a_phone(visit, server):
     expect(phone.get_by_text("Question 2 of 7")).to_be_visible()
 
     expect(screen.get_by_test_id("stMetricValue")).to_have_text(["1", "0", "1"])
-    expect(screen.locator(".js-plotly-plot")).to_have_count(0)
+    expect(screen.locator(".chart")).to_have_count(0)
     console.reload()
     console.get_by_role("button", name="Reveal the results").click()
     expect(screen.get_by_role("heading", name="This room: 1 person")).to_be_visible()

@@ -10,11 +10,13 @@ import streamlit as st
 _HERE = Path(__file__).parent
 
 
-def mount(name: str, *, needs: Sequence[Path] = (), **arguments: Any) -> None:
+def mount(
+    name: str, *, needs: Sequence[Path] = (), isolated: bool = True, **arguments: Any
+) -> None:
     script = "".join(map(_source, [_HERE / "dom.js", *needs, _HERE / f"{name}.js"]))
     # Registered on each run, because a registry lasts only as long as its Streamlit runtime.
     component = st.components.v2.component(
-        name, js=script, css=_source(_HERE / f"{name}.css") or None
+        name, js=script, css=_source(_HERE / f"{name}.css") or None, isolate_styles=isolated
     )
     component(**arguments)
 

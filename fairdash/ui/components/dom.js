@@ -5,3 +5,7 @@ function add(parent, tag, className, text = "") {
   element.textContent = text;
   return element;
 }
+
+function setText(element, text) {
+  if (element.textContent !== text) element.textContent = text;
+}

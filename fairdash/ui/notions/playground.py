@@ -33,9 +33,7 @@ def playground_view() -> None:
     rates = {key: notion.rate for key, notion in words.NOTIONS.items()}
     rates |= {"EP": "predicted wrongly, of everyone"} if error_rate else {}
     st.subheader("The rates behind it", anchor=False)
-    rates_table(
-        table, GROUPS, {key: f"**{words.notion_name(key)}**  \n{rates[key]}" for key in rates}
-    )
+    rates_table(table, GROUPS, {key: f"{words.notion_name(key)}:\n{rates[key]}" for key in rates})
     st.caption(
         "A rate is undefined when it is a share of nobody. As in the study, the inequality then "
         "counts that group as average."

@@ -4,8 +4,8 @@ import math
 from collections.abc import Iterable, Mapping
 
 import pandas as pd
-import streamlit as st
 
+from fairdash.ui import show
 from fairdash.wording.numbers import percent
 
 
@@ -14,13 +14,13 @@ def rates_table(table: pd.DataFrame, groups: Iterable[str], names: Mapping[str, 
     rows = table.groupby("notion", sort=False)
     cells = {
         group: [
-            "  \n".join(
-                f"{side}:\u00a0{'*undefined*' if math.isnan(rate) else percent(rate)}"
+            "\n".join(
+                f"{side}:\u00a0{'undefined' if math.isnan(rate) else percent(rate)}"
                 for side, rate in zip("AB", pair[group], strict=True)
             )
             for _, pair in rows
         ]
         for group in groups
     }
-    shown = pd.DataFrame({"Share": [names[str(notion)] for notion, _ in rows], **cells})
-    st.table(shown, hide_index=True, border="horizontal", alt="Each group's rates under A and B")
+    headings = [names[str(notion)] for notion, _ in rows]
+    show.small_table({"Share": headings, **cells}, "Each group's rates under A and B")

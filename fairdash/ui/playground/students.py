@@ -104,7 +104,7 @@ def _map(board: state.Board) -> None:
     orderings = readouts.kept("orderings", students, lambda: every_ordering(students))
     names = {order: scenario.name for order, scenario in board.scenarios.items()}
     drawn = ordering_map(students, orderings, board.order, names)
-    show.chart(drawn, "map", on_click=lambda point: state.reorder(orderings[point].order))
+    show.chart(drawn, "map", on_pick=lambda point: state.reorder(orderings[point].order))
 
 
 def _editor(board: state.Board) -> None:

@@ -76,7 +76,7 @@ def _draw(token: str) -> None:
         found = RoomResults(
             room.programme, access.store().answers_on_screen(token), results.origin_of(room)
         )
-    results.results_view(found, activity, large=True)
+    results.results_view(found, activity)
 
 
 @st.cache_resource(max_entries=50, show_spinner=False)

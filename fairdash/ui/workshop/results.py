@@ -3,7 +3,7 @@
 import streamlit as st
 
 from fairdash.charts import notions, room
-from fairdash.charts.chart import Chart, enlarged
+from fairdash.charts.chart import Chart
 from fairdash.classification.elicitation import MATCH
 from fairdash.origin import Origin
 from fairdash.ui import controls, show
@@ -28,31 +28,28 @@ def choose_activity(programme: Programme) -> str:
     return controls.segments("Activity", "activity", options, show_label=False)
 
 
-def results_view(results: RoomResults, activity: str, large: bool = False) -> None:
-    def draw(chart: Chart, key: str) -> None:
-        show.chart(enlarged(chart) if large else chart, key, downloadable=not large)
-
+def results_view(results: RoomResults, activity: str) -> None:
     left, right = st.columns(2, gap="large")
     if activity == RANKING and (ratings := results.ratings()):
         with left:
-            draw(room.room_heatmap(ratings), "room")
+            show.chart(room.room_heatmap(ratings), "room")
         with right:
-            draw(_paper(ratings.levels("condition")), "paper")
+            show.chart(_paper(ratings.levels("condition")), "paper")
         rows = results.rating_rows()
         for comment in rows["comment"][results.answers["shown"][rows.index]]:
             st.container(border=True).text(f"“{comment}”")
-        draw(room.room_intervals(ratings), "room-intervals")
+        show.chart(room.room_intervals(ratings), "room-intervals")
     elif activity == QUIZ and (found := results.notions()):
         with left:
-            draw(notions.matches(found, MATCH), "room-notions")
+            show.chart(notions.matches(found, MATCH), "room-notions")
         with right:
-            draw(notions.published_matches(results.programme.story), "paper-notions")
+            show.chart(notions.published_matches(results.programme.story), "paper-notions")
             st.caption(
                 f"They answered 20 questions; this room answered {results.programme.questions}."
             )
     elif activity == VOTE and len(votes := results.votes()):
         with left:
-            draw(room.vote_bars(votes, results.origin), "room-votes")
+            show.chart(room.vote_bars(votes, results.origin), "room-votes")
         right.markdown(f":green-badge[Published] {STAKES_CONCLUSION}")
     else:
         st.info("Nobody has got this far yet.")

@@ -1,0 +1,43 @@
+"""The changes of a control that `pages` times: every kind of control, and every page's own."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Change:
+    """Presses each of `labels` in turn: the options of the list `inside`, or else controls."""
+
+    name: str
+    address: str
+    labels: list[str]
+    inside: str = ""
+    menu: str = ""  # a menu to open first
+    chart: bool = False  # `labels` are keys that move to a point, which Enter then picks
+
+
+CHANGES = [
+    Change("Heatmap: printed cells", "Preferences", ["Printed cells only"]),
+    Change("Heatmap: the measure", "Preferences", ["Mean", "Median", "Share"], menu="Measure"),
+    Change("Heatmap: the rows", "Preferences", ["split", "grades", "condition"], "Rows", "Layout"),
+    Change("Heatmap: a cell", "Preferences", ["ArrowDown"], chart=True),
+    Change("Preferences: the view", "Preferences", ["Difference", "All answers", "Heatmap"]),
+    Change("All answers: the bars", "Preferences?view=distribution", ["split", "scenario"], "Bars"),
+    Change("Model: a new condition", "Comparisons", [f"{n} (" for n in range(2, 13)], "Condition"),
+    Change("Model: the detail", "Comparisons", ["Contrasts", "Which pairs differ"]),
+    Change("Comparisons: the method", "Comparisons", ["Wilcoxon tests", "Group letters"]),
+    Change(
+        "Wilcoxon: the factor",
+        "Comparisons?view=wilcoxon",
+        ["condition", "split", "grades", "groups", "advantage", "scenario"],
+        "Compare",
+    ),
+    Change("Playground: a move", "Playground", ["Move Emery up", "Move Emery down"]),
+    Change("Playground: the scenario", "Playground", ["Both Fair", "ARP Fair 1"], "Scenario"),
+    Change("Playground: the tab", "Playground", ["Why", "Make it fairer", "Map"]),
+    Change("Notions: a flip", "Notions?view=playground", ["Algorithm A, White men, person 1"]),
+    Change("Notions: the view", "Notions", ["Playground", "The 2019 study"]),
+    Change("Stakes: a vote", "Notions?view=stakes&cancer=3", [f"Algorithm {n}:" for n in "123"]),
+    Change("Quiz: an answer", "Quiz?seed=1", ["Algorithm A", "Algorithm B"]),
+    Change("Present: the next stop", "Present", ["arrow_forward"]),
+    Change("Plan: the power", "Plan", ["90%", "95%", "80%"], menu="Strictness"),
+]

@@ -1,0 +1,69 @@
+// Draws a plotly figure in `plot`, or changes the one that is there. `look` has the page's font,
+// ink and paper, and the width to fill.
+function drawFigure(plot, { data, layout }, look) {
+  const font = { family: look.font, size: 12, color: look.ink };
+  const axis = { tickfont: font, title: { font } };
+  const template = {
+    layout: {
+      font,
+      paper_bgcolor: "rgba(0,0,0,0)",
+      plot_bgcolor: "rgba(0,0,0,0)",
+      margin: { pad: 6 },
+      hoverlabel: { font, bgcolor: look.paper, bordercolor: "#8b949e" },
+      xaxis: { ...axis, showgrid: false },
+      yaxis: axis,
+    },
+  };
+  // If plotly has to widen a margin itself, it draws everything a second time.
+  const side = layout.yaxis;
+  const labels = side.visible === false ? 0 : widestLine(side.ticktext ?? ["100%"], font) + 12;
+  const margin = { ...layout.margin, l: Math.ceil(labels) + (side.title ? 30 : 4) };
+  const whole = { ...layout, template, margin, width: look.width, autosize: false };
+  // Plotly takes a new object for a changed one, so each unchanged part keeps its old object.
+  const before = partsDrawn.get(plot), now = new Map();
+  const kept = (part, name) => {
+    const text = `${name} ${JSON.stringify(part)}`;
+    return now.set(text, before?.get(text) ?? part).get(text);
+  };
+  for (const name in whole) whole[name] = kept(whole[name], name);
+  partsDrawn.set(plot, now);
+  const cells = data.find((trace) => trace.meta === "cells");
+  const traces = data.map((trace) => (trace === cells ? { ...trace, mode: "none", hoveron: "points" } : trace));
+  Plotly.react(plot, traces.map(kept), whole, { displayModeBar: false, doubleClick: false });
+  labelCells(plot, cells, whole, font);
+}
+
+// Plotly spends longer on a heatmap's labels than on all the rest, so it gives only their tips.
+function labelCells(plot, cells, layout, font) {
+  plot.querySelector(".cells")?.remove();
+  if (!cells) return;
+  const area = plot.querySelector(".nsewdrag");
+  const [x, y, width, height] = ["x", "y", "width", "height"].map((name) => Number(area.getAttribute(name)));
+  const share = (value, { range }) => (value - range[0]) / (range[1] - range[0]);
+  const { color, weight, size } = cells.textfont;
+  const style = `font: ${size}px ${font.family}; text-anchor: middle; pointer-events: none`;
+  const layer = addSvg(plot.querySelector(".main-svg"), "g", { class: "cells", style });
+  cells.text.forEach((text, at) => {
+    addSvg(layer, "text", {
+      x: x + width * share(cells.x[at], layout.xaxis),
+      y: y + height * (1 - share(cells.y[at], layout.yaxis)) + size / 3,
+      fill: color[at],
+      "font-weight": weight[at],
+    }).textContent = text;
+  });
+}
+
+function addSvg(parent, tag, attributes) {
+  const made = document.createElementNS("http://www.w3.org/2000/svg", tag);
+  for (const [name, value] of Object.entries(attributes)) made.setAttribute(name, value);
+  return parent ? parent.appendChild(made) : made;
+}
+
+const partsDrawn = new WeakMap();
+const ruler = document.createElement("canvas").getContext("2d");
+
+function widestLine(labels, font) {
+  ruler.font = `${font.size}px ${font.family}`;
+  const lines = labels.flatMap((label) => label.split("<br>"));
+  return Math.max(0, ...lines.map((line) => ruler.measureText(line).width));
+}
