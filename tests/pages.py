@@ -54,7 +54,7 @@ def text(app):
     kinds = ("title", "header", "subheader", "markdown", "caption", "info", "warning", "error")
     lines = [element.value for kind in kinds for element in app.get(kind)]
     lines += [chart[part] for chart in charts(app) for part in ("title", "subtitle", "source")]
-    return "\n".join(lines).replace("\\", "").replace("\u2060", "")
+    return "\n".join(lines).replace("\\", "").replace("\u2060", "").replace("\u00a0", " ")
 
 
 def upload(content, name="study.csv", app=None):

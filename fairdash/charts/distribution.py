@@ -11,7 +11,7 @@ from fairdash.charts.chart import (
     labelled_axis,
     reference_line,
 )
-from fairdash.charts.palette import DIVERGING, blend
+from fairdash.charts.palette import DIVERGING, blend, ink_on
 from fairdash.charts.rows import stack
 from fairdash.escaping import for_plotly
 from fairdash.ratings.codes import code_and_label
@@ -43,6 +43,7 @@ def diverging_bars(share: Quantity, bars: str, panels: str | None) -> Chart:
             "textposition": "inside",
             "insidetextanchor": "middle",
             "textangle": 0,
+            "textfont": {"color": ink_on(colour)},
             "hoverinfo": "text",
             "hovertext": [
                 hover(name, f"{label}: {percent(n[at] / n.sum(), 1)}", f"{n[at]:,} of {n.sum():,}")
@@ -79,7 +80,7 @@ def cell_columns(share: Quantity, name: str) -> Chart:
         "type": "bar",
         "x": list(range(len(table))),
         "y": table["n"].tolist(),
-        "text": table["n"].tolist(),
+        "text": [f"{n:,}" for n in table["n"]],
         "textposition": "outside",
         "cliponaxis": False,
         "marker": {"color": _colours(share)},

@@ -40,7 +40,9 @@ function labelCells(plot, cells, layout, font) {
   const area = plot.querySelector(".nsewdrag");
   const [x, y, width, height] = ["x", "y", "width", "height"].map((name) => Number(area.getAttribute(name)));
   const share = (value, { range }) => (value - range[0]) / (range[1] - range[0]);
-  const { color, weight, size } = cells.textfont;
+  const { color, weight } = cells.textfont;
+  const room = width / (layout.xaxis.range[1] - layout.xaxis.range[0]) - 7;
+  const size = Math.max(6, font.size * Math.min(1, room / widestLine(cells.text, font)));
   const style = `font: ${size}px ${font.family}; text-anchor: middle; pointer-events: none`;
   const layer = addSvg(plot.querySelector(".main-svg"), "g", { class: "cells", style });
   cells.text.forEach((text, at) => {

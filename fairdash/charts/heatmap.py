@@ -115,11 +115,7 @@ def heatmap(
         "mode": "text",
         "meta": "cells",  # see draw_figure.js
         "text": text,
-        "textfont": {
-            "color": inks,
-            "weight": weights,
-            "size": 12 if z.shape[1] <= 12 else max(160 // z.shape[1], 6),
-        },
+        "textfont": {"color": inks, "weight": weights},
         "x": x,
         "y": y,
         "hovertext": tips,

@@ -23,15 +23,15 @@ def published_matches(scenario: str | None = None, yours: str | None = None) -> 
         share=table["percent"] / 100, story=[STORIES[s].name for s in table["scenario"]]
     )
     labels = [f"{row.percent}%" + " ← you" * (row.notion == yours) for row in table.itertuples()]
+    asked = STORIES[scenario].name.lower() if scenario else "each scenario"
     title = "Most people's answers fit equal flagging"
     if yours:
         share = table.set_index("notion")["percent"][yours]
         title = f"{share}% of the study's participants ended where you did"
     return Chart(
         title,
-        f"Share whose answers fit a notion with belief above {MATCH}; 100 people for each "
-        "scenario.",
-        _notion_bars(shown, labels, "story"),
+        f"Share whose answers fit a notion with belief above {MATCH}; 100 people for {asked}.",
+        _notion_bars(shown, labels, None if scenario else "story"),
         table,
         notion_origin("Table 3"),
     )
@@ -183,4 +183,7 @@ def accuracy_gap(chosen: str | None = None) -> Chart:
 def _notion_bars(table: pd.DataFrame, labels: list[str], panels: str | None = None) -> Spec:
     shown = table.assign(name=table["notion"].map(notion_name))
     fills = [NOTION_COLOURS.get(notion, GREY) for notion in table["notion"]]
-    return bars(shown, "name", "share", fills, labels=labels, panels=panels)
+    drawn = bars(shown, "name", "share", fills, labels=labels, panels=panels)
+    if not panels:  # these stand side by side, so they share a scale
+        drawn["layout"]["xaxis"]["range"] = [0, 1.6]
+    return drawn

@@ -19,13 +19,11 @@ from fairdash.wording.notions import SETTINGS
 from fairdash.wording.numbers import counted, percent
 from fairdash.wording.preferences import Quantity
 
-_LAYOUT = Layout("scenario", "advantage", "condition")
-
 
 def room_heatmap(ratings: Ratings) -> Chart:
     share = Quantity(ratings, "share", FAIR_FROM)
-    cells = heatmap_cells(share, _LAYOUT)
-    drawn = heatmap(cells, _LAYOUT, share)
+    cells = heatmap_cells(share, _layout(ratings))
+    drawn = heatmap(cells, _layout(ratings), share)
     sizes = (
         f"{cells['n'].min()} to {cells['n'].max()}"
         if cells["n"].nunique() > 1
@@ -40,7 +38,8 @@ def room_heatmap(ratings: Ratings) -> Chart:
 
 
 def paper_heatmap(conditions: list[str]) -> Chart:
-    drawn = printed_heatmap(ranking_sample().where(condition=conditions), _LAYOUT)
+    sample = ranking_sample().where(condition=conditions)
+    drawn = printed_heatmap(sample, _layout(sample))
     subtitle = "The same rankings. A dot is a share that the paper does not print."
     return replace(drawn, title="The 2024 study: 40 people", subtitle=subtitle)
 
@@ -50,12 +49,9 @@ def room_intervals(ratings: Ratings) -> Chart:
     printed = printed_shares()[[*CELL, "share"]].rename(columns={"share": "published"})
     table = summarise(ratings, CELL, "share", FAIR_FROM).merge(printed, how="left", on=CELL)
     both = table.dropna(subset=["published", "low"])
-    shown = (
-        table.dropna(subset="published")
-        if ratings.frame["condition"].nunique() > 1 and len(both)
-        else table
-    )
-    rows = stack(shown.assign(cell=cell_names(shown, CELL[1:])), "cell", "condition", {})
+    panels = _layout(ratings).panels
+    shown = table.dropna(subset="published") if panels and len(both) else table
+    rows = stack(shown.assign(cell=cell_names(shown, CELL[1:])), "cell", panels, {})
     room: Spec = {
         "name": "This room",
         "x": shown["estimate"].tolist(),
@@ -116,3 +112,8 @@ def vote_bars(votes: pd.DataFrame, origin: Origin) -> Chart:
         votes,
         origin,
     )
+
+
+def _layout(ratings: Ratings) -> Layout:
+    several = len(ratings.levels("condition")) > 1
+    return Layout("scenario", "advantage", "condition" if several else None)

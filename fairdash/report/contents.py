@@ -4,6 +4,8 @@ import platform
 from collections.abc import Sequence
 from datetime import date
 
+import pandas as pd
+
 from fairdash.charts import comparisons, findings, notions
 from fairdash.charts.distribution import diverging_bars
 from fairdash.charts.heatmap import Layout, heatmap, heatmap_cells
@@ -107,7 +109,11 @@ def ratings_report(
             report.paragraph(str(error))
             continue
         report.chart(comparisons.level_plot(result, ratings))
-        report.sentences([*words.wilcoxon_method(result), *words.pair_sentences(result)])
+        if len(result.pairs) == 1:
+            report.sentences([*words.pair_sentences(result), *words.wilcoxon_method(result)])
+        else:
+            report.sentences(words.wilcoxon_method(result))
+            report.table("Every test", _brief(result.pairs), ratings.origin)
         report.recipe(wilcoxon_recipe(result, ratings))
     return _finished(report)
 
@@ -123,6 +129,13 @@ def _model(report: Document, ratings: Ratings, factors: Sequence[str], alpha: fl
         if len(fit.cells()) <= comparisons.MAX_MATRIX_CELLS:
             report.chart(comparisons.contrast_matrix(fit))
         report.recipe(model_recipe(fit))
+
+
+def _brief(pairs: pd.DataFrame) -> pd.DataFrame:
+    """Narrow enough to print."""
+    test = pairs["method"].str.replace(r"^Wilcoxon | test.*", "", regex=True)
+    columns = ["a", "b", "test", "n_a", "n_b", "statistic", "p_holm", "effect", "higher"]
+    return pairs.assign(test=test)[columns + ["note"] * any(pairs["note"])]
 
 
 def _finished(report: Document) -> str:

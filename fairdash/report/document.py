@@ -84,13 +84,17 @@ def _table(table: pd.DataFrame) -> str:
             index=False,
             border=0,
             na_rep="–",
-            float_format="{:.3f}".format,
+            float_format=_number,
             formatters=p_columns,
         )
     rest = (
         f"<p>The first {_MOST_ROWS} of {len(table):,} rows.</p>" if len(table) > _MOST_ROWS else ""
     )
     return f'<div class="table" tabindex="0">{shown}</div>{rest}'
+
+
+def _number(value: float) -> str:
+    return f"{value:.0f}" if value > 1 and value % 1 == 0 else f"{value:.3f}"
 
 
 def _asset(path: Path) -> str:

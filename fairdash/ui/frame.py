@@ -90,7 +90,7 @@ def _begin(name: str, layout: Literal["wide", "centered"], *styles: str) -> Delt
     )
     sheets = "".join(_asset(f"styles/{style}.css") for style in ("common", "chart", *styles))
     st.html(f"<style>{sheets}</style>")
-    body = st.container()
+    body = st.container(key="page")
     if "phone" not in styles:  # the audience has no chart to draw
         load_plotly()
     view.begin(name)

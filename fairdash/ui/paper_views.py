@@ -37,7 +37,7 @@ def grades_view(ratings: Ratings) -> None:
     with right:
         st.subheader(f"The test, in two forms {show.badge(ratings.origin)}", anchor=False)
         for heading, text in grade_sentences(result, printed[result.split, result.groups]).items():
-            st.markdown(f"**{heading}.** {for_markdown(text)}")
+            st.markdown(f"**{heading}.** {show.prose(text)}")
     takeaway.reproduction(result.ratings, lambda: grades_recipe(result), "grades")
     st.subheader("Every setting", anchor=False)
     rows = [

@@ -1,5 +1,6 @@
 """Puts charts, tables and sentences on the page, escaped and labelled with their origin."""
 
+import re
 from collections.abc import Callable, Iterable, Mapping
 from html import escape
 from mimetypes import guess_type
@@ -75,7 +76,12 @@ def small_table(columns: Mapping[str, Iterable[object]], alt: str) -> None:
 
 
 def sentences(lines: Iterable[str]) -> None:
-    st.markdown("\n".join(f"- {for_markdown(line)}" for line in lines))
+    st.markdown("\n".join(f"- {prose(line)}" for line in lines))
+
+
+def prose(sentence: str) -> str:
+    """Markdown, in which "p = 0.01" stays on one line."""
+    return re.sub(r" (\\[=<]) ", "\u00a0\\1\u00a0", for_markdown(sentence))
 
 
 def warnings(lines: list[str], most: int = 4) -> None:

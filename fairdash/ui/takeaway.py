@@ -36,7 +36,7 @@ def report_button(
 
 
 def data_button(ratings: Ratings, recipe: Recipe | None = None, key: str = "ratings") -> None:
-    label = "These ratings and both scripts" if recipe else "With a README"
+    label = "These ratings and both scripts" if recipe else "The table with a README"
     show.file_button(
         label, lambda: data_bundle(ratings, recipe), f"{ratings.origin.kind.lower()}-{key}.zip"
     )

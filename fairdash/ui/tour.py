@@ -28,7 +28,9 @@ def tour() -> None:
     stops = _stops()
     at = int(controls.setting("stop", [str(number + 1) for number in range(len(stops))]))
     title, draw = stops[at - 1]
-    with st.container(horizontal=True, vertical_alignment="center", wrap=False, gap="xsmall"):
+    with st.container(
+        horizontal=True, vertical_alignment="center", wrap=False, gap="xsmall", key="heading"
+    ):
         st.title(title, anchor=False)
         for icon, to in (("back", at - 1), ("forward", at + 1)):
             st.button(
@@ -115,6 +117,7 @@ def _notions() -> None:
     left, right = st.columns([11, 9], gap="large")
     with left:
         people(question, STORIES["crime"], "labels", on_edit=playground.store)
+        st.markdown("A 2019 study asked people this. Click any Yes or No to flip it.")
     with right:
         table = side_by_side(question)
         show.chart(inequality_bars(table[table["notion"].isin(NOTIONS)]), "inequality")

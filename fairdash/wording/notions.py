@@ -138,7 +138,7 @@ CAVEATS = [
     "single group (17 of 20 on one such path). So the result cannot be told apart from simply "
     "objecting to a group being singled out.",
     "Twenty questions seldom confirm someone who cares about equal accuracy but answers as noisily "
-    "as the model assumes, so that notion is easily undercounted. See Simulation.",
+    "as the model assumes, so that notion is easily undercounted.",
     "The study did not shuffle the two sides: always choosing the first gave equal misses at "
     "0.999. Our quiz shuffles them.",
     "The paper defines equal accuracy by error rate, but its results used accuracy. The two "
@@ -183,10 +183,18 @@ def hypotheses() -> dict[str, str]:
 def blame(table: pd.DataFrame) -> str:
     """From `side_by_side`."""
     blamed = table[table["blamed"]].groupby("algorithm")["notion"].agg(list)
-    parts = [f"{listed(n)} blame{'s' * (len(n) == 1)} {side}" for side, n in blamed.items()]
+    parts = [f"{_named(n)} blame{'s' * (len(n) == 1)} {side}" for side, n in blamed.items()]
     if len(parts) == 2:
         return f"The notions disagree: {parts[0]}, but {parts[1]}"
-    return f"{parts[0]}; no notion blames the other" if parts else "Every notion calls it a tie"
+    if not parts:
+        return "Every notion calls it a tie"
+    return f"{parts[0][0].upper()}{parts[0][1:]}; no notion blames the other"
+
+
+def _named(notions: list[str]) -> str:
+    if len(notions) > 2:
+        return f"{len(notions)} notions"
+    return listed([NOTIONS[notion].name.lower() for notion in notions])
 
 
 def _matched() -> "pd.Series[int]":

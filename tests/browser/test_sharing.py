@@ -31,7 +31,7 @@ def test_a_link_shows_the_same_view_on_a_fresh_server(visit, server):
     expect(page.get_by_text("Showing only split")).to_be_visible()
     settle(page)
     sentence = page.get_by_test_id("stMain").locator("li").first.inner_text()
-    assert "n = 160 pairs" in sentence
+    assert "n = 160 pairs" in " ".join(sentence.split())
     with dashboard() as fresh:
         other = visit(page.url.replace(server, fresh))
         expect(other.get_by_test_id("stMain").locator("li").first).to_have_text(sentence)

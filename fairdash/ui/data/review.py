@@ -35,14 +35,14 @@ def summary(ratings: Ratings) -> None:
         frame.link("Comparisons", "Compare")
     share = Quantity(ratings, "share", default_cut(ratings))
     show.chart(cell_columns(share, "All the ratings, low to high"), "all-ratings")
-    show.sentences(
-        [
-            f"“{factor}” has {counted(len(ratings.levels(factor)), 'level')}, and varies "
-            f"{varies(ratings, factor)} participants."
-            for factor in ratings.factors[:20]
-        ]
-        + ratings.notes
-    )
+    if factors := ratings.factors[:20]:
+        design = {
+            "Factor": factors,
+            "Levels": [f"{len(ratings.levels(factor)):,}" for factor in factors],
+            "Varies": [f"{varies(ratings, factor)} participants" for factor in factors],
+        }
+        show.small_table(design, "The factors")
+    show.sentences(ratings.notes)
     st.dataframe(
         tidy_table(ratings, 50).astype(str), hide_index=True, height=215, alt="The first ratings"
     )

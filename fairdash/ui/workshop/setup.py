@@ -9,6 +9,7 @@ from fairdash.classification.elicitation import QUESTIONS
 from fairdash.studies.published import printed_shares, ranking_table
 from fairdash.ui.workshop import access
 from fairdash.wording.notions import SETTINGS, STORIES
+from fairdash.wording.numbers import counted
 from fairdash.workshop.programme import SHORT_QUIZ, VOTES, Programme
 from fairdash.workshop.store import MAX_TITLE
 
@@ -54,20 +55,7 @@ def _enter(key: str) -> None:
 def _programme() -> Programme:
     programme = Programme()
     if st.toggle("**Rate the rankings**", value=True):
-        printed = printed_shares()["condition"].value_counts()
-        names = {
-            row[
-                "condition"
-            ]: f"{row['condition']}: {row['split']}, {row['grades']} grades, {row['groups']} "
-            f"({printed.get(row['condition'], 0)} published)"
-            for row in ranking_table("design").to_dict("records")
-        }
-        help = (
-            "With several, people are assigned to them in turn. A small room is best kept in one."
-        )
-        conditions = st.multiselect(
-            "Conditions", names, ["8"], format_func=names.__getitem__, help=help
-        )
+        conditions = _conditions()
         with st.container(horizontal=True, vertical_alignment="center"):
             count = st.radio(
                 "Rankings each",
@@ -92,3 +80,18 @@ def _programme() -> Programme:
         votes = st.multiselect("Settings", pairs, ["cancer"], format_func=pairs.__getitem__)
         programme = replace(programme, votes=tuple(votes))
     return programme
+
+
+def _conditions() -> list[str]:
+    names = {
+        row.condition: f"{row.condition}: {row.split}, {row.grades}, {row.groups}"
+        for row in ranking_table("design").itertuples()
+    }
+    help = "With several, people are assigned to them in turn. A small room is best kept in one."
+    chosen = st.multiselect("Conditions", names, ["8"], format_func=names.__getitem__, help=help)
+    printed = int(printed_shares()["condition"].isin(chosen).sum())
+    st.caption(
+        "Each is a split of the students, their grades and their groups. For your choice, the "
+        f"paper prints {counted(printed, 'share')} to compare the room with."
+    )
+    return [str(condition) for condition in chosen]
