@@ -4,11 +4,12 @@ from fairdash.errors import InputError
 from fairdash.ratings.reading import read_ratings
 from fairdash.ratings.table import Ratings
 from fairdash.stats.ordinal import OrdinalFit, fit_ordinal
-from fairdash.stats.pairwise import compare_levels
+from fairdash.stats.pairwise import LevelComparison, compare_levels
 from fairdash.stats.wilcoxon import WilcoxonResult, rank_sum, signed_rank
 
 __all__ = [
     "InputError",
+    "LevelComparison",
     "OrdinalFit",
     "Ratings",
     "WilcoxonResult",

@@ -3,12 +3,14 @@
 from dataclasses import dataclass
 from typing import Literal
 
+Kind = Literal["Published", "Simulated", "Observed", "Computed"]
+
 
 @dataclass(frozen=True)
 class Origin:
     """Printed in a paper, made by a simulation, answered by people, or worked out by formula."""
 
-    kind: Literal["Published", "Simulated", "Observed", "Computed"]
+    kind: Kind
     name: str
 
     def __str__(self) -> str:

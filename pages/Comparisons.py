@@ -1,11 +1,10 @@
 import streamlit as st
 
-from fairdash.stats.pairwise import load_in_background
 from fairdash.ui import controls, datasets
 from fairdash.ui.frame import page
 from fairdash.ui.model_view import model_view
 from fairdash.ui.paper_views import check_view, grades_view
-from fairdash.ui.wilcoxon_view import wilcoxon_view
+from fairdash.ui.wilcoxon_view import prepare_wilcoxon, wilcoxon_view
 
 VIEWS = {
     "model": "Group letters",
@@ -30,4 +29,4 @@ with page("Comparisons", "Which differences are clear?"):
         grades_view(ratings)
     else:
         check_view(ratings)
-    load_in_background()
+    prepare_wilcoxon()

@@ -4,7 +4,7 @@ import pytest
 
 from tests.exports import PLATFORMS, as_csv
 from tests.made_up import ROOT
-from tests.pages import figures, open_page, press, run, text, upload
+from tests.pages import figures, open_page, press, run, small_tables, text, upload
 
 QUALTRICS = PLATFORMS["qualtrics"][0]
 
@@ -34,7 +34,7 @@ def test_corrections_show_at_once_and_outlast_a_page_change():
     control(app, "text_input", "Name the factors").set_value("topic")
     app = open_page("Data", open_page("Preferences", run(app)))
     assert "8 ratings from 4 participants" in text(app)
-    assert "“topic” has 2 levels" in text(app)
+    assert ["topic", "2"] in small_tables(app)[0][["Factor", "Levels"]].values.tolist()
 
 
 def test_an_unknown_order_is_asked_for():
@@ -49,7 +49,7 @@ def test_saved_settings_beside_the_export():
     saved = (ROOT / "tests" / "stored" / "import-settings-1.json").read_bytes()
     app = upload(saved, "s.json", upload(b"[]", "bad.json", upload(QUALTRICS)))
     assert "6 ratings from 3 participants" in text(run(app))
-    assert "“topic” has 2 levels" in text(app)
+    assert ["topic", "2"] in small_tables(app)[0][["Factor", "Levels"]].values.tolist()
 
 
 def test_comments_and_coders():

@@ -102,3 +102,39 @@ def test_each_condition_in_turn():
     app = open_page("Comparisons", level="(each in turn)")
     assert len(app.dataframe[0].value) == 36
     assert "do not compare across conditions" in text(app)
+
+
+@pytest.mark.parametrize(
+    ("name", "settings", "offered"),
+    [
+        ("Comparisons", {"only.split": "6 v 2"}, "level"),
+        ("Plan", {"view": "fitted", "only.split": "6 v 2"}, "level"),
+        (
+            "Comparisons",
+            {"view": "wilcoxon", "factor": "condition", "pairs": "one", "only.split": "6 v 2"},
+            "a",
+        ),
+    ],
+)
+def test_only_the_levels_that_a_filter_leaves_are_offered(name, settings, offered):
+    app = open_page(name, **settings)
+    assert not app.error
+    options = app.selectbox(key=f"{name}:{offered}").options
+    assert [option[0] for option in options if option != "Each in turn"] == list("5678")
+
+
+def test_a_difference_is_between_levels_that_the_filter_leaves():
+    app = open_page("Preferences", view="difference", **{"only.groups": "yellow/purple"})
+    assert "purple minus yellow" in text(app)
+
+
+def test_filters_that_leave_nothing_can_still_be_changed():
+    app = open_page("Comparisons", **{"only.split": "6 v 2", "only.condition": "1"})
+    assert "No rating matches" in text(app)
+    assert "Filter (2)" in [menu.proto.popover.label for menu in app.get("popover")]
+
+
+def test_a_cells_link_does_not_depend_on_the_layout():
+    layout = {"columns": "advantage", "rows": "scenario", "panels": "condition"}
+    app = open_page("Preferences", cell="black|7|NDKL Fair 2", **layout)
+    assert "92.5%" in text(app)

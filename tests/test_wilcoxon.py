@@ -9,6 +9,7 @@ from numpy.testing import assert_allclose
 
 import fairdash
 from fairdash.stats.pairwise import compare_levels
+from fairdash.studies import ranking_sample
 from fairdash.wording import comparisons as words
 from tests.made_up import FROM_R, REFERENCE, study
 
@@ -87,3 +88,10 @@ def test_one_person_in_both_groups_does_not_make_it_paired():
     assert "rank sum" in pair["method"]
     assert pair["n_a"] + pair["n_b"] == 29
     assert "1 who rated both" in pair["note"]
+
+
+def test_a_pair_of_numbers_matches_levels_as_where_does():
+    by_number, by_text = (
+        compare_levels(ranking_sample(), "condition", pair).pairs for pair in ((7, 8), ("7", "8"))
+    )
+    assert by_number.equals(by_text)

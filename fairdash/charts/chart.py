@@ -37,11 +37,10 @@ class Chart:
         return {"title": self.title, "subtitle": self.subtitle, "source": str(self.origin)}
 
     @property
-    def points(self) -> int:
-        """How many can be picked: those of the first trace with tips."""
-        return next(
-            len(trace["hovertext"]) for trace in self.figure["data"] if "hovertext" in trace
-        )
+    def points(self) -> Spec:
+        """The trace whose points a reader can pick."""
+        traces: list[Spec] = self.figure["data"]
+        return next(trace for trace in traces if trace.get("name") == "points")
 
     @cached_property
     def figure_json(self) -> str:

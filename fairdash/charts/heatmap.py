@@ -113,6 +113,7 @@ def heatmap(
     targets = {
         "type": "scatter",
         "mode": "text",
+        "name": "points",
         "meta": "cells",  # see draw_figure.js
         "text": text,
         "textfont": {"color": inks, "weight": weights},
@@ -179,7 +180,7 @@ def _colouring(cells: pd.DataFrame, quantity: Quantity) -> tuple[float, float, l
 
 def with_chosen_cell(chart: Chart, at: int) -> Chart:
     """A heatmap with one of its cells outlined."""
-    x, y = (chart.figure["data"][1][axis][at] for axis in "xy")
+    x, y = (chart.points[axis][at] for axis in "xy")
     box = {"x0": x - 0.5, "x1": x + 0.5, "y0": y - 0.5, "y1": y + 0.5}
     outline = {"type": "rect", **box, "line": {"color": "#e8590c", "width": 3}}
     layout = {**chart.figure["layout"], "shapes": [outline]}

@@ -8,7 +8,7 @@ import pandas as pd
 
 from fairdash.charts.basic import bars
 from fairdash.charts.chart import Chart, Spec, axis_title, figure, hover, level_line
-from fairdash.charts.palette import BLUE, DISTANCE, ORANGE, SYMBOLS, colour_scale, colours
+from fairdash.charts.palette import BLUE, DISTANCE, GREY, ORANGE, SYMBOLS, colour_scale, colours
 from fairdash.escaping import for_plotly
 from fairdash.origin import COMPUTED
 from fairdash.ranking.candidates import Ranking
@@ -41,6 +41,7 @@ def ordering_map(
     distances = [o.distance for o in orderings]
     points = {
         "type": "scatter",
+        "name": "points",
         "mode": "markers",
         "x": x.tolist(),
         "y": y.tolist(),
@@ -48,7 +49,7 @@ def ordering_map(
             "size": dot,
             "color": distances,
             "colorscale": colour_scale(DISTANCE),
-            "line": {"width": 0.5, "color": "#8b949e"},
+            "line": {"width": 0.5, "color": GREY},
             "colorbar": {
                 "title": {
                     "text": "Pairs out of score order",
@@ -81,7 +82,7 @@ def ordering_map(
             "ay": _label_offset(name, y[at]),
             "arrowhead": 0,
             "arrowwidth": 1,
-            "arrowcolor": "#8b949e",
+            "arrowcolor": GREY,
             "standoff": 5,
         }
         for at, name in named.items()

@@ -105,11 +105,11 @@ def matched_notion(posterior: Mapping[str, float], threshold: float = MATCH) -> 
     return best if posterior[best] > threshold else None
 
 
-def most_telling(history: Sequence[Step], count: int = 3) -> list[int]:
-    """The steps that did most for the notion that ended on top, by the change in its log odds."""
+def most_telling(history: Sequence[Step]) -> list[int]:
+    """The three steps that did most for the winning notion, by the change in its log odds."""
     last = history[-1].posterior
     notion = max(last, key=last.__getitem__)
     path = [PRIOR, *(step.posterior for step in history)]
     odds = [p[notion] / sum(p[other] for other in NOTIONS if other != notion) for p in path]
     change = np.diff(np.log(odds))
-    return [at for at in np.argsort(-change, kind="stable")[:count].tolist() if change[at] > 0]
+    return [at for at in np.argsort(-change, kind="stable")[:3].tolist() if change[at] > 0]

@@ -31,7 +31,6 @@ _RESERVED = (
 class Imported:
     ratings: Ratings
     layout: Layout
-    scale: Scale
     account: dict[str, int]  # every row of the file, by what became of it
     rows: NDArray[np.intp]  # the table's row behind each rating
 
@@ -85,7 +84,7 @@ def tidy(table: Table, settings: ImportSettings) -> Imported:
     ]:
         notes.append(f"Rows kept: {answered:,}. The others: {'; '.join(left_out)}.")
     ratings = Ratings(frame, scale.labels, notes, stated_origin(table))
-    return Imported(ratings, layout, scale, {why: n for why, n in account.items() if n}, rows)
+    return Imported(ratings, layout, {why: n for why, n in account.items() if n}, rows)
 
 
 def _included_rows(

@@ -12,7 +12,7 @@ from plotly.offline import get_plotlyjs
 from fairdash.charts.chart import SCRIPTS, Chart
 from fairdash.origin import Origin
 from fairdash.report.reproduce import Recipe
-from fairdash.wording.numbers import p_number
+from fairdash.wording.numbers import is_p_column, p_number
 
 _MOST_ROWS = 500
 # Nothing but what is in the file may load.
@@ -77,7 +77,7 @@ def _badge(origin: Origin) -> str:
 
 def _table(table: pd.DataFrame) -> str:
     p_columns: Any = {
-        name: p_number for name in ("p", "p_holm") if name in table.select_dtypes("float")
+        name: p_number for name in table.select_dtypes("float").columns if is_p_column(name)
     }
     with pd.option_context("display.max_colwidth", None):
         shown = table[:_MOST_ROWS].to_html(

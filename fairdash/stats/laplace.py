@@ -192,9 +192,9 @@ def free_parameters(thresholds: int, design: Floats, with_sd: bool) -> Floats:
     return basis
 
 
-def maximise(likelihood: Likelihood, basis: Floats, start: Floats | None = None) -> Maximum:
+def maximise(likelihood: Likelihood, basis: Floats) -> Maximum:
     """Newton's method over the span of `basis`, whose columns are orthonormal."""
-    start = likelihood.starting_values() if start is None else start
+    start = likelihood.starting_values()
     point = likelihood.at(basis @ (basis.T @ start), np.zeros(likelihood.people))
     for _ in range(MAX_STEPS):
         gradient, hessian = likelihood.derivatives(point)

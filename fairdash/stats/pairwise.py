@@ -2,10 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache
-from importlib import import_module
 from itertools import combinations
-from threading import Timer
 
 import numpy as np
 import pandas as pd
@@ -15,6 +12,7 @@ from fairdash.ratings.table import Ratings
 from fairdash.stats.letters import compact_letters
 from fairdash.stats.ordinal import require_alpha
 from fairdash.stats.wilcoxon import rank_sum, signed_rank
+from fairdash.tables.text import as_text
 
 MAX_LEVELS = 50
 _FEWEST_PEOPLE = 2
@@ -42,15 +40,16 @@ class LevelComparison:
 
 
 def compare_levels(
-    ratings: Ratings, factor: str, pair: Sequence[str] | None = None, alpha: float = 0.05
+    ratings: Ratings, factor: str, pair: Sequence[object] | None = None, alpha: float = 0.05
 ) -> LevelComparison:
     """Test one pair of levels, or all pairs with Holm's adjustment and letters."""
     require_alpha(alpha)
+    levels = ratings.levels(factor)
     if pair is not None:
-        if len(pair) != 2 or pair[0] == pair[1]:
-            raise InputError(f"A pair is two different levels, not {quoted(pair)}.")
-        ratings = ratings.where(**{factor: pair})
-    levels = list(pair or ratings.levels(factor))
+        levels = [as_text(level) for level in pair]
+        if len(levels) != 2 or levels[0] == levels[1]:
+            raise InputError(f"A pair is two different levels, not {quoted(levels)}.")
+        ratings = ratings.where(**{factor: levels})
     if not 2 <= len(levels) <= MAX_LEVELS:
         raise InputError(
             f"Wilcoxon tests compare 2 to {MAX_LEVELS} levels, and {quoted([factor])} has "
@@ -78,12 +77,6 @@ def compare_levels(
     )
     overall = _overall_test(means) if len(levels) > 2 else None
     return LevelComparison(factor, alpha, int(answers.size().max()), summary, pairs, overall)
-
-
-@cache
-def load_in_background() -> None:
-    """Start importing what the tests need, for a reader who may be about to ask for one."""
-    Timer(0.5, import_module, ["pingouin"]).start()
 
 
 def _test_pair(means: pd.DataFrame, a: str, b: str) -> dict[str, object]:

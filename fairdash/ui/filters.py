@@ -4,6 +4,7 @@ from collections.abc import Hashable
 
 import streamlit as st
 
+from fairdash.errors import InputError
 from fairdash.escaping import for_markdown
 from fairdash.ratings.design import usable_factors
 from fairdash.ratings.table import Ratings
@@ -26,6 +27,19 @@ def menu(ratings: Ratings) -> Filters:
         with popover:
             for factor in factors:
                 controls.select_many(factor, f"only.{factor}", ratings.levels(factor))
+    return _chosen(ratings, factors)
+
+
+def levels_left(ratings: Ratings, factor: str, fewest: int = 1) -> list[str]:
+    """What to offer of a factor under the filters. Where that is too little, all of its levels."""
+    try:
+        left = ratings.where(**_chosen(ratings, usable_factors(ratings))).levels(factor)
+    except InputError:
+        left = []
+    return left if len(left) >= fewest else ratings.levels(factor)
+
+
+def _chosen(ratings: Ratings, factors: list[str]) -> Filters:
     chosen = {f: controls.settings(f"only.{f}", ratings.levels(f)) for f in factors}
     return {factor: levels for factor, levels in chosen.items() if levels}
 
@@ -39,3 +53,10 @@ def apply(ratings: Ratings, filters: Filters) -> Ratings:
 
 def signature(filters: Filters) -> Hashable:
     return tuple((factor, tuple(levels)) for factor, levels in filters.items())
+
+
+def pair(ratings: Ratings, factor: str, joined_by: str) -> tuple[str, str]:
+    """Controls for two different levels of a factor, among those that the filters leave."""
+    levels = levels_left(ratings, factor, fewest=2)
+    a = controls.select("This level", "a", levels)
+    return a, controls.select(joined_by, "b", [level for level in levels if level != a])

@@ -44,7 +44,8 @@ class Grid:
 def heatmap_and_cell(
     grid: Grid, quantity: Quantity, across: str | None, only_printed: bool = False
 ) -> None:
-    keys = ["|".join(cell.values()) for cell in grid.levels]
+    # In the order of the factors' names, so that a link does not depend on the layout.
+    keys = ["|".join(cell[factor] for factor in sorted(cell)) for cell in grid.levels]
     printed = [bool(table) for table in grid.cells.get("printed_in", [])]
     first = keys[printed.index(True) if any(printed) else 0]
     at = keys.index(controls.setting("cell", keys, first))
@@ -67,7 +68,7 @@ def _cell_details(
 ) -> None:
     cell, table = quantity.ratings.where(**levels), summary.get("printed_in")
     if table or not only_printed:
-        source = f":green-badge[Published: {table}]" if table else show.badge(cell.origin)
+        source = f"{show.badge('Published')} {table}" if table else show.badge(cell.origin.kind)
         interval = quantity.with_interval(summary["estimate"], summary["low"], summary["high"])
         st.markdown(f"{source}  \n{for_markdown(quantity.name)}:  \n**{for_markdown(interval)}**")
         if table:

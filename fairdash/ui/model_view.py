@@ -1,7 +1,7 @@
 """The ordinal model on the Comparisons page."""
 
 from collections.abc import Callable, Hashable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import pandas as pd
 import streamlit as st
@@ -70,7 +70,9 @@ def choose_model(ratings: Ratings, allow_each: bool = True) -> ModelChoice:
         by = controls.select_optional("Separately for", "by", rest, default_by, resets=["level"])
         level = None
         if by:
-            options = described_levels(ratings, by) | ({EACH: "Each in turn"} if allow_each else {})
+            described = described_levels(ratings, by)
+            options = {level: described[level] for level in filters.levels_left(ratings, by)}
+            options |= {EACH: "Each in turn"} if allow_each else {}
             level = controls.select(by.capitalize(), "level", options, width=290)
         chosen = filters.menu(ratings)
     return ModelChoice(
@@ -81,20 +83,21 @@ def choose_model(ratings: Ratings, allow_each: bool = True) -> ModelChoice:
 def model_view(ratings: Ratings, alpha: float) -> None:
     model = choose_model(ratings)
 
-    def fitted(one: ModelChoice) -> OrdinalFit:
-        return datasets.remembered(
-            ("model", one.key, alpha),
-            lambda: fit_ordinal(one.part(), one.factors, alpha=alpha),
-            "Fitting the model…",
-        )
+    def fitted(ratings: Ratings) -> OrdinalFit:
+        return fit_ordinal(ratings, model.factors, alpha=alpha)
 
+    key, waiting = ("model", model.key, alpha), "Fitting the model…"
     if not model.factors:
         st.info("Choose one to three factors under Compare.")
-    elif model.by and model.level == EACH:
-        levels = strata(model.ratings, model.by)
-        _each_in_turn({level: fitted(replace(model, level=level)) for level in levels}, model.by)
+    elif (by := model.by) and model.level == EACH:
+        fits = datasets.remembered(
+            key,
+            lambda: {level: fitted(part) for level, part in strata(model.ratings, by).items()},
+            waiting,
+        )
+        _each_in_turn(fits, by)
     else:
-        _one_fit(fitted(model))
+        _one_fit(datasets.remembered(key, lambda: fitted(model.part()), waiting))
     if model.factors:
         in_turn = model.level == EACH
         takeaway.report_button(
@@ -129,7 +132,7 @@ def _summary(fit: OrdinalFit, key: str) -> None:
             show.chart(datasets.remembered(("plot", fit), lambda: interaction_plot(fit)), key)
     with right:
         st.subheader(
-            f"What the model finds {show.badge(fit.ratings.origin)}",
+            f"What the model finds {show.badge(fit.ratings.origin.kind)}",
             anchor=False,
             help=GLOSSARY["Ordinal model"],
         )

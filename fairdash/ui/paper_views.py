@@ -35,7 +35,7 @@ def grades_view(ratings: Ratings) -> None:
     with left:
         show.chart(grade_pairs(result, ratings.origin), "grades")
     with right:
-        st.subheader(f"The test, in two forms {show.badge(ratings.origin)}", anchor=False)
+        st.subheader(f"The test, in two forms {show.badge(ratings.origin.kind)}", anchor=False)
         for heading, text in grade_sentences(result, printed[result.split, result.groups]).items():
             st.markdown(f"**{heading}.** {show.prose(text)}")
     takeaway.reproduction(result.ratings, lambda: grades_recipe(result), "grades")

@@ -62,8 +62,7 @@ def difference_view(ratings: Ratings, bar: DeltaGenerator) -> None:
         )
         resets = ["a", "b", "rows", "columns", "panels", "cell"]
         across = controls.select("Difference in", "across", factors, smallest, resets=resets)
-        a = controls.select("This level", "a", ratings.levels(across))
-        b = controls.select("minus", "b", [level for level in ratings.levels(across) if level != a])
+        a, b = filters.pair(ratings, across, "minus")
     # A factor that fixes the level would leave no cell with both sides.
     others = [f for f in factors if not determines(ratings, f, across)]
     if not others:

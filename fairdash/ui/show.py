@@ -12,26 +12,27 @@ import streamlit as st
 from fairdash import hosting
 from fairdash.charts.chart import Chart
 from fairdash.escaping import for_markdown
-from fairdash.origin import Origin
+from fairdash.origin import Kind, Origin
 from fairdash.tables.export import to_csv
 from fairdash.ui.components.chart import chart_element
-from fairdash.wording.numbers import p_number
+from fairdash.wording.numbers import is_p_column, p_number
 
-_BADGES: dict[str, Literal["green", "orange", "blue", "gray"]] = {
+_BADGES: dict[Kind, Literal["green", "orange", "blue", "gray"]] = {
     "Published": "green",
     "Simulated": "orange",
     "Observed": "blue",
     "Computed": "gray",
 }
+_WARNINGS_SHOWN = 4
 
 
 def origin_badge(origin: Origin) -> None:
     st.badge(for_markdown(origin), color=_BADGES[origin.kind])
 
 
-def badge(origin: Origin) -> str:
+def badge(kind: Kind) -> str:
     """Markdown, for a heading: a point is never read without where it comes from."""
-    return f":{_BADGES[origin.kind]}-badge[{origin.kind}]"
+    return f":{_BADGES[kind]}-badge[{kind}]"
 
 
 def chart(drawn: Chart, key: str, on_pick: Callable[[int], None] | None = None) -> None:
@@ -47,7 +48,7 @@ def table(frame: pd.DataFrame, origin: Origin, key: str) -> None:
         label = name.replace("_", " ")
         if frame[name].dtype != float:
             formats[name] = st.column_config.Column(label)
-        elif name == "p" or name.startswith("p_"):
+        elif is_p_column(name):
             shown[name] = frame[name].map(p_number)
             formats[name] = st.column_config.TextColumn(label, alignment="right")
         else:
@@ -84,12 +85,12 @@ def prose(sentence: str) -> str:
     return re.sub(r" (\\[=<]) ", "\u00a0\\1\u00a0", for_markdown(sentence))
 
 
-def warnings(lines: list[str], most: int = 4) -> None:
-    for line in lines[:most]:
+def warnings(lines: list[str]) -> None:
+    for line in lines[:_WARNINGS_SHOWN]:
         st.warning(for_markdown(line))
-    if lines[most:]:
-        with st.expander(f"{len(lines) - most} more warnings"):
-            sentences(lines[most:])
+    if lines[_WARNINGS_SHOWN:]:
+        with st.expander(f"{len(lines) - _WARNINGS_SHOWN} more warnings"):
+            sentences(lines[_WARNINGS_SHOWN:])
 
 
 def problem(error: Exception) -> None:

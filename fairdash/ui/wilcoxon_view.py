@@ -1,5 +1,9 @@
 """The Wilcoxon tests on the Comparisons page."""
 
+from functools import cache
+from importlib import import_module
+from threading import Timer
+
 import streamlit as st
 
 from fairdash.charts.comparisons import level_plot, wilcoxon_matrix
@@ -21,8 +25,7 @@ def wilcoxon_view(ratings: Ratings, alpha: float) -> None:
         factor = controls.select("Compare", "factor", usable, default, resets=["a", "b"])
         pair = None
         if controls.segments("Pairs", "pairs", {"all": "All pairs", "one": "One pair"}) == "one":
-            a = controls.select("This level", "a", ratings.levels(factor))
-            pair = a, controls.select("against", "b", [b for b in ratings.levels(factor) if b != a])
+            pair = filters.pair(ratings, factor, "against")
         chosen = filters.menu(ratings)
     ratings = filters.apply(ratings, chosen)
     result = datasets.remembered(
@@ -38,7 +41,7 @@ def wilcoxon_view(ratings: Ratings, alpha: float) -> None:
         show.chart(level_plot(result, ratings), "wilcoxon-levels")
     with right:
         st.subheader(
-            f"What the tests find {show.badge(ratings.origin)}",
+            f"What the tests find {show.badge(ratings.origin.kind)}",
             anchor=False,
             help=GLOSSARY["Wilcoxon test"],
         )
@@ -49,3 +52,9 @@ def wilcoxon_view(ratings: Ratings, alpha: float) -> None:
     else:
         st.caption(f"Effect size: {GLOSSARY['Effect size']}")
         show.table(result.pairs.assign(result=sentences), ratings.origin, "wilcoxon-pairs")
+
+
+@cache
+def prepare_wilcoxon() -> None:
+    """Pingouin takes seconds to import, so that starts while the reader looks at another view."""
+    Timer(0.5, import_module, ["pingouin"]).start()

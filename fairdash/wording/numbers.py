@@ -39,3 +39,7 @@ def listed(items: Sequence[str]) -> str:
 
 def dollars(amount: float) -> str:
     return f"${amount:,.0f}"
+
+
+def is_p_column(name: str) -> bool:
+    return name == "p" or name.startswith("p_")

@@ -6,7 +6,7 @@ export default function ({ parentElement, data, setStateValue, setTriggerValue }
   if (!charts.has(parentElement)) charts.set(parentElement, createChart(parentElement));
   const chart = charts.get(parentElement);
   chart.update(data, { showTable: (on) => setStateValue("table", on), pick: (at) => setTriggerValue("pick", at) });
-  return chart.dispose;
+  return whenRemoved(parentElement, chart.dispose);
 }
 
 function createChart(root) {
@@ -15,6 +15,7 @@ function createChart(root) {
   const [title, badge] = [add(heading, "span", ""), add(heading, "span", "")];
   const subtitle = add(box, "p", "");
   const frame = add(box, "div", "frame");
+  const waiting = add(frame, "div", "waiting", "Still loading the chart. If it does not come, reload, or open its table.");
   const plot = add(frame, "div", "plot");
   const footer = add(box, "figcaption", "");
   const source = add(footer, "span", "");
@@ -64,6 +65,7 @@ function createChart(root) {
     const wanted = JSON.stringify(now) + data.figure;
     if (wanted === drawn || now.width < 50) return;
     plot.style.transform = now.zoom === 1 ? "" : `scale(${now.zoom})`;
+    waiting.remove();
     drawFigure(plot, JSON.parse(data.figure), now);
     if (!drawn) plot.on("plotly_click", ({ points }) => data.pickable && tell.pick(points[0].pointIndex));
     drawn = wanted;
@@ -76,8 +78,6 @@ function createChart(root) {
     clearTimeout(timer);
     for (const watcher of watchers) watcher.disconnect();
     window.Plotly?.purge(plot);
-    charts.delete(root);
-    box.remove();
   }
 
   return { update, dispose };

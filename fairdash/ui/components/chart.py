@@ -23,7 +23,7 @@ def chart_element(drawn: Chart, key: str, on_pick: Callable[[int], None] | None 
 
     def picked() -> None:
         at = st.session_state[key]["pick"]
-        if on_pick and at in range(drawn.points):
+        if on_pick and at in range(len(drawn.points["x"])):
             on_pick(at)
 
     wants_table = bool(st.session_state.get(key, {}).get("table"))

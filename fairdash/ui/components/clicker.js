@@ -1,7 +1,7 @@
 // Left and right, or a clicker's Page Up and Page Down. Quick presses add up before Python answers.
-const position = { shown: null, wanted: null };
+const position = { shown: null, wanted: null, owner: null };
 
-export default function ({ data, setTriggerValue }) {
+export default function ({ parentElement, data, setTriggerValue }) {
   if (position.shown === position.wanted || data.stop === position.wanted) position.wanted = data.stop;
   position.shown = data.stop;
   document.onkeydown = (event) => {
@@ -12,7 +12,8 @@ export default function ({ data, setTriggerValue }) {
     position.wanted = Math.max(1, Math.min(data.stops, position.wanted + step));
     setTriggerValue("go", position.wanted);
   };
-  return () => {
-    document.onkeydown = position.shown = position.wanted = null;
-  };
+  position.owner = parentElement;
+  return whenRemoved(parentElement, () => {
+    if (position.owner === parentElement) document.onkeydown = position.shown = position.wanted = null;
+  });
 }

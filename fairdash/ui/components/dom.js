@@ -9,3 +9,8 @@ function add(parent, tag, className, text = "") {
 function setText(element, text) {
   if (element.textContent !== text) element.textContent = text;
 }
+
+// Streamlit also calls a component's clean-up when one update overtakes another.
+function whenRemoved(element, cleanUp) {
+  return () => setTimeout(() => element.isConnected || cleanUp());
+}

@@ -1,7 +1,7 @@
 // The arrow keys move between a chart's points, and Enter picks one, as a click would.
 function pickByKeyboard(frame, plot, announcement, pick) {
   const STEPS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] };
-  const curve = () => plot.data.findIndex((trace) => trace.hovertext);
+  const curve = () => plot.data.findIndex((trace) => trace.name === "points");
   let current = null, chosen = 0;
   announcement.role = "status";
 
@@ -18,7 +18,7 @@ function pickByKeyboard(frame, plot, announcement, pick) {
   }
 
   function onKey(event) {
-    if (!plot.data) return;
+    if (!plot.data || event.altKey || event.ctrlKey || event.metaKey) return;
     const { hovertext } = plot.data[curve()];
     if (current === null || current >= hovertext.length) current = chosen;
     if (event.key === "Enter" || event.key === " ") pick(current);
@@ -36,7 +36,7 @@ function pickByKeyboard(frame, plot, announcement, pick) {
   };
 
   function update(on, newChosen) {
-    chosen = newChosen;
+    if (newChosen !== chosen) [chosen, current] = [newChosen, null];
     frame.role = on ? "application" : "img";
     frame.ariaDescription = on ? "The arrow keys move between points, and Enter chooses one." : null;
     frame.onkeydown = on ? onKey : null;

@@ -10,6 +10,7 @@ from fairdash.ratings.tidying import Imported, tidy
 from fairdash.tables.table import Table
 from fairdash.ui import datasets, show
 from fairdash.ui.data import review
+from fairdash.ui.data.comments import comments_view
 from fairdash.ui.data.files import Upload
 from fairdash.ui.data.form import ImportForm
 
@@ -44,7 +45,7 @@ def import_view(upload: Upload) -> None:
             review.summary(imported.ratings)
             review.account(imported, settings)
         if imported.layout.comments:
-            review.comments(table, imported)
+            comments_view(table, imported)
 
 
 def _imported(upload: Upload, table: Table, settings: ImportSettings) -> Imported:

@@ -22,7 +22,7 @@ def stakes_view() -> None:
     with left:
         show.chart(accuracy_gap(chosen[key]), "accuracy-gap")
     with right, st.container(border=True):
-        st.markdown(f":green-badge[Published] {STAKES_CONCLUSION}")
+        st.markdown(f"{show.badge('Published')} {STAKES_CONCLUSION}")
         other = SETTINGS[setting.counterpart]
         st.markdown(
             f"The study counted this setting as {'high' if setting.high_stakes else 'low'} stakes."

@@ -88,7 +88,7 @@ def _what_people_thought(board: state.Board) -> None:
         verdict = "The study did not show this ranking, so nobody has rated it."
     elif printed := printed_share(scenario):
         verdict = (
-            f":green-badge[Published] {percent(printed[0], 1)} of 40 people rated this ranking, "
+            f"{show.badge('Published')} {percent(printed[0], 1)} of 40 people rated this ranking, "
             f"“{scenario.name}”, fair ({printed[1]}; with linear awards). {scenario.doubt}"
         )
     else:

@@ -50,7 +50,7 @@ def results_view(results: RoomResults, activity: str) -> None:
     elif activity == VOTE and len(votes := results.votes()):
         with left:
             show.chart(room.vote_bars(votes, results.origin), "room-votes")
-        right.markdown(f":green-badge[Published] {STAKES_CONCLUSION}")
+        right.markdown(f"{show.badge('Published')} {STAKES_CONCLUSION}")
     else:
         st.info("Nobody has got this far yet.")
 
