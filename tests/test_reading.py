@@ -190,3 +190,12 @@ def test_repeated_answers_are_kept_and_counted(write):
     ratings = read_ratings(write(CLEAN + "p1,Loans,2\np1,Loans,3\n"))
     assert len(ratings) == 7
     assert "to the same thing were kept: 2." in " ".join(ratings.notes)
+
+
+@pytest.mark.parametrize("slip", ["bail.", "\uff42\uff41\uff49\uff4c"])
+def test_levels_that_look_alike_are_pointed_out(write, slip):
+    rows = "participant,topic,rating\n1,bail,1\n1,loans,2\n2,{},3\n2,loans,2\n"
+    assert "look alike" not in str(read_ratings(write(rows.format("bail"))).notes)
+    ratings = read_ratings(write(rows.format(slip)))
+    assert slip in ratings.levels("topic")
+    assert any(slip in note and "look alike" in note for note in ratings.notes)

@@ -10,13 +10,14 @@ from numpy.typing import NDArray
 
 from fairdash.errors import InputError, quoted
 from fairdash.ratings import columns, exclusions
+from fairdash.ratings.design import MOST_LEVELS
 from fairdash.ratings.layout import Layout, find_layout
 from fairdash.ratings.scales import Scale, find_scale
 from fairdash.ratings.settings import ImportSettings
 from fairdash.ratings.table import Ratings
 from fairdash.tables.export import stated_origin
 from fairdash.tables.table import Codebook, Table, distinct
-from fairdash.tables.text import as_levels, as_number, categorical, relabel
+from fairdash.tables.text import as_levels, as_number, categorical, look_alikes, relabel
 
 MAX_RATINGS = 2_000_000
 LABEL_COLUMN = "rating_label"
@@ -195,6 +196,11 @@ def _factors(
         found.append((table.names[at], column))
         if merged:
             notes.append(f"In “{table.names[at]}”, {quoted(merged)} joined another letter case.")
+        if alike := look_alikes(column.categories[:MOST_LEVELS]):
+            notes.append(
+                f"In “{table.names[at]}”, {quoted(alike)} look alike but count as different "
+                "levels. If they are one, spell them the same in the file."
+            )
     if table.files is not None:
         found.append(("file", table.files[rows].remove_unused_categories()))
     names = distinct([*_RESERVED, *(name for name, _ in found)])[len(_RESERVED) :]

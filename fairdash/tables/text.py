@@ -82,6 +82,15 @@ def as_levels(column: pd.Categorical) -> tuple[pd.Categorical, list[str]]:
     ).tolist()
 
 
+def look_alikes(levels: Iterable[str]) -> list[str]:
+    """Levels that differ from another only by a closing full stop or the width of their letters."""
+    alike: dict[str, list[str]] = {}
+    for level in levels:
+        plain = unicodedata.normalize("NFKC", level).casefold().rstrip(".")
+        alike.setdefault(plain, []).append(level)
+    return [level for group in alike.values() if len(group) > 1 for level in group]
+
+
 def categorical(codes: NDArray[np.integer], labels: Iterable[str]) -> pd.Categorical:
     column: pd.Categorical = pd.Categorical.from_codes(
         codes, pd.Index(list[object](labels), dtype="str")

@@ -35,3 +35,9 @@ def click_point(page, index):
     expect(page.locator(".hovertext")).to_be_visible()
     page.mouse.down()
     page.mouse.up()
+
+
+def saved(page, button):
+    with page.expect_download() as download:
+        button.click()
+    return download.value.path()
