@@ -32,7 +32,7 @@ CHANGES = [
         "Compare",
     ),
     Change("Playground: a move", "Playground", ["Move Emery up", "Move Emery down"]),
-    Change("Playground: the scenario", "Playground", ["Both Fair", "ARP Fair 1"], "Scenario"),
+    Change("Playground: the scenario", "Playground", ["Both Fair", "ARP Fair 1"], "Start from"),
     Change("Playground: the tab", "Playground", ["Why", "Make it fairer", "Map"]),
     Change("Notions: a flip", "Notions?view=playground", ["Algorithm A, White men, person 1"]),
     Change("Notions: the view", "Notions", ["Playground", "The 2019 study"]),

@@ -53,6 +53,18 @@ def test_the_models_python_and_r_agree_with_the_page(tmp_path, name):
     assert_allclose(r["contrasts"]["p.value"], python["contrasts"]["p"], atol=0.002)
 
 
+def test_a_filtered_models_paragraph_and_code_leave_out_a_factor_with_one_level(tmp_path):
+    ratings = ranking_sample().where(condition=7, advantage="black")
+    fit = fairdash.fit_ordinal(ratings, ["scenario", "advantage"])
+    recipe = model_recipe(fit)
+    assert "limited to condition “7” and advantage “black”, with" in recipe.methods
+    assert "fixed effects of scenario, and" in recipe.methods
+    python, r = run_both(ratings, recipe, tmp_path, ["contrasts"])
+    assert "pairs may come in another order" in recipe.python
+    assert_allclose(sorted(python["contrasts"]["p"]), sorted(fit.contrasts()["p"]), atol=1e-6)
+    assert_allclose(r["contrasts"]["p.value"], fit.contrasts()["p"], atol=0.002)
+
+
 @pytest.mark.parametrize(
     ("factor", "pair"), [('the "topic"', None), ("team", None), ("team", ["red", "blue"])]
 )

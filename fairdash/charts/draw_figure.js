@@ -31,6 +31,10 @@ function drawFigure(plot, { data, layout }, look) {
   const traces = data.map((trace) => (trace === cells ? { ...trace, mode: "none", hoveron: "points" } : trace));
   Plotly.react(plot, traces.map(kept), whole, { displayModeBar: false, doubleClick: false });
   labelCells(plot, cells, whole, font);
+  // This lets a print style shrink it to the paper.
+  for (const layer of plot.querySelectorAll(".main-svg")) {
+    layer.setAttribute("viewBox", `0 0 ${look.width} ${layout.height}`);
+  }
 }
 
 // Plotly spends longer on a heatmap's labels than on all the rest, so it gives only their tips.

@@ -61,7 +61,8 @@ def score_order() -> Chart:
     )
     return Chart(
         "The further from score order, the fewer people call a ranking fair",
-        "Share who rated it fair. Each mark is one ranking, judged by 40 people.",
+        "Share who rated it fair. Each mark is one ranking that just one metric calls fair, judged "
+        "by 40 people.",
         drawn,
         shares.drop(columns="x"),
         ranking_origin(f"Table 1 and {SHARE_TABLES}"),

@@ -16,7 +16,7 @@ from fairdash.studies.published import FAIR_FROM, SHARE_TABLES, ranking_origin
 from fairdash.studies.sample import SAMPLE_ORIGIN, printed_in
 from fairdash.wording.preferences import Quantity, balance, extremes, sample_size
 
-_FRAME = [(-0.46, -0.42), (0.46, -0.42), (0.46, 0.42), (-0.46, 0.42), (-0.46, -0.42)]
+_FRAME = [(-0.46, -0.39), (0.46, -0.39), (0.46, 0.39), (-0.46, 0.39), (-0.46, -0.39)]
 
 
 @dataclass(frozen=True)

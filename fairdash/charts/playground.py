@@ -63,7 +63,7 @@ def ordering_map(
         "hoverinfo": "text",
         "hovertext": [
             hover(
-                named.get(at, "Click to load"),
+                named.get(at, "Not in the study"),
                 ", ".join(patterns[at]),
                 f"{METRIC_NAMES[metric]} {fixed(ndkl[at])}, ARP {fixed(arp[at])}",
                 f"{counted(distances[at], 'pair')} out of score order",
@@ -94,6 +94,9 @@ def ordering_map(
         yaxis={
             "title": axis_title(f"← fairer · {METRIC_NAMES[metric]}"),
             "range": [-0.2 * y.max(), 1.12 * y.max()],
+            "tickvals": np.arange(0, 1.12 * y.max(), 0.2 if y.max() > 0.6 else 0.1)
+            .round(1)
+            .tolist(),
         },
         annotations=labels,
     )
@@ -102,7 +105,7 @@ def ordering_map(
     )
     return Chart(
         f"All {len(orderings):,} ways to mix the groups",
-        "The ring is your ranking. Click a dot to load it. Dots are nudged so that all show.",
+        "The ring is your ranking. Each dot is another, nudged off its neighbours.",
         drawn,
         table,
         COMPUTED,
@@ -149,7 +152,7 @@ def prefix_shares(ranking: Ranking) -> Chart:
     divergence = prefix_divergence(group_codes(ranking.groups))[1:]
     worst = int(np.flatnonzero(divergence >= divergence.max() - 1e-12)[-1]) + 2
     return Chart(
-        f"NDKL: the top {worst:,} is the least like the whole list",
+        f"NDKL: after the top 1, the top {worst:,} is least like the whole list",
         "Each group's share of the top 1, top 2 and so on. NDKL adds up the gaps from the dashed "
         "lines, its share overall, and counts the early ones most.",
         drawn,

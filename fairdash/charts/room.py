@@ -40,7 +40,7 @@ def room_heatmap(ratings: Ratings) -> Chart:
 def paper_heatmap(conditions: list[str]) -> Chart:
     sample = ranking_sample().where(condition=conditions)
     drawn = printed_heatmap(sample, _layout(sample))
-    subtitle = "The same rankings. A dot is a share that the paper does not print."
+    subtitle = "The same rankings. A dot is a share that it does not print."
     return replace(drawn, title="The 2024 study: 40 people", subtitle=subtitle)
 
 
@@ -75,7 +75,7 @@ def room_intervals(ratings: Ratings) -> Chart:
     dots = {"type": "scatter", "mode": "markers", "y": rows.places, "hoverinfo": "text"}
     drawn = figure(
         [dots | room, dots | paper, rows.heading_trace(-0.03)],
-        height=100 + 26 * rows.lines,
+        height=90 + 20 * rows.lines,
         showlegend=True,
         xaxis={"title": axis_title("Rated fair"), "tickformat": ".0%", "range": [-0.03, 1.03]},
         yaxis=rows.axis,
@@ -83,9 +83,9 @@ def room_intervals(ratings: Ratings) -> Chart:
     inside = both["published"].between(both["low"], both["high"]).sum()
     rankings = counted(len(both), "ranking")
     title = f"The study's share lies within the room's range for {inside} of {rankings}"
-    subtitle = (
-        "Lines are 95% intervals. A small room leaves a lot open; the study's 40 people do too."
-    )
+    subtitle = "Lines are 95% intervals. A small room leaves a lot open; so do 40 people."
+    if table["low"].isna().all():
+        subtitle = "One person's answer to each is too little for an interval."
     return Chart(
         title if len(both) else "How sure is this room?", subtitle, drawn, table, ratings.origin
     )

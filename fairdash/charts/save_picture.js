@@ -28,6 +28,8 @@ async function savePicture(plot, about, format, paper, ink) {
     const holder = addSvg(picture, "g", { transform: `translate(${margin} ${y})` });
     holder.appendChild(layer.cloneNode(true)).style.overflow = "visible";
   }
+  // A heatmap's only shape is the outline of the chosen cell, which means nothing in a picture.
+  if (picture.querySelector(".cells")) picture.querySelector(".layer-above .shapelayer").remove();
   y += plotHeight;
   write(`${about.source} · fairdash`, 12, 400);
   const height = Math.ceil(y + margin);
@@ -41,6 +43,7 @@ async function savePicture(plot, about, format, paper, ink) {
     canvas.getContext("2d").drawImage(image, 0, 0, 2 * width, 2 * height);
     file = await new Promise((resolve) => canvas.toBlob(resolve));
   }
-  const download = `${about.source.split(":")[0].toLowerCase()}-chart.${format.toLowerCase()}`;
+  const words = [about.source.split(":")[0], ...(about.title.match(/[\p{L}\p{N}]+/gu) ?? []).slice(0, 8)];
+  const download = `${words.join("-")}.${format}`.toLowerCase();
   Object.assign(document.createElement("a"), { href: URL.createObjectURL(file), download }).click();
 }

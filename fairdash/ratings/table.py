@@ -25,6 +25,7 @@ class Ratings:
     scale: list[str]
     notes: list[str]
     origin: Origin
+    kept: tuple[str, ...] = ()  # the filters that made these from a larger set
 
     def __len__(self) -> int:
         return len(self.frame)
@@ -83,7 +84,9 @@ class Ratings:
         if keep.all():
             return self
         return replace(
-            self._rows(keep), notes=[*self.notes, f"Only these were kept: {'; '.join(kept)}."]
+            self._rows(keep),
+            notes=[*self.notes, f"Only these were kept: {'; '.join(kept)}."],
+            kept=(*self.kept, *kept),
         )
 
     def require(self, factors: Iterable[str]) -> None:

@@ -11,6 +11,7 @@ from fairdash.stats.ordinal import OrdinalFit
 from fairdash.stats.pairwise import LevelComparison
 from fairdash.studies.grades import GradeComparison
 from fairdash.studies.published import FAIR_FROM
+from fairdash.tables.text import natural_key
 from fairdash.wording.numbers import listed
 from fairdash.wording.preferences import sample_size
 
@@ -34,25 +35,27 @@ def version_of(package: str) -> str:
 
 
 def model_recipe(fit: OrdinalFit) -> Recipe:
+    # R refuses a factor with one level, and it adds nothing to the model.
+    factors = [factor for factor in fit.factors if len(fit.ratings.levels(factor)) > 1]
     mixed = len(fit.ratings) > fit.ratings.participants
     methods = (
         f"{_opening(fit.ratings)} with a cumulative link {'mixed ' * mixed}model (logit link"
-        f"{', Laplace approximation' * mixed}), with fixed effects of {listed(fit.factors)}"
-        f"{' and all their interactions' * (len(fit.factors) > 1)}"
+        f"{', Laplace approximation' * mixed}), with fixed effects of {listed(factors)}"
+        f"{' and all their interactions' * (len(factors) > 1)}"
         f"{', and a random intercept for each participant' * mixed}. Terms were assessed with "
         "Type II likelihood-ratio tests. Estimated marginal means were compared in pairs, with "
         f"Tukey's adjustment over {len(fit.cells())} cells and α = {fit.alpha:g}. The analysis "
         f"used {version_of('fairdash')}."
     )
-    python = f"""{_python_reading(fit.ratings, fit.factors)}
-fit = fairdash.fit_ordinal(ratings, {fit.factors!r}, alpha={fit.alpha!r})
+    python = f"""{_python_reading(fit.ratings, factors)}
+fit = fairdash.fit_ordinal(ratings, {factors!r}, alpha={fit.alpha!r})
 terms, cells, contrasts = fit.deviance(), fit.cells(), fit.contrasts()
 print(terms, cells, contrasts, sep="\\n\\n")
 """
-    names = [f"f{at + 1}" for at in range(len(fit.factors))]
+    names = [f"f{at + 1}" for at in range(len(factors))]
     columns = "\n".join(
         f"d${name} <- factor(raw[[{_r_text([factor])}]], c({_r_text(fit.ratings.levels(factor))}))"
-        for name, factor in zip(names, fit.factors, strict=True)
+        for name, factor in zip(names, factors, strict=True)
     )
     r = f"""library(ordinal)
 library(emmeans)
@@ -86,9 +89,9 @@ def wilcoxon_recipe(result: LevelComparison, ratings: Ratings) -> Recipe:
         name for word, name in (("signed", "signed-rank"), ("sum", "rank-sum")) if word in used
     ]
     methods = (
-        f"{_opening(ratings)}. Each participant's ratings were averaged within each level of "
-        f"{result.factor}, and levels were compared with two-sided Wilcoxon {listed(tests)} tests "
-        f"({_WILCOXON_METHOD})"
+        f"{_opening(ratings).rstrip(',')}. Each participant's ratings were averaged within each "
+        f"level of {result.factor}, and levels were compared with two-sided Wilcoxon "
+        f"{listed(tests)} tests ({_WILCOXON_METHOD})"
         f"{', adjusted by the method of Holm' * (len(levels) > 2)}, at α = {result.alpha:g}. "
         f"Effect sizes are rank-biserial correlations. The analysis used {version_of('fairdash')}."
     )
@@ -119,8 +122,8 @@ print(tests)
 
 def grades_recipe(result: GradeComparison) -> Recipe:
     methods = (
-        f"{_opening(result.ratings)}, of rankings that departed from score order, with a "
-        f"{result.split} split and {result.groups} groups. Similar and dissimilar grades were "
+        f"{_opening(result.ratings).rstrip(',')}. These rankings depart from score order. "
+        "Similar and dissimilar grades were "
         "compared in two ways: by a Wilcoxon signed-rank test on the shares of ratings of "
         f"{FAIR_FROM} or more, paired by scenario and advantaged group ({len(result.cells)} "
         "pairs), and by a Wilcoxon rank-sum test on each participant's mean rating. Both were "
@@ -158,13 +161,19 @@ _R_READING = f"""raw <- read.csv("{DATA_FILE}", colClasses = "character", check.
 def _opening(ratings: Ratings) -> str:
     simulated = " (simulated, not real answers)" * (ratings.origin.kind == "Simulated")
     size = sample_size(len(ratings), ratings.participants)
-    return f"We analysed {size}{simulated} on a {len(ratings.scale)}-point scale"
+    subset = f", limited to {listed(ratings.kept)}," * bool(ratings.kept)
+    return f"We analysed {size}{simulated} on a {len(ratings.scale)}-point scale{subset}"
 
 
 def _python_reading(ratings: Ratings, factors: list[str]) -> str:
     scale = f"range({1 + ratings.offset}, {1 + ratings.offset + len(ratings.scale)})"
     arguments = f'"{DATA_FILE}", scale={scale}, factors={factors!r}'
-    return f"import fairdash\n\nratings = fairdash.read_ratings({arguments})"
+    resorted = any(
+        ratings.levels(factor) != sorted(ratings.levels(factor), key=natural_key)
+        for factor in factors
+    )
+    note = "# This sorts the levels, so pairs may come in another order or the other way round.\n"
+    return f"import fairdash\n\n{note * resorted}ratings = fairdash.read_ratings({arguments})"
 
 
 def _r_text(values: Iterable[str]) -> str:

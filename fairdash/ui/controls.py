@@ -1,6 +1,7 @@
 """Controls whose value lives in the view, under a stable key that no label can change."""
 
 from collections.abc import Callable, Mapping, Sequence
+from itertools import count
 
 import streamlit as st
 
@@ -11,6 +12,7 @@ from fairdash.wording.glossary import GLOSSARY
 
 Options = Mapping[str, str] | Sequence[str]  # keys with their labels, or keys that are labels
 NONE = "(none)"
+_SERIAL = count()
 
 
 def setting(key: str, options: Options, default: str | None = None) -> str:
@@ -51,6 +53,7 @@ def select(
     st.selectbox(
         for_markdown(label),
         list(options),
+        list(options).index(value),
         format_func=_labeller(options),
         key=widget,
         on_change=on_change,
@@ -83,6 +86,7 @@ def segments(
         label,
         list(options),
         format_func=lambda option: for_markdown(_labeller(options)(option)),
+        default=value,
         required=True,
         key=widget,
         on_change=on_change,
@@ -110,6 +114,7 @@ def select_many(
     st.multiselect(
         for_markdown(label),
         options,
+        values,
         key=widget,
         on_change=on_change,
         max_selections=most,
@@ -127,7 +132,7 @@ def is_on(key: str) -> bool:
 def toggle(label: str, key: str, *, help: str | None = None) -> bool:
     value = is_on(key)
     widget, on_change = _bind(key, value, ())
-    st.toggle(label, key=widget, on_change=on_change, help=help)
+    st.toggle(label, value, key=widget, on_change=on_change, help=help)
     return value
 
 
@@ -136,7 +141,7 @@ def slider(label: str, key: str, highest: float, default: float) -> float:
     steps = [f"{step / 100:g}" for step in range(round(100 * highest) + 1)]
     value = setting(key, steps, f"{default:g}")
     widget, on_change = _bind(key, value, ())
-    st.select_slider(label, steps, key=widget, on_change=on_change)
+    st.select_slider(label, steps, value, key=widget, on_change=on_change)
     return float(value)
 
 
@@ -160,6 +165,7 @@ def number(
         label,
         kind(lowest),
         kind(highest),
+        kind(asked),
         step=1 if kind is int else 0.05,
         key=widget,
         on_change=on_change,
@@ -177,7 +183,7 @@ def alpha() -> float:
 def text(label: str, key: str, longest: int) -> str:
     value = "".join(view.get(key))[:longest]
     widget, on_change = _bind(key, value, ())
-    st.text_input(label, key=widget, max_chars=longest, on_change=on_change)
+    st.text_input(label, value, key=widget, max_chars=longest, on_change=on_change)
     return value
 
 
@@ -188,9 +194,16 @@ def _labeller(options: Options) -> Callable[[str], str]:
 def _bind(
     key: str, value: object, resets: Sequence[str], when_empty: Sequence[str] = ()
 ) -> tuple[str, Callable[[], None]]:
-    widget = f"{view.current().page}:{key}"
-    if st.session_state.get(widget) != value:
-        st.session_state[widget] = value
+    """A widget's key and callback. The widget must take `value` as its default.
+
+    One in a closed menu misses values that are pushed to it, and later reports its old one as the
+    reader's choice. So a widget whose value was changed for it is replaced with a new one.
+    """
+    name = f"{view.current().page}:{key}"
+    widgets: dict[str, str] = st.session_state.setdefault("widgets", {})
+    if st.session_state.get(widgets.setdefault(name, name), value) != value:
+        widgets[name] = f"{name}:{next(_SERIAL)}"
+    widget = widgets[name]
 
     def on_change() -> None:
         new = st.session_state[widget]

@@ -54,8 +54,7 @@ def heatmap_and_cell(
         drawn = with_chosen_cell(grid.chart, at)
         show.chart(drawn, "heatmap", on_pick=lambda point: view.change("cell", [keys[point]]))
     with right, st.container(border=True):
-        name = for_markdown(cell_name(grid.levels[at]))
-        st.markdown(f"**{name}**  \n:small[Click any other cell to see it here.]")
+        st.markdown(f":small[The chosen cell]  \n**{for_markdown(cell_name(grid.levels[at]))}**")
         _cell_details(grid.levels[at], grid.cells.iloc[at], quantity, across, only_printed)
 
 

@@ -40,6 +40,7 @@ def test_a_charts_table_opens_and_closes(visit, server, view):
 def test_choosing_a_cell_of_the_heatmap(visit, server):
     page = visit(f"{server}/Preferences")
     expect(page.locator(".cells text")).to_have_count(168)
+    page.mouse.move(600, 600)  # resting on another cell
     use(page.get_by_role("application"), "ArrowDown", "ArrowDown", "ArrowRight")
     said = page.locator(".chart").first.get_by_role("status")
     expect(said).to_contain_text("black · condition 5 · NDKL Fair 2 77.5%")

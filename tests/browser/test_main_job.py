@@ -54,3 +54,30 @@ def test_a_large_upload_never_touches_the_disk(visit, tmp_path):
         assert len(content) > 2**20
         upload(visit(f"{address}/Data"), "large.csv", content)
     assert not (tmp_path / "spilled").exists()
+
+
+def test_a_control_that_was_never_on_screen_keeps_its_value(visit, server):
+    page = visit(f"{server}/Preferences")
+    cut = page.get_by_role("combobox", name="Count ratings from")
+    choose(page, "All answers")
+    expect(cut).to_have_value("4")
+    choose(page, "Heatmap")
+    expect(page.get_by_text("Share rated fair (4 or more of 6), by")).to_be_visible()
+    assert "cut=" not in page.url
+
+
+def test_a_control_in_a_closed_menu_follows_a_reset(visit, server):
+    page = visit(f"{server}/Preferences?view=difference&rows=grades&cut=5")
+    rows = page.get_by_role("combobox", name="Rows")
+    page.get_by_role("button", name="Layout").click()
+    expect(rows).to_have_value("grades")
+    page.keyboard.press("Escape")
+    page.get_by_role("combobox", name="Difference in").click()
+    page.get_by_role("option", name="split").click()
+    expect(page.get_by_text("4 v 4 minus 6 v 2, by")).to_be_visible()
+    choose(page, "Heatmap")
+    page.get_by_role("button", name="Layout").click()
+    expect(rows).to_have_value("condition")
+    page.keyboard.press("Escape")
+    page.get_by_role("button", name="Measure").click()
+    expect(page.get_by_role("combobox", name="Count ratings from")).to_have_value("5")

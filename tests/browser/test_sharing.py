@@ -68,3 +68,10 @@ def test_arrow_keys_and_a_clicker_move_the_presentation(visit, server):
     page.keyboard.press("ArrowLeft")
     expect(page.get_by_text("3/11")).to_be_visible()
     assert page.evaluate("parseFloat(getComputedStyle(document.documentElement).fontSize)") > 19
+
+
+def test_the_arrow_keys_still_move_on_after_a_click_on_an_option(visit, server):
+    page = visit(f"{server}/Present?stop=7")
+    choose(page, "white")
+    page.keyboard.press("ArrowRight")
+    expect(page.get_by_text("8/11")).to_be_visible()

@@ -30,11 +30,14 @@ function createChart(root) {
   let data, tell, drawn = "", timer;
 
   function update(newData, newTell) {
+    if (data && newData.table && !data.table) {
+      setTimeout(() => footer.scrollIntoView({ block: "center", behavior: "smooth" }), 200);
+    }
     [data, tell] = [newData, newTell];
     setText(title, `${data.title} `);
     setText(badge, data.kind);
     badge.className = `origin ${data.kind}`;
-    setText(subtitle, data.subtitle);
+    setText(subtitle, data.pickable ? `${data.subtitle} Click to choose one.` : data.subtitle);
     setText(source, data.source);
     tableButton.ariaExpanded = data.table;
     frame.ariaLabel = `${data.title}. ${data.subtitle}`;

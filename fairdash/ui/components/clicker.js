@@ -12,8 +12,11 @@ export default function ({ parentElement, data, setTriggerValue }) {
     position.wanted = Math.max(1, Math.min(data.stops, position.wanted + step));
     setTriggerValue("go", position.wanted);
   };
+  // A clicked option would keep the focus, and with it the arrow keys.
+  document.onpointerup = ({ target }) => setTimeout(() => target.closest("[role=radio]")?.blur());
   position.owner = parentElement;
   return whenRemoved(parentElement, () => {
-    if (position.owner === parentElement) document.onkeydown = position.shown = position.wanted = null;
+    if (position.owner !== parentElement) return;
+    document.onkeydown = document.onpointerup = position.shown = position.wanted = null;
   });
 }

@@ -25,6 +25,8 @@ function pickByKeyboard(frame, plot, announcement, pick) {
     else if (event.key in STEPS) current = neighbour(STEPS[event.key]);
     else return;
     event.preventDefault();
+    // Otherwise a resting mouse brings its own tip back.
+    plot.querySelector(".nsewdrag").dispatchEvent(new MouseEvent("mouseout"));
     Plotly.Fx.hover(plot, [{ curveNumber: curve(), pointNumber: current }]);
     const tip = new DOMParser().parseFromString(hovertext[current].replaceAll("<br>", " "), "text/html");
     announcement.textContent = tip.body.textContent;

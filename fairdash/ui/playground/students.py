@@ -74,7 +74,12 @@ def _preset() -> Scenario:
     anew = ["order", *state.EDITED]
     return Scenario(
         controls.select(
-            "Scenario", "scenario", SCENARIOS, "Both Unfair", resets=anew, help=GLOSSARY["Scenario"]
+            "Start from",
+            "scenario",
+            SCENARIOS,
+            "Both Unfair",
+            resets=anew,
+            help=GLOSSARY["Scenario"],
         ),
         controls.select("Split", "split", SPLITS, width=95, resets=anew, help=GLOSSARY["Split"]),
         controls.select("Grades", "grades", list(GRADES), "dissimilar", width=125, resets=anew),

@@ -29,16 +29,17 @@ def choose_activity(programme: Programme) -> str:
 
 
 def results_view(results: RoomResults, activity: str) -> None:
+    comments = st.container()
     left, right = st.columns(2, gap="large")
     if activity == RANKING and (ratings := results.ratings()):
-        with left:
-            show.chart(room.room_heatmap(ratings), "room")
-        with right:
-            show.chart(_paper(ratings.levels("condition")), "paper")
         rows = results.rating_rows()
         for comment in rows["comment"][results.answers["shown"][rows.index]]:
-            st.container(border=True).text(f"“{comment}”")
-        show.chart(room.room_intervals(ratings), "room-intervals")
+            comments.container(border=True).text(f"“{comment}”")
+        with left:
+            show.chart(room.room_heatmap(ratings), "room")
+            show.chart(_paper(ratings.levels("condition")), "paper")
+        with right:
+            show.chart(room.room_intervals(ratings), "room-intervals")
     elif activity == QUIZ and (found := results.notions()):
         with left:
             show.chart(notions.matches(found, MATCH), "room-notions")
