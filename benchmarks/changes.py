@@ -1,4 +1,4 @@
-"""The changes of a control that `pages` times: every kind of control, and every page's own."""
+"""The changes of a control that `pages` times."""
 
 from dataclasses import dataclass
 
@@ -19,7 +19,10 @@ CHANGES = [
     Change("Heatmap: printed cells", "Preferences", ["Printed cells only"]),
     Change("Heatmap: the measure", "Preferences", ["Mean", "Median", "Share"], menu="Measure"),
     Change("Heatmap: the rows", "Preferences", ["split", "grades", "condition"], "Rows", "Layout"),
-    Change("Heatmap: a cell", "Preferences", ["ArrowDown"], chart=True),
+    Change("Heatmap: a cell", "Preferences", ["ArrowDown"] * 10 + ["ArrowRight"] * 2, chart=True),
+    Change(
+        "Heatmap: a filter", "Preferences", [str(n) for n in range(1, 13)], "condition", "Filter"
+    ),
     Change("Preferences: the view", "Preferences", ["Difference", "All answers", "Heatmap"]),
     Change("All answers: the bars", "Preferences?view=distribution", ["split", "scenario"], "Bars"),
     Change("Model: a new condition", "Comparisons", [f"{n} (" for n in range(2, 13)], "Condition"),
@@ -33,11 +36,15 @@ CHANGES = [
     ),
     Change("Playground: a move", "Playground", ["Move Emery up", "Move Emery down"]),
     Change("Playground: the scenario", "Playground", ["Both Fair", "ARP Fair 1"], "Start from"),
+    Change("Playground: the map", "Playground", ["ArrowDown", "ArrowUp"], chart=True),
     Change("Playground: the tab", "Playground", ["Why", "Make it fairer", "Map"]),
     Change("Notions: a flip", "Notions?view=playground", ["Algorithm A, White men, person 1"]),
     Change("Notions: the view", "Notions", ["Playground", "The 2019 study"]),
     Change("Stakes: a vote", "Notions?view=stakes&cancer=3", [f"Algorithm {n}:" for n in "123"]),
     Change("Quiz: an answer", "Quiz?seed=1", ["Algorithm A", "Algorithm B"]),
-    Change("Present: the next stop", "Present", ["arrow_forward"]),
+    Change("Present: the next stop", "Present", ["Next stop"] * 10 + ["Go back"]),
+    Change("Workshop: a part of a new room", "Workshop", ["The notion quiz"]),
+    Change("Plan: a number", "Plan", ["Increment"]),
+    Change("Plan: the chart's table", "Plan", ["Table"]),
     Change("Plan: the power", "Plan", ["90%", "95%", "80%"], menu="Strictness"),
 ]

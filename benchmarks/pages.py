@@ -20,7 +20,7 @@ from benchmarks.browser import (
 from benchmarks.changes import CHANGES, Change
 from benchmarks.timing import at_most
 
-TURNS = 9
+TURNS = 11
 
 
 def seconds_to_first_chart(browser: Browser, script: Path) -> float:
@@ -42,7 +42,8 @@ def control(page: Page, change: Change, turn: int) -> Locator:
     if change.menu and not page.get_by_test_id("stPopoverBody").is_visible():
         page.get_by_role("button", name=change.menu).click()
     if change.inside:
-        page.get_by_role("combobox", name=change.inside).click()
+        if not page.get_by_role("option").count():  # a list of several choices stays open
+            page.get_by_role("combobox", name=change.inside).click()
         return page.get_by_role("option", name=re.compile(f"^{re.escape(label)}")).first
     named = page.get_by_role("radio", name=label).or_(page.get_by_role("button", name=label))
     found = named.or_(page.get_by_role("switch", name=label)).first

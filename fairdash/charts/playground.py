@@ -30,7 +30,7 @@ def ordering_map(
     order: Sequence[int],
     scenarios: Mapping[tuple[int, ...], str],
 ) -> Chart:
-    """A click reports the position in `orderings` as its point index."""
+    """Its points are in the order of `orderings`."""
     metric = next(iter(orderings[0].values))
     arp, ndkl = (np.array([o.values[name] for o in orderings]) for name in ("arp", metric))
     dot = 10 if len(orderings) <= 130 else 6 if len(orderings) <= 500 else 3
@@ -88,7 +88,8 @@ def ordering_map(
         for at, name in named.items()
     ]
     drawn = figure(
-        [points, _ring(x[here], y[here])],
+        [points],
+        shapes=[_ring(x[here], y[here])],
         height=370,
         xaxis={"title": axis_title("← fairer · ARP"), "range": [-0.09, 1.09], "dtick": 0.25},
         yaxis={
@@ -198,9 +199,9 @@ def trade_off_curve(
         ],
     }
     drawn = figure(
-        [curve, *([_ring(best.distance, best.value)] if best else [])],
+        [curve],
         height=250,
-        shapes=[level_line(bound, ORANGE)],
+        shapes=[level_line(bound, ORANGE), *([_ring(best.distance, best.value)] if best else [])],
         xaxis={"title": axis_title("Pairs out of score order")},
         yaxis={"title": axis_title(f"← fairer · {name}"), "rangemode": "tozero"},
     )
@@ -214,15 +215,10 @@ def trade_off_curve(
 
 
 def _ring(x: float, y: float) -> Spec:
-    marker = {"symbol": "circle-open", "size": 20, "color": ORANGE, "line": {"width": 3}}
-    return {
-        "type": "scatter",
-        "x": [x],
-        "y": [y],
-        "mode": "markers",
-        "marker": marker,
-        "hoverinfo": "skip",
-    }
+    """A shape, which plotly can move without drawing the dots again."""
+    anchor = {"xsizemode": "pixel", "ysizemode": "pixel", "xanchor": x, "yanchor": y}
+    box = {"x0": -10, "x1": 10, "y0": -10, "y1": 10}
+    return {"type": "circle", **anchor, **box, "line": {"color": ORANGE, "width": 3}}
 
 
 def _label_offset(name: str, y: float) -> int:

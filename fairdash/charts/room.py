@@ -77,7 +77,12 @@ def room_intervals(ratings: Ratings) -> Chart:
         [dots | room, dots | paper, rows.heading_trace(-0.03)],
         height=90 + 20 * rows.lines,
         showlegend=True,
-        xaxis={"title": axis_title("Rated fair"), "tickformat": ".0%", "range": [-0.03, 1.03]},
+        xaxis={
+            "title": axis_title("Rated fair"),
+            "tickformat": ".0%",
+            "dtick": 0.25,
+            "range": [-0.03, 1.08],
+        },
         yaxis=rows.axis,
     )
     inside = both["published"].between(both["low"], both["high"]).sum()

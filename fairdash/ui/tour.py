@@ -32,9 +32,9 @@ def tour() -> None:
         horizontal=True, vertical_alignment="center", wrap=False, gap="xsmall", key="heading"
     ):
         st.title(title, anchor=False)
-        for icon, to in (("back", at - 1), ("forward", at + 1)):
+        for label, icon, to in (("Go back", "back", at - 1), ("Next stop", "forward", at + 1)):
             st.button(
-                "",
+                label,
                 icon=f":material/arrow_{icon}:",
                 disabled=not 1 <= to <= len(stops),
                 on_click=_go,
