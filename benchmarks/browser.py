@@ -25,7 +25,8 @@ _CLICK = """async (target) => {
     const element = node instanceof Element ? node : node.host ?? node.parentElement;
     // What is inside a canvas is only for screen readers.
     if (!element?.isConnected || element.closest("canvas")) return false;
-    return element.getBoundingClientRect().top < innerHeight;
+    const whole = element.closest(".js-plotly-plot") ?? element;
+    return whole.getBoundingClientRect().top < innerHeight;
   };
   const main = document.querySelector("[data-testid=stMain]");
   const roots = [main, ...[...main.querySelectorAll("*")].flatMap((e) => e.shadowRoot ?? [])];

@@ -45,7 +45,7 @@ def origins(app):
 
 def small_tables(app):
     bodies = [element.proto.body for element in app.get("html")]
-    tables = [ElementTree.fromstring(body) for body in bodies if body.startswith("<table")]
+    tables = [ElementTree.fromstring(body)[0] for body in bodies if "<table" in body]
     rows = [[[cell.text for cell in row] for row in table] for table in tables]
     return [pd.DataFrame(body, columns=heading) for heading, *body in rows]
 

@@ -30,33 +30,33 @@ function drawFigure(plot, { data, layout }, look) {
   const cells = data.find((trace) => trace.meta === "cells");
   const traces = data.map((trace) => (trace === cells ? { ...trace, mode: "none", hoveron: "points" } : trace));
   Plotly.react(plot, traces.map(kept), whole, { displayModeBar: false, doubleClick: false });
-  labelCells(plot, cells, whole, font);
+  labelCells(plot, cells, whole, font, look.paper);
   // This lets a print style shrink it to the paper.
   for (const layer of plot.querySelectorAll(".main-svg")) {
     layer.setAttribute("viewBox", `0 0 ${look.width} ${layout.height}`);
   }
 }
 
-// Plotly spends longer on a heatmap's labels than on all the rest, so it gives only their tips.
-function labelCells(plot, cells, layout, font) {
+// Plotly spends longer on a heatmap's labels and gaps than on all the rest, so they are drawn here.
+function labelCells(plot, cells, layout, font, paper) {
   plot.querySelector(".cells")?.remove();
   if (!cells) return;
   const area = plot.querySelector(".nsewdrag");
-  const [x, y, width, height] = ["x", "y", "width", "height"].map((name) => Number(area.getAttribute(name)));
-  const share = (value, { range }) => (value - range[0]) / (range[1] - range[0]);
-  const { color, weight } = cells.textfont;
-  const room = width / (layout.xaxis.range[1] - layout.xaxis.range[0]) - 7;
-  const size = Math.max(6, font.size * Math.min(1, room / widestLine(cells.text, font)));
+  const [left, top, width, height] = ["x", "y", "width", "height"].map((name) => Number(area.getAttribute(name)));
+  const [columns, rows] = [layout.xaxis, layout.yaxis].map(({ range }) => Math.abs(range[1] - range[0]));
+  const x = (column) => left + (width * column) / columns;
+  const y = (row) => top + (height * row) / rows;
+  const size = Math.max(6, font.size * Math.min(1, (width / columns - 7) / widestLine(cells.text, font)));
   const style = `font: ${size}px ${font.family}; text-anchor: middle; pointer-events: none`;
-  const layer = addSvg(plot.querySelector(".main-svg"), "g", { class: "cells", style });
+  const layer = addSvg(null, "g", { class: "cells", style });
+  const gaps = cells.y.map((row, at) => `M${x(cells.x[at])} ${y(row)}h${width / columns}V${y(row + 1)}H${x(cells.x[at])}Z`);
+  addSvg(layer, "path", { d: gaps.join(""), fill: "none", stroke: paper, "stroke-width": 2 });
+  const { color, weight } = cells.textfont;
   cells.text.forEach((text, at) => {
-    addSvg(layer, "text", {
-      x: x + width * share(cells.x[at], layout.xaxis),
-      y: y + height * (1 - share(cells.y[at], layout.yaxis)) + size / 3,
-      fill: color[at],
-      "font-weight": weight[at],
-    }).textContent = text;
+    const place = { x: x(cells.x[at] + 0.5), y: y(cells.y[at] + 0.5) + size / 3 };
+    addSvg(layer, "text", { ...place, fill: color[at], "font-weight": weight[at] }).textContent = text;
   });
+  plot.querySelector(".main-svg > .layer-above").before(layer);
 }
 
 function addSvg(parent, tag, attributes) {

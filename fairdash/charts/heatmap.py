@@ -102,8 +102,6 @@ def heatmap(
     tiles = {
         "type": "heatmap",
         "z": z.tolist(),
-        "xgap": 2,
-        "ygap": 2,
         "showscale": False,
         "hoverinfo": "skip",
         "zmin": low,

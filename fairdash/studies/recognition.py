@@ -1,7 +1,9 @@
 """Recognises the 2024 study's conditions and scenarios in any ratings."""
 
-from collections.abc import Iterable
+from collections.abc import Hashable, Iterable
 from dataclasses import replace
+from functools import cache
+from typing import Any
 
 import pandas as pd
 
@@ -26,9 +28,7 @@ def judged_scenario(cell: Ratings) -> Scenario | None:
         for factor in cell.factors
         if len(cell.levels(factor)) == 1
     }
-    design = ranking_table("design").set_index("condition")
-    if known.get("condition") in design.index:
-        condition = design.loc[known["condition"]]
+    if condition := _conditions().get(known.get("condition", "")):
         groups = sorted(str(condition["groups"]).split("/"))
         if known.setdefault("advantage", groups[0]).casefold() in groups:
             known = {"split": str(condition["split"]), "grades": str(condition["grades"]), **known}
@@ -64,6 +64,11 @@ def as_study(ratings: Ratings) -> Ratings:
         raise InputError(f"{_NEEDED} Here, a condition names other groups than the study's did.")
     study = as_sample(matched[["participant", "rating", "condition", "scenario", "advantage"]])
     return replace(study, notes=ratings.notes, origin=ratings.origin)
+
+
+@cache
+def _conditions() -> dict[Hashable, dict[Hashable, Any]]:
+    return ranking_table("design").set_index("condition").to_dict("index")
 
 
 def _spelled_as(level: str, names: Iterable[str]) -> str | None:

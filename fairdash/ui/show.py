@@ -73,7 +73,9 @@ def small_table(columns: Mapping[str, Iterable[object]], alt: str) -> None:
         for row in zip(*columns.values(), strict=True)
     )
     body = "".join(f"<tr>{row}</tr>" for row in (heading, *rows))
-    st.html(f'<table class="small" aria-label="{escape(alt)}">{body}</table>')
+    st.html(
+        f'<div class="scrolls"><table class="small" aria-label="{escape(alt)}">{body}</table></div>'
+    )
 
 
 def sentences(lines: Iterable[str]) -> None:

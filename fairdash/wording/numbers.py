@@ -3,8 +3,10 @@
 import math
 from collections.abc import Sequence
 from decimal import ROUND_HALF_UP, Decimal
+from functools import lru_cache
 
 
+@lru_cache(maxsize=4096)  # a heatmap writes the same few shares hundreds of times
 def fixed(value: float, decimals: int = 2, signed: bool = False) -> str:
     """Halves round up, as the papers print them: 0.625 is 0.63."""
     if not math.isfinite(value):

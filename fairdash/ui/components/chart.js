@@ -40,6 +40,7 @@ function createChart(root) {
     setText(subtitle, data.pickable ? `${data.subtitle} Click to choose one.` : data.subtitle);
     setText(source, data.source);
     tableButton.ariaExpanded = data.table;
+    box.classList.toggle("with-table", data.table);
     frame.ariaLabel = `${data.title}. ${data.subtitle}`;
     frame.style.height = `${data.height / 16}rem`;
     picker.update(data.pickable, data.chosen ?? 0);
