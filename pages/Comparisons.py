@@ -1,7 +1,7 @@
 import streamlit as st
 
 from fairdash.ui import controls, datasets
-from fairdash.ui.frame import page
+from fairdash.ui.frame import quick_page
 from fairdash.ui.model_view import model_view
 from fairdash.ui.paper_views import check_view, grades_view
 from fairdash.ui.wilcoxon_view import prepare_wilcoxon, wilcoxon_view
@@ -13,7 +13,8 @@ VIEWS = {
     "check": "Check against the paper",
 }
 
-with page("Comparisons", "Which differences are clear?"):
+
+def body() -> None:
     ratings = datasets.active()
     with st.container(horizontal=True):
         chosen = controls.segments("Method", "view", VIEWS, show_label=False)
@@ -30,3 +31,6 @@ with page("Comparisons", "Which differences are clear?"):
     else:
         check_view(ratings)
     prepare_wilcoxon()
+
+
+quick_page("Comparisons", "Which differences are clear?", body)

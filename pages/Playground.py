@@ -1,13 +1,14 @@
 import streamlit as st
 
 from fairdash.ui import controls
-from fairdash.ui.frame import page
+from fairdash.ui.frame import quick_page
 from fairdash.ui.playground.students import students_view
 from fairdash.ui.playground.upload import upload_view
 
 SOURCES = {"study": "The study's", "file": "Your own file"}
 
-with page("Playground", "Rank the students yourself"):
+
+def body() -> None:
     bar = st.container(horizontal=True)
     with bar:
         source = controls.select("Ranking", "source", SOURCES, width=145, resets=["tab"])
@@ -15,3 +16,6 @@ with page("Playground", "Rank the students yourself"):
         students_view(bar)
     else:
         upload_view(bar)
+
+
+quick_page("Playground", "Rank the students yourself", body)

@@ -2,12 +2,13 @@ import streamlit as st
 
 from fairdash.ranking.scenarios import SCENARIOS
 from fairdash.ui import controls, datasets, preferences, show
-from fairdash.ui.frame import page
+from fairdash.ui.frame import quick_page
 from fairdash.wording.glossary import GLOSSARY
 
 VIEWS = {"heatmap": "Heatmap", "difference": "Difference", "distribution": "All answers"}
 
-with page("Preferences", "What people preferred"):
+
+def body() -> None:
     ratings = datasets.active()
     bar = st.container(horizontal=True, vertical_alignment="bottom")
     with bar:
@@ -32,3 +33,6 @@ with page("Preferences", "What people preferred"):
                 "several answers, so they are wider than a plain count would suggest.",
             ]
         )
+
+
+quick_page("Preferences", "What people preferred", body)

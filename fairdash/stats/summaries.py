@@ -190,7 +190,8 @@ def _cells(ratings: Ratings, factors: Sequence[str]) -> tuple[pd.DataFrame, NDAr
             f"{quoted(factors)} make {len(first):,} cells, and a view holds at most "
             f"{MAX_CELLS:,}. Choose factors with fewer levels, or filter the ratings."
         )
-    return ratings.frame[list(factors)].iloc[first].reset_index(drop=True), cell
+    columns = {factor: ratings.frame[factor].array.take(first) for factor in factors}
+    return pd.DataFrame(columns, index=pd.RangeIndex(len(first))), cell
 
 
 def _counts(cell: NDArray[np.intp], rating: NDArray[np.intp], points: int) -> NDArray[np.intp]:

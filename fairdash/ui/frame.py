@@ -1,6 +1,6 @@
 """What every page has: the menu, the title, and errors that read as sentences."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import cache
@@ -42,29 +42,51 @@ PAGES = {
 
 @contextmanager
 def page(name: str, title: str) -> Iterator[None]:
+    with _begin(name, "wide"), _titled(name, title):
+        yield
+    _menu(name, view.current().settings)
+
+
+def quick_page(name: str, title: str, body: Callable[[], None]) -> None:
+    """A page whose controls redraw only its body, which answers about a tenth sooner.
+
+    Not for one that switches the active ratings, which the menu names, or that has a job to stop.
+    """
+
+    @st.fragment
+    def draw() -> None:
+        with _titled(name, title):
+            body()
+
     with _begin(name, "wide"):
-        with st.container(horizontal=True, vertical_alignment="center"):
-            st.title(title, anchor=False, width="content")
-            badge = st.empty()
-        notices = st.container()
-        if PAGES[name].always_on_ratings:
-            with notices:
-                datasets.follow_link()
-            with badge, suppress(InputError):  # the page itself will say what is wrong
-                show.origin_badge(datasets.origin())
-        with _finishing(notices):
-            yield
-    _menu(name)
+        draw()
+    _menu(name, {})  # settings would be out of date after the next click
 
 
 @contextmanager
 def bare_page(name: str, style: Literal["phone", "stage"]) -> Iterator[None]:
     """No menu and no title."""
-    with (
-        _begin(name, "centered" if style == "phone" else "wide", style),
-        _finishing(st.container()),
-    ):
+    with _begin(name, "centered" if style == "phone" else "wide", style):
+        view.begin(name)
+        with _finishing(st.container()):
+            yield
+
+
+@contextmanager
+def _titled(name: str, title: str) -> Iterator[None]:
+    view.begin(name)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.title(title, anchor=False, width="content")
+        badge = st.empty()
+    notices = st.container()
+    if PAGES[name].always_on_ratings:
+        with notices:
+            datasets.follow_link()
+        with badge, suppress(InputError):  # the page itself will say what is wrong
+            show.origin_badge(datasets.origin())
+    with _finishing(notices):
         yield
+    _pages_left()[_slot(name)] = dict(view.current().settings)
 
 
 @contextmanager
@@ -93,7 +115,6 @@ def _begin(name: str, layout: Literal["wide", "centered"], *styles: str) -> Delt
     body = st.container(key="page")
     if "phone" not in styles:  # the audience has no chart to draw
         load_plotly()
-    view.begin(name)
     return body
 
 
@@ -108,18 +129,23 @@ def link(name: str, label: str, settings: Mapping[str, str | Sequence[str]] | No
     )
 
 
-def _menu(name: str) -> None:
-    # Coming back to a page finds it as it was left, as long as the data is the same.
+def _pages_left() -> dict[tuple[str, str], view.Settings]:
+    """Coming back to a page finds it as it was left, as long as its data is the same."""
     left: dict[tuple[str, str], view.Settings] = st.session_state.setdefault("pages_left", {})
-    slots = {
-        other: (other, datasets.identity() if "data" in LINK_KEYS[other] else "") for other in PAGES
-    }
-    left[slots[name]] = dict(view.current().settings)
+    return left
+
+
+def _slot(name: str) -> tuple[str, str]:
+    return name, datasets.identity() if "data" in LINK_KEYS[name] else ""
+
+
+def _menu(name: str, own_settings: view.Settings) -> None:
     with st.sidebar:
         st.header(for_markdown(hosting.setting("TITLE", "fairdash")), anchor=False)
         for other, entry in PAGES.items():
             icon = f":material/{entry.icon}:"
-            st.page_link(entry.script, label=other, icon=icon, query_params=left.get(slots[other]))
+            settings = own_settings if other == name else _pages_left().get(_slot(other))
+            st.page_link(entry.script, label=other, icon=icon, query_params=settings)
         try:
             st.caption(f"**Ratings to explore**  \n{for_markdown(datasets.origin())}")
         except InputError as error:  # the host's own file cannot be read

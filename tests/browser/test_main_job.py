@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 
 from tests.browser.steps import choose, click_point, go_to, settle, upload
 from tests.made_up import BALANCED, study
-from tests.server import dashboard
+from tests.server import dashboard, free_port
 
 pytestmark = pytest.mark.browser
 
@@ -81,3 +81,15 @@ def test_a_control_in_a_closed_menu_follows_a_reset(visit, server):
     page.keyboard.press("Escape")
     page.get_by_role("button", name="Measure").click()
     expect(page.get_by_role("combobox", name="Count ratings from")).to_have_value("5")
+
+
+def test_a_view_carries_on_after_the_server_restarts(visit):
+    port = free_port()
+    with dashboard(port=port) as address:
+        page = visit(f"{address}/Preferences?measure=mean")
+        choose(page, "Difference")
+        expect(page.get_by_text("black minus white, by")).to_be_visible()
+    expect(page.get_by_role("radio", name="Heatmap")).to_be_disabled()
+    with dashboard(port=port):
+        page.get_by_role("radio", name="Heatmap").click(timeout=60_000)
+        expect(page.get_by_text("Mean rating, from 1 to 6, by")).to_be_visible()
