@@ -187,6 +187,15 @@ def text(label: str, key: str, longest: int) -> str:
     return value
 
 
+def catch_up() -> None:
+    """After a restart or a long sleep, a click reaches a new session that has no callbacks yet."""
+    st.session_state["caught_up"] = True
+    for widget, value, on_change in st.session_state.pop("first_controls", []):
+        if st.session_state.get(widget, value) != value:
+            on_change()
+            st.rerun()
+
+
 def _labeller(options: Options) -> Callable[[str], str]:
     return (lambda key: options.get(key, key)) if isinstance(options, Mapping) else str
 
@@ -212,4 +221,6 @@ def _bind(
         for dependent in resets:
             view.change(dependent)
 
+    if "caught_up" not in st.session_state:
+        st.session_state.setdefault("first_controls", []).append((widget, value, on_change))
     return widget, on_change

@@ -13,7 +13,7 @@ from streamlit.delta_generator import DeltaGenerator
 from fairdash import hosting
 from fairdash.errors import InputError, quoted
 from fairdash.escaping import for_markdown
-from fairdash.ui import datasets, show, view
+from fairdash.ui import controls, datasets, show, view
 from fairdash.ui.components.chart import load_plotly
 from fairdash.ui.link_keys import LINK_KEYS
 
@@ -95,6 +95,7 @@ def _finishing(notices: DeltaGenerator) -> Iterator[None]:
         yield
     except InputError as error:
         show.problem(error)
+    controls.catch_up()
     if ignored := view.current().ignored:
         notices.info(
             f"This link's setting for {for_markdown(quoted(ignored))} does not apply here, so "

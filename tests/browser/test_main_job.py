@@ -83,13 +83,23 @@ def test_a_control_in_a_closed_menu_follows_a_reset(visit, server):
     expect(page.get_by_role("combobox", name="Count ratings from")).to_have_value("5")
 
 
-def test_a_view_carries_on_after_the_server_restarts(visit):
+@pytest.mark.parametrize(
+    ("view", "before", "after", "shown"),
+    [
+        ("Preferences?measure=mean", "Difference", "Heatmap", "Mean rating, from 1 to 6, by"),
+        ("Notions", "Playground", "Simulation", "How good is the quiz?"),
+    ],
+)
+def test_the_first_click_after_a_restart_counts(visit, view, before, after, shown):
     port = free_port()
     with dashboard(port=port) as address:
-        page = visit(f"{address}/Preferences?measure=mean")
-        choose(page, "Difference")
-        expect(page.get_by_text("black minus white, by")).to_be_visible()
-    expect(page.get_by_role("radio", name="Heatmap")).to_be_disabled()
+        page = visit(f"{address}/{view}")
+        choose(page, before)
+    option = page.get_by_role("radio", name=after)
+    expect(option).to_be_disabled()
     with dashboard(port=port):
-        page.get_by_role("radio", name="Heatmap").click(timeout=60_000)
-        expect(page.get_by_text("Mean rating, from 1 to 6, by")).to_be_visible()
+        expect(option).to_be_enabled(timeout=60_000)
+        settle(visit(f"{address}/{view}"))  # the server has warmed up, as for any later visitor
+        settle(page)
+        option.click()
+        expect(page.get_by_text(shown)).to_be_visible()
