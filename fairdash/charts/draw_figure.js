@@ -1,6 +1,6 @@
 // Draws a plotly figure in `plot`, or changes the one that is there. `look` has the page's font,
 // ink and paper, and the width to fill.
-function drawFigure(plot, { data, layout }, look) {
+async function drawFigure(plot, { data, layout }, look) {
   const font = { family: look.font, size: 12, color: look.ink };
   const axis = { tickfont: font, title: { font } };
   const template = {
@@ -29,7 +29,7 @@ function drawFigure(plot, { data, layout }, look) {
   partsDrawn.set(plot, now);
   const cells = data.find((trace) => trace.meta === "cells");
   const traces = data.map((trace) => (trace === cells ? { ...trace, mode: "none", hoveron: "points" } : trace));
-  Plotly.react(plot, traces.map(kept), whole, { displayModeBar: false, doubleClick: false });
+  await Plotly.react(plot, traces.map(kept), whole, { displayModeBar: false, doubleClick: false });
   labelCells(plot, cells, whole, font, look.paper);
   // This lets a print style shrink it to the paper.
   for (const layer of plot.querySelectorAll(".main-svg")) {

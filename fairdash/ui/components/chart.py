@@ -18,7 +18,6 @@ def load_plotly() -> None:
 
 def chart_element(drawn: Chart, key: str, on_pick: Callable[[int], None] | None = None) -> bool:
     """Returns whether the reader has asked for the table."""
-
     key = f"chart:{key}"
 
     def picked() -> None:
