@@ -30,6 +30,12 @@ def levels_view(ratings: Ratings, bar: DeltaGenerator) -> None:
     is_sample = ratings.origin == SAMPLE_ORIGIN
     only_printed = is_sample and controls.is_on("printed")
     with bar:
+        # Before the menus that it hides, so that it keeps its place and the focus.
+        if is_sample:
+            with st.container(
+                height=40, border=False, width="content", vertical_alignment="center"
+            ):
+                controls.toggle("Printed cells only", "printed")
         if only_printed:
             measure, cut = _MEASURES["share"], FAIR_FROM
             layout = Layout("scenario", "condition", "advantage")
@@ -37,11 +43,6 @@ def levels_view(ratings: Ratings, bar: DeltaGenerator) -> None:
             measure, cut = _measure(ratings)
             layout = _layout(ratings, usable_factors(ratings))
         chosen = filters.menu(ratings)
-        if is_sample:
-            with st.container(
-                height=40, border=False, width="content", vertical_alignment="center"
-            ):
-                controls.toggle("Printed cells only", "printed")
     ratings = filters.apply(ratings, chosen)
     quantity = Quantity(ratings, measure, cut)
     grid = datasets.remembered(
