@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from importlib.metadata import PackageNotFoundError, version
 
 from fairdash.escaping import for_spreadsheet
+from fairdash.ratings.design import varying_factors
 from fairdash.ratings.table import Ratings
 from fairdash.stats.ordinal import OrdinalFit
 from fairdash.stats.pairwise import LevelComparison
@@ -36,10 +37,11 @@ def version_of(package: str) -> str:
 
 def model_recipe(fit: OrdinalFit) -> Recipe:
     # R refuses a factor with one level, and it adds nothing to the model.
-    factors = [factor for factor in fit.factors if len(fit.ratings.levels(factor)) > 1]
+    factors = [factor for factor in fit.factors if factor in varying_factors(fit.ratings)]
     mixed = len(fit.ratings) > fit.ratings.participants
     methods = (
-        f"{_opening(fit.ratings)} with a cumulative link {'mixed ' * mixed}model (logit link"
+        f"{_opening(fit.ratings)}{',' * bool(fit.ratings.kept)} with a cumulative link "
+        f"{'mixed ' * mixed}model (logit link"
         f"{', Laplace approximation' * mixed}), with fixed effects of {listed(factors)}"
         f"{' and all their interactions' * (len(factors) > 1)}"
         f"{', and a random intercept for each participant' * mixed}. Terms were assessed with "
@@ -89,7 +91,7 @@ def wilcoxon_recipe(result: LevelComparison, ratings: Ratings) -> Recipe:
         name for word, name in (("signed", "signed-rank"), ("sum", "rank-sum")) if word in used
     ]
     methods = (
-        f"{_opening(ratings).rstrip(',')}. Each participant's ratings were averaged within each "
+        f"{_opening(ratings)}. Each participant's ratings were averaged within each "
         f"level of {result.factor}, and levels were compared with two-sided Wilcoxon "
         f"{listed(tests)} tests ({_WILCOXON_METHOD})"
         f"{', adjusted by the method of Holm' * (len(levels) > 2)}, at α = {result.alpha:g}. "
@@ -122,7 +124,7 @@ print(tests)
 
 def grades_recipe(result: GradeComparison) -> Recipe:
     methods = (
-        f"{_opening(result.ratings).rstrip(',')}. These rankings depart from score order. "
+        f"{_opening(result.ratings)}. These rankings depart from score order. "
         "Similar and dissimilar grades were "
         "compared in two ways: by a Wilcoxon signed-rank test on the shares of ratings of "
         f"{FAIR_FROM} or more, paired by scenario and advantaged group ({len(result.cells)} "
@@ -161,7 +163,7 @@ _R_READING = f"""raw <- read.csv("{DATA_FILE}", colClasses = "character", check.
 def _opening(ratings: Ratings) -> str:
     simulated = " (simulated, not real answers)" * (ratings.origin.kind == "Simulated")
     size = sample_size(len(ratings), ratings.participants)
-    subset = f", limited to {listed(ratings.kept)}," * bool(ratings.kept)
+    subset = f", limited to {listed(ratings.kept)}" * bool(ratings.kept)
     return f"We analysed {size}{simulated} on a {len(ratings.scale)}-point scale{subset}"
 
 
