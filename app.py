@@ -1,10 +1,10 @@
 import streamlit as st
 
-from fairdash.ui import findings
-from fairdash.ui.frame import page
-from fairdash.wording.findings import INTRODUCTION
+from fairdash.studies.wording.findings import INTRODUCTION
+from fairdash.ui.findings import sections
+from fairdash.ui.shell.frame import page
 
 with page("Findings", "What do people call a fair ranking?"):
     st.markdown(INTRODUCTION)
-    findings.findings()
-    findings.about_the_ranking_study()
+    sections.findings()
+    sections.about_the_ranking_study()

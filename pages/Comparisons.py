@@ -1,9 +1,9 @@
 import streamlit as st
 
-from fairdash.ui import controls, datasets
-from fairdash.ui.frame import quick_page
 from fairdash.ui.model_view import model_view
 from fairdash.ui.paper_views import check_view, grades_view
+from fairdash.ui.shell import controls, datasets
+from fairdash.ui.shell.frame import quick_page
 from fairdash.ui.wilcoxon_view import prepare_wilcoxon, wilcoxon_view
 
 VIEWS = {

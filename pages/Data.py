@@ -1,10 +1,10 @@
 import streamlit as st
 
-from fairdash.ui import datasets
 from fairdash.ui.data import review
 from fairdash.ui.data.files import current_upload
 from fairdash.ui.data.importing import import_view
-from fairdash.ui.frame import page
+from fairdash.ui.shell import datasets
+from fairdash.ui.shell.frame import page
 
 with page("Data", "Bring your own study"):
     upload = current_upload()

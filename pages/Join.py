@@ -1,5 +1,5 @@
-from fairdash.ui.frame import bare_page
-from fairdash.ui.workshop.audience import audience_view
+from fairdash.ui.join.audience import audience_view
+from fairdash.ui.shell.frame import bare_page
 
 with bare_page("Join", "phone"):
     audience_view()

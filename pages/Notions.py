@@ -1,10 +1,10 @@
-from fairdash.ui import controls
-from fairdash.ui.frame import page
 from fairdash.ui.notions.loaded import loaded_view
 from fairdash.ui.notions.playground import playground_view
 from fairdash.ui.notions.simulation import simulation_view
 from fairdash.ui.notions.stakes import stakes_view
 from fairdash.ui.notions.study import study_view
+from fairdash.ui.shell import controls
+from fairdash.ui.shell.frame import page
 
 VIEWS = {
     "study": ("The 2019 study", study_view),

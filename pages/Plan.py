@@ -1,12 +1,13 @@
 import streamlit as st
 
-from fairdash.ui import controls, plan
-from fairdash.ui.frame import page
+from fairdash.ui.plan import methods
+from fairdash.ui.shell import controls
+from fairdash.ui.shell.frame import page
 
 VIEWS = {
-    "formula": ("A quick formula", plan.formula_view),
-    "fitted": ("Simulate from the data", plan.fitted_view),
-    "stated": ("Simulate a stated effect", plan.stated_view),
+    "formula": ("A quick formula", methods.formula_view),
+    "fitted": ("Simulate from the data", methods.fitted_view),
+    "stated": ("Simulate a stated effect", methods.stated_view),
 }
 GOALS = {"0.8": "80%", "0.9": "90%", "0.95": "95%"}
 

@@ -1,9 +1,9 @@
 import streamlit as st
 
-from fairdash.ui import controls
-from fairdash.ui.frame import quick_page
 from fairdash.ui.playground.students import students_view
 from fairdash.ui.playground.upload import upload_view
+from fairdash.ui.shell import controls
+from fairdash.ui.shell.frame import quick_page
 
 SOURCES = {"study": "The study's", "file": "Your own file"}
 

@@ -1,8 +1,9 @@
 import streamlit as st
 
-from fairdash.ranking.scenarios import SCENARIOS
-from fairdash.ui import controls, datasets, preferences, show
-from fairdash.ui.frame import quick_page
+from fairdash.studies.scenarios import SCENARIOS
+from fairdash.ui import preferences
+from fairdash.ui.shell import controls, datasets, show
+from fairdash.ui.shell.frame import quick_page
 from fairdash.wording.glossary import GLOSSARY
 
 VIEWS = {"heatmap": "Heatmap", "difference": "Difference", "distribution": "All answers"}

@@ -1,5 +1,5 @@
-from fairdash.ui.frame import bare_page
-from fairdash.ui.tour import tour
+from fairdash.ui.present.tour import tour
+from fairdash.ui.shell.frame import bare_page
 
 with bare_page("Present", "stage"):
     tour()

@@ -1,9 +1,9 @@
 from fairdash.classification.elicitation import QUESTIONS
-from fairdash.ui import controls
-from fairdash.ui.frame import page
+from fairdash.studies.wording.notions import STORIES
 from fairdash.ui.quiz.asking import ask, current_quiz, explanations, introduction
 from fairdash.ui.quiz.result import result
-from fairdash.wording.notions import STORIES
+from fairdash.ui.shell import controls
+from fairdash.ui.shell.frame import page
 
 with page("Quiz", "Which fairness is yours?"):
     quiz = current_quiz()

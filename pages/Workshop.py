@@ -1,7 +1,7 @@
 import streamlit as st
 
-from fairdash.ui.components.memory import outlast_reloads
-from fairdash.ui.frame import bare_page, page
+from fairdash.ui.shell.components.memory import outlast_reloads
+from fairdash.ui.shell.frame import bare_page, page
 from fairdash.ui.workshop import access
 from fairdash.ui.workshop.console import console_view
 from fairdash.ui.workshop.projector import projector_view

@@ -4,7 +4,7 @@ import shlex
 import pytest
 
 from fairdash.cli import main
-from fairdash.ui.link_keys import LINK_KEYS, is_known
+from fairdash.ui.shell.link_keys import LINK_KEYS, is_known
 from tests.made_up import BALANCED, ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]

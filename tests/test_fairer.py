@@ -11,7 +11,7 @@ from fairdash.ranking.candidates import AWARDS, Ranking
 from fairdash.ranking.fairer import MAX_EXACT, nearest_within, trade_off
 from fairdash.ranking.orderings import METRICS, every_ordering, metrics_for
 from fairdash.ranking.reading import read_ranking
-from fairdash.ranking.scenarios import Scenario
+from fairdash.studies.scenarios import Scenario
 from fairdash.tables.loading import parse_table
 
 

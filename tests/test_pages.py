@@ -1,7 +1,7 @@
 import pytest
 
 from fairdash.launcher import FILE_VARIABLE
-from fairdash.ui.frame import PAGES
+from fairdash.ui.shell.frame import PAGES
 from tests.made_up import BALANCED, FROM_R, study
 from tests.pages import figures, open_page, origins, run, small_tables, text, upload
 

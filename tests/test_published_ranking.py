@@ -7,8 +7,8 @@ from scipy import stats
 
 from fairdash.stats.tukey import tukey_p
 from fairdash.studies import evidence
+from fairdash.studies.estimates import printed_estimates
 from fairdash.studies.published import CELL, printed_p, printed_shares, ranking_table
-from fairdash.studies.targets import targets
 
 ROWS = {
     "design": 12,
@@ -81,7 +81,7 @@ def test_sixty_shares_with_no_conflict_each_a_count_of_forty():
 
 @pytest.mark.parametrize("condition", range(1, 13))
 def test_one_set_of_cell_means_fits_all_of_a_conditions_estimates(condition):
-    found = targets(str(condition))
+    found = printed_estimates(str(condition))
     cells = sorted({cell for target in found for cell in target.weights})
     weights = np.array([[target.weights.get(cell, 0) for cell in cells] for target in found])
     printed = [target.printed for target in found]

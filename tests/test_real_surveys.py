@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 
 from fairdash import read_ratings
-from fairdash.ratings.layout import participant_column
 from fairdash.ratings.proposal import rating_blocks
 from fairdash.ratings.reading import hints
+from fairdash.ratings.roles import participant_column
 from fairdash.ratings.settings import ImportSettings
 from fairdash.stats.pairwise import compare_levels
 from fairdash.tables.loading import load_table

@@ -26,7 +26,7 @@ def comment_table(table: Table, imported: Imported, coders: Sequence[int] = ()) 
         name: np.asarray(table.columns[at][rows]) for name, at in zip(themes, coders, strict=True)
     }
     parts = []
-    for at in imported.layout.comments:
+    for at in imported.roles.comments:
         texts = [CONTACT.sub("[removed]", text) for text in table.columns[at][rows].astype(str)]
         part = context.join(
             pd.DataFrame({question: table.names[at], comment: texts, **coded}, rows)

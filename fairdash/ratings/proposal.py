@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import groupby
 
 from fairdash.errors import InputError, quoted
-from fairdash.ratings import columns, wordings
+from fairdash.ratings import columns, vocabulary
 from fairdash.ratings.codes import code_and_label
 from fairdash.tables.table import Table
 from fairdash.tables.text import BLANKS
@@ -77,7 +77,7 @@ def item_name(table: Table, at: int) -> str:
     """SurveyMonkey can give each possible answer a column of its own, named "item - answer"."""
     name, values = table.names[at], table.values(at)
     ending = values[0] if len(values) == 1 else name.rpartition(" - ")[2] if not values else None
-    if not ending or not table.descriptions.get(at) or not wordings.is_answer(ending):
+    if not ending or not table.descriptions.get(at) or not vocabulary.is_answer(ending):
         return name
     return table.descriptions[at] if name == ending else name.removesuffix(f" - {ending}")
 
@@ -120,16 +120,16 @@ def _kind(table: Table, at: int) -> str | None:
         return None
     book = table.codebooks.get(at)
     parsed = [code_and_label(value) for value in table.values(at) if value.casefold() not in BLANKS]
-    parsed = [(code, label) for code, label in parsed if not wordings.is_no_answer(label)]
+    parsed = [(code, label) for code, label in parsed if not vocabulary.is_no_answer(label)]
     words = [label for _, label in parsed if label and not (book and label in book.missing)]
     if not 0 < len(parsed) <= _MOST_ANSWERS:
         return None
-    if words and not wordings.strengths(words):
+    if words and not vocabulary.strengths(words):
         # With a stray word, it is still a rating column; reading it will ask about the word.
-        known = [word for word in words if wordings.is_answer(word)]
+        known = [word for word in words if vocabulary.is_answer(word)]
         words = known if 2 * len(known) > len(words) else words
-    if words and wordings.strengths(words):
-        subject = wordings.subject_of(words)
+    if words and vocabulary.strengths(words):
+        subject = vocabulary.subject_of(words)
         return None if subject in ("yes or no", "true", "") else subject
     codes = [code for code, _ in parsed]
     small = [code for code in codes if code is not None and code % 1 == 0 and abs(code) <= 11]

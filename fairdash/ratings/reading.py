@@ -9,7 +9,7 @@ from fairdash.errors import InputError
 from fairdash.ratings.settings import Column, ImportSettings
 from fairdash.ratings.table import Ratings
 from fairdash.ratings.tidying import tidy
-from fairdash.ratings.wordings import is_answer
+from fairdash.ratings.vocabulary import is_answer
 from fairdash.tables.loading import Hints, Source, load_table, read_file
 from fairdash.tables.table import joined
 from fairdash.tables.text import as_text

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from fairdash.errors import InputError, quoted
-from fairdash.ratings import wordings
+from fairdash.ratings import vocabulary
 from fairdash.ratings.codes import (
     MAX_POINTS,
     UnclearScale,
@@ -51,7 +51,9 @@ def find_scale(
     no_answer = {
         answer
         for answer, (_, label) in parsed.items()
-        if answer.casefold() in BLANKS or answer in codebook.missing or wordings.is_no_answer(label)
+        if answer.casefold() in BLANKS
+        or answer in codebook.missing
+        or vocabulary.is_no_answer(label)
     }
     if scale is not None:
         used = {answer: parsed[answer] for answer in given if answer in parsed}
@@ -87,7 +89,7 @@ def _given_scale(
         for at, label in enumerate(labels, 1)
         for key in _spellings(label, code_and_label(label))
     }
-    plain = wordings.respelled([*labels, *answers])
+    plain = vocabulary.respelled([*labels, *answers])
     respelled = {
         plain[label]: at for at, label in enumerate(labels, 1) if code_and_label(label)[0] is None
     }
@@ -107,13 +109,13 @@ def _given_scale(
 
 
 def _worded_scale(answers: list[str]) -> Scale:
-    strength = wordings.strengths(answers)
+    strength = vocabulary.strengths(answers)
     if strength is None:
         raise UnclearScale(f"The order of {quoted(answers, 12)} cannot be told from the words.")
-    slips = wordings.misspelt(answers)
+    slips = vocabulary.misspelt(answers)
     best_first = sorted(answers, key=lambda answer: (answer in slips, answer.isupper(), answer))
     label_of = {strength[answer]: answer for answer in reversed(best_first)}
-    unused = _unused_levels(label_of, wordings.subject_of(answers))
+    unused = _unused_levels(label_of, vocabulary.subject_of(answers))
     levels = sorted(label_of | unused)
     if len(levels) < 2:
         raise UnclearScale(f"Every answer is {quoted(answers)}, so the scale is unknown.")
@@ -134,14 +136,14 @@ def _unused_levels(label_of: Mapping[float, str], subject: str) -> dict[float, s
     """What completes a usual scale, or mirrors the fuller side of a two-sided one."""
     for usual in _USUAL_SCALES:
         labels = [label.format(subject) for label in usual]
-        strength = wordings.strengths(labels) or {}
-        plain = wordings.respelled([*labels, *label_of.values()])
+        strength = vocabulary.strengths(labels) or {}
+        plain = vocabulary.respelled([*labels, *label_of.values()])
         words = {frozenset(plain[label].split()) for label in labels}
         if len(label_of) > 2 and all(
             frozenset(plain[a].split()) in words for a in label_of.values()
         ):
             return {value: label for label, value in strength.items() if value not in label_of}
-    opposite = next((low for low, high in wordings.OPPOSITES.items() if high == subject), None)
+    opposite = next((low for low, high in vocabulary.OPPOSITES.items() if high == subject), None)
     above, below = ({abs(v) for v in label_of if sign * v > 0} for sign in (1, -1))
     negated = any(
         re.match(r"(not?|nada|poco) ", label, re.IGNORECASE) for label in label_of.values()
@@ -158,7 +160,7 @@ def _unused_levels(label_of: Mapping[float, str], subject: str) -> dict[float, s
     unused = {}
     for value, label in label_of.items():
         if -value not in label_of:
-            text = wordings.respelled([label])[label]
+            text = vocabulary.respelled([label])[label]
             mirrored = (
                 text.replace(subject, opposite) if value > 0 else text.replace(opposite, subject)
             )
@@ -171,7 +173,7 @@ def _codes_of_ends(words: list[str], codes: Mapping[str, float]) -> dict[str, fl
     """For scales such as "Not at all fair", 2, 3, 4, "Very fair"."""
     if not words:
         return {}
-    strength, inner = wordings.strengths(words) or {}, set(codes.values())
+    strength, inner = vocabulary.strengths(words) or {}, set(codes.values())
     levels = sorted(set(strength.values()))
     size = len(levels) + len(inner)
     free = [code for code in range(1, size + 1) if code not in inner]
@@ -224,7 +226,7 @@ def _coded_scale(numbers: Mapping[str, float], words: Mapping[str, str]) -> Scal
 
 
 def _require_one_meaning_each(codes: Mapping[str, int], words: Mapping[str, str]) -> None:
-    plain = wordings.respelled([words[answer] for answer in codes if words[answer]])
+    plain = vocabulary.respelled([words[answer] for answer in codes if words[answer]])
     pairs = {(code, plain[words[answer]]) for answer, code in codes.items() if words[answer]}
     if any(len(set(side)) < len(pairs) for side in zip(*pairs, strict=True)):
         raise UnclearScale(
@@ -236,13 +238,13 @@ def _require_one_meaning_each(codes: Mapping[str, int], words: Mapping[str, str]
 def _strength_of_labels(labels: Mapping[int, str]) -> dict[int, float]:
     """For every code if the words allow, and otherwise for the two ends or none."""
     codes = sorted(labels)
-    if whole := wordings.strengths([labels[code] for code in codes]):
+    if whole := vocabulary.strengths([labels[code] for code in codes]):
         return {code: whole[labels[code]] for code in codes}
     for odd in codes[-1:] + codes[:1]:
         rest = [labels[code] for code in codes if code != odd]
-        if len(rest) > 2 and wordings.strengths(rest):
+        if len(rest) > 2 and vocabulary.strengths(rest):
             raise UnclearScale(f"{quoted([labels[odd]])} may be an end of the scale, or no answer.")
-    ends = wordings.strengths([labels[code] for code in codes[:1] + codes[-1:]]) or {}
+    ends = vocabulary.strengths([labels[code] for code in codes[:1] + codes[-1:]]) or {}
     return {code: ends[labels[code]] for code in codes if labels[code] in ends}
 
 

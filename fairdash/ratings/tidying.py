@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from fairdash.errors import InputError, quoted
 from fairdash.ratings import columns, exclusions
 from fairdash.ratings.design import MOST_LEVELS
-from fairdash.ratings.layout import Layout, find_layout
+from fairdash.ratings.roles import Roles, find_roles
 from fairdash.ratings.scales import Scale, find_scale
 from fairdash.ratings.settings import ImportSettings
 from fairdash.ratings.table import Ratings
@@ -31,25 +31,23 @@ _RESERVED = (
 @dataclass(frozen=True, eq=False)
 class Imported:
     ratings: Ratings
-    layout: Layout
+    roles: Roles
     account: dict[str, int]  # every row of the file, by what became of it
     rows: NDArray[np.intp]  # the table's row behind each rating
 
 
 def tidy(table: Table, settings: ImportSettings) -> Imported:
-    layout = find_layout(table, settings)
-    account, notes = dict(table.skipped), table.notes + layout.notes
+    roles = find_roles(table, settings)
+    account, notes = dict(table.skipped), table.notes + roles.notes
     included = _included_rows(table, settings, account, notes)
-    answers = [table.columns[at][included] for at in layout.answers]
+    answers = [table.columns[at][included] for at in roles.answers]
     given: Counter[str] = Counter()
     for column in answers:
         counts = np.bincount(column.codes, minlength=len(column.categories))
         given.update(
             dict(zip(column.categories[counts > 0], counts[counts > 0].tolist(), strict=True))
         )
-    scale = find_scale(
-        set(given) - {""}, settings.scale, settings.missing, _codebook(table, layout)
-    )
+    scale = find_scale(set(given) - {""}, settings.scale, settings.missing, _codebook(table, roles))
     total = sum(given[answer] for answer in scale.points)
     if not total:
         raise InputError("There are no ratings: every answer is blank or off the scale.")
@@ -58,7 +56,7 @@ def tidy(table: Table, settings: ImportSettings) -> Imported:
             f"There are {total:,} ratings, and the limit is {MAX_RATINGS:,}. Use fewer."
         )
 
-    scale = _with_own_labels(scale, table, layout)
+    scale = _with_own_labels(scale, table, roles)
     places = [
         np.array([scale.points.get(a, 0) for a in c.categories], np.int8)[c.codes] for c in answers
     ]
@@ -74,8 +72,8 @@ def tidy(table: Table, settings: ImportSettings) -> Imported:
         if answer not in scale.points
     ]
 
-    people = _participants(table, layout, settings, rows, notes)
-    frame = pd.DataFrame({"participant": people, **_factors(table, layout, rows, item, notes)})
+    people = _participants(table, roles, settings, rows, notes)
+    frame = pd.DataFrame({"participant": people, **_factors(table, roles, rows, item, notes)})
     if repeats := _repeats(frame):
         notes.append(f"Repeated answers by one person to the same thing were kept: {repeats:,}.")
     frame.insert(1, "rating", points[row, item].astype(np.int64))
@@ -85,7 +83,7 @@ def tidy(table: Table, settings: ImportSettings) -> Imported:
     ]:
         notes.append(f"Rows kept: {answered:,}. The others: {'; '.join(left_out)}.")
     ratings = Ratings(frame, scale.labels, notes, stated_origin(table))
-    return Imported(ratings, layout, {why: n for why, n in account.items() if n}, rows)
+    return Imported(ratings, roles, {why: n for why, n in account.items() if n}, rows)
 
 
 def _included_rows(
@@ -116,12 +114,12 @@ def _repeats(frame: pd.DataFrame) -> int:
     return int((np.diff(np.sort(keys)) == 0).sum())
 
 
-def _codebook(table: Table, layout: Layout) -> Codebook:
-    books = [table.codebooks[at] for at in layout.answers if at in table.codebooks]
+def _codebook(table: Table, roles: Roles) -> Codebook:
+    books = [table.codebooks[at] for at in roles.answers if at in table.codebooks]
     codes = {label: code for book in books for label, code in book.codes.items()}
     clash = any(codes[label] != code for book in books for label, code in book.codes.items())
     if clash or len(set(codes.values())) < len(codes):
-        if any(as_number(value) is not None for at in layout.answers for value in table.values(at)):
+        if any(as_number(value) is not None for at in roles.answers for value in table.values(at)):
             raise InputError(
                 "These columns label their codes differently, so they are not on one scale. "
                 "Read them one set at a time."
@@ -130,11 +128,11 @@ def _codebook(table: Table, layout: Layout) -> Codebook:
     return Codebook(codes, frozenset().union(*(book.missing for book in books)))
 
 
-def _with_own_labels(scale: Scale, table: Table, layout: Layout) -> Scale:
+def _with_own_labels(scale: Scale, table: Table, roles: Roles) -> Scale:
     """A tidy table that was downloaded from here has its labels beside its numbers."""
-    if layout.item_factors or LABEL_COLUMN not in table.names:
+    if roles.item_factors or LABEL_COLUMN not in table.names:
         return scale
-    both = (table.columns[at] for at in (layout.answers[0], table.names.index(LABEL_COLUMN)))
+    both = (table.columns[at] for at in (roles.answers[0], table.names.index(LABEL_COLUMN)))
     labels = list(scale.labels)
     for answer, label in pd.DataFrame(dict(enumerate(both))).drop_duplicates().to_numpy():
         if label and answer in scale.points:
@@ -143,9 +141,9 @@ def _with_own_labels(scale: Scale, table: Table, layout: Layout) -> Scale:
 
 
 def _participants(
-    table: Table, layout: Layout, settings: ImportSettings, rows: NDArray[np.intp], notes: list[str]
+    table: Table, roles: Roles, settings: ImportSettings, rows: NDArray[np.intp], notes: list[str]
 ) -> pd.Categorical:
-    at = layout.participant
+    at = roles.participant
     if at is None:
         return _numbered(rows)
     ids, merged = as_levels(table.columns[at][rows])
@@ -159,7 +157,7 @@ def _participants(
     person = ids.codes.astype(np.int64)
     hide = columns.is_platform_id(table, at) or columns.is_personal(table, at)
     if (nameless := np.flatnonzero(ids == "")).size:
-        if layout.item_factors is None:
+        if roles.item_factors is None:
             raise InputError(
                 f"{table.row_name(rows[nameless[0]])} has a rating but no participant "
                 f"({nameless.size:,} such rows). Fill in the participant on every row."
@@ -185,13 +183,13 @@ def _numbered(person: NDArray[np.integer]) -> pd.Categorical:
 
 
 def _factors(
-    table: Table, layout: Layout, rows: NDArray[np.intp], item: NDArray[np.intp], notes: list[str]
+    table: Table, roles: Roles, rows: NDArray[np.intp], item: NDArray[np.intp], notes: list[str]
 ) -> dict[str, pd.Categorical]:
     found = []
-    for name, levels in (layout.item_factors or {}).items():
+    for name, levels in (roles.item_factors or {}).items():
         codes, labels = pd.factorize(np.array([_or_blank(level) for level in levels], dtype=object))
         found.append((name, categorical(codes[item], labels).remove_unused_categories()))
-    for at in layout.factors:
+    for at in roles.factors:
         column, merged = as_levels(relabel(table.columns[at][rows], _or_blank))
         found.append((table.names[at], column))
         if merged:

@@ -6,10 +6,9 @@ from datetime import date
 
 import pandas as pd
 
-from fairdash.charts import comparisons, findings, notions
+from fairdash.charts import comparisons
 from fairdash.charts.distribution import diverging_bars
 from fairdash.charts.heatmap import Layout, heatmap, heatmap_cells
-from fairdash.charts.story import STORY
 from fairdash.errors import InputError
 from fairdash.ratings.design import default_layout, default_model, usable_factors
 from fairdash.ratings.table import Ratings
@@ -20,10 +19,12 @@ from fairdash.stats.pairwise import compare_levels
 from fairdash.stats.strata import strata
 from fairdash.stats.summaries import default_cut
 from fairdash.studies import published
+from fairdash.studies.charts import findings, notions
+from fairdash.studies.story import STORY
+from fairdash.studies.wording.findings import INTRODUCTION, THEMES, WHAT_THEY_SAW
+from fairdash.studies.wording.notions import CAVEATS, hypotheses
 from fairdash.wording import comparisons as words
-from fairdash.wording.findings import INTRODUCTION, THEMES, WHAT_THEY_SAW
 from fairdash.wording.glossary import GLOSSARY
-from fairdash.wording.notions import CAVEATS, hypotheses
 from fairdash.wording.preferences import Quantity, sample_size
 
 _PACKAGES = ("fairdash", "numpy", "scipy", "pandas", "pingouin", "plotly")

@@ -8,9 +8,9 @@ import pandas as pd
 from fairdash.ratings.table import Ratings
 from fairdash.stats.ordinal import fit_ordinal
 from fairdash.stats.summaries import summarise
+from fairdash.studies.estimates import printed_estimates
 from fairdash.studies.grades import compare_grades
 from fairdash.studies.published import CELL, FAIR_FROM, printed_p, printed_shares, ranking_table
-from fairdash.studies.targets import targets
 
 # What counts as agreement for each kind of number.
 RULES = {
@@ -53,10 +53,18 @@ def _shares(study: Ratings) -> Iterator[_Row]:
 def _model(ratings: Ratings, condition: str) -> Iterator[_Row]:
     fit = fit_ordinal(ratings, ["scenario", "advantage"])
     means = fit.cells().set_index(["scenario", "advantage"])["estimate"].to_dict()
-    for target in targets(condition):
-        value = sum(weight * means.get(cell, np.nan) for cell, weight in target.weights.items())
-        agrees = abs(value - target.printed) <= (0.3 if target.kind == "Coefficients" else 0.2)
-        yield target.kind, target.table, condition, target.name, target.printed, value, agrees
+    for estimate in printed_estimates(condition):
+        value = sum(weight * means.get(cell, np.nan) for cell, weight in estimate.weights.items())
+        agrees = abs(value - estimate.printed) <= (0.3 if estimate.kind == "Coefficients" else 0.2)
+        yield (
+            estimate.kind,
+            estimate.table,
+            condition,
+            estimate.name,
+            estimate.printed,
+            value,
+            agrees,
+        )
 
     terms = ranking_table("terms")
     terms = terms[terms["condition"] == condition].assign(p=printed_p(terms["p"]))

@@ -7,7 +7,7 @@ import pandas as pd
 
 from fairdash.locations import DATA
 from fairdash.origin import Origin
-from fairdash.ranking.scenarios import Scenario
+from fairdash.studies.scenarios import Scenario
 
 RANKING_PAPER = "Alkhathlan et al. 2024"
 RANKING_CITATION = (

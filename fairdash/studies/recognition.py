@@ -8,10 +8,10 @@ from typing import Any
 import pandas as pd
 
 from fairdash.errors import InputError, quoted
-from fairdash.ranking.scenarios import GRADES, OTHER_GROUP, SCENARIOS, SPLITS, Scenario
 from fairdash.ratings.table import Ratings
 from fairdash.studies.published import ranking_table
 from fairdash.studies.sample import SCALE, as_sample
+from fairdash.studies.scenarios import GRADES, OTHER_GROUP, SCENARIOS, SPLITS, Scenario
 from fairdash.tables.text import name_key
 
 _NAMES = {"scenario": SCENARIOS, "advantage": OTHER_GROUP, "split": SPLITS, "grades": GRADES}

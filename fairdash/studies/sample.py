@@ -9,9 +9,9 @@ import pandas as pd
 
 from fairdash.locations import DATA
 from fairdash.origin import Origin
-from fairdash.ranking.scenarios import GRADES, OTHER_GROUP, SCENARIOS, SPLITS
 from fairdash.ratings.table import Ratings
 from fairdash.studies.published import CELL, printed_tables, ranking_table
+from fairdash.studies.scenarios import GRADES, OTHER_GROUP, SCENARIOS, SPLITS
 
 SAMPLE_FILE = DATA / "ranking" / "simulated_sample.csv"
 SAMPLE_ORIGIN = Origin("Simulated", "sample of the 2024 ranking study")

@@ -16,12 +16,12 @@ from numpy.typing import NDArray
 from scipy.special import chdtri
 
 from fairdash.ranking.metrics import Floats
-from fairdash.ranking.scenarios import SCENARIOS
 from fairdash.stats.ordinal import fit_ordinal
 from fairdash.stats.tukey import tukey_critical_z
+from fairdash.studies.estimates import advantages, printed_estimates
 from fairdash.studies.published import FAIR_FROM, printed_shares, ranking_table
 from fairdash.studies.sample import SAMPLE_FILE, as_sample
-from fairdash.studies.targets import advantages, targets
+from fairdash.studies.scenarios import SCENARIOS
 from fairdash.tables.export import ORIGIN_COLUMN
 
 SEED = 2024
@@ -59,9 +59,9 @@ class _Condition:
         shares = printed_shares().set_index(["condition", "scenario", "advantage"])["share"]
         self.share = np.array([shares.get((condition, *cell), np.nan) for cell in self.cells])
         self.printed = ~np.isnan(self.share)
-        wanted = targets(condition)
+        wanted = printed_estimates(condition)
         self.weights = np.array([[t.weights.get(cell, 0) for cell in self.cells] for t in wanted])
-        self.estimates = np.array([target.printed for target in wanted])
+        self.estimates = np.array([estimate.printed for estimate in wanted])
         self.sd = float(_rows("variances", condition)["sd"].iloc[0])
         terms = _rows("terms", condition).set_index("term")
         terms = terms.loc[["scenario", "advantage", "scenario:advantage"]]

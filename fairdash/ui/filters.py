@@ -8,17 +8,17 @@ from fairdash.errors import InputError
 from fairdash.escaping import for_markdown
 from fairdash.ratings.design import usable_factors
 from fairdash.ratings.table import Ratings
-from fairdash.ui import controls, view
+from fairdash.ui.shell import address, controls
 
 Filters = dict[str, list[str]]
 
 
 def menu(ratings: Ratings) -> Filters:
     factors = usable_factors(ratings)
-    for key in [key for key in view.current().settings if key.startswith("only.")]:
+    for key in [key for key in address.current().settings if key.startswith("only.")]:
         if key.removeprefix("only.") not in factors:
-            view.discard(key)
-    count = sum(bool(view.get(f"only.{factor}")) for factor in factors)
+            address.discard(key)
+    count = sum(bool(address.get(f"only.{factor}")) for factor in factors)
     popover = st.popover(
         f"Filter ({count})" if count else "Filter", key="filter-menu", on_change="rerun"
     )

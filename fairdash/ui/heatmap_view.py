@@ -12,8 +12,8 @@ from fairdash.charts.heatmap import Layout, cell_name, heatmap, with_chosen_cell
 from fairdash.errors import InputError
 from fairdash.escaping import for_markdown
 from fairdash.studies.recognition import judged_scenario
-from fairdash.ui import controls, show, view
-from fairdash.ui.ranking_tables import judged_ranking
+from fairdash.ui.playground.ranking_tables import judged_ranking
+from fairdash.ui.shell import address, controls, show
 from fairdash.wording.preferences import Quantity
 
 _MOST_COLUMNS = 60
@@ -52,7 +52,7 @@ def heatmap_and_cell(
     left, right = st.columns([7, 3], gap="medium")
     with left:
         drawn = with_chosen_cell(grid.chart, at)
-        show.chart(drawn, "heatmap", on_pick=lambda point: view.change("cell", [keys[point]]))
+        show.chart(drawn, "heatmap", on_pick=lambda point: address.change("cell", [keys[point]]))
     with right, st.container(border=True):
         st.markdown(f":small[The chosen cell]  \n**{for_markdown(cell_name(grid.levels[at]))}**")
         _cell_details(grid.levels[at], grid.cells.iloc[at], quantity, across, only_printed)

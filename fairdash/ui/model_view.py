@@ -13,7 +13,8 @@ from fairdash.ratings.table import Ratings
 from fairdash.report.reproduce import model_recipe
 from fairdash.stats.ordinal import MAX_FACTORS, OrdinalFit, fit_ordinal
 from fairdash.stats.strata import gathered, strata
-from fairdash.ui import controls, datasets, filters, show, takeaway
+from fairdash.ui import filters
+from fairdash.ui.shell import controls, datasets, show, takeaway
 from fairdash.wording import comparisons as words
 from fairdash.wording.glossary import GLOSSARY
 from fairdash.wording.numbers import counted

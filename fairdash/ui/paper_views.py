@@ -13,7 +13,7 @@ from fairdash.studies.grades import compare_grades
 from fairdash.studies.published import ranking_origin, ranking_table
 from fairdash.studies.recognition import as_study
 from fairdash.studies.sample import SAMPLE_ORIGIN
-from fairdash.ui import controls, datasets, frame, show, takeaway
+from fairdash.ui.shell import controls, datasets, frame, show, takeaway
 from fairdash.wording.comparisons import grade_sentences
 
 

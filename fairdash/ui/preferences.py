@@ -19,8 +19,9 @@ from fairdash.ratings.table import Ratings
 from fairdash.stats.summaries import Measure, default_cut, difference
 from fairdash.studies.published import FAIR_FROM
 from fairdash.studies.sample import SAMPLE_ORIGIN
-from fairdash.ui import controls, datasets, filters, show
+from fairdash.ui import filters
 from fairdash.ui.heatmap_view import Grid, heatmap_and_cell
+from fairdash.ui.shell import controls, datasets, show
 from fairdash.wording.preferences import Quantity
 
 _MEASURES: dict[str, Measure] = {"share": "share", "mean": "mean", "median": "median"}

@@ -11,7 +11,8 @@ from fairdash.ratings.design import default_layout, usable_factors
 from fairdash.ratings.table import Ratings
 from fairdash.report.reproduce import wilcoxon_recipe
 from fairdash.stats.pairwise import compare_levels
-from fairdash.ui import controls, datasets, filters, show, takeaway
+from fairdash.ui import filters
+from fairdash.ui.shell import controls, datasets, show, takeaway
 from fairdash.wording import comparisons as words
 from fairdash.wording.glossary import GLOSSARY
 

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 from fairdash.classification.elicitation import QUESTIONS
 from fairdash.errors import InputError
-from fairdash.ranking.scenarios import SCENARIOS
+from fairdash.studies.estimates import advantages
 from fairdash.studies.published import ranking_table
-from fairdash.studies.targets import advantages
+from fairdash.studies.scenarios import SCENARIOS
 
 RANKING, QUIZ, VOTE = "ranking", "quiz", "vote"
 SHORT_QUIZ = 10

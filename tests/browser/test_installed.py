@@ -9,7 +9,7 @@ import subprocess
 import pytest
 from playwright.sync_api import expect
 
-from fairdash.ui.frame import PAGES
+from fairdash.ui.shell.frame import PAGES
 from tests.browser.steps import go_to, settle
 from tests.made_up import BALANCED
 from tests.server import dashboard

@@ -6,26 +6,26 @@ import streamlit as st
 
 from fairdash.escaping import for_markdown
 from fairdash.ratings.comments import comment_table
-from fairdash.ratings.layout import private_columns
+from fairdash.ratings.roles import private_columns
 from fairdash.ratings.tidying import Imported
 from fairdash.stats.agreement import agreement
 from fairdash.tables.table import Table
-from fairdash.ui import datasets, show
+from fairdash.ui.shell import datasets, show
 from fairdash.wording.numbers import counted, fixed, percent
 
 
 def comments_view(table: Table, imported: Imported) -> None:
-    layout, origin = imported.layout, imported.ratings.origin
+    roles, origin = imported.roles, imported.ratings.origin
     st.header("Comments", anchor="comments")
-    taken = [layout.participant, *layout.answers, *layout.comments]
+    taken = [roles.participant, *roles.answers, *roles.comments]
     rest = [at for at in range(len(table.names)) if at not in taken]
-    rest = sorted(set(rest) - set(private_columns(table, layout.participant, rest)))
+    rest = sorted(set(rest) - set(private_columns(table, roles.participant, rest)))
     with st.container(horizontal=True):
         wanted = st.text_input("Search", width=220)
         lowest = 1 + imported.ratings.offset
         span = (lowest, lowest + len(imported.ratings.scale) - 1)
         low, high = st.slider(
-            "Rating" if layout.item_factors is None else "Their mean rating", *span, span, width=220
+            "Rating" if roles.item_factors is None else "Their mean rating", *span, span, width=220
         )
         coders = st.multiselect(
             "Two coders' theme columns",

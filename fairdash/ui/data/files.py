@@ -11,7 +11,7 @@ from fairdash.ratings.settings import ImportSettings
 from fairdash.tables.limits import MAX_MEGABYTES, require_file_size
 from fairdash.tables.loading import parse_table
 from fairdash.tables.table import Table, joined
-from fairdash.ui import show
+from fairdash.ui.shell import show
 
 
 @dataclass

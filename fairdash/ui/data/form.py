@@ -10,7 +10,7 @@ import streamlit as st
 from fairdash.errors import InputError
 from fairdash.escaping import for_markdown
 from fairdash.ratings import columns, exclusions, proposal
-from fairdash.ratings.layout import find_layout, participant_column, rating_column
+from fairdash.ratings.roles import find_roles, participant_column, rating_column
 from fairdash.ratings.settings import ImportSettings
 from fairdash.tables.decoding import CODE_PAGES
 from fairdash.tables.table import Table
@@ -129,8 +129,8 @@ class ImportForm:
     def factors(self, table: Table, settings: ImportSettings) -> ImportSettings:
         used = [settings.participant, settings.rating, *(settings.items or ())]
         rest = [name for name in table.names if name not in used]
-        layout = find_layout(table, settings)
-        proposed, comments = layout.factors, layout.comments
+        roles = find_roles(table, settings)
+        proposed, comments = roles.factors, roles.comments
         if settings.items:
             proposed = [
                 at

@@ -8,11 +8,11 @@ from fairdash.ratings.codes import UnclearScale
 from fairdash.ratings.settings import ImportSettings
 from fairdash.ratings.tidying import Imported, tidy
 from fairdash.tables.table import Table
-from fairdash.ui import datasets, show
 from fairdash.ui.data import review
 from fairdash.ui.data.comments import comments_view
 from fairdash.ui.data.files import Upload
 from fairdash.ui.data.form import ImportForm
+from fairdash.ui.shell import datasets, show
 
 
 def import_view(upload: Upload) -> None:
@@ -44,7 +44,7 @@ def import_view(upload: Upload) -> None:
         with right:
             review.summary(imported.ratings)
             review.account(imported, settings)
-        if imported.layout.comments:
+        if imported.roles.comments:
             comments_view(table, imported)
 
 

@@ -10,7 +10,7 @@ from fairdash.ratings.settings import ImportSettings
 from fairdash.ratings.table import Ratings
 from fairdash.ratings.tidying import Imported, tidy_table
 from fairdash.stats.summaries import default_cut
-from fairdash.ui import datasets, frame, show, takeaway
+from fairdash.ui.shell import datasets, frame, show, takeaway
 from fairdash.wording.preferences import Quantity
 
 _TEMPLATE = pd.DataFrame(

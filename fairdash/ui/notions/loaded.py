@@ -2,13 +2,13 @@
 
 import streamlit as st
 
-from fairdash.charts import notions as charts
 from fairdash.classification.elicitation import MATCH
 from fairdash.classification.results import Results, read_results
 from fairdash.errors import InputError
+from fairdash.studies.charts import notions as charts
+from fairdash.studies.wording.notions import STORIES
 from fairdash.tables.loading import parse_table
-from fairdash.ui import controls, show
-from fairdash.wording.notions import STORIES
+from fairdash.ui.shell import controls, show
 
 _KEPT = "quiz_results"
 _MOST_SETS = 50

@@ -2,15 +2,15 @@
 
 import streamlit as st
 
-from fairdash.charts.beliefs import inequality_bars
 from fairdash.classification.examples import EXAMPLES, side_by_side
 from fairdash.classification.notions import GROUPS, as_labels
 from fairdash.classification.questions import Question
 from fairdash.errors import InputError
-from fairdash.ui import controls, show, view
-from fairdash.ui.components.people import people
+from fairdash.studies.charts.beliefs import inequality_bars
+from fairdash.studies.wording import notions as words
 from fairdash.ui.notions.rates import rates_table
-from fairdash.wording import notions as words
+from fairdash.ui.shell import address, controls, show
+from fairdash.ui.shell.components.people import people
 
 _PARTS = ["truth", "a", "b"]
 
@@ -42,13 +42,13 @@ def playground_view() -> None:
 
 def edited() -> Question | None:
     try:
-        return Question(*(as_labels("".join(view.get(part)), part) for part in _PARTS))
+        return Question(*(as_labels("".join(address.get(part)), part) for part in _PARTS))
     except InputError:
         for part in _PARTS:
-            view.discard(part)
+            address.discard(part)
         return None
 
 
 def store(question: Question) -> None:
     for part, labels in vars(question).items():
-        view.change(part, ["".join(map(str, labels))])
+        address.change(part, ["".join(map(str, labels))])

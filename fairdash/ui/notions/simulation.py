@@ -2,11 +2,11 @@
 
 import streamlit as st
 
-from fairdash.charts.beliefs import random_answer_bands, selection_bands, simulated
 from fairdash.classification.notions import NOTIONS
 from fairdash.classification.simulation import Simulation, simulate
-from fairdash.ui import controls, show, view
-from fairdash.wording.notions import notion_name
+from fairdash.studies.charts.beliefs import random_answer_bands, selection_bands, simulated
+from fairdash.studies.wording.notions import notion_name
+from fairdash.ui.shell import address, controls, show
 
 _RUNS = {"200": "200", "1000": "1,000", "3000": "3,000"}
 
@@ -22,7 +22,10 @@ def simulation_view() -> None:
         )
         if not controls.is_on("run"):
             st.button(
-                "Run the simulation", type="primary", on_click=view.change, args=("run", ["true"])
+                "Run the simulation",
+                type="primary",
+                on_click=address.change,
+                args=("run", ["true"]),
             )
             return
         names = {notion: notion_name(notion) for notion in NOTIONS}

@@ -4,10 +4,10 @@ from collections.abc import Callable
 
 import streamlit as st
 
-from fairdash.charts.notions import accuracy_gap
+from fairdash.studies.charts.notions import accuracy_gap
 from fairdash.studies.published import notion_table
-from fairdash.ui import controls, show, view
-from fairdash.wording.notions import SETTINGS, STAKES_CONCLUSION
+from fairdash.studies.wording.notions import SETTINGS, STAKES_CONCLUSION
+from fairdash.ui.shell import address, controls, show
 from fairdash.workshop.programme import ANSWERS, VOTE
 
 
@@ -15,7 +15,7 @@ def stakes_view() -> None:
     key = controls.segments("Setting", "setting", {key: s.name for key, s in SETTINGS.items()})
     setting = SETTINGS[key]
     chosen = {name: controls.setting(name, ["", *ANSWERS[VOTE]]) for name in SETTINGS}
-    ballot(key, lambda algorithm: view.change(key, [algorithm]), chosen[key])
+    ballot(key, lambda algorithm: address.change(key, [algorithm]), chosen[key])
     if not chosen[key]:
         return
     left, right = st.columns([3, 2], gap="large")
@@ -37,7 +37,7 @@ def stakes_view() -> None:
             )
         else:
             label = f"Now choose for {other.name.lower()}"
-            st.button(label, on_click=view.change, args=("setting", [setting.counterpart]))
+            st.button(label, on_click=address.change, args=("setting", [setting.counterpart]))
 
 
 def ballot(setting: str, on_choice: Callable[[str], None], chosen: str = "") -> None:

@@ -2,12 +2,12 @@
 
 import streamlit as st
 
-from fairdash.charts import notions as charts
 from fairdash.classification.notions import NOTIONS
 from fairdash.escaping import for_markdown
+from fairdash.studies.charts import notions as charts
 from fairdash.studies.published import NOTION_CITATION, NOTION_DOI, notion_origin, notion_table
-from fairdash.ui import frame, show
-from fairdash.wording import notions as words
+from fairdash.studies.wording import notions as words
+from fairdash.ui.shell import frame, show
 
 
 def study_view() -> None:

@@ -6,12 +6,12 @@ from typing import TypeVar
 
 import streamlit as st
 
-from fairdash.charts import playground as charts
 from fairdash.escaping import for_markdown
 from fairdash.ranking.candidates import Ranking, Readout
 from fairdash.ranking.fairer import Option, nearest_within, trade_off
 from fairdash.ranking.orderings import metrics_for
-from fairdash.ui import controls, show
+from fairdash.studies.charts import playground as charts
+from fairdash.ui.shell import controls, show
 from fairdash.wording.glossary import GLOSSARY
 from fairdash.wording.numbers import fixed, percent
 

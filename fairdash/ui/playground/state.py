@@ -10,9 +10,9 @@ import streamlit as st
 from fairdash.errors import InputError
 from fairdash.ranking.candidates import Ranking
 from fairdash.ranking.reading import read_ranking
-from fairdash.ranking.scenarios import Scenario
+from fairdash.studies.scenarios import Scenario
 from fairdash.tables.loading import load_table
-from fairdash.ui import view
+from fairdash.ui.shell import address
 
 MAX_STUDENTS = 30
 EDITED = ["name", "score", "group"]
@@ -40,27 +40,27 @@ def board(scenario: Scenario) -> Board:
     edited = _edited_students()
     students = edited or scenario.students
     order = tuple(range(len(students))) if edited else scenario.order
-    asked = "".join(view.get("order")).split("-")
+    asked = "".join(address.get("order")).split("-")
     if sorted(asked) == sorted(str(at + 1) for at in order):
         order = tuple(int(number) - 1 for number in asked)
     else:
-        view.discard("order")
+        address.discard("order")
     history = _history()
-    now = {key: view.get(key) for key in _UNDONE}
+    now = {key: address.get(key) for key in _UNDONE}
     if history[-1:] != [now]:
         history[:] = [*history[-_HISTORY:], now]
     return Board(students, order, None if edited else scenario)
 
 
 def reorder(order: Sequence[int]) -> None:
-    view.change("order", ["-".join(str(at + 1) for at in order)])
+    address.change("order", ["-".join(str(at + 1) for at in order)])
 
 
 def replace_students(students: Ranking) -> None:
-    view.change("name", students.names)
-    view.change("score", [f"{score:.15g}" for score in students.scores])
-    view.change("group", students.groups)
-    view.change("order")
+    address.change("name", students.names)
+    address.change("score", [f"{score:.15g}" for score in students.scores])
+    address.change("group", students.groups)
+    address.change("order")
 
 
 def can_undo() -> bool:
@@ -71,24 +71,24 @@ def undo() -> None:
     if can_undo():
         _history().pop()
         for key, values in _history()[-1].items():
-            view.change(key, values)
+            address.change(key, values)
 
 
 def reset() -> None:
     for key in ("order", *EDITED):
-        view.change(key)
+        address.change(key)
 
 
-def _history() -> list[view.Settings]:
-    history: list[view.Settings] = st.session_state.setdefault("playground_history", [])
+def _history() -> list[address.Settings]:
+    history: list[address.Settings] = st.session_state.setdefault("playground_history", [])
     return history
 
 
 def _edited_students() -> Ranking | None:
-    columns = {key: view.get(key) for key in EDITED}
+    columns = {key: address.get(key) for key in EDITED}
     if any(columns.values()) and len(set(map(len, columns.values()))) == 1:
         with suppress(InputError):
             return read_ranking(load_table(pd.DataFrame(columns)), MAX_STUDENTS)[0]
     for key in EDITED:
-        view.discard(key)
+        address.discard(key)
     return None

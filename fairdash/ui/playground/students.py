@@ -4,17 +4,17 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from fairdash.charts.palette import colours
-from fairdash.charts.playground import ordering_map
 from fairdash.errors import InputError
 from fairdash.ranking.candidates import AWARDS, read_out
 from fairdash.ranking.orderings import MAX_ORDERINGS, every_ordering, few_orderings
 from fairdash.ranking.reading import read_ranking
-from fairdash.ranking.scenarios import GRADES, OTHER_GROUP, SCENARIOS, SPLITS, Scenario
+from fairdash.studies.charts.playground import ordering_map
 from fairdash.studies.published import printed_share
+from fairdash.studies.scenarios import GRADES, OTHER_GROUP, SCENARIOS, SPLITS, Scenario
 from fairdash.tables.loading import load_table
-from fairdash.ui import controls, ranking_tables, show
-from fairdash.ui.components.sortable import sortable
-from fairdash.ui.playground import readouts, state
+from fairdash.ui.playground import ranking_tables, readouts, state
+from fairdash.ui.shell import controls, show
+from fairdash.ui.shell.components.sortable import sortable
 from fairdash.wording.glossary import GLOSSARY
 from fairdash.wording.numbers import percent
 

@@ -8,11 +8,11 @@ from fairdash.escaping import for_markdown
 from fairdash.origin import Origin
 from fairdash.ranking.candidates import AWARDS, Ranking, read_out
 from fairdash.ranking.reading import MAX_CANDIDATES, MAX_GROUPS, read_ranking
-from fairdash.ranking.scenarios import Scenario
+from fairdash.studies.scenarios import Scenario
 from fairdash.tables.export import stated_origin
 from fairdash.tables.loading import parse_table
-from fairdash.ui import controls, ranking_tables, show
-from fairdash.ui.playground import readouts
+from fairdash.ui.playground import ranking_tables, readouts
+from fairdash.ui.shell import controls, show
 from fairdash.wording.numbers import counted
 
 _KEPT = "uploaded_ranking"

@@ -9,10 +9,10 @@ from fairdash.classification.elicitation import QUESTIONS, Elicitation
 from fairdash.classification.examples import side_by_side
 from fairdash.classification.notions import GROUPINGS, NOTIONS
 from fairdash.classification.questions import Question
-from fairdash.ui import controls, view
-from fairdash.ui.components.people import people
+from fairdash.studies.wording import notions as words
 from fairdash.ui.notions.rates import rates_table
-from fairdash.wording import notions as words
+from fairdash.ui.shell import address, controls
+from fairdash.ui.shell.components.people import people
 
 LONGEST_EXPLANATION = 200
 _FORMS = {"none": "No", "text": "In my own words", "choice": "By picking a rate"}
@@ -20,16 +20,18 @@ _NOT_SAID = {"none": "Not said"}
 
 
 def current_quiz() -> Elicitation | None:
-    seed, answers = ("".join(view.get(key)) for key in ("seed", "answers"))
+    seed, answers = ("".join(address.get(key)) for key in ("seed", "answers"))
     if re.fullmatch(rf"[0-9]{{1,15}} [AB]{{0,{QUESTIONS}}}", f"{seed} {answers}"):
         return Elicitation(int(seed), answers)
-    view.discard("seed")
-    view.discard("answers")
+    address.discard("seed")
+    address.discard("answers")
     return None
 
 
 def explanations(count: int) -> list[str]:
-    return ["".join(view.get(f"why{number + 1}"))[:LONGEST_EXPLANATION] for number in range(count)]
+    return [
+        "".join(address.get(f"why{number + 1}"))[:LONGEST_EXPLANATION] for number in range(count)
+    ]
 
 
 def introduction() -> None:
@@ -42,7 +44,7 @@ def introduction() -> None:
     st.markdown(words.STORIES[controls.segments("Scenario", "scenario", stories)].text)
     controls.segments("Explain your answers as you go?", "explain", _FORMS)
     st.button(
-        "Start", type="primary", on_click=lambda: view.change("seed", [str(Elicitation().seed)])
+        "Start", type="primary", on_click=lambda: address.change("seed", [str(Elicitation().seed)])
     )
     st.caption("Your answers are kept in this page's address, so a reload loses nothing.")
 
@@ -55,16 +57,16 @@ def ask(quiz: Elicitation, story: words.Story) -> None:
         explanation = _explanation(quiz.question, len(done) + 1)
 
         def record(side: str) -> None:
-            view.change("answers", [done + side])
-            view.change(f"why{len(done) + 1}", filter(None, [explanation()]))
-            view.change("attribute")
-            view.change("metric")
+            address.change("answers", [done + side])
+            address.change(f"why{len(done) + 1}", filter(None, [explanation()]))
+            address.change("attribute")
+            address.change("metric")
 
         choice_buttons(len(done), record)
         with st.container(horizontal=True):
             st.button("Undo", icon=":material/undo:", disabled=not done, on_click=undo)
             st.button(
-                "Finish now", disabled=not done, on_click=view.change, args=("done", ["true"])
+                "Finish now", disabled=not done, on_click=address.change, args=("done", ["true"])
             )
             with st.popover("Scenario"):
                 st.markdown(story.text)
@@ -87,8 +89,8 @@ def choice_buttons(step: int, on_choice: Callable[[str], None]) -> None:
 
 
 def undo() -> None:
-    view.change("answers", filter(None, ["".join(view.get("answers"))[:-1]]))
-    view.change("done")
+    address.change("answers", filter(None, ["".join(address.get("answers"))[:-1]]))
+    address.change("done")
 
 
 def _explanation(question: Question, number: int) -> Callable[[], str]:
@@ -97,7 +99,7 @@ def _explanation(question: Question, number: int) -> Callable[[], str]:
     if form == "text":
         controls.text("Your reason (optional)", key, LONGEST_EXPLANATION)
     if form != "choice":
-        return lambda: "".join(view.get(key))
+        return lambda: "".join(address.get(key))
     metrics = {notion: words.NOTIONS[notion].rate.capitalize() for notion in NOTIONS}
     with st.container(horizontal=True):
         attribute = controls.select("It is unfair by", "attribute", list(GROUPINGS))

@@ -4,17 +4,17 @@ from collections.abc import Mapping, Sequence
 
 import streamlit as st
 
-from fairdash.charts.beliefs import belief_path
-from fairdash.charts.notions import published_matches
 from fairdash.classification.elicitation import MATCH, Elicitation, matched_notion, most_telling
 from fairdash.classification.examples import side_by_side
 from fairdash.classification.results import NONE, quiz_table
 from fairdash.escaping import for_markdown
 from fairdash.origin import Origin
-from fairdash.ui import frame, show, view
-from fairdash.ui.components.people import people
+from fairdash.studies.charts.beliefs import belief_path
+from fairdash.studies.charts.notions import published_matches
+from fairdash.studies.wording import notions as words
 from fairdash.ui.quiz.asking import undo
-from fairdash.wording import notions as words
+from fairdash.ui.shell import address, frame, show
+from fairdash.ui.shell.components.people import people
 from fairdash.wording.numbers import counted, percent
 
 _ORIGIN = Origin("Observed", "your answers to the quiz")
@@ -52,7 +52,7 @@ def result(quiz: Elicitation, scenario: str, explanations: Sequence[str]) -> Non
             quiz_table(quiz, scenario, explanations), _ORIGIN, "quiz", "Download your answers"
         )
         st.button("Undo the last answer", on_click=undo)
-        st.button("Start again", on_click=view.clear)
+        st.button("Start again", on_click=address.clear)
         frame.link("Notions", "What the study found")
 
     st.header("The answers that mattered most", anchor=False)

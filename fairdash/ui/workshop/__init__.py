@@ -1,1 +1,1 @@
-"""The Workshop and Join pages."""
+"""The Workshop page."""

@@ -7,7 +7,7 @@ import streamlit as st
 
 from fairdash import hosting
 from fairdash.errors import InputError
-from fairdash.ui import show
+from fairdash.ui.shell import show
 from fairdash.workshop import guesses
 from fairdash.workshop.database import configured_url
 from fairdash.workshop.guesses import Guesses

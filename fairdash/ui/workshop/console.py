@@ -6,8 +6,8 @@ import streamlit as st
 
 from fairdash.errors import InputError
 from fairdash.escaping import for_markdown
-from fairdash.ui import datasets, frame, show
 from fairdash.ui.notions import loaded
+from fairdash.ui.shell import datasets, frame, show
 from fairdash.ui.workshop import access, projector, results
 from fairdash.ui.workshop.setup import KEY
 from fairdash.workshop.results import RoomResults

@@ -6,7 +6,7 @@ import streamlit as st
 from fairdash import hosting
 from fairdash.errors import InputError
 from fairdash.escaping import for_markdown
-from fairdash.ui import controls, show, view
+from fairdash.ui.shell import address, controls, show
 from fairdash.ui.workshop import access, results
 from fairdash.workshop.rehearsal import rehearsal
 from fairdash.workshop.results import RoomResults
@@ -43,7 +43,7 @@ def projector_view(token: str) -> None:
         _draw(token)
     except InputError as error:  # the next refresh tries again
         show.problem(error)
-    view.finish()
+    address.finish()
 
 
 def _draw(token: str) -> None:

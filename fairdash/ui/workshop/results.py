@@ -2,12 +2,13 @@
 
 import streamlit as st
 
-from fairdash.charts import notions, room
 from fairdash.charts.chart import Chart
 from fairdash.classification.elicitation import MATCH
 from fairdash.origin import Origin
-from fairdash.ui import controls, show
-from fairdash.wording.notions import STAKES_CONCLUSION
+from fairdash.studies.charts import notions
+from fairdash.studies.wording.notions import STAKES_CONCLUSION
+from fairdash.ui.shell import controls, show
+from fairdash.workshop import charts
 from fairdash.workshop.programme import QUIZ, RANKING, VOTE, Programme
 from fairdash.workshop.results import RoomResults
 from fairdash.workshop.store import Room
@@ -36,10 +37,10 @@ def results_view(results: RoomResults, activity: str) -> None:
         for comment in rows["comment"][results.answers["shown"][rows.index]]:
             comments.container(border=True).text(f"“{comment}”")
         with left:
-            show.chart(room.room_heatmap(ratings), "room")
+            show.chart(charts.room_heatmap(ratings), "room")
             show.chart(_paper(ratings.levels("condition")), "paper")
         with right:
-            show.chart(room.room_intervals(ratings), "room-intervals")
+            show.chart(charts.room_intervals(ratings), "room-intervals")
     elif activity == QUIZ and (found := results.notions()):
         with left:
             show.chart(notions.matches(found, MATCH), "room-notions")
@@ -50,7 +51,7 @@ def results_view(results: RoomResults, activity: str) -> None:
             )
     elif activity == VOTE and len(votes := results.votes()):
         with left:
-            show.chart(room.vote_bars(votes, results.origin), "room-votes")
+            show.chart(charts.vote_bars(votes, results.origin), "room-votes")
         right.markdown(f"{show.badge('Published')} {STAKES_CONCLUSION}")
     else:
         st.info("Nobody has got this far yet.")
@@ -58,4 +59,4 @@ def results_view(results: RoomResults, activity: str) -> None:
 
 @st.cache_resource(max_entries=20, show_spinner=False)
 def _paper(conditions: list[str]) -> Chart:
-    return room.paper_heatmap(conditions)
+    return charts.paper_heatmap(conditions)

@@ -7,8 +7,8 @@ import streamlit as st
 from fairdash import hosting
 from fairdash.classification.elicitation import QUESTIONS
 from fairdash.studies.published import printed_shares, ranking_table
+from fairdash.studies.wording.notions import SETTINGS, STORIES
 from fairdash.ui.workshop import access
-from fairdash.wording.notions import SETTINGS, STORIES
 from fairdash.wording.numbers import counted
 from fairdash.workshop.programme import SHORT_QUIZ, VOTES, Programme
 from fairdash.workshop.store import MAX_TITLE

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from fairdash.ui.components import mount
+from fairdash.ui.shell.components import mount
 
 
 def outlast_reloads(name: str) -> None:

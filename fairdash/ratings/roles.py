@@ -14,7 +14,7 @@ from fairdash.tables.text import as_text
 
 
 @dataclass(frozen=True)
-class Layout:
+class Roles:
     participant: int | None
     answers: list[int]
     item_factors: dict[str, list[str]] | None  # a level for each answer column; None if long
@@ -23,7 +23,7 @@ class Layout:
     notes: list[str]
 
 
-def find_layout(table: Table, settings: ImportSettings) -> Layout:
+def find_roles(table: Table, settings: ImportSettings) -> Roles:
     participant, notes = participant_column(table, settings), []
     rating = None if settings.items is not None else rating_column(table, settings)
     if rating is not None:
@@ -56,7 +56,7 @@ def find_layout(table: Table, settings: ImportSettings) -> Layout:
     if left_out := [table.names[at] for at in private if at not in factors and table.values(at)]:
         notes.append(f"Left out as personal: {quoted(left_out, 12)}.")
     item_factors = None if rating is not None else _item_factors(table, answers, settings)
-    return Layout(participant, answers, item_factors, factors, comments, notes)
+    return Roles(participant, answers, item_factors, factors, comments, notes)
 
 
 def participant_column(table: Table, settings: ImportSettings) -> int | None:

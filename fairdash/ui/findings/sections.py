@@ -4,16 +4,17 @@ from collections.abc import Mapping
 
 import streamlit as st
 
-from fairdash.charts import findings as charts
 from fairdash.charts.chart import Chart
-from fairdash.charts.story import STORY
 from fairdash.escaping import for_markdown
 from fairdash.ranking.candidates import linear_awards, read_out
-from fairdash.ranking.scenarios import Scenario
+from fairdash.studies.charts import findings as charts
 from fairdash.studies.published import NOTION_CITATION, NOTION_DOI, RANKING_CITATION, RANKING_DOI
-from fairdash.ui import frame, ranking_tables, show, takeaway
-from fairdash.wording import findings as words
-from fairdash.wording.findings import Finding
+from fairdash.studies.scenarios import Scenario
+from fairdash.studies.story import STORY
+from fairdash.studies.wording import findings as words
+from fairdash.studies.wording.findings import Finding
+from fairdash.ui.playground import ranking_tables
+from fairdash.ui.shell import frame, show, takeaway
 
 _SAMPLE = {"data": "sample"}
 _PRINTED = {**_SAMPLE, "printed": "true"}

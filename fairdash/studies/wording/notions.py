@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import pandas as pd
 
 from fairdash.studies.published import notion_table
-from fairdash.wording.findings import Finding
+from fairdash.studies.wording.findings import Finding
 from fairdash.wording.numbers import listed
 
 

@@ -5,14 +5,14 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Any
 
-from fairdash.ranking.scenarios import OTHER_GROUP, Scenario
 from fairdash.studies.published import ranking_table
+from fairdash.studies.scenarios import OTHER_GROUP, Scenario
 
 Cell = tuple[str, str]  # scenario, advantage
 
 
 @dataclass(frozen=True)
-class Target:
+class PrintedEstimate:
     kind: str
     table: str
     name: str
@@ -35,7 +35,7 @@ def _conditions() -> dict[Hashable, dict[Hashable, Any]]:
     return ranking_table("design").set_index("condition").to_dict("index")
 
 
-def targets(condition: str) -> list[Target]:
+def printed_estimates(condition: str) -> list[PrintedEstimate]:
     first = advantages(condition)[0]
     second = OTHER_GROUP[first]
     rows = {
@@ -48,11 +48,15 @@ def targets(condition: str) -> list[Target]:
     for row in rows["contrasts"]:
         a, b = ((row[f"scenario_{side}"], row[f"advantage_{side}"]) for side in "ab")
         name = f"{' · '.join(a)} − {' · '.join(b)}"
-        found.append(Target("Contrasts", row["table"], name, row["estimate"], {a: 1, b: -1}))
+        found.append(
+            PrintedEstimate("Contrasts", row["table"], name, row["estimate"], {a: 1, b: -1})
+        )
     for row in rows["race"]:
         weights = {(row["scenario"], first): 1, (row["scenario"], second): -1}
         name = f"{row['scenario']}: {first} − {second}"
-        found.append(Target("Race contrasts", row["table"], name, row["estimate"], weights))
+        found.append(
+            PrintedEstimate("Race contrasts", row["table"], name, row["estimate"], weights)
+        )
     for row in rows["coefficients"]:
         scenario, baseline = row["scenario"], row["baseline"]
         weights = {(scenario, first): 1, (baseline, first): -1}
@@ -63,5 +67,7 @@ def targets(condition: str) -> list[Target]:
             scenario += f" × {second}"
         name = f"{scenario}, against {baseline} ({row['baseline_basis']})"
         if row["usable"]:
-            found.append(Target("Coefficients", row["table"], name, row["estimate"], weights))
+            found.append(
+                PrintedEstimate("Coefficients", row["table"], name, row["estimate"], weights)
+            )
     return found

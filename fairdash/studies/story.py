@@ -2,11 +2,11 @@
 
 from collections.abc import Callable
 
-from fairdash.charts import findings as charts
 from fairdash.charts.chart import Chart
-from fairdash.charts.notions import published_matches
-from fairdash.wording import findings as words
-from fairdash.wording.notions import headline
+from fairdash.studies.charts import findings as charts
+from fairdash.studies.charts.notions import published_matches
+from fairdash.studies.wording import findings as words
+from fairdash.studies.wording.notions import headline
 
 STORY: dict[str, tuple[Callable[[], words.Finding], Callable[[], Chart]]] = {
     "score-order": (words.score_order, charts.score_order),

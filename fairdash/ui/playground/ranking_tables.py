@@ -5,8 +5,8 @@ from collections.abc import Iterable
 import streamlit as st
 
 from fairdash.ranking.candidates import Ranking, Readout, linear_awards
-from fairdash.ranking.scenarios import Scenario
-from fairdash.ui import frame, show
+from fairdash.studies.scenarios import Scenario
+from fairdash.ui.shell import frame, show
 from fairdash.wording.numbers import dollars, percent
 
 

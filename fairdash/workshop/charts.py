@@ -14,8 +14,8 @@ from fairdash.ratings.table import Ratings
 from fairdash.stats.summaries import summarise
 from fairdash.studies.published import CELL, FAIR_FROM, printed_shares
 from fairdash.studies.sample import ranking_sample
+from fairdash.studies.wording.notions import SETTINGS
 from fairdash.wording.comparisons import cell_names
-from fairdash.wording.notions import SETTINGS
 from fairdash.wording.numbers import counted, percent
 from fairdash.wording.preferences import Quantity
 

@@ -7,8 +7,8 @@ import streamlit as st
 
 from fairdash.classification.notions import GROUPS, PEOPLE
 from fairdash.classification.questions import Question
-from fairdash.ui.components import mount
-from fairdash.wording.notions import Story
+from fairdash.studies.wording.notions import Story
+from fairdash.ui.shell.components import mount
 
 
 def people(

@@ -8,7 +8,7 @@ import plotly.graph_objects as go
 import streamlit as st
 
 from fairdash.charts.chart import SCRIPTS, Chart
-from fairdash.ui.components import mount
+from fairdash.ui.shell.components import mount
 
 
 def load_plotly() -> None:

@@ -5,13 +5,13 @@ from dataclasses import dataclass, field
 
 import streamlit as st
 
-from fairdash.ui.link_keys import is_known
+from fairdash.ui.shell.link_keys import is_known
 
 Settings = dict[str, list[str]]
 
 
 @dataclass
-class View:
+class Address:
     page: str = ""
     settings: Settings = field(default_factory=dict)
     touched: bool = False  # a control changed the settings since the last run
@@ -19,27 +19,27 @@ class View:
     ignored: list[str] = field(default_factory=list)
 
 
-def current() -> View:
-    view: View = st.session_state.setdefault("view", View())
-    return view
+def current() -> Address:
+    address: Address = st.session_state.setdefault("address", Address())
+    return address
 
 
 def begin(page: str) -> None:
     """Take the settings from the address, unless a control has newer ones than the browser sent."""
-    view = current()
-    if view.page != page or not view.touched:
-        settings = _address()
-        view.from_link = view.page != page or settings != view.settings
-        view.settings = settings
+    address = current()
+    if address.page != page or not address.touched:
+        settings = _in_browser()
+        address.from_link = address.page != page or settings != address.settings
+        address.settings = settings
     else:
-        view.from_link = False
-    view.page, view.touched, view.ignored = page, False, []
-    for key in [key for key in view.settings if not is_known(page, key)]:
+        address.from_link = False
+    address.page, address.touched, address.ignored = page, False, []
+    for key in [key for key in address.settings if not is_known(page, key)]:
         discard(key)
 
 
 def finish() -> None:
-    if _address() != current().settings:
+    if _in_browser() != current().settings:
         st.query_params.from_dict(current().settings)
 
 
@@ -74,5 +74,5 @@ def discard(key: str) -> None:
     put(key)
 
 
-def _address() -> Settings:
+def _in_browser() -> Settings:
     return {key: st.query_params.get_all(key) for key in st.query_params}

@@ -13,9 +13,9 @@ from streamlit.delta_generator import DeltaGenerator
 from fairdash import hosting
 from fairdash.errors import InputError, quoted
 from fairdash.escaping import for_markdown
-from fairdash.ui import controls, datasets, show, view
-from fairdash.ui.components.chart import load_plotly
-from fairdash.ui.link_keys import LINK_KEYS
+from fairdash.ui.shell import address, controls, datasets, show
+from fairdash.ui.shell.components.chart import load_plotly
+from fairdash.ui.shell.link_keys import LINK_KEYS
 
 
 @dataclass(frozen=True)
@@ -44,7 +44,7 @@ PAGES = {
 def page(name: str, title: str) -> Iterator[None]:
     with _begin(name, "wide"), _titled(name, title):
         yield
-    _menu(name, view.current().settings)
+    _menu(name, address.current().settings)
 
 
 def quick_page(name: str, title: str, body: Callable[[], None]) -> None:
@@ -67,14 +67,14 @@ def quick_page(name: str, title: str, body: Callable[[], None]) -> None:
 def bare_page(name: str, style: Literal["phone", "stage"]) -> Iterator[None]:
     """No menu and no title."""
     with _begin(name, "centered" if style == "phone" else "wide", style):
-        view.begin(name)
+        address.begin(name)
         with _finishing(st.container()):
             yield
 
 
 @contextmanager
 def _titled(name: str, title: str) -> Iterator[None]:
-    view.begin(name)
+    address.begin(name)
     with st.container(horizontal=True, vertical_alignment="center"):
         st.title(title, anchor=False, width="content")
         badge = st.empty()
@@ -86,7 +86,7 @@ def _titled(name: str, title: str) -> Iterator[None]:
             show.origin_badge(datasets.origin())
     with _finishing(notices):
         yield
-    _pages_left()[_slot(name)] = dict(view.current().settings)
+    _pages_left()[_slot(name)] = dict(address.current().settings)
 
 
 @contextmanager
@@ -96,12 +96,12 @@ def _finishing(notices: DeltaGenerator) -> Iterator[None]:
     except InputError as error:
         show.problem(error)
     controls.catch_up()
-    if ignored := view.current().ignored:
+    if ignored := address.current().ignored:
         notices.info(
             f"This link's setting for {for_markdown(quoted(ignored))} does not apply here, so "
             "the default is shown."
         )
-    view.finish()
+    address.finish()
 
 
 def _begin(name: str, layout: Literal["wide", "centered"], *styles: str) -> DeltaGenerator:
@@ -130,9 +130,9 @@ def link(name: str, label: str, settings: Mapping[str, str | Sequence[str]] | No
     )
 
 
-def _pages_left() -> dict[tuple[str, str], view.Settings]:
+def _pages_left() -> dict[tuple[str, str], address.Settings]:
     """Coming back to a page finds it as it was left, as long as its data is the same."""
-    left: dict[tuple[str, str], view.Settings] = st.session_state.setdefault("pages_left", {})
+    left: dict[tuple[str, str], address.Settings] = st.session_state.setdefault("pages_left", {})
     return left
 
 
@@ -140,7 +140,7 @@ def _slot(name: str) -> tuple[str, str]:
     return name, datasets.identity() if "data" in LINK_KEYS[name] else ""
 
 
-def _menu(name: str, own_settings: view.Settings) -> None:
+def _menu(name: str, own_settings: address.Settings) -> None:
     with st.sidebar:
         st.header(for_markdown(hosting.setting("TITLE", "fairdash")), anchor=False)
         for other, entry in PAGES.items():

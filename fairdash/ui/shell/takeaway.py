@@ -9,7 +9,7 @@ from fairdash.ratings.design import usable_factors
 from fairdash.ratings.table import Ratings
 from fairdash.report.bundle import data_bundle
 from fairdash.report.reproduce import Recipe
-from fairdash.ui import show
+from fairdash.ui.shell import show
 
 
 def report_button(

@@ -20,8 +20,8 @@ from fairdash.stats.power import (
     power_curve,
     simulated_p,
 )
-from fairdash.ui import controls, datasets, show
 from fairdash.ui.model_view import choose_model
+from fairdash.ui.shell import controls, datasets, show
 from fairdash.wording.numbers import percent
 
 _SIZES = {

@@ -7,7 +7,7 @@ import streamlit as st
 
 from fairdash.escaping import for_markdown
 from fairdash.tables.text import as_number
-from fairdash.ui import view
+from fairdash.ui.shell import address
 from fairdash.wording.glossary import GLOSSARY
 
 Options = Mapping[str, str] | Sequence[str]  # keys with their labels, or keys that are labels
@@ -17,10 +17,10 @@ _SERIAL = count()
 
 def setting(key: str, options: Options, default: str | None = None) -> str:
     """The chosen option, or the default where the address names none that exists."""
-    chosen = view.get(key)
+    chosen = address.get(key)
     if chosen and chosen[-1] in options:
         return chosen[-1]
-    view.discard(key)
+    address.discard(key)
     return default if default is not None and default in options else next(iter(options))
 
 
@@ -28,13 +28,13 @@ def settings(
     key: str, options: Sequence[str], default: Sequence[str] = (), most: int | None = None
 ) -> list[str]:
     """Several chosen options, less any that do not exist."""
-    asked = view.get(key)
+    asked = address.get(key)
     if asked == [NONE]:
         return []
     values = [value for value in dict.fromkeys(asked) if value in options][:most]
     if values != asked:
-        view.discard(key)
-        view.put(key, values)
+        address.discard(key)
+        address.put(key, values)
     return values or list(default)
 
 
@@ -156,9 +156,9 @@ def number(
     help: str | None = None,
 ) -> float:
     """Whole numbers only, if the default is an int."""
-    kind, asked = type(default), as_number("".join(view.get(key)))
+    kind, asked = type(default), as_number("".join(address.get(key)))
     if asked is None or not lowest <= asked <= highest:
-        view.discard(key)
+        address.discard(key)
         asked = default
     widget, on_change = _bind(key, kind(asked), ())
     st.number_input(
@@ -181,7 +181,7 @@ def alpha() -> float:
 
 
 def text(label: str, key: str, longest: int) -> str:
-    value = "".join(view.get(key))[:longest]
+    value = "".join(address.get(key))[:longest]
     widget, on_change = _bind(key, value, ())
     st.text_input(label, value, key=widget, max_chars=longest, on_change=on_change)
     return value
@@ -208,7 +208,7 @@ def _bind(
     One in a closed menu misses values that are pushed to it, and later reports its old one as the
     reader's choice. So a widget whose value was changed for it is replaced with a new one.
     """
-    name = f"{view.current().page}:{key}"
+    name = f"{address.current().page}:{key}"
     widgets: dict[str, str] = st.session_state.setdefault("widgets", {})
     if st.session_state.get(widgets.setdefault(name, name), value) != value:
         widgets[name] = f"{name}:{next(_SERIAL)}"
@@ -217,9 +217,9 @@ def _bind(
     def on_change() -> None:
         new = st.session_state[widget]
         new = str(new).lower() if isinstance(new, bool) else new
-        view.change(key, (new or when_empty) if isinstance(new, list) else [str(new)])
+        address.change(key, (new or when_empty) if isinstance(new, list) else [str(new)])
         for dependent in resets:
-            view.change(dependent)
+            address.change(dependent)
 
     if "caught_up" not in st.session_state:
         st.session_state.setdefault("first_controls", []).append((widget, value, on_change))

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 import streamlit as st
 
 from fairdash.ranking.candidates import Ranking
-from fairdash.ui.components import mount
+from fairdash.ui.shell.components import mount
 from fairdash.wording.numbers import dollars
 
 _KEY = "sortable"

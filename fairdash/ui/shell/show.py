@@ -14,7 +14,7 @@ from fairdash.charts.chart import Chart
 from fairdash.escaping import for_markdown
 from fairdash.origin import Kind, Origin
 from fairdash.tables.export import to_csv
-from fairdash.ui.components.chart import chart_element
+from fairdash.ui.shell.components.chart import chart_element
 from fairdash.wording.numbers import is_p_column, p_number
 
 _BADGES: dict[Kind, Literal["green", "orange", "blue", "gray"]] = {

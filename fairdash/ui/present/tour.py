@@ -5,23 +5,24 @@ from functools import partial
 
 import streamlit as st
 
-from fairdash.charts.beliefs import inequality_bars
 from fairdash.charts.heatmap import Layout, printed_heatmap
 from fairdash.charts.palette import colours
-from fairdash.charts.story import STORY
 from fairdash.classification.examples import EXAMPLES, side_by_side
 from fairdash.classification.notions import NOTIONS
 from fairdash.escaping import for_markdown
 from fairdash.ranking.candidates import linear_awards, read_out
-from fairdash.ranking.scenarios import Scenario
-from fairdash.ui import controls, datasets, findings, frame, ranking_tables, show, view
-from fairdash.ui.components import mount
-from fairdash.ui.components.people import people
-from fairdash.ui.components.sortable import sortable
+from fairdash.studies.charts.beliefs import inequality_bars
+from fairdash.studies.scenarios import Scenario
+from fairdash.studies.story import STORY
+from fairdash.studies.wording.findings import INTRODUCTION
+from fairdash.studies.wording.notions import STORIES
+from fairdash.ui.findings import sections
 from fairdash.ui.notions import playground, stakes
-from fairdash.ui.playground import readouts, state
-from fairdash.wording.findings import INTRODUCTION
-from fairdash.wording.notions import STORIES
+from fairdash.ui.playground import ranking_tables, readouts, state
+from fairdash.ui.shell import address, controls, datasets, frame, show
+from fairdash.ui.shell.components import mount
+from fairdash.ui.shell.components.people import people
+from fairdash.ui.shell.components.sortable import sortable
 
 
 def tour() -> None:
@@ -51,11 +52,11 @@ def tour() -> None:
 
 
 def _go(stop: int) -> None:
-    view.change("stop", [str(stop)])
+    address.change("stop", [str(stop)])
 
 
 def _stops() -> list[tuple[str, Callable[[], None]]]:
-    *ranking, notions = ((findings.built(key)[0].answer, partial(_finding, key)) for key in STORY)
+    *ranking, notions = ((sections.built(key)[0].answer, partial(_finding, key)) for key in STORY)
     return [
         ("Is this ranking fair?", _task),
         ("What the metrics say", _metrics),
@@ -96,7 +97,7 @@ def _metrics() -> None:
 
 
 def _finding(key: str) -> None:
-    finding, chart = findings.built(key)
+    finding, chart = sections.built(key)
     left, right = st.columns([7, 3], gap="large")
     with left:
         show.chart(chart, key)
@@ -124,7 +125,7 @@ def _notions() -> None:
 
 
 def _summary() -> None:
-    told = (findings.built(key)[0] for key in STORY)
+    told = (sections.built(key)[0] for key in STORY)
     show.sentences(f"{finding.answer} ({finding.strength.lower()} evidence)." for finding in told)
     st.markdown("A formula can be satisfied while the people it affects are not. Ask them too.")
     frame.link("Findings", "Leave the presentation")

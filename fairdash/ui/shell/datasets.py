@@ -14,7 +14,7 @@ from fairdash.origin import Origin
 from fairdash.ratings.reading import read_ratings
 from fairdash.ratings.table import Ratings
 from fairdash.studies.sample import SAMPLE_ORIGIN, ranking_sample
-from fairdash.ui import view
+from fairdash.ui.shell import address
 
 T = TypeVar("T")
 SAMPLE, FILE, UPLOAD, ROOM = "sample", "file", "upload", "room"
@@ -72,7 +72,7 @@ def use(key: str, ratings: Ratings) -> None:
 
 def follow_link() -> None:
     """Switch to the data that the address names, and name the active data in the address."""
-    asked = view.get("data")
+    asked = address.get("data")
     if asked and asked[-1] in available():
         if asked[-1] == SAMPLE != active_key():
             st.info("This link switched to the simulated sample. Switch back on the Data page.")
@@ -82,8 +82,8 @@ def follow_link() -> None:
             "This link was made with someone's own data, which does not travel with a link or "
             "survive a reload. Load the file on the Data page to see it here."
         )
-        view.current().settings.clear()
-    view.put("data", [active_key()])
+        address.current().settings.clear()
+    address.put("data", [active_key()])
 
 
 def remembered(key: Hashable, compute: Callable[[], T], waiting: str = "Working it out…") -> T:

@@ -9,14 +9,14 @@ from fairdash.classification.elicitation import Elicitation
 from fairdash.errors import InputError
 from fairdash.escaping import for_markdown
 from fairdash.ranking.candidates import linear_awards, read_out
-from fairdash.studies.targets import scenario_in
-from fairdash.ui import view
-from fairdash.ui.components.people import people
+from fairdash.studies.estimates import scenario_in
+from fairdash.studies.wording.notions import STORIES
 from fairdash.ui.notions.stakes import ballot
 from fairdash.ui.quiz.asking import choice_buttons
 from fairdash.ui.quiz.result import verdict
+from fairdash.ui.shell import address
+from fairdash.ui.shell.components.people import people
 from fairdash.ui.workshop import access
-from fairdash.wording.notions import STORIES
 from fairdash.wording.numbers import dollars
 from fairdash.workshop.database import Unavailable
 from fairdash.workshop.programme import ANSWERS, QUIZ, RANKING, VOTE
@@ -30,7 +30,7 @@ _KEPT = (
 
 def audience_view() -> None:
     access.show_failure()
-    token = "".join(view.get("me"))
+    token = "".join(address.get("me"))
     try:
         person = access.store().person(token) if token else None
         if person:
@@ -44,9 +44,9 @@ def audience_view() -> None:
 
 def _welcome() -> None:
     store, room, problem = access.store(), None, None
-    if code := "".join(view.get("room")):
+    if code := "".join(address.get("room")):
         try:
-            room = access.room_with_code(code, "".join(view.get("pass")))
+            room = access.room_with_code(code, "".join(address.get("pass")))
         except Unavailable:
             raise
         except InputError as error:
@@ -63,7 +63,7 @@ def _welcome() -> None:
                 "Join",
                 type="primary",
                 width="stretch",
-                on_click=lambda: view.change("room", [st.session_state["typed_code"]]),
+                on_click=lambda: address.change("room", [st.session_state["typed_code"]]),
             )
         return
     st.title(for_markdown(room.title), anchor=False)
@@ -74,7 +74,7 @@ def _welcome() -> None:
 
     def start() -> None:
         store.join(room.code, token)
-        view.change("me", [token])
+        address.change("me", [token])
 
     st.markdown(f"{room.programme.length} quick questions. There are no right answers.")
     st.button(

@@ -10,7 +10,7 @@ from fairdash.charts.palette import GREY, NOTION_COLOURS, ORANGE, SYMBOLS, trans
 from fairdash.classification.elicitation import MATCH, PRIOR, Step
 from fairdash.classification.simulation import RANDOM_ANSWERS, Simulation
 from fairdash.origin import COMPUTED, Origin
-from fairdash.wording.notions import NOTIONS, blame, notion_name
+from fairdash.studies.wording.notions import NOTIONS, blame, notion_name
 from fairdash.wording.numbers import fixed, percent
 
 _DASHES = ["solid", "dash", "dot", "dashdot"]

@@ -1,0 +1,1 @@
+"""Charts of the two papers, and of their metrics at work."""

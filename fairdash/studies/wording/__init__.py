@@ -1,0 +1,1 @@
+"""The two papers in our own words."""

@@ -1,0 +1,1 @@
+"""What every page shares: the frame, links, controls and components."""
