@@ -1,9 +1,13 @@
 """Where a number comes from. Every chart, table and download carries one of these."""
 
-from dataclasses import dataclass
+import re
+import zlib
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 Kind = Literal["Published", "Simulated", "Observed", "Computed"]
+SCOPE = ("filter", "set_aside", "measure", "cut", "cell", "alpha")
 
 
 @dataclass(frozen=True)
@@ -12,9 +16,28 @@ class Origin:
 
     kind: Kind
     name: str
+    # Which part of it, and measured how, by the keys in SCOPE. Whatever is saved says so.
+    scope: Mapping[str, str] = field(default_factory=dict, compare=False)
 
     def __str__(self) -> str:
         return f"{self.kind}: {self.name}"
+
+    def about(self, **more: object) -> "Origin":
+        scope = {**self.scope, **more}
+        return replace(self, scope={key: str(scope[key]) for key in sorted(scope, key=SCOPE.index)})
+
+    @property
+    def in_full(self) -> str:
+        parts = (
+            f"{key.replace('_', ' ').capitalize()}: {text}" for key, text in self.scope.items()
+        )
+        return " · ".join([str(self), *parts])
+
+    def file_name(self, what: str) -> str:
+        """Without an extension. The checksum tells apart scopes that begin alike."""
+        words = re.findall(r"\w+", f"{self.kind} {what} {self.scope.get('filter', '')}".lower())
+        checksum = f"-{zlib.crc32(self.in_full.encode()):08x}"[:5] if self.scope else ""
+        return "-".join(words)[:70] + checksum
 
 
 COMPUTED = Origin("Computed", "from the formulas, not from people's answers")

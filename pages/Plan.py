@@ -1,23 +1,31 @@
 import streamlit as st
 
 from fairdash.ui.plan import methods
-from fairdash.ui.shell import controls
+from fairdash.ui.shell import address, controls, datasets
 from fairdash.ui.shell.frame import page
+from fairdash.ui.shell.page_form import PageForm
 
 VIEWS = {
-    "formula": ("A quick formula", methods.formula_view),
-    "fitted": ("Simulate from the data", methods.fitted_view),
-    "stated": ("Simulate a stated effect", methods.stated_view),
+    "formula": "A quick formula",
+    "fitted": "Simulate from the data",
+    "stated": "Simulate a stated effect",
 }
 GOALS = {"0.8": "80%", "0.9": "90%", "0.95": "95%"}
 
 with page("Plan", "How many participants?"):
-    with st.container(horizontal=True):
-        labels = {key: label for key, (label, _) in VIEWS.items()}
-        chosen = controls.segments("Method", "view", labels, show_label=False)
-        with st.popover("Strictness"):
-            alpha = controls.alpha()
-            goal = float(
-                controls.segments("The chance of finding it that you want", "power", GOALS)
-            )
-    VIEWS[chosen][1](alpha, goal)
+    bar = st.container(horizontal=True)
+    with bar:
+        chosen = controls.segments("Method", "view", VIEWS, show_label=False)
+    if chosen == "fitted":
+        datasets.follow_link()
+    else:
+        address.put("data")
+    form = PageForm(
+        datasets.active() if chosen == "fitted" else datasets.load(datasets.SAMPLE), bar
+    )
+    alpha, label = form.alpha(), "The chance of finding it that you want"
+    goal = float(form.one(label, "power", GOALS, menu="Strictness", buttons=True))
+    if chosen == "fitted":
+        methods.fitted_view(form, alpha, goal)
+    else:
+        {"formula": methods.formula_view, "stated": methods.stated_view}[chosen](alpha, goal)

@@ -4,15 +4,14 @@ import textwrap
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import takewhile
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
-from plotly.io.json import to_json_plotly
 
 from fairdash.escaping import for_plotly
 from fairdash.origin import Origin
+from fairdash.wording.labels import told_apart
 
 # Figures are plain dicts, as plotly's validation takes longer than the statistics do. Tests run it.
 Spec = dict[str, Any]
@@ -30,11 +29,16 @@ class Chart:
     figure: Spec
     table: pd.DataFrame
     origin: Origin
-    chosen: int | None = None  # where points can be picked, the one that is marked
 
     @property
     def about(self) -> dict[str, str]:
-        return {"title": self.title, "subtitle": self.subtitle, "source": str(self.origin)}
+        """What a saved picture says, and is called."""
+        return {
+            "title": self.title,
+            "subtitle": self.subtitle,
+            "source": self.origin.in_full,
+            "file": self.origin.file_name(" ".join(self.subtitle.split()[:6])),
+        }
 
     @property
     def points(self) -> Spec:
@@ -44,7 +48,18 @@ class Chart:
 
     @cached_property
     def figure_json(self) -> str:
+        from plotly.io.json import to_json_plotly  # the command's text needs no plotly
+
         return str(to_json_plotly(self.figure))
+
+
+@dataclass(frozen=True, eq=False)
+class Listing:
+    """A table that is shown for its own sake."""
+
+    note: str
+    table: pd.DataFrame
+    origin: Origin
 
 
 def figure(traces: list[Spec], height: int, **layout: Any) -> Spec:
@@ -94,23 +109,11 @@ def labelled_axis(labels: Sequence[str], at: Iterable[float] | None = None, wrap
     return {
         "tickmode": "array",
         "tickvals": list(range(len(labels)) if at is None else at),
-        "ticktext": [
-            wrapped(label, wrap, lines=3 if wrap < 20 else 2) for label in _unshared(labels)
-        ],
+        "ticktext": told_apart(labels, lambda label: wrapped(label, wrap, 3 if wrap < 20 else 2)),
         "showgrid": False,
         "autotickangles": [0, -90],
         "ticklabeloverflow": "allow",
     }
-
-
-def _unshared(labels: Sequence[str]) -> Sequence[str]:
-    """Survey items often start with the same long question, which would be all that shows."""
-    alike = takewhile(lambda letters: len(set(letters)) == 1, zip(*labels, strict=False))
-    shared = "".join(letters[0] for letters in alike)
-    start = max(shared.rfind(" "), shared.rfind("[")) + 1
-    if start < 16 or len(set(labels)) < 2:
-        return labels
-    return [label[start:].removesuffix("]" if "[" in shared else "") for label in labels]
 
 
 def axis_title(text: str) -> Spec:

@@ -1,5 +1,5 @@
 // Draws a plotly figure in `plot`, or changes the one that is there. `look` has the page's font,
-// ink and paper, and the width to fill.
+// ink and paper, the width to fill, and whether to draw a colour key or outline a `chosen` cell.
 async function drawFigure(plot, { data, layout }, look) {
   const font = { family: look.font, size: 12, color: look.ink };
   const axis = { tickfont: font, title: { font } };
@@ -19,6 +19,12 @@ async function drawFigure(plot, { data, layout }, look) {
   const labels = side.visible === false ? 0 : widestLine(side.ticktext ?? ["100%"], font) + 12;
   const margin = { ...layout.margin, l: Math.ceil(labels) + (side.title ? 30 : 4) };
   const whole = { ...layout, template, margin, width: look.width, autosize: false };
+  const cells = data.find((trace) => trace.meta === "cells");
+  if (cells && look.chosen != null) {
+    const [x, y] = [cells.x[look.chosen], cells.y[look.chosen]];
+    whole.shapes = [{ type: "rect", x0: x - 0.5, x1: x + 0.5, y0: y - 0.5, y1: y + 0.5, line: { color: "#e8590c", width: 3 } }];
+  }
+  if (cells && look.key) data[0].showscale = true;
   // Plotly takes a new object for a changed one, so each unchanged part keeps its old object.
   const before = partsDrawn.get(plot), now = new Map();
   const kept = (part, name) => {
@@ -27,7 +33,6 @@ async function drawFigure(plot, { data, layout }, look) {
   };
   for (const name in whole) whole[name] = kept(whole[name], name);
   partsDrawn.set(plot, now);
-  const cells = data.find((trace) => trace.meta === "cells");
   const traces = data.map((trace) => (trace === cells ? { ...trace, mode: "none", hoveron: "points" } : trace));
   await Plotly.react(plot, traces.map(kept), whole, { displayModeBar: false, doubleClick: false });
   labelCells(plot, cells, whole, font, look.paper);

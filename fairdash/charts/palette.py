@@ -1,26 +1,23 @@
 """Colours that colour-blind readers can tell apart, on light and dark backgrounds."""
 
 from collections.abc import Sequence
+from itertools import cycle
 
 BLUE, RASPBERRY, GREEN, GOLD, VIOLET = "#2b7bba", "#d6457c", "#0f9d76", "#c99700", "#9467d0"
 ORANGE, SKY, GREY = "#d9640d", "#56b4e9", "#8b949e"
 SEQUENTIAL = ["#f4f7e4", "#c6e5c3", "#7cc4bd", "#3b8fb7", "#1f4f8f"]
 DIVERGING = ["#a84a08", "#f0ac63", "#e9e9e7", "#7fb2d8", "#1f5a9a"]
-DISTANCE = ["#fde725", "#5ec962", "#21918c", "#3b528b", "#440154"]
-METRIC_COLOURS = {"NDKL": GREEN, "ARP": ORANGE}
-GRADE_COLOURS = {"similar": BLUE, "dissimilar": GREY}
-NOTION_COLOURS = {"DP": BLUE, "EP": RASPBERRY, "FDP": GREEN, "FNP": GOLD}
 SYMBOLS = ["circle", "diamond", "square", "triangle-up", "x", "star", "triangle-down", "cross"]
 
 _SERIES = [BLUE, RASPBERRY, GREEN, GOLD, VIOLET, ORANGE, SKY, GREY]
-# The study's groups keep their colours everywhere. None is a skin tone.
-_FIXED = {"black": BLUE, "white": RASPBERRY, "purple": VIOLET, "yellow": GOLD}
+# A level that is named after a colour gets it. Black and white do not, as they may be races.
+_NAMED = {"blue": BLUE, "green": GREEN, "yellow": GOLD, "purple": VIOLET, "orange": ORANGE}
 
 
 def colours(levels: Sequence[str]) -> dict[str, str]:
-    if all(level in _FIXED for level in levels):
-        return {level: _FIXED[level] for level in levels}
-    return {level: _SERIES[at % len(_SERIES)] for at, level in enumerate(levels)}
+    named = {level: _NAMED[level] for level in levels if level in _NAMED}
+    free = cycle(colour for colour in _SERIES if colour not in named.values())
+    return {level: named.get(level) or next(free) for level in dict.fromkeys(levels)}
 
 
 def colour_scale(stops: Sequence[str]) -> list[tuple[float, str]]:

@@ -7,6 +7,8 @@ from fairdash.charts.palette import BLUE
 from fairdash.origin import Origin
 from fairdash.wording.numbers import counted, percent
 
+FEWEST_RUNS = 100
+
 
 def power_chart(
     curve: pd.DataFrame, goal: float, title: str, subtitle: str, origin: Origin
@@ -44,23 +46,41 @@ def power_chart(
     return Chart(title, subtitle, drawn, curve, origin)
 
 
-def simulated_power(curve: pd.DataFrame, goal: float, no_effect: bool) -> Chart:
-    enough = curve[curve["power"] >= goal]["participants"]
-    if no_effect:
-        rate = percent(curve["power"].mean(), 1)
-        title = f"With no effect to find, {rate} of studies raise a false alarm"
-    elif enough.empty:
-        title = (
-            f"Even {curve['participants'].max():,} participants fall short of {percent(goal)} power"
-        )
-    elif (fewer := curve[curve["participants"] < enough.min()]["participants"]).empty:
-        title = f"{enough.min():,} participants are already enough for {percent(goal)} power"
-    else:
-        title = (
-            f"{percent(goal)} power takes between {fewer.max():,} and {enough.min():,} participants"
-        )
-    runs = int(curve["runs"].iloc[0])
+def simulated_power(curve: pd.DataFrame, goal: float, no_effect: bool, alpha: float) -> Chart:
+    origin = Origin(
+        "Simulated", f"{counted(curve['runs'].iloc[0], 'study', 'studies')} of each size"
+    )
     subtitle = "Share of simulated studies that find the effect, with its 95% sampling interval."
     return power_chart(
-        curve, goal, title, subtitle, Origin("Simulated", f"{runs:,} studies of each size")
+        curve, goal, _verdict(curve, goal, no_effect), subtitle, origin.about(alpha=alpha)
+    )
+
+
+def _verdict(curve: pd.DataFrame, goal: float, no_effect: bool) -> str:
+    """A size counts as enough, or as too few, only if its whole interval says so."""
+    runs, untestable = int(curve["runs"].iloc[0]), curve["untestable"]
+    sizes, power = curve["participants"], f"{percent(goal)} power"
+    if (untestable == runs).all():
+        return "None of the simulated studies could be tested, so this says nothing of power"
+    if runs < FEWEST_RUNS:
+        return f"Too early to say: only {counted(runs, 'study', 'studies')} of each size so far"
+    if untestable.iloc[-1] > (1 - goal) * runs:
+        share = percent(untestable.iloc[-1] / runs)
+        return f"Even with {sizes.max():,} participants, {share} of studies could not be tested"
+    if no_effect:
+        return (
+            f"With no effect to find, {percent(curve['power'].mean(), 1)} of studies raise a "
+            "false alarm"
+        )
+    enough = sizes[curve["low"] >= goal]
+    short = sizes[(curve["high"] < goal) & ~(sizes > enough.min())]
+    if len(enough) and len(short):
+        return f"{power} takes between {short.max():,} and {enough.min():,} participants"
+    if len(enough):
+        return f"{enough.min():,} participants are enough for {power}"
+    if short.max() == sizes.max():
+        return f"Even {sizes.max():,} participants fall short of {power}"
+    return (
+        f"{sizes.max():,} participants give about {percent(curve['power'].iloc[-1])} power, too "
+        f"near {percent(goal)} to call"
     )

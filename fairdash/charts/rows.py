@@ -7,6 +7,7 @@ import pandas as pd
 
 from fairdash.charts.chart import Spec, labelled_axis, wrapped
 from fairdash.errors import InputError
+from fairdash.wording.labels import told_apart
 
 MAX_ROWS = 250
 
@@ -25,7 +26,7 @@ class Rows:
             "mode": "text",
             "x": [left] * len(self.headings),
             "y": [line + 0.1 for line in self.headings],
-            "text": [wrapped(text, 60, lines=1) for text in self.headings.values()],
+            "text": told_apart(list(self.headings.values()), lambda text: wrapped(text, 60, 1)),
             "textposition": "middle right",
             "textfont": {"size": 13, "weight": 700},
             "cliponaxis": False,

@@ -1,16 +1,38 @@
-// Saves a drawn plotly chart as "PNG" or "SVG", with its title, subtitle and source inside.
-// Put after draw_figure.js.
-async function savePicture(plot, about, format, paper, ink) {
-  const layers = [...plot.querySelectorAll("svg.main-svg")];
-  const { width: plotWidth, height: plotHeight } = plot.layout;
-  // The file cannot use the page's font, and a wider stand-in needs room to spill into.
-  const margin = 40, width = Math.ceil(plotWidth) + 2 * margin;
+// Saves a chart as a picture, with its words and source inside. Put after draw_figure.js.
+// A file cannot use the page's font, so the chart is laid out afresh in one that every viewer has.
+const ON_PAPER = { font: "Arial, Helvetica, sans-serif", paper: "#fff", ink: "#1d2733", key: true };
+const WIDTHS = { "A page": 800, "A paper's column": 440, "A slide": 1200 };
+
+// Adds the buttons to `footer`. `current` gives the chart's `about`, with its figure as JSON.
+function addSaving(footer, current) {
+  const add = (parent, tag, more) => parent.appendChild(Object.assign(document.createElement(tag), more));
+  for (const format of ["PNG", "SVG"]) {
+    const onclick = () => savePicture(current(), format, WIDTHS[size.value], headline.checked);
+    add(footer, "button", { textContent: format, ariaLabel: `Save as ${format}`, onclick });
+  }
+  const toggle = add(footer, "button", { textContent: "Size…", ariaLabel: "Saved picture's size and headline", ariaExpanded: false });
+  const options = add(footer, "div", { className: "saving", hidden: true });
+  toggle.onclick = () => (toggle.ariaExpanded = !(options.hidden = !options.hidden));
+  const size = add(add(options, "label", { textContent: "As wide as " }), "select");
+  for (const name in WIDTHS) size.add(new Option(name.toLowerCase(), name));
+  const headline = add(add(options, "label", { textContent: "With the headline " }), "input", { type: "checkbox", checked: true });
+}
+
+async function savePicture(about, format, width, withHeadline) {
+  const { paper, ink, font } = ON_PAPER, margin = 16, plotWidth = width - 2 * margin;
+  const plot = document.body.appendChild(document.createElement("div"));
+  plot.style.cssText = "position: fixed; left: -9999px";
+  await drawFigure(plot, JSON.parse(about.figure), { ...ON_PAPER, width: plotWidth });
+  const layers = [...plot.querySelectorAll("svg.main-svg")].map((layer) => layer.cloneNode(true));
+  const plotHeight = plot.layout.height;
+  Plotly.purge(plot);
+  plot.remove();
   const picture = addSvg(null, "svg", { width });
   addSvg(picture, "rect", { width: "100%", height: "100%", fill: paper });
 
-  let y = margin;
+  let y = margin / 2;
   function write(text, size, weight) {
-    ruler.font = `${weight} ${size}px sans-serif`;
+    ruler.font = `${weight} ${size}px ${font}`;
     const lines = [""];
     for (const word of text.split(" ")) {
       if (lines.at(-1) && ruler.measureText(lines.at(-1) + word).width > plotWidth) lines.push("");
@@ -22,14 +44,14 @@ async function savePicture(plot, about, format, paper, ink) {
     }
     y += 6;
   }
-  write(about.title, 18, 700);
+  if (withHeadline) write(about.title, 18, 700);
   write(about.subtitle, 13, 400);
+  // Another viewer's letters may be a little wider.
+  for (const legend of layers.flatMap((layer) => [...layer.querySelectorAll(".legend [clip-path]")])) legend.removeAttribute("clip-path");
   for (const layer of layers) {
     const holder = addSvg(picture, "g", { transform: `translate(${margin} ${y})` });
-    holder.appendChild(layer.cloneNode(true)).style.overflow = "visible";
+    holder.appendChild(layer).style.overflow = "visible";
   }
-  // A heatmap's only shape is the outline of the chosen cell, which means nothing in a picture.
-  if (picture.querySelector(".cells")) picture.querySelector(".layer-above .shapelayer").remove();
   y += plotHeight;
   write(`${about.source} · fairdash`, 12, 400);
   const height = Math.ceil(y + margin);
@@ -39,11 +61,10 @@ async function savePicture(plot, about, format, paper, ink) {
   if (format === "PNG") {
     const image = Object.assign(new Image(), { src: URL.createObjectURL(file) });
     await image.decode();
-    const canvas = Object.assign(document.createElement("canvas"), { width: 2 * width, height: 2 * height });
-    canvas.getContext("2d").drawImage(image, 0, 0, 2 * width, 2 * height);
+    const canvas = Object.assign(document.createElement("canvas"), { width: 3 * width, height: 3 * height });
+    canvas.getContext("2d").drawImage(image, 0, 0, 3 * width, 3 * height);
     file = await new Promise((resolve) => canvas.toBlob(resolve));
   }
-  const words = [about.source.split(":")[0], ...(about.title.match(/[\p{L}\p{N}]+/gu) ?? []).slice(0, 8)];
-  const download = `${words.join("-")}.${format}`.toLowerCase();
+  const download = `${about.file}${withHeadline ? "" : "-plain"}.${format.toLowerCase()}`;
   Object.assign(document.createElement("a"), { href: URL.createObjectURL(file), download }).click();
 }

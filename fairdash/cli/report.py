@@ -4,9 +4,9 @@ import argparse
 from collections.abc import Sequence
 from pathlib import Path
 
-from fairdash.cli.file_options import add_file_options, comma_list, file_options
+from fairdash.cli.analysis_options import add_analysis_options, chosen_ratings
 from fairdash.errors import InputError
-from fairdash.ratings.reading import read_ratings
+from fairdash.report.page import findings_report, ratings_report
 
 
 def run(arguments: Sequence[str]) -> None:
@@ -16,17 +16,15 @@ def run(arguments: Sequence[str]) -> None:
     )
     parser.add_argument("file", nargs="*", metavar="FILE", help="a ratings file, or several")
     parser.add_argument("--output", type=Path, default="report.html", help="default: report.html")
-    parser.add_argument("--factors", type=comma_list, metavar="A,B", help="default: proposed")
-    parser.add_argument("--by", metavar="FACTOR", help="a model for each of its levels")
-    add_file_options(parser)
+    add_analysis_options(parser)
     options = parser.parse_args(arguments)
-    from fairdash.report.contents import findings_report, ratings_report  # loads plotly
-
     if options.file:
-        ratings = read_ratings(options.file, **file_options(options))
+        ratings = chosen_ratings(options)
         if options.output.exists() and any(map(options.output.samefile, options.file)):
             raise InputError("The report would overwrite the ratings. Choose another --output.")
-        page = ratings_report(ratings, options.factors, options.by)
+        page = ratings_report(ratings, options.factors, options.by, options.alpha)
+    elif options.where:
+        raise InputError("--where filters a ratings file. Name one, or leave it out.")
     else:
         page = findings_report()
     try:

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from fairdash.ranking.metrics import Floats, arp, kendall_distance, ndkl, ndkl_scaled
+from fairdash.ranking.metric_table import metrics_for
+from fairdash.ranking.metrics import Floats, kendall_distance
 
 AWARD_STEP = 1_000
 
@@ -50,9 +51,7 @@ class GroupAward:
 
 @dataclass(frozen=True)
 class Readout:
-    ndkl: float
-    ndkl_scaled: float | None  # for two groups only
-    arp: float
+    values: dict[str, float]  # of the metrics that apply
     distance: int
     pairs: int
     awards: list[GroupAward]
@@ -76,9 +75,7 @@ def read_out(ranking: Ranking, awards: Floats) -> Readout:
     names, codes = np.unique(np.array(ranking.groups), return_inverse=True)
     people, amounts = np.bincount(codes), np.bincount(codes, awards)
     return Readout(
-        ndkl=ndkl(codes),
-        ndkl_scaled=ndkl_scaled(codes) if len(names) <= 2 else None,
-        arp=arp(codes),
+        values={key: metric.of(codes) for key, metric in metrics_for(names).items()},
         distance=kendall_distance(ranking.scores),
         pairs=len(ranking) * (len(ranking) - 1) // 2,
         awards=[

@@ -10,14 +10,13 @@ from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.special import rel_entr
 
 from fairdash.errors import InputError
 from fairdash.ranking.candidates import Ranking
+from fairdash.ranking.metric_table import PathCost, metric_named
 from fairdash.ranking.metrics import Floats, kendall_distance
 from fairdash.ranking.orderings import (
     MAX_ORDERINGS,
-    METRICS,
     every_ordering,
     few_orderings,
     queues,
@@ -36,15 +35,15 @@ class Option:
 
 def trade_off(ranking: Ranking, metric: str) -> list[Option]:
     """From score order to the fairest ranking: each option is fairer than all nearer ones."""
-    members = queues(ranking)
-    if len(members) == 2 and len(ranking) <= MAX_EXACT:
+    members, chosen = queues(ranking), metric_named(metric, ranking.groups)
+    if chosen.path_cost and len(members) == 2 and len(ranking) <= MAX_EXACT:
         options = [
             Option(
                 kendall_distance([ranking.scores[at] for at in order]),
-                METRICS[metric]([ranking.groups[at] for at in order]),
+                chosen.of([ranking.groups[at] for at in order]),
                 order,
             )
-            for order in _two_group_candidates(ranking, members, metric)
+            for order in _two_group_candidates(ranking, members, chosen.path_cost)
         ]
     elif few_orderings(ranking):
         options = [Option(o.distance, o.values[metric], o.order) for o in every_ordering(ranking)]
@@ -66,32 +65,23 @@ def nearest_within(options: Sequence[Option], bound: float) -> Option | None:
 
 
 def _two_group_candidates(
-    ranking: Ranking, members: list[list[int]], metric: str
+    ranking: Ranking, members: list[list[int]], path_cost: PathCost
 ) -> Iterator[tuple[int, ...]]:
     first, second = (np.array(ranking.scores)[queue] for queue in members)
-    size = len(ranking)
     i, j = np.indices((len(first) + 1, len(second) + 1))
     # [group, i, j] is what arriving at (i, j) by placing a member of that group adds.
     better_in_second = np.append(0, (second > first[:, None]).sum(axis=1))[i]
     better_in_first = np.append(0, (first > second[:, None]).sum(axis=1))[j]
     passed_over = np.maximum([better_in_second - j, better_in_first - i], 0)
 
-    if metric == "arp":
-        steps, costs = np.array([len(second) - j, 0 * j]), passed_over.astype(float)
-    else:
-        top = np.maximum(i + j, 1)
-        divergence = rel_entr(i / top, len(first) / size) + rel_entr(j / top, len(second) / size)
-        weight = (
-            1 / np.log2(top + 1) if metric == "ndkl" else (1 - top % 2) / np.log2(top + top % 2)
-        )
-        steps, costs = passed_over, np.array([divergence * weight] * 2)
-
-    least, came_by = _cheapest_paths(steps, costs)
+    moves, ideal = path_cost(i, j)
+    # One of the two sums must be of whole numbers; the other is minimised for each of its totals.
+    whole = moves.dtype.kind == "i"
+    steps, costs = (moves, passed_over) if whole else (passed_over, moves)
+    least, came_by = _cheapest_paths(steps, costs.astype(float))
     reachable = np.flatnonzero(np.isfinite(least))
-    if metric == "arp":
-        distances, values = least[reachable], np.abs(2 * reachable - len(first) * len(second))
-    else:
-        distances, values = reachable.astype(float), least[reachable]
+    distances, totals = (least[reachable], reachable) if whole else (reachable, least[reachable])
+    values = np.abs(totals - ideal)
     fairest = np.inf
     for _, value, total in sorted(zip(distances, values, reachable, strict=True)):
         if value < fairest:

@@ -11,9 +11,9 @@ from math import factorial, prod
 import numpy as np
 
 from fairdash.ranking.candidates import Ranking
-from fairdash.ranking.metrics import arp, group_codes, kendall_distance, ndkl, ndkl_scaled
+from fairdash.ranking.metric_table import metrics_for
+from fairdash.ranking.metrics import group_codes, kendall_distance
 
-METRICS = {"ndkl_scaled": ndkl_scaled, "ndkl": ndkl, "arp": arp}
 MAX_ORDERINGS = 3_000
 
 
@@ -22,10 +22,6 @@ class Ordering:
     order: tuple[int, ...]  # positions in the ranking that it was made from
     distance: int
     values: dict[str, float]  # by the keys of METRICS
-
-
-def metrics_for(ranking: Ranking) -> list[str]:
-    return [name for name in METRICS if name != "ndkl_scaled" or len(set(ranking.groups)) <= 2]
 
 
 def queues(ranking: Ranking) -> list[list[int]]:
@@ -46,12 +42,12 @@ def few_orderings(ranking: Ranking) -> bool:
 
 def every_ordering(ranking: Ranking) -> tuple[Ordering, ...]:
     codes, scores = group_codes(ranking.groups), np.array(ranking.scores)
-    names = metrics_for(ranking)
+    metrics = metrics_for(ranking.groups)
     return tuple(
         Ordering(
             order,
             kendall_distance(scores[list(order)]),
-            {name: METRICS[name](codes[list(order)]) for name in names},
+            {key: metric.of(codes[list(order)]) for key, metric in metrics.items()},
         )
         for order in _interleavings(queues(ranking))
     )

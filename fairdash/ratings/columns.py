@@ -37,7 +37,7 @@ _BOOKKEEPING_NAME = re.compile(
 _COMMENT_NAME = re.compile(
     r"comment|comentario|kommentar|explanation|explain|feedback|^why|freetext"
 )
-_CONDITION_NAME = re.compile(r"condition|treatment|^arm$|^group$|orderversion|^version$|bedingung")
+CONDITION_NAME = re.compile(r"condition|treatment|^arm$|^group$|orderversion|^version$|bedingung")
 _SAMPLED = 200
 
 
@@ -56,7 +56,7 @@ def is_bookkeeping(table: Table, at: int) -> bool:
 
 def is_condition(table: Table, at: int) -> bool:
     name = table.keys[at][0]
-    return len(name) < 30 and bool(_CONDITION_NAME.search(name)) and 1 < len(table.values(at)) <= 30
+    return len(name) < 30 and bool(CONDITION_NAME.search(name)) and 1 < len(table.values(at)) <= 30
 
 
 def is_comment(table: Table, at: int) -> bool:

@@ -1,22 +1,41 @@
 """How a study's factors relate to each other and to its participants."""
 
+import re
 from collections.abc import Sequence
+from math import prod
 from typing import Literal
 
 import numpy as np
+from numpy.typing import NDArray
 
 from fairdash.errors import InputError
-from fairdash.ratings.table import Ratings
+from fairdash.ratings.columns import CONDITION_NAME
+from fairdash.ratings.table import Ratings, per_ratings
+from fairdash.tables.text import name_key
 
 MOST_LEVELS = 200
+FEW_PEOPLE = 5  # a result that rests on fewer says so
+_MOST_SHOWN = 30
+_MOST_DEFAULT_CELLS = 60
+_ABOUT_THE_PERSON = re.compile(
+    r"\b(age|sex|gender|educ\w*|degree|income|race|ethnic\w*|nationality|country|region|religio\w*|"
+    r"politic\w*|party|ideology|occupation|employment|marital|language|agegroup|"
+    r"alter|geschlecht|\w*bildung|einkommen|edad|sexo|g[eé]nero|estudios|ingresos|pa[ií]s)\b"
+)
+
+
+def implied(ratings: Ratings, column: str, other: str) -> NDArray[np.intp] | None:
+    """For each value of `column`, the one value of `other` that it goes with, if there is one."""
+    codes, others = ratings.codes(column), ratings.codes(other)
+    found = np.full(codes.max() + 1, -1)
+    filled = (codes >= 0) & (others >= 0)
+    codes, others = codes[filled], others[filled]
+    found[codes] = others
+    return found if (found[codes] == others).all() else None
 
 
 def determines(ratings: Ratings, column: str, other: str) -> bool:
-    """Whether each value of `column` goes with a single value of `other`."""
-    codes, others = ratings.codes(column), ratings.codes(other)
-    last_seen = np.zeros(codes.max() + 1, dtype=np.intp)
-    last_seen[codes] = others
-    return bool((last_seen[codes] == others).all())
+    return implied(ratings, column, other) is not None
 
 
 def varies(ratings: Ratings, factor: str) -> Literal["within", "between"]:
@@ -24,50 +43,81 @@ def varies(ratings: Ratings, factor: str) -> Literal["within", "between"]:
     return "between" if determines(ratings, "participant", factor) else "within"
 
 
+def people_by_cell(ratings: Ratings, cell: NDArray[np.intp]) -> NDArray[np.intp]:
+    """How many participants are in each cell, from each rating's cell; −1 is none."""
+    pairs = np.unique((cell * ratings.participants + ratings.codes("participant"))[cell >= 0])
+    return np.bincount(pairs // ratings.participants)
+
+
 def varying_factors(ratings: Ratings) -> list[str]:
     return [factor for factor in ratings.factors if len(ratings.levels(factor)) > 1]
 
 
+def too_many_levels(ratings: Ratings) -> list[str]:
+    return [
+        f"“{factor}” has {count:,} levels, and at most {MOST_LEVELS} can be shown, so it is not "
+        "offered. To use it, add a column to the file that puts its levels in groups."
+        for factor in ratings.factors
+        if (count := len(ratings.levels(factor))) > MOST_LEVELS
+    ]
+
+
 def usable_factors(ratings: Ratings) -> list[str]:
-    """Leaves out constants, and columns such as comments that differ on almost every row."""
+    """Leaves out constants, and those that `too_many_levels` names."""
     factors = [f for f in varying_factors(ratings) if len(ratings.levels(f)) <= MOST_LEVELS]
     if not factors:
         raise InputError(
-            f"These ratings have no factor with 2 to {MOST_LEVELS} levels, so there is nothing "
-            "to compare. Add a column such as the scenario, and load the file on the Data page."
+            " ".join(too_many_levels(ratings))
+            or "These ratings have no factor with two or more levels, so there is nothing to "
+            "compare. Add a column such as the scenario, and load the file on the Data page."
         )
     return factors
 
 
-def factors_by_size(ratings: Ratings, kind: str, most_levels: int) -> list[str]:
-    """The within or between factors that are small enough to show, those with more levels first."""
-    sizes = {factor: len(ratings.levels(factor)) for factor in varying_factors(ratings)}
-    fitting = [f for f, size in sizes.items() if size <= most_levels and varies(ratings, f) == kind]
-    return sorted(fitting, key=lambda factor: -sizes[factor])
+@per_ratings
+def design_factors(ratings: Ratings) -> dict[str, str]:
+    """What the study varied, as against who took part, with how each varies; the largest first."""
+    usable = sorted(usable_factors(ratings), key=lambda factor: -len(ratings.levels(factor)))
+    kinds: dict[str, str] = {factor: varies(ratings, factor) for factor in usable}
+    return {f: kind for f, kind in kinds.items() if kind == "within" or _was_assigned(ratings, f)}
 
 
-def default_layout(ratings: Ratings, factors: Sequence[str]) -> tuple[str, str | None, str | None]:
-    """Columns, rows and panels: what each person rated, by who rated it, by what is left."""
+def _was_assigned(ratings: Ratings, factor: str) -> bool:
+    """Assignment makes groups of about one size and leaves nobody out; a trait seldom does."""
+    if _ABOUT_THE_PERSON.search(re.sub(r"(?<=[a-z])(?=[A-Z])|[_\d]", " ", factor).casefold()):
+        return False
+    people = people_by_cell(ratings, ratings.codes(factor))
+    even = (
+        people.min() >= max(FEW_PEOPLE, people.max() / 3) and people.sum() == ratings.participants
+    )
+    return bool(even or CONDITION_NAME.search(name_key(factor)))
+
+
+def leading_factors(ratings: Ratings, among: Sequence[str]) -> list[str]:
+    """What each person rated, then the condition that they were in, then the rest of the design."""
+    design = {f: kind for f, kind in design_factors(ratings).items() if f in among}
     within, between = (
-        [factor for factor in factors_by_size(ratings, kind, 30) if factor in factors]
+        [f for f in design if design[f] == kind and len(ratings.levels(f)) <= _MOST_SHOWN]
         for kind in ("within", "between")
     )
     chosen: list[str] = []
     for factor in within[:1] + between[:1] + within[1:] + between[1:]:
         if not any(determines(ratings, earlier, factor) for earlier in chosen):
             chosen.append(factor)
-    panels = next((factor for factor in chosen[2:] if len(ratings.levels(factor)) <= 4), None)
-    if not chosen:
-        return min(factors, key=lambda factor: len(ratings.levels(factor))), None, None
-    return chosen[0], chosen[1] if len(chosen) > 1 else None, panels
+    return chosen or [min(design or among, key=lambda factor: len(ratings.levels(factor)))]
 
 
-def default_model(ratings: Ratings) -> tuple[list[str], str | None]:
-    """Factors, and one to take in turn: what each person rated, a condition at a time."""
-    within, between = (factors_by_size(ratings, kind, 30) for kind in ("within", "between"))
-    if len(within) >= 2:
-        return within[:2], between[0] if between else None
-    return [f for f in default_layout(ratings, usable_factors(ratings))[:2] if f], None
+@per_ratings
+def default_factors(ratings: Ratings) -> list[str]:
+    """Up to three of the design's factors, for as long as crossing them leaves people in a cell."""
+    first, *rest = leading_factors(ratings, usable_factors(ratings))
+    chosen = [first]
+    for factor in rest:
+        cells = prod(len(ratings.levels(f)) for f in [*chosen, factor])
+        if len(chosen) < 3 and cells <= _MOST_DEFAULT_CELLS:
+            people = ratings.frame.groupby([*chosen, factor])["participant"].nunique()
+            chosen += [factor] * bool(people.median() >= min(FEW_PEOPLE, ratings.participants))
+    return chosen
 
 
 def described_levels(ratings: Ratings, factor: str, known: str | None = None) -> dict[str, str]:
@@ -75,17 +125,14 @@ def described_levels(ratings: Ratings, factor: str, known: str | None = None) ->
 
     What the factor `known` already tells the reader is left out.
     """
-    implied = [
-        other
+    meanings = [
+        np.take([*ratings.levels(other), "?"], codes).tolist()
         for other in varying_factors(ratings)
-        if other != factor
-        and len(ratings.levels(other)) < len(ratings.levels(factor))
-        and determines(ratings, factor, other)
+        if len(ratings.levels(other)) < len(ratings.levels(factor))
+        and (codes := implied(ratings, factor, other)) is not None
         and not (known and determines(ratings, known, other))
     ]
-    first = np.unique(ratings.codes(factor), return_index=True)[1]
-    meanings = [np.take(ratings.levels(f), ratings.codes(f)[first]).tolist() for f in implied[:3]]
     return {
         level: f"{level} ({', '.join(meaning)})" if meaning else level
-        for level, *meaning in zip(ratings.levels(factor), *meanings, strict=True)
+        for level, *meaning in zip(ratings.levels(factor), *meanings[:3], strict=True)
     }

@@ -8,6 +8,7 @@ from fairdash.errors import InputError, quoted
 from fairdash.ratings import columns
 from fairdash.ratings.proposal import certain_items, item_name, split_names
 from fairdash.ratings.settings import ImportSettings
+from fairdash.tables.export import OWN_COLUMNS
 from fairdash.tables.headers import is_unnamed
 from fairdash.tables.table import Table
 from fairdash.tables.text import as_text
@@ -112,7 +113,7 @@ def _proposed(
 def _is_factor(table: Table, at: int) -> bool:
     """ "status" or "date" may be a study's own factor; in a platform's export it is bookkeeping."""
     is_export = bool(table.named(["StartDate", "ResponseId", "submitdate", "Timestamp"]))
-    ours = table.keys[at][0] in ("dataorigin", "ratinglabel") or is_unnamed(table, at)
+    ours = at in table.named([*OWN_COLUMNS, "rating_label"]) or is_unnamed(table, at)
     return (
         not ours
         and not (is_export and columns.is_bookkeeping(table, at))

@@ -2,44 +2,43 @@
 
 import json
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import asdict, dataclass, fields
-from numbers import Integral
-from typing import Any, Literal
+from dataclasses import asdict
+from typing import Annotated, Any, Literal, TypeVar
+
+from pydantic import BeforeValidator, ConfigDict, StrictBool, StrictStr, ValidationError
+from pydantic.dataclasses import dataclass
 
 from fairdash.errors import InputError, quoted
 
-Column = str | int
+T = TypeVar("T")
 VERSION_KEY, VERSION = "fairdash_import", 1
-EXCLUSIONS = ("previews", "unfinished")
+Column = StrictStr | int
+Several = Annotated[
+    Sequence[T],
+    BeforeValidator(
+        lambda v: list(v) if isinstance(v, Iterable) and not isinstance(v, str) else [v]
+    ),
+]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, config=ConfigDict(extra="forbid"))
 class ImportSettings:
     """None means "work it out". `docs/your-data.md` explains each."""
 
-    participant: Column | Literal[False] | None = None
+    participant: Column | StrictBool | None = None  # False for one person a row
     rating: Column | None = None
-    items: Sequence[Column] | None = None
-    scale: Sequence[object] | None = None
-    missing: Sequence[object] | None = None
-    sheet: str | int | None = None
-    encoding: str | None = None
-    factors: Sequence[Column] | None = None
-    split: str | None = None
-    item_factors: Mapping[str, Sequence[object]] | None = None
-    exclude: Sequence[str] | None = None
-    attention: Mapping[str, object] | None = None
-    comments: Sequence[Column] | None = None
-    same_people: bool | None = None
-
-    def __post_init__(self) -> None:
-        for name, value in vars(self).items():
-            if value is not None and not _fits(name, value):
-                raise InputError(
-                    f"The setting “{name}” cannot be {quoted([value])}: {_NEEDS[name]}."
-                )
-        if self.rating is not None and self.items is not None:
-            raise InputError("Give either one rating column or several items, not both.")
+    items: Several[Column] | None = None
+    scale: Several[Any] | None = None
+    missing: Several[Any] | None = None
+    sheet: Column | None = None
+    encoding: StrictStr | None = None
+    factors: Several[Column] | None = None
+    split: StrictStr | None = None
+    item_factors: Mapping[Any, list[Any]] | None = None
+    exclude: Several[Literal["previews", "unfinished"]] | None = None
+    attention: Mapping[Any, Any] | None = None
+    comments: Several[Column] | None = None
+    same_people: StrictBool | None = None
 
     def to_json(self) -> str:
         given = {name: value for name, value in asdict(self).items() if value is not None}
@@ -63,57 +62,22 @@ class ImportSettings:
 
     @classmethod
     def of(cls, values: Mapping[str, Any]) -> "ImportSettings":
-        known = [setting.name for setting in fields(cls)]
-        if unknown := [name for name in values if name not in known]:
-            raise InputError(
-                f"There is no setting {quoted(unknown)}. Choose from {quoted(known, 20)}."
+        try:
+            settings = cls(**values)
+        except ValidationError as error:
+            first = error.errors()[0]
+            name, known = first["loc"][0], list(vars(cls()))
+            reasons = (
+                e["msg"].removeprefix("Input should be ")
+                for e in error.errors()
+                if e["loc"][0] == name
             )
-        listed = {name for name, need in _NEEDS.items() if need.startswith("give a list")}
-        given: dict[str, Any] = {n: v for n, v in values.items() if v is not None}
-        given |= {name: _as_list(given[name]) for name in listed & set(given)}
-        return cls(**given)
-
-
-_COLUMN, _COLUMNS = "give a name or a position", "give a list of names or positions"
-_NEEDS = {
-    "participant": _COLUMN,
-    "rating": _COLUMN,
-    "sheet": _COLUMN,
-    "items": _COLUMNS,
-    "factors": _COLUMNS,
-    "comments": _COLUMNS,
-    "scale": "give a list of answers",
-    "missing": "give a list of answers",
-    "exclude": f"give a list from {quoted(EXCLUSIONS)}",
-    "encoding": "give text",
-    "split": "give text",
-    "item_factors": "give each factor a list of levels",
-    "attention": "give each column its right answer",
-    "same_people": "give true or false",
-}
-
-
-def _as_list(value: object) -> list[object]:
-    several = isinstance(value, Iterable) and not isinstance(value, str)
-    return list(value) if several and isinstance(value, Iterable) else [value]
-
-
-def _fits(name: str, value: Any) -> bool:
-    need = _NEEDS[name]
-    if need in (_COLUMN, _COLUMNS):
-        return all(
-            isinstance(one, str | Integral) for one in (value if need == _COLUMNS else [value])
-        )
-    if name == "exclude":
-        return all(one in EXCLUSIONS for one in value)
-    if name == "item_factors":
-        return isinstance(value, Mapping) and all(
-            isinstance(v, list | tuple) for v in value.values()
-        )
-    kinds: dict[str, type] = {
-        "attention": Mapping,
-        "same_people": bool,
-        "encoding": str,
-        "split": str,
-    }
-    return isinstance(value, kinds.get(name, object))
+            raise InputError(
+                f"The setting “{name}” cannot be {quoted([first['input']])}: give "
+                f"{', or '.join(dict.fromkeys(r.split(',')[0] for r in reasons))}."
+                if name in known
+                else f"There is no setting {quoted([name])}. Choose from {quoted(known, 20)}."
+            ) from error
+        if settings.rating is not None and settings.items is not None:
+            raise InputError("Give either one rating column or several items, not both.")
+        return settings

@@ -1,8 +1,10 @@
 """The tidy table that every analysis starts from."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass, replace
-from functools import cached_property
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property, wraps
+from typing import TypeVar
+from weakref import WeakKeyDictionary
 
 import numpy as np
 import pandas as pd
@@ -13,19 +15,23 @@ from fairdash.origin import Origin
 from fairdash.ratings.codes import code_and_label
 from fairdash.tables.text import as_text
 
+T = TypeVar("T")
+_KEPT = "Only these were kept: "
+
 
 @dataclass(frozen=True, eq=False)
 class Ratings:
     """A row a rating: `participant`, `rating` (1..K), then the factors.
 
     Participants and factors are categorical text. Every category is in use, in display order.
+    Where a factor was left blank, it is missing.
     """
 
     frame: pd.DataFrame
     scale: list[str]
     notes: list[str]
     origin: Origin
-    kept: tuple[str, ...] = ()  # the filters that made these from a larger set
+    kept: Mapping[str, list[str]] = field(default_factory=dict)  # the filters that made these
 
     def __len__(self) -> int:
         return len(self.frame)
@@ -59,14 +65,14 @@ class Ratings:
         return list(self._levels[factor])
 
     def codes(self, column: str) -> NDArray[np.intp]:
-        """Each rating's participant, or level of a factor, as a number from 0."""
+        """Each rating's participant, or level of a factor, as a number from 0; −1 if blank."""
         return np.asarray(self._coded[column].codes, dtype=np.intp)
 
     def where(self, /, **levels: object) -> "Ratings":
         """The ratings at the given level, or any of a list of levels, of each factor."""
         self.require(levels)
         keep = np.ones(len(self), dtype=bool)
-        kept = []
+        kept = dict(self.kept)
         for factor, wanted in levels.items():
             if isinstance(wanted, str) or not isinstance(wanted, Iterable):
                 wanted = [wanted]
@@ -77,17 +83,48 @@ class Ratings:
                     f"{quoted([factor])} has no level {quoted(unknown)}. "
                     f"Choose from {quoted(known, 20)}."
                 )
-            kept.append(f"{factor} {quoted(names, 20)}")
-            keep &= np.isin(known, names)[self._coded[factor].codes]
+            kept[factor] = names
+            keep &= np.append(np.isin(known, names), False)[self._coded[factor].codes]
         if not keep.any():
             raise InputError("No rating matches all of these filters at once. Remove one.")
         if keep.all():
             return self
-        return replace(
-            self._rows(keep),
-            notes=[*self.notes, f"Only these were kept: {'; '.join(kept)}."],
-            kept=(*self.kept, *kept),
+        said = " and ".join(f"{factor} “{'” or “'.join(names)}”" for factor, names in kept.items())
+        notes = [note for note in self.notes if not note.startswith(_KEPT)] + [f"{_KEPT}{said}."]
+        origin = self.origin.about(filter=said)
+        return replace(self._rows(keep), notes=notes, origin=origin, kept=kept)
+
+    def in_order(self, /, **levels: Sequence[str]) -> "Ratings":
+        """`where`, with each factor's levels put in the order given."""
+        kept = self.where(**levels)
+        frame = kept.frame.copy(deep=False)
+        for factor, order in levels.items():
+            names = [
+                name for name in dict.fromkeys(map(as_text, order)) if name in kept.levels(factor)
+            ]
+            frame[factor] = frame[factor].cat.reorder_categories(names)
+        return replace(kept, frame=frame)
+
+    def complete(self, factors: Sequence[str]) -> "Ratings":
+        """Those with a level of each of these factors. `set_aside` counts the rest."""
+        self.require(factors)
+        blanks = {f: blank for f in factors if (blank := self._coded[f].codes < 0).any()}
+        if not blanks:
+            return self
+        blank, names = (
+            np.logical_or.reduce(list(blanks.values())),
+            " or ".join(f"“{f}”" for f in blanks),
         )
+        if blank.all():
+            raise InputError(f"Every rating here has a blank {names}. Choose another factor.")
+        said = f"{blank.sum():,} rating{'s' * int(blank.sum() > 1)} with a blank {names}"
+        return replace(self._rows(~blank), origin=self.origin.about(set_aside=said))
+
+    @property
+    def set_aside(self) -> list[str]:
+        """A sentence, if `complete` left any ratings out."""
+        said = self.origin.scope.get("set_aside")
+        return [f"Set aside for this analysis: {said}."] if said else []
 
     def require(self, factors: Iterable[str]) -> None:
         """Refuse names that are not factors, or that are given twice."""
@@ -113,10 +150,23 @@ class Ratings:
         columns: dict[str, object] = {}
         for name, column in self._coded.items():
             codes = column.codes[keep]
-            used = np.bincount(codes, minlength=len(column.categories)) > 0
+            used = np.bincount(codes[codes >= 0], minlength=len(column.categories)) > 0
             kind = column.dtype if used.all() else pd.CategoricalDtype(column.categories[used])
             columns[name] = pd.Categorical.from_codes(
-                (used.cumsum() - 1)[codes], dtype=kind, validate=False
+                np.append(used.cumsum() - 1, -1)[codes], dtype=kind, validate=False
             )
             columns.setdefault("rating", self.frame["rating"].to_numpy()[keep])
         return replace(self, frame=pd.DataFrame(columns))
+
+
+def per_ratings(work: Callable[[Ratings], T]) -> Callable[[Ratings], T]:
+    """Keeps a function's result for as long as its ratings last, and no longer."""
+    results: WeakKeyDictionary[Ratings, T] = WeakKeyDictionary()
+
+    @wraps(work)
+    def kept(ratings: Ratings) -> T:
+        if ratings not in results:
+            results[ratings] = work(ratings)
+        return results[ratings]
+
+    return kept

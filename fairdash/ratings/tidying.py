@@ -10,21 +10,21 @@ from numpy.typing import NDArray
 
 from fairdash.errors import InputError, quoted
 from fairdash.ratings import columns, exclusions
-from fairdash.ratings.design import MOST_LEVELS
+from fairdash.ratings.design import MOST_LEVELS, too_many_levels
 from fairdash.ratings.roles import Roles, find_roles
 from fairdash.ratings.scales import Scale, find_scale
 from fairdash.ratings.settings import ImportSettings
 from fairdash.ratings.table import Ratings
 from fairdash.tables.export import stated_origin
 from fairdash.tables.table import Codebook, Table, distinct
-from fairdash.tables.text import as_levels, as_number, categorical, look_alikes, relabel
+from fairdash.tables.text import BLANKS, as_levels, as_number, categorical, look_alikes
 
 MAX_RATINGS = 2_000_000
 LABEL_COLUMN = "rating_label"
 # Result tables have these columns beside the factors.
 _RESERVED = (
     "participant rating estimate estimate_a estimate_b se low high letters n participants "
-    "rating_label share_of_cell printed_in"
+    "rating_label share_of_cell share_from_cut printed_in participants_a participants_b"
 ).split()
 
 
@@ -83,6 +83,7 @@ def tidy(table: Table, settings: ImportSettings) -> Imported:
     ]:
         notes.append(f"Rows kept: {answered:,}. The others: {'; '.join(left_out)}.")
     ratings = Ratings(frame, scale.labels, notes, stated_origin(table))
+    notes += too_many_levels(ratings)
     return Imported(ratings, roles, {why: n for why, n in account.items() if n}, rows)
 
 
@@ -107,10 +108,10 @@ def _included_rows(
 
 def _repeats(frame: pd.DataFrame) -> int:
     """Sorting one number a row is several times quicker than `duplicated`, where one fits."""
-    shape = [len(frame[name].cat.categories) for name in frame]
+    shape = [len(frame[name].cat.categories) + 1 for name in frame]  # one more for a blank
     if len(shape) > 30 or prod(shape) >= 2**62:
         return int(frame.duplicated().sum())
-    keys = np.ravel_multi_index([frame[name].cat.codes for name in frame], shape)
+    keys = np.ravel_multi_index([frame[name].cat.codes for name in frame], shape, mode="wrap")
     return int((np.diff(np.sort(keys)) == 0).sum())
 
 
@@ -187,10 +188,11 @@ def _factors(
 ) -> dict[str, pd.Categorical]:
     found = []
     for name, levels in (roles.item_factors or {}).items():
-        codes, labels = pd.factorize(np.array([_or_blank(level) for level in levels], dtype=object))
+        codes, labels = pd.factorize(np.array([level or None for level in levels], dtype=object))
         found.append((name, categorical(codes[item], labels).remove_unused_categories()))
     for at in roles.factors:
-        column, merged = as_levels(relabel(table.columns[at][rows], _or_blank))
+        column, merged = as_levels(table.columns[at][rows])
+        column = column.remove_categories([""]) if "" in column.categories else column
         found.append((table.names[at], column))
         if merged:
             notes.append(f"In “{table.names[at]}”, {quoted(merged)} joined another letter case.")
@@ -198,6 +200,13 @@ def _factors(
             notes.append(
                 f"In “{table.names[at]}”, {quoted(alike)} look alike but count as different "
                 "levels. If they are one, spell them the same in the file."
+            )
+        if spelled := [
+            level for level in column.categories[:MOST_LEVELS] if level.casefold() in BLANKS
+        ]:
+            notes.append(
+                f"In “{table.names[at]}”, {quoted(spelled)} counts as a level. If it means that "
+                "the value is missing, filter it out, or leave those cells empty in the file."
             )
     if table.files is not None:
         found.append(("file", table.files[rows].remove_unused_categories()))
@@ -207,11 +216,12 @@ def _factors(
         for name, (wanted, _) in zip(names, found, strict=True)
         if name != wanted
     ]
+    notes += [
+        f"Ratings with a blank “{name}” are set aside wherever it is analysed: {blank:,}."
+        for name, (_, column) in zip(names, found, strict=True)
+        if (blank := (column.codes < 0).sum())
+    ]
     return {name: column for name, (_, column) in zip(names, found, strict=True)}
-
-
-def _or_blank(level: str) -> str:
-    return level or "(blank)"
 
 
 def tidy_table(ratings: Ratings, rows: int | None = None) -> pd.DataFrame:

@@ -1,1 +1,1 @@
-"""Results to take away: one HTML file, data with its README, and code that repeats an analysis."""
+"""Results to take away: one HTML file, and data with its README."""

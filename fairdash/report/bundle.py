@@ -3,17 +3,18 @@
 import io
 import zipfile
 
+from fairdash.analyses.analysis import Result
+from fairdash.analyses.scripts import DATA_FILE, version_of
 from fairdash.ratings.table import Ratings
 from fairdash.ratings.tidying import tidy_table
-from fairdash.report.reproduce import DATA_FILE, Recipe, version_of
 from fairdash.tables.export import to_csv
-from fairdash.wording.preferences import sample_size
+from fairdash.wording.numbers import sample_size
 
 
-def data_bundle(ratings: Ratings, recipe: Recipe | None = None) -> bytes:
+def data_bundle(ratings: Ratings, result: Result | None = None) -> bytes:
     files = {DATA_FILE: to_csv(tidy_table(ratings), ratings.origin)}
     lines = [
-        f"{ratings.origin}. Made with {version_of('fairdash')}.",
+        f"{ratings.origin.in_full}. Made with {version_of('fairdash')}.",
         "",
         f"{DATA_FILE} has a row a rating: {sample_size(len(ratings), ratings.participants)}.",
         f"The scale, low to high: {'; '.join(ratings.scale)}.",
@@ -22,9 +23,12 @@ def data_bundle(ratings: Ratings, recipe: Recipe | None = None) -> bytes:
         "",
         *(f"- {note}" for note in ratings.notes),
     ]
-    if recipe:
-        lines += ["", "analysis.py and analysis.R each repeat this analysis:", recipe.methods]
-        files |= {"analysis.py": recipe.python.encode(), "analysis.R": recipe.r.encode()}
+    if result and result.scripts:
+        lines += ["", "analysis.py and analysis.R each repeat this analysis:", result.methods]
+        files |= {
+            "analysis.py": result.scripts.python.encode(),
+            "analysis.R": result.scripts.r.encode(),
+        }
     content = io.BytesIO()
     with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED) as archive:
         for name, data in {"README.txt": "\n".join([*lines, ""]).encode(), **files}.items():

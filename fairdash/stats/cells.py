@@ -36,6 +36,11 @@ class CellGrid:
         positions = range(len(self.factors))
         return [term for size in positions for term in combinations(positions, size + 1)]
 
+    @property
+    def codes(self) -> tuple[NDArray[np.intp], ...]:
+        """For each factor, every cell's level."""
+        return np.unravel_index(np.arange(len(self)), self.shape, order="F")
+
     def cell_of(self, ratings: Ratings) -> NDArray[np.intp]:
         codes = [ratings.codes(factor) for factor in self.factors]
         return np.asarray(np.ravel_multi_index(codes, self.shape, order="F"))
@@ -54,12 +59,15 @@ class CellGrid:
     def term_name(self, term: Term) -> str:
         return ":".join(self.factors[position] for position in term)
 
-    def design(self, terms: Iterable[Term]) -> tuple[list[str], NDArray[np.float64]]:
-        """R's treatment coding of the terms and its column names; first levels are the baseline."""
-        codes = np.unravel_index(np.arange(len(self)), self.shape, order="F")
+    def design(
+        self, terms: Iterable[Term], baseline: int = 0
+    ) -> tuple[list[str], NDArray[np.float64]]:
+        """R's treatment coding of the terms against a baseline cell, and its column names."""
+        codes = self.codes
+        others = [np.delete(range(size), codes[f][baseline]) for f, size in enumerate(self.shape)]
         names, columns = [], []
         for term in terms:
-            for chosen in product(*(range(1, self.shape[f]) for f in reversed(term))):
+            for chosen in product(*(others[f] for f in reversed(term))):
                 pairs = list(zip(term, reversed(chosen), strict=True))
                 names.append(":".join(self.factors[f] + self.levels[f][at] for f, at in pairs))
                 columns.append(np.all([codes[f] == at for f, at in pairs], axis=0))

@@ -28,7 +28,7 @@ def term_tests(
         count = effects.shape[1]
         if count == len(rated) - 1 or np.isnan(full.log_likelihood):
             return full.log_likelihood, count
-        basis = free_parameters(likelihood.thresholds, effects, len(ratings) > ratings.participants)
+        basis = free_parameters(likelihood.thresholds, effects, not np.isnan(full.participant_sd))
         maximum = maximise(likelihood, basis)
         trusted = maximum.converged and abs(maximum.point.parameters[-1]) <= LARGEST_SD
         return maximum.point.log_likelihood if trusted else np.nan, count

@@ -1,17 +1,20 @@
 """Fits the ordinal model to whatever the ratings can support, and says what they cannot."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import permutations
 
 import numpy as np
+from numpy.typing import NDArray
 
 from fairdash.errors import quoted
+from fairdash.ratings.design import FEW_PEOPLE, implied
 from fairdash.ratings.table import Ratings
 from fairdash.stats.cells import CellGrid
 from fairdash.stats.laplace import Floats, Indices, Likelihood, free_parameters, maximise
 
 # Beyond this, people hardly ever change their answer, and Laplace's standard errors are too small.
 LARGEST_SD = 10.0
-_FEW_PARTICIPANTS = 5
 _ZERO_SD = 1e-3
 _FLAT = 1e-5  # curvature below which the likelihood has no peak, only a ridge running to infinity
 
@@ -48,7 +51,8 @@ class Outcome:
     estimates: Estimates
     warnings: list[str] = field(default_factory=list)
     log_likelihood: float = np.nan
-    participant_sd: float = np.nan
+    participant_sd: float = np.nan  # NaN where the model has no participant intercepts
+    fitted: Sequence[int] = ()  # the cells that have a finite mean
 
 
 def estimate(ratings: Ratings, grid: CellGrid) -> Outcome:
@@ -103,7 +107,7 @@ def estimate(ratings: Ratings, grid: CellGrid) -> Outcome:
     if not with_sd:
         sd = np.nan
         warnings.append(
-            "Each person gave one rating, so differences between people cannot be told from "
+            "Each person has one rating here, so differences between people cannot be told from "
             "noise. The model was fitted without participant intercepts."
         )
     elif sd < _ZERO_SD:
@@ -112,7 +116,7 @@ def estimate(ratings: Ratings, grid: CellGrid) -> Outcome:
             "The participant variance is zero: people differ no more than chance would make "
             "them. The results are those of a model without participant intercepts."
         )
-    return Outcome(estimates, warnings, maximum.point.log_likelihood, sd)
+    return Outcome(estimates, warnings, maximum.point.log_likelihood, sd, finite.tolist())
 
 
 def _nothing_to_fit(ratings: Ratings, rating: Indices, cell: Indices, person: Indices) -> str:
@@ -145,9 +149,8 @@ def _finite_cells(
     seen = np.bincount(cell * points + rating, minlength=len(grid) * points).reshape(-1, points) > 0
     lowest, highest = seen.argmax(axis=1), points - 1 - seen[:, ::-1].argmax(axis=1)
     finite = seen.any(axis=1)
-    warnings = []
-    if not finite.all():
-        empty = grid.names(np.flatnonzero(~finite))
+    possible, warnings = (finite, []) if finite.all() else _nesting(ratings, grid)
+    if empty := grid.names(np.flatnonzero(possible & ~finite)):
         warnings.append(
             f"Nobody rated {quoted(empty, len(empty))}. An empty cell has no contrasts or letters."
         )
@@ -166,6 +169,23 @@ def _finite_cells(
     return np.flatnonzero(finite), warnings
 
 
+def _nesting(ratings: Ratings, grid: CellGrid) -> tuple[NDArray[np.bool_], list[str]]:
+    """The cells that can exist, given the factors that are nested in others."""
+    possible, warnings = np.ones(len(grid), dtype=bool), []
+    for inner, outer in permutations(range(len(grid.factors)), 2):
+        a, b = grid.factors[inner], grid.factors[outer]
+        if grid.shape[outer] == 1 or (home := implied(ratings, a, b)) is None:
+            continue
+        possible &= home[grid.codes[inner]] == grid.codes[outer]
+        if grid.shape[inner] > grid.shape[outer] or inner > outer:
+            warnings.append(
+                f"“{a}” is nested in “{b}”: each of its levels occurs with only one of the "
+                f"other's. Only the cells that exist are compared, and an effect of “{b}” cannot "
+                f"be told apart from that of “{a}”."
+            )
+    return possible, warnings
+
+
 def _design_warnings(ratings: Ratings, grid: CellGrid, rating: Indices) -> list[str]:
     warnings = [
         f"{quoted([factor])} has only one level here, so it has no effect to test."
@@ -178,7 +198,7 @@ def _design_warnings(ratings: Ratings, grid: CellGrid, rating: Indices) -> list[
             f"Nobody chose {quoted(unused)}. An unused level gets no threshold, as in R, and "
             "does not change the comparisons."
         )
-    if ratings.participants < _FEW_PARTICIPANTS:
+    if ratings.participants < FEW_PEOPLE:
         warnings.append(
             f"With only {ratings.participants} participants, the p-values and intervals are "
             "likely to be too confident."

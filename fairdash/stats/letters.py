@@ -16,7 +16,7 @@ def compact_letters(
     An item gets "" when it has no estimate, or when a missing p leaves its place unknown.
     """
     items = _fully_compared(estimates, p)
-    items = items[np.argsort(estimates[items], kind="stable")]
+    items = items[np.argsort(estimates[items].round(9), kind="stable")]
     alike = (p[np.ix_(items, items)] >= alpha) | np.eye(len(items), dtype=bool)
     letters = [""] * len(estimates)
     for letter, group in zip(_alphabet(), _covering_groups(alike), strict=False):

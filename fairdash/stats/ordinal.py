@@ -9,6 +9,7 @@ import pandas as pd
 from scipy.special import ndtr, ndtri
 
 from fairdash.errors import InputError, quoted
+from fairdash.ratings.design import people_by_cell
 from fairdash.ratings.table import Ratings
 from fairdash.stats.cells import CellGrid
 from fairdash.stats.deviance import term_tests
@@ -29,8 +30,9 @@ def fit_ordinal(ratings: Ratings, factors: Sequence[str], *, alpha: float = 0.05
     NaN in the tables, with the reason in `warnings`.
     """
     require_alpha(alpha)
-    grid = model_grid(ratings, [factors] if isinstance(factors, str) else list(factors))
-    return OrdinalFit(ratings, grid, alpha)
+    factors = [factors] if isinstance(factors, str) else list(factors)
+    ratings = ratings.complete(factors)
+    return OrdinalFit(ratings, model_grid(ratings, factors), alpha)
 
 
 def model_grid(ratings: Ratings, factors: Sequence[str]) -> CellGrid:
@@ -69,7 +71,8 @@ class OrdinalFit:
         self.alpha = alpha
         self.log_likelihood = self._outcome.log_likelihood
         self.participant_sd = self._outcome.participant_sd
-        self.warnings = self._outcome.warnings
+        self.warnings = [*ratings.set_aside, *self._outcome.warnings]
+        self.fitted = self._outcome.fitted
 
     @property
     def participant_variance(self) -> float:
@@ -80,17 +83,33 @@ class OrdinalFit:
         """The factors behind each row of `deviance()`."""
         return [[self.factors[position] for position in term] for term in self._grid.terms]
 
-    @property
+    @cached_property
     def cells_compared(self) -> int:
-        """How many cells can be compared with at least one other."""
+        """How many cells can be compared with at least one other: Tukey's family."""
         a, b, difference, _ = self._differences
         estimable = ~np.isnan(difference)
         return len(np.union1d(a[estimable], b[estimable]))
 
+    @cached_property
+    def baseline(self) -> int:
+        """The row of `cells()` that coefficients are measured from.
+
+        It is the first, unless that has no estimate; then the one that keeps most main effects.
+        """
+        codes, fitted = np.array(self._grid.codes), list(self.fitted) or [0]
+        one_step = (codes[:, fitted, None] != codes[:, None, fitted]).sum(axis=0) == 1
+        return fitted[int(one_step.sum(axis=0).argmax())] if fitted[0] else 0
+
+    @cached_property
+    def people(self) -> Indices:
+        """How many participants rated each row of `cells()`."""
+        counts = people_by_cell(self.ratings, self._grid.cell_of(self.ratings))
+        return np.pad(counts, (0, len(self._grid) - len(counts)))
+
     def coefficients(self) -> pd.DataFrame:
-        """Thresholds and effects, named and coded as in R: first levels are the baseline."""
+        """Thresholds and effects against the `baseline` cell, named and coded as in R."""
         thresholds = self._estimates.thresholds
-        names, design = self._grid.design(self._grid.terms)
+        names, design = self._grid.design(self._grid.terms, self.baseline)
         from_cells = np.linalg.inv(np.hstack([np.ones((len(design), 1)), design])).round()
         weights = np.zeros((thresholds + len(names), thresholds + len(design)))
         weights[:thresholds, :thresholds] = np.eye(thresholds)
@@ -148,7 +167,7 @@ class OrdinalFit:
     @cached_property
     def _contrasts(self) -> pd.DataFrame:
         a, b, value, se = self._differences
-        margin = tukey_critical_z(self.alpha, max(len(self._grid), 2)) * se
+        margin = tukey_critical_z(self.alpha, max(self.cells_compared, 2)) * se
         return pd.DataFrame(
             {
                 **self._grid.columns(a, "_a"),
@@ -176,4 +195,4 @@ class OrdinalFit:
     @cached_property
     def _adjusted_p(self) -> Floats:
         *_, value, se = self._differences
-        return tukey_p(value / se, max(len(self._grid), 2))
+        return tukey_p(value / se, max(self.cells_compared, 2))

@@ -6,6 +6,7 @@ from itertools import combinations
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from fairdash.errors import InputError, quoted
 from fairdash.ratings.table import Ratings
@@ -37,6 +38,9 @@ class LevelComparison:
     levels: pd.DataFrame  # level, n, mean, median, letters
     pairs: pd.DataFrame  # a, b, method, n_a, n_b, mean_a, mean_b, statistic, p, p_holm, effect...
     overall: OverallTest | None
+    ratings: Ratings  # those at these levels
+    ratings_tested: int  # in at least one pair
+    people_tested: int
 
 
 def compare_levels(
@@ -44,12 +48,13 @@ def compare_levels(
 ) -> LevelComparison:
     """Test one pair of levels, or all pairs with Holm's adjustment and letters."""
     require_alpha(alpha)
+    ratings = ratings.complete([factor])
     levels = ratings.levels(factor)
     if pair is not None:
         levels = [as_text(level) for level in pair]
         if len(levels) != 2 or levels[0] == levels[1]:
             raise InputError(f"A pair is two different levels, not {quoted(levels)}.")
-        ratings = ratings.where(**{factor: levels})
+        ratings = ratings.in_order(**{factor: levels})
     if not 2 <= len(levels) <= MAX_LEVELS:
         raise InputError(
             f"Wilcoxon tests compare 2 to {MAX_LEVELS} levels, and {quoted([factor])} has "
@@ -58,7 +63,8 @@ def compare_levels(
     answers = ratings.frame.groupby(["participant", factor])["rating"]
     # A row a participant, so that pairing is by id.
     means = answers.mean().unstack()[levels] + ratings.offset
-    pairs = pd.DataFrame([_test_pair(means, a, b) for a, b in combinations(levels, 2)])
+    tested = {level: np.zeros(len(means), dtype=bool) for level in levels}
+    pairs = pd.DataFrame([_test_pair(means, a, b, tested) for a, b in combinations(levels, 2)])
     pairs.insert(list(pairs.columns).index("p") + 1, "p_holm", _holm(pairs["p"]))
 
     # Two levels with the very same answers have no p, but they plainly do not differ.
@@ -66,6 +72,11 @@ def compare_levels(
     p = np.ones((len(levels), len(levels)))
     a, b = np.triu_indices(len(levels), 1)
     p[a, b] = p[b, a] = p_for_letters
+    overall = _overall_test(means) if len(levels) > 2 else None
+    used = np.column_stack(list(tested.values()))
+    counts = answers.size().unstack(fill_value=0)[levels].to_numpy()
+    # The levels are described by the people who were tested, so that the two cannot disagree.
+    means = means.where(used | ~used.any(axis=0))
     summary = pd.DataFrame(
         {
             "level": levels,
@@ -75,25 +86,34 @@ def compare_levels(
             "letters": compact_letters(means.mean().to_numpy(), p, alpha),
         }
     )
-    overall = _overall_test(means) if len(levels) > 2 else None
-    return LevelComparison(factor, alpha, int(answers.size().max()), summary, pairs, overall)
+    totals = int(counts[used].sum()), int(used.any(axis=1).sum())
+    return LevelComparison(
+        factor, alpha, int(counts.max()), summary, pairs, overall, ratings, *totals
+    )
 
 
-def _test_pair(means: pd.DataFrame, a: str, b: str) -> dict[str, object]:
+def _test_pair(
+    means: pd.DataFrame, a: str, b: str, tested: dict[str, NDArray[np.bool_]]
+) -> dict[str, object]:
+    """Also marks, in `tested`, the people whose answers at each level it used."""
     x, y = means[a].to_numpy(), means[b].to_numpy()
     in_x, in_y = ~np.isnan(x), ~np.isnan(y)
     both = in_x & in_y
     # Where only some people met both levels, go with whichever design keeps more of them.
     paired = both.sum() >= max(min((in_x & ~both).sum(), (in_y & ~both).sum()), 1)
-    x, y = (x[both], y[both]) if paired else (x[in_x & ~both], y[in_y & ~both])
+    for_x, for_y = (both, both) if paired else (in_x & ~both, in_y & ~both)
+    x, y = x[for_x], y[for_y]
     left_out = ((in_x ^ in_y) if paired else both).sum()
     note = f"Left out: {left_out:,} who rated {'only one' if paired else 'both'}." * bool(left_out)
-    method, statistic, p, effect = "Not tested", np.nan, np.nan, np.nan
+    method, statistic, p, effect, equal = "Not tested", np.nan, np.nan, np.nan, 0
     if min(len(x), len(y)) < _FEWEST_PEOPLE:
         note = f"Fewer than two people rated {'both' if paired else 'one of the two'}."
     else:
         test = signed_rank(x, y) if paired else rank_sum(x, y)
         method, statistic, p, effect = test.method, test.statistic, test.p, test.effect
+        equal = test.equal
+        tested[a] |= for_x
+        tested[b] |= for_y
         if np.isnan(p):
             method, note = "Not tested", "The ratings of the two are identical."
     return {
@@ -109,6 +129,7 @@ def _test_pair(means: pd.DataFrame, a: str, b: str) -> dict[str, object]:
         "effect": effect,
         "higher": a if effect > 0 else b if effect < 0 else "",
         "note": note,
+        "equal": equal,
     }
 
 

@@ -48,7 +48,7 @@ class Target:
 
     term: Term = ()
     cells: tuple[int, int] = (0, 1)
-    adjusted: bool = True  # a contrast's p is Tukey-adjusted over all cells
+    adjusted: bool = True  # a contrast's p is Tukey-adjusted over the cells compared
 
 
 @dataclass(frozen=True, eq=False)
@@ -145,7 +145,7 @@ def simulated_p(population: Population, target: Target, participants: int, run: 
     weights[0, np.add(target.cells, outcome.estimates.thresholds)] = 1, -1
     value, se = outcome.estimates.combine(weights)
     z = np.abs(value / se)
-    return float((tukey_p(z, len(grid)) if target.adjusted else 2 * ndtr(-z))[0])
+    return float((tukey_p(z, max(len(outcome.fitted), 2)) if target.adjusted else 2 * ndtr(-z))[0])
 
 
 def power_curve(p: pd.DataFrame, alpha: float) -> pd.DataFrame:

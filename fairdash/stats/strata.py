@@ -11,8 +11,11 @@ from fairdash.tables.table import distinct
 MAX_STRATA = 50
 
 
-def strata(ratings: Ratings, by: str) -> dict[str, Ratings]:
-    levels = ratings.levels(by)
+def strata(ratings: Ratings, by: str | None) -> dict[str, Ratings]:
+    """Ratings with a blank `by` are in none. With no `by`, all are in one that is named ""."""
+    if not by:
+        return {"": ratings}
+    levels = ratings.complete([by]).levels(by)
     if len(levels) > MAX_STRATA:
         raise InputError(
             f"“{by}” has {len(levels):,} levels, and at most {MAX_STRATA} are analysed in turn. "

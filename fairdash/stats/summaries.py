@@ -29,6 +29,7 @@ def default_cut(ratings: Ratings) -> int:
 
 def summarise(ratings: Ratings, factors: Sequence[str], measure: Measure, cut: int) -> pd.DataFrame:
     """A row for each cell with ratings: its factors, estimate, low, high, n and participants."""
+    ratings = ratings.complete(factors)
     table, cell = _cells(ratings, factors)
     summary = _Summary.of(ratings, cell, np.ones(len(ratings), dtype=bool), measure, cut)
     return table.assign(
@@ -56,7 +57,7 @@ def difference(
     ratings.require([*factors, across])
     if pair[0] == pair[1]:
         raise InputError("Choose two different levels to subtract.")
-    ratings = ratings.where(**{across: pair})
+    ratings = ratings.where(**{across: pair}).complete(factors)
     table, cell = _cells(ratings, factors)
     sides = [(ratings.frame[across] == level).to_numpy() for level in pair]
     shared = np.intersect1d(cell[sides[0]], cell[sides[1]])
@@ -95,12 +96,15 @@ def difference(
             - np.bincount(their_cell, None, len(shared)),
             estimate_a=a.value,
             estimate_b=b.value,
+            participants_a=a.participants,
+            participants_b=b.participants,
         )
     )
 
 
 def distribution(ratings: Ratings, factors: Sequence[str]) -> pd.DataFrame:
     """The count and share of every point of the scale in each cell, unused points included."""
+    ratings = ratings.complete(factors)
     table, cell = _cells(ratings, factors)
     points = len(ratings.scale)
     counts = _counts(cell, ratings.frame["rating"].to_numpy(dtype=np.intp), points)

@@ -2,6 +2,8 @@
 
 R is exact below 50 values when there are no ties or zero differences, and otherwise uses the normal
 approximation with a continuity correction. scipy and pingouin choose differently by default.
+
+Unlike R, values that differ only by round-off count as tied: 7/3 − 2 and 10/3 − 3 are one number.
 """
 
 from dataclasses import dataclass
@@ -12,6 +14,7 @@ from numpy.typing import ArrayLike, NDArray
 from fairdash.errors import InputError
 
 _EXACT_BELOW = 50
+_ROUND_OFF = 8 * np.finfo(float).eps  # as a share of the numbers behind a value
 
 
 @dataclass(frozen=True)
@@ -21,6 +24,7 @@ class WilcoxonResult:
     method: str
     effect: float  # rank-biserial correlation, from -1 to 1; positive when x tends to be higher
     n: int  # complete pairs, or values in both samples together
+    equal: int = 0  # pairs with no difference, which are not ranked
 
 
 def signed_rank(x: ArrayLike, y: ArrayLike) -> WilcoxonResult:
@@ -34,15 +38,18 @@ def signed_rank(x: ArrayLike, y: ArrayLike) -> WilcoxonResult:
             "pairs. For separate groups, use rank_sum."
         )
     differences = _present(first - second, "pair")
-    nonzero = differences[differences != 0]
+    behind = np.maximum(np.abs(first), np.abs(second))[~np.isnan(first - second)]
+    sizes = _tied(np.append(np.abs(differences), 0), np.append(behind, 0))[:-1]
+    nonzero = (np.sign(differences) * sizes)[sizes > 0]
+    n, equal = len(differences), len(differences) - len(nonzero)
     ranks = stats.rankdata(np.abs(nonzero))
-    exact = len(differences) < _EXACT_BELOW and len(np.unique(ranks)) == len(differences)
+    exact = n < _EXACT_BELOW and len(np.unique(ranks)) == n
     method = _method_name("signed rank", exact)
     if not nonzero.size:
-        return WilcoxonResult(0.0, np.nan, method, 0.0, len(differences))
+        return WilcoxonResult(0.0, np.nan, method, 0.0, n, equal)
     v = float(ranks[nonzero > 0].sum())
     p = stats.wilcoxon(nonzero, correction=True, method="exact" if exact else "approx").pvalue
-    return WilcoxonResult(v, float(p), method, float(2 * v / ranks.sum() - 1), len(differences))
+    return WilcoxonResult(v, float(p), method, float(2 * v / ranks.sum() - 1), n, equal)
 
 
 def rank_sum(x: ArrayLike, y: ArrayLike) -> WilcoxonResult:
@@ -51,6 +58,8 @@ def rank_sum(x: ArrayLike, y: ArrayLike) -> WilcoxonResult:
 
     first = _present(_numbers(x, "x"), "value in x")
     second = _present(_numbers(y, "y"), "value in y")
+    both = np.concatenate([first, second])
+    first, second = np.split(_tied(both, np.abs(both)), [len(first)])
     n, pairs = len(first) + len(second), len(first) * len(second)
     distinct = len(np.union1d(first, second))
     exact = max(len(first), len(second)) < _EXACT_BELOW and distinct == n
@@ -59,6 +68,14 @@ def rank_sum(x: ArrayLike, y: ArrayLike) -> WilcoxonResult:
         return WilcoxonResult(pairs / 2, np.nan, method, 0.0, n)
     w, p = stats.mannwhitneyu(first, second, method="exact" if exact else "asymptotic")
     return WilcoxonResult(float(w), float(p), method, float(2 * w / pairs - 1), n)
+
+
+def _tied(values: NDArray[np.float64], behind: NDArray[np.float64]) -> NDArray[np.float64]:
+    """Each value as the lowest of those that only round-off parts it from."""
+    order = np.argsort(values, kind="stable")
+    rising, slack = values[order], _ROUND_OFF * behind[order]
+    starts = np.append(True, np.diff(rising) > slack[1:] + slack[:-1])
+    return np.asarray(rising[starts][starts.cumsum() - 1][np.argsort(order)])
 
 
 def _method_name(test: str, exact: bool) -> str:

@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from fairdash.studies.published import printed_p, printed_shares, ranking_table
+from fairdash.studies.published import CELL, printed_p, printed_shares, ranking_table
 
 
 def score_order_effects() -> pd.DataFrame:
@@ -22,6 +22,26 @@ def contrast_winners() -> pd.DataFrame:
         ndkl_won=a_won == table["scenario_a"].str.startswith("NDKL"),
         nearer_won=a_won == (a.to_numpy() < b.to_numpy()),
     )
+
+
+def match_ups() -> pd.DataFrame:
+    """The printed contrasts, with each side's ranking and share under its metric's name."""
+    shares = printed_shares().set_index(CELL)["share"]
+    rows = []
+    for row in ranking_table("contrasts").to_dict("records"):
+        sides: dict[str, object] = {}
+        for side in "ab":
+            cell = row["condition"], row[f"scenario_{side}"], row[f"advantage_{side}"]
+            metric = cell[1].split()[0].lower()
+            sides |= {
+                f"{metric}_ranking": cell[1],
+                f"{metric}_advantage": cell[2],
+                f"{metric}_share": shares[cell],
+            }
+        rows.append(
+            {"table": row["table"], "condition": row["condition"], **dict(sorted(sides.items()))}
+        )
+    return pd.DataFrame(rows).merge(ranking_table("design").drop(columns="table"))
 
 
 def race_shares() -> pd.DataFrame:

@@ -23,11 +23,11 @@ def compare_grades(study: Ratings) -> list[GradeComparison]:
     """One for each split and group naming with both grade ranges, over the re-ranked scenarios."""
     frame = study.frame.merge(ranking_table("metrics"), on=["scenario", "split"])
     frame = frame[frame["distance"] > 0]
-    # Whole percentages and halves are exact in binary, so equal gaps tie as they should.
-    frame["percent"] = 100 * (frame["rating"] >= FAIR_FROM)
     results = []
-    for (split, groups), part in frame.groupby(["split", "groups"], sort=False):
-        cells = part.groupby(["scenario", "advantage", "grades"])["percent"].mean().unstack()
+    for (split, groups), rows in frame.groupby(["split", "groups"], sort=False):
+        ratings = study.where(split=split, groups=groups, scenario=rows["scenario"].unique())
+        part = ratings.frame.assign(fair=ratings.frame["rating"] >= FAIR_FROM)
+        cells = part.groupby(["scenario", "advantage", "grades"])["fair"].mean().unstack()
         cells = cells.reindex(columns=["similar", "dissimilar"]).dropna()
         if cells.empty:
             continue
@@ -36,8 +36,8 @@ def compare_grades(study: Ratings) -> list[GradeComparison]:
             GradeComparison(
                 str(split),
                 str(groups),
-                study.where(split=split, groups=groups, scenario=part["scenario"].unique()),
-                (cells / 100).rename_axis(columns=None).reset_index(),
+                ratings,
+                cells.rename_axis(columns=None).reset_index(),
                 signed_rank(cells["similar"], cells["dissimilar"]),
                 rank_sum(people["similar"], people["dissimilar"]),
             )

@@ -34,6 +34,15 @@ def ranking_origin(where: str) -> Origin:
     return Origin("Published", f"{RANKING_PAPER}, {where}")
 
 
+def misprints() -> tuple[pd.DataFrame, Origin]:
+    return ranking_table("misprints"), Origin("Computed", f"our readings of {RANKING_PAPER}")
+
+
+def as_printed(name: str) -> pd.DataFrame:
+    """Without our readings of its misprints, so that it can be labelled Published."""
+    return ranking_table(name).filter(regex=r"^(?!.*reading$)")
+
+
 def notion_table(name: str) -> pd.DataFrame:
     """One of the files in `data/classification/`."""
     return _read("classification", name).copy(deep=False)

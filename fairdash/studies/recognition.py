@@ -7,38 +7,38 @@ from typing import Any
 
 import pandas as pd
 
-from fairdash.errors import InputError, quoted
+from fairdash.analyses.analysis import OtherDesign
+from fairdash.errors import quoted
 from fairdash.ratings.table import Ratings
 from fairdash.studies.published import ranking_table
 from fairdash.studies.sample import SCALE, as_sample
 from fairdash.studies.scenarios import GRADES, OTHER_GROUP, SCENARIOS, SPLITS, Scenario
 from fairdash.tables.text import name_key
 
-_NAMES = {"scenario": SCENARIOS, "advantage": OTHER_GROUP, "split": SPLITS, "grades": GRADES}
+_NAMES = {"scenario": SCENARIOS, "split": SPLITS, "grades": GRADES, "advantage": OTHER_GROUP}
 _NEEDED = (
     "This view needs the 2024 study's design: a six-point scale, and the factors scenario, "
     "advantage and condition (1 to 12; or split and grades)."
 )
 
 
-def judged_scenario(cell: Ratings) -> Scenario | None:
-    """The one ranking that all of these ratings are about, if the study showed it."""
-    known = {
-        name_key(factor): cell.levels(factor)[0]
-        for factor in cell.factors
-        if len(cell.levels(factor)) == 1
-    }
-    if condition := _conditions().get(known.get("condition", "")):
-        groups = sorted(str(condition["groups"]).split("/"))
-        if known.setdefault("advantage", groups[0]).casefold() in groups:
-            known = {"split": str(condition["split"]), "grades": str(condition["grades"]), **known}
-    spelled = {key: _spelled_as(known.get(key, ""), names) for key, names in _NAMES.items()}
-    name, split = spelled["scenario"], spelled["split"]
-    if not name or not split:
-        return None
-    return Scenario(
-        name, split, spelled["grades"] or "dissimilar", spelled["advantage"] or "purple"
-    )
+def judged_scenarios(cell: Ratings) -> list[Scenario]:
+    """Every ranking of the study that these ratings are about; none unless they all say which."""
+    factors = {name_key(factor): factor for factor in cell.factors}
+    columns = {key: factors[key] for key in (*_NAMES, "condition") if key in factors}
+    if not {"scenario", "advantage"} <= set(columns):
+        return []
+    found = set()
+    for row in set(zip(*(cell.frame[name].tolist() for name in columns.values()), strict=True)):
+        known = dict(zip(columns, map(str, row), strict=True))
+        condition = _conditions().get(known.get("condition", ""), {})
+        if known["advantage"].casefold() in condition.get("groups", "").split("/"):
+            known = {"split": condition["split"], "grades": condition["grades"], **known}
+        spelled = [_spelled_as(known.get(key, ""), names) for key, names in _NAMES.items()]
+        if not all(spelled):
+            return []
+        found.add(Scenario(*map(str, spelled)))
+    return list(found)
 
 
 def as_study(ratings: Ratings) -> Ratings:
@@ -46,10 +46,11 @@ def as_study(ratings: Ratings) -> Ratings:
     factors = {name_key(factor): factor for factor in ratings.factors}
     identifies = ["split", "grades"] if {"split", "grades"} <= set(factors) else ["condition"]
     if len(ratings.scale) != len(SCALE):
-        raise InputError(f"{_NEEDED} These ratings have {len(ratings.scale)} points.")
+        raise OtherDesign(f"{_NEEDED} These ratings have {len(ratings.scale)} points.")
     if absent := [name for name in ("scenario", "advantage", *identifies) if name not in factors]:
-        raise InputError(f"{_NEEDED} These ratings have no {quoted(absent)}.")
+        raise OtherDesign(f"{_NEEDED} These ratings have no {quoted(absent)}.")
 
+    ratings = ratings.complete([factors[name] for name in ("scenario", "advantage", *identifies)])
     design = ranking_table("design")
     design = design.assign(advantage=design["groups"].str.split("/")).explode("advantage")
     rows = ratings.frame[["participant", "rating"]]
@@ -57,11 +58,11 @@ def as_study(ratings: Ratings) -> Ratings:
         expected = _NAMES.get(name) or design["condition"].unique().tolist()
         spelled = {level: _spelled_as(level, expected) for level in ratings.levels(factors[name])}
         if unknown := [level for level, match in spelled.items() if not match]:
-            raise InputError(f"{_NEEDED} The study has no {name} {quoted(unknown)}.")
+            raise OtherDesign(f"{_NEEDED} The study has no {name} {quoted(unknown)}.")
         rows[name] = ratings.frame[factors[name]].map(spelled).astype(str)
     matched = pd.merge(rows, design, on=["advantage", *identifies])
     if len(matched) < len(rows):
-        raise InputError(f"{_NEEDED} Here, a condition names other groups than the study's did.")
+        raise OtherDesign(f"{_NEEDED} Here, a condition names other groups than the study's did.")
     study = as_sample(matched[["participant", "rating", "condition", "scenario", "advantage"]])
     return replace(study, notes=ratings.notes, origin=ratings.origin)
 

@@ -3,14 +3,16 @@
 import pandas as pd
 
 from fairdash.escaping import for_spreadsheet
-from fairdash.origin import Origin
+from fairdash.origin import SCOPE, Origin
 from fairdash.tables.table import Table
 
 ORIGIN_COLUMN = "data_origin"
+OWN_COLUMNS = [ORIGIN_COLUMN, *(f"data_{key}" for key in SCOPE)]
 
 
 def to_csv(table: pd.DataFrame, origin: Origin) -> bytes:
-    safe = table.copy() if ORIGIN_COLUMN in table else table.assign(**{ORIGIN_COLUMN: str(origin)})
+    about = {f"data_{key}": text for key, text in {"origin": str(origin), **origin.scope}.items()}
+    safe = table.assign(**{name: text for name, text in about.items() if name not in table})
     for name in safe.select_dtypes(exclude=["number", "bool"]):
         safe[name] = safe[name].map(lambda v: for_spreadsheet(v) if isinstance(v, str) else v)
     safe.columns = [for_spreadsheet(str(name)) for name in safe.columns]

@@ -1,7 +1,1 @@
-"""The Streamlit pieces that the pages are built from."""
-
-from starlette.formparsers import MultiPartParser
-
-# Streamlit's server would pass any upload over 1 MB through a temporary file. Zero keeps it in
-# memory, and `server.maxUploadSize` still bounds it.
-MultiPartParser.spool_max_size = 0
+"""The Streamlit pieces: a shell, and a folder for each page."""

@@ -2,32 +2,6 @@
 
 GLOSSARY = {
     "Condition": "One version of the study, shown to its own group of participants.",
-    "Scenario": (
-        "One of seven rankings, named for the metrics that call it fair: both, neither (Both "
-        "Unfair), or mainly one. In Fairness for Free, score order already satisfies both."
-    ),
-    "Split": (
-        "How the eight students divide. 6 v 2 means six in the group with the higher grades and "
-        "two in the other."
-    ),
-    "Advantage": "The group whose students have the higher grades.",
-    "NDKL": (
-        "Checks whether the top 1, top 2, top 3 and so on each mirror the whole class, caring "
-        "most about the top. 0 is a perfect mirror, which no real list reaches."
-    ),
-    "Scaled NDKL": (
-        "The study's version of NDKL. It checks only the top 2, 4, 6 and 8, and is stretched so "
-        "that the most lopsided order scores 1."
-    ),
-    "ARP": (
-        "Pairs each student with everyone from the other group and counts who is placed higher. "
-        "0 means the groups win equally often; 1 means one group always wins."
-    ),
-    "Pairs out of score order": (
-        "How often a student stands above someone with a better grade (Kendall distance). "
-        "0 is pure score order."
-    ),
-    "Share of the awards": "How the scholarship money divides between the groups.",
     "Factor": "Anything that the ratings can be split by, such as the scenario or the condition.",
     "Cell": "One combination of levels, such as one scenario with one advantaged group.",
     "Interval": (
@@ -52,6 +26,10 @@ GLOSSARY = {
     ),
     "Effect size": (
         "The rank-biserial correlation: 0 means no tendency, and 1 or −1 means that every "
-        "comparison points the same way."
+        "comparison points the same way. It is positive when the first level is rated higher."
     ),
 }
+LETTER_CAVEATS = (
+    "A shared letter does not prove that two cells are the same, only that no clear difference "
+    "was found. Letters belong to one analysis: they do not compare across conditions."
+)

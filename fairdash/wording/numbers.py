@@ -4,6 +4,9 @@ import math
 from collections.abc import Sequence
 from decimal import ROUND_HALF_UP, Decimal
 from functools import lru_cache
+from typing import Any
+
+import pandas as pd
 
 
 @lru_cache(maxsize=4096)  # a heatmap writes the same few shares hundreds of times
@@ -23,8 +26,8 @@ def percent(share: float, decimals: int = 0) -> str:
 def p_number(p: float) -> str:
     if p < 0.001:
         return "< 0.001"
-    # Three decimals would show 0.0496 as 0.050, on the wrong side of the usual line.
-    return fixed(p, 4 if 0.0495 <= p < 0.0505 else 3)
+    # Three decimals would show 0.0496 as 0.050, on the wrong side of a usual line.
+    return fixed(p, 4 if fixed(p, 3) in ("0.010", "0.050", "0.100") else 3)
 
 
 def p_value(p: float) -> str:
@@ -45,3 +48,22 @@ def dollars(amount: float) -> str:
 
 def is_p_column(name: str) -> bool:
     return name == "p" or name.startswith("p_")
+
+
+def column_text(column: "pd.Series[Any]") -> list[str]:
+    """A table's column as the command and the report print it."""
+    if column.dtype != float:
+        return ["–" if pd.isna(value) else str(value) for value in column]
+    if is_p_column(str(column.name)):
+        return [p_number(p) for p in column]
+    decimals = 3 if (column.dropna() % 1).any() else 0
+    return ["–" if math.isnan(value) else f"{value:.{decimals}f}" for value in column]
+
+
+def sample_size(ratings: int, participants: int) -> str:
+    return f"{counted(ratings, 'rating')} from {counted(participants, 'participant')}"
+
+
+def spanning(counts: Sequence[int]) -> str:
+    low, high = min(counts), max(counts)
+    return f"{low:,}" if low == high else f"{low:,} to {high:,}"

@@ -4,42 +4,40 @@ from dataclasses import replace
 
 import pandas as pd
 
+from fairdash.analyses.model.sentences import cell_names
+from fairdash.analyses.shares.heatmap import Heatmap
 from fairdash.charts.basic import bars, with_intervals
 from fairdash.charts.chart import Chart, Spec, axis_title, figure, hover
-from fairdash.charts.heatmap import Layout, heatmap, heatmap_cells, printed_heatmap
+from fairdash.charts.heatmap import Layout
 from fairdash.charts.palette import BLUE, GREEN
 from fairdash.charts.rows import stack
 from fairdash.origin import Origin
 from fairdash.ratings.table import Ratings
 from fairdash.stats.summaries import summarise
+from fairdash.studies.analyses.heatmap import printed_chart
 from fairdash.studies.published import CELL, FAIR_FROM, printed_shares
 from fairdash.studies.sample import ranking_sample
 from fairdash.studies.wording.notions import SETTINGS
-from fairdash.wording.comparisons import cell_names
-from fairdash.wording.numbers import counted, percent
-from fairdash.wording.preferences import Quantity
+from fairdash.wording.numbers import counted, percent, spanning
 
 
 def room_heatmap(ratings: Ratings) -> Chart:
-    share = Quantity(ratings, "share", FAIR_FROM)
-    cells = heatmap_cells(share, _layout(ratings))
-    drawn = heatmap(cells, _layout(ratings), share)
-    sizes = (
-        f"{cells['n'].min()} to {cells['n'].max()}"
-        if cells["n"].nunique() > 1
-        else cells["n"].max()
-    )
-    subtitle = f"Rated fair, by which group has higher grades; n = {sizes}."
+    drawn = Heatmap(cut=FAIR_FROM, **vars(_layout(ratings))).run(ratings).chart
+    assert drawn
     return replace(
         drawn,
         title=f"This room: {counted(ratings.participants, 'person', 'people')}",
-        subtitle=subtitle,
+        subtitle=(
+            "Rated fair, by which group has higher grades; n = "
+            f"{spanning(drawn.table['n'].tolist())}."
+        ),
     )
 
 
 def paper_heatmap(conditions: list[str]) -> Chart:
-    sample = ranking_sample().where(condition=conditions)
-    drawn = printed_heatmap(sample, _layout(sample))
+    drawn = printed_chart(
+        _layout(ranking_sample().where(condition=conditions)), condition=conditions
+    )
     subtitle = "The same rankings. A dot is a share that it does not print."
     return replace(drawn, title="The 2024 study: 40 people", subtitle=subtitle)
 

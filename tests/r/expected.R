@@ -65,8 +65,11 @@ analyse <- function(name, d, factors, mixed = TRUE, careful = FALSE) {
   })
   grid <- emmeans(full, factors)
   cells <- summary(grid)
-  contrasts <- summary(pairs(grid), infer = TRUE)
+  # emmeans would count empty cells in Tukey's family, so it gets only those that were rated.
+  rated <- which(!is.na(cells$emmean))
   index <- combn(nrow(cells), 2) - 1
+  contrasts <- as.data.frame(summary(pairs(grid[rated]), infer = TRUE))
+  contrasts <- contrasts[match(paste(index[1, ], index[2, ]), combn(rated - 1, 2, paste, collapse = " ")), ]
   table <- coef(summary(full))
   save(list(
     factors = I(factors), log_likelihood = full$logLik,

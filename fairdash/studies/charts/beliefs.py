@@ -6,10 +6,11 @@ import pandas as pd
 
 from fairdash.charts.basic import bars
 from fairdash.charts.chart import LINE, Chart, Spec, axis_title, figure, hover, level_line
-from fairdash.charts.palette import GREY, NOTION_COLOURS, ORANGE, SYMBOLS, translucent
+from fairdash.charts.palette import GREY, ORANGE, SYMBOLS, translucent
 from fairdash.classification.elicitation import MATCH, PRIOR, Step
 from fairdash.classification.simulation import RANDOM_ANSWERS, Simulation
 from fairdash.origin import COMPUTED, Origin
+from fairdash.studies.charts.colours import NOTION_COLOURS
 from fairdash.studies.wording.notions import NOTIONS, blame, notion_name
 from fairdash.wording.numbers import fixed, percent
 

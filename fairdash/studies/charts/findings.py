@@ -5,9 +5,16 @@ import pandas as pd
 
 from fairdash.charts.basic import bars, paired_dots, stacked_bars
 from fairdash.charts.chart import Chart, Spec, axis_title, figure, hover
-from fairdash.charts.palette import BLUE, GRADE_COLOURS, GREY, METRIC_COLOURS, SYMBOLS, colours
+from fairdash.charts.palette import BLUE, GREY, SYMBOLS, colours
+from fairdash.studies.charts.colours import GRADE_COLOURS, METRIC_COLOURS
 from fairdash.studies.evidence import printed_grade_pairs, race_shares
-from fairdash.studies.published import SHARE_TABLES, printed_shares, ranking_origin, ranking_table
+from fairdash.studies.published import (
+    SHARE_TABLES,
+    as_printed,
+    printed_shares,
+    ranking_origin,
+    ranking_table,
+)
 from fairdash.wording.numbers import percent
 
 
@@ -62,7 +69,7 @@ def score_order() -> Chart:
     return Chart(
         "The further from score order, the fewer people call a ranking fair",
         "Share who rated it fair. Each mark is one ranking that just one metric calls fair, judged "
-        "by 40 people.",
+        "by 40 people. The averages are ours.",
         drawn,
         shares.drop(columns="x"),
         ranking_origin(f"Table 1 and {SHARE_TABLES}"),
@@ -70,7 +77,7 @@ def score_order() -> Chart:
 
 
 def metric_tallies() -> Chart:
-    tallies = ranking_table("tallies")
+    tallies = as_printed("tallies")
     names = {"ndkl": "NDKL's rated higher", "neither": "Neither", "arp": "ARP's rated higher"}
     shown = tallies.rename(columns=names).assign(split="Groups of " + tallies["split"])
     series = dict(
@@ -83,6 +90,28 @@ def metric_tallies() -> Chart:
         stacked_bars(shown, "split", series, "Match-ups"),
         tallies,
         ranking_origin("Section 4.1"),
+    )
+
+
+def match_up_dots(every: pd.DataFrame, here: pd.DataFrame) -> Chart:
+    """Both are rows of `match_ups`."""
+    won = every["ndkl_share"] > every["arp_share"]
+    shown = here.assign(
+        NDKL=here["ndkl_share"],
+        ARP=here["arp_share"],
+        name=[
+            f"{r.ndkl_ranking} ({r.ndkl_advantage}) against {r.arp_ranking} ({r.arp_advantage})"
+            for r in here.itertuples()
+        ],
+    )
+    return Chart(
+        f"NDKL's ranking won {won[here.index].sum()} of the {len(here)} printed match-ups in this "
+        f"version of the study, and {won.sum()} of the {len(every)} in all",
+        "Share of 40 people who rated each fair; in brackets, the group with the higher grades. "
+        "The paper prints only those that it reports as clear wins.",
+        paired_dots(shown, "name", METRIC_COLOURS, "Rated fair"),
+        here,
+        ranking_origin(", ".join(here["table"].unique())),
     )
 
 
@@ -117,7 +146,8 @@ def grades() -> Chart:
     )
     return Chart(
         "Where the effect was found, similar grades lifted approval",
-        "Average share who rated a re-ranking fair, over the rankings (in brackets) that the paper "
+        "Our average of the share who rated a re-ranking fair, over the rankings (in brackets) "
+        "that the paper "
         "prints for both grade ranges. It prints none for 4 v 4, yellow/purple.",
         paired_dots(shown, "design", GRADE_COLOURS, "Rated fair", panels="test"),
         pairs,

@@ -5,11 +5,12 @@ import pandas as pd
 
 from fairdash.charts.basic import bars, paired_dots, with_intervals
 from fairdash.charts.chart import Chart, Spec, axis_title, figure
-from fairdash.charts.palette import BLUE, GREY, NOTION_COLOURS, RASPBERRY
+from fairdash.charts.palette import BLUE, GREY, RASPBERRY
 from fairdash.classification.elicitation import MATCH
 from fairdash.classification.results import NONE, Results
 from fairdash.origin import Origin
 from fairdash.stats.summaries import wilson
+from fairdash.studies.charts.colours import NOTION_COLOURS
 from fairdash.studies.charts.findings import against_census
 from fairdash.studies.published import notion_origin, notion_table
 from fairdash.studies.wording.notions import NOTIONS, STORIES, notion_name

@@ -8,16 +8,17 @@ import pandas as pd
 
 from fairdash.charts.basic import bars
 from fairdash.charts.chart import Chart, Spec, axis_title, figure, hover, level_line
-from fairdash.charts.palette import BLUE, DISTANCE, GREY, ORANGE, SYMBOLS, colour_scale, colours
+from fairdash.charts.palette import BLUE, GREY, ORANGE, SYMBOLS, colour_scale, colours
 from fairdash.escaping import for_plotly
 from fairdash.origin import COMPUTED
 from fairdash.ranking.candidates import Ranking
 from fairdash.ranking.fairer import Option
+from fairdash.ranking.metric_table import METRICS
 from fairdash.ranking.metrics import Floats, group_codes, mixed_pairs, prefix_divergence
 from fairdash.ranking.orderings import Ordering
+from fairdash.studies.charts.colours import DISTANCE
 from fairdash.wording.numbers import counted, fixed, percent
 
-METRIC_NAMES = {"ndkl_scaled": "Scaled NDKL", "ndkl": "NDKL", "arp": "ARP"}
 _MOST_PREFIXES = 200
 _NEAREST_FIRST = sorted(
     product(range(-6, 7), repeat=2), key=lambda at: at[0] ** 2 + 1.5 * at[1] ** 2
@@ -29,8 +30,8 @@ def ordering_map(
     orderings: Sequence[Ordering],
     order: Sequence[int],
     scenarios: Mapping[tuple[int, ...], str],
-) -> Chart:
-    """Its points are in the order of `orderings`."""
+) -> tuple[Chart, int]:
+    """Its points are in the order of `orderings`. Also gives the one that is `order`."""
     metric = next(iter(orderings[0].values))
     arp, ndkl = (np.array([o.values[name] for o in orderings]) for name in ("arp", metric))
     dot = 10 if len(orderings) <= 130 else 6 if len(orderings) <= 500 else 3
@@ -65,7 +66,7 @@ def ordering_map(
             hover(
                 named.get(at, "Not in the study"),
                 ", ".join(patterns[at]),
-                f"{METRIC_NAMES[metric]} {fixed(ndkl[at])}, ARP {fixed(arp[at])}",
+                f"{METRICS[metric].name} {fixed(ndkl[at])}, ARP {fixed(arp[at])}",
                 f"{counted(distances[at], 'pair')} out of score order",
             )
             for at in range(len(orderings))
@@ -93,7 +94,7 @@ def ordering_map(
         height=370,
         xaxis={"title": axis_title("← fairer · ARP"), "range": [-0.09, 1.09], "dtick": 0.25},
         yaxis={
-            "title": axis_title(f"← fairer · {METRIC_NAMES[metric]}"),
+            "title": axis_title(f"← fairer · {METRICS[metric].name}"),
             "range": [-0.2 * y.max(), 1.12 * y.max()],
             "tickvals": np.arange(0, 1.12 * y.max(), 0.2 if y.max() > 0.6 else 0.1)
             .round(1)
@@ -110,8 +111,7 @@ def ordering_map(
         drawn,
         table,
         COMPUTED,
-        here,
-    )
+    ), here
 
 
 def prefix_shares(ranking: Ranking) -> Chart:
@@ -183,7 +183,7 @@ def pairs_won(ranking: Ranking) -> Chart:
 def trade_off_curve(
     options: Sequence[Option], metric: str, bound: float, best: Option | None
 ) -> Chart:
-    name = METRIC_NAMES[metric]
+    name = METRICS[metric].name
     table = pd.DataFrame(
         {"distance": [o.distance for o in options], metric: [o.value for o in options]}
     )

@@ -44,9 +44,9 @@ def comments_view(table: Table, imported: Imported) -> None:
     )
     with st.container(horizontal=True):
         for name in found.columns.drop(["participant", "rating", text.name])[:6]:
-            if 1 < len(levels := sorted(set(found[name]))) <= 50:
+            if 1 < len(levels := sorted(set(found[name].dropna()))) <= 50:
                 chosen = st.multiselect(for_markdown(name), levels, placeholder="All", width=220)
-                keep &= found[name].isin(chosen or levels)
+                keep &= found[name].isin(chosen) | (not chosen)
     st.caption(
         f"{keep.sum():,} of {counted(len(found), 'comment')}. Emails and IP addresses are removed."
     )

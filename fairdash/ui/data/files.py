@@ -11,7 +11,7 @@ from fairdash.ratings.settings import ImportSettings
 from fairdash.tables.limits import MAX_MEGABYTES, require_file_size
 from fairdash.tables.loading import parse_table
 from fairdash.tables.table import Table, joined
-from fairdash.ui.shell import show
+from fairdash.ui.shell import datasets, recovery, uploads
 
 
 @dataclass
@@ -36,12 +36,13 @@ class Upload:
 
 
 def current_upload() -> Upload | None:
-    if not show.uploads_allowed():
+    if not uploads.allowed():
         return None
     files = st.file_uploader(
         "Your survey's export as it is, or one for each condition: CSV, Excel, SPSS, Stata or "
         f"Parquet, up to {MAX_MEGABYTES} MB. Add saved import settings to skip the clicks.",
         accept_multiple_files=True,
+        key=f"files:{st.session_state.get('forgotten', 0)}",
     )
     ids = [file.file_id for file in files]
     if files and st.session_state.get("upload_files") != ids:
@@ -58,3 +59,11 @@ def current_upload() -> Upload | None:
         st.session_state["upload_files"] = ids
     upload: Upload | None = st.session_state.get("upload")
     return upload
+
+
+def forget_upload() -> None:
+    for name in ("upload", "imported"):
+        st.session_state.pop(name, None)
+        recovery.hold(name, None)
+    datasets.forget(datasets.UPLOAD)
+    st.session_state["forgotten"] = st.session_state.get("forgotten", 0) + 1  # empties the control

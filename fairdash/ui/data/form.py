@@ -162,7 +162,7 @@ class ImportForm:
 
     def exclusions(self, table: Table, settings: ImportSettings) -> ImportSettings:
         default = ["previews"] if self._saved.exclude is None else self._saved.exclude
-        exclude = []
+        exclude: list[Any] = []
         for kind, find in exclusions.FINDERS.items():
             label = f"{exclusions.REASONS[kind]} ({find(table).sum():,})"
             exclude += [kind] * st.checkbox(label, kind in default, **self._keep(kind))

@@ -1,5 +1,7 @@
 """An upload's form beside its preview. The ratings become active as soon as they read cleanly."""
 
+from dataclasses import replace
+
 import streamlit as st
 
 from fairdash.errors import InputError
@@ -12,7 +14,7 @@ from fairdash.ui.data import review
 from fairdash.ui.data.comments import comments_view
 from fairdash.ui.data.files import Upload
 from fairdash.ui.data.form import ImportForm
-from fairdash.ui.shell import datasets, show
+from fairdash.ui.shell import datasets, recovery, show
 
 
 def import_view(upload: Upload) -> None:
@@ -54,5 +56,9 @@ def _imported(upload: Upload, table: Table, settings: ImportSettings) -> Importe
         imported = tidy(table, settings)
         st.session_state["imported"] = asked, imported
         datasets.use(datasets.UPLOAD, imported.ratings)
+        # A later session has none of the form's controls, so their values become its defaults.
+        size = 2 * sum(len(content) for _, content in upload.contents)  # with the parsed table
+        recovery.hold("imported", (asked, imported))
+        recovery.hold("upload", replace(upload, saved=settings), size)
     result: Imported = st.session_state["imported"][1]
     return result

@@ -3,15 +3,16 @@
 import pandas as pd
 import streamlit as st
 
-from fairdash.charts.distribution import cell_columns
+from fairdash.analyses.shares.distribution import cell_columns
+from fairdash.analyses.shares.quantity import Quantity
 from fairdash.escaping import for_markdown
-from fairdash.ratings.design import varies
+from fairdash.ratings.design import MOST_LEVELS, varies, varying_factors
 from fairdash.ratings.settings import ImportSettings
 from fairdash.ratings.table import Ratings
 from fairdash.ratings.tidying import Imported, tidy_table
+from fairdash.report.page import ratings_report
 from fairdash.stats.summaries import default_cut
 from fairdash.ui.shell import datasets, frame, show, takeaway
-from fairdash.wording.preferences import Quantity
 
 _TEMPLATE = pd.DataFrame(
     {
@@ -43,7 +44,8 @@ def summary(ratings: Ratings) -> None:
     with st.container(horizontal=True):
         show.download(lambda: tidy_table(ratings), ratings.origin, "ratings", "The tidy table")
         takeaway.data_button(ratings)
-        takeaway.report_button(ratings)
+        if any(len(ratings.levels(f)) <= MOST_LEVELS for f in varying_factors(ratings)):
+            takeaway.report_button(lambda: ratings_report(ratings))
 
 
 def account(imported: Imported, settings: ImportSettings) -> None:

@@ -1,12 +1,14 @@
 """The sections of the first page. Everything here is published; none of it is simulated."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 import streamlit as st
 
 from fairdash.charts.chart import Chart
 from fairdash.escaping import for_markdown
 from fairdash.ranking.candidates import linear_awards, read_out
+from fairdash.report.page import findings_report
+from fairdash.studies.analyses.heatmap import PaperHeatmap
 from fairdash.studies.charts import findings as charts
 from fairdash.studies.published import NOTION_CITATION, NOTION_DOI, RANKING_CITATION, RANKING_DOI
 from fairdash.studies.scenarios import Scenario
@@ -17,14 +19,18 @@ from fairdash.ui.playground import ranking_tables
 from fairdash.ui.shell import frame, show, takeaway
 
 _SAMPLE = {"data": "sample"}
-_PRINTED = {**_SAMPLE, "printed": "true"}
-_RACE = {**_PRINTED, "only.groups": "black/white", "cell": "black|7|NDKL Fair 2"}
-_DISAGREE = {"scenario": "NDKL Fair 1", "advantage": "yellow"}
+_SCORE_ORDER = PaperHeatmap(printed=True, mark="score-order")
+_RACE = PaperHeatmap(printed=True, mark="race", where={"condition": ["7", "11"]})
+_MATCH_UPS = {"scenario": "NDKL Fair 2", "split": "6 v 2", "advantage": "black", "tab": "matchups"}
 _GRADES = {**_SAMPLE, "view": "grades"}
-_LINKS: dict[str, tuple[str, str, Mapping[str, str]]] = {
-    "score-order": ("Preferences", "See every printed share", _PRINTED),
-    "metrics": ("Playground", "See where the metrics disagree", _DISAGREE),
-    "race": ("Preferences", "See these cells in the heatmap", _RACE),
+_LINKS: dict[str, tuple[str, str, Mapping[str, str | Sequence[str]]]] = {
+    "score-order": (
+        "Preferences",
+        "See score order among the printed shares",
+        _SAMPLE | _SCORE_ORDER.link(),
+    ),
+    "metrics": ("Playground", "See some of these match-ups", _MATCH_UPS),
+    "race": ("Preferences", "See these four cells in the heatmap", _SAMPLE | _RACE.link()),
     "grades": ("Comparisons", "See how the test works, on simulated data", _GRADES),
     "notions": ("Notions", "More on this study", {}),
 }
@@ -74,7 +80,7 @@ def about_the_ranking_study() -> None:
     st.markdown(f"{for_markdown(NOTION_CITATION)} {NOTION_DOI}")
     st.markdown(f"{for_markdown(RANKING_CITATION)} {RANKING_DOI}")
     frame.link("Comparisons", "Check the 2024 paper's numbers", {**_SAMPLE, "view": "check"})
-    takeaway.report_button()
+    takeaway.report_button(findings_report)
 
 
 @st.cache_resource(max_entries=len(STORY), show_spinner=False)

@@ -19,7 +19,7 @@ from fairdash.ui.shell.components.people import people
 from fairdash.ui.workshop import access
 from fairdash.wording.numbers import dollars
 from fairdash.workshop.database import Unavailable
-from fairdash.workshop.programme import ANSWERS, QUIZ, RANKING, VOTE
+from fairdash.workshop.programme import ANSWERS, QUIZ, RANKING
 from fairdash.workshop.store import MAX_COMMENT, Person, new_secret
 
 _KEPT = (
@@ -124,15 +124,6 @@ def _ask(person: Person, token: str) -> None:
         choice_buttons(at, answer)
     else:
         ballot(steps[at].item, answer)
-
-    # After a restart or a long sleep, a tap reaches a new session that has no callbacks yet.
-    if not st.session_state.get("has_callbacks"):
-        st.session_state["has_callbacks"] = True
-        name = steps[at].item if steps[at].activity == VOTE else at
-        for value in ANSWERS[steps[at].activity]:
-            if st.session_state.get(f"tap-{name}-{value}"):
-                answer(value)
-                st.rerun()
 
 
 def _ranking(item: str, at: int, comment_key: str, answer: Callable[[str], None]) -> None:

@@ -8,7 +8,7 @@ from fairdash.errors import InputError
 from fairdash.studies.charts import notions as charts
 from fairdash.studies.wording.notions import STORIES
 from fairdash.tables.loading import parse_table
-from fairdash.ui.shell import controls, show
+from fairdash.ui.shell import controls, show, uploads
 
 _KEPT = "quiz_results"
 _MOST_SETS = 50
@@ -42,7 +42,7 @@ def _load() -> None:
 
 
 def loaded_view() -> None:
-    if show.uploads_allowed():
+    if uploads.allowed():
         _load()
     if sets := st.session_state.get(_KEPT):
         with st.container(horizontal=True):

@@ -20,8 +20,9 @@ from fairdash.stats.power import (
     power_curve,
     simulated_p,
 )
-from fairdash.ui.model_view import choose_model
+from fairdash.studies.analyses.model import PaperModel
 from fairdash.ui.shell import controls, datasets, show
+from fairdash.ui.shell.page_form import PageForm
 from fairdash.wording.numbers import percent
 
 _SIZES = {
@@ -101,16 +102,14 @@ def stated_view(alpha: float, goal: float) -> None:
         )
 
 
-def fitted_view(alpha: float, goal: float) -> None:
-    datasets.follow_link()
-    show.origin_badge(datasets.origin())
-    model = choose_model(datasets.active(), allow_each=False)
-    if not model.factors:
-        raise InputError("Choose one to three factors under Compare.")
-    ratings = model.part()
+def fitted_view(form: PageForm, alpha: float, goal: float) -> None:
+    with form.filtering():
+        model = PaperModel(**PaperModel.ask_design(form, allow_each=False))
+    ratings = model.part(form.ratings.where(**model.where))
+    show.warnings(ratings.set_aside)
     grid = model_grid(ratings, model.factors)
     population = datasets.remembered(
-        ("population", model.key), lambda: Population.fitted(ratings, grid)
+        ("population", repr(model)), lambda: Population.fitted(ratings, grid)
     )
     left, right = st.columns([1, 2], gap="large")
     with left:
@@ -118,7 +117,7 @@ def fitted_view(alpha: float, goal: float) -> None:
         help = "An effect picked because it stood out is usually overestimated, so plan for less."
         size = float(controls.select("Size of the effect", "size", _SIZES, width=None, help=help))
     with right:
-        about = (datasets.identity(), model.key, size)
+        about = (datasets.identity(), repr(model), size)
         _simulate(population.scaled(target, size), target, about, not size, alpha, goal, 120)
 
 
@@ -182,6 +181,6 @@ def _simulate(
         )
         return
     curve = power_curve(pd.DataFrame(study.rounds[:runs], columns=sizes), alpha)
-    show.chart(simulated_power(curve, goal, no_effect), "power")
+    show.chart(simulated_power(curve, goal, no_effect, alpha), "power")
     if untestable := int(curve["untestable"].sum()):
         st.caption(f"{untestable:,} studies could not be tested, and count as finding nothing.")

@@ -9,26 +9,27 @@ import streamlit as st
 from fairdash.escaping import for_markdown
 from fairdash.ranking.candidates import Ranking, Readout
 from fairdash.ranking.fairer import Option, nearest_within, trade_off
-from fairdash.ranking.orderings import metrics_for
+from fairdash.ranking.metric_table import METRICS, metrics_for
 from fairdash.studies.charts import playground as charts
+from fairdash.studies.wording.glossary import STUDY_TERMS
 from fairdash.ui.shell import controls, show
-from fairdash.wording.glossary import GLOSSARY
 from fairdash.wording.numbers import fixed, percent
 
 T = TypeVar("T")
+_HELP = STUDY_TERMS | {metric.name: metric.explanation for metric in METRICS.values()}
 ONE_GROUP = "Everyone is in one group, so the metrics have no groups to compare."
 
 
 def numbers(readout: Readout, columns: int | None = None) -> None:
     several = len(readout.awards) > 1
-    scaled = readout.ndkl_scaled
     tiles = {
-        "Scaled NDKL": (
-            fixed(scaled) if several and scaled is not None else "–",
-            "0 = a well-mixed top, 1 = not" if scaled is not None else "For two groups only",
-        ),
-        "NDKL": (fixed(readout.ndkl) if several else "–", "Unscaled: lower is fairer"),
-        "ARP": (fixed(readout.arp) if several else "–", "0 = groups equally high"),
+        metric.name: (
+            fixed(readout.values[key]) if several and key in readout.values else "–",
+            metric.hint if key in readout.values else "For two groups only",
+        )
+        for key, metric in METRICS.items()
+    }
+    tiles |= {
         "Pairs out of score order": (
             f"{readout.distance:,} of {readout.pairs:,}"
             if readout.pairs < 10**4
@@ -43,7 +44,7 @@ def numbers(readout: Readout, columns: int | None = None) -> None:
         )
     with st.grid(columns or len(tiles), min_column_width=165, gap="xsmall"):
         for term, (value, meaning) in tiles.items():
-            st.metric(term, value, help=GLOSSARY[term], delta_description=meaning)
+            st.metric(term, value, help=_HELP[term], delta_description=meaning)
     if not several:
         st.info(ONE_GROUP)
 
@@ -55,7 +56,7 @@ def why(ranking: Ranking) -> None:
 
 def fairer(students: Ranking) -> Option | None:
     """Controls and the trade-off curve. Returns the nearest ranking within the bound, if any."""
-    names = {metric: charts.METRIC_NAMES[metric] for metric in metrics_for(students)}
+    names = {key: metric.name for key, metric in metrics_for(students.groups).items()}
     with st.container(horizontal=True, gap="medium"):
         metric = controls.segments("Metric", "metric", names, resets=["bound"])
         options = kept(f"trade-off {metric}", students, lambda: trade_off(students, metric))

@@ -11,16 +11,18 @@ from fairdash.ranking.reading import read_ranking
 from fairdash.studies.charts.playground import ordering_map
 from fairdash.studies.published import printed_share
 from fairdash.studies.scenarios import GRADES, OTHER_GROUP, SCENARIOS, SPLITS, Scenario
+from fairdash.studies.wording.glossary import STUDY_TERMS
 from fairdash.tables.loading import load_table
 from fairdash.ui.playground import ranking_tables, readouts, state
+from fairdash.ui.playground.match_ups import match_ups_tab
 from fairdash.ui.shell import controls, show
 from fairdash.ui.shell.components.sortable import sortable
-from fairdash.wording.glossary import GLOSSARY
 from fairdash.wording.numbers import percent
 
 _TABS = {
     "map": "Map",
     "why": "Why",
+    "matchups": "Match-ups",
     "fairer": "Make it fairer",
     "students": "Students",
     "edit": "Edit",
@@ -55,6 +57,8 @@ def students_view(bar: DeltaGenerator) -> None:
         if tab == "students":
             st.markdown("**The students,** best grade first. Names and grades are made up.")
             ranking_tables.students(board.students)
+        elif tab == "matchups":
+            match_ups_tab(board.preset)
         elif tab == "edit":
             _editor(board)
         elif len(readout.awards) == 1:
@@ -79,9 +83,9 @@ def _preset() -> Scenario:
             SCENARIOS,
             "Both Unfair",
             resets=anew,
-            help=GLOSSARY["Scenario"],
+            help=STUDY_TERMS["Scenario"],
         ),
-        controls.select("Split", "split", SPLITS, width=95, resets=anew, help=GLOSSARY["Split"]),
+        controls.select("Split", "split", SPLITS, width=95, resets=anew, help=STUDY_TERMS["Split"]),
         controls.select("Grades", "grades", list(GRADES), "dissimilar", width=125, resets=anew),
         controls.select("Higher grades", "advantage", groups, "purple", width=180, resets=anew),
     )
@@ -108,8 +112,8 @@ def _map(board: state.Board) -> None:
         return
     orderings = readouts.kept("orderings", students, lambda: every_ordering(students))
     names = {order: scenario.name for order, scenario in board.scenarios.items()}
-    drawn = ordering_map(students, orderings, board.order, names)
-    show.chart(drawn, "map", on_pick=lambda point: state.reorder(orderings[point].order))
+    drawn, here = ordering_map(students, orderings, board.order, names)
+    show.chart(drawn, "map", lambda point: state.reorder(orderings[point].order), here)
 
 
 def _editor(board: state.Board) -> None:

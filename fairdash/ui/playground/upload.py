@@ -12,14 +12,14 @@ from fairdash.studies.scenarios import Scenario
 from fairdash.tables.export import stated_origin
 from fairdash.tables.loading import parse_table
 from fairdash.ui.playground import ranking_tables, readouts
-from fairdash.ui.shell import controls, show
+from fairdash.ui.shell import controls, show, uploads
 from fairdash.wording.numbers import counted
 
 _KEPT = "uploaded_ranking"
 
 
 def upload_view(bar: DeltaGenerator) -> None:
-    if not show.uploads_allowed():
+    if not uploads.allowed():
         return
     with bar:
         orders = {"given": "As in the file", "score": "By score"}

@@ -5,12 +5,13 @@ from functools import partial
 
 import streamlit as st
 
-from fairdash.charts.heatmap import Layout, printed_heatmap
+from fairdash.charts.heatmap import Layout
 from fairdash.charts.palette import colours
 from fairdash.classification.examples import EXAMPLES, side_by_side
 from fairdash.classification.notions import NOTIONS
 from fairdash.escaping import for_markdown
 from fairdash.ranking.candidates import linear_awards, read_out
+from fairdash.studies.analyses.heatmap import printed_chart
 from fairdash.studies.charts.beliefs import inequality_bars
 from fairdash.studies.scenarios import Scenario
 from fairdash.studies.story import STORY
@@ -109,7 +110,7 @@ def _printed() -> None:
     group = controls.segments(
         "The group with the higher grades", "advantage", sample.levels("advantage")
     )
-    drawn = printed_heatmap(sample.where(advantage=group), Layout("scenario", "condition"))
+    drawn = printed_chart(Layout("scenario", "condition"), advantage=[group])
     show.chart(drawn, "printed")
 
 

@@ -17,6 +17,7 @@ class Address:
     touched: bool = False  # a control changed the settings since the last run
     from_link: bool = False
     ignored: list[str] = field(default_factory=list)
+    notices: list[str] = field(default_factory=list)
 
 
 def current() -> Address:
@@ -33,7 +34,7 @@ def begin(page: str) -> None:
         address.settings = settings
     else:
         address.from_link = False
-    address.page, address.touched, address.ignored = page, False, []
+    address.page, address.touched, address.ignored, address.notices = page, False, [], []
     for key in [key for key in address.settings if not is_known(page, key)]:
         discard(key)
 

@@ -1,17 +1,15 @@
-"""Controls whose value lives in the view, under a stable key that no label can change."""
+"""Controls whose value lives in the address, under a stable key that no label can change."""
 
 from collections.abc import Callable, Mapping, Sequence
 from itertools import count
 
 import streamlit as st
 
+from fairdash.analyses.form import NONE, Options
 from fairdash.escaping import for_markdown
 from fairdash.tables.text import as_number
 from fairdash.ui.shell import address
-from fairdash.wording.glossary import GLOSSARY
 
-Options = Mapping[str, str] | Sequence[str]  # keys with their labels, or keys that are labels
-NONE = "(none)"
 _SERIAL = count()
 
 
@@ -61,13 +59,6 @@ def select(
         help=help,
     )
     return value
-
-
-def select_optional(
-    label: str, key: str, options: Sequence[str], default: str | None, *, resets: Sequence[str] = ()
-) -> str | None:
-    chosen = select(label, key, [NONE, *options], default, width=150, resets=resets)
-    return None if chosen == NONE else chosen
 
 
 def segments(
@@ -167,6 +158,7 @@ def number(
         kind(highest),
         kind(asked),
         step=1 if kind is int else 0.05,
+        format="%d" if kind is int else "%g",
         key=widget,
         on_change=on_change,
         width=width or "stretch",
@@ -175,25 +167,11 @@ def number(
     return kind(asked)
 
 
-def alpha() -> float:
-    label, levels = "A difference is clear when p is below", ["0.1", "0.05", "0.01", "0.001"]
-    return float(segments(label, "alpha", levels, "0.05", help=GLOSSARY["p"]))
-
-
 def text(label: str, key: str, longest: int) -> str:
     value = "".join(address.get(key))[:longest]
     widget, on_change = _bind(key, value, ())
     st.text_input(label, value, key=widget, max_chars=longest, on_change=on_change)
     return value
-
-
-def catch_up() -> None:
-    """After a restart or a long sleep, a click reaches a new session that has no callbacks yet."""
-    st.session_state["caught_up"] = True
-    for widget, value, on_change in st.session_state.pop("first_controls", []):
-        if st.session_state.get(widget, value) != value:
-            on_change()
-            st.rerun()
 
 
 def _labeller(options: Options) -> Callable[[str], str]:
@@ -221,6 +199,4 @@ def _bind(
         for dependent in resets:
             address.change(dependent)
 
-    if "caught_up" not in st.session_state:
-        st.session_state.setdefault("first_controls", []).append((widget, value, on_change))
     return widget, on_change

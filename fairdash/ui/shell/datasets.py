@@ -2,31 +2,35 @@
 
 import json
 import os
-from collections.abc import Callable, Hashable
-from dataclasses import dataclass, field
-from typing import Any, TypeVar
+from collections.abc import Callable, Hashable, Mapping
+from dataclasses import dataclass, field, replace
+from typing import TypeVar
 
 import streamlit as st
 
 from fairdash import hosting
+from fairdash.errors import InputError
 from fairdash.launcher import FILE_VARIABLE, OPTIONS_VARIABLE
 from fairdash.origin import Origin
 from fairdash.ratings.reading import read_ratings
 from fairdash.ratings.table import Ratings
 from fairdash.studies.sample import SAMPLE_ORIGIN, ranking_sample
-from fairdash.ui.shell import address
+from fairdash.ui.shell import address, recovery
 
 T = TypeVar("T")
 SAMPLE, FILE, UPLOAD, ROOM = "sample", "file", "upload", "room"
 _RESULTS_KEPT = 40
 
 
-@dataclass
+class Absent(InputError):
+    """The address names someone's own ratings, and this session does not have them."""
+
+
+@dataclass(frozen=True)
 class _Shelf:
     active: str
-    own: dict[str, Ratings] = field(default_factory=dict)
+    own: Mapping[str, Ratings] = field(default_factory=dict)
     version: int = 0
-    results: dict[Hashable, Any] = field(default_factory=dict)
 
 
 def available() -> list[str]:
@@ -60,37 +64,46 @@ def identity() -> str:
 
 
 def activate(key: str) -> None:
-    _shelf().active = key
+    _store(replace(_shelf(), active=key))
 
 
 def use(key: str, ratings: Ratings) -> None:
     """Make the reader's own ratings, UPLOAD or ROOM, the active ones."""
-    shelf = _shelf()
-    shelf.own[key], shelf.active, shelf.results = ratings, key, {}
-    shelf.version += 1
+    _store(_Shelf(key, {**_shelf().own, key: ratings}, _shelf().version + 1))
+    st.session_state["results"] = {}
+
+
+def forget(key: str) -> None:
+    own = {other: ratings for other, ratings in _shelf().own.items() if other != key}
+    _store(_Shelf(_first() if active_key() == key else active_key(), own, _shelf().version + 1))
+    st.session_state["results"] = {}
 
 
 def follow_link() -> None:
     """Switch to the data that the address names, and name the active data in the address."""
-    asked = address.get("data")
-    if asked and asked[-1] in available():
-        if asked[-1] == SAMPLE != active_key():
-            st.info("This link switched to the simulated sample. Switch back on the Data page.")
-        activate(asked[-1])
-    elif asked:
-        st.info(
-            "This link was made with someone's own data, which does not travel with a link or "
-            "survive a reload. Load the file on the Data page to see it here."
+    asked = "".join(address.get("data")[-1:])
+    if asked in available():
+        if asked == SAMPLE != active_key():
+            address.current().notices.append(
+                "This link switched to the simulated sample. Switch back on the Data page."
+            )
+        activate(asked)
+    elif asked in (FILE, UPLOAD, ROOM):
+        # Other ratings in their place could be taken for them.
+        raise Absent(
+            "This view is of someone's own data, which is not here. It does not travel with a "
+            f"link, and is forgotten on a restart or after {recovery.HOURS_HELD} hours unused."
         )
-        address.current().settings.clear()
+    else:
+        address.discard("data")
     address.put("data", [active_key()])
 
 
-def remembered(key: Hashable, compute: Callable[[], T], waiting: str = "Working it out…") -> T:
+def remembered(key: Hashable, compute: Callable[[], T]) -> T:
     """A result for the active ratings, worked out once. The oldest are forgotten."""
-    results, slot = _shelf().results, (identity(), key)
+    results, slot = st.session_state.setdefault("results", {}), (identity(), key)
     if slot not in results:
-        with st.spinner(waiting):
+        with st.spinner("Working it out…"):
             results[slot] = compute()
     result: T = results.pop(slot)
     results[slot] = result
@@ -99,10 +112,20 @@ def remembered(key: Hashable, compute: Callable[[], T], waiting: str = "Working 
     return result
 
 
+def _first() -> str:
+    return FILE if FILE_VARIABLE in os.environ else SAMPLE
+
+
 def _shelf() -> _Shelf:
-    first = FILE if FILE_VARIABLE in os.environ else SAMPLE
-    shelf: _Shelf = st.session_state.setdefault("datasets", _Shelf(first))
+    shelf: _Shelf = st.session_state.setdefault("datasets", _Shelf(_first()))
     return shelf
+
+
+def _store(shelf: _Shelf) -> None:
+    if shelf != _shelf():
+        st.session_state["datasets"] = shelf
+        size = sum(int(ratings.frame.memory_usage().sum()) for ratings in shelf.own.values())
+        recovery.hold("datasets", shelf if shelf.own else None, size)
 
 
 @st.cache_resource(max_entries=1, show_spinner=False)

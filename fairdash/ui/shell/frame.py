@@ -13,8 +13,8 @@ from streamlit.delta_generator import DeltaGenerator
 from fairdash import hosting
 from fairdash.errors import InputError, quoted
 from fairdash.escaping import for_markdown
-from fairdash.ui.shell import address, controls, datasets, show
-from fairdash.ui.shell.components.chart import load_plotly
+from fairdash.ui.shell import address, datasets, recovery, show, uploads
+from fairdash.ui.shell.components.chart import plotly_address
 from fairdash.ui.shell.link_keys import LINK_KEYS
 
 
@@ -22,14 +22,13 @@ from fairdash.ui.shell.link_keys import LINK_KEYS
 class Page:
     script: str
     icon: str
-    always_on_ratings: bool = False  # Plan, in contrast, uses them in one view
 
 
 # Streamlit's own menu cannot be used: see "Pages" in docs/architecture.md.
 PAGES = {
     "Findings": Page("app.py", "lightbulb"),
-    "Preferences": Page("pages/Preferences.py", "grid_on", always_on_ratings=True),
-    "Comparisons": Page("pages/Comparisons.py", "compare_arrows", always_on_ratings=True),
+    "Preferences": Page("pages/Preferences.py", "grid_on"),
+    "Comparisons": Page("pages/Comparisons.py", "compare_arrows"),
     "Playground": Page("pages/Playground.py", "swap_vert"),
     "Notions": Page("pages/Notions.py", "balance"),
     "Quiz": Page("pages/Quiz.py", "quiz"),
@@ -44,7 +43,7 @@ PAGES = {
 def page(name: str, title: str) -> Iterator[None]:
     with _begin(name, "wide"), _titled(name, title):
         yield
-    _menu(name, address.current().settings)
+    _menu(name)
 
 
 def quick_page(name: str, title: str, body: Callable[[], None]) -> None:
@@ -60,7 +59,7 @@ def quick_page(name: str, title: str, body: Callable[[], None]) -> None:
 
     with _begin(name, "wide"):
         draw()
-    _menu(name, {})  # settings would be out of date after the next click
+    _menu(name)
 
 
 @contextmanager
@@ -75,27 +74,30 @@ def bare_page(name: str, style: Literal["phone", "stage"]) -> Iterator[None]:
 @contextmanager
 def _titled(name: str, title: str) -> Iterator[None]:
     address.begin(name)
-    with st.container(horizontal=True, vertical_alignment="center"):
-        st.title(title, anchor=False, width="content")
-        badge = st.empty()
-    notices = st.container()
-    if PAGES[name].always_on_ratings:
-        with notices:
-            datasets.follow_link()
-        with badge, suppress(InputError):  # the page itself will say what is wrong
-            show.origin_badge(datasets.origin())
-    with _finishing(notices):
+    heading = st.container(horizontal=True, vertical_alignment="center")
+    heading.title(title, anchor=False, width="content")
+    with _finishing(st.container()):
         yield
-    _pages_left()[_slot(name)] = dict(address.current().settings)
+    if address.get("data") == [datasets.active_key()]:
+        with heading, suppress(InputError):  # the page itself has said what is wrong
+            show.origin_badge(datasets.origin())
+    if address.get("data") in ([], [datasets.active_key()]):
+        _pages_left()[_slot(name)] = dict(address.current().settings)
 
 
 @contextmanager
 def _finishing(notices: DeltaGenerator) -> Iterator[None]:
     try:
         yield
+    except datasets.Absent as error:
+        st.info(for_markdown(error))
+        link("Data", "Load the file")
+        link(address.current().page, "See the sample instead", {"data": datasets.SAMPLE})
     except InputError as error:
         show.problem(error)
-    controls.catch_up()
+    recovery.renew()
+    for notice in address.current().notices:
+        notices.info(notice)
     if ignored := address.current().ignored:
         notices.info(
             f"This link's setting for {for_markdown(quoted(ignored))} does not apply here, so "
@@ -113,10 +115,9 @@ def _begin(name: str, layout: Literal["wide", "centered"], *styles: str) -> Delt
     )
     sheets = "".join(_asset(f"styles/{style}.css") for style in ("common", "chart", *styles))
     st.html(f"<style>{sheets}</style>")
-    body = st.container(key="page")
-    if "phone" not in styles:  # the audience has no chart to draw
-        load_plotly()
-    return body
+    uploads.keep_off_the_disk()
+    recovery.watch(None if "phone" in styles else plotly_address())  # the audience has no chart
+    return st.container(key="page")
 
 
 @cache
@@ -140,13 +141,14 @@ def _slot(name: str) -> tuple[str, str]:
     return name, datasets.identity() if "data" in LINK_KEYS[name] else ""
 
 
-def _menu(name: str, own_settings: address.Settings) -> None:
+def _menu(name: str) -> None:
     with st.sidebar:
         st.header(for_markdown(hosting.setting("TITLE", "fairdash")), anchor=False)
         for other, entry in PAGES.items():
             icon = f":material/{entry.icon}:"
-            settings = own_settings if other == name else _pages_left().get(_slot(other))
-            st.page_link(entry.script, label=other, icon=icon, query_params=settings)
+            settings = _pages_left().get(_slot(other))
+            place = st.container(key="this-page") if other == name else st.sidebar  # see shell.js
+            place.page_link(entry.script, label=other, icon=icon, query_params=settings)
         try:
             st.caption(f"**Ratings to explore**  \n{for_markdown(datasets.origin())}")
         except InputError as error:  # the host's own file cannot be read

@@ -2,20 +2,25 @@
 
 import re
 
+from fairdash.catalogue import KINDS
+
 _RATINGS = "data only.FACTOR"
 _MODEL = "factors by level"
 _BOARD = "order name score group"
 _LABELS = "truth a b"
 _STAKES = "setting cancer flu sentencing bail"
 
+
+def _fields(page: str) -> str:
+    return " ".join({key for kind in KINDS[page] for key in kind.model_fields} - {"where"})
+
+
 LINK_KEYS = {
     page: keys.split()
     for page, keys in {
         "Findings": "",
-        "Preferences": f"{_RATINGS} view measure cut columns rows panels cell printed across a b "
-        "bars by",
-        "Comparisons": f"{_RATINGS} view alpha {_MODEL} detail tables factor pairs a b setting "
-        "numbers",
+        "Preferences": f"{_RATINGS} view cell {_fields('Preferences')}",
+        "Comparisons": f"{_RATINGS} view detail tables {_fields('Comparisons')}",
         "Playground": f"source scenario split grades advantage awards {_BOARD} tab metric bound "
         "sort",
         "Notions": f"view example {_LABELS} error_rate {_STAKES} runs run notion set threshold",

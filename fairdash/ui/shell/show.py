@@ -1,7 +1,7 @@
 """Puts charts, tables and sentences on the page, escaped and labelled with their origin."""
 
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from html import escape
 from mimetypes import guess_type
 from typing import Literal
@@ -9,7 +9,6 @@ from typing import Literal
 import pandas as pd
 import streamlit as st
 
-from fairdash import hosting
 from fairdash.charts.chart import Chart
 from fairdash.escaping import for_markdown
 from fairdash.origin import Kind, Origin
@@ -35,9 +34,11 @@ def badge(kind: Kind) -> str:
     return f":{_BADGES[kind]}-badge[{kind}]"
 
 
-def chart(drawn: Chart, key: str, on_pick: Callable[[int], None] | None = None) -> None:
+def chart(
+    drawn: Chart, key: str, on_pick: Callable[[int], None] | None = None, chosen: int = 0
+) -> None:
     """`on_pick` gets the index of the point that was clicked, or chosen by keyboard."""
-    if chart_element(drawn, key, on_pick):
+    if chart_element(drawn, key, on_pick, chosen):
         table(drawn.table, drawn.origin, key)
 
 
@@ -62,7 +63,7 @@ def table(frame: pd.DataFrame, origin: Origin, key: str) -> None:
             placeholder="–",
             alt=key.replace("-", " "),
         )
-        source_line(frame, origin, key)
+        _source_line(frame, origin, key)
 
 
 def small_table(columns: Mapping[str, Iterable[object]], alt: str) -> None:
@@ -83,11 +84,15 @@ def sentences(lines: Iterable[str]) -> None:
 
 
 def prose(sentence: str) -> str:
-    """Markdown, in which "p = 0.01" stays on one line."""
-    return re.sub(r" (\\[=<]) ", "\u00a0\\1\u00a0", for_markdown(sentence))
+    """Markdown, in which "p = 0.01" stays on one line, and an opening "Published:" is a badge."""
+    text = re.sub(r" (\\[=<]) ", "\u00a0\\1\u00a0", for_markdown(sentence))
+    for kind in _BADGES:
+        if sentence.startswith(f"{kind}: "):
+            return badge(kind) + text.removeprefix(f"{kind}\\:")
+    return text
 
 
-def warnings(lines: list[str]) -> None:
+def warnings(lines: Sequence[str]) -> None:
     for line in lines[:_WARNINGS_SHOWN]:
         st.warning(for_markdown(line))
     if lines[_WARNINGS_SHOWN:]:
@@ -105,7 +110,7 @@ def download(
     def content() -> bytes:
         return to_csv(frame if isinstance(frame, pd.DataFrame) else frame(), origin)
 
-    file_button(label, content, f"{origin.kind.lower()}-{key}.csv")
+    file_button(label, content, f"{origin.file_name(key)}.csv")
 
 
 def file_button(
@@ -124,15 +129,7 @@ def file_button(
     )
 
 
-def source_line(frame: pd.DataFrame, origin: Origin, key: str) -> None:
+def _source_line(frame: pd.DataFrame, origin: Origin, key: str) -> None:
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
         st.caption(for_markdown(origin))
         download(frame, origin, key)
-
-
-def uploads_allowed() -> bool:
-    if hosting.is_off("UPLOADS"):
-        st.info(
-            "Uploads are switched off on this server. Run fairdash yourself to use your own files."
-        )
-    return not hosting.is_off("UPLOADS")

@@ -1,55 +1,38 @@
 """Buttons for what a reader takes away: a report, the data, and an analysis to repeat."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 
 import streamlit as st
 
-from fairdash.errors import InputError
-from fairdash.ratings.design import usable_factors
+from fairdash.analyses.analysis import Result
 from fairdash.ratings.table import Ratings
 from fairdash.report.bundle import data_bundle
-from fairdash.report.reproduce import Recipe
 from fairdash.ui.shell import show
 
 
 def report_button(
-    ratings: Ratings | None = None,
-    factors: Sequence[str] | None = None,
-    by: str | None = None,
-    alpha: float = 0.05,
+    make: Callable[[], str], label: str = "A report to share", name: str = ""
 ) -> None:
-    """On the ratings, or else on the published findings."""
+    file = "-".join(filter(None, [name, "report.html"]))
+    show.file_button(label, make, file, help="One HTML file that works offline.")
 
-    def build() -> str:
-        from fairdash.report.contents import findings_report, ratings_report
 
-        return findings_report() if ratings is None else ratings_report(ratings, factors, by, alpha)
+def data_button(ratings: Ratings, result: Result | None = None, key: str = "ratings") -> None:
+    label = "These ratings and both scripts" if result else "The table with a README"
+    show.file_button(
+        label, lambda: data_bundle(ratings, result), f"{ratings.origin.file_name(key)}.zip"
+    )
 
-    try:
-        if ratings is not None:
-            usable_factors(ratings)
-    except InputError:
+
+def reproduction(result: Result, key: str) -> None:
+    if not result.methods:
         return
-    show.file_button(
-        "A report to share", build, "report.html", help="One HTML file that works offline."
-    )
-
-
-def data_button(ratings: Ratings, recipe: Recipe | None = None, key: str = "ratings") -> None:
-    label = "These ratings and both scripts" if recipe else "The table with a README"
-    show.file_button(
-        label, lambda: data_bundle(ratings, recipe), f"{ratings.origin.kind.lower()}-{key}.zip"
-    )
-
-
-def reproduction(ratings: Ratings, recipe_of: Callable[[], Recipe], key: str) -> None:
-    section = st.expander(
-        "A methods paragraph, and Python and R code", key=f"recipe:{key}", on_change="rerun"
-    )
+    label = "A methods paragraph" + ", and Python and R code" * bool(result.scripts)
+    section = st.expander(label, key=f"recipe:{key}", on_change="rerun")
     if section.open:
         with section:
-            recipe = recipe_of()
-            st.code(recipe.methods, language=None, wrap_lines=True)
-            data_button(ratings, recipe, key)
-            st.code(recipe.python, "python")
-            st.code(recipe.r, "r")
+            st.code(result.methods, language=None, wrap_lines=True)
+            if result.scripts:
+                data_button(result.ratings, result, key)
+                st.code(result.scripts.python, "python")
+                st.code(result.scripts.r, "r", height=400)

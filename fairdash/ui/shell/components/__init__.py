@@ -1,6 +1,6 @@
 """Controls that Streamlit lacks. Each is a script and maybe a style sheet, with no build step."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -12,13 +12,14 @@ _HERE = Path(__file__).parent
 
 def mount(
     name: str, *, needs: Sequence[Path] = (), isolated: bool = True, **arguments: Any
-) -> None:
+) -> Mapping[str, Any]:
     script = "".join(map(_source, [_HERE / "dom.js", *needs, _HERE / f"{name}.js"]))
     # Registered on each run, because a registry lasts only as long as its Streamlit runtime.
     component = st.components.v2.component(
         name, js=script, css=_source(_HERE / f"{name}.css") or None, isolate_styles=isolated
     )
-    component(**arguments)
+    state: Mapping[str, Any] = component(**arguments)
+    return state
 
 
 @cache

@@ -1,6 +1,7 @@
 // Streamlit's own chart element starts afresh on every change and draws two or three times. This one
 // keeps its plot, and leaves plotly to redraw what differs.
 const charts = new WeakMap();
+const NO_LIBRARY = "The chart cannot be drawn, as plotly.js did not load. Reload the page, or open the table below.";
 
 export default function ({ parentElement, data, setStateValue, setTriggerValue }) {
   if (!charts.has(parentElement)) charts.set(parentElement, createChart(parentElement));
@@ -15,18 +16,14 @@ function createChart(root) {
   const [title, badge] = [add(heading, "span", ""), add(heading, "span", "")];
   const subtitle = add(box, "p", "");
   const frame = add(box, "div", "frame");
-  const waiting = add(frame, "div", "waiting", "Still loading the chart. If it does not come, reload, or open its table.");
+  const waiting = add(frame, "div", "loading", "Still loading the chart.");
   const plot = add(frame, "div", "plot");
   const footer = add(box, "figcaption", "");
   const source = add(footer, "span", "");
   const tableButton = add(footer, "button", "", "Table");
   tableButton.onclick = () => tell.showTable(!data.table);
-  for (const format of ["PNG", "SVG"]) {
-    const button = add(footer, "button", "", format);
-    button.ariaLabel = `Save as ${format}`;
-    button.onclick = () => savePicture(plot, data, format, look().paper, look().ink);
-  }
-  const picker = pickByKeyboard(frame, plot, add(box, "div", "unseen"), (at) => tell.pick(at));
+  addSaving(footer, () => data);
+  const picker = pickByKeyboard(frame, plot, add(box, "div", "unseen"), pick);
   let data, tell, drawn = "", timer;
 
   function update(newData, newTell) {
@@ -38,20 +35,28 @@ function createChart(root) {
     setText(badge, data.kind);
     badge.className = `origin ${data.kind}`;
     setText(subtitle, data.pickable ? `${data.subtitle} Click to choose one.` : data.subtitle);
-    setText(source, data.source);
+    setText(source, data.label);
     tableButton.ariaExpanded = data.table;
     box.classList.toggle("with-table", data.table);
     frame.ariaLabel = `${data.title}. ${data.subtitle}`;
     frame.style.height = `${data.height / 16}rem`;
-    picker.update(data.pickable, data.chosen ?? 0);
+    picker.update(data.pickable, data.chosen);
     schedule();
+  }
+
+  // On a narrow screen, what is said of the chosen point lies below the chart.
+  function pick(at) {
+    tell.pick(at);
+    const panel = document.querySelector(".st-key-chosen");
+    if (panel?.getBoundingClientRect().top > innerHeight - 120) panel.scrollIntoView({ block: "nearest", behavior: "smooth" });
   }
 
   // What is on the screen comes first; the rest is drawn once the page has had time to answer.
   function schedule() {
     clearTimeout(timer);
     const { top, bottom } = frame.getBoundingClientRect();
-    if (!window.Plotly) timer = setTimeout(schedule, 20);
+    if (!data) return;
+    if (!window.Plotly) loadPlotly(data.library).then(schedule, () => Object.assign(waiting, { textContent: NO_LIBRARY, role: "alert" }));
     else if (top < innerHeight && bottom > 0) draw();
     else timer = setTimeout(() => (window.requestIdleCallback ?? setTimeout)(draw), 300);
   }
@@ -61,7 +66,7 @@ function createChart(root) {
     const [paper, ink] = ["background", "text"].map((part) => style.getPropertyValue(`--st-${part}-color`));
     // A chart grows with the page's type, as on a projector.
     const zoom = parseFloat(getComputedStyle(document.documentElement).fontSize) / 16;
-    return { font: style.fontFamily, paper, ink, zoom, width: Math.floor(frame.clientWidth / zoom) };
+    return { font: style.fontFamily, paper, ink, zoom, chosen: data.pickable ? data.chosen : null, width: Math.floor(frame.clientWidth / zoom) };
   }
 
   function draw() {
@@ -71,7 +76,7 @@ function createChart(root) {
     plot.style.transform = now.zoom === 1 ? "" : `scale(${now.zoom})`;
     waiting.remove();
     drawFigure(plot, JSON.parse(data.figure), now);
-    if (!drawn) plot.on("plotly_click", ({ points }) => data.pickable && tell.pick(points[0].pointIndex));
+    if (!drawn) plot.on("plotly_click", ({ points }) => data.pickable && pick(points[0].pointIndex));
     drawn = wanted;
   }
 

@@ -1,22 +1,27 @@
 """A chart on the page: its point, its figure, its source, and buttons for its table and picture."""
 
 from collections.abc import Callable
-from functools import cache
 from pathlib import Path
 
-import plotly.graph_objects as go
+import plotly
 import streamlit as st
+from streamlit.components.v1 import declare_component
 
 from fairdash.charts.chart import SCRIPTS, Chart
+from fairdash.locations import plotly_script
 from fairdash.ui.shell.components import mount
 
 
-def load_plotly() -> None:
-    """An empty, hidden chart makes Streamlit fetch its plotly.js, which ours then draw with."""
-    st.plotly_chart(_empty_figure(), key="plotly", alt="Empty")
+@st.cache_resource(show_spinner=False)
+def plotly_address() -> str:
+    """Declaring a folder as a component is how Streamlit is asked to serve its files."""
+    folder = declare_component("plotly", path=plotly_script().parent)
+    return f"component/{folder.name}/{plotly_script().name}?v={plotly.__version__}"
 
 
-def chart_element(drawn: Chart, key: str, on_pick: Callable[[int], None] | None = None) -> bool:
+def chart_element(
+    drawn: Chart, key: str, on_pick: Callable[[int], None] | None, chosen: int
+) -> bool:
     """Returns whether the reader has asked for the table."""
     key = f"chart:{key}"
 
@@ -32,7 +37,9 @@ def chart_element(drawn: Chart, key: str, on_pick: Callable[[int], None] | None 
         "figure": drawn.figure_json,
         "height": drawn.figure["layout"]["height"],
         "pickable": on_pick is not None,
-        "chosen": drawn.chosen,
+        "chosen": chosen,
+        "label": str(drawn.origin),
+        "library": plotly_address(),
         "table": wants_table,
     }
     mount(
@@ -45,8 +52,3 @@ def chart_element(drawn: Chart, key: str, on_pick: Callable[[int], None] | None 
         on_table_change=lambda: None,
     )
     return wants_table
-
-
-@cache
-def _empty_figure() -> go.Figure:
-    return go.Figure({"data": [{}], "layout": {"template": {}}}, _validate=False)

@@ -14,3 +14,15 @@ function setText(element, text) {
 function whenRemoved(element, cleanUp) {
   return () => setTimeout(() => element.isConnected || cleanUp());
 }
+
+// From losing the server until the page has been run again; see shell.js.
+const isWaiting = () => document.documentElement.classList.contains("waiting");
+
+// `path` is from the server's root, which Streamlit's own script gives away under any prefix.
+function loadPlotly(path) {
+  return (window.fairdashPlotly ??= new Promise((onload, fail) => {
+    const src = new URL(`../../${path}`, document.querySelector("script[src*='static/js/']").src);
+    const onerror = () => fail((window.fairdashPlotly = null));
+    document.head.append(Object.assign(document.createElement("script"), { src, onload, onerror }));
+  }));
+}

@@ -1,7 +1,12 @@
 """Every point of the scale: diverging bars for many cells, and columns for one."""
 
+from typing import Self
+
 import numpy as np
 
+from fairdash.analyses.analysis import Analysis, Result
+from fairdash.analyses.form import Form
+from fairdash.analyses.shares.quantity import Quantity, ask_cut, headline
 from fairdash.charts.chart import (
     Chart,
     Spec,
@@ -11,17 +16,45 @@ from fairdash.charts.chart import (
     labelled_axis,
     reference_line,
 )
+from fairdash.charts.pairs import letters_trace
 from fairdash.charts.palette import DIVERGING, blend, ink_on
 from fairdash.charts.rows import stack
 from fairdash.escaping import for_plotly
 from fairdash.ratings.codes import code_and_label
-from fairdash.ratings.design import described_levels
+from fairdash.ratings.design import default_factors, described_levels, usable_factors
+from fairdash.ratings.table import Ratings
 from fairdash.stats.summaries import distribution, summarise
-from fairdash.wording.numbers import counted, percent
-from fairdash.wording.preferences import Quantity, extremes, sample_size
+from fairdash.wording.numbers import counted, percent, sample_size
 
 
-def diverging_bars(share: Quantity, bars: str, panels: str | None) -> Chart:
+class Distribution(Analysis):
+    view, label = "distribution", "All answers"
+
+    bars: str
+    by: str | None = None  # the panels
+    cut: int
+
+    @classmethod
+    def ask(cls, form: Form) -> Self:
+        factors = usable_factors(form.ratings)
+        bars = form.one("Bars", "bars", factors, default_factors(form.ratings)[0])
+        panels = form.optional("Panels", "by", [f for f in factors if f != bars])
+        return cls(where=form.filters, bars=bars, by=panels, cut=ask_cut(form))
+
+    def answer(self, ratings: Ratings) -> Result:
+        factors = [factor for factor in (self.by, self.bars) if factor]
+        share = Quantity(ratings.complete(factors), "share", self.cut)
+        cells = summarise(share.ratings, factors, "share", self.cut)
+        title = headline(share, cells, factors, {self.bars: "panels"})
+        return Result(
+            title,
+            share.ratings,
+            lambda: _diverging_bars(share, self.bars, self.by, title),
+            share.ratings.set_aside,
+        )
+
+
+def _diverging_bars(share: Quantity, bars: str, panels: str | None, title: str) -> Chart:
     """Ratings below the cut run to the left of zero, and the rest to the right."""
     ratings, points = share.ratings, len(share.ratings.scale)
     table = distribution(ratings, [factor for factor in (panels, bars) if factor])
@@ -53,9 +86,11 @@ def diverging_bars(share: Quantity, bars: str, panels: str | None) -> Chart:
         for at, (label, colour) in enumerate(zip(ratings.scale, _colours(share), strict=True))
     ]
     ticks = np.linspace(-1, 1, 5)
-    left, right = starts.min() - 0.02, (starts + shares).max() + 0.02
+    left, right = starts.min() - 0.02, (starts + shares).max() + 0.2
+    totals = counts[:, share.cut - 1 :].sum(axis=1) / counts.sum(axis=1)
+    ends = letters_trace(totals.tolist(), rows.places, map(percent, totals))
     drawn = figure(
-        [*traces, rows.heading_trace(left)],
+        [*traces, ends, rows.heading_trace(left)],
         height=90 + rows.lines * (28 if rows.lines > 8 else 44),
         barmode="overlay",
         showlegend=points <= 12,
@@ -68,9 +103,11 @@ def diverging_bars(share: Quantity, bars: str, panels: str | None) -> Chart:
         shapes=[reference_line(0)],
         uniformtext={"mode": "hide", "minsize": 10},
     )
-    title = extremes(share, summarise(ratings, [bars], "share", share.cut), bars)
-    subtitle = f"Every answer, by {bars}. Right of the line: {share.rated}."
-    return Chart(title, subtitle, drawn, table, ratings.origin)
+    size = sample_size(len(ratings), ratings.participants)
+    subtitle = f"Every answer, by {bars}. Right of the line: {share.rated}. {size}."
+    return Chart(
+        title, subtitle, drawn, table.assign(share_from_cut=totals.repeat(points)), share.origin
+    )
 
 
 def cell_columns(share: Quantity, name: str) -> Chart:

@@ -1,0 +1,1 @@
+"""Questions put to ratings, a module or folder for each kind. None knows the papers."""

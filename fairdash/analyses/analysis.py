@@ -1,0 +1,108 @@
+"""An `Analysis` is a question put to ratings. Pages, commands and reports render its `Result`."""
+
+from abc import abstractmethod
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, ClassVar, Self
+
+from pydantic import BaseModel, ConfigDict
+
+from fairdash.analyses.form import NONE, Form
+from fairdash.analyses.scripts import Scripts
+from fairdash.charts.chart import Chart, Listing
+from fairdash.errors import InputError
+from fairdash.ratings.design import FEW_PEOPLE
+from fairdash.ratings.table import Ratings
+from fairdash.wording.numbers import counted
+
+
+class OtherDesign(InputError):
+    """This kind of analysis is for another design than these ratings have."""
+
+
+@dataclass(frozen=True, eq=False)
+class Detail:
+    """A further chart or table, which is made when it is first looked at."""
+
+    label: str
+    make: Callable[[], Chart | Listing]
+
+    @cached_property
+    def content(self) -> Chart | Listing:
+        return self.make()
+
+
+@dataclass(frozen=True, eq=False)
+class Picks:
+    """The points of a chart that a reader can choose, each with a key for links and a result."""
+
+    keys: Sequence[str]
+    first: int
+    result: Callable[[int], "Result"]
+
+
+@dataclass(frozen=True, eq=False)
+class Result:
+    """All that is said of one analysis. The text is plain."""
+
+    headline: str
+    ratings: Ratings  # those that were analysed
+    draw: Callable[[], Chart] | None = None
+    warnings: Sequence[str] = ()
+    sentences: Sequence[str] = ()
+    small_print: str = ""
+    details: Mapping[str, Detail] = field(default_factory=dict)  # by their key in links
+    parts: Mapping[str, "Result"] = field(default_factory=dict)  # by their heading
+    picks: Picks | None = None
+    methods: str = ""
+    scripts: Scripts | None = None
+    data: Callable[[], dict[str, Any]] = dict  # for JSON
+
+    @cached_property
+    def chart(self) -> Chart | None:
+        return self.draw() if self.draw else None
+
+
+class Analysis(BaseModel):
+    """Each field is a key of its link. A new kind subclasses this, and joins `catalogue.py`."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
+    view: ClassVar[str]  # its own key in links
+    label: ClassVar[str]
+    explanation: ClassVar[str | None] = None
+    takes_filters: ClassVar[bool] = True
+
+    where: Mapping[str, Sequence[str]] = {}
+
+    @classmethod
+    @abstractmethod
+    def ask(cls, form: Form) -> Self:
+        """The analysis that the form's answers describe."""
+
+    @abstractmethod
+    def answer(self, ratings: Ratings) -> Result:
+        """`ratings` are already filtered."""
+
+    @property
+    def heading(self) -> str:
+        return self.label
+
+    def run(self, ratings: Ratings) -> Result:
+        return self.answer(ratings.where(**self.where))
+
+    def link(self) -> dict[str, list[str]]:
+        """The settings that open this analysis on its page."""
+        settings = {f"only.{factor}": list(levels) for factor, levels in self.where.items()}
+        for key, value in self.model_dump(exclude={"where"}, exclude_unset=True).items():
+            value = (
+                NONE if value is None else str(value).lower() if isinstance(value, bool) else value
+            )
+            settings[key] = list(map(str, value if isinstance(value, list | tuple) else [value]))
+        return {"view": [self.view], **settings}
+
+
+def with_caveat(headline: str, people: int, place: str = "a cell") -> str:
+    """`people` is the fewest behind any number that the headline rests on."""
+    few = f" (only {counted(people, 'person', 'people')} in {place})"
+    return headline + few * bool(people < FEW_PEOPLE)

@@ -1,0 +1,1 @@
+"""Shares, means and medians by cell: the views of the Preferences page."""

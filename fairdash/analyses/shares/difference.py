@@ -1,0 +1,84 @@
+"""One level minus another, in every cell of a heatmap."""
+
+from dataclasses import replace
+from typing import Self
+
+import pandas as pd
+
+from fairdash.analyses.analysis import with_caveat
+from fairdash.analyses.form import Form
+from fairdash.analyses.shares.heatmap import Heatmap
+from fairdash.analyses.shares.quantity import Cell, Quantity
+from fairdash.charts.heatmap import Tile
+from fairdash.charts.palette import DIVERGING
+from fairdash.errors import InputError
+from fairdash.ratings.design import design_factors, determines, usable_factors
+from fairdash.ratings.table import Ratings
+from fairdash.stats.summaries import difference
+from fairdash.wording.labels import brief
+from fairdash.wording.numbers import counted
+
+
+class Difference(Heatmap):
+    view, label = "difference", "Difference"
+
+    across: str
+    a: str
+    b: str
+
+    @classmethod
+    def ask(cls, form: Form) -> Self:
+        ratings, factors = form.ratings, usable_factors(form.ratings)
+        if len(factors) < 2:
+            raise InputError("A difference needs two factors: one to subtract and one to lay out.")
+        kinds = design_factors(ratings)
+        smallest = min(
+            factors,
+            key=lambda f: (f not in kinds, kinds.get(f) != "within", len(ratings.levels(f))),
+        )
+        resets = ["a", "b", "rows", "columns", "panels", "cell"]
+        across = form.one("Difference in", "across", factors, smallest, resets=resets)
+        a, b = form.pair(across, "minus")
+        # A factor that fixes the level would leave no cell with both sides.
+        if not (others := [f for f in factors if not determines(ratings, f, across)]):
+            raise InputError(
+                f"Every other factor goes with one level of “{across}”. Choose another."
+            )
+        return cls(across=across, a=a, b=b, **cls.ask_grid(form, others))
+
+    def quantity(self, ratings: Ratings) -> Quantity:
+        both = ratings.complete([self.across]).where(**{self.across: [self.a, self.b]})
+        return replace(super().quantity(both), pair=(self.a, self.b))
+
+    def cells(self, quantity: Quantity) -> pd.DataFrame:
+        factors, pair = self.layout.factors, (self.a, self.b)
+        return difference(quantity.ratings, factors, self.measure, quantity.cut, self.across, pair)
+
+    def words(self, quantity: Quantity, table: pd.DataFrame) -> tuple[str, str]:
+        a, b = brief([self.a, self.b]).values()
+        signs = [quantity.short(value)[0] for value in table["estimate"]]
+        title = (
+            f"The {quantity.what} is higher under “{a}” than under “{b}” in {signs.count('+')} of "
+            f"{counted(len(table), 'cell')}, and lower in {signs.count('−')}"
+        )
+        people = table[["participants_a", "participants_b"]].to_numpy().min()
+        key = "* marks a 95% interval that excludes zero, which chance does to 1 in 20."
+        unit = "In percentage points. " * (self.measure == "share")
+        simulated = " These ratings are simulated, so none is a finding."
+        key += simulated * (quantity.ratings.origin.kind == "Simulated")
+        return with_caveat(title, people, "one side of a cell"), unit + key
+
+    def tile(self, quantity: Quantity, name: str, cell: Cell) -> Tile:
+        tile, clear = super().tile(quantity, name, cell), cell["low"] > 0 or cell["high"] < 0
+        return replace(tile, label=f"{tile.label}*", bold=True) if clear else tile
+
+    def colours(self, quantity: Quantity, table: pd.DataFrame) -> tuple[list[str], float, float]:
+        _, low, high = super().colours(quantity, table)
+        # A floor on the range keeps trifling differences pale.
+        reach = max(float(table["estimate"].abs().max()), 0.3 * (high - low))
+        return DIVERGING, -reach, reach
+
+    def sides(self, cell: Ratings) -> dict[str, Ratings]:
+        return {
+            f"{self.across}: {side}": cell.where(**{self.across: side}) for side in (self.a, self.b)
+        }

@@ -1,0 +1,30 @@
+"""The flags that say what to analyse, which `analyze` and `report` share."""
+
+import argparse
+
+from fairdash.cli.file_options import add_file_options, comma_list, file_options
+from fairdash.errors import InputError
+from fairdash.ratings.reading import read_ratings
+from fairdash.ratings.table import Ratings
+
+
+def add_analysis_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--factors", type=comma_list, metavar="A,B", help="1 to 3; default: the design's"
+    )
+    parser.add_argument("--by", metavar="FACTOR", help="analyse each of its levels in turn")
+    parser.add_argument(
+        "--where", action="append", default=[], metavar="FACTOR=A,B", help="keep only these levels"
+    )
+    parser.add_argument("--alpha", type=float, default=0.05, help="default: 0.05")
+    add_file_options(parser)
+
+
+def chosen_ratings(options: argparse.Namespace) -> Ratings:
+    ratings = read_ratings(options.file, **file_options(options))
+    for condition in options.where:
+        factor, equals, levels = condition.partition("=")
+        if not equals:
+            raise InputError(f"--where takes FACTOR=LEVEL, such as condition=7, not “{condition}”.")
+        ratings = ratings.where(**{factor.strip(): comma_list(levels)})
+    return ratings

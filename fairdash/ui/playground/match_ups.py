@@ -1,0 +1,29 @@
+"""The study's NDKL-fair rankings of these students against its ARP-fair ones."""
+
+import streamlit as st
+
+from fairdash.studies.charts.findings import match_up_dots
+from fairdash.studies.evidence import match_ups
+from fairdash.studies.scenarios import Scenario
+from fairdash.ui.shell import show
+
+
+def match_ups_tab(preset: Scenario | None) -> None:
+    if preset is None:
+        st.info("Match-ups are of the study's own students. Press Reset to get them back.")
+        return
+    every = match_ups()
+    version = [preset.split, preset.grades, preset.groups]
+    here = every[(every[["split", "grades", "groups"]] == version).all(axis=1)]
+    if here.empty:
+        st.info("The paper prints no match-up for this version. Try other grades or groups.")
+        return
+    show.chart(match_up_dots(every, here), "match-ups")
+    first, columns = here.iloc[0], dict[str, list[str]]()
+    for metric in ("ndkl", "arp"):
+        name, advantage = first[f"{metric}_ranking"], first[f"{metric}_advantage"]
+        ranking = Scenario(name, preset.split, preset.grades, advantage).ranking
+        people = zip(ranking.groups, ranking.scores, strict=True)
+        columns[f"{name} ({advantage})"] = [f"{group}, grade {score:g}" for group, score in people]
+    st.markdown("**The first match-up, side by side.** The grades are made up.")
+    show.small_table(columns, "The two rankings, top first")

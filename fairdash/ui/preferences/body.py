@@ -1,0 +1,43 @@
+"""The shell's explorer, with what helps a reader of the 2024 study's heatmap."""
+
+import streamlit as st
+
+from fairdash.analyses.analysis import Result
+from fairdash.studies.recognition import judged_scenarios
+from fairdash.studies.scenarios import SCENARIOS
+from fairdash.studies.wording.glossary import STUDY_TERMS
+from fairdash.ui.playground.ranking_tables import judged_ranking
+from fairdash.ui.shell import datasets, show
+from fairdash.ui.shell.explorer import explore
+from fairdash.wording.glossary import GLOSSARY
+
+
+def body() -> None:
+    explore("Preferences", _introduce, _ranking_judged)
+    with st.expander("How to read this"):
+        known = GLOSSARY | (STUDY_TERMS if _has_the_studys_scenarios() else {})
+        terms = [*map(str.capitalize, datasets.active().factors), "Cell", "Interval"]
+        show.sentences(f"{term}: {known[term]}" for term in terms if term in known)
+
+
+def _has_the_studys_scenarios() -> bool:
+    ratings = datasets.active()
+    return "scenario" in ratings.factors and set(ratings.levels("scenario")) == set(SCENARIOS)
+
+
+def _introduce() -> None:
+    if _has_the_studys_scenarios():
+        st.caption(
+            " ".join(f"**{term}:** {STUDY_TERMS[term]}" for term in ("Scenario", "Advantage"))
+        )
+
+
+def _ranking_judged(cell: Result) -> None:
+    found = judged_scenarios(cell.ratings)
+    if len(found) == 1:
+        judged_ranking(found[0])
+    elif found:
+        st.caption(
+            f"This cell pools {len(found)} rankings. To see one, take the heatmap by scenario, "
+            "condition and advantage."
+        )

@@ -1,0 +1,113 @@
+"""A page of analyses: choose a kind, answer its form, and see the result. It knows no one kind."""
+
+from collections.abc import Callable
+from contextlib import nullcontext
+
+import streamlit as st
+
+from fairdash.analyses.analysis import OtherDesign, Picks, Result
+from fairdash.catalogue import KINDS
+from fairdash.charts.chart import Chart
+from fairdash.escaping import for_markdown
+from fairdash.report.page import results_report
+from fairdash.ui.shell import address, controls, datasets, frame, show, takeaway
+from fairdash.ui.shell.page_form import PageForm
+from fairdash.wording.numbers import counted
+
+Beside = Callable[[Result], object]
+
+
+def explore(page: str, intro: Callable[[], object] = str, about_pick: Beside = bool) -> None:
+    """`intro` draws above the result, and `about_pick` under the point that is chosen."""
+    datasets.follow_link()
+    ratings, kinds = datasets.active(), {kind.view: kind for kind in KINDS[page]}
+    bar = st.container(horizontal=True, vertical_alignment="bottom")
+    with bar:
+        labels = {view: kind.label for view, kind in kinds.items()}
+        kind = kinds[controls.segments("View", "view", labels, show_label=False, resets=["cell"])]
+    form = PageForm(ratings, bar)
+    try:
+        with form.filtering() if kind.takes_filters else nullcontext():
+            analysis = kind.ask(form)
+    except OtherDesign as error:
+        st.info(for_markdown(error))
+        frame.link(page, "See it with the sample", {"data": datasets.SAMPLE, "view": kind.view})
+        return
+    intro()
+    result = datasets.remembered(repr(analysis), lambda: analysis.run(ratings))
+    shown = {analysis.heading: result}
+    if result.picks:
+        shown["The chosen cell"] = _chart_and_pick(result, result.picks, kind.view, about_pick)
+    else:
+        _summary(result, kind.view, kind.explanation)
+    takeaway.reproduction(result, kind.view)
+    for at, (name, part) in enumerate(result.parts.items()):
+        warned = f" ({counted(len(part.warnings), 'warning')})" * bool(part.warnings)
+        label, key = for_markdown(f"{name}: {part.headline}{warned}"), f"{kind.view}-{at + 1}"
+        section = st.expander(label, expanded=at == 0, key=f"part:{key}", on_change="rerun")
+        if section.open:
+            with section:
+                _summary(part, key, kind.explanation)
+                takeaway.reproduction(part, key)
+    opened = _details(result, kind.view)
+    takeaway.report_button(
+        lambda: results_report(result.ratings, shown, opened),
+        "A report of this view",
+        result.ratings.origin.file_name(kind.view),
+    )
+
+
+def _summary(result: Result, key: str, explanation: str | None) -> None:
+    show.warnings(result.warnings)
+    left, right = st.columns([7, 3], gap="medium") if result.sentences else [st.container()] * 2
+    with left:
+        if result.chart:
+            show.chart(result.chart, key)
+        else:
+            st.subheader(for_markdown(result.headline), anchor=False)
+    with right:
+        if result.sentences:
+            st.subheader(
+                f"What it finds {show.badge(result.ratings.origin.kind)}",
+                anchor=False,
+                help=explanation,
+            )
+            show.sentences(result.sentences)
+        if result.small_print:
+            st.caption(for_markdown(result.small_print))
+
+
+def _chart_and_pick(result: Result, picks: Picks, key: str, about_pick: Beside) -> Result:
+    show.warnings(result.warnings)
+    at = picks.keys.index(controls.setting("cell", picks.keys, picks.keys[picks.first]))
+    picked = picks.result(at)
+    left, right = st.columns([7, 3], gap="medium")
+    with left:
+        if result.chart:
+            show.chart(
+                result.chart, key, lambda point: address.change("cell", [picks.keys[point]]), at
+            )
+    with right, st.container(border=True, key="chosen"):
+        lines = [f"**{for_markdown(picked.headline)}**", *map(show.prose, picked.sentences)]
+        st.markdown("  \n".join([":small[The chosen cell]", *lines]))
+        for number, part in enumerate(picked.parts.values(), 1):
+            if part.chart:
+                show.chart(part.chart, f"cell-{number}")
+        about_pick(picked)
+    return picked
+
+
+def _details(result: Result, view: str) -> str | None:
+    labels = {key: detail.label for key, detail in result.details.items()}
+    if not labels:
+        return None
+    key = controls.segments(
+        *(("All together", "tables") if result.parts else ("In detail", "detail")), labels
+    )
+    content = result.details[key].content
+    if isinstance(content, Chart):
+        show.chart(content, f"{view}-{key}")
+    else:
+        st.caption(for_markdown(content.note))
+        show.table(content.table, content.origin, f"{view}-{key}")
+    return key

@@ -1,0 +1,97 @@
+"""Draws a control for each question that an analysis asks, and the filter menu."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from fairdash.analyses.form import Form, Options
+from fairdash.escaping import for_markdown
+from fairdash.ratings.design import too_many_levels, usable_factors
+from fairdash.ratings.table import Ratings
+from fairdash.ui.shell import address, controls
+from fairdash.wording.glossary import GLOSSARY
+
+
+class PageForm(Form):
+    """Menus and switches go in `bar`, and the other controls in a row below it."""
+
+    def __init__(self, ratings: Ratings, bar: DeltaGenerator) -> None:
+        super().__init__(ratings)
+        self._bar = bar
+        self._places = {"": st.container(horizontal=True, vertical_alignment="bottom")}
+
+    def one(
+        self,
+        label: str,
+        key: str,
+        options: Options,
+        default: str | None = None,
+        *,
+        menu: str = "",
+        buttons: bool = False,
+        resets: Sequence[str] = (),
+        help: str | None = None,
+    ) -> str:
+        with self._place(menu):
+            if buttons:
+                return controls.segments(label, key, options, default, help=help, resets=resets)
+            longest = max(map(len, options.values() if isinstance(options, Mapping) else options))
+            width = min(max(150, 8 * longest + 50), 290)
+            return controls.select(
+                label, key, options, default, width=width, help=help, resets=resets
+            )
+
+    def several(
+        self, label: str, key: str, options: Sequence[str], default: Sequence[str], most: int
+    ) -> list[str]:
+        with self._place(""):
+            return controls.select_many(
+                label,
+                key,
+                options,
+                default,
+                most=most,
+                width=340,
+                placeholder=f"Up to {most}",
+                help=GLOSSARY["Factor"],
+            )
+
+    def switch(self, label: str, key: str) -> bool:
+        with self._bar.container(
+            height=40, border=False, width="content", vertical_alignment="center"
+        ):
+            return controls.toggle(label, key)
+
+    def given(self, key: str) -> str | None:
+        return "".join(address.get(key)[-1:]) or None
+
+    @contextmanager
+    def filtering(self) -> Iterator[None]:
+        """Reads the filters first. Their menu comes last, even if a question fails."""
+        factors = usable_factors(self.ratings)
+        for key in [key for key in address.current().settings if key.startswith("only.")]:
+            if key.removeprefix("only.") not in factors:
+                address.discard(key)
+        chosen = {f: controls.settings(f"only.{f}", self.ratings.levels(f)) for f in factors}
+        self.filters = {factor: levels for factor, levels in chosen.items() if levels}
+        try:
+            yield
+        finally:
+            # A label that changed would make it another menu, which starts closed.
+            menu = self._bar.popover("Filter", key="filter-menu", on_change="rerun")
+            # A closed menu's controls are left undrawn, as every element slows every click.
+            with menu:
+                for factor in factors if menu.open else []:
+                    controls.select_many(factor, f"only.{factor}", self.ratings.levels(factor))
+            kept = "; ".join(
+                f"{factor}: {', '.join(levels)}" for factor, levels in self.filters.items()
+            )
+            if said := [f"Showing only {kept}."] * bool(kept) + too_many_levels(self.ratings):
+                st.caption(for_markdown(" ".join(said)))
+
+    def _place(self, menu: str) -> DeltaGenerator:
+        if menu not in self._places:
+            self._places[menu] = self._bar.popover(menu)
+        return self._places[menu]

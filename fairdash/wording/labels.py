@@ -1,0 +1,45 @@
+"""Shortens long labels so that no two come out alike."""
+
+import re
+from collections.abc import Callable, Sequence
+from os.path import commonprefix
+
+from fairdash.tables.table import distinct
+
+_HEAD = 10
+
+
+def told_apart(labels: Sequence[str], shorten: Callable[[str], str]) -> list[str]:
+    """Survey items often share a long question, which would be all that shows."""
+    texts = {label: label for label in labels}
+    if len(texts) > 1 and (start := _shared(list(texts))) >= 16:
+        closing = "]" if "[" in labels[0][:start] else ""
+        texts = {label: label[start:].removesuffix(closing) for label in texts}
+    for _ in range(3):
+        alike: dict[str, list[str]] = {}
+        for label, text in texts.items():
+            alike.setdefault(shorten(text), []).append(label)
+        if len(alike) == len(texts):
+            break
+        for group in alike.values():
+            if len(group) > 1 and (start := _shared([texts[label] for label in group])) > _HEAD + 1:
+                texts |= {
+                    label: f"{texts[label][:_HEAD]}…{texts[label][start:]}" for label in group
+                }
+    short = dict(zip(texts, distinct(map(shorten, texts.values())), strict=True))
+    return [short[label] for label in labels]
+
+
+def brief(levels: Sequence[str]) -> dict[str, str]:
+    """Each level as a headline names it."""
+
+    def shorten(text: str) -> str:
+        return text if len(text) <= 60 else f"{text[:60].rpartition(' ')[0] or text[:59]}…"
+
+    short = levels if max(map(len, levels)) <= 60 else told_apart(levels, shorten)
+    return dict(zip(levels, short, strict=True))
+
+
+def _shared(texts: list[str]) -> int:
+    """How much they start with alike, in whole words."""
+    return len(re.sub(r"[^ _\[]*$", "", commonprefix(texts)))  # noqa: RUF071
