@@ -1,13 +1,16 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test lint benchmarks
+.PHONY: run test quick lint benchmarks
 
 run: .venv/.run
 	$(BIN)/fairdash $(ARGS)
 
 test: .venv/.dev
-	$(BIN)/pytest $(ARGS)
+	$(BIN)/pytest -n 2 --dist worksteal $(ARGS)
+
+quick: .venv/.dev
+	$(BIN)/pytest -n 2 --dist worksteal -m 'not slow' tests/unit $(ARGS)
 
 lint: .venv/.dev
 	$(BIN)/ruff check .

@@ -8,6 +8,7 @@ import pandas as pd
 ROOT = Path(__file__).parent.parent
 REFERENCE = ROOT / "tests" / "reference"
 FROM_R = ROOT / "tests" / "r" / "expected"
+CASES = ROOT / "tests" / "cases" / "analysis"
 BALANCED = REFERENCE / "ratings" / "balanced.csv"
 
 

@@ -58,16 +58,14 @@ def scripts(
     )
     heading = f"# {' '.join(ratings.origin.in_full.split())}\n"
     return Scripts(
-        f"""import sys
-
-import fairdash
+        f"""import fairdash
 
 {heading}levels = {{
 {listed}}}
 scale = range({lowest}, {lowest + len(ratings.scale)})
 ratings = fairdash.read_ratings("{DATA_FILE}", scale=scale, factors=list(levels)).in_order(**levels)
 {python}
-sys.stdout.reconfigure(errors="replace")
+
 for name, table in tables.items():
     print(name, table.to_string(index=False, float_format="{{:.6g}}".format), "", sep="\\n")
 """,

@@ -8,8 +8,8 @@ d <- d[complete.cases(d[names(kept)]), ]
 d$rating <- as.integer(d$rating)
 
 show <- function(name, table) {
-  options(width = 10000, max.print = 1e6)
-  cat(name, "\n")
-  if (nrow(table)) print(table, row.names = FALSE, digits = 6)
-  cat("\n")
+  column <- function(heading, values) {
+    format(c(heading, if (is.numeric(values)) sprintf("%.6g", values) else values), justify = "right")
+  }
+  writeLines(c(name, do.call(paste, unname(Map(column, names(table), table))), ""))
 }

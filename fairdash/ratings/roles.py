@@ -11,7 +11,7 @@ from fairdash.ratings.settings import ImportSettings
 from fairdash.tables.export import OWN_COLUMNS
 from fairdash.tables.headers import is_unnamed
 from fairdash.tables.table import Table
-from fairdash.tables.text import as_text
+from fairdash.tables.text import as_text, name_key
 
 
 @dataclass(frozen=True)
@@ -113,7 +113,9 @@ def _proposed(
 def _is_factor(table: Table, at: int) -> bool:
     """ "status" or "date" may be a study's own factor; in a platform's export it is bookkeeping."""
     is_export = bool(table.named(["StartDate", "ResponseId", "submitdate", "Timestamp"]))
-    ours = at in table.named([*OWN_COLUMNS, "rating_label"]) or is_unnamed(table, at)
+    ours = table.keys[at][0] in map(name_key, [*OWN_COLUMNS, "rating_label"]) or is_unnamed(
+        table, at
+    )
     return (
         not ours
         and not (is_export and columns.is_bookkeeping(table, at))

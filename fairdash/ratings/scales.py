@@ -177,7 +177,8 @@ def _codes_of_ends(words: list[str], codes: Mapping[str, float]) -> dict[str, fl
     levels = sorted(set(strength.values()))
     size = len(levels) + len(inner)
     free = [code for code in range(1, size + 1) if code not in inner]
-    if len(levels) < 2 or len(free) != len(levels) or (free[0], free[-1]) != (1, size):
+    fits = len(levels) >= 2 and len(free) == len(levels) and (free[0], free[-1]) == (1, size)
+    if not fits or (0 in levels and 2 * free[levels.index(0)] != size + 1):  # 0 is the middle
         raise UnclearScale(f"The place of {quoted(words)} among the numbers cannot be told.")
     return {word: free[levels.index(strength[word])] for word in words}
 

@@ -132,6 +132,10 @@ def _by_degree(texts: dict[str, str]) -> dict[str, float] | None:
     # "Not at all, slightly, neutral, very" puts neutral above slightly; others put it below.
     one_sided = len(subjects) == 1 and not any(-5.5 < value < 0 for value in values.values())
     neutral_unclear = one_sided and {0, -5.5} <= degrees and bool(degrees & {1, 2})
+    # "Neutral, uncomfortable" may be the low half of a scale, or rise with discomfort.
+    negative = all(re.match("un(?!der|i)|dis", word) for word in positive.values())
+    if negative and one_sided and min(degrees) >= 0 and degrees & {0, PLAIN}:
+        return None
     return None if neutral_unclear or {PLAIN, _UNCLEAR_BESIDE_PLAIN} <= degrees else values
 
 

@@ -17,6 +17,7 @@ from fairdash.tables.text import as_text
 
 MAX_LEVELS = 50
 _FEWEST_PEOPLE = 2
+_FEWEST_FOR_FRIEDMAN = 3
 
 
 @dataclass(frozen=True)
@@ -154,7 +155,7 @@ def _overall_test(means: pd.DataFrame) -> OverallTest | None:
         row = pingouin.kruskal(long, dv="mean", between="level").iloc[0]
         return OverallTest("Kruskal-Wallis", row["H"], int(row["ddof1"]), row["p_unc"], len(long))
     complete = numbered.dropna()
-    if len(complete) < _FEWEST_PEOPLE or (complete.max(axis=1) == complete.min(axis=1)).all():
+    if len(complete) < _FEWEST_FOR_FRIEDMAN or (complete.max(axis=1) == complete.min(axis=1)).all():
         return None
     row = pingouin.friedman(complete).iloc[0]
     return OverallTest("Friedman", row["Q"], int(row["ddof1"]), row["p_unc"], len(complete))

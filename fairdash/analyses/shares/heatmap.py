@@ -99,7 +99,9 @@ class Heatmap(Analysis):
             name, own = cell_name(levels[at]), ratings.where(**levels[at])
             sides = {}
             for side, part in self.sides(own).items():
-                part = replace(part, origin=part.origin.about(cell=name))
+                part = replace(
+                    part, origin=part.origin.about(measure="Ratings at each point", cell=name)
+                )
                 draw = partial(cell_columns, Quantity(part, "share", quantity.cut), side)
                 sides[side] = Result(side, part, draw)
             return Result(name, own, sentences=self.about_cell(quantity, cells[at]), parts=sides)

@@ -30,7 +30,7 @@ if (ncol(means) > 2) {
   between <- all(rowSums(rated) == 1)
   whole <- na.omit(means)
   overall <- if (between) kruskal.test(as.list(as.data.frame(means))) else
-    if (nrow(whole) > 1) friedman.test(whole)
+    if (nrow(whole) > 2) friedman.test(whole)
   if (isTRUE(is.finite(overall$statistic))) with(overall, cat(
     "Overall", if (between) "Kruskal-Wallis" else "Friedman", statistic, parameter, p.value,
     nrow(if (between) means else whole), "\n\n"))

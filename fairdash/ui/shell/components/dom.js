@@ -20,9 +20,8 @@ const isWaiting = () => document.documentElement.classList.contains("waiting");
 
 // `path` is from the server's root, which Streamlit's own script gives away under any prefix.
 function loadPlotly(path) {
-  return (window.fairdashPlotly ??= new Promise((onload, fail) => {
+  return (window.fairdashPlotly ??= new Promise((onload, onerror) => {
     const src = new URL(`../../${path}`, document.querySelector("script[src*='static/js/']").src);
-    const onerror = () => fail((window.fairdashPlotly = null));
     document.head.append(Object.assign(document.createElement("script"), { src, onload, onerror }));
   }));
 }

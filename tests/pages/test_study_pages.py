@@ -1,0 +1,151 @@
+"""The pages about the 2024 study: its findings, its printed cells and the playground."""
+
+from urllib.parse import parse_qs
+
+import pytest
+
+from fairdash import ranking, studies
+from fairdash.studies.estimates import scenario_in
+from fairdash.studies.published import printed_shares
+from tests.made_up import BALANCED
+from tests.pages.steps import figures, open_page, origins, run, text, upload
+
+
+def readouts(app):
+    return [metric.value for metric in app.metric[:4]]
+
+
+def test_the_first_page_is_published_numbers_only():
+    app = open_page("Findings")
+    assert origins(app) == ["Published"] * 6
+    assert "Simulated" not in text(app.main)
+
+
+def test_every_link_on_the_first_page_opens_its_view():
+    links = open_page("Findings").main.get("page_link")
+    assert len(links) >= 6
+    for link in links:
+        app = open_page(link.proto.page, **parse_qs(link.proto.query_string))
+        assert figures(app)
+        assert not app.error
+        assert "does not apply" not in text(app)
+
+
+def test_printed_cells_stand_out_and_can_stand_alone():
+    labels = figures(open_page("Preferences"))[0].data[1]
+    assert (labels.textfont.weight.count(700), "".join(labels.text).count("≈")) == (60, 108)
+    app = open_page("Preferences", printed="true")
+    assert sum(value is not None for row in figures(app)[0].data[0].z for value in row) == 60
+    assert origins(app) == ["Published"]
+
+
+@pytest.mark.parametrize("settings", [{"cut": "5"}, {"measure": "mean"}, {"panels": "(none)"}])
+def test_no_cell_is_called_printed_in_a_view_that_the_paper_lacks(settings):
+    assert 700 not in figures(open_page("Preferences", **settings))[0].data[1].textfont.weight
+
+
+def test_the_check_says_whether_it_is_a_replication():
+    shown = text(open_page("Comparisons", view="check"))
+    assert "by construction" in shown
+    assert "Contrasts: 76 of 76 agree" in shown
+    own = studies.ranking_sample().where(condition=7).frame.to_csv(index=False).encode()
+    app = open_page("Comparisons", upload(own), view="check")
+    assert "this is a replication" in text(app)
+    misprints = open_page("Comparisons", app, view="check", detail="misprints").dataframe[0].value
+    assert "Condition 7" in str(misprints["place"].tolist())
+
+
+@pytest.mark.parametrize("view", ["check", "grades"])
+def test_another_design_is_told_what_is_needed(view):
+    app = open_page("Comparisons", upload(BALANCED.read_bytes()), view=view)
+    assert "have no “condition”" in text(app)
+
+
+def test_grades_view_has_both_forms():
+    shown = text(open_page("Comparisons", view="grades"))
+    assert all(
+        part in shown for part in ("Counting rankings", "Counting people", "V = 53, p = 0.01")
+    )
+
+
+@pytest.mark.parametrize("tab", ["map", "why", "fairer", "students", "edit"])
+def test_playground_tabs(tab):
+    app = open_page("Playground", scenario="NDKL Fair 1", tab=tab)
+    assert readouts(app) == ["0.08", f"{ranking.ndkl('ABAAABBB'):.2f}", "0.63", "3 of 28"]
+    assert not app.error
+
+
+def test_what_people_thought_is_printed_or_absent():
+    study = {"split": "6 v 2", "grades": "dissimilar", "advantage": "black"}
+    assert "92.5% of 40 people" in text(open_page("Playground", scenario="NDKL Fair 2", **study))
+    by_hand = open_page("Playground", scenario="Both Unfair", order="1-2-3-4-5-6-7-8", **study)
+    assert "92.5% of 40 people" in text(by_hand)
+    assert "prints no share" in text(open_page("Playground", scenario="Both Fair", **study))
+    assert "did not show" in text(open_page("Playground", order="2-1-3-4-5-6-7-8", **study))
+
+
+def test_make_it_fairer_then_undo_and_reset():
+    def press(app, label):
+        next(button for button in app.button if button.label == label).click()
+        return readouts(run(app))[2:]
+
+    app = open_page("Playground", tab="fairer", metric="arp", bound="0.25")
+    assert press(app, "Load this ranking") == ["0.25", "6 of 28"]
+    assert press(app, "Reset") == ["1.00", "0 of 28"]
+    assert press(app, "Undo") == ["0.25", "6 of 28"]
+    assert press(app, "Undo") == ["1.00", "0 of 28"]
+
+
+@pytest.mark.parametrize("tab", ["map", "why", "fairer"])
+@pytest.mark.parametrize("groups", ["xxx", "xyz", "xyy"])
+def test_edited_students(groups, tab):
+    app = open_page("Playground", name=list("abc"), score=list("132"), group=list(groups), tab=tab)
+    assert readouts(app)[3] == "2 of 3"
+    assert bool(figures(app)) == (groups != "xxx")
+
+
+def test_an_uploaded_ranking_at_the_limit():
+    rows = "".join(f"c{at},{-at},g{at % 20}\n" for at in range(100_000))
+    app = open_page("Playground", source="file")
+    app.file_uploader[0].set_value(("big.csv", f"name,score,group\n{rows}".encode(), "text/csv"))
+    assert readouts(run(app)) == ["–", "0.00", "0.00", "0"]
+    app.file_uploader[0].set_value(("bad.csv", b"name,score\na,1\nb,2\n", "text/csv"))
+    assert "“group”" in run(app).error[0].value
+    assert "big.csv: 100,000 candidates in 20 groups" in text(app)
+
+
+def finding_link(number):
+    link = open_page("Findings").main.get("page_link")[number - 1].proto
+    return open_page(link.page, **parse_qs(link.query_string))
+
+
+def starred(app):
+    labels = figures(app)[0].data[1]
+    return [tip for label, tip in zip(labels.text, labels.hovertext, strict=True) if "★" in label]
+
+
+def test_the_first_findings_link_marks_score_order():
+    app, shares = finding_link(1), printed_shares()
+    in_order = [
+        f"{row.advantage} · condition {row.condition} · {row.scenario}"
+        for row in shares.itertuples()
+        if not ranking.kendall_distance(
+            scenario_in(row.condition, row.scenario, row.advantage).ranking.scores
+        )
+    ]
+    assert sorted(tip[3:].partition("<")[0] for tip in starred(app)) == sorted(in_order)
+    assert "Rankings in score order were rated fair by 63% to 93%" in text(app)
+
+
+def test_the_seconds_shows_match_ups():
+    app = finding_link(2)
+    assert (
+        "won 8 of the 10 printed match-ups in this version of the study, and 61 of the 76"
+        in text(app)
+    )
+    assert origins(app) == ["Published"]
+
+
+def test_the_thirds_marks_all_four_cells():
+    shares = [tip.partition("Published: ")[2].split()[0] for tip in starred(finding_link(3))]
+    assert shares == ["92.5%", "5.0%", "70.0%", "17.5%"]

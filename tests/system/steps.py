@@ -1,0 +1,85 @@
+"""What a reader does on the pages."""
+
+from weakref import WeakKeyDictionary
+
+from playwright.sync_api import expect
+from streamlit.proto.BackMsg_pb2 import BackMsg
+from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
+
+_WAITING = WeakKeyDictionary()  # by page: whether it has asked for a run that has not ended
+_FRAMES = "new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))"
+_DRAWN = """() => document.querySelector("[data-test-script-state=notRunning]")
+  && !document.querySelector("[data-testid=stSkeleton], html.waiting")
+  && ![...document.querySelectorAll(".chart .loading:not([role])")]
+    .some((chart) => chart.getBoundingClientRect().top < innerHeight)"""
+
+
+def follow_runs(page):
+    """Listens to the page's own traffic, so that `settle` never has to guess with a sleep."""
+
+    def sent(message):
+        _WAITING[page] |= BackMsg.FromString(message).HasField("rerun_script")
+
+    def received(message):
+        found = ForwardMsg.FromString(message)
+        if found.WhichOneof("type") == "script_finished":
+            _WAITING[page] = found.script_finished == ForwardMsg.FINISHED_EARLY_FOR_RERUN
+
+    def opened(socket):
+        socket.on("framesent", sent)
+        socket.on("framereceived", received)
+
+    _WAITING[page] = True
+    page.on("websocket", opened)
+    page.on("domcontentloaded", lambda _: _WAITING.update({page: True}))
+
+
+def settle(page):
+    """Until the server has answered, and what is on the screen is drawn."""
+    for _ in range(2000):
+        page.evaluate(_FRAMES)
+        if not _WAITING[page] and page.evaluate(_DRAWN):
+            page.evaluate(_FRAMES)
+            if not _WAITING[page]:
+                return
+    raise TimeoutError(f"{page.url} never settled")
+
+
+def pick(page, control, option):
+    page.get_by_role("combobox", name=control).click()
+    page.get_by_role("option", name=option).first.click()
+    settle(page)
+
+
+def go_to(page, name):
+    page.get_by_test_id("stSidebar").get_by_role("link", name=name).click()
+    expect(page).to_have_title(f"{name} · fairdash")
+    settle(page)
+
+
+def upload(page, name, content):
+    file = {"name": name, "mimeType": "text/csv", "buffer": content}
+    page.locator("input[type=file]").first.set_input_files(file)
+    expect(page.get_by_role("link", name="See the heatmap").first).to_be_visible()
+    expect(page.get_by_test_id("stSidebar")).to_contain_text("Observed")
+
+
+def choose(page, option):
+    page.get_by_role("radio", name=option).click()
+    settle(page)
+
+
+def click_point(page, index):
+    points = page.locator(".chart").first.locator(".scatterlayer .point, .cells text")
+    points.nth(index).scroll_into_view_if_needed()
+    box = points.nth(index).bounding_box()
+    page.mouse.move(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
+    expect(page.locator(".hovertext")).to_be_visible()
+    page.mouse.down()
+    page.mouse.up()
+
+
+def saved(page, button):
+    with page.expect_download() as download:
+        button.click()
+    return download.value.path()

@@ -1,0 +1,59 @@
+import os
+from pathlib import Path
+
+import pytest
+
+from fairdash.cli import main
+from tests.system.server import missing
+from tests.system.steps import settle
+
+VIEWS = [
+    "",
+    "Preferences",
+    "Comparisons",
+    "Comparisons?view=wilcoxon&detail=contrasts",
+    "Comparisons?view=check",
+    "Playground",
+    "Notions",
+    "Notions?view=playground",
+    "Quiz?seed=1&answers=A",
+    "Present?stop=3",
+    "Workshop",
+    "Join",
+    "Data",
+    "Plan",
+]
+
+
+def serious_faults(page):
+    source = Path(os.environ.get("AXE_CORE") or missing("AXE_CORE does not name axe.min.js"))
+    if not page.evaluate("'axe' in window"):
+        page.evaluate(source.read_text())
+    # The sidebar's and the top bar's own markup is Streamlit's.
+    found = page.evaluate(
+        "axe.run('[data-testid=stMain], [data-testid=stSidebarUserContent], main', "
+        "{ resultTypes: ['violations'] })"
+    )
+    return [
+        (fault["id"], node["html"][:150], node["failureSummary"][:200])
+        for fault in found["violations"]
+        for node in fault["nodes"]
+        if fault["impact"] in ("serious", "critical")
+    ]
+
+
+@pytest.mark.parametrize("view", VIEWS)
+def test_axe_finds_no_serious_fault(show, view):
+    page = show(view)
+    for scheme in ("light", "dark"):
+        page.emulate_media(color_scheme=scheme)
+        settle(page)
+        page.wait_for_function(
+            "document.getAnimations().every((one) => one.playState !== 'running')"
+        )
+        assert not serious_faults(page), scheme
+
+
+def test_the_report(visit, tmp_path):
+    main(["report", "--output", str(tmp_path / "report.html")])
+    assert not serious_faults(visit((tmp_path / "report.html").as_uri()))

@@ -1,0 +1,85 @@
+"""The element that draws every chart, and changes it in place."""
+
+from xml.etree import ElementTree
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.system.steps import choose, click_point, pick, saved, settle
+
+DRAWN = """(chart) => [...chart.querySelectorAll(".main-svg text, .trace path, .shapelayer path")]
+  .map((mark) => [mark.textContent, ...Object.values(mark.getBoundingClientRect().toJSON())
+  .slice(0, 4).map(Math.round)].join(" ")).sort()"""
+
+
+def marks(page):
+    settle(page)
+    expect(page.locator(".chart .main-svg").first).to_be_visible()
+    page.mouse.move(0, 0)
+    expect(page.locator(".hovertext")).to_have_count(0)
+    return page.locator(".chart").first.evaluate(DRAWN)
+
+
+@pytest.mark.parametrize(
+    ("view", "control", "options"),
+    [
+        ("Comparisons", "Condition", ["7 (", "2 ("]),
+        ("Comparisons?view=wilcoxon", "Compare", ["condition", "grades"]),
+        ("Preferences?view=distribution", "Bars", ["condition", "grades"]),
+        ("Preferences?view=difference", "Difference in", ["grades", "scenario"]),
+        ("Playground", "Split", ["6 v 2", "2 v 6"]),
+    ],
+)
+def test_a_changed_chart_is_the_chart_that_its_link_draws(show, view, control, options):
+    page = show(view)
+    first = marks(page)
+    for option in options:
+        pick(page, control, option)
+    assert first != marks(page) == marks(show(page.url))
+
+
+@pytest.mark.parametrize("size", [(1366, 768), (390, 844)])
+def test_each_label_of_a_heatmap_lies_on_its_own_cell(show, size):
+    page = show("Preferences", size)
+    labels = page.locator(".cells text")
+    expect(labels).to_have_count(168)
+    settle(page)
+    click_point(page, 41)
+    expect(
+        page.get_by_role("strong").get_by_text("black · condition 11 · Fairness")
+    ).to_be_attached()
+    settle(page)
+    label, cell = labels.nth(41).bounding_box(), page.locator(".shapelayer path").bounding_box()
+    for start, length in (("x", "width"), ("y", "height")):
+        assert 0 <= label[start] - cell[start] <= cell[length] - label[length]
+
+
+def test_a_saved_heatmap_has_its_labels(show):
+    page = show("Preferences")
+    expect(page.locator(".cells text")).to_have_count(168)
+    svg = ElementTree.parse(saved(page, page.get_by_role("button", name="Save as SVG").first))
+    assert "".join(svg.getroot().itertext()).count("≈") == 108 + 1  # and one in the subtitle
+
+
+def test_charts_outlast_a_burst_of_changes(show):
+    page = show("Preferences")
+    before = marks(page)
+    for _ in range(6):
+        page.get_by_text("Printed cells only").click()
+    choose(page, "Difference")
+    choose(page, "Heatmap")
+    assert marks(page) == before
+
+
+def test_charts_below_the_screen_are_drawn_without_scrolling(show):
+    expect(show("Notions").locator(".chart .js-plotly-plot")).to_have_count(7)
+
+
+def test_a_chart_follows_the_theme_and_the_window(show):
+    page = show("Plan")
+    tick = page.locator(".chart .xtick text").first
+    expect(tick).to_have_css("fill", "rgb(13, 20, 28)")
+    page.emulate_media(color_scheme="dark")
+    expect(tick).not_to_have_css("fill", "rgb(13, 20, 28)")
+    page.set_viewport_size({"width": 390, "height": 844})
+    page.wait_for_function("document.querySelector('.chart .main-svg').clientWidth < 390")

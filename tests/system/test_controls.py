@@ -1,0 +1,47 @@
+"""Menus and panels stay where the reader needs them."""
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.system.steps import choose, click_point, pick, settle
+
+PHONE = (390, 844)
+
+
+@pytest.mark.parametrize("view", ["Preferences", "Comparisons", "Plan?view=fitted"])
+def test_the_filter_menu_stays_open(show, view):
+    page = show(view)
+    page.get_by_role("button", name="Filter").click()
+    pick(page, "split", "6 v 2")
+    expect(page.get_by_text("Showing only split: 6 v 2.")).to_be_visible()
+    page.get_by_role("option", name="2 v 6").click(timeout=3000)
+    expect(page.get_by_text("Showing only split: 6 v 2, 2 v 6.")).to_be_visible()
+    page.keyboard.press("Escape")
+
+
+def test_a_pages_own_menu_entry_keeps_its_view(show):
+    page = show("Preferences")
+    choose(page, "All answers")
+    page.get_by_test_id("stSidebar").get_by_role("link", name="Preferences").click()
+    settle(page)
+    assert "view=distribution" in page.url
+    expect(page.get_by_text("Every answer, by scenario")).to_be_visible()
+
+
+@pytest.mark.parametrize("size", [(1366, 768), PHONE])
+def test_the_chosen_cell_is_on_screen_after_a_click_low_in_the_heatmap(show, size):
+    page = show("Preferences", size)
+    page.locator(".cells text").last.evaluate("(last) => last.scrollIntoView({ block: 'center' })")
+    click_point(page, 167)
+    expect(page.get_by_role("strong").get_by_text("yellow · condition 12")).to_be_in_viewport(
+        ratio=1
+    )
+
+
+def test_on_a_phone_the_menu_closes_after_a_choice(visit, server):
+    page = visit(f"{server}/Plan", viewport={"width": 390, "height": 844}, has_touch=True)
+    for _ in range(2):  # another page, and then the same one
+        page.get_by_test_id("stExpandSidebarButton").tap()
+        page.get_by_test_id("stSidebar").get_by_role("link", name="Quiz").tap()
+        expect(page.get_by_test_id("stSidebar")).to_have_attribute("aria-expanded", "false")
+        expect(page).to_have_title("Quiz · fairdash")

@@ -1,0 +1,117 @@
+"""Markup in every label and comment stays text. `visit` fails on any outside request."""
+
+import re
+from urllib.parse import urlencode
+
+import pytest
+from playwright.sync_api import expect
+
+from fairdash.cli import main
+from fairdash.workshop.database import configured_url
+from fairdash.workshop.programme import Programme
+from fairdash.workshop.store import Store, screen_token
+from tests.exports import as_csv
+from tests.made_up import study
+from tests.system.steps import choose, go_to, settle, upload
+
+MARKUP = "![x](//localhost:9/x) <img src=//localhost:9/y> <a href=/z>z</a> _e_ $1$ www.x.org"
+MORE = ":red[c] :smile: :material/home: a@example.com -> `k` </script>"
+
+
+def expect_text_only(page, root='[data-testid="stAppViewContainer"]'):
+    found = page.locator(root)
+    expect(found).to_contain_text(re.compile(r"!\[x\]"))
+    expect(found.locator(".chart .loading")).to_have_count(0)
+    markup = (
+        "img:not([alt^='A QR']), .katex, svg a, em:text-is('e'), code:text-is('k'), a[href='/z']"
+    )
+    expect(found.locator(f"{markup}, a[href*='//www.x.org'], a[href^=mailto]")).to_have_count(0)
+
+
+def marked_up_ratings():
+    frame = study(effects=(0, 1, 2), points=3)
+    frame["item"] = frame["item"].map({"a": MARKUP, "b": MORE, "c": f"c {MARKUP}"})
+    frame["rating"] = [f"{point} - {MARKUP} {'abc'[point - 1]}" for point in frame["rating"]]
+    frame = frame.assign(
+        comment=[f"{at} {MARKUP}" for at in frame.index], arm=frame["participant"] % 2
+    )
+    return (
+        frame.rename(columns={"item": f"f {MARKUP}", "arm": f"g {MARKUP}"})
+        .to_csv(index=False)
+        .encode()
+    )
+
+
+def test_in_ratings(visit, server):
+    page = visit(f"{server}/Data")
+    upload(page, "![x](y) _e_.csv", marked_up_ratings())
+    expect_text_only(page)
+    views = {
+        "Preferences": ["Heatmap", "Difference", "All answers"],
+        "Comparisons": ["Group letters", "Wilcoxon tests", "Check against the paper"],
+        "Plan": ["Simulate from the data"],
+    }
+    for name, options in views.items():
+        go_to(page, name)
+        for option in options:
+            choose(page, option)
+            expect_text_only(page)
+    go_to(page, "Comparisons")
+    choose(page, "Wilcoxon tests")
+    choose(page, "One pair")
+    assert MORE in page.get_by_test_id("stMain").inner_text().replace("\u2060", "")
+
+
+def test_in_a_report(visit, write, tmp_path):
+    assert (
+        main(["report", str(write(marked_up_ratings())), "--output", str(tmp_path / "r.html")]) == 0
+    )
+    page = visit((tmp_path / "r.html").as_uri())
+    expect(page.locator(".js-plotly-plot")).to_have_count(7)
+    expect_text_only(page, "main")
+
+
+@pytest.mark.parametrize(
+    ("name", "settings"),
+    [
+        (
+            "Playground",
+            {"name": [MARKUP, MORE], "score": [1, 2], "group": [MARKUP, MORE], "tab": "why"},
+        ),
+        ("Quiz", {"seed": 1, "answers": "A", "done": "true", "why1": MARKUP}),
+        ("Preferences", {"![x](//localhost:9/x)": 1}),
+    ],
+)
+def test_in_a_link(show, name, settings):
+    expect_text_only(show(f"{name}?{urlencode(settings, doseq=True)}"))
+
+
+def test_in_quiz_results(visit, server):
+    page = visit(f"{server}/Notions?view=results")
+    content = as_csv([["Explanation", "Probability Tuple"], [MARKUP, "(1, 0, 0, 0)"]])
+    page.locator("input[type=file]").set_input_files(
+        {"name": "![x](y) _e_.csv", "mimeType": "text/csv", "buffer": content}
+    )
+    expect(page.get_by_text("In their own words")).to_be_visible()
+    expect_text_only(page)
+
+
+def test_in_a_room(visit, server):
+    store = Store(configured_url())
+    key = store.create_room(MARKUP[:80], Programme(("8",), comments=True))
+    code = store.room_with_key(key).code
+    store.join(code, key[::-1])
+    store.answer(key[::-1], 0, "3", f"{MARKUP} {MORE}")
+    store.show_comment(key, 1, 0, True)
+    expect_text_only(visit(f"{server}/Join?room={code}"))
+    expect_text_only(screen := visit(f"{server}/Workshop?screen={screen_token(key)}"))
+    store.set_revealed(key, True)
+    expect(screen.get_by_text(MORE)).to_be_visible()
+    expect_text_only(screen)
+    console = visit(f"{server}/Workshop")
+    console.get_by_label("The room's secret key").first.fill(key)
+    console.get_by_role("button", name="Open the room").click()
+    console.get_by_text("Choose comments").click()
+    expect(console.get_by_text("rated 3")).to_be_visible()
+    settle(console)
+    expect_text_only(console)

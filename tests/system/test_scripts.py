@@ -1,0 +1,174 @@
+"""What the Python and R scripts print, against the tables on the screen.
+
+RSCRIPT names another R than the one on the path.
+"""
+
+import io
+import os
+import shutil
+import subprocess
+import zipfile
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import fairdash
+from fairdash.analyses.model import Model
+from fairdash.analyses.wilcoxon import Wilcoxon
+from fairdash.charts.chart import Listing
+from fairdash.report.bundle import data_bundle
+from fairdash.studies import ranking_sample
+from fairdash.studies.analyses.grades import Grades
+from tests.made_up import CASES, FROM_R, study
+from tests.system.server import missing
+
+# The limits in docs/methods.md. What is worked out from an estimate and its SE inherits both.
+AS_IN_R = {
+    "estimate": {"abs": 0.005},
+    "se": {"rel": 0.005},
+    "chisq": {"abs": 0.02},
+    "p": {"abs": 0.002},
+}
+AS_IN_R |= {name: {"abs": 0.015, "rel": 0.005} for name in ("z", "low", "high")}
+AS_IN_R |= {f"odds_ratio{end}": {"rel": 0.015} for end in ("", "_low", "_high")}
+SIX_DIGITS = {"rel": 1e-5, "abs": 1e-9}
+
+
+def file(path):
+    return lambda: fairdash.read_ratings(path.with_name(f"{path.name}.csv"))
+
+
+def awkward():
+    """Names and levels that would break careless code, on a scale from 0."""
+    frame = pd.read_csv(FROM_R / "ranks.csv").rename(columns={"topic": '=the "topic"'})
+    frame = frame.replace({"bail": "=bail\\é", "loans": "NA", "gain": "# coding: x"})
+    return fairdash.read_ratings(frame.assign(rating=frame["rating"] - 1))
+
+
+def apart():
+    frame = study(points=2)
+    frame["rating"] = np.random.default_rng(1).integers(1, 3, len(frame)) + 3 * (
+        frame["item"] > "b"
+    )
+    return fairdash.read_ratings(frame)
+
+
+def patchy():
+    """Pairs that are paired, unpaired, identical and too small."""
+    frame = study(people=30, effects=(0, 0, 1, 2, 1))
+    frame.loc[frame["item"] == "b", "rating"] = frame.loc[frame["item"] == "a", "rating"].to_numpy()
+    rated = {"a": range(16), "b": range(16), "c": range(4, 20), "d": range(14, 30), "e": [0]}
+    return fairdash.read_ratings(frame[[p in rated[i] for p, i in frame.to_numpy()[:, :2]]])
+
+
+FACTORS = {
+    "averaged-ties": ["version"],
+    "zero-to-ten": ["decider"],
+    "ties-in-r-4.6": ["scenario"],
+    "zero-differences": ["scenario"],
+    "sentence-sign": ["time"],
+    "nested": ["domain", "scenario"],
+    "sampled-vignettes": ["version", "vignette"],
+    "one-blank-row": ["record", "children"],
+    "empty-and-ceiling": ["group", "topic"],
+}
+NO_MODEL = ["zero-differences", "sentence-sign"]
+ONE_LEVEL = {"advantage": ["black"], "scenario": ["NDKL Fair 1", "Both Fair", "ARP Fair 2"]}
+ANALYSES = {
+    **{
+        f"{name}, model": (file(CASES / name), Model(factors=f))
+        for name, f in FACTORS.items()
+        if name not in NO_MODEL
+    },
+    **{
+        f"{name}, {factor}": (file(CASES / name), Wilcoxon(factor=factor))
+        for name, factors in FACTORS.items()
+        for factor in factors
+    },
+    "one rating each": (file(FROM_R / "one_rating_each"), Model(factors=["topic", "framing"])),
+    "three factors": (
+        awkward,
+        Model(
+            factors=['=the "topic"', "framing", "site"],
+            where={'=the "topic"': ["=bail\\é", "NA"]},
+            alpha=0.1,
+        ),
+    ),
+    "no overlap": (apart, Model(factors=["item"])),
+    "one level": (
+        ranking_sample,
+        Model(factors=["scenario", "advantage"], by="condition", level="7", where=ONE_LEVEL),
+    ),
+    "awkward names": (awkward, Wilcoxon(factor='=the "topic"', where={"framing": ["# coding: x"]})),
+    "one pair, turned": (awkward, Wilcoxon(factor="team", pairs="one", a="red", b="blue")),
+    "unsorted levels": (ranking_sample, Wilcoxon(factor="scenario", where={"split": ["6 v 2"]})),
+    "patchy": (patchy, Wilcoxon(factor="item")),
+    "grades": (ranking_sample, Grades(setting="2 v 6, yellow/purple")),
+}
+
+
+def printed(result, everything, folder, monkeypatch, capsys):
+    """The scripts' output by language. They are given all the ratings, as from a report."""
+    r = shutil.which(os.environ.get("RSCRIPT", "Rscript")) or missing("R is not installed")
+    zipfile.ZipFile(io.BytesIO(data_bundle(everything, result))).extractall(folder)
+    assert result.methods in (folder / "README.txt").read_text()
+    monkeypatch.chdir(folder)
+    exec(compile((folder / "analysis.py").read_bytes(), "analysis.py", "exec"), {})
+    ran = subprocess.run(
+        [r, "analysis.R"], env={**os.environ, "LC_ALL": "C.UTF-8"}, capture_output=True, text=True
+    )
+    assert (ran.returncode, ran.stderr) == (0, "")
+    return {"Python": capsys.readouterr().out, "R": ran.stdout}
+
+
+def check(output, name, table, limits):
+    block = next(block for block in output.split("\n\n") if block.split("\n")[0].strip() == name)
+    header, *lines = block.split("\n")[1:]
+    assert header.split() == " ".join(table.columns).split()
+    for line, row in zip(lines, table.to_dict("records"), strict=True):
+        words = line.split()
+        for column, value in row.items():
+            if isinstance(value, str):
+                assert [words.pop(0) for _ in value.split()] == value.split(), (line, column)
+            else:
+                number = float(words.pop(0).replace("NA", "nan"))
+                assert number == pytest.approx(
+                    value, nan_ok=True, **limits.get(column, SIX_DIGITS)
+                ), (line, column)
+        assert not words
+
+
+@pytest.mark.parametrize("name", ANALYSES)
+def test_both_scripts_print_the_screens_tables(name, tmp_path, monkeypatch, capsys):
+    read, analysis = ANALYSES[name]
+    result = analysis.run(ratings := read())
+    tables = {
+        d.label: d.content.table for d in result.details.values() if isinstance(d.content, Listing)
+    }
+    if isinstance(analysis, Grades):
+        row = tables["Every setting"].iloc[-1]
+        tests = [
+            (way, *row[[v, f"p_by_{way}", f"effect_by_{way}"]])
+            for way, v in (("rankings", "V"), ("people", "W"))
+        ]
+        tables = {
+            "The shares": result.chart.table,
+            "The tests": pd.DataFrame(tests, columns=["counting", "statistic", "p", "effect"]),
+        }
+    assert len(tables) >= 2
+    for language, output in printed(result, ratings, tmp_path, monkeypatch, capsys).items():
+        limits = AS_IN_R if language == "R" and isinstance(analysis, Model) else {}
+        for label, table in tables.items():
+            check(output, label, table.drop(columns="result", errors="ignore"), limits)
+        if overall := result.data().get("overall"):
+            method, *numbers = output.partition("Overall")[2].split()[:5]
+            assert method == overall.pop("method")
+            assert list(map(float, numbers)) == pytest.approx(list(overall.values()), **SIX_DIGITS)
+
+
+@pytest.mark.parametrize("name", NO_MODEL)
+def test_a_model_that_is_withheld_has_no_script(name):
+    result = Model(factors=FACTORS[name]).run(file(CASES / name)())
+    assert "did not converge" in result.warnings[-1]
+    assert (result.scripts, result.methods) == (None, "")

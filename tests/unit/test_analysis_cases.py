@@ -1,0 +1,117 @@
+"""Small files that are easy to misanalyse. The expected values are R's."""
+
+import numpy as np
+import pytest
+
+import fairdash
+from fairdash.analyses.model import Model
+from fairdash.analyses.wilcoxon import Wilcoxon
+from tests.made_up import CASES, FROM_R, study
+
+
+def case(name):
+    return fairdash.read_ratings(CASES / f"{name}.csv")
+
+
+def table(result, key):
+    return result.details[key].content.table
+
+
+@pytest.mark.parametrize(
+    ("name", "factor", "v", "p"),
+    [
+        ("averaged-ties", "version", 7.5, "0.0447"),
+        ("zero-to-ten", "decider", 126, "0.0488"),
+        ("ties-in-r-4.6", "scenario", 3.5, "0.040"),
+    ],
+)
+def test_v_and_p(name, factor, v, p):
+    pair = fairdash.compare_levels(case(name), factor).pairs.iloc[0]
+    assert (pair["statistic"], f"{pair['p']:.{len(p) - 2}f}") == (v, p)
+
+
+def test_equal_pairs_are_counted():
+    result = Wilcoxon(factor="scenario").run(case("zero-differences"))
+    assert "33 of the 40 pairs were equal, and 7 were ranked" in result.sentences[0]
+    assert "(33 of 40) were not ranked" in result.methods
+
+
+@pytest.mark.parametrize(
+    ("a", "b", "said"),
+    [
+        ("after", "before", ["below", "V = 0,", "size −1.00"]),
+        ("before", "after", ["above", "V = 28,", "size 1.00"]),
+    ],
+)
+def test_the_sentence_v_and_the_effect_face_one_way(a, b, said):
+    result = Wilcoxon(factor="time", pairs="one", a=a, b=b).run(case("sentence-sign"))
+    assert result.headline == f"“{a}” is rated {said[0]} “{b}”"
+    assert all(part in result.sentences[0] for part in [result.headline, *said])
+
+
+def test_a_nested_factor_is_named_and_only_its_real_cells_count():
+    result = Model(factors=["domain", "scenario"]).run(case("nested"))
+    assert [warning[:34] for warning in result.warnings] == ["“scenario” is nested in “domain”: "]
+    assert "over 4 cells" in result.small_print
+    contrasts = table(result, "contrasts")
+    clear = contrasts[contrasts["p"] < 0.05].iloc[0]
+    assert (len(contrasts), f"{clear['p']:.3f}") == (6, "0.022")
+    assert "“justice · bail” is rated below “work · pay”" in clear["result"]
+
+
+def test_sampled_vignettes():
+    result = Model(factors=["version", "vignette"]).run(case("sampled-vignettes"))
+    assert "4 of 28 pairs" in result.headline
+    assert "over 8 cells" in result.methods
+
+
+def test_a_blank_row_is_set_aside_and_counted():
+    result = Model(factors=["record", "children"]).run(case("one-blank-row"))
+    p = table(result, "contrasts")["p"]
+    assert (len(p), sorted(p[p < 0.05].round(3))) == (6, [0.015, 0.046])
+    said = "Set aside for this analysis: 1 rating with a blank “record” or “children”."
+    assert result.warnings == [said]
+    assert "64 ratings" in result.methods
+    assert said in result.methods
+
+
+def test_a_blank_in_another_factor_sets_nothing_aside():
+    frame = study()
+    ratings = fairdash.read_ratings(
+        frame.assign(gender=np.where(frame["participant"] < 5, "", "f"))
+    )
+    result = Wilcoxon(factor="item").run(ratings)
+    assert (len(result.ratings), result.warnings) == (80, [])
+
+
+def test_an_empty_cell_and_one_at_the_ceiling():
+    result = Model(factors=["group", "topic"]).run(case("empty-and-ceiling"))
+    assert "over 10 cells" in result.small_print
+    assert len(table(result, "contrasts")) == 45
+    main_effects = [term for term in table(result, "coefficients")["term"] if term.isalpha()]
+    assert main_effects == ["groupappeal", "groupexplain", "topicbail", "topicloans", "topictriage"]
+
+
+def test_the_methods_count_only_the_people_who_were_tested():
+    frame = study(people=30, effects=(0, 1))
+    ratings = fairdash.read_ratings(frame[(frame["participant"] > 7) | (frame["item"] == "a")])
+    result = Wilcoxon(factor="item").run(ratings)
+    assert "44 ratings from 22 participants" in result.methods
+    assert "leaves out 8 participants" in result.methods
+    assert list(result.chart.table["n"]) == [22, 22]
+
+
+@pytest.mark.parametrize(
+    ("name", "mixed"), [("empty_cell", True), ("zero_variance", False), ("one_rating_each", False)]
+)
+def test_the_methods_claim_intercepts_only_where_there_were_some(name, mixed):
+    result = Model(factors=["topic", "framing"]).run(fairdash.read_ratings(FROM_R / f"{name}.csv"))
+    assert ("random intercept" in result.methods) == ("mixed model" in result.methods) == mixed
+
+
+def test_nor_where_a_cell_at_the_ceiling_leaves_one_rating_each():
+    frame = study(people=40, effects=(0, 1)).assign(arm=lambda f: f["participant"] % 2)
+    frame.loc[frame["item"] == "b", "rating"] = 5
+    assert (
+        "intercept" not in Model(factors=["item", "arm"]).run(fairdash.read_ratings(frame)).methods
+    )

@@ -1,0 +1,223 @@
+"""On random data, filters and layouts, a headline says only what the table under it shows."""
+
+import re
+from decimal import ROUND_HALF_UP, Decimal
+from itertools import product
+
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import assume, given
+from hypothesis import strategies as st
+
+import fairdash
+from fairdash.analyses.model import Model
+from fairdash.analyses.shares.difference import Difference
+from fairdash.analyses.shares.distribution import Distribution
+from fairdash.analyses.shares.heatmap import Heatmap
+from fairdash.analyses.wilcoxon import Wilcoxon
+from fairdash.charts.chart import labelled_axis
+from fairdash.studies import ranking_sample
+from fairdash.wording.labels import brief
+
+LEVELS = {
+    "topic": ["bail", "loans", "jobs", "rent"],
+    "judge": ["human", "robot"],
+    "arm": ["one", "two", "six"],
+}
+ORDERS = st.permutations(list(LEVELS))
+MEASURES = st.sampled_from(["share", "mean", "median"])
+
+
+@st.composite
+def studies(draw):
+    """Ratings with gaps and blanks, and a filter."""
+    rng = np.random.default_rng(draw(st.integers(0, 10**6)))
+    people = rng.choice([6, 15, 45])
+    rows = product(range(people), LEVELS["topic"], LEVELS["judge"])
+    frame = pd.DataFrame(rows, columns=["participant", "topic", "judge"])
+    frame["arm"] = np.take(LEVELS["arm"], frame["participant"] % 3)
+    latent = sum(
+        frame[f].map(dict(zip(ls, rng.normal(size=4), strict=False))) for f, ls in LEVELS.items()
+    )
+    frame["rating"] = (
+        np.digitize(rng.choice([0, 1, 2]) * latent + rng.logistic(size=len(frame)), [-2, -1, 1, 2])
+        + 1
+    )
+    frame.loc[rng.random(len(frame)) < 0.03, "topic"] = ""
+    ratings = fairdash.read_ratings(
+        frame.sample(frac=rng.choice([0.6, 1]), random_state=rng), scale=range(1, 6)
+    )
+    where = {
+        factor: list(rng.choice(ratings.levels(factor), rng.integers(1, 4)))
+        for factor in LEVELS
+        if rng.random() < 0.25
+    }
+    return ratings, where
+
+
+def run(analysis, ratings):
+    try:
+        result = analysis.run(ratings)
+    except fairdash.InputError:
+        assume(False)
+    assume(result.chart)
+    assert result.chart.title == result.headline
+    said, few = re.fullmatch(
+        r"(.*?)(?: \(only (\d) (?:person|people) in [a-z ]+\))?", result.headline
+    ).groups()
+    return result, said, int(few or 5)
+
+
+def shown(value, measure):
+    number = Decimal(f"{value:.10f}") * (100 if measure == "share" else 1)
+    return float(number.quantize(Decimal("1" if measure == "share" else "0.1"), ROUND_HALF_UP))
+
+
+def check_cells(said, few, cells, factors):
+    """`cells` has the factors, `shown` and `participants`."""
+    values, number = cells["shown"], r"([\d.]+)%?"
+
+    def named(name):
+        return cells[cells[factors].apply(lambda row: set(name.split(" · ")) <= set(row), axis=1)]
+
+    behind = cells
+    if found := re.fullmatch(rf"The .* is {number} (?:throughout|for “.*”)", said):
+        assert set(values) == {float(found[1])}
+    elif found := re.fullmatch(
+        rf"“(\w+)” has the highest .* in (\d+) of (\d+) \w+; .* from {number} to {number}",
+        said,
+    ):
+        factor = next(factor for factor in factors if found[1] in LEVELS[factor])
+        grid = cells.pivot(
+            index=[f for f in factors if f != factor], columns=factor, values="shown"
+        )
+        grid = grid[grid.count(axis=1) > 1]
+        wins = (grid[found[1]] > grid.drop(columns=found[1]).max(axis=1)).sum()
+        assert list(map(float, found.groups()[1:])) == [wins, len(grid), values.min(), values.max()]
+    else:
+        ends = re.findall(rf"{number} for “(.*?)”(?: and (\d+) other)?", said)
+        for (value, name, others), end in zip(ends, (values.max(), values.min()), strict=True):
+            assert list(named(name)["shown"]) == [float(value)] == [end]
+            assert (values == end).sum() == 1 + int(others or 0)
+        behind = cells[values.isin([values.max(), values.min()])]
+    assert few == min(behind["participants"].min(), 5)
+
+
+@given(studies(), ORDERS, st.integers(1, 3), MEASURES, st.integers(2, 5))
+def test_a_heatmap(study, order, count, measure, cut):
+    layout = dict(zip(("columns", "rows", "panels"), order[:count], strict=False))
+    result, said, few = run(Heatmap(where=study[1], measure=measure, cut=cut, **layout), study[0])
+    cells = result.chart.table.assign(shown=lambda t: [shown(v, measure) for v in t["estimate"]])
+    assert [float(label.rstrip("%")) for label in result.chart.points["text"]] == list(
+        cells["shown"]
+    )
+    check_cells(said, few, cells, order[:count])
+
+
+@given(studies(), ORDERS, st.booleans(), st.integers(2, 5))
+def test_all_answers(study, order, panels, cut):
+    factors = order[: 1 + panels]
+    analysis = Distribution(where=study[1], bars=order[0], by=order[1] if panels else None, cut=cut)
+    result, said, few = run(analysis, study[0])
+    shares = result.chart.table.query("rating >= @cut").groupby(factors)["share_of_cell"].sum()
+    people = result.ratings.frame.groupby(factors)["participant"].nunique()
+    cells = pd.DataFrame({"shown": shares.map(lambda v: shown(v, "share")), "participants": people})
+    check_cells(said, few, cells.reset_index(), factors)
+
+
+@given(studies(), ORDERS, MEASURES, st.booleans())
+def test_a_difference(study, order, measure, turned):
+    a, b = LEVELS[order[0]][:2][:: -1 if turned else 1]
+    analysis = Difference(
+        where=study[1], across=order[0], a=a, b=b, columns=order[1], rows=order[2], measure=measure
+    )
+    result, said, few = run(analysis, study[0])
+    table = result.chart.table
+    gaps = np.array([shown(gap, measure) for gap in table["estimate_a"] - table["estimate_b"]])
+    assert f"higher under “{a}” than under “{b}”" in said
+    assert re.findall(r"\d+", said.partition("”")[2]) == [
+        str(n) for n in (sum(gaps > 0), len(gaps), sum(gaps < 0))
+    ]
+    assert few == min(*table["participants_a"], *table["participants_b"], 5)
+
+
+@given(studies(), ORDERS, st.integers(1, 2), st.sampled_from([0.1, 0.01]))
+def test_a_model(study, order, count, alpha):
+    factors = order[:count]
+    result, said, few = run(Model(where=study[1], factors=factors, alpha=alpha), study[0])
+    cells, contrasts = result.chart.table, result.details["contrasts"].content.table
+    estimates = cells.set_axis(cells[factors].agg(" · ".join, axis=1))["estimate"].dropna()
+    clear = (contrasts["p"] < alpha).sum()
+    if not clear:
+        assert said == f"No pair of the {len(estimates)} cells differs clearly"
+    else:
+        assert f"{clear} of {len(contrasts)} pair" in said
+    if named := re.findall(r"“(.*?)”", said):
+        assert list(estimates[named]) == pytest.approx([estimates.max(), estimates.min()], abs=1e-4)
+    people = result.ratings.frame.groupby(factors)["participant"].nunique().reset_index()
+    assert few == min(*cells.dropna(subset="estimate").merge(people)["participant"], 5)
+    for row in contrasts.to_dict("records"):
+        way = "No clear" if row["p"] >= alpha else "above" if row["estimate"] > 0 else "below"
+        assert way in row["result"]
+        assert re.search("“(.*?)”", row["result"])[1] == " · ".join(row[f"{f}_a"] for f in factors)
+
+
+@given(studies(), ORDERS, st.booleans(), st.sampled_from([0.1, 0.01]))
+def test_wilcoxon_tests(study, order, one, alpha):
+    pair = {"pairs": "one", "a": LEVELS[order[0]][1], "b": LEVELS[order[0]][0]} if one else {}
+    result, said, few = run(
+        Wilcoxon(where=study[1], factor=order[0], alpha=alpha, **pair), study[0]
+    )
+    tests = result.details["contrasts"].content.table
+    assert few == min([*tests.dropna(subset="p")[["n_a", "n_b"]].min(axis=1), 5])
+    if len(tests) > 1:
+        assert said.startswith(f"{(tests['p_holm'] < alpha).sum()} of {len(tests)} pairs")
+    else:
+        assert tests["result"][0].startswith(said)
+    if found := re.fullmatch(r"“(\w+)” is rated (above|below) “(\w+)”", said):
+        means = result.chart.table.set_index("level")["mean"]
+        assert (means[found[1]] > means[found[3]]) == (found[2] == "above")
+    for row in tests.dropna(subset="p").to_dict("records"):
+        ranked = row["n_a"] - row["equal"]
+        most = ranked * (ranked + 1) / 2 if "signed" in row["method"] else row["n_a"] * row["n_b"]
+        way = "above" if row["statistic"] > most / 2 else "below"
+        start = f"“{row['a']}” is rated {way} “{row['b']}”" if row["p_holm"] < alpha else "No clear"
+        assert row["result"].startswith(start)
+        assert ("size −" in row["result"]) == (row["effect"] <= -0.005)
+
+
+def test_one_scenario_of_the_sample():
+    layout = {"columns": "scenario", "rows": "condition", "panels": "advantage"}
+    result = Heatmap(where={"scenario": ["NDKL Fair 2"]}, **layout).run(ranking_sample())
+    assert re.findall(r"(\d+)%", result.headline) == ["93", "0"]
+
+
+PHRASES = [
+    "How fair is it for a court to use a computer program that predicts",
+    "bail",
+    "loans",
+    "when setting",
+]
+
+
+@given(
+    st.sets(
+        st.lists(st.sampled_from(PHRASES), min_size=1, max_size=5).map(" ".join),
+        min_size=2,
+        max_size=8,
+    )
+)
+def test_long_labels_are_never_shortened_to_the_same_text(labels):
+    labels = sorted(labels)
+    for short in (
+        brief(labels).values(),
+        *(labelled_axis(labels, wrap=n)["ticktext"] for n in (16, 30)),
+    ):
+        assert len(set(short)) == len(labels)
+
+
+def test_what_tells_two_long_questions_apart_is_kept():
+    labels = [f"{PHRASES[0]} {word} {PHRASES[0]}" for word in ("bail", "loans")] + ["Overall"]
+    for short in (list(brief(labels).values()), labelled_axis(labels)["ticktext"]):
+        assert ["bail" in short[0], "loans" in short[1], short[2]] == [True, True, "Overall"]

@@ -1,0 +1,85 @@
+import numpy as np
+import pandas as pd
+import pytest
+from scipy import stats
+
+import fairdash
+from fairdash.charts.power import simulated_power
+from fairdash.stats.ordinal import model_grid
+from fairdash.stats.power import Population, Target, linear_sample_size, power_curve, simulated_p
+from tests.made_up import BALANCED, study
+
+
+def power(population, target, participants, runs=400):
+    p = [simulated_p(population, target, participants, run) for run in range(runs)]
+    return power_curve(pd.DataFrame({participants: p}), 0.05).iloc[0]
+
+
+@pytest.mark.parametrize(("predictors", "needed"), [(1, 25), (2, 31), (3, 36), (6, 46), (13, 64)])
+def test_the_formula_matches_r(predictors, needed):
+    """Solved in R from pf(qf(0.95, u, v), u, v, 0.35 * (u + v + 1), lower.tail = FALSE) = 0.8."""
+    assert linear_sample_size(0.35, predictors, 0.05, 0.8) == needed
+
+
+@pytest.mark.slow
+def test_simulation_agrees_with_whiteheads_formula():
+    """Whitehead 1993, for one rating a person spread evenly over six points."""
+    expected = stats.norm.cdf(np.log(2) * np.sqrt(150 * (1 - 1 / 36) / 12) - 1.96)
+    found = power(Population.stated(2, False, 1, 6, 0), Target(term=(0,)), 150, runs=3000)
+    assert found["low"] < expected < found["high"]
+
+
+@pytest.mark.parametrize(
+    "target", [Target(term=(1,)), Target(term=(0, 1)), Target(cells=(0, 4), adjusted=False)]
+)
+@pytest.mark.slow
+def test_with_no_effect_it_rejects_one_time_in_twenty(target):
+    ratings = fairdash.read_ratings(BALANCED)
+    population = Population.fitted(ratings, model_grid(ratings, ["scenario", "advantage"]))
+    rejected = round(400 * power(population.scaled(target, 0), target, 30)["power"])
+    assert stats.binomtest(rejected, 400, 0.05).pvalue > 0.01
+
+
+def test_a_large_draw_gives_back_the_fitted_model():
+    frame = study(people=30)
+    ratings = fairdash.read_ratings(frame.assign(arm=frame["participant"] // 15))
+    population = Population.fitted(ratings, model_grid(ratings, ["item", "arm"]))
+    assert population.draw(10, np.random.default_rng(0)).where(arm=0).participants == 5
+    first, again = (
+        fairdash.fit_ordinal(r, ["item", "arm"])
+        for r in (ratings, population.draw(8000, np.random.default_rng(0)))
+    )
+    np.testing.assert_allclose(
+        again.contrasts()["estimate"], first.contrasts()["estimate"], atol=0.15
+    )
+
+
+def test_a_model_with_an_infinite_cell_cannot_be_simulated():
+    frame = study()
+    ratings = fairdash.read_ratings(
+        frame.assign(rating=frame["rating"].mask(frame["item"] == "a", 5))
+    )
+    with pytest.raises(fairdash.InputError, match="cannot be simulated"):
+        Population.fitted(ratings, model_grid(ratings, ["item"]))
+
+
+@pytest.mark.parametrize(
+    ("runs", "found", "untestable", "verdict"),
+    [
+        (200, [0, 0, 0], 200, "None of the simulated studies could be tested"),
+        (3, [0, 3, 3], 0, "Too early to say: only 3 studies"),
+        (200, [0, 10, 20], 150, "Even with 120 participants, 75% of studies could not be tested"),
+        (200, [20, 60, 100], 0, "Even 120 participants fall short"),
+        (200, [100, 158, 190], 0, "80% power takes between 40 and 120 participants"),
+        (200, [180, 190, 200], 0, "40 participants are enough"),
+        (200, [60, 120, 156], 0, "120 participants give about 78% power, too near 80% to call"),
+    ],
+)
+def test_the_verdict_is_no_firmer_than_the_simulation(runs, found, untestable, verdict):
+    p = {
+        size: [0.001] * count + [np.nan] * untestable + [0.5] * (runs - count - untestable)
+        for size, count in zip((40, 80, 120), found, strict=True)
+    }
+    assert simulated_power(power_curve(pd.DataFrame(p), 0.05), 0.8, False, 0.05).title.startswith(
+        verdict
+    )

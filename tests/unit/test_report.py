@@ -1,0 +1,104 @@
+"""What a reader takes away: the report, and each chart's table and picture."""
+
+import html
+import io
+import json
+
+import pandas as pd
+import pytest
+
+from fairdash.analyses.form import Form
+from fairdash.analyses.shares.heatmap import Heatmap
+from fairdash.catalogue import KINDS
+from fairdash.cli import main
+from fairdash.report.page import findings_report, ratings_report
+from fairdash.studies.analyses.heatmap import PaperHeatmap
+from fairdash.studies.sample import SAMPLE_FILE, ranking_sample
+from fairdash.tables.export import to_csv
+from tests.made_up import FROM_R
+
+
+def test_the_command_writes_either_report(tmp_path):
+    output = tmp_path / "report.html"
+    assert main(["report", "--output", str(output)]) == 0
+    assert 'class="origin Simulated"' not in output.read_text()
+    assert main(["report", str(SAMPLE_FILE), "--where=condition=7,9", "--output", str(output)]) == 0
+    page = output.read_text()
+    assert page.count("<h2>Group letters: condition") == 2
+    assert 'class="origin Observed"' not in page
+    assert "simulated, not real answers" in page
+
+
+def test_the_report_never_overwrites_the_ratings(write, capsys):
+    path = write("participant,item,rating\n1,a,1\n1,b,2\n")
+    assert main(["report", str(path), "--output", str(path)]) == 2
+    assert path.read_text().startswith("participant")
+    assert main(["report", "--output", str(path / "nowhere")]) == 2
+    assert "Cannot write" in capsys.readouterr().err
+
+
+def test_a_report_on_part_of_the_ratings_says_which_part_and_how_strict():
+    page = ratings_report(ranking_sample().where(condition=7), ["scenario"], alpha=0.01)
+    assert "Only these were kept: condition “7”" in page
+    assert "at the 0.01 level" in page
+    assert "at the 0.05 level" not in page
+
+
+def test_the_command_and_the_report_say_the_same(tmp_path, capsys):
+    flags = [str(FROM_R / "three_factors.csv"), "--factors=topic,framing", "--by=site"]
+    flags += ["--where=topic=bail,loans", "--alpha=0.1"]
+    assert main(["analyze", *flags, "--json"]) == 0
+    analyses = json.loads(capsys.readouterr().out)["analyses"]
+    assert main(["analyze", *flags]) == main(["report", *flags, f"--output={tmp_path}/r"]) == 0
+    text, page = capsys.readouterr().out, html.unescape((tmp_path / "r").read_text())
+    told = [result for analysis in analyses for result in (analysis, *analysis["wilcoxon"])]
+    assert len({result["methods"] for result in told}) == 6 == page.count("α = 0.1.")
+    for result in told:
+        assert "“bail” or “loans” and site “" in result["methods"]
+        assert all(
+            result[part] in shown for part in ("headline", "methods") for shown in (text, page)
+        )
+
+
+@pytest.mark.parametrize(
+    "kind",
+    [kind for kinds in KINDS.values() for kind in kinds if kind.takes_filters],
+    ids=lambda k: k.view,
+)
+def test_every_chart_and_table_carries_its_filter_and_measure(kind):
+    form = Form(ranking_sample())
+    form.filters = {"split": ["6 v 2"]}
+    result = kind.ask(form).run(form.ratings)
+    cells = result.picks.result(0).parts.values() if result.picks else []
+    for shown in [
+        result.chart,
+        *(d.content for d in result.details.values()),
+        *(c.chart for c in cells),
+    ]:
+        saved = pd.read_csv(io.BytesIO(to_csv(shown.table, shown.origin))).iloc[0]
+        assert "split “6 v 2”" in saved["data_filter"]
+        assert saved["data_measure"] in shown.origin.in_full
+    assert "Filter: split “6 v 2”" in result.chart.about["source"]
+    assert ("Cut: 4" in result.chart.about["source"]) == (kind in KINDS["Preferences"])
+    for cell in cells:
+        assert f"Cell: {result.picks.result(0).headline}" in cell.chart.about["source"]
+
+
+def test_two_different_heatmaps_never_save_alike():
+    views = [{}, {"cut": 5}, {"measure": "mean"}, *({"where": {"condition": [n]}} for n in "78")]
+    charts = [Heatmap(columns="scenario", **view).run(ranking_sample()).chart for view in views]
+    for part in ("source", "file"):
+        assert len({chart.about[part] for chart in charts}) == len(views)
+
+
+def test_our_intervals_and_corrections_are_not_labelled_published():
+    result = PaperHeatmap(printed=True).run(ranking_sample())
+    assert result.chart.origin.kind == "Published"
+    assert not {"low", "high"} & set(result.chart.table)
+    assert result.picks.result(result.picks.first).sentences == [
+        "Published: 62.5% (Table 7)",
+        "Computed: our 95% interval 47.0% to 75.8%",
+    ]
+    sections = findings_report().partition("</main>")[0].split("<details")
+    ours = [section for section in sections if "reading</th>" in section or "0.00195" in section]
+    assert [section.partition("</summary>")[0].count("Computed") for section in ours] == [2]
