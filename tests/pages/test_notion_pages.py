@@ -11,7 +11,9 @@ def test_a_whole_quiz_hides_beliefs_until_the_end():
         assert not figures(app)
         assert "Equal" not in text(app)
         app = press(app, "Algorithm B")
-    expected = Elicitation(int(app.session_state["view"].settings["seed"][0]), "B" * 20).posterior
+    expected = Elicitation(
+        int(app.session_state["address"].settings["seed"][0]), "B" * 20
+    ).posterior
     assert [trace.y[-1] for trace in figures(app)[0].data] == list(expected.values())
     assert "The answers that mattered most" in text(app)
 
@@ -23,7 +25,7 @@ def test_undo_and_explanations():
     assert app.text_input[0].value == "only women"
     app = open_page("Quiz", seed="1", explain="choice", attribute="race", metric="FNP")
     assert list(small_tables(app)[0].columns) == ["Share", "White people", "Black people"]
-    settings = press(app, "Algorithm A").session_state["view"].settings
+    settings = press(app, "Algorithm A").session_state["address"].settings
     assert settings["why1"] == ["By race: missed, of the true cases"]
 
 

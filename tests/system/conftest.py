@@ -78,7 +78,7 @@ def warm_tab(browser, server):
 def show(warm_tab, server):
     """Opens a view of the sample in one shared tab, in a quarter of the time that `visit` takes.
 
-    Not for a test that uploads, or that leaves anything else in its session.
+    Not for a test that uploads, or that follows the menu, which remembers each page's view.
     """
     page, faults = warm_tab
 

@@ -43,5 +43,5 @@ def test_on_a_phone_the_menu_closes_after_a_choice(visit, server):
     for _ in range(2):  # another page, and then the same one
         page.get_by_test_id("stExpandSidebarButton").tap()
         page.get_by_test_id("stSidebar").get_by_role("link", name="Quiz").tap()
-        expect(page.get_by_test_id("stSidebar")).to_have_attribute("aria-expanded", "false")
+        expect(page.get_by_test_id("stSidebar")).to_have_attribute("data-collapsed", "true")
         expect(page).to_have_title("Quiz · fairdash")

@@ -41,7 +41,7 @@ def test_choosing_a_cell_of_the_heatmap(show):
     page.mouse.move(600, 600)  # resting on another cell
     use(page.get_by_role("application"), "ArrowDown", "ArrowDown", "ArrowRight")
     said = page.locator(".chart").first.get_by_role("status")
-    expect(said).to_contain_text("black · condition 5 · NDKL Fair 2 77.5%")
+    expect(said).to_contain_text("black · condition 5 · NDKL Fair 2 Published: 77.5%")
     expect(page.locator(".hovertext")).to_contain_text("77.5%")
     page.keyboard.press("Enter")
     expect(page).to_have_url(re.compile(r"cell=black%7C5%7CNDKL\+Fair\+2"))
@@ -58,8 +58,8 @@ def test_loading_a_ranking_from_the_map(show):
     expect(page.get_by_test_id("stMain")).to_contain_text(f"{pairs} of 28")
 
 
-def test_the_menu_a_view_and_a_list(show):
-    page = show("")
+def test_the_menu_a_view_and_a_list(visit, server):
+    page = visit(server)
     use(page.get_by_test_id("stSidebar").get_by_role("link", name="Comparisons"))
     use(page.get_by_role("radio", name="Group letters"), "ArrowRight", "Space")
     expect(page.get_by_text("Holm-adjusted over 21 pairs")).to_be_visible()

@@ -8,13 +8,15 @@ from tests.system.steps import saved
 
 # Text that leaves the picture, or that runs into other text.
 FAULTS = """() => {
-  const whole = document.documentElement.getBoundingClientRect();
-  const texts = [...document.querySelectorAll(".legend text, .colorbar text, svg > text, .ytick text")]
-    .map((text) => [text.textContent, text.getBoundingClientRect()]);
-  const marks = [...document.querySelectorAll(".legendpoints")].map((m) => ["", m.getBoundingClientRect()]);
-  const meet = (a, b) => a.left < b.right - 1 && b.left < a.right - 1 && a.top < b.bottom - 2 && b.top < a.bottom - 2;
-  return texts.filter(([, box]) => box.left < 0 || box.right > whole.right || box.bottom > whole.bottom
-    || [...texts, ...marks].some(([, other]) => other !== box && meet(box, other))).map(([text]) => text);
+  const all = (what) => [...document.querySelectorAll(what)]
+    .map((one) => [one.textContent, one.getBoundingClientRect()]);
+  const [[, whole]] = all(":root"), marks = all(".legendpoints");
+  const texts = all(".legend text, .colorbar text, svg > text, .ytick text");
+  const meet = (a, b) =>
+    a.left < b.right - 1 && b.left < a.right - 1 && a.top < b.bottom - 2 && b.top < a.bottom - 2;
+  const leaves = (box) => box.left < 0 || box.right > whole.right || box.bottom > whole.bottom;
+  const hits = (box) => [...texts, ...marks].some(([, other]) => other !== box && meet(box, other));
+  return texts.filter(([, box]) => leaves(box) || hits(box)).map(([text]) => text);
 }"""
 
 

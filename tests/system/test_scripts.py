@@ -170,5 +170,5 @@ def test_both_scripts_print_the_screens_tables(name, tmp_path, monkeypatch, caps
 @pytest.mark.parametrize("name", NO_MODEL)
 def test_a_model_that_is_withheld_has_no_script(name):
     result = Model(factors=FACTORS[name]).run(file(CASES / name)())
-    assert "did not converge" in result.warnings[-1]
+    assert result.headline == "The model cannot compare these cells"
     assert (result.scripts, result.methods) == (None, "")

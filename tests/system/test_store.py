@@ -235,7 +235,8 @@ def test_killing_the_server_in_mid_vote_loses_and_doubles_nothing(store, url):
     async def collect():
         return {who: count async for who, count in scene()}
 
-    resumed = asyncio.run(collect())
+    with ThreadPoolExecutor(1) as apart:  # Playwright's own loop may be running in this thread
+        resumed = apart.submit(asyncio.run, collect()).result()
     # One answer may have been committed while its confirmation was still on the way.
     assert all(resumed[who] - confirmed[who] in (0, 1) for who in confirmed)
     steps = store.answers_with_key(key).groupby("number")["step"].agg(list)

@@ -44,11 +44,15 @@ function createChart(root) {
     schedule();
   }
 
-  // On a narrow screen, what is said of the chosen point lies below the chart.
+  // What is said of the chosen point must be in view: below the chart on a phone, or else beside it.
   function pick(at) {
     tell.pick(at);
-    const panel = document.querySelector(".st-key-chosen");
-    if (panel?.getBoundingClientRect().top > innerHeight - 120) panel.scrollIntoView({ block: "nearest", behavior: "smooth" });
+    const panel = document.querySelector(".st-key-chosen"), row = panel?.closest(".stHorizontalBlock");
+    if (!row) return;
+    const { top, left, height } = panel.getBoundingClientRect();
+    // It sticks to the top of the screen only as far as its row reaches.
+    if (left > frame.getBoundingClientRect().right) row.style.minHeight = `${height + 70 - row.getBoundingClientRect().top}px`;
+    else if (top > innerHeight - 120) panel.scrollIntoView({ block: "start", behavior: "smooth" });
   }
 
   // What is on the screen comes first; the rest is drawn once the page has had time to answer.
