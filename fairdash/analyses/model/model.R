@@ -1,5 +1,5 @@
 library(ordinal)
-library(emmeans)
+suppressPackageStartupMessages(library(emmeans))
 grid <- expand.grid(kept[factors], stringsAsFactors = FALSE)
 short <- paste0("f", seq_along(factors))
 d <- data.frame(setNames(d[factors], short), participant = d$participant, rating = d$rating)
