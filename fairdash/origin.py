@@ -4,6 +4,7 @@ import re
 import zlib
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from textwrap import shorten
 from typing import Literal
 
 Kind = Literal["Published", "Simulated", "Observed", "Computed"]
@@ -37,7 +38,7 @@ class Origin:
         """Without an extension. The checksum tells apart scopes that begin alike."""
         words = re.findall(r"\w+", f"{self.kind} {what} {self.scope.get('filter', '')}".lower())
         checksum = f"-{zlib.crc32(self.in_full.encode()):08x}"[:5] if self.scope else ""
-        return "-".join(words)[:70] + checksum
+        return shorten(" ".join(words), 80, placeholder="").replace(" ", "-") + checksum
 
 
 COMPUTED = Origin("Computed", "from the formulas, not from people's answers")

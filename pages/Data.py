@@ -12,7 +12,8 @@ with page("Data", "Bring your own study"):
     with st.container(horizontal=True, vertical_alignment="center"):
         st.caption(
             f"Your file stays in the server's memory, for this tab alone, until it has been unused "
-            f"for {HOURS_HELD} hours. Emails, names, IP addresses and locations are left out."
+            f"for {HOURS_HELD} hours. Emails, names, IP addresses and locations are left out.",
+            width=640,
         )
         if upload:
             st.button(

@@ -70,14 +70,14 @@ class Form:
         )
 
     def pair(self, factor: str, joined_by: str) -> tuple[str, str]:
-        levels = self.levels(factor, fewest=2)
+        if len(levels := self.levels(factor)) < 2:
+            raise InputError(f"The filter leaves one level of “{factor}”, and this takes two.")
         a = self.one("This level", "a", levels)
         return a, self.one(joined_by, "b", [level for level in levels if level != a])
 
-    def levels(self, factor: str, fewest: int = 1) -> list[str]:
-        """Those that the filters leave; or where that is too few, all of them."""
-        left = self._filtered.levels(factor)
-        return left if len(left) >= fewest else self.ratings.levels(factor)
+    def levels(self, factor: str) -> list[str]:
+        """Those that the filters leave; or where they leave none, all of them."""
+        return self._filtered.levels(factor) or self.ratings.levels(factor)
 
     @cached_property
     def _filtered(self) -> Ratings:

@@ -37,7 +37,7 @@ class Chart:
             "title": self.title,
             "subtitle": self.subtitle,
             "source": self.origin.in_full,
-            "file": self.origin.file_name(" ".join(self.subtitle.split()[:6])),
+            "file": self.origin.file_name(self.origin.scope.get("measure", self.title)),
         }
 
     @property

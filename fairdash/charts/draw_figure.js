@@ -24,6 +24,7 @@ async function drawFigure(plot, { data, layout }, look) {
     const [x, y] = [cells.x[look.chosen], cells.y[look.chosen]];
     whole.shapes = [{ type: "rect", x0: x - 0.5, x1: x + 0.5, y0: y - 0.5, y1: y + 0.5, line: { color: "#e8590c", width: 3 } }];
   }
+  if (cells) fitHeadings(whole, font, look.key ? 70 : 0);
   if (cells && look.key) data[0].showscale = true;
   // Plotly takes a new object for a changed one, so each unchanged part keeps its old object.
   const before = partsDrawn.get(plot), now = new Map();
@@ -38,8 +39,21 @@ async function drawFigure(plot, { data, layout }, look) {
   labelCells(plot, cells, whole, font, look.paper);
   // This lets a print style shrink it to the paper.
   for (const layer of plot.querySelectorAll(".main-svg")) {
-    layer.setAttribute("viewBox", `0 0 ${look.width} ${layout.height}`);
+    layer.setAttribute("viewBox", `0 0 ${look.width} ${whole.height}`);
   }
+}
+
+// Headings too wide for their columns stand upright, in a taller chart. Plotly would clip them.
+function fitHeadings(layout, font, keyWidth) {
+  const { ticktext } = layout.xaxis;
+  const column = (layout.width - layout.margin.l - layout.margin.r - keyWidth) / ticktext.length;
+  layout.xaxis = { ...layout.xaxis, tickangle: 0 };
+  if (widestLine(ticktext, font) < column - 2) return;
+  const fits = ticktext.every((text) => 1.3 * font.size * text.split("<br>").length < column);
+  Object.assign(layout.xaxis, { tickangle: -90, ticktext: fits ? ticktext : ticktext.map((text) => text.replaceAll("<br>", " ")) });
+  const top = Math.ceil(widestLine(layout.xaxis.ticktext, font)) + 16;
+  layout.height += top - layout.margin.t;
+  layout.margin.t = top;
 }
 
 // Plotly spends longer on a heatmap's labels and gaps than on all the rest, so they are drawn here.

@@ -49,6 +49,7 @@ async function savePicture(about, format, width, withHeadline) {
   // Another viewer's letters may be a little wider.
   for (const legend of layers.flatMap((layer) => [...layer.querySelectorAll(".legend [clip-path]")])) legend.removeAttribute("clip-path");
   for (const layer of layers) {
+    for (const line of layer.querySelectorAll("[style*=vector-effect]")) line.style.vectorEffect = ""; // or a PNG thins it
     const holder = addSvg(picture, "g", { transform: `translate(${margin} ${y})` });
     holder.appendChild(layer).style.overflow = "visible";
   }
@@ -65,6 +66,6 @@ async function savePicture(about, format, width, withHeadline) {
     canvas.getContext("2d").drawImage(image, 0, 0, 3 * width, 3 * height);
     file = await new Promise((resolve) => canvas.toBlob(resolve));
   }
-  const download = `${about.file}${withHeadline ? "" : "-plain"}.${format.toLowerCase()}`;
+  const download = `${about.file}-${width}${withHeadline ? "" : "-plain"}.${format.toLowerCase()}`;
   Object.assign(document.createElement("a"), { href: URL.createObjectURL(file), download }).click();
 }

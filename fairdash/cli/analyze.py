@@ -48,14 +48,12 @@ def run(arguments: Sequence[str]) -> None:
 
 def _as_data(model: Result, *tests: Result) -> dict[str, Any]:
     def told(result: Result) -> dict[str, Any]:
-        return {"headline": result.headline, "methods": result.methods, **result.data()}
+        words = {"headline": result.headline, "methods": result.methods}
+        return {**words, "warnings": list(result.warnings), **result.data()}
 
-    warnings = dict.fromkeys(warning for result in (model, *tests) for warning in result.warnings)
-    return {
-        **told(model),
-        "warnings": list(warnings),
-        "wilcoxon": [told(t) for t in tests if t.details],
-    }
+    data = {**told(model), "wilcoxon": [told(test) for test in tests if test.details]}
+    data["warnings"] += [why for test in tests if not test.details for why in test.warnings]
+    return data
 
 
 def _without_nan(value: Any) -> Any:
@@ -73,11 +71,10 @@ def _as_text(heading: str, result: Result) -> Iterator[str]:
     for detail in result.details.values():
         if isinstance(detail.content, Listing):
             table = detail.content.table
-            yield f"\n{detail.label}"
-            yield (
-                table.drop(columns="result", errors="ignore")
-                .apply(column_text)
-                .to_string(index=False)
-            )
-            yield from (line for line in table.get("result", []) if line not in result.sentences)
+            said = (
+                list(table["result"]) if table.columns[-1] == "result" else []
+            )  # too wide to align
+            yield f"\n{detail.label}. {detail.content.note}"
+            yield table.iloc[:, : -1 if said else None].apply(column_text).to_string(index=False)
+            yield from (line for line in said if line not in result.sentences)
     yield from [f"\nMethods: {result.methods}"] * bool(result.methods)

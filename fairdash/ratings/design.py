@@ -16,6 +16,7 @@ from fairdash.tables.text import name_key
 MOST_LEVELS = 200
 FEW_PEOPLE = 5  # a result that rests on fewer says so
 _MOST_SHOWN = 30
+_MOST_BLANK = 0.1  # a column with more blanks is a follow-up question
 _MOST_DEFAULT_CELLS = 60
 _ABOUT_THE_PERSON = re.compile(
     r"\b(age|sex|gender|educ\w*|degree|income|race|ethnic\w*|nationality|country|region|religio\w*|"
@@ -79,7 +80,12 @@ def design_factors(ratings: Ratings) -> dict[str, str]:
     """What the study varied, as against who took part, with how each varies; the largest first."""
     usable = sorted(usable_factors(ratings), key=lambda factor: -len(ratings.levels(factor)))
     kinds: dict[str, str] = {factor: varies(ratings, factor) for factor in usable}
-    return {f: kind for f, kind in kinds.items() if kind == "within" or _was_assigned(ratings, f)}
+    return {
+        factor: kind
+        for factor, kind in kinds.items()
+        if (ratings.codes(factor) < 0).mean() <= _MOST_BLANK
+        and (kind == "within" or _was_assigned(ratings, factor))
+    }
 
 
 def _was_assigned(ratings: Ratings, factor: str) -> bool:
@@ -125,11 +131,15 @@ def described_levels(ratings: Ratings, factor: str, known: str | None = None) ->
 
     What the factor `known` already tells the reader is left out.
     """
+    # A bare number says less than a factor of its own size does.
+    size = len(ratings.levels(factor)) + all(map(str.isdigit, ratings.levels(factor)))
     meanings = [
-        np.take([*ratings.levels(other), "?"], codes).tolist()
+        np.take(ratings.levels(other), codes).tolist()
         for other in varying_factors(ratings)
-        if len(ratings.levels(other)) < len(ratings.levels(factor))
+        if other != factor
+        and len(ratings.levels(other)) < size
         and (codes := implied(ratings, factor, other)) is not None
+        and codes.min() >= 0
         and not (known and determines(ratings, known, other))
     ]
     return {

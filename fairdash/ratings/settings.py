@@ -72,9 +72,10 @@ class ImportSettings:
                 for e in error.errors()
                 if e["loc"][0] == name
             )
+            need = ", or ".join(dict.fromkeys(reason.split(",")[0] for reason in reasons))
+            need = need.replace("a valid string, or a valid integer", "a name or a position")
             raise InputError(
-                f"The setting “{name}” cannot be {quoted([first['input']])}: give "
-                f"{', or '.join(dict.fromkeys(r.split(',')[0] for r in reasons))}."
+                f"The setting “{name}” cannot be {quoted([first['input']])}: give {need}."
                 if name in known
                 else f"There is no setting {quoted([name])}. Choose from {quoted(known, 20)}."
             ) from error

@@ -118,6 +118,7 @@ class Ratings:
         if blank.all():
             raise InputError(f"Every rating here has a blank {names}. Choose another factor.")
         said = f"{blank.sum():,} rating{'s' * int(blank.sum() > 1)} with a blank {names}"
+        said = ", and ".join(filter(None, [self.origin.scope.get("set_aside"), said]))
         return replace(self._rows(~blank), origin=self.origin.about(set_aside=said))
 
     @property

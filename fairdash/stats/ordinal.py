@@ -90,6 +90,14 @@ class OrdinalFit:
         estimable = ~np.isnan(difference)
         return len(np.union1d(a[estimable], b[estimable]))
 
+    @property
+    def overlap(self) -> Indices:
+        """A number for each row of `cells()`, which it shares with those it can be compared to."""
+        a, b, difference, _ = self._differences
+        first = np.arange(len(self._grid))
+        np.minimum.at(first, b[~np.isnan(difference)], a[~np.isnan(difference)])
+        return first
+
     @cached_property
     def baseline(self) -> int:
         """The row of `cells()` that coefficients are measured from.

@@ -1,7 +1,7 @@
 """Shortens long labels so that no two come out alike."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from os.path import commonprefix
 
 from fairdash.tables.table import distinct
@@ -38,6 +38,14 @@ def brief(levels: Sequence[str]) -> dict[str, str]:
 
     short = levels if max(map(len, levels)) <= 60 else told_apart(levels, shorten)
     return dict(zip(levels, short, strict=True))
+
+
+def cell_name(levels: Mapping[str, str]) -> str:
+    """ "condition 7 · loans": a bare number needs its factor."""
+    return " · ".join(
+        f"{factor}{' =' * factor[-1].isdigit()} {level}" if len(level) < 3 else level
+        for factor, level in levels.items()
+    )
 
 
 def _shared(texts: list[str]) -> int:

@@ -236,3 +236,10 @@ def test_what_is_held_for_a_sleeping_tab_is_bounded(monkeypatch):
     monkeypatch.setattr(recovery, "HOURS_HELD", 0)
     open_page("Plan")
     assert not recovery._shelves
+
+
+def test_a_filter_that_leaves_no_pair_says_so():
+    app = open_page(
+        "Preferences", view="difference", across="advantage", **{"only.advantage": "black"}
+    )
+    assert "The filter leaves one level of “advantage”" in text(app)

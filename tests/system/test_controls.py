@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.system.steps import choose, click_point, pick, settle
+from tests.system.steps import choose, click_point, go_to, pick, settle
 
 PHONE = (390, 844)
 
@@ -45,3 +45,10 @@ def test_on_a_phone_the_menu_closes_after_a_choice(visit, server):
         page.get_by_test_id("stSidebar").get_by_role("link", name="Quiz").tap()
         expect(page.get_by_test_id("stSidebar")).to_have_attribute("data-collapsed", "true")
         expect(page).to_have_title("Quiz · fairdash")
+
+
+def test_one_press_of_back_leaves_a_page(visit, server):
+    page = visit(f"{server}/Quiz")
+    go_to(page, "Comparisons")
+    page.go_back()
+    expect(page).to_have_title("Quiz · fairdash")

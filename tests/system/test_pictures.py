@@ -4,14 +4,15 @@ import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
-from tests.system.steps import saved
+from tests.made_up import study
+from tests.system.steps import saved, upload
 
 # Text that leaves the picture, or that runs into other text.
 FAULTS = """() => {
   const all = (what) => [...document.querySelectorAll(what)]
     .map((one) => [one.textContent, one.getBoundingClientRect()]);
   const [[, whole]] = all(":root"), marks = all(".legendpoints");
-  const texts = all(".legend text, .colorbar text, svg > text, .ytick text");
+  const texts = all(".legend text, .colorbar text, svg > text, .ytick text, .xtick text");
   const meet = (a, b) =>
     a.left < b.right - 1 && b.left < a.right - 1 && a.top < b.bottom - 2 && b.top < a.bottom - 2;
   const leaves = (box) => box.left < 0 || box.right > whole.right || box.bottom > whole.bottom;
@@ -77,3 +78,16 @@ def test_a_missing_library_is_said_once_and_the_table_still_opens(visit, server)
     page.get_by_role("button", name="Table").click()
     expect(page.get_by_test_id("stDataFrame")).to_be_visible()
     assert len(asked) == 1
+
+
+def test_long_headings_are_whole_on_the_screen_and_in_a_picture(visit, server, tmp_path):
+    frame = study(effects=range(10)).assign(item=lambda f: f["item"] + " Neighbourhood Safety")
+    page = visit(f"{server}/Data")
+    upload(page, "long.csv", frame.to_csv(index=False).encode())
+    page.goto(f"{server}/Preferences?data=upload&columns=item&rows=(none)")
+    expect(page.locator(".cells text")).to_have_count(10)
+    top = page.locator(".chart .frame").first.bounding_box()["y"]
+    assert 0 <= page.locator(".xtick").first.bounding_box()["y"] - top < 30
+    picture = reopened(visit, page, tmp_path)
+    expect(picture.locator(".colorbar text")).to_have_count(3)
+    assert picture.evaluate(FAULTS) == []

@@ -95,6 +95,10 @@ ANALYSES = {
             alpha=0.1,
         ),
     ),
+    "people far apart": (
+        lambda: fairdash.read_ratings(study(5, 14, sd=5)),
+        Model(factors=["item"]),
+    ),
     "no overlap": (apart, Model(factors=["item"])),
     "one level": (
         ranking_sample,

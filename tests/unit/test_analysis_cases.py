@@ -5,6 +5,7 @@ import pytest
 
 import fairdash
 from fairdash.analyses.model import Model
+from fairdash.analyses.shares.difference import Difference
 from fairdash.analyses.wilcoxon import Wilcoxon
 from tests.made_up import CASES, FROM_R, study
 
@@ -115,3 +116,14 @@ def test_nor_where_a_cell_at_the_ceiling_leaves_one_rating_each():
     assert (
         "intercept" not in Model(factors=["item", "arm"]).run(fairdash.read_ratings(frame)).methods
     )
+
+
+def test_a_difference_counts_the_blanks_of_every_factor_that_it_uses():
+    frame = study(effects=(0, 1)).assign(side=lambda f: np.take(["l", "r"], f["participant"] % 2))
+    frame.loc[:2, "item"], frame.loc[5:6, "side"] = "", ""
+    result = Difference(across="item", a="a", b="b", columns="side").run(
+        fairdash.read_ratings(frame)
+    )
+    assert "35 ratings from" in result.methods
+    assert "2 ratings with a blank “side”, and 3 ratings with a blank “item”" in result.methods
+    assert "MOVER" in result.methods

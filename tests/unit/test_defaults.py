@@ -31,8 +31,9 @@ def with_traits(**more):
         ({"judge": lambda f: np.take(["human", "robot"], f["participant"] % 2)}, ["item", "judge"]),
         ({"side": lambda f: (f.index + f["participant"]) % 2}, ["item", "side"]),
         ({"domain": lambda f: f["item"] > "b"}, ["item"]),
+        ({"reason": lambda f: np.where(f["rating"] < 3, f.index % 5, None)}, ["item"]),
     ],
-    ids=["alone", "between", "within", "nested"],
+    ids=["alone", "between", "within", "nested", "follow-up"],
 )
 def test_the_designs_factors_on_everybody(more, factors):
     ratings = with_traits(**more)

@@ -135,10 +135,13 @@ def test_a_difference(study, order, measure, turned):
     result, said, few = run(analysis, study[0])
     table = result.chart.table
     gaps = np.array([shown(gap, measure) for gap in table["estimate_a"] - table["estimate_b"]])
-    assert f"higher under “{a}” than under “{b}”" in said
-    assert re.findall(r"\d+", said.partition("”")[2]) == [
-        str(n) for n in (sum(gaps > 0), len(gaps), sum(gaps < 0))
-    ]
+    found = re.search(
+        rf"(\w+) under “{a}” than under “{b}” in (\d+) of (\d+) cells?, and (\w+) in (\w+)", said
+    )
+    counts = {found[1]: int(found[2]), found[4]: int(found[5].replace("none", "0"))}
+    assert (counts, int(found[3])) == ({"higher": sum(gaps > 0), "lower": sum(gaps < 0)}, len(gaps))
+    sides = table[["participants_a", "participants_b"]].to_numpy()
+    assert re.search(rf"n = ({sides.min()} to )?{sides.max()} ", result.chart.subtitle)
     assert few == min(*table["participants_a"], *table["participants_b"], 5)
 
 

@@ -15,7 +15,7 @@ from fairdash.report.page import findings_report, ratings_report
 from fairdash.studies.analyses.heatmap import PaperHeatmap
 from fairdash.studies.sample import SAMPLE_FILE, ranking_sample
 from fairdash.tables.export import to_csv
-from tests.made_up import FROM_R
+from tests.made_up import FROM_R, study
 
 
 def test_the_command_writes_either_report(tmp_path):
@@ -102,3 +102,11 @@ def test_our_intervals_and_corrections_are_not_labelled_published():
     sections = findings_report().partition("</main>")[0].split("<details")
     ours = [section for section in sections if "reading</th>" in section or "0.00195" in section]
     assert [section.partition("</summary>")[0].count("Computed") for section in ours] == [2]
+
+
+@pytest.mark.parametrize("name", ["shown", "result", "level", "marked", "p", "cell"])
+def test_a_factor_may_be_named_like_a_column_of_ours(name, write, capsys):
+    path = str(write(study().rename(columns={"item": name}).to_csv(index=False)))
+    assert main(["analyze", path]) == main(["report", path, f"--output={path}.html"]) == 0
+    header, first = capsys.readouterr().out.partition("Cell estimates")[2].splitlines()[1:3]
+    assert (header.split()[0], first.split()[0]) == (name, "a")

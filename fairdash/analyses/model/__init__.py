@@ -110,10 +110,12 @@ class Model(Analysis):
             (lambda: charts.interaction_plot(fit, title, origin)) if estimated else None,
             fit.warnings,
             [*sentences.term_sentences(fit), sentences.participant_sentence(fit)],
-            sentences.tukey_sentence(fit),
+            sentences.small_print(fit),
             details,
             methods=sentences.methods_paragraph(fit),
-            scripts=_scripts(fit),
+            scripts=_scripts(fit)
+            if fit.people[list(fit.fitted)].max() > 2
+            else None,  # as clmm needs
             data=lambda: _data(fit),
         )
 
@@ -168,6 +170,8 @@ tables = {{
         ["letters.R", "model/model.R"],
         alpha=fit.alpha,
         finite=[cell + 1 for cell in fit.fitted],
+        overlap=fit.overlap.tolist(),
+        tested=fit.deviance()["chisq"].notna().tolist(),
         baseline=fit.baseline + 1,
         repeated=not np.isnan(fit.participant_sd),
         people_differ=bool(fit.participant_sd > 0),

@@ -15,24 +15,44 @@ model <- function(labels, data, mixed, ...) {
 # `finite` lists the rows of `grid` that are neither empty nor all at one end of the scale. Any
 # other cell has no finite mean and adds nothing to the likelihood, so the fit leaves it out.
 others <- setdiff(finite, baseline)
-fit <- model("cell", transform(d[d$cell %in% finite, ], cell = factor(cell, c(baseline, others))),
-             people_differ)
+used <- transform(d[d$cell %in% finite, ], cell = factor(cell, c(baseline, others)))
+fit <- model("cell", used, people_differ)
 cuts <- length(fit$alpha)
 values <- c(fit$alpha, fit$beta)
-# Where two cells' ratings do not overlap, this gives their difference a huge standard error.
+# Where people differ this much, clmm's numerical Hessian can be far out. This is its likelihood again,
+# with each person's intercept solved in full.
+if (people_differ && fit$ST$participant[[1]] > 1.5) {
+  level <- as.integer(factor(used$rating))
+  person <- as.integer(factor(used$participant))
+  minus_log_likelihood <- function(p, sd = p[length(p)], u = numeric(max(person))) {
+    for (step in 1:200) {
+      eta <- c(0, p[-seq_len(cuts)])[used$cell] + sd * u[person]
+      a <- c(p[seq_len(cuts)], Inf)[level] - eta
+      b <- c(-Inf, p[seq_len(cuts)])[level] - eta
+      curvature <- 1 + sd^2 * rowsum(dlogis(a) + dlogis(b), person)
+      move <- (sd * rowsum(plogis(a) + plogis(b) - 1, person) - u) / curvature
+      if (max(abs(move)) < 1e-10) break
+      u <- u + move / (1 + abs(sd * move))
+    }
+    sum(u^2 + log(curvature)) / 2 - sum(log(pmax(plogis(a) - plogis(b), 1e-300)))
+  }
+  peak <- nlminb(c(values, fit$ST$participant[[1]]), minus_log_likelihood)
+  fit[c("logLik", "Hessian")] <- list(-peak$objective, optimHess(peak$par, minus_log_likelihood))
+  values[] <- head(peak$par, -1)
+}
 curved <- eigen(fit$Hessian, symmetric = TRUE)
 covariance <- with(curved, vectors %*% (t(vectors) / pmax(abs(values), 1e-9)))
 covariance <- covariance[seq_along(values), seq_along(values)]
 weights <- cbind(matrix(0, nrow(grid), cuts), diag(nrow(grid))[, others, drop = FALSE])
 combine <- function(weights) {
   se <- sqrt(rowSums((weights %*% covariance) * weights))
-  known <- ifelse(se < 20, 1, NA)
+  known <- ifelse(se < 100 | length(unique(overlap[finite])) == 1, 1, NA)  # or else it is infinite
   data.frame(estimate = drop(weights %*% values) * known, se = se * known)
 }
 margin <- qnorm(1 - alpha / 2)
 
 pair <- combn(finite, 2)
-pair <- pair[, !is.na(combine(weights[pair[1, ], , drop = FALSE] - weights[pair[2, ], ])$se), drop = FALSE]
+pair <- pair[, overlap[pair[1, ]] == overlap[pair[2, ]], drop = FALSE]  # cells whose ratings overlap
 compared <- sort(unique(c(pair)))
 means <- emmobj(values, covariance, list(cell = compared), weights[compared, ], df = Inf)
 tukey <- summary(pairs(means), adjust = "tukey", infer = TRUE, level = 1 - alpha)
@@ -63,12 +83,12 @@ fitted <- function(terms) {
   if (effects == length(unique(d$cell))) return(c(fit$logLik, effects))
   c(model(labels, d, repeated, Hess = FALSE)$logLik, effects)
 }
-show("Term tests", do.call(rbind, lapply(terms, function(term) {
+show("Term tests", do.call(rbind, Map(function(term, tested) {
   without <- Filter(function(other) !all(term %in% other), terms)
   gain <- fitted(c(without, list(term))) - fitted(without)
-  chisq <- if (gain[2]) max(2 * gain[1], 0) else NA
+  chisq <- if (tested) max(2 * gain[1], 0) else NA
   data.frame(term = label(term, factors), chisq, df = gain[2], p = pchisq(chisq, gain[2], lower.tail = FALSE))
-})))
+}, terms, tested)))
 
 coded <- setNames(Map(function(levels, column) relevel(factor(column, levels), column[baseline]),
                       kept[factors], grid), short)

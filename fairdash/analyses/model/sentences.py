@@ -10,7 +10,7 @@ from fairdash.analyses.scripts import methods
 from fairdash.ratings.design import varying_factors
 from fairdash.stats.ordinal import OrdinalFit
 from fairdash.wording.glossary import LETTER_CAVEATS
-from fairdash.wording.labels import brief
+from fairdash.wording.labels import brief, cell_name
 from fairdash.wording.numbers import counted, fixed, listed, p_value
 
 
@@ -20,9 +20,9 @@ def cell_names(table: pd.DataFrame, factors: Sequence[str], suffix: str = "") ->
 
 
 def brief_names(fit: OrdinalFit) -> list[str]:
-    cells = fit.cells()
-    short = {factor: cells[factor].map(brief(fit.ratings.levels(factor))) for factor in fit.factors}
-    return cell_names(pd.DataFrame(short), fit.factors)
+    short = {factor: brief(fit.ratings.levels(factor)) for factor in fit.factors}
+    cells = fit.cells().to_dict("records")
+    return [cell_name({factor: short[factor][cell[factor]] for factor in short}) for cell in cells]
 
 
 def headline(fit: OrdinalFit) -> str:
@@ -78,9 +78,10 @@ def participant_sentence(fit: OrdinalFit) -> str:
     return f"The model allows for some people rating higher than others (participant {figures})."
 
 
-def tukey_sentence(fit: OrdinalFit) -> str:
+def small_print(fit: OrdinalFit) -> str:
     return (
-        f"P-values and the intervals of contrasts are Tukey-adjusted over {fit.cells_compared} "
+        f"Log-likelihood: {fixed(fit.log_likelihood)}. P-values and the intervals of contrasts "
+        f"are Tukey-adjusted over {fit.cells_compared} "
         f"cells, at the {fit.alpha:g} level. {LETTER_CAVEATS}"
     )
 

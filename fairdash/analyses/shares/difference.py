@@ -15,7 +15,7 @@ from fairdash.errors import InputError
 from fairdash.ratings.design import design_factors, determines, usable_factors
 from fairdash.ratings.table import Ratings
 from fairdash.stats.summaries import difference
-from fairdash.wording.labels import brief
+from fairdash.wording.labels import brief, cell_name
 from fairdash.wording.numbers import counted
 
 
@@ -33,7 +33,7 @@ class Difference(Heatmap):
             raise InputError("A difference needs two factors: one to subtract and one to lay out.")
         kinds = design_factors(ratings)
         smallest = min(
-            factors,
+            [f for f in factors if form.levels(f)[1:]] or factors,
             key=lambda f: (f not in kinds, kinds.get(f) != "within", len(ratings.levels(f))),
         )
         resets = ["a", "b", "rows", "columns", "panels", "cell"]
@@ -48,25 +48,29 @@ class Difference(Heatmap):
 
     def quantity(self, ratings: Ratings) -> Quantity:
         both = ratings.complete([self.across]).where(**{self.across: [self.a, self.b]})
-        return replace(super().quantity(both), pair=(self.a, self.b))
+        return replace(super().quantity(both), pair=(f"{self.across} {self.a}", self.b))
 
     def cells(self, quantity: Quantity) -> pd.DataFrame:
         factors, pair = self.layout.factors, (self.a, self.b)
         return difference(quantity.ratings, factors, self.measure, quantity.cut, self.across, pair)
 
+    def people(self, table: pd.DataFrame) -> list[int]:
+        return [*table["participants_a"], *table["participants_b"]]
+
     def words(self, quantity: Quantity, table: pd.DataFrame) -> tuple[str, str]:
-        a, b = brief([self.a, self.b]).values()
+        a, b = (cell_name({self.across: side}) for side in brief([self.a, self.b]).values())
         signs = [quantity.short(value)[0] for value in table["estimate"]]
+        ways = [("higher", signs.count("+")), ("lower", signs.count("−"))]
+        (way, count), (other_way, others) = sorted(ways, key=lambda way: -way[1])
         title = (
-            f"The {quantity.what} is higher under “{a}” than under “{b}” in {signs.count('+')} of "
-            f"{counted(len(table), 'cell')}, and lower in {signs.count('−')}"
+            f"The {quantity.what} is {way} under “{a}” than under “{b}” in {count} of "
+            f"{counted(len(table), 'cell')}, and {other_way} in {others or 'none'}"
         )
-        people = table[["participants_a", "participants_b"]].to_numpy().min()
         key = "* marks a 95% interval that excludes zero, which chance does to 1 in 20."
         unit = "In percentage points. " * (self.measure == "share")
         simulated = " These ratings are simulated, so none is a finding."
         key += simulated * (quantity.ratings.origin.kind == "Simulated")
-        return with_caveat(title, people, "one side of a cell"), unit + key
+        return with_caveat(title, min(self.people(table)), "one side of a cell"), unit + key
 
     def tile(self, quantity: Quantity, name: str, cell: Cell) -> Tile:
         tile, clear = super().tile(quantity, name, cell), cell["low"] > 0 or cell["high"] < 0

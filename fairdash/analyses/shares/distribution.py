@@ -45,7 +45,7 @@ class Distribution(Analysis):
         factors = [factor for factor in (self.by, self.bars) if factor]
         share = Quantity(ratings.complete(factors), "share", self.cut)
         cells = summarise(share.ratings, factors, "share", self.cut)
-        title = headline(share, cells, factors, {self.bars: "panels"})
+        title = headline(share, cells, factors, self.bars, "panels")
         return Result(
             title,
             share.ratings,

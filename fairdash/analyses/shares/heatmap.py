@@ -11,7 +11,7 @@ from fairdash.analyses.analysis import Analysis, Picks, Result
 from fairdash.analyses.form import Form
 from fairdash.analyses.scripts import methods
 from fairdash.analyses.shares.distribution import cell_columns
-from fairdash.analyses.shares.quantity import Cell, Quantity, ask_cut, cell_name, headline
+from fairdash.analyses.shares.quantity import Cell, Quantity, ask_cut, headline
 from fairdash.charts.chart import Chart, hover
 from fairdash.charts.heatmap import Layout, Tile, heatmap
 from fairdash.charts.palette import SEQUENTIAL
@@ -20,6 +20,7 @@ from fairdash.origin import Origin
 from fairdash.ratings.design import described_levels, leading_factors, usable_factors, varies
 from fairdash.ratings.table import Ratings
 from fairdash.stats.summaries import Measure, default_cut, summarise
+from fairdash.wording.labels import cell_name
 from fairdash.wording.numbers import sample_size, spanning
 
 _INTERVALS = {
@@ -34,7 +35,8 @@ def default_layout(ratings: Ratings, factors: Sequence[str]) -> Layout:
     first, second, *rest = (*factors, None)
     panels = next((f for f in rest if f and len(ratings.levels(f)) <= 4), None)
     levels = ratings.levels(factors[0])
-    down_the_side = max(map(len, levels), default=0) > 24 or len(levels) > 12
+    longest = max(map(len, levels), default=0)
+    down_the_side = longest > 24 or len(levels) > 12 or longest * len(levels) > 130
     return Layout(second, first, panels) if down_the_side else Layout(first, second, panels)
 
 
@@ -87,10 +89,11 @@ class Heatmap(Analysis):
             stops, low, high = self.colours(quantity, table)
             scale = {value: quantity.short(value) for value in (low, (low + high) / 2, high)}
             by = " and ".join(filter(None, (layout.rows, layout.columns)))
-            people = spanning(table["participants"].tolist())
+            people = spanning(self.people(table))
             subtitle = (
                 f"{quantity.name}, by {by}; n = {people} "
-                f"{'person' if people == '1' else 'people'} a cell. {key}"
+                f"{'person' if people == '1' else 'people'} "
+                f"{'a side' if quantity.pair else 'a cell'}. {key}"
             )
             drawn = heatmap(table, layout, tiles, labels, stops, scale)
             return Chart(title, subtitle, drawn, *self.saved(quantity, table))
@@ -108,14 +111,9 @@ class Heatmap(Analysis):
 
         # In the order of the factors' names, so that a link does not depend on the layout.
         keys = ["|".join(own[factor] for factor in sorted(own)) for own in levels]
-        how = (
-            f"Each cell shows this measure: {quantity.name}. Every rating counts equally. The 95% "
-            f"intervals are {_INTERVALS[self.measure]}, with the participant as the unit that was "
-            "sampled, and are not adjusted for the number of cells."
-        )
         picks = Picks(keys, self.first_pick(cells), picked)
         return Result(
-            title, ratings, draw, ratings.set_aside, picks=picks, methods=methods(ratings, how)
+            title, ratings, draw, ratings.set_aside, picks=picks, methods=self.how(quantity)
         )
 
     def quantity(self, ratings: Ratings) -> Quantity:
@@ -124,13 +122,32 @@ class Heatmap(Analysis):
     def cells(self, quantity: Quantity) -> pd.DataFrame:
         return summarise(quantity.ratings, self.layout.factors, self.measure, quantity.cut)
 
+    def people(self, table: pd.DataFrame) -> list[int]:
+        return table["participants"].tolist()
+
     def words(self, quantity: Quantity, table: pd.DataFrame) -> tuple[str, str]:
         """The headline, and the key to the marks."""
         sides = ((self.layout.columns, "rows"), (self.layout.rows, "columns"))
-        lines = {factor: line for factor, line in sides if factor}
-        order = sorted(lines, key=lambda factor: varies(quantity.ratings, factor) != "within")
-        lines = {factor: lines[factor] for factor in order}
-        return headline(quantity, table, self.layout.factors, lines), "Darker is higher."
+        main = min(
+            ((factor, line) for factor, line in sides if factor),
+            key=lambda side: varies(quantity.ratings, side[0]) != "within",
+        )
+        return headline(quantity, table, self.layout.factors, *main), "Darker is higher."
+
+    def how(self, quantity: Quantity) -> str:
+        """The methods paragraph."""
+        combined = (
+            "Those of the two sides are combined by the MOVER method, with their correlation where "
+            "the same people rated both."
+        )
+        return methods(
+            quantity.ratings,
+            f"Each cell shows this measure: {quantity.name}. Every rating counts equally. The 95% "
+            f"intervals are {_INTERVALS[self.measure]}, with the participant as the unit that was "
+            "sampled.",
+            combined * bool(quantity.pair),
+            "They are not adjusted for the number of cells.",
+        )
 
     def tile(self, quantity: Quantity, name: str, cell: Cell) -> Tile:
         size = f"n = {sample_size(cell['n'], cell['participants'])}"

@@ -12,10 +12,11 @@ from fairdash.analyses.form import Form
 from fairdash.origin import Origin
 from fairdash.ratings.table import Ratings
 from fairdash.stats.summaries import Measure, default_cut
-from fairdash.wording.labels import brief
+from fairdash.wording.labels import brief, cell_name
 from fairdash.wording.numbers import counted, fixed, percent
 
 Cell = Mapping[Hashable, Any]  # a row of a summary
+_SHOWN = object()  # a key that no factor can have
 
 
 @dataclass(frozen=True)
@@ -84,25 +85,20 @@ def ask_cut(form: Form, menu: str = "") -> int:
     return int(form.one("Count ratings from", "cut", options, default, menu=menu))
 
 
-def cell_name(levels: Mapping[str, str]) -> str:
-    """ "condition 7 · loans": a bare number needs its factor."""
-    return " · ".join(f"{f} {level}" if len(level) < 3 else level for f, level in levels.items())
-
-
 def headline(
-    quantity: Quantity, table: pd.DataFrame, factors: Sequence[str], lines: Mapping[str, str]
+    quantity: Quantity, table: pd.DataFrame, factors: Sequence[str], main: str, lines: str
 ) -> str:
-    """It uses only numbers that the cells show. `lines` names what each factor's levels cross."""
+    """It uses only numbers that the cells show. The levels of `main` meet in `lines`."""
     cells = sorted(table.to_dict("records"), key=lambda cell: -cell["estimate"])
     for cell in cells:
-        cell["shown"] = quantity.short(cell["estimate"])
-    high, low = cells[0]["shown"], cells[-1]["shown"]
+        cell[_SHOWN] = quantity.short(cell["estimate"])
+    high, low = cells[0][_SHOWN], cells[-1][_SHOWN]
     what = quantity.what
     names = {factor: brief(quantity.ratings.levels(factor)) for factor in factors}
     varying = [factor for factor in factors if len(names[factor]) > 1] or factors
 
     def named(shown: str) -> str:
-        first, *others = (cell for cell in cells if cell["shown"] == shown)
+        first, *others = (cell for cell in cells if cell[_SHOWN] == shown)
         name = cell_name({factor: names[factor][first[factor]] for factor in varying})
         return f"{shown} for “{name}”" + f" and {counted(len(others), 'other')}" * bool(others)
 
@@ -112,18 +108,14 @@ def headline(
     )
     if high != low:
         said = f"The {what} runs from {named(high)} down to {named(low)}"
-        behind = [cell for cell in cells if cell["shown"] in (high, low)]
-        for factor, line in lines.items():
-            level, wins, total = _leader(cells, factor, [f for f in factors if f != factor])
-            if total > 2 and 2 * wins > total:
-                said, behind = (
-                    (
-                        f"“{cell_name({factor: names[factor][level]})}” has the highest {what} in "
-                        f"{wins} of {total} {line}; the cells run from {low} to {high}"
-                    ),
-                    cells,
-                )
-                break
+        behind = [cell for cell in cells if cell[_SHOWN] in (high, low)]
+        level, wins, total = _leader(cells, main, [factor for factor in factors if factor != main])
+        if total > 2 and 2 * wins > total:
+            behind = cells
+            said = (
+                f"“{cell_name({main: names[main][level]})}” has the highest {what} in {wins} of "
+                f"{total} {lines}; the cells run from {low} to {high}"
+            )
     return with_caveat(said, min(cell["participants"] for cell in behind))
 
 
@@ -133,5 +125,5 @@ def _leader(cells: Sequence[Cell], factor: str, others: Sequence[str]) -> tuple[
     for cell in cells:
         lines.setdefault(tuple(cell[other] for other in others), []).append(cell)
     contests = [line for line in lines.values() if len(line) > 1]
-    wins = Counter(line[0][factor] for line in contests if line[0]["shown"] != line[1]["shown"])
+    wins = Counter(line[0][factor] for line in contests if line[0][_SHOWN] != line[1][_SHOWN])
     return (*(wins.most_common(1) or [("", 0)])[0], len(contests))

@@ -33,7 +33,7 @@ def headline(result: LevelComparison) -> str:
         ) + f"; {len(pairs) - len(tested)} cannot be tested" * (len(tested) < len(pairs))
     if tested.empty:
         return said
-    return with_caveat(said, int(tested[["n_a", "n_b"]].to_numpy().min()), "a group")
+    return with_caveat(said, int(tested[["n_a", "n_b"]].to_numpy().min()), "a tested group")
 
 
 def pair_sentences(result: LevelComparison) -> list[str]:

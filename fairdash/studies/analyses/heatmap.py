@@ -77,11 +77,15 @@ class PaperHeatmap(Heatmap):
         elif self.mark == "race" and (
             pairs := [pair for _, pair in marked.groupby("condition") if len(pair) == 2]
         ):
-            title = "With black against white students ahead, " + ", and ".join(
-                f"{pair['scenario'].iloc[0]} got {' against '.join(map(percent, pair['estimate']))}"
-                for pair in pairs
+            (name, black, white), *rest_of = (
+                (pair["scenario"].iloc[0], *map(percent, pair["estimate"])) for pair in pairs
             )
+            title = f"{black} called {name} fair with black students ahead, and {white} with white"
+            title += "".join("; for {} it was {} and {}".format(*other) for other in rest_of)
         return title, f"★ marks {_MARKED[self.mark]}. {key}"
+
+    def how(self, quantity: Quantity) -> str:
+        return "" if self.printed else super().how(quantity)  # they are the paper's numbers
 
     def tile(self, quantity: Quantity, name: str, cell: Cell) -> Tile:
         tile, table = super().tile(quantity, name, cell), cell.get("printed_in")

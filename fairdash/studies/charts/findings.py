@@ -104,12 +104,14 @@ def match_up_dots(every: pd.DataFrame, here: pd.DataFrame) -> Chart:
             for r in here.itertuples()
         ],
     )
+    drawn = paired_dots(shown, "name", METRIC_COLOURS, "Rated fair")
+    drawn["layout"]["height"] = 100 + 40 * len(here)  # each label takes two lines
     return Chart(
         f"NDKL's ranking won {won[here.index].sum()} of the {len(here)} printed match-ups in this "
         f"version of the study, and {won.sum()} of the {len(every)} in all",
         "Share of 40 people who rated each fair; in brackets, the group with the higher grades. "
         "The paper prints only those that it reports as clear wins.",
-        paired_dots(shown, "name", METRIC_COLOURS, "Rated fair"),
+        drawn,
         here,
         ranking_origin(", ".join(here["table"].unique())),
     )

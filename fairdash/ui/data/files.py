@@ -21,6 +21,11 @@ class Upload:
     id: str = field(default_factory=lambda: secrets.token_hex(4))
     _tables: dict[tuple[object, object], Table] = field(default_factory=dict)
 
+    @property
+    def size(self) -> int:
+        """Roughly, in bytes, with its parsed table."""
+        return 2 * sum(len(content) for _, content in self.contents)
+
     def table(self, sheet: str | int | None, encoding: str | None) -> Table:
         if (sheet, encoding) not in self._tables:
             how = hints(replace(self.saved, sheet=sheet, encoding=encoding))
@@ -57,6 +62,7 @@ def current_upload() -> Upload | None:
             contents or st.session_state["upload"].contents, settings
         )
         st.session_state["upload_files"] = ids
+        recovery.hold("upload", st.session_state["upload"], st.session_state["upload"].size)
     upload: Upload | None = st.session_state.get("upload")
     return upload
 

@@ -57,8 +57,7 @@ def _imported(upload: Upload, table: Table, settings: ImportSettings) -> Importe
         st.session_state["imported"] = asked, imported
         datasets.use(datasets.UPLOAD, imported.ratings)
         # A later session has none of the form's controls, so their values become its defaults.
-        size = 2 * sum(len(content) for _, content in upload.contents)  # with the parsed table
         recovery.hold("imported", (asked, imported))
-        recovery.hold("upload", replace(upload, saved=settings), size)
+        recovery.hold("upload", replace(upload, saved=settings), upload.size)
     result: Imported = st.session_state["imported"][1]
     return result

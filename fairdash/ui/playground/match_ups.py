@@ -15,6 +15,7 @@ def match_ups_tab(preset: Scenario | None) -> None:
     every = match_ups()
     version = [preset.split, preset.grades, preset.groups]
     here = every[(every[["split", "grades", "groups"]] == version).all(axis=1)]
+    here = here.sort_values(["ndkl_share", "arp_share"], ascending=[False, True])
     if here.empty:
         st.info("The paper prints no match-up for this version. Try other grades or groups.")
         return

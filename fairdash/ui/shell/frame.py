@@ -11,11 +11,14 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from fairdash import hosting
+from fairdash.catalogue import KINDS
 from fairdash.errors import InputError, quoted
 from fairdash.escaping import for_markdown
 from fairdash.ui.shell import address, datasets, recovery, show, uploads
 from fairdash.ui.shell.components.chart import plotly_address
 from fairdash.ui.shell.link_keys import LINK_KEYS
+
+Given = Mapping[str, str | Sequence[str]]
 
 
 @dataclass(frozen=True)
@@ -125,10 +128,18 @@ def _asset(name: str) -> str:
     return (Path(__file__).parent / name).read_text(encoding="utf-8")
 
 
-def link(name: str, label: str, settings: Mapping[str, str | Sequence[str]] | None = None) -> None:
+def link(name: str, label: str, settings: Given | None = None) -> None:
     st.page_link(
-        PAGES[name].script, label=label, icon=":material/arrow_forward:", query_params=settings
+        PAGES[name].script,
+        label=label,
+        icon=":material/arrow_forward:",
+        query_params=_whole(name, settings),
     )
+
+
+def _whole(name: str, settings: Given | None) -> Given:
+    """A page that had to add its data to the address would take two presses of Back to leave."""
+    return {**({"data": datasets.active_key()} if name in KINDS else {}), **(settings or {})}
 
 
 def _pages_left() -> dict[tuple[str, str], address.Settings]:
@@ -146,7 +157,7 @@ def _menu(name: str) -> None:
         st.header(for_markdown(hosting.setting("TITLE", "fairdash")), anchor=False)
         for other, entry in PAGES.items():
             icon = f":material/{entry.icon}:"
-            settings = _pages_left().get(_slot(other))
+            settings = _whole(other, _pages_left().get(_slot(other)))
             place = st.container(key="this-page") if other == name else st.sidebar  # see shell.js
             place.page_link(entry.script, label=other, icon=icon, query_params=settings)
         try:

@@ -8,6 +8,7 @@ a whole run on each reconnection, and shows the old session's token, which finds
 import secrets
 import threading
 import time
+from functools import cache
 from typing import Any
 
 import streamlit as st
@@ -39,6 +40,7 @@ def hold(name: str, value: object, size: int = 0) -> None:
     if value is None:
         del _own()[name]
     renew()
+    _start_sweeping()
 
 
 def renew() -> None:
@@ -47,6 +49,19 @@ def renew() -> None:
         if _own():
             _shelves[_token()] = time.time(), _own()
         _prune()
+
+
+@cache
+def _start_sweeping() -> None:
+    """So that an idle server forgets too."""
+
+    def sweep() -> None:
+        while True:
+            time.sleep(60)
+            with _lock:
+                _prune()
+
+    threading.Thread(target=sweep, daemon=True).start()
 
 
 def _prune() -> None:

@@ -39,7 +39,7 @@ function createChart(root) {
     tableButton.ariaExpanded = data.table;
     box.classList.toggle("with-table", data.table);
     frame.ariaLabel = `${data.title}. ${data.subtitle}`;
-    frame.style.height = `${data.height / 16}rem`;
+    if (!drawn) frame.style.height = `${data.height / 16}rem`;
     picker.update(data.pickable, data.chosen);
     schedule();
   }
@@ -80,6 +80,7 @@ function createChart(root) {
     plot.style.transform = now.zoom === 1 ? "" : `scale(${now.zoom})`;
     waiting.remove();
     drawFigure(plot, JSON.parse(data.figure), now);
+    frame.style.height = `${plot.layout.height / 16}rem`;
     if (!drawn) plot.on("plotly_click", ({ points }) => data.pickable && pick(points[0].pointIndex));
     drawn = wanted;
   }

@@ -16,7 +16,8 @@ function start() {
   let away = false, ran = false, timer;
   const setWaiting = (on) => {
     clearTimeout(timer);
-    document.querySelector("[data-testid=stMain]").inert = on;
+    // While the server is away, the reader may still scroll and read.
+    document.querySelector("[data-testid=stMain]").inert = on && !away;
     document.documentElement.classList.toggle("waiting", on);
     if (!on) dispatchEvent(new Event("fairdash-live"));
   };
@@ -27,6 +28,7 @@ function start() {
       setWaiting(true);
     } else if (away) {
       away = ran = false;
+      setWaiting(true);
       shell.tell(shell.token);
       timer = setTimeout(setWaiting, 20_000, false); // a long job must not lock its own Stop button
     } else if (testScriptState !== "notRunning") ran = true;
@@ -38,7 +40,7 @@ function start() {
 
 function onMenuClick(event) {
   const entry = event.target.closest?.("[data-testid=stSidebar] [data-testid=stPageLink-NavLink]");
-  if (!entry) return;
+  if (!entry || event.ctrlKey || event.metaKey || event.shiftKey) return;
   // Following it would put the page back as it was at its last whole run.
   if (entry.closest(".st-key-this-page")) {
     event.preventDefault();
