@@ -49,7 +49,11 @@ def test_each_label_of_a_heatmap_lies_on_its_own_cell(show, size):
         page.get_by_role("strong").get_by_text("black · condition 11 · Fairness")
     ).to_be_attached()
     settle(page)
-    label, cell = labels.nth(41).bounding_box(), page.locator(".shapelayer path").bounding_box()
+    # Both at once, as a phone is still scrolling to the cell's panel.
+    label, cell = labels.nth(41).evaluate(
+        "(label) => [label, document.querySelector('.shapelayer path')]"
+        ".map((one) => one.getBoundingClientRect().toJSON())"
+    )
     for start, length in (("x", "width"), ("y", "height")):
         assert 0 <= label[start] - cell[start] <= cell[length] - label[length]
 
