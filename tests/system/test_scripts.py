@@ -176,3 +176,12 @@ def test_a_model_that_is_withheld_has_no_script(name):
     result = Model(factors=FACTORS[name]).run(file(CASES / name)())
     assert result.headline == "The model cannot compare these cells"
     assert (result.scripts, result.methods) == (None, "")
+
+
+def test_on_a_real_study(public_data, tmp_path, monkeypatch, capsys):
+    ratings = fairdash.read_ratings(public_data / "ratings" / "bail.csv")
+    result = Model(factors=["feature"], by="order", level="fairness first").run(ratings)
+    for language, output in printed(result, ratings, tmp_path, monkeypatch, capsys).items():
+        for key in ("contrasts", "cells", "terms", "coefficients"):
+            table = result.details[key].content.table.drop(columns="result", errors="ignore")
+            check(output, result.details[key].label, table, AS_IN_R if language == "R" else {})

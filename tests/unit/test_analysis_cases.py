@@ -54,6 +54,7 @@ def test_a_nested_factor_is_named_and_only_its_real_cells_count():
     result = Model(factors=["domain", "scenario"]).run(case("nested"))
     assert [warning[:34] for warning in result.warnings] == ["“scenario” is nested in “domain”: "]
     assert "over 4 cells" in result.small_print
+    assert "depend on “scenario”, within one level of “domain”" in result.sentences[1]
     contrasts = table(result, "contrasts")
     clear = contrasts[contrasts["p"] < 0.05].iloc[0]
     assert (len(contrasts), f"{clear['p']:.3f}") == (6, "0.022")

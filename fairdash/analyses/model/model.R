@@ -19,9 +19,9 @@ used <- transform(d[d$cell %in% finite, ], cell = factor(cell, c(baseline, other
 fit <- model("cell", used, people_differ)
 cuts <- length(fit$alpha)
 values <- c(fit$alpha, fit$beta)
-# Where people differ this much, clmm's numerical Hessian can be far out. This is its likelihood again,
-# with each person's intercept solved in full.
-if (people_differ && fit$ST$participant[[1]] > 1.5) {
+# In a small study whose people differ this much, clmm's numerical Hessian can be far out. This is its
+# likelihood again, with each person's intercept solved in full.
+if (people_differ && fit$ST$participant[[1]] > 1.5 && length(values) <= 40 && nrow(used) <= 2000) {
   level <- as.integer(factor(used$rating))
   person <- as.integer(factor(used$participant))
   minus_log_likelihood <- function(p, sd = p[length(p)], u = numeric(max(person))) {

@@ -7,7 +7,7 @@ import pandas as pd
 
 from fairdash.analyses.analysis import with_caveat
 from fairdash.analyses.scripts import methods
-from fairdash.ratings.design import varying_factors
+from fairdash.ratings.design import determines, varying_factors
 from fairdash.stats.ordinal import OrdinalFit
 from fairdash.wording.glossary import LETTER_CAVEATS
 from fairdash.wording.labels import brief, cell_name
@@ -60,6 +60,9 @@ def term_sentences(fit: OrdinalFit) -> list[str]:
             if len(names) == 1
             else f"the effect of {names[0]} changes with {listed(names[1:])}"
         )
+        for outer in (f for f in fit.factors if f not in factors and fit.ratings.levels(f)[1:]):
+            if len(factors) == 1 and determines(fit.ratings, factors[0], outer):
+                claim += f", within one level of “{outer}”"
         verdict = claim[0].upper() + claim[1:]
         if row["p"] >= fit.alpha:
             verdict = f"There is no clear sign that {claim}"
