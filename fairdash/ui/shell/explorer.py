@@ -14,10 +14,10 @@ from fairdash.ui.shell import address, controls, datasets, frame, show, takeaway
 from fairdash.ui.shell.page_form import PageForm
 from fairdash.wording.numbers import counted
 
-Beside = Callable[[Result], object]
+Beside = Callable[[Result], None] | None
 
 
-def explore(page: str, intro: Callable[[], object] = str, about_pick: Beside = bool) -> None:
+def explore(page: str, intro: Callable[[], None] | None = None, about_pick: Beside = None) -> None:
     """`intro` draws above the result, and `about_pick` under the point that is chosen."""
     datasets.follow_link()
     ratings, kinds = datasets.active(), {kind.view: kind for kind in KINDS[page]}
@@ -33,7 +33,8 @@ def explore(page: str, intro: Callable[[], object] = str, about_pick: Beside = b
         st.info(for_markdown(error))
         frame.link(page, "See it with the sample", {"data": datasets.SAMPLE, "view": kind.view})
         return
-    intro()
+    if intro:
+        intro()
     result = datasets.remembered(repr(analysis), lambda: analysis.run(ratings))
     shown = {analysis.heading: result}
     if result.picks:
@@ -93,7 +94,8 @@ def _chart_and_pick(result: Result, picks: Picks, key: str, about_pick: Beside) 
         for number, part in enumerate(picked.parts.values(), 1):
             if part.chart:
                 show.chart(part.chart, f"cell-{number}")
-        about_pick(picked)
+        if about_pick:
+            about_pick(picked)
     return picked
 
 
