@@ -49,6 +49,8 @@ def standard_tests(
 def attempt(analysis: Analysis, ratings: Ratings) -> Result:
     """Among several analyses, one that is refused says why, and the rest go on."""
     try:
-        return analysis.run(ratings)
+        result = analysis.run(ratings)
+        _ = result.chart  # it is made on first use, and may be too large
+        return result
     except InputError as error:
         return Result("These ratings cannot be analysed this way", ratings, warnings=[str(error)])

@@ -7,6 +7,7 @@ import json
 import pandas as pd
 import pytest
 
+from fairdash import read_ratings
 from fairdash.analyses.form import Form
 from fairdash.analyses.shares.heatmap import Heatmap
 from fairdash.catalogue import KINDS
@@ -110,3 +111,11 @@ def test_a_factor_may_be_named_like_a_column_of_ours(name, write, capsys):
     assert main(["analyze", path]) == main(["report", path, f"--output={path}.html"]) == 0
     header, first = capsys.readouterr().out.partition("Cell estimates")[2].splitlines()[1:3]
     assert (header.split()[0], first.split()[0]) == (name, "a")
+
+
+def test_a_chart_too_large_to_draw_does_not_stop_the_report():
+    frame = study(people=244).assign(site=lambda f: [f"s{n % 61}" for n in f["participant"]])
+    frame["item"] += " is a question long enough to go down the side"
+    page = ratings_report(read_ratings(frame), ["item", "site"])
+    assert "would make 61 columns" in page
+    assert "Holm-adjusted over 6 pairs" in page
