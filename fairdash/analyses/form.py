@@ -11,6 +11,10 @@ Options = Mapping[str, str] | Sequence[str]  # keys with their labels, or keys t
 NONE = "(none)"
 
 
+def default_option(options: Options, default: str | None) -> str:
+    return default if default is not None and default in options else next(iter(options))
+
+
 class Form:
     """Answers each question with its default. The pages' form draws a control for it instead.
 
@@ -34,7 +38,7 @@ class Form:
         resets: Sequence[str] = (),
         help: str | None = None,
     ) -> str:
-        return default if default is not None and default in options else next(iter(options))
+        return default_option(options, default)
 
     def several(
         self, label: str, key: str, options: Sequence[str], default: Sequence[str], most: int

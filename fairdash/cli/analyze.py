@@ -71,9 +71,8 @@ def _as_text(heading: str, result: Result) -> Iterator[str]:
     for detail in result.details.values():
         if isinstance(detail.content, Listing):
             table = detail.content.table
-            said = (
-                list(table["result"]) if table.columns[-1] == "result" else []
-            )  # too wide to align
+            # A column of sentences is too wide to align.
+            said = list(table["result"]) if table.columns[-1] == "result" else []
             yield f"\n{detail.label}. {detail.content.note}"
             yield table.iloc[:, : -1 if said else None].apply(column_text).to_string(index=False)
             yield from (line for line in said if line not in result.sentences)

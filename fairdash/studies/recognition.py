@@ -22,6 +22,10 @@ _NEEDED = (
 )
 
 
+def has_study_scenarios(ratings: Ratings) -> bool:
+    return "scenario" in ratings.factors and set(ratings.levels("scenario")) == set(SCENARIOS)
+
+
 def judged_scenarios(cell: Ratings) -> list[Scenario]:
     """Every ranking of the study that these ratings are about; none unless they all say which."""
     factors = {name_key(factor): factor for factor in cell.factors}

@@ -4,6 +4,8 @@ import re
 from collections.abc import Callable, Mapping, Sequence
 from os.path import commonprefix
 
+import pandas as pd
+
 from fairdash.tables.table import distinct
 
 _HEAD = 10
@@ -46,6 +48,11 @@ def cell_name(levels: Mapping[str, str]) -> str:
         f"{factor}{' =' * factor[-1].isdigit()} {level}" if len(level) < 3 else level
         for factor, level in levels.items()
     )
+
+
+def cell_names(table: pd.DataFrame, factors: Sequence[str], suffix: str = "") -> list[str]:
+    columns = [table[factor + suffix].tolist() for factor in factors]
+    return [" · ".join(levels) for levels in zip(*columns, strict=True)]
 
 
 def _shared(texts: list[str]) -> int:

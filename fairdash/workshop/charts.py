@@ -4,7 +4,6 @@ from dataclasses import replace
 
 import pandas as pd
 
-from fairdash.analyses.model.sentences import cell_names
 from fairdash.analyses.shares.heatmap import Heatmap
 from fairdash.charts.basic import bars, with_intervals
 from fairdash.charts.chart import Chart, Spec, axis_title, figure, hover
@@ -18,6 +17,7 @@ from fairdash.studies.analyses.heatmap import printed_chart
 from fairdash.studies.published import CELL, FAIR_FROM, printed_shares
 from fairdash.studies.sample import ranking_sample
 from fairdash.studies.wording.notions import SETTINGS
+from fairdash.wording.labels import cell_names
 from fairdash.wording.numbers import counted, percent, spanning
 
 

@@ -103,6 +103,7 @@ class Model(Analysis):
         if (fit.people > 0).sum() <= charts.MAX_MATRIX_CELLS:
             matrix = Detail("Which pairs differ", lambda: charts.contrast_matrix(fit, origin))
             details = {"pairs": matrix, **details}
+        enough_for_clmm = fit.people[list(fit.fitted)].max() > 2
         estimated = fit.cells()["estimate"].notna().any()
         return Result(
             title,
@@ -113,9 +114,7 @@ class Model(Analysis):
             sentences.small_print(fit),
             details,
             methods=sentences.methods_paragraph(fit),
-            scripts=_scripts(fit)
-            if fit.people[list(fit.fitted)].max() > 2
-            else None,  # as clmm needs
+            scripts=_scripts(fit) if enough_for_clmm else None,
             data=lambda: _data(fit),
         )
 

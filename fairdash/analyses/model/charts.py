@@ -5,7 +5,7 @@ from itertools import compress
 import numpy as np
 import pandas as pd
 
-from fairdash.analyses.model.sentences import brief_names, cell_names, contrast_sentences
+from fairdash.analyses.model.sentences import brief_names, contrast_sentences
 from fairdash.charts.chart import Chart, Spec, axis_title, figure, hover
 from fairdash.charts.pairs import MATRIX_KEY, letters_trace, matrix
 from fairdash.charts.palette import SYMBOLS, colours
@@ -13,7 +13,7 @@ from fairdash.charts.rows import stack
 from fairdash.escaping import for_plotly
 from fairdash.origin import Origin
 from fairdash.stats.ordinal import OrdinalFit
-from fairdash.wording.labels import brief
+from fairdash.wording.labels import brief, cell_names
 from fairdash.wording.numbers import counted, fixed, percent, sample_size
 
 MAX_MATRIX_CELLS = 60
@@ -63,8 +63,7 @@ def interaction_plot(fit: OrdinalFit, title: str, origin: Origin) -> Chart:
                 }
             )
         traces.append(letters_trace(part["high"], part["_y"], part["letters"]))
-    known = cells.dropna(subset="estimate")
-    low, high = (known["low"].min(), known["high"].max()) if len(known) else (-1, 1)
+    low, high = cells["low"].min(), cells["high"].max()
     left = low - 0.03 * (high - low)
     drawn = figure(
         [*traces, rows.heading_trace(left)],

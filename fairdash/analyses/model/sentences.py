@@ -1,22 +1,14 @@
 """The ordinal model's results in plain sentences."""
 
-from collections.abc import Sequence
-
 import numpy as np
-import pandas as pd
 
 from fairdash.analyses.analysis import with_caveat
 from fairdash.analyses.scripts import methods
 from fairdash.ratings.design import determines, varying_factors
 from fairdash.stats.ordinal import OrdinalFit
 from fairdash.wording.glossary import LETTER_CAVEATS
-from fairdash.wording.labels import brief, cell_name
+from fairdash.wording.labels import brief, cell_name, cell_names
 from fairdash.wording.numbers import counted, fixed, listed, p_value
-
-
-def cell_names(table: pd.DataFrame, factors: Sequence[str], suffix: str = "") -> list[str]:
-    columns = [table[factor + suffix].tolist() for factor in factors]
-    return [" · ".join(levels) for levels in zip(*columns, strict=True)]
 
 
 def brief_names(fit: OrdinalFit) -> list[str]:

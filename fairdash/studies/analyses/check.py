@@ -49,8 +49,8 @@ class Check(Analysis):
         if origin == SAMPLE_ORIGIN:
             warning = (
                 "The sample was tuned to give the printed numbers. Agreement here is by "
-                "construction "
-                "and is no replication. Load real ratings with the same design for one."
+                "construction and is no replication. Load real ratings with the same design "
+                "for one."
             )
         elif origin.kind == "Simulated":
             warning = "These ratings are simulated, so agreement here is no replication."

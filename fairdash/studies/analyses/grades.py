@@ -9,7 +9,6 @@ import pandas as pd
 
 from fairdash.analyses.analysis import Analysis, Detail, OtherDesign, Result, with_caveat
 from fairdash.analyses.form import Form
-from fairdash.analyses.model.sentences import cell_names
 from fairdash.analyses.scripts import methods, scripts
 from fairdash.analyses.wilcoxon.sentences import HOW
 from fairdash.charts.basic import paired_dots
@@ -21,6 +20,7 @@ from fairdash.studies.grades import GradeComparison, compare_grades
 from fairdash.studies.published import FAIR_FROM, ranking_table
 from fairdash.studies.recognition import as_study
 from fairdash.studies.sample import SAMPLE_ORIGIN
+from fairdash.wording.labels import cell_names
 from fairdash.wording.numbers import fixed, p_value, spanning
 
 _MADE_UP = (
@@ -91,25 +91,21 @@ class Grades(Analysis):
             [_MADE_UP] * (ratings.origin == SAMPLE_ORIGIN),
             [
                 f"Counting rankings: {_verdict(found.by_cells, 'V')}. This signed-rank test pairs "
-                "the shares "
-                "in the chart. It seems to be the paper's, but the same people are behind every "
-                "pair.",
+                "the shares in the chart. It seems to be the paper's, but the same people are "
+                "behind every pair.",
                 f"Counting people: {_verdict(found.by_people, 'W')}. This rank-sum test takes "
-                "each participant's "
-                "mean over the same rankings. It suits the design, as different people saw the "
-                "two ranges.",
+                "each participant's mean over the same rankings. It suits the design, as "
+                "different people saw the two ranges.",
                 f"In the paper: {paper}.",
             ],
             details={"settings": Detail("Every setting", lambda: _every_setting(whole))},
             methods=methods(
                 ratings,
                 "These rankings depart from score order. Similar and dissimilar grades were "
-                "compared "
-                "in two ways: by a Wilcoxon signed-rank test on the shares of ratings of "
-                f"{FAIR_FROM} or "
-                f"more, paired by scenario and advantaged group ({len(cells)} pairs), and by a "
-                "Wilcoxon "
-                f"rank-sum test on each participant's mean rating. Both were two-sided ({HOW}).",
+                "compared in two ways: by a Wilcoxon signed-rank test on the shares of ratings of "
+                f"{FAIR_FROM} or more, paired by scenario and advantaged group ({len(cells)} "
+                "pairs), and by a Wilcoxon rank-sum test on each participant's mean rating. Both "
+                f"were two-sided ({HOW}).",
             ),
             scripts=scripts(
                 ratings,

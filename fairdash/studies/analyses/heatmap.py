@@ -105,9 +105,8 @@ class PaperHeatmap(Heatmap):
         if not self.printed:
             return super().saved(quantity, table)
         origin = replace(ranking_origin(SHARE_TABLES), scope=quantity.origin.scope)
-        return table[table["printed_in"] != ""].drop(
-            columns=["low", "high"]
-        ), origin  # those are ours
+        # The intervals are ours, so they stay out of what is labelled Published.
+        return table[table["printed_in"] != ""].drop(columns=["low", "high"]), origin
 
     def about_cell(self, quantity: Quantity, cell: Cell) -> list[str]:
         if table := cell.get("printed_in"):

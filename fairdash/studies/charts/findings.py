@@ -149,8 +149,7 @@ def grades() -> Chart:
     return Chart(
         "Where the effect was found, similar grades lifted approval",
         "Our average of the share who rated a re-ranking fair, over the rankings (in brackets) "
-        "that the paper "
-        "prints for both grade ranges. It prints none for 4 v 4, yellow/purple.",
+        "that the paper prints for both grade ranges. It prints none for 4 v 4, yellow/purple.",
         paired_dots(shown, "design", GRADE_COLOURS, "Rated fair", panels="test"),
         pairs,
         ranking_origin(f"Section 4.3 and {SHARE_TABLES}"),

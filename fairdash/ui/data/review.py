@@ -1,12 +1,15 @@
 """What an upload became: a live preview, and the account of its rows."""
 
+from contextlib import suppress
+
 import pandas as pd
 import streamlit as st
 
 from fairdash.analyses.shares.distribution import cell_columns
 from fairdash.analyses.shares.quantity import Quantity
+from fairdash.errors import InputError
 from fairdash.escaping import for_markdown
-from fairdash.ratings.design import MOST_LEVELS, varies, varying_factors
+from fairdash.ratings.design import usable_factors, varies
 from fairdash.ratings.settings import ImportSettings
 from fairdash.ratings.table import Ratings
 from fairdash.ratings.tidying import Imported, tidy_table
@@ -44,7 +47,8 @@ def summary(ratings: Ratings) -> None:
     with st.container(horizontal=True):
         show.download(lambda: tidy_table(ratings), ratings.origin, "ratings", "The tidy table")
         takeaway.data_button(ratings)
-        if any(len(ratings.levels(f)) <= MOST_LEVELS for f in varying_factors(ratings)):
+        with suppress(InputError):  # with nothing to compare, there is no report
+            usable_factors(ratings)
             takeaway.report_button(lambda: ratings_report(ratings))
 
 

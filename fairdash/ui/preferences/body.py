@@ -3,8 +3,7 @@
 import streamlit as st
 
 from fairdash.analyses.analysis import Result
-from fairdash.studies.recognition import judged_scenarios
-from fairdash.studies.scenarios import SCENARIOS
+from fairdash.studies.recognition import has_study_scenarios, judged_scenarios
 from fairdash.studies.wording.glossary import STUDY_TERMS
 from fairdash.ui.playground.ranking_tables import judged_ranking
 from fairdash.ui.shell import datasets, show
@@ -15,18 +14,13 @@ from fairdash.wording.glossary import GLOSSARY
 def body() -> None:
     explore("Preferences", _introduce, _ranking_judged)
     with st.expander("How to read this"):
-        known = GLOSSARY | (STUDY_TERMS if _has_the_studys_scenarios() else {})
+        known = GLOSSARY | (STUDY_TERMS if has_study_scenarios(datasets.active()) else {})
         terms = [*map(str.capitalize, datasets.active().factors), "Cell", "Interval"]
         show.sentences(f"{term}: {known[term]}" for term in terms if term in known)
 
 
-def _has_the_studys_scenarios() -> bool:
-    ratings = datasets.active()
-    return "scenario" in ratings.factors and set(ratings.levels("scenario")) == set(SCENARIOS)
-
-
 def _introduce() -> None:
-    if _has_the_studys_scenarios():
+    if has_study_scenarios(datasets.active()):
         st.caption(
             " ".join(f"**{term}:** {STUDY_TERMS[term]}" for term in ("Scenario", "Advantage"))
         )

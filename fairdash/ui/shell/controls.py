@@ -5,7 +5,7 @@ from itertools import count
 
 import streamlit as st
 
-from fairdash.analyses.form import NONE, Options
+from fairdash.analyses.form import NONE, Options, default_option
 from fairdash.escaping import for_markdown
 from fairdash.tables.text import as_number
 from fairdash.ui.shell import address
@@ -19,7 +19,7 @@ def setting(key: str, options: Options, default: str | None = None) -> str:
     if chosen and chosen[-1] in options:
         return chosen[-1]
     address.discard(key)
-    return default if default is not None and default in options else next(iter(options))
+    return default_option(options, default)
 
 
 def settings(
