@@ -1,1 +1,1 @@
-"""Files as tables of text, in and out. Nothing here knows what a rating is."""
+"""Files as tables of text, in and out. Nothing here tells a rating from another answer."""

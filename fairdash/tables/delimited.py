@@ -1,124 +1,133 @@
 """CSV and its relatives, as a grid of text with no header yet."""
 
-import csv
-import io
 import re
-from collections import Counter
-from contextlib import suppress
-from itertools import islice
+from dataclasses import dataclass
+from typing import Any
 
+import numpy as np
 import pandas as pd
+import pyarrow as pa
+from pyarrow import csv
 
 from fairdash.errors import InputError
-from fairdash.tables.limits import require_shape
+from fairdash.tables import limits, platforms
 
-_SEPARATORS = ",;\t|"
 _SAMPLE_BYTES = 2**20
-_QUICK_FROM_BYTES = 2**20
 _SAMPLE_RECORDS = 100
-_EXCEL_HINT = re.compile(rb'"?sep=([,;\t|])"?\r?\n')
+_WHOLE_RECORDS = re.compile(rb'(?:(?:[^"\r\n]++|"[^"]*+")++(?:[\r\n]+|\Z)|[\r\n]+){1,40}')
+_END = "\0"  # a last record of our own, which an unclosed quotation mark swallows
+
+
+@dataclass(frozen=True)
+class _Uneven:
+    """A record with another number of values than the table has columns."""
+
+    number: int
+    width: int
+    text: str
 
 
 def read_delimited(text: bytes) -> pd.DataFrame:
     """Categorical columns, with a row for every record, blank ones too."""
-    if not text.strip():
+    if not text or text.isspace():
         raise InputError("The file is empty. Choose one with a header row and rows of data.")
     if re.match(rb'\s*(<[!?a-zA-Z][^,;\t\n]*>\s*[\n<]|[\[{]\s*["{\[])', text):
         raise InputError("This is a web page, XML or JSON, not a table. Save the table as CSV.")
-    separators = _SEPARATORS
-    if hint := _EXCEL_HINT.match(text):
-        separators, text = hint[1].decode(), text[hint.end() :]
-    sample = text[:_SAMPLE_BYTES].decode(errors="ignore")
-    widths = {separator: _widths(sample, separator) for separator in separators}
-    separator = max(widths, key=lambda candidate: _regularity(widths[candidate]))
-    width = max(widths[separator], default=1)
-    require_shape(text.count(b"\n" if b"\n" in text[:_SAMPLE_BYTES] else b"\r"), width)
-    _require_whole_last_record(text, separator, widths[separator])
-    if (
-        len(text) > _QUICK_FROM_BYTES
-        and (regular := _read_regular(text, separator, width)) is not None
-    ):
-        return regular
-    try:
-        return pd.read_csv(
-            io.BytesIO(text),
-            sep=separator,
-            header=None,
-            names=range(width),
-            index_col=False,
-            dtype="category",
-            na_filter=False,
-            skip_blank_lines=False,
-            skipinitialspace=True,
-            low_memory=False,
+    separator = _separator(text)
+    in_quotes = rf'(?<![^{separator}\r\n]) *("(?:[^"]++|"")*+")'.encode()
+    if b'"' in text and f'{separator} "'.encode() in text:
+        text = re.sub(in_quotes, rb"\1", text)  # Arrow takes a mark after a space for text
+    top = b"".join(text[:_SAMPLE_BYTES].splitlines(keepends=True)[: 10 * _SAMPLE_RECORDS])
+    top = top.decode(errors="ignore").encode()  # it may end in mid-letter
+    # The widest of the first records, as a title above the table is narrower.
+    width = max((row.width for row in _parse(top, separator, 1, threads=False)[1][:_SAMPLE_RECORDS]), default=1)
+    end = b"\n" if b"\n" in top else b"\r"
+    if (rows := text.count(end)) > limits.most_rows(width):
+        rows = re.sub(in_quotes, b"", text).count(end)  # a line break in quotes ends no row
+    limits.require_shape(rows, width)
+
+    is_closed = text.endswith((b"\n", b"\r"))
+    last = ("\n" * (not is_closed) + _END + separator * (width - 1)).encode() * (b'"' in text)
+    table, uneven = _parse(text + last, separator, width)
+    if last and (not len(table) or table[0][-1].as_py() != _END):
+        raise InputError(
+            f"A quotation mark in row {len(table) + len(uneven)} is never closed: the file is cut "
+            "off, or the mark is a stray one. Export it again, or remove the mark."
         )
-    except pd.errors.ParserError as error:
-        raise InputError(_explain(str(error), separator)) from error
-
-
-def _read_regular(text: bytes, separator: str, width: int) -> pd.DataFrame | None:
-    """Arrow is several times quicker, but only for a file whose rows and quotes are in order."""
-    import pyarrow as pa
-    from pyarrow import csv as arrow
-
-    has_quotes = b'"' in text
-    if has_quotes and (text.count(b'"') % 2 or f'{separator} "'.encode() in text):
-        return None
-    names = [str(at) for at in range(width)]
-    try:
-        table = arrow.read_csv(
-            pa.py_buffer(text),
-            arrow.ReadOptions(column_names=names, block_size=2**23),
-            arrow.ParseOptions(
-                delimiter=separator, newlines_in_values=has_quotes, ignore_empty_lines=False
-            ),
-            arrow.ConvertOptions(
-                column_types=dict.fromkeys(names, pa.dictionary(pa.int32(), pa.string()))
-            ),
-        )
-    except pa.ArrowInvalid:
-        return None
+    table = table[: len(table) - bool(last)]
+    if uneven:
+        _require_only_short_rows(uneven, separator, width, 0 if is_closed else len(table) + 1)
+        table = _with_short_rows(table, uneven, separator)
     grid: pd.DataFrame = table.to_pandas()
     return grid
 
 
-def _widths(sample: str, separator: str) -> list[int]:
-    records = csv.reader(
-        io.StringIO(sample, newline=""), delimiter=separator, skipinitialspace=True
-    )
-    widths: list[int] = []
-    with suppress(csv.Error):  # a huge field; the full reading reports what is wrong
-        widths.extend(islice(filter(None, map(len, records)), _SAMPLE_RECORDS))
-    return widths
+def _separator(text: bytes) -> str:
+    from clevercsv import Detector
 
-
-def _regularity(widths: list[int]) -> tuple[int, int]:
-    """The true separator splits the most records into the same number of fields."""
-    counts = Counter(width for width in widths if width > 1)
-    return max(((count, width) for width, count in counts.items()), default=(0, 0))
-
-
-def _require_whole_last_record(text: bytes, separator: str, widths: list[int]) -> None:
-    if text.endswith((b"\n", b"\r")) or len(widths) < 3 or len(set(widths[:-1])) > 1:
-        return
-    last = re.split(rb"[\r\n]", text[-_SAMPLE_BYTES:])[-1].strip(b" \x1a").decode(errors="ignore")
-    fields = _widths(last, separator)
-    if fields and last.count('"') % 2 == 0 and fields[0] < widths[0]:
+    records = _WHOLE_RECORDS.match(text[: 2**16])  # it is misled by a sample that ends in quotes
+    sample = (records[0] if records else text[: 2**16]).decode(errors="ignore")
+    if (dialect := Detector().detect(sample, delimiters=",;\t|")) is None:
         raise InputError(
-            f"The last row has {fields[0]} of {widths[0]} values, so the file seems cut off. "
+            "It is not clear what separates the columns. Save the table as CSV, with commas."
+        )
+    return str(dialect.delimiter or ",")  # a single column has none
+
+
+def _parse(text: bytes, separator: str, width: int, threads: bool = True) -> tuple[pa.Table, list[_Uneven]]:
+    uneven: list[_Uneven] = []
+
+    def set_aside(row: Any) -> str:
+        uneven.append(_Uneven(row.number, row.actual_columns, row.text))
+        return "error" if threads else "skip"
+
+    names = [str(at) for at in range(width)]
+    try:
+        table = csv.read_csv(
+            pa.py_buffer(text),
+            csv.ReadOptions(column_names=names, block_size=2**22, use_threads=threads),
+            csv.ParseOptions(
+                delimiter=separator,
+                newlines_in_values=b'"' in text,
+                ignore_empty_lines=False,
+                invalid_row_handler=set_aside,
+            ),
+            csv.ConvertOptions(
+                column_types=dict.fromkeys(names, pa.dictionary(pa.int32(), pa.string())),
+                check_utf8=False,
+            ),
+        )
+    except pa.ArrowInvalid as error:
+        if threads:  # with them, Arrow is quicker but cannot number the rows that it sets aside
+            return _parse(text, separator, width, threads=False)
+        raise InputError(
+            "The file could not be read as a table: a quotation mark may never be closed. Save it "
+            "as CSV and try again."
+        ) from error
+    return table, uneven
+
+
+def _require_only_short_rows(uneven: list[_Uneven], separator: str, width: int, cut: int) -> None:
+    """`cut` is the number that the last record has, if it alone is short and has no line end."""
+    for row in uneven:
+        if row.width > width:
+            raise InputError(
+                f"Row {row.number} has {row.width} values, but the table has {width} columns. "
+                f"Put quotation marks around any value that contains {separator!r}."
+            )
+    row = uneven[0]
+    closes = platforms.pattern("closing_row").fullmatch(row.text.strip('"'))
+    if row.number == cut > 2 and row.text.strip(" \x1a") and not closes:
+        raise InputError(
+            f"The last row has {row.width} of {width} values, so the file seems cut off. "
             "Export it again, or delete that row."
         )
 
 
-def _explain(problem: str, separator: str) -> str:
-    if found := re.search(r"Expected (\d+) fields in line (\d+), saw (\d+)", problem):
-        return (
-            f"Row {found[2]} has {found[3]} values, but the table has {found[1]} columns. "
-            f"Put quotation marks around any value that contains {separator!r}."
-        )
-    if found := re.search(r"EOF inside string starting at row (\d+)", problem):
-        return (
-            f"A quotation mark in row {int(found[1]) + 1} is never closed: the file is cut off, "
-            "or the mark is a stray one. Export it again, or remove the mark."
-        )
-    return "The file could not be read as a table. Save it as CSV and try again."
+def _with_short_rows(table: pa.Table, short: list[_Uneven], separator: str) -> pa.Table:
+    width = table.num_columns
+    filled = "".join(f"{row.text}{separator * (width - row.width)}\n" for row in short)
+    is_short = np.zeros(len(table) + len(short), dtype=bool)
+    is_short[[row.number - 1 for row in short]] = True
+    both = pa.concat_tables([table, _parse(filled.encode(), separator, width)[0]])
+    return both.unify_dictionaries().take(is_short.argsort(kind="stable").argsort())

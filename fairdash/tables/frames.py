@@ -1,6 +1,7 @@
 """DataFrames and Parquet files, which come with their column names."""
 
 import io
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -30,28 +31,41 @@ def from_frame(name: str, frame: pd.DataFrame) -> Table:
 
 
 def text_columns(frame: pd.DataFrame) -> list[pd.Categorical]:
-    columns = []
-    for name, column in frame.items():
-        try:
-            columns.append(relabel(pd.Categorical(column).as_unordered(), as_text))
-        except TypeError as error:
-            raise InputError(
-                f"The column {quoted([name])} holds lists or the like. Keep one value in a cell."
-            ) from error
-    return columns
+    return [relabel(_coded(column).as_unordered(), as_text) for _, column in frame.items()]
+
+
+def _coded(column: "pd.Series[Any]") -> pd.Categorical:
+    try:
+        return pd.Categorical(column)
+    except TypeError:  # lists, such as the boxes that someone ticked
+        return pd.Categorical(column.map(_listed, na_action="ignore"))
+
+
+def _listed(cell: Any) -> str:
+    return ", ".join(map(str, cell)) if isinstance(cell, list | np.ndarray) else str(cell)
 
 
 def read_parquet(name: str, content: bytes) -> Table:
+    import pyarrow as pa
     from pyarrow import parquet
 
     try:
         about = parquet.read_metadata(io.BytesIO(content))
         limits.require_shape(about.num_rows, about.num_columns)
-        groups = map(about.row_group, range(about.num_row_groups))
+        groups = list(map(about.row_group, range(about.num_row_groups)))
         limits.require_unpacked_size(sum(group.total_byte_size for group in groups))
-        # As a dictionary, one long text repeated a million times stays one text.
-        file = parquet.ParquetFile(io.BytesIO(content), read_dictionary=about.schema.names)
-        frame = file.read().to_pandas()
+        chunks = [group.column(at) for group in groups for at in range(group.num_columns)]
+        # As a dictionary, one long text repeated a million times stays one text. Arrow cannot read
+        # delta-encoded text that way, and doing it to a declared dictionary forgets its order.
+        plain = {c.path_in_schema for c in chunks if "DELTA" in str(c.encodings)}
+        schema = about.schema.to_arrow_schema()
+        coded = [f.name for f in schema if f.name not in plain and not pa.types.is_dictionary(f.type)]
+        file = parquet.ParquetFile(io.BytesIO(content), read_dictionary=coded)
+        batches, size = [], 0
+        for batch in file.iter_batches(2**10 if plain else limits.MAX_ROWS):
+            limits.require_unpacked_size(size := size + batch.nbytes)
+            batches.append(batch)
+        frame = pa.Table.from_batches(batches, file.schema_arrow).to_pandas()
     except InputError:
         raise
     except Exception as error:  # pyarrow raises many kinds

@@ -8,14 +8,13 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from fairdash.errors import InputError
+from fairdash.tables.platforms import pattern
 from fairdash.tables.table import Table, distinct
 from fairdash.tables.text import BLANKS, as_number, name_key
 
 Rows = NDArray[np.intp]
 UNNAMED = "(column {})"
 _TOP_ROWS = 200
-_IMPORT_ID = re.compile(r"""\{\W*ImportId""")  # Qualtrics' last header row
-_PLACEHOLDERS = {"Response", "Open-Ended Response"}  # SurveyMonkey's second
 _DATE = re.compile(r"\d{1,4}[-/.]\d{1,2}[-/.]\d{1,4}|\d{1,2}:\d\d")
 _FOOTER = re.compile(
     r"(grand)?(totals?|sum|mean|average|avg|median|mode|min|max|minimum|maximum|count|sd|stdev|std|"
@@ -60,7 +59,7 @@ def find_table(name: str, grid: list[pd.Categorical], is_answer: Callable[[str],
         "Header rows": depth,
         "Repeats of the header": len(repeats),
         "Empty rows": int((filled[: rows[-1]] == 0).sum()),
-        "Rows of totals": footers,
+        "Closing rows, such as totals": footers,
     }
     return Table(
         name,
@@ -91,7 +90,7 @@ def _title_rows(top: list[list[str]]) -> int:
     counts = [sum(map(bool, row)) for row in top]
     for at, (row, count) in enumerate(zip(top, counts, strict=True)):
         below = top[at + 1] if at + 1 < len(top) else row
-        # SurveyMonkey's first row has gaps too, but its second leaves the id's column blank.
+        # Questions over their items have gaps too, but the items' row leaves the id's column blank.
         spans_a_second_row = count > 1 and bool(row[0]) and not below[0]
         narrow = count == 1 or (count == 2 and max(counts) >= 4 and not spans_a_second_row)
         if not narrow or count >= np.median(counts[at:]) or (count > 1 and ends[at] == max(ends)):
@@ -101,7 +100,7 @@ def _title_rows(top: list[list[str]]) -> int:
 
 def _header_depth(top: list[list[str]], is_answer: Callable[[str], bool]) -> int:
     for at, row in enumerate(top):
-        if sum(bool(_IMPORT_ID.match(cell)) for cell in row) > sum(map(bool, row)) / 2:
+        if sum(bool(pattern("last_header_row").match(cell)) for cell in row) > sum(map(bool, row)) / 2:
             return at + 1
     depth = 1
     while depth < len(top) and _is_header(top[0], top[depth], top[depth + 1 :], is_answer):
@@ -114,7 +113,7 @@ def _is_header(
 ) -> bool:
     """Each cell votes: it is like what its column holds further down, or unlike it."""
     fills_gaps = any(cell and not name for name, cell in zip(names, row, strict=True))
-    if names[0] and not row[0] and (fills_gaps or _PLACEHOLDERS & set(row)):
+    if names[0] and not row[0] and (fills_gaps or any(map(pattern("no_item").fullmatch, row))):
         return True
     like = unlike = 0.0
     for at, cell in enumerate(row):
@@ -151,7 +150,7 @@ def _trimmed(row: list[str]) -> list[str]:
 
 def _mended(header: list[list[str]]) -> list[list[str]]:
     """Rejoin header records that unquoted line breaks have cut into several rows."""
-    marked = any(map(_IMPORT_ID.match, header[-1]))
+    marked = any(map(pattern("last_header_row").match, header[-1]))
     if len(header) - marked <= 2:
         return header[: len(header) - marked] or header
     width = len(_trimmed(header[-1] if marked else header[0]))
@@ -167,7 +166,7 @@ def _mended(header: list[list[str]]) -> list[list[str]]:
 def _names(header: list[list[str]]) -> tuple[list[str], list[str]]:
     first, second = header[0], header[1] if len(header) > 1 else [""] * len(header[0])
     has_gaps = any(item and not question for question, item in zip(first, second, strict=True))
-    if not has_gaps and not _PLACEHOLDERS & set(second):
+    if not has_gaps and not any(map(pattern("no_item").fullmatch, second)):
         return first, second
     # A question spans the columns of its items, which the second row names.
     questions = list(first)
@@ -175,7 +174,7 @@ def _names(header: list[list[str]]) -> tuple[list[str], list[str]]:
         questions[at] = first[at] or questions[at - 1]
     names = [
         own
-        if not item or item in _PLACEHOLDERS
+        if not item or pattern("no_item").fullmatch(item)
         else f"{question} [{item}]"
         if second.count(item) > 1
         else item
@@ -195,7 +194,8 @@ def _footer_rows(grid: list[pd.Categorical], body: Rows) -> int:
     last = [[cell for cell in row if cell] for row in _cells(grid, body[-12:])]
     count = 0
     for label, *rest in reversed(last):
-        if not _FOOTER.fullmatch(name_key(label)) or None in map(as_number, rest):
+        closes = _FOOTER.fullmatch(name_key(label)) or pattern("closing_row").fullmatch(label)
+        if not closes or None in map(as_number, rest):
             break
         count += 1
     return count if count < len(last) else 0

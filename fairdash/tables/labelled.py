@@ -8,6 +8,7 @@ import io
 import pickle
 import subprocess
 import sys
+from collections import Counter
 from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
@@ -67,7 +68,12 @@ def _read(content: bytes) -> Table:
     read: Any = pyreadstat.read_sav if labelled_kind(content) == "SPSS" else pyreadstat.read_dta
     _, about = read(io.BytesIO(content), metadataonly=True)
     require_shape(about.number_rows or 0, about.number_columns)
-    frame, about = read(io.BytesIO(content), user_missing=True, row_limit=MAX_ROWS + 1)
+    options, notes = {"user_missing": True, "row_limit": MAX_ROWS + 1}, []
+    try:
+        frame, about = read(io.BytesIO(content), **options)
+    except (OverflowError, ValueError):
+        frame, about = read(io.BytesIO(content), disable_datetime_conversion=True, **options)
+        notes = ["A date is outside the calendar, so the file's dates were read as numbers."]
     table = from_frame("", frame)
     columns, codebooks = [], {}
     for at, name in enumerate(frame.columns):
@@ -77,7 +83,7 @@ def _read(content: bytes) -> Table:
         column, codebooks[at] = _with_labels(table.columns[at], labels, ranges)
         columns.append(column)
     descriptions = {at: as_text(text or "") for at, text in enumerate(about.column_labels)}
-    return replace(table, columns=columns, codebooks=codebooks, descriptions=descriptions)
+    return replace(table, columns=columns, codebooks=codebooks, descriptions=descriptions, notes=notes)
 
 
 def _with_labels(
@@ -93,6 +99,9 @@ def _with_labels(
         )
 
     label_of = {as_text(code): as_text(label) or as_text(code) for code, label in labels.items()}
+    uses = Counter(label_of.values())
+    shared = {f"{code} - {label}": label for code, label in label_of.items() if uses[label] > 1}
+    label_of = {c: f"{c} - {label}" if uses[label] > 1 else label for c, label in label_of.items()}
     off = {label_of.get(code, code) for code in (*label_of, *column.categories) if is_missing(code)}
     codes = {label: n for code, label in label_of.items() if (n := as_number(code)) is not None}
-    return relabel(column, lambda code: label_of.get(code, code)), Codebook(codes, frozenset(off))
+    return relabel(column, lambda code: label_of.get(code, code)), Codebook(codes, frozenset(off), shared)

@@ -25,6 +25,10 @@ def require_unpacked_size(size: int) -> None:
         )
 
 
+def most_rows(columns: int) -> int:
+    return min(MAX_ROWS, MAX_CELLS // max(columns, 1))
+
+
 def require_shape(rows: int, columns: int) -> None:
     for count, limit, what in (
         (columns, MAX_COLUMNS, "columns"),

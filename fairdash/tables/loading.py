@@ -3,18 +3,20 @@
 import os
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import cache
 from pathlib import Path
 
 import pandas as pd
 
 from fairdash.errors import InputError, quoted
-from fairdash.tables import workbooks
+from fairdash.tables import archives, workbooks
 from fairdash.tables.decoding import to_utf8
 from fairdash.tables.delimited import read_delimited
 from fairdash.tables.frames import from_frame, read_parquet, text_columns
 from fairdash.tables.headers import find_table
 from fairdash.tables.labelled import labelled_kind, read_labelled
 from fairdash.tables.limits import MAX_MEGABYTES, require_file_size
+from fairdash.tables.sheets import best_sheet, sheet_named
 from fairdash.tables.table import Table
 
 Source = str | os.PathLike[str] | pd.DataFrame
@@ -25,6 +27,9 @@ class Hints:
     sheet: str | int | None = None
     encoding: str | None = None
     is_answer: Callable[[str], bool] = lambda cell: False
+    # How many ratings a sheet holds, from a table of this share of its rows.
+    worth: Callable[[Table, float], int] = lambda table, share: 0
+    require_few_enough: Callable[[int], None] = lambda estimate: None
 
 
 NO_HINTS = Hints()
@@ -50,20 +55,81 @@ def read_file(path: Path) -> bytes:
 
 def parse_table(name: str, content: bytes, hints: Hints = NO_HINTS) -> Table:
     require_file_size(len(content))
+    if not (content.startswith(archives.START) and (names := archives.wrapped_tables(content))):
+        return _single_table(name, content, hints)
+
+    @cache
+    def member(inner: str) -> Table:
+        # In an archive of one workbook, a sheet is that workbook's.
+        within = hints if len(names) == 1 else replace(hints, sheet=None)
+        return _single_table(name, archives.unwrapped(content, inner), within)
+
+    if len(names) == 1:
+        return member(names[0])
+    return _chosen(names, names, member, lambda inner: hints.worth(member(inner), 1), hints)
+
+
+def _single_table(name: str, content: bytes, hints: Hints) -> Table:
     if labelled_kind(content):
         return read_labelled(name, content)
     if content.startswith(b"PAR1") and b"\0" in content:
         return read_parquet(name, content)
-    sheets: list[str] = []
     if content.startswith(workbooks.STARTS):
-        grid, sheets, chosen = workbooks.read_workbook(content, hints.sheet)
-        note = f"Of the sheets {quoted(sheets)}, {quoted([chosen])} was read."
-        notes = [note] if len(sheets) > 1 else []
+        return _from_workbook(name, workbooks.Workbook(content), hints)
+    text, notes = to_utf8(content, hints.encoding)
+    grid = text_columns(read_delimited(text))
+    return replace(find_table(name, grid, hints.is_answer), notes=notes)
+
+
+def _from_workbook(name: str, book: workbooks.Workbook, hints: Hints) -> Table:
+    def as_table(sheet: workbooks.Sheet) -> Table:
+        if sheet.grid.empty:
+            raise InputError("The sheet is empty. Choose one with a header row and rows of data.")
+        return _carried_down(find_table(name, text_columns(sheet.grid), hints.is_answer), sheet)
+
+    @cache
+    def top(title: str) -> tuple[Table, float]:
+        sheet = book.peek(title)
+        return as_table(sheet), sheet.share
+
+    def whole(title: str) -> Table:
+        table, share = top(title)
+        if share == 1:
+            return table
+        hints.require_few_enough(hints.worth(table, share))
+        return as_table(book.read(title))
+
+    return _chosen(book.names, book.visible, whole, lambda title: hints.worth(*top(title)), hints)
+
+
+def _chosen(
+    names: list[str],
+    visible: list[str],
+    read: Callable[[str], Table],
+    worth: Callable[[str], int],
+    hints: Hints,
+) -> Table:
+    def worth_if_a_table(name: str) -> int | None:
+        try:
+            return worth(name)
+        except InputError:  # a note, a chart or a stray cell on a sheet that is not wanted
+            return None
+
+    if hints.sheet is None:
+        name, others = best_sheet(visible, worth_if_a_table)
     else:
-        text, notes = to_utf8(content, hints.encoding)
-        grid = read_delimited(text)
-    if grid.empty:
-        raise InputError("The sheet is empty. Choose one with a header row and rows of data.")
-    return replace(
-        find_table(name, text_columns(grid), hints.is_answer), notes=notes, sheets=sheets
-    )
+        name, others = sheet_named(names, hints.sheet), []
+    table = read(name)
+    notes = [f"Of the sheets {quoted(names)}, {quoted([name])} was read."] * (len(names) > 1)
+    notes += [f"There seem to be ratings in {quoted(others)} too. They were not read."] * bool(others)
+    return replace(table, notes=table.notes + notes, sheets=names, sheet=name)
+
+
+def _carried_down(table: Table, sheet: workbooks.Sheet) -> Table:
+    """A merged cell's value is stored only in its top row."""
+    columns = [column.copy() for column in table.columns] if sheet.merges else table.columns
+    for at, first, last in sheet.merges:
+        start, end = table.rows.searchsorted([first + 1, last + 2])
+        if at < len(columns) and start < end and table.rows[start] == first + 1:
+            columns[at][start:end] = columns[at][start]
+    return replace(table, columns=columns)

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import PurePath
 
@@ -22,6 +22,7 @@ class Codebook:
 
     codes: Mapping[str, float] = field(default_factory=dict)
     missing: frozenset[str] = frozenset()
+    shared: Mapping[str, str] = field(default_factory=dict)  # "2 - Low", where 1 is "Low" too
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,7 +36,8 @@ class Table:
     codebooks: Mapping[int, Codebook] = field(default_factory=dict)
     skipped: Mapping[str, int] = field(default_factory=dict)  # rows that are not data, by kind
     files: pd.Categorical | None = None  # each row's file, where there are several
-    sheets: Sequence[str] = ()
+    sheets: Sequence[str] = ()  # or the tables in a zip archive
+    sheet: str | None = None  # the one that was read
 
     def __len__(self) -> int:
         return len(self.rows)
@@ -79,6 +81,14 @@ class Table:
         column = self.columns[position]
         used = np.bincount(column.codes, minlength=len(column.categories)) > 0
         return [value for value in column.categories[used].tolist() if value]
+
+    def only(self, keep: NDArray[np.bool_]) -> "Table":
+        return replace(
+            self,
+            columns=[column[keep] for column in self.columns],
+            rows=self.rows[keep],
+            files=None if self.files is None else self.files[keep],
+        )
 
     def cells(self, position: int) -> list[str]:
         return list(np.asarray(self.columns[position]))
@@ -125,6 +135,7 @@ def joined(tables: Sequence[Table]) -> Table:
         sum((Counter(table.skipped) for table in tables), Counter()),
         categorical(np.repeat(np.arange(len(tables)), sizes), stems),
         tables[0].sheets,
+        tables[0].sheet,
     )
 
 

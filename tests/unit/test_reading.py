@@ -1,7 +1,6 @@
 import csv
 import io
 from contextlib import suppress
-from unittest import mock
 
 import pandas as pd
 import pytest
@@ -11,7 +10,7 @@ from pandas.testing import assert_frame_equal
 
 from fairdash import InputError, read_ratings
 from fairdash.origin import Origin
-from fairdash.tables import delimited, limits
+from fairdash.tables import limits
 from fairdash.tables.export import to_csv
 
 CLEAN = "participant,topic,rating\np1,Café,1\np1,Loans,4\np2,Café,2\np2,Loans,3\np3,Café,4\n"
@@ -58,20 +57,6 @@ def test_tidy_file(write):
 def test_as_people_save_it(write, form):
     expected = read_ratings(write(CLEAN)).frame
     assert_frame_equal(read_ratings(write(SAVED_AS[form])).frame, expected)
-
-
-# Arrow takes only files whose rows are all of one length, and leaves the rest to pandas.
-@pytest.mark.parametrize("form", SAVED_AS)
-def test_the_quick_reader_for_large_files_agrees(write, monkeypatch, form):
-    with monkeypatch.context() as patch:
-        patch.setattr(delimited, "_read_regular", lambda *_: None)
-        expected = read_ratings(write(SAVED_AS[form]))
-    monkeypatch.setattr(delimited, "_QUICK_FROM_BYTES", 0)
-    with mock.patch("pandas.read_csv", wraps=pd.read_csv) as slow_reader:
-        found = read_ratings(write(SAVED_AS[form]))
-    assert slow_reader.called == (form == "title rows")
-    assert_frame_equal(found.frame, expected.frame)
-    assert found.notes == expected.notes
 
 
 def test_everything_dropped_is_counted(write):

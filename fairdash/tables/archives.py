@@ -1,0 +1,51 @@
+"""Zip files, which may be workbooks or may only wrap an export."""
+
+import io
+import zipfile
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import PurePosixPath
+
+from fairdash.errors import InputError
+from fairdash.tables import limits
+
+START = b"PK\x03\x04"
+_TABLES = ".csv .tsv .txt .xlsx .xls .ods .sav .zsav .dta .parquet".split()
+
+
+@contextmanager
+def opened(content: bytes) -> Iterator[zipfile.ZipFile]:
+    try:
+        with zipfile.ZipFile(io.BytesIO(content)) as archive:
+            limits.require_unpacked_size(sum(part.file_size for part in archive.infolist()))
+            yield archive
+    except InputError:
+        raise
+    except (
+        *(zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError, OSError),
+        *(KeyError, SyntaxError),  # a part that is missing, or is not XML
+    ) as error:
+        raise InputError(
+            "The workbook or zip file is damaged, cut off or locked. Save it again."
+        ) from error
+
+
+def wrapped_tables(content: bytes) -> list[str]:
+    """The names of the tables in an archive; none if it is a workbook."""
+    with opened(content) as archive:
+        names = archive.namelist()
+    if {"xl/workbook.xml", "content.xml"} & set(names):
+        return []
+    paths = (PurePosixPath(name) for name in names)
+    # A Mac adds a hidden twin of each file.
+    found = [str(p) for p in paths if p.suffix.casefold() in _TABLES and not p.name.startswith(".")]
+    if not found:
+        raise InputError("This zip archive or document holds no table. Save the table as CSV.")
+    return found
+
+
+def unwrapped(content: bytes, name: str) -> bytes:
+    with opened(content) as archive:
+        limits.require_file_size(archive.getinfo(name).file_size)
+        return archive.read(name)
