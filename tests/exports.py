@@ -6,8 +6,23 @@ import io
 import pandas as pd
 import pyreadstat
 
+from fairdash.ratings.drafting import worked_out
+from fairdash.ratings.reading import as_one, hints
+from fairdash.ratings.settings import ImportSettings
+from fairdash.ratings.tidying import tidy
+from fairdash.tables.loading import load_table
+from tests.made_up import ROOT
+
+CASES = ROOT / "tests" / "cases" / "importing"
 LABELS = ["Very unfair", "Unfair", "Neutral", "Fair", "Very fair"]
 ANSWERS = [[5, 1], [2, 3], [4, 4], [1, 2], [3, 5], [4, 2]]
+
+
+def proposed(source, **edits):
+    """As the Data page reads it."""
+    edits = ImportSettings(**edits)
+    table = as_one([load_table(source, hints(edits))])
+    return tidy(table, worked_out(table, edits)[1])
 
 
 def words(row):
@@ -121,6 +136,57 @@ PLATFORMS = {
             ";",
         ),
         [2, 3],
+    ),
+    "redcap": (
+        as_csv(
+            _plain(
+                [["record_id", "survey_complete", "pets___1", "bail", "loans"]],
+                lambda at: [at + 1, at % 3, at % 2],
+            )
+        ),
+        [3, 4],
+    ),
+    "mturk, whose rows are shorter than its header": (
+        as_csv(
+            _plain(
+                [
+                    [
+                        "HITId",
+                        "MaxAssignments",
+                        "WorkerId",
+                        "Answer.q1",
+                        "Answer.q2",
+                        "Approve",
+                        "Reject",
+                    ]
+                ],
+                lambda at: ["3XYZ", 6, f"A{at}BCDEFGHIJKLM"],
+                list,
+            )
+        ),
+        [3, 4],
+    ),
+    "sosci": (
+        as_csv(
+            _plain(
+                [
+                    ["CASE", "QUESTNNR", "LASTPAGE", "TIME001", "FA01_01", "FA01_02"],
+                    [
+                        "Interview number",
+                        "Questionnaire",
+                        "Last page",
+                        "Time",
+                        "Fair: Bail",
+                        "Fair: Loans",
+                    ],
+                ],
+                lambda at: [100 + at, "base", 1 + at % 4, 2 + at],
+                list,
+            ),
+            "\t",
+            "utf-16",
+        ),
+        [4, 5],
     ),
     "nothing but answers": (as_csv(_plain([["Bail", "Loans"]], lambda at: [])), [0, 1]),
     "with a row of totals": (

@@ -33,9 +33,10 @@ def methods(ratings: Ratings, *sentences: str, size: tuple[int, int] | None = No
     """`size` counts the ratings and the people, where a test used only some."""
     simulated = " (simulated, not real answers)" * (ratings.origin.kind == "Simulated")
     subset = f", limited to {ratings.origin.scope['filter']}" if ratings.kept else ""
+    measure = f" of {ratings.measure}" * bool(ratings.measure)
     opening = (
         f"We analysed {sample_size(*size or (len(ratings), ratings.participants))}{simulated} on a "
-        f"{len(ratings.scale)}-point scale{subset}."
+        f"{len(ratings.scale)}-point scale{measure}{subset}."
     )
     closing = f"The analysis used {version_of('fairdash')}."
     return " ".join(filter(None, [opening, *ratings.set_aside, *sentences, closing]))

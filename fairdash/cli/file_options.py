@@ -6,10 +6,14 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
+from fairdash.errors import InputError
+
 _SINGLE = {
     "participant": ("COLUMN", "default: found by name; “none” for one person a row"),
     "rating": ("COLUMN", "the rating column of a long file"),
-    "sheet": ("NAME", "of a workbook; default: the first with a table"),
+    "measure": ("NAME", "of a file with several; default: fairness, or the first"),
+    "ids_within": ("COLUMN", "ids start again in each of its levels"),
+    "sheet": ("NAME", "of a workbook, or a file in a zip; default: the one with ratings"),
     "encoding": ("NAME", "such as cp1250; default: detected"),
     "split": ("TEXT", "split the items' names into factors at this"),
     "settings": ("FILE", "import settings saved from the Data page"),
@@ -18,17 +22,27 @@ _LISTS = {
     "items": "the rating columns of a wide file: names, positions from 0, or ranges such as 8-37",
     "scale": "answers, low to high",
     "missing": "answers off the scale; write --missing=-1,-2 for negative ones",
+    "reverse": "rating columns that run the other way",
     "exclude": "previews, unfinished",
     "keep": "other columns to use as factors",
+    "covariates": "columns to keep as numbers",
+}
+_BY_COLUMN = {
+    "role": ("COLUMN=ROLE", "settle a doubt, such as Q5=check"),
+    "rows": ("COLUMN=A,B", "keep only these rows"),
+    "attention": ("COLUMN=ANSWER", "leave out those who answered a check otherwise"),
+    "recode": ("COLUMN=25:1,26:2", "map one column's codes onto the scale"),
 }
 
 
 def add_file_options(parser: argparse.ArgumentParser) -> None:
     group = parser.add_argument_group("reading the file")
     for name, (metavar, meaning) in _SINGLE.items():
-        group.add_argument(f"--{name}", metavar=metavar, help=meaning)
+        group.add_argument(f"--{name.replace('_', '-')}", metavar=metavar, help=meaning)
     for name, meaning in _LISTS.items():
         group.add_argument(f"--{name}", type=comma_list, metavar="A,B", help=meaning)
+    for name, (metavar, meaning) in _BY_COLUMN.items():
+        group.add_argument(f"--{name}", action="append", default=[], metavar=metavar, help=meaning)
 
 
 def file_options(options: argparse.Namespace) -> dict[str, Any]:
@@ -36,9 +50,24 @@ def file_options(options: argparse.Namespace) -> dict[str, Any]:
     given["factors"] = given.pop("keep")  # `analyze` has its own --factors
     if given["participant"] == "none":
         given["participant"] = False
-    if given["items"]:
-        given["items"] = [column for item in given["items"] for column in _expanded(item)]
-    return given
+    for name in ("items", "reverse"):
+        given[name] = given[name] and [c for item in given[name] for c in _expanded(item)]
+    role, rows, attention, recode = (
+        _pairs(getattr(options, name), "=", name) for name in _BY_COLUMN
+    )
+    by_column = {
+        "roles": {column: value for names, value in role.items() for column in _expanded(names)},
+        "rows": {column: comma_list(values) for column, values in rows.items()},
+        "attention": attention,
+        "recode": {c: _pairs(comma_list(codes), ":", "recode") for c, codes in recode.items()},
+    }
+    return given | {name: value or None for name, value in by_column.items()}
+
+
+def _pairs(texts: Sequence[str], mark: str, flag: str) -> dict[str, str]:
+    if bad := [text for text in texts if mark not in text]:
+        raise InputError(f"--{flag} takes {_BY_COLUMN[flag][0]}, not “{bad[0]}”.")
+    return {key.strip(): value.strip() for key, _, value in (t.partition(mark) for t in texts)}
 
 
 def _expanded(item: str) -> Sequence[str | int]:

@@ -4,34 +4,40 @@ import re
 from itertools import pairwise
 
 from fairdash.errors import InputError, quoted
+from fairdash.ratings import vocabulary
+from fairdash.tables import platforms
 from fairdash.tables.text import as_number
 
 MAX_POINTS = 101
 _CODED_LABEL = re.compile(r"\(?([+\-−]?\d{1,3})(?:\s*[-–—:=.)]\s*|\s+)\(?([^\d\s].*?)\)?")
 _LABEL_THEN_CODE = re.compile(r"(\D.*?)\s*\(([+\-−]?\d{1,3})\)")
-_LIMESURVEY_CODE = re.compile(r"(?:A|AO|L)(\d{1,3})")
+_LABEL_THEN_BARE_CODE = re.compile(r"(\D+?)[\s:=–-]*\s([+\-−]?\d{1,2})")
 _MISSING_CODE = re.compile(r"([6-9])\1+|9+[5-8]")
 
 
 class UnclearScale(InputError):
     """The answers allow more than one reading, so the user has to choose."""
 
-    def __init__(self, cause: str) -> None:
+    def __init__(self, cause: str, measure: str = "") -> None:
+        which = f" of “{measure}”" * bool(measure)
         super().__init__(
-            f"{cause} Set the scale from low to high, and list what is off it as missing."
+            f"{cause} Set the scale{which} from low to high, and list what is off it as missing."
         )
-        self.cause = cause
+        self.cause, self.measure = cause, measure
 
 
 def code_and_label(answer: str) -> tuple[float | None, str]:
     """4 from "4", and 4 and "Fair" from "4 - Fair" or "Fair (4)"."""
     if (number := as_number(answer)) is not None:
         return number, ""
-    if found := _LIMESURVEY_CODE.fullmatch(answer):
+    if found := platforms.pattern("answer_code").fullmatch(answer):
         return float(found[1]), ""
     if found := _CODED_LABEL.fullmatch(answer[:300]):
         return as_number(found[1]), found[2]
     if found := _LABEL_THEN_CODE.fullmatch(answer[:300]):
+        return as_number(found[2]), found[1]
+    # "Very fair 5" is a point, and "Scenario 5" is a name.
+    if (found := _LABEL_THEN_BARE_CODE.fullmatch(answer[:300])) and vocabulary.is_answer(found[1]):
         return as_number(found[2]), found[1]
     return None, answer
 
@@ -49,7 +55,8 @@ def codes_on_scale(codes: list[int]) -> list[int]:
         codes = [code for code in codes if abs(code) <= 100 or code in ordinary] or codes
     symmetric = codes[0] == -codes[-1]
     if codes[0] < 0 and not (symmetric and 0 in codes):
-        if symmetric or 0 in codes or codes[-1] < 0:
+        skips_zero = -1 in codes and codes[0] <= -2 and abs(codes[0] + codes[-1]) <= 1
+        if symmetric or skips_zero or 0 in codes or codes[-1] < 0:
             raise UnclearScale(
                 f"The codes {quoted(codes, 12)} may be a scale through zero, or the negative "
                 "ones may mean no answer."

@@ -1,85 +1,125 @@
-"""Tells what a survey export's columns are: ids, personal details, bookkeeping or comments."""
+"""What can be seen of each column by itself: its heading, and the kind of answers under it."""
 
 import re
+from dataclasses import dataclass
+from typing import Literal
 
 import numpy as np
 
-from fairdash.tables.headers import is_unnamed
+from fairdash.ratings import headings, vocabulary
+from fairdash.ratings.codes import code_and_label, means_no_answer
 from fairdash.tables.table import Table
+from fairdash.tables.text import BLANKS, as_number, name_key, without_formatting
 
-PARTICIPANT_NAMES = (
-    "participant participant_id respondent respondent_id subject_id study_id pid worker_id "
-    "prolific_pid prolific_id rater judge person user_id response_id subject id teilnehmer "
-    "participante"
-).split()
-RATING_NAMES = ["rating", "ratings"]
-WEAK_RATING_NAMES = ["response", "answer", "belief", "score", "value"]
-_PLATFORM_ID_NAME = re.compile(r"respon(se|dent)id|worker|prolific|mturk|assignmentid|sessionid")
-_PLATFORM_ID = re.compile(r"R_\w{8,}|[0-9a-f]{24}|A[0-9A-Z]{11,20}|[0-9a-f-]{36}|\d{9,}")
-_EMAIL = r"[\w.+-]{1,64}@[\w-]{1,63}\.[\w.-]{1,99}"
-_IP = (
-    r"\b\d{1,3}(?:\.\d{1,3}){3}\b|\b(?:[0-9a-f]{1,4}:){3,}[0-9a-f:]+|\b[0-9a-f]{4}:[0-9a-f:]*::\w*"
-)
-CONTACT = re.compile(f"{_EMAIL}|{_IP}", re.IGNORECASE)
-_PERSONAL_NAME = re.compile(
-    r"ip|ipaddr.*|.*email.*|correo.*|(your|full|first|last|sur|user|participant|respondent|vor|nach)?name|"
-    r"whatisyour(full)?name|nombre.*|apellidos?|recipient.*|.*location.*|latitude|longitude|lat|lon|lng|"
-    r".*phone(number)?|telefon.*|(street|home|postal)?address|(zip|post|postal)(code)?|city|"
-    r"external(data)?reference|token.*"
-)
-_BOOKKEEPING_NAME = re.compile(
-    r"(start|end|recorded|submit)(date|time)|date(started|submitted|lastaction|stamp)?|timestamp|"
-    r"marcatemporal|zeitstempel|(completion|lastmodified|interview|total)times?|duration.*|status|"
-    r"responsetype|progress|finished|distributionchannel|(user|start)language|responseset|lastpage|"
-    r"seed|collectorid|customdata\d*|.*(firstclick|lastclick|pagesubmit|clickcount)|dataorigin|"
-    r"ratinglabel|consent|informedconsent"
-)
-_COMMENT_NAME = re.compile(
-    r"comment|comentario|kommentar|explanation|explain|feedback|^why|freetext"
-)
-CONDITION_NAME = re.compile(r"condition|treatment|^arm$|^group$|orderversion|^version$|bedingung")
+# A scale in "words" that are understood, in small "codes", or on a "slider"; other "numbers";
+# "labels" that repeat; and "text" that does not.
+Kind = Literal[
+    "empty", "words", "codes", "slider", "yes or no", "numbers", "labels", "dates", "text"
+]
+_MOST_ANSWERS = 16
 _SAMPLED = 200
+_DATE = re.compile(r"\d{1,4}[-/.]\d{1,2}[-/.]\d{1,4}.*")
 
 
-def is_personal(table: Table, at: int) -> bool:
-    return _is_named(table, at, _PERSONAL_NAME) or _mostly(table, at, CONTACT)
+@dataclass(frozen=True, eq=False)
+class Column:
+    at: int
+    name: str
+    question: str  # "" where the file has none apart from the name
+    words: tuple[str, str]  # of the name and the question, as `headings` reads them
+    counts: dict[str, int]  # the commonest answers, commonest first, without blanks
+    distinct: int
+    filled: int
+    once: int  # answers that only one row gives
+    kind: Kind
+    subject: str  # what a scale's words are about
+    codes: dict[int, int]  # how often each number on the scale was given
+
+    @property
+    def heading(self) -> str:
+        return self.question or without_formatting(self.name)
+
+    @property
+    def is_worded(self) -> bool:
+        """Whether its heading is a sentence, and not only a short name."""
+        return self.heading.count(" ") >= 3 or "?" in self.heading
+
+    def says(self, cue: str) -> bool:
+        return headings.says(cue, *self.words)
+
+    def mostly(self, pattern: re.Pattern[str]) -> bool:
+        return sum(bool(pattern.fullmatch(value)) for value in self.counts) > len(self.counts) / 2
 
 
-def is_platform_id(table: Table, at: int) -> bool:
-    named = any(_PLATFORM_ID_NAME.search(key) for key in table.keys[at] if len(key) < 30)
-    return named or _mostly(table, at, _PLATFORM_ID)
+def columns_of(table: Table) -> list[Column]:
+    kinds: dict[frozenset[str], tuple[Kind, str]] = {}  # a grid's columns have the same answers
+    return [_column(table, at, kinds) for at in range(len(table.names))]
 
 
-def is_bookkeeping(table: Table, at: int) -> bool:
-    return _is_named(table, at, _BOOKKEEPING_NAME) or is_unnamed(table, at)
+def _column(table: Table, at: int, kinds: dict[frozenset[str], tuple[Kind, str]]) -> Column:
+    tally, book = table.tally(at), table.codebooks.get(at)
+    top = np.argsort(-tally, kind="stable")[: min(_SAMPLED, np.count_nonzero(tally))]
+    counts: dict[str, int] = {}
+    blanks = []
+    for cell, count in zip(
+        table.columns[at].categories.take(top), tally[top].tolist(), strict=True
+    ):
+        if cell.casefold() in BLANKS or (book and cell in book.missing):
+            blanks.append(count)
+        else:
+            answer = without_formatting(cell)
+            counts[answer] = counts.get(answer, 0) + count
+    distinct = int(np.count_nonzero(tally)) - len(blanks)
+    if (answers := frozenset(counts)) not in kinds:
+        kinds[answers] = kind_of(list(counts))
+    kind, subject = kinds[answers]
+    codes: dict[int, int] = {}
+    for answer, count in counts.items() if kind in ("codes", "slider") else ():
+        code, label = code_and_label(answer)
+        if code is None or vocabulary.is_no_answer(label):
+            continue
+        if kind == "slider" or not means_no_answer(abs(code)):
+            codes[int(code)] = codes.get(int(code), 0) + count
+    name, question = table.names[at], without_formatting(table.descriptions.get(at, ""))
+    question = "" if name_key(question) == name_key(name) else question
+    words = headings.words(without_formatting(name)), headings.words(question)
+    once = int((tally == 1).sum()) - blanks.count(1)
+    filled = len(table) - sum(blanks)
+    return Column(at, name, question, words, counts, distinct, filled, once, kind, subject, codes)
 
 
-def is_condition(table: Table, at: int) -> bool:
-    name = table.keys[at][0]
-    return len(name) < 30 and bool(CONDITION_NAME.search(name)) and 1 < len(table.values(at)) <= 30
+def kind_of(answers: list[str]) -> tuple[Kind, str]:
+    """Of distinct answers, with the subject of their words."""
+    if not answers:
+        return "empty", ""
+    if all(map(_DATE.fullmatch, answers)):
+        return "dates", ""
+    if len(answers) > _MOST_ANSWERS:
+        numbers = [as_number(answer) for answer in answers]
+        if numbers.count(None) > 0.1 * len(numbers):
+            return "text", ""
+        return _kind_of_numbers([number for number in numbers if number is not None]), ""
+    parsed = [pair for pair in map(code_and_label, answers) if not vocabulary.is_no_answer(pair[1])]
+    codes = [code for code, _ in parsed if code is not None]
+    words = [label for _, label in parsed if label]
+    if words and not vocabulary.strengths(words):
+        # With a stray word, it is still a rating column; reading it will ask about the word.
+        known = [word for word in words if vocabulary.is_answer(word)]
+        words = known if 2 * len(known) > len(words) else words
+    subject = vocabulary.subject_of(words) if words and vocabulary.strengths(words) else ""
+    if subject in ("yes or no", "yes", "true") or {*map(str.casefold, words)} == {"no"}:
+        return "yes or no", ""
+    if codes and (len(codes) == len(parsed) or (subject and not all(map(means_no_answer, codes)))):
+        return _kind_of_numbers(codes), subject
+    return ("words", subject) if subject else ("labels", "")
 
 
-def is_comment(table: Table, at: int) -> bool:
-    """Named as one, or sentences that nearly all differ."""
-    column = table.columns[at]
-    counts = np.bincount(column.codes, minlength=len(column.categories))[column.categories != ""]
-    words = [len(value.split()) for value in _sample(table, at)]
-    if not words or (counts == 1).sum() < 0.3 * counts.sum():
-        return bool(words) and _COMMENT_NAME.fullmatch(table.keys[at][0].rstrip("s")) is not None
-    named = bool(_COMMENT_NAME.search(table.keys[at][0]))
-    return (named and max(words) > 1) or (len(words) >= 8 and float(np.median(words)) >= 6)
-
-
-def _is_named(table: Table, at: int, pattern: re.Pattern[str]) -> bool:
-    return any(pattern.fullmatch(key) for key in table.keys[at] if len(key) < 50)
-
-
-def _mostly(table: Table, at: int, pattern: re.Pattern[str]) -> bool:
-    values = _sample(table, at)
-    return sum(bool(pattern.fullmatch(value)) for value in values) > len(values) / 2
-
-
-def _sample(table: Table, at: int) -> list[str]:
-    column = table.columns[at]
-    used = np.flatnonzero(np.bincount(column.codes))[:_SAMPLED]
-    return [value for value in column.categories.take(used).tolist() if value]
+def _kind_of_numbers(numbers: list[float]) -> Kind:
+    if any(number % 1 for number in numbers):
+        return "numbers"
+    large = [number for number in numbers if abs(number) > 11]
+    if len(large) < len(numbers) and (
+        all(map(means_no_answer, large)) or len(large) <= min(2, len(numbers) // 4)
+    ):
+        return "codes"
+    return "slider" if all(abs(n) <= 100 or means_no_answer(n) for n in numbers) else "numbers"

@@ -1,6 +1,5 @@
 """How a study's factors relate to each other and to its participants."""
 
-import re
 from collections.abc import Sequence
 from math import prod
 from typing import Literal
@@ -9,20 +8,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fairdash.errors import InputError
-from fairdash.ratings.columns import CONDITION_NAME
+from fairdash.ratings import headings
 from fairdash.ratings.table import Ratings, per_ratings
-from fairdash.tables.text import name_key
 
 MOST_LEVELS = 200
 FEW_PEOPLE = 5  # a result that rests on fewer says so
 _MOST_SHOWN = 30
 _MOST_BLANK = 0.1  # a column with more blanks is a follow-up question
 _MOST_DEFAULT_CELLS = 60
-_ABOUT_THE_PERSON = re.compile(
-    r"\b(age|sex|gender|educ\w*|degree|income|race|ethnic\w*|nationality|country|region|religio\w*|"
-    r"politic\w*|party|ideology|occupation|employment|marital|language|agegroup|"
-    r"alter|geschlecht|\w*bildung|einkommen|edad|sexo|g[eé]nero|estudios|ingresos|pa[ií]s)\b"
-)
 
 
 def implied(ratings: Ratings, column: str, other: str) -> NDArray[np.intp] | None:
@@ -90,13 +83,13 @@ def design_factors(ratings: Ratings) -> dict[str, str]:
 
 def _was_assigned(ratings: Ratings, factor: str) -> bool:
     """Assignment makes groups of about one size and leaves nobody out; a trait seldom does."""
-    if _ABOUT_THE_PERSON.search(re.sub(r"(?<=[a-z])(?=[A-Z])|[_\d]", " ", factor).casefold()):
+    if factor in ratings.traits:
         return False
     people = people_by_cell(ratings, ratings.codes(factor))
     even = (
         people.min() >= max(FEW_PEOPLE, people.max() / 3) and people.sum() == ratings.participants
     )
-    return bool(even or CONDITION_NAME.search(name_key(factor)))
+    return bool(even or headings.says("condition", headings.words(factor)))
 
 
 def leading_factors(ratings: Ratings, among: Sequence[str]) -> list[str]:

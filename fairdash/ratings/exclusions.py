@@ -1,63 +1,87 @@
 """Responses that a researcher may want to leave out."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 
 import numpy as np
 from numpy.typing import NDArray
 
 from fairdash.errors import InputError, quoted
+from fairdash.ratings import headings
 from fairdash.ratings.codes import code_and_label
+from fairdash.ratings.roles import Roles
+from fairdash.ratings.settings import ImportSettings
+from fairdash.tables import platforms
 from fairdash.tables.table import Table
-from fairdash.tables.text import as_number, as_text
+from fairdash.tables.text import BLANKS, as_text, without_formatting
 
 Mask = NDArray[np.bool_]
-_YES, _NO = {"true", "1", "yes", "wahr", "verdadero"}, {"false", "0", "no", "falsch", "falso"}
+REASONS = {"previews": "Previews, tests and spam", "unfinished": "Unfinished responses"}
+FAILED = "Failed an attention check"
+_YES = {"true", "1", "yes", "wahr", "verdadero"}
 
 
-def previews(table: Table) -> Mask:
-    """Qualtrics marks previews, tests and spam by word or by code."""
-    marks = {"survey preview", "survey test", "spam", "preview", "test"}
-    if table.named(["Finished", "DistributionChannel", "ResponseId"]):
-        marks |= {"1", "2", "8", "9", "17"}
-    return _where(table, ["Status", "ResponseType"], marks.__contains__) | _where(
-        table, ["DistributionChannel"], {"preview", "test"}.__contains__
-    )
+def included_rows(
+    table: Table, roles: Roles, settings: ImportSettings
+) -> tuple[NDArray[np.intp], dict[str, int]]:
+    """With how many each reason takes, or would. A row with several is counted under the first."""
+    keep, counts = np.ones(len(table), dtype=bool), {}
+    for kind, reason in REASONS.items():
+        found = marked(table, kind) & keep
+        counts[reason] = int(found.sum())
+        keep &= ~found if kind in (settings.exclude or ()) else True
+    failed = _failed(table, roles, settings.attention or {}) & keep
+    counts[FAILED] = int(failed.sum())
+    if not (keep & ~failed).any():
+        raise InputError("The exclusions leave no rows. Switch one off.")
+    return np.flatnonzero(keep & ~failed), counts
 
 
-def unfinished(table: Table) -> Mask:
-    if table.named(["Finished"]):
-        return _where(table, ["Finished"], _NO.__contains__)
-    return _where(table, ["Progress"], lambda text: (as_number(text) or 0) < 100) | _where(
-        table, ["submitdate", "Date submitted"], lambda text: text in ("", "n")
-    )
+def marked(table: Table, kind: str) -> Mask:
+    found = np.zeros(len(table), dtype=bool)
+    for platform in [*platforms.platforms_of(table), platforms.any_survey()]:
+        for rule in platform.rows.get(kind, []):
+            for at in [] if rule.unless.find(table) else rule.columns.find(table):
+                column = table.columns[at]
+                found |= column.isin([v for v in column.categories if rule.cells.fullmatch(v)])
+    return found
 
 
-def failed_attention(table: Table, checks: Mapping[str, object]) -> Mask:
-    """A check that was left blank is failed."""
+def _failed(table: Table, roles: Roles, checks: Mapping[str, object]) -> Mask:
+    """A check that was left blank is failed, unless it was never shown."""
     failed = np.zeros(len(table), dtype=bool)
-    for name, right in checks.items():
-        at, wanted = table.position(name, "attention check"), as_text(right).casefold()
-        accepted = _YES if wanted == "true" else {wanted}
+    ats = [table.position(name, "attention check") for name in checks]
+    for at, (name, right) in zip(ats, checks.items(), strict=True):
+        wanted = as_text(right).casefold()
+        accepted, book = _YES if wanted == "true" else {wanted}, table.codebooks.get(at)
         passing = [
             value
             for value in table.values(at)
-            if accepted & {value.casefold(), as_text(code_and_label(value)[0])}
+            for code in [book.codes.get(value) if book else code_and_label(value)[0]]
+            if accepted & {value.casefold(), without_formatting(value).casefold(), as_text(code)}
         ]
         if not passing:
             raise InputError(
                 f"Nobody answered {quoted([right])} to the check {quoted([name])}. Its answers "
                 f"are {quoted(table.values(at))}."
             )
-        failed |= ~table.columns[at].isin(passing)
+        failed |= ~table.columns[at].isin(passing) & _shown(table, roles, at, ats)
     return failed
 
 
-def _where(table: Table, names: list[str], test: Callable[[str], bool]) -> Mask:
-    if not (found := table.named(names)):
-        return np.zeros(len(table), dtype=bool)
-    column = table.columns[found[0]]
-    return column.isin([value for value in column.categories if test(value.casefold())])
+def _shown(table: Table, roles: Roles, check: int, checks: list[int]) -> Mask:
+    """Not to someone on another route: their ratings, check or condition never go with this one."""
+    answered = _filled(table, check)
+    routes = [_filled(table, at) for at in [*roles.answers, *checks]]
+    for column in roles.columns:
+        if column.distinct <= 30 and headings.says("condition", column.words[0]):
+            routes += [np.asarray(table.columns[column.at] == level) for level in column.counts]
+    elsewhere = np.zeros(len(table), dtype=bool)
+    for route in routes:
+        elsewhere |= route if route.sum() > 1 and not (route & answered).any() else False
+    return ~elsewhere
 
 
-FINDERS = {"previews": previews, "unfinished": unfinished}
-REASONS = {"previews": "Previews, tests and spam", "unfinished": "Unfinished responses"}
+def _filled(table: Table, at: int) -> Mask:
+    column = table.columns[at]
+    filled: Mask = ~column.categories.str.casefold().isin(BLANKS)[column.codes]
+    return filled

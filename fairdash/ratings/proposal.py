@@ -1,141 +1,244 @@
-"""Proposes which columns of a wide file are ratings, and how their names split into factors."""
+"""Proposes a role for every column, from the table alone."""
 
-import re
 from collections.abc import Sequence
-from dataclasses import dataclass
-from itertools import groupby
+from dataclasses import dataclass, field
 
-from fairdash.errors import InputError, quoted
-from fairdash.ratings import columns, vocabulary
-from fairdash.ratings.codes import code_and_label
-from fairdash.tables.table import Table
-from fairdash.tables.text import BLANKS
+from fairdash.errors import InputError
+from fairdash.ratings import headings, sets
+from fairdash.ratings.columns import Column
+from fairdash.ratings.evidence import Evidence
+from fairdash.ratings.sets import RatingSet
+from fairdash.ratings.verdicts import Verdict
 
-_MOST_ANSWERS = 16
-_STEM = re.compile(r"(.+?)(?:__.*|\s*\[.*\]|(?:[_. -]*\d+)+)")
-_SEPARATORS = ("__", "[", " - ", "_", ".", ":", " ")
-
-
-@dataclass(frozen=True)
-class Block:
-    """Columns that share a scale."""
-
-    positions: list[int]
-    subject: str  # what the scale's words are about; "" for numbers
-    stem: str  # what their names share, if anything
+ONLY_MEASURE = "rating"
+_RATING_NAMES = ["rating", "ratings"]
+_WEAK_RATING_NAMES = ["response", "answer", "belief", "score", "value"]
 
 
-def rating_blocks(table: Table, skip: int | None) -> list[Block]:
-    """The likeliest first: about fairness, then in words, then with the most columns."""
-    kinds = [None if at == skip else _kind(table, at) for at in range(len(table.names))]
-    for at in range(1, len(kinds)):  # a column of "Neutral" alone belongs with its neighbour
-        same_question = table.descriptions.get(at) == table.descriptions.get(at - 1)
-        if same_question and item_name(table, at) != table.names[at]:
-            kinds[at] = kinds[at - 1]
-    found: dict[tuple[str, str, int], list[int]] = {}
-    for kind, run in groupby(range(len(kinds)), kinds.__getitem__):
-        positions = list(run)
-        stems = [_stem(table, at) for at in positions]
-        # Numbers say nothing of their scale, so go by names, or else by standing side by side.
-        by_name = not kind and len(set(stems)) <= len(stems) / 2
-        for at, stem in zip(positions, stems, strict=True):
-            if kind is not None:
-                start = 0 if kind or by_name else positions[0]
-                found.setdefault((kind, stem if by_name else "", start), []).append(at)
-    blocks = [Block(positions, subject, stem) for (subject, stem, _), positions in found.items()]
+@dataclass
+class Proposal:
+    verdicts: dict[int, Verdict]
+    measures: dict[str, list[int]] = field(default_factory=dict)  # the one to open on is first
+    is_long: bool = False
+    is_named: bool = False  # its rating column is called that
 
-    def likelihood(block: Block) -> tuple[bool, bool, int]:
-        about = block.subject or "".join(table.keys[block.positions[0]])
-        size = len(block.positions)
-        return "fair" in about and size > 1, bool(block.subject) and size > 2, size
+    def rate(self, measure: str, columns: Sequence[Column], why: str, sure: bool = True) -> None:
+        self.measures.setdefault(measure or ONLY_MEASURE, []).extend(c.at for c in columns)
+        self.verdicts |= {column.at: Verdict("rating", why, sure) for column in columns}
 
-    return sorted(blocks, key=likelihood, reverse=True)
+    def leave(self, columns: Sequence[Column], why: str, sure: bool = True) -> None:
+        self.verdicts |= {column.at: Verdict("unused", why, sure) for column in columns}
 
 
-def certain_items(table: Table, skip: int | None) -> list[int]:
-    """The rating columns, where there is only one thing that they could be."""
-    blocks = rating_blocks(table, skip)
-    several = [block for block in blocks if len(block.positions) > 1] or blocks
-    others = len(table.names) - (skip is not None)
-    if len(several) == 1 and (
-        several[0].subject or several[0].stem or len(several[0].positions) == others
+def propose(evidence: Evidence, rating: int | None = None, is_wide: bool = False) -> Proposal:
+    """`rating` and `is_wide` are what the user has said of the layout."""
+    named = None if is_wide else rating if rating is not None else _named_rating(evidence)
+    if named is None:
+        proposal = _wide(evidence)
+        only = [ats[0] for ats in proposal.measures.values() if len(ats) == 1]
+        if is_wide or not only or len(only) < len(proposal.measures):
+            return _completed(evidence, proposal)
+        long = _completed(evidence, proposal, is_long=True)
+        has_factors = any(verdict.role == "factor" for verdict in long.verdicts.values())
+        return long if has_factors or evidence.ids_repeat else _completed(evidence, proposal)
+    return _completed(evidence, _long(evidence, evidence.columns[named]), is_long=True)
+
+
+def _named_rating(evidence: Evidence) -> int | None:
+    table = evidence.table
+    if found := table.named(_RATING_NAMES):
+        if len(found) > 1 or f"{table.names[found[0]]} (2)" in table.names:
+            raise InputError("More than one column is named “rating”. Say which holds the ratings.")
+        return found[0]
+    for platform in evidence.platforms:
+        if "rating" in platform.columns and (found := platform.columns["rating"].find(table)):
+            return found[0]
+    if any(table.descriptions.values()) or not (found := table.named(_WEAK_RATING_NAMES)):
+        return None
+    # A "score" beside a set of questions is their total.
+    rivals = _sets(evidence, _plain(evidence, False), found[0])
+    return (
+        found[0]
+        if evidence.ids_repeat or not (evidence.platforms or any(map(_is_convincing, rivals)))
+        else None
+    )
+
+
+def _long(evidence: Evidence, rating: Column) -> Proposal:
+    proposal = Proposal(_plain(evidence, True), is_named=True)
+    others = _sets(evidence, proposal.verdicts, rating.at)
+    proposal.rate("", [rating], "It is named as the rating, and each row holds one.")
+    for found in others:
+        if not evidence.ids_repeat and _is_convincing(found):
+            proposal.leave(found.columns, "These look like ratings too, a column each.", sure=False)
+        elif found.measure and len(found.columns) == 1 and found.scale in (sets.NUMBERS, "agree"):
+            proposal.rate(
+                found.measure, found.columns, "It rates the same things for another quality."
+            )
+    return proposal
+
+
+def _wide(evidence: Evidence) -> Proposal:
+    proposal = Proposal(_plain(evidence, False))
+    found = _sets(evidence, proposal.verdicts)
+    for ranked in [s for s in found if all(sets.are_ranks(evidence.table, g) for g in s.grids)]:
+        said = ranked.columns[0].says("ranks")
+        if said or (len(found) > 1 and not ranked.measure):
+            proposal.leave(ranked.columns, "Each row uses each number once, so these are ranks.")
+            found.remove(ranked)
+    if not found:
+        return proposal
+    lead, *others = found
+    if len(lead.columns) == 1 and not _has_design(evidence, proposal):
+        others = _pool_peers(lead, others)
+    why, sure = _why_ratings(lead, others, evidence, proposal)
+    proposal.rate(lead.measure, lead.columns, why, sure)
+    _doubt_strays(lead, evidence, proposal)
+    _add_measures(lead, others, proposal)
+    for other in others:
+        if rest := [column for column in other.columns if column.at not in proposal.verdicts]:
+            _leave_out(rest, other, lead, proposal)
+    return proposal
+
+
+def _plain(evidence: Evidence, is_long: bool) -> dict[int, Verdict]:
+    verdicts = {c.at: found for c in evidence.columns if (found := evidence.plain_role(c, is_long))}
+    if evidence.participant is not None:
+        verdicts[evidence.participant] = Verdict("participant", "It is named as an id.")
+    return verdicts
+
+
+def _sets(
+    evidence: Evidence, taken: dict[int, Verdict], rating: int | None = None
+) -> list[RatingSet]:
+    def is_free(column: Column) -> bool:
+        if column.at in taken or column.at == rating:
+            return False
+        # What never changes between one person's rows was not asked in each of them.
+        return not evidence.ids_repeat or not evidence.is_fixed_for_each_person(column.at, 1)
+
+    return sets.rating_sets([column for column in evidence.columns if is_free(column)])
+
+
+def _is_convincing(found: RatingSet) -> bool:
+    is_one_grid = len(found.grids) == 1
+    return len(found.columns) > 1 and not found.is_weak and (is_one_grid or found.is_asked)
+
+
+def _has_design(evidence: Evidence, proposal: Proposal) -> bool:
+    return evidence.ids_repeat or any(v.role == "factor" for v in proposal.verdicts.values())
+
+
+def _pool_peers(lead: RatingSet, others: list[RatingSet]) -> list[RatingSet]:
+    """With nothing else to compare, lone questions on one scale are compared with each other."""
+    peers = [s for s in others if s.scale == lead.scale and len(s.columns) == 1 and s.measure]
+    lead.grids += [grid for peer in peers for grid in peer.grids]
+    return [other for other in others if other not in peers]
+
+
+def _why_ratings(
+    lead: RatingSet, others: list[RatingSet], evidence: Evidence, proposal: Proposal
+) -> tuple[str, bool]:
+    size = len(lead.columns)
+    if lead.is_about_fairness:
+        return "It asks about fairness.", True
+    if any(not other.is_weak and (size == 1 or len(other.columns) > 1) for other in others):
+        return "It looks like a rating, but so do others, and none asks about fairness.", False
+    if lead.is_asked:
+        return f"It asks for a rating{f' of {lead.measure}' * bool(lead.measure)}.", True
+    if not lead.is_weak and lead.scale != sets.NUMBERS:
+        return "Its answers are the words of a rating scale.", True
+    is_slider = any(column.kind == "slider" for column in lead.columns)
+    if len(lead.grids) == 1 < size and not lead.is_weak and not is_slider:
+        return "It is one of a numbered set of questions, with small numbers for answers.", True
+    besides = [verdict.role for verdict in proposal.verdicts.values()]
+    is_all = len(besides) + size == len(evidence.columns) and set(besides) <= {
+        "participant",
+        "bookkeeping",
+    }
+    if is_all and not any(c.is_worded for c in lead.columns):
+        return "It could be a rating, and the file holds nothing else.", not is_slider
+    return "It could be a rating, but nothing says that it is one.", False
+
+
+def _doubt_strays(lead: RatingSet, evidence: Evidence, proposal: Proposal) -> None:
+    """Columns that only resemble their neighbours, or that have another role only by their name."""
+    columns = lead.columns
+    for grid in lead.grids if len(columns) > 1 else ():
+        if why := sets.odd_one_out(grid, [column for column in columns if column not in grid]):
+            proposal.verdicts |= {column.at: Verdict("rating", why, False) for column in grid}
+        for column in grid:
+            rest = [other for other in columns[:50] if other is not column]
+            is_row = len(grid) > 1 and (
+                column.question or headings.question_and_item(column.name)[1]
+            )
+            vouched = is_row or headings.measure_in(" ".join(column.words))
+            why = None if is_row else sets.odd_one_out([column], rest)
+            if why := why or (None if vouched else sets.unlike_a_rating(column, rest)):
+                proposal.verdicts[column.at] = Verdict("rating", why, False)
+    if lead.scale == sets.NUMBERS and not any(
+        c.question or c.is_worded or lead.measure for c in columns
     ):
-        return several[0].positions
-    likely = [table.names[at] for at in several[0].positions] if several else []
-    hint = (
-        f"They may be {quoted(likely, 4)}."
-        if likely
-        else f"The columns are {quoted(table.names, 12)}."
-    )
-    raise InputError(
-        f"No column is named “rating”, and it is not clear which hold the ratings. {hint} Name "
-        "the rating column of a long file, or the items of a wide one."
-    )
+        scale = {code for column in columns for code in column.codes}
+        for column in evidence.columns:
+            role = proposal.verdicts.get(column.at, Verdict("unused", "")).role
+            if role == "about the person" and len(scale) > 3 and set(column.codes) == scale:
+                why = "It is named like a trait, but has the same numbers as the ratings."
+                proposal.verdicts[column.at] = Verdict(role, why, len(lead.grids) == 1)
 
 
-def item_name(table: Table, at: int) -> str:
-    """SurveyMonkey can give each possible answer a column of its own, named "item - answer"."""
-    name, values = table.names[at], table.values(at)
-    ending = values[0] if len(values) == 1 else name.rpartition(" - ")[2] if not values else None
-    if not ending or not table.descriptions.get(at) or not vocabulary.is_answer(ending):
-        return name
-    return table.descriptions[at] if name == ending else name.removesuffix(f" - {ending}")
+def _add_measures(lead: RatingSet, others: list[RatingSet], proposal: Proposal) -> None:
+    why = "It rates the same things for another quality."
+    if len(lead.columns) == 1:
+        for other in others:
+            if other.measure not in ("", *proposal.measures) and len(other.columns) == 1:
+                proposal.rate(other.measure, other.columns, why, lead.is_about_fairness)
+        return
+    free = [column for other in others if not other.is_weak for column in other.columns]
+    for words, pairs in sets.twins(lead.columns, sorted(free, key=lambda c: c.at)).items():
+        columns = list(pairs)
+        home = next(other for other in others if columns[0] in other.columns)
+        # Numbers alone do not show that "Q2_1" is about the same thing as "Q1_1".
+        is_numbered = all(
+            twin.words[0][-1:].isdigit() and not twin.question for twin in pairs.values()
+        )
+        name = home.measure if len(home.columns) == len(columns) else ""
+        name = name or headings.measure_in(words) or ("" if is_numbered else words)
+        is_whole = all(set(grid) <= set(columns) for grid in home.grids if columns[0] in grid)
+        if name and name not in proposal.measures and is_whole:
+            proposal.rate(name, columns, why, lead.is_about_fairness)
 
 
-def described_names(table: Table, positions: Sequence[int]) -> list[str]:
-    """Qualtrics names a column Q1_2, and ends its description with the item: "… - Loans"."""
-    parts = [table.descriptions.get(at, "").rpartition(" - ") for at in positions]
-    if all(dash for _, dash, _ in parts) and len({tail for *_, tail in parts}) == len(parts):
-        return [tail for *_, tail in parts]
-    return [item_name(table, at) for at in positions]
+def _leave_out(
+    columns: list[Column], found: RatingSet, lead: RatingSet, proposal: Proposal
+) -> None:
+    if found.is_about_fairness:
+        why = "It asks about fairness too, but on another scale than the ratings."
+        proposal.leave(columns, why, sure=False)
+    elif found.is_weak:
+        if found.scale == sets.NUMBERS:
+            proposal.leave(columns, "It has one or two answers, like a tick box or a page seen.")
+    elif any(len(grid) > 1 for grid in found.grids) or (
+        len(columns) > 1 and found.scale != sets.NUMBERS
+    ):
+        proposal.leave(columns, "These look like ratings too, of something else.", sure=False)
+    elif len(lead.columns) > 1:
+        top = max((code for column in lead.columns for code in column.codes), default=None)
+        for column in columns:
+            if found.scale != lead.scale:
+                proposal.leave([column], "It is on another scale than the ratings.")
+            elif found.scale != sets.NUMBERS or (
+                len(lead.grids) > 1 and not column.is_worded and max(column.codes, default=0) == top
+            ):
+                why = "It is on the ratings' scale, but does not ask what they ask."
+                proposal.leave([column], why, sure=False)
+            else:
+                proposal.leave([column], "It is not one of the questions that were rated together.")
 
 
-def split_names(names: Sequence[str], separator: str) -> dict[str, list[str]]:
-    """A factor for each part of the names that varies. Extra parts stay with the last."""
-    count = min(name.count(separator) for name in names) if separator else 0
-    if not count:
-        without = [name for name in names if not separator or separator not in name]
-        raise InputError(f"{quoted(without, 3)} cannot be split at “{separator}”. Edit its levels.")
-    parts = zip(*(name.split(separator, count) for name in names), strict=True)
-    levels = [[level.strip(" ]" if separator == "[" else " ") for level in part] for part in parts]
-    varying = [part for part in levels if len(set(part)) > 1] or levels[-1:]
-    if len(varying) == 1:
-        return {"scenario": varying[0]}
-    return {f"part {at + 1}": part for at, part in enumerate(varying)}
-
-
-def likely_separator(names: Sequence[str]) -> str:
-    """One that every name has equally often, or ""."""
-    for separator in _SEPARATORS[:-1]:
-        counts = {name.count(separator) for name in names}
-        if len(names) > 1 and len(counts) == 1 and 0 not in counts:
-            return separator
-    return ""
-
-
-def _kind(table: Table, at: int) -> str | None:
-    if len(table.columns[at].categories) > 4 * _MOST_ANSWERS:
-        return None
-    if columns.is_bookkeeping(table, at) or columns.is_condition(table, at):
-        return None
-    book = table.codebooks.get(at)
-    parsed = [code_and_label(value) for value in table.values(at) if value.casefold() not in BLANKS]
-    parsed = [(code, label) for code, label in parsed if not vocabulary.is_no_answer(label)]
-    words = [label for _, label in parsed if label and not (book and label in book.missing)]
-    if not 0 < len(parsed) <= _MOST_ANSWERS:
-        return None
-    if words and not vocabulary.strengths(words):
-        # With a stray word, it is still a rating column; reading it will ask about the word.
-        known = [word for word in words if vocabulary.is_answer(word)]
-        words = known if 2 * len(known) > len(words) else words
-    if words and vocabulary.strengths(words):
-        subject = vocabulary.subject_of(words)
-        return None if subject in ("yes or no", "true", "") else subject
-    codes = [code for code, _ in parsed]
-    small = [code for code in codes if code is not None and code % 1 == 0 and abs(code) <= 11]
-    return "" if None not in codes and len(small) >= max(len(codes) - 2, 1) else None
-
-
-def _stem(table: Table, at: int) -> str:
-    found = _STEM.fullmatch(table.names[at][:300])
-    return found[1] if found else table.descriptions.get(at) or table.names[at]
+def _completed(evidence: Evidence, proposal: Proposal, is_long: bool = False) -> Proposal:
+    verdicts = {
+        column.at: proposal.verdicts.get(column.at) or evidence.other_role(column, is_long)
+        for column in evidence.columns
+    }
+    return Proposal(verdicts, proposal.measures, is_long, proposal.is_named)

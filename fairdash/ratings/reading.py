@@ -6,12 +6,15 @@ from pathlib import Path
 from typing import Any, Literal
 
 from fairdash.errors import InputError
+from fairdash.ratings.answers import MAX_RATINGS, require_few_enough
+from fairdash.ratings.roles import find_roles
 from fairdash.ratings.settings import Column, ImportSettings
+from fairdash.ratings.spread import gathered
 from fairdash.ratings.table import Ratings
 from fairdash.ratings.tidying import tidy
 from fairdash.ratings.vocabulary import is_answer
 from fairdash.tables.loading import Hints, Source, load_table, read_file
-from fairdash.tables.table import joined
+from fairdash.tables.table import Table, joined
 from fairdash.tables.text import as_text
 
 
@@ -31,24 +34,61 @@ def read_ratings(
     A long file has a `rating` column, and a wide one has `items`, by name or zero-based position.
     `scale` lists the labels or codes from low to high, and `missing` those that are off it.
     `settings` is a file saved from the Data page; arguments override it. `docs/your-data.md` lists
-    the further keyword arguments. Whatever was assumed or left out is in the result's `notes`.
+    the further keyword arguments. Where it is unsure of a column, it raises an `InputError` that
+    says what to add. Whatever was assumed or left out is in the result's `notes`.
     """
     given = dict(
         participant=participant, rating=rating, items=items, scale=scale, missing=missing, **more
     )
     given = {name: value for name, value in given.items() if value is not None}
     stored = vars(ImportSettings.from_json(read_file(Path(settings)))) if settings else {}
-    if given.keys() & {"rating", "items", "split"}:
+    if given.keys() & {"rating", "items", "measures", "split"}:
         stored["item_factors"] = None
-    if given.keys() & {"rating", "items"}:
-        stored |= {"rating": None, "items": None}
+    if given.keys() & {"rating", "items", "measures"}:
+        stored |= dict.fromkeys(["rating", "items", "measures", "measure"])
+    if given.keys() & {
+        "participant",
+        "rating",
+        "items",
+        "measures",
+        "factors",
+        "covariates",
+        "comments",
+    }:
+        stored["roles"] = None
     chosen = ImportSettings.of(stored | given)
     sources = source if isinstance(source, Sequence) and not isinstance(source, str) else [source]
     if not sources:
         raise InputError("The list of files is empty. Give at least one.")
-    return tidy(joined([load_table(one, hints(chosen)) for one in sources]), chosen).ratings
+    return tidy(as_one([load_table(one, hints(chosen)) for one in sources]), chosen).ratings
+
+
+def as_one(tables: Sequence[Table]) -> Table:
+    return gathered(joined(tables))
 
 
 def hints(settings: ImportSettings) -> Hints:
     named = {as_text(v).casefold() for v in (*(settings.scale or ()), *(settings.missing or ()))}
-    return Hints(settings.sheet, settings.encoding, lambda c: c.casefold() in named or is_answer(c))
+
+    def worth(table: Table, share: float) -> int:
+        roles = find_roles(gathered(table), settings)
+        lead = next(iter(roles.measures.values()), [])
+        sure = settings.names_the_ratings or any(roles.verdicts[at].sure for at in lead)
+        given = [roles.columns[at] for at in lead if sure]
+        # A codebook lists each answer once.
+        is_list = (
+            len(given) == 1 and given[0].once == given[0].filled > 2 and roles.participant is None
+        )
+        return 0 if is_list else round(sum(column.filled for column in given) / share)
+
+    def require_few(estimate: int) -> None:
+        if estimate > 1.2 * MAX_RATINGS and not settings.rows:  # well past any error in it
+            require_few_enough(round(estimate, 2 - len(str(estimate))), "about ")
+
+    return Hints(
+        settings.sheet,
+        settings.encoding,
+        lambda cell: cell.casefold() in named or is_answer(cell),
+        worth,
+        require_few,
+    )

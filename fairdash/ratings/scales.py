@@ -29,6 +29,7 @@ class Scale:
     labels: list[str]
     points: dict[str, int]  # each answer's place from 1 to K; answers off the scale are absent
     notes: list[str]
+    cautions: Sequence[str] = ()  # those of the notes that the reader should act on
 
 
 def find_scale(
@@ -58,10 +59,14 @@ def find_scale(
     if scale is not None:
         used = {answer: parsed[answer] for answer in given if answer in parsed}
         return _given_scale(used, [as_text(label) for label in scale], off, no_answer)
+    no_answer |= _labelled_below_the_scale(parsed, no_answer)
     # "3 - Not sure" between 2 and 4 is the middle of the scale.
     others = sorted(c for a, (c, _) in parsed.items() if a not in no_answer and c is not None)
     if others and (middle := (others[0] + others[-1]) / 2) not in others:
-        no_answer -= {a for a in no_answer - codebook.missing if parsed[a][0] == middle}
+        undecided = (
+            a for a in no_answer - codebook.missing if vocabulary.is_undecided(parsed[a][1])
+        )
+        no_answer -= {a for a in undecided if parsed[a][0] == middle}
     parsed = {answer: both for answer, both in parsed.items() if answer not in no_answer}
     if not set(parsed) & set(given):
         raise InputError("There are no ratings: every answer is blank or off the scale.")
@@ -69,7 +74,25 @@ def find_scale(
     words = [answer for answer in parsed if answer not in codes]
     if words and all(map(means_no_answer, codes.values())):
         return _worded_scale(words)
-    return _coded_scale(codes | _codes_of_ends(words, codes), {a: b[1] for a, b in parsed.items()})
+    labels = {answer: label for answer, (_, label) in parsed.items()}
+    return _coded_scale(codes | _codes_of_ends(words, codes), labels, bool(codebook.shared))
+
+
+def _labelled_below_the_scale(
+    parsed: Mapping[str, tuple[float | None, str]], no_answer: set[str]
+) -> set[str]:
+    """Negative codes that are no part of what the positive ones spell, as "-7 Routing error"."""
+    coded = {
+        a: (c, label) for a, (c, label) in parsed.items() if c and label and a not in no_answer
+    }
+    above = [label for code, label in coded.values() if code > 0]
+    if len(above) < 4 or not vocabulary.strengths(above):
+        return set()
+    return {
+        answer
+        for answer, (code, label) in coded.items()
+        if code < 0 and not vocabulary.strengths([*above, label])
+    }
 
 
 def _given_scale(
@@ -89,7 +112,8 @@ def _given_scale(
         for at, label in enumerate(labels, 1)
         for key in _spellings(label, code_and_label(label))
     }
-    plain = vocabulary.respelled([*labels, *answers])
+    spelt = vocabulary.respelled([*labels, *answers])
+    plain = {text: frozenset(words.split()) for text, words in spelt.items()}
     respelled = {
         plain[label]: at for at, label in enumerate(labels, 1) if code_and_label(label)[0] is None
     }
@@ -183,12 +207,13 @@ def _codes_of_ends(words: list[str], codes: Mapping[str, float]) -> dict[str, fl
     return {word: free[levels.index(strength[word])] for word in words}
 
 
-def _coded_scale(numbers: Mapping[str, float], words: Mapping[str, str]) -> Scale:
+def _coded_scale(numbers: Mapping[str, float], words: Mapping[str, str], grouped: bool) -> Scale:
     if fractions := [answer for answer, number in numbers.items() if number % 1]:
         raise UnclearScale(f"Ratings are whole numbers, but {quoted(fractions)} is not.")
     codes = {answer: int(number) for answer, number in numbers.items()}
     named = {code: answer for answer, code in sorted(codes.items(), reverse=True) if words[answer]}
-    _require_one_meaning_each(codes, words)
+    if not grouped:
+        _require_one_meaning_each(codes, words)
     strength = _strength_of_labels({code: words[answer] for code, answer in named.items()})
     all_named = set(named) == set(codes.values())
     # A label vouches for its code, however odd.
@@ -201,13 +226,16 @@ def _coded_scale(numbers: Mapping[str, float], words: Mapping[str, str]) -> Scal
     order = list(range(lowest, max(used[-1], lowest + 1) + 1))
     notes = [f"The scale was taken to run from {order[0]} to {order[-1]}, low to high."]
 
+    cautions = []
     if named and not strength:
-        notes.append("Its words were not understood, so check that the high end is the right one.")
+        cautions.append(
+            "The scale's words were not understood, so check that the high end is the right one."
+        )
     by_words = {code: strength[code] for code in used if code in strength}
     steps = [b - a for a, b in pairwise(by_words.values())]
     if steps and (min(steps) < 0 or len(order) > MAX_POINTS):
         if len(by_words) == len(used):
-            order = sorted(used, key=by_words.__getitem__)
+            order = sorted(used[:: -1 if max(steps) <= 0 else 1], key=by_words.__getitem__)
         elif max(steps) < 0:
             order.reverse()
         else:
@@ -218,12 +246,12 @@ def _coded_scale(numbers: Mapping[str, float], words: Mapping[str, str]) -> Scal
             f"{quoted([named.get(order[-1], order[-1])])}."
         ]
     elif gaps := [code for code in range(used[0], used[-1]) if code not in used]:
-        notes.append(
+        cautions.append(
             f"There is a gap in the codes: nobody chose {quoted(gaps)}. It stays on the scale. "
             "If the codes are not in order, or one after the gap means no answer, set the scale."
         )
     points = {answer: order.index(code) + 1 for answer, code in codes.items() if code in used}
-    return Scale([named.get(code, str(code)) for code in order], points, notes)
+    return Scale([named.get(code, str(code)) for code in order], points, notes + cautions, cautions)
 
 
 def _require_one_meaning_each(codes: Mapping[str, int], words: Mapping[str, str]) -> None:

@@ -5,13 +5,21 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict
 from typing import Annotated, Any, Literal, TypeVar
 
-from pydantic import BeforeValidator, ConfigDict, StrictBool, StrictStr, ValidationError
+from pydantic import (
+    BeforeValidator,
+    ConfigDict,
+    FiniteFloat,
+    StrictBool,
+    StrictStr,
+    ValidationError,
+)
 from pydantic.dataclasses import dataclass
 
 from fairdash.errors import InputError, quoted
+from fairdash.ratings.verdicts import Role
 
 T = TypeVar("T")
-VERSION_KEY, VERSION = "fairdash_import", 1
+VERSION_KEY, VERSION = "fairdash_import", 2
 Column = StrictStr | int
 Several = Annotated[
     Sequence[T],
@@ -21,7 +29,24 @@ Several = Annotated[
 ]
 
 
-@dataclass(frozen=True, config=ConfigDict(extra="forbid"))
+_STRICT = ConfigDict(extra="forbid")
+
+
+@dataclass(frozen=True, config=_STRICT)
+class Measure:
+    """One thing that was rated, such as trust, with its own scale."""
+
+    items: Several[Column]
+    scale: Several[Any] | None = None
+    missing: Several[Any] | None = None
+
+
+_Measure = Annotated[
+    Measure, BeforeValidator(lambda v: v if isinstance(v, Mapping | Measure) else {"items": v})
+]
+
+
+@dataclass(frozen=True, config=_STRICT)
 class ImportSettings:
     """None means "work it out". `docs/your-data.md` explains each."""
 
@@ -34,11 +59,26 @@ class ImportSettings:
     encoding: StrictStr | None = None
     factors: Several[Column] | None = None
     split: StrictStr | None = None
-    item_factors: Mapping[Any, list[Any]] | None = None
+    item_factors: Mapping[Any, Mapping[Column, Any] | list[Any]] | None = None
     exclude: Several[Literal["previews", "unfinished"]] | None = None
     attention: Mapping[Any, Any] | None = None
     comments: Several[Column] | None = None
     same_people: StrictBool | None = None
+    covariates: Several[Column] | None = None
+    reverse: Several[Column] | None = None
+    recode: Mapping[Column, Mapping[Any, Any]] | None = None
+    rows: Mapping[Column, Several[Any]] | None = None
+    roles: Mapping[Column, Role] | None = None
+    measures: Mapping[StrictStr, _Measure] | None = None
+    measure: StrictStr | None = None
+    ids_within: Column | None = None
+    bands: Mapping[Column, Several[FiniteFloat]] | None = None
+    levels: Mapping[StrictStr, Mapping[Any, Any]] | None = None
+    names: Mapping[StrictStr, StrictStr] | None = None
+
+    @property
+    def names_the_ratings(self) -> bool:
+        return self.rating is not None or self.items is not None or self.measures is not None
 
     def to_json(self) -> str:
         given = {name: value for name, value in asdict(self).items() if value is not None}
@@ -53,10 +93,10 @@ class ImportSettings:
             raise InputError(
                 "This is not a file of import settings. Download one from the Data page."
             ) from error
-        if version != VERSION:
+        if version not in (1, VERSION):  # version 2 only added settings
             raise InputError(
                 f"These import settings are of version {quoted([version])}, and this fairdash "
-                f"reads version {VERSION}. Upgrade fairdash."
+                f"reads up to version {VERSION}. Upgrade fairdash."
             )
         return cls.of(stored)
 
@@ -72,13 +112,19 @@ class ImportSettings:
                 for e in error.errors()
                 if e["loc"][0] == name
             )
-            need = ", or ".join(dict.fromkeys(reason.split(",")[0] for reason in reasons))
+            need = ", or ".join(
+                dict.fromkeys(
+                    reason if "'" in reason else reason.split(",")[0] for reason in reasons
+                )
+            )
             need = need.replace("a valid string, or a valid integer", "a name or a position")
             raise InputError(
                 f"The setting “{name}” cannot be {quoted([first['input']])}: give {need}."
                 if name in known
-                else f"There is no setting {quoted([name])}. Choose from {quoted(known, 20)}."
+                else f"There is no setting {quoted([name])}. Choose from {quoted(known, 30)}."
             ) from error
-        if settings.rating is not None and settings.items is not None:
-            raise InputError("Give either one rating column or several items, not both.")
+        if [settings.rating, settings.items, settings.measures].count(None) < 2:
+            raise InputError(
+                "Give one rating column, several items, or measures, but only one of these."
+            )
         return settings

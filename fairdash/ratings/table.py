@@ -21,7 +21,7 @@ _KEPT = "Only these were kept: "
 
 @dataclass(frozen=True, eq=False)
 class Ratings:
-    """A row a rating: `participant`, `rating` (1..K), then the factors.
+    """A row a rating: `participant`, `rating` (1..K), the factors, then any covariates.
 
     Participants and factors are categorical text. Every category is in use, in display order.
     Where a factor was left blank, it is missing.
@@ -32,6 +32,9 @@ class Ratings:
     notes: list[str]
     origin: Origin
     kept: Mapping[str, list[str]] = field(default_factory=dict)  # the filters that made these
+    traits: frozenset[str] = frozenset()  # the factors that are about the person
+    measure: str = ""
+    siblings: Mapping[str, "Ratings"] = field(default_factory=dict)  # by measure, with these
 
     def __len__(self) -> int:
         return len(self.frame)
@@ -53,11 +56,27 @@ class Ratings:
     @property
     def offset(self) -> int:
         """What turns a rating back into the scale's own number: -1 if it runs from 0 to 10."""
-        first = code_and_label(self.scale[0])[0]
-        numbered = first is not None and all(
-            code_and_label(label)[0] == first + step for step, label in enumerate(self.scale)
-        )
-        return int(first) - 1 if numbered and first is not None else 0
+        return offset_of(self.scale)
+
+    @cached_property
+    def covariates(self) -> list[str]:
+        return [
+            str(name)
+            for name, kind in self.frame.dtypes.items()
+            if kind.kind == "f" and name != "rating"
+        ]
+
+    @property
+    def measures(self) -> list[str]:
+        """Everything that was rated, where the file has more than one."""
+        return list(self.siblings)
+
+    def measuring(self, measure: str) -> "Ratings":
+        """The same study's ratings of another measure, on its own scale."""
+        if measure not in self.siblings:
+            choices = f"Choose from {quoted(self.measures, 20)}." if self.siblings else ""
+            raise InputError(f"The ratings have no measure {quoted([measure])}. {choices}".strip())
+        return self.siblings[measure].where(**self.kept)
 
     def levels(self, factor: str) -> list[str]:
         """The values that a factor takes here, in display order."""
@@ -139,9 +158,8 @@ class Ratings:
     @cached_property
     def _coded(self) -> dict[str, pd.Categorical]:
         """Pages ask for levels and codes hundreds of times a click, and pandas is slow to."""
-        return {
-            str(name): pd.Categorical(self.frame[name]) for name in self.frame if name != "rating"
-        }
+        numbers = ["rating", *self.covariates]
+        return {str(n): pd.Categorical(self.frame[n]) for n in self.frame if n not in numbers}
 
     @cached_property
     def _levels(self) -> dict[str, list[str]]:
@@ -157,7 +175,16 @@ class Ratings:
                 np.append(used.cumsum() - 1, -1)[codes], dtype=kind, validate=False
             )
             columns.setdefault("rating", self.frame["rating"].to_numpy()[keep])
+        columns |= {name: self.frame[name].to_numpy()[keep] for name in self.covariates}
         return replace(self, frame=pd.DataFrame(columns))
+
+
+def offset_of(scale: Sequence[str]) -> int:
+    first = code_and_label(scale[0])[0]
+    numbered = first is not None and all(
+        code_and_label(label)[0] == first + step for step, label in enumerate(scale)
+    )
+    return int(first) - 1 if numbered and first is not None else 0
 
 
 def per_ratings(work: Callable[[Ratings], T]) -> Callable[[Ratings], T]:

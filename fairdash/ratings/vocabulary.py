@@ -34,10 +34,14 @@ _NO_ANSWER = re.compile(
     r"""(i )?(do not|dont|cant|cannot) (know|say|tell|judge|remember)\b.*
     (i am |im )?(not sure|unsure)|no (opinion|answer|response)|not (applicable|asked|answered)
     does not apply|unfamiliar( n a)?|(i )?(prefer|rather|would rather) not to.*
-    refused|skipped|missing|n a|na|dk|dk na
+    refused|skipped|missing( .*)?|inapplicable|not shown|n a|na|dk|dk na
     no (lo )?se|no sabe.*|no contesta|ns nc|no aplica|no aplicable|prefiero no.*|sin respuesta
     (ich )?weiss (es )?nicht.*|keine (angabe|antwort|meinung)|k a|kann ich nicht.*
     nicht anwendbar""".replace("\n    ", "|")
+)
+_UNDECIDED = re.compile(
+    r"(i am |im )?(not sure|unsure)|no opinion|(i )?(do not|dont) know|no (lo )?se|"
+    r"(ich )?weiss (es )?nicht|keine meinung"
 )
 _NEGATING = ("un", "dis", "in", "im", "ir", "il", "des", "non")
 _FILLER = {"i", "de", "en", "estoy", "ich", "es", "ist", "is"}
@@ -53,12 +57,17 @@ class Reading:
 
 
 def is_no_answer(label: str) -> bool:
-    return bool(_NO_ANSWER.fullmatch(_plain(label)))
+    return bool(_NO_ANSWER.fullmatch(plain(label)))
+
+
+def is_undecided(label: str) -> bool:
+    """No answer on most scales, and the middle of some."""
+    return bool(_UNDECIDED.fullmatch(plain(label)))
 
 
 def is_answer(label: str) -> bool:
     """Whether this looks like a point on some scale, and not like a heading."""
-    text = _plain(label)
+    text = plain(label)
     if is_no_answer(label) or any(text in table for table in _WHOLE_LABELS.values()):
         return True
     reading = _read(text)
@@ -68,11 +77,12 @@ def is_answer(label: str) -> bool:
 
 def respelled(labels: Sequence[str]) -> dict[str, str]:
     """Each label in plain lower case, with near misses of known or commoner words put right."""
-    words = [word for label in labels for word in _plain(label).split()]
+    words = [word for label in labels for word in plain(label).split()]
     repeated = [word for word in sorted(set(words)) if words.count(word) > 1]
 
     def corrected(word: str) -> str:
-        if len(word) < 4 or word in _VOCABULARY or word in repeated:
+        negated = any(prefix + word in words for prefix in _NEGATING)
+        if len(word) < 4 or word in _VOCABULARY or word in repeated or negated:
             return word
         for near in get_close_matches(word, _VOCABULARY + repeated, cutoff=0.75):
             # "unimportant" is near "important", but is no slip.
@@ -80,7 +90,7 @@ def respelled(labels: Sequence[str]) -> dict[str, str]:
                 return near
         return word
 
-    return {label: " ".join(map(corrected, _plain(label).split())) for label in labels}
+    return {label: " ".join(map(corrected, plain(label).split())) for label in labels}
 
 
 def strengths(labels: Sequence[str]) -> dict[str, float] | None:
@@ -99,7 +109,7 @@ def strengths(labels: Sequence[str]) -> dict[str, float] | None:
 
 
 def misspelt(labels: Sequence[str]) -> dict[str, str]:
-    return {label: text for label, text in respelled(labels).items() if text != _plain(label)}
+    return {label: text for label, text in respelled(labels).items() if text != plain(label)}
 
 
 def subject_of(labels: Sequence[str]) -> str:
@@ -125,6 +135,8 @@ def _by_degree(texts: dict[str, str]) -> dict[str, float] | None:
         if not reading.subject and reading.degree:
             return None
         opposite = positive.get(reading.subject, "") != reading.subject
+        if opposite and reading.degree < 0 and len(subjects) > 1:
+            return None  # is "not so unfair" above the middle, or below it?
         values[label] = -reading.degree if opposite else reading.degree
     degrees = {reading.degree for reading in readings.values()}
     if len(texts) == 1 and degrees == {PLAIN} and not is_answer(next(iter(texts))):
@@ -156,16 +168,21 @@ def _read(text: str) -> Reading:
 
 
 def _one_slip(a: str, b: str) -> bool:
-    """One letter added, dropped or changed, or two neighbours swapped."""
+    """One letter added, dropped or changed, or two neighbours swapped.
+
+    Changing a letter of a short word mostly gives another word: "safe" and "same".
+    """
+    may_change = len(a) > 5
     at = next(
         (at for at, (x, y) in enumerate(zip(a, b, strict=False)) if x != y), min(len(a), len(b))
     )
     a, b = a[at:], b[at:]
-    return a[1:] in (b, b[1:]) or a == b[1:] or a == b[1:2] + b[:1] + b[2:]
+    return (may_change and a[1:] == b[1:]) or a[1:] == b or a in (b[1:], b[1:2] + b[:1] + b[2:])
 
 
-def _plain(label: str) -> str:
-    letters = unicodedata.normalize("NFKD", re.sub("['’`]", "", label[:200].casefold()))
+def plain(label: str, longest: int = 200) -> str:
+    """In lower case, without accents or punctuation."""
+    letters = unicodedata.normalize("NFKD", re.sub("['’`]", "", label[:longest].casefold()))
     return " ".join(
         re.findall(r"[^\W_]+", "".join(c for c in letters if not unicodedata.combining(c)))
     )

@@ -19,6 +19,7 @@ def data_bundle(ratings: Ratings, result: Result | None = None) -> bytes:
         f"{DATA_FILE} has a row a rating: {sample_size(len(ratings), ratings.participants)}.",
         f"The scale, low to high: {'; '.join(ratings.scale)}.",
         f"The factors: {'; '.join(ratings.factors) or 'none'}.",
+        *[f"The covariates: {'; '.join(ratings.covariates)}."] * bool(ratings.covariates),
         "Text that a spreadsheet would run as a formula starts with an added apostrophe.",
         "",
         *(f"- {note}" for note in ratings.notes),

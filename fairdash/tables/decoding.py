@@ -4,6 +4,9 @@ from fairdash.errors import InputError
 
 # Allowed, these are chosen for short Western European and Arabic texts.
 _RARE = ["cp1257", "cp1258", "koi8-r", "koi8-u"]
+# A survey is mostly digits, which outvote its words: "años" over 300 rows of codes comes out as
+# "ańos". With a capital M, a first heading such as "BMI" is taken for a picture's signature.
+_WORDS_ONLY = bytes.maketrans(b'M0123456789,;"\t\r\n', b"m" + b" " * 16)
 
 
 def to_utf8(content: bytes, encoding: str | None = None) -> tuple[bytes, list[str]]:
@@ -33,11 +36,9 @@ def to_utf8(content: bytes, encoding: str | None = None) -> tuple[bytes, list[st
 def _detected(content: bytes) -> str:
     import chardet
 
-    # Without the line break, a first heading such as "BMI" is taken for a picture's signature.
-    whole = b"\n" * content[:2].isalpha() + content
     found = chardet.detect(
-        whole,
-        max_bytes=len(whole) + 1,
+        content.translate(_WORDS_ONLY),
+        max_bytes=len(content) + 1,
         prefer_superset=False,  # all of it is examined, and ASCII is quicker to decode
         encoding_era=chardet.EncodingEra.MODERN_WEB,
         exclude_encodings=_RARE,

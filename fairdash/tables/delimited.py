@@ -40,7 +40,10 @@ def read_delimited(text: bytes) -> pd.DataFrame:
     top = b"".join(text[:_SAMPLE_BYTES].splitlines(keepends=True)[: 10 * _SAMPLE_RECORDS])
     top = top.decode(errors="ignore").encode()  # it may end in mid-letter
     # The widest of the first records, as a title above the table is narrower.
-    width = max((row.width for row in _parse(top, separator, 1, threads=False)[1][:_SAMPLE_RECORDS]), default=1)
+    width = max(
+        (row.width for row in _parse(top, separator, 1, threads=False)[1][:_SAMPLE_RECORDS]),
+        default=1,
+    )
     end = b"\n" if b"\n" in top else b"\r"
     if (rows := text.count(end)) > limits.most_rows(width):
         rows = re.sub(in_quotes, b"", text).count(end)  # a line break in quotes ends no row
@@ -74,7 +77,9 @@ def _separator(text: bytes) -> str:
     return str(dialect.delimiter or ",")  # a single column has none
 
 
-def _parse(text: bytes, separator: str, width: int, threads: bool = True) -> tuple[pa.Table, list[_Uneven]]:
+def _parse(
+    text: bytes, separator: str, width: int, threads: bool = True
+) -> tuple[pa.Table, list[_Uneven]]:
     uneven: list[_Uneven] = []
 
     def set_aside(row: Any) -> str:

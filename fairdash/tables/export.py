@@ -6,7 +6,7 @@ from fairdash.escaping import for_spreadsheet
 from fairdash.origin import SCOPE, Origin
 from fairdash.tables.table import Table
 
-ORIGIN_COLUMN = "data_origin"
+ORIGIN_COLUMN, LABEL_COLUMN = "data_origin", "rating_label"
 OWN_COLUMNS = [ORIGIN_COLUMN, *(f"data_{key}" for key in SCOPE)]
 
 

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from fairdash.errors import InputError, quoted
+from fairdash.errors import InputError
 from fairdash.tables import limits
 from fairdash.tables.headers import column_names
 from fairdash.tables.table import Codebook, Table
@@ -56,10 +56,11 @@ def read_parquet(name: str, content: bytes) -> Table:
         limits.require_unpacked_size(sum(group.total_byte_size for group in groups))
         chunks = [group.column(at) for group in groups for at in range(group.num_columns)]
         # As a dictionary, one long text repeated a million times stays one text. Arrow cannot read
-        # delta-encoded text that way, and doing it to a declared dictionary forgets its order.
+        # delta-encoded text that way.
         plain = {c.path_in_schema for c in chunks if "DELTA" in str(c.encodings)}
         schema = about.schema.to_arrow_schema()
-        coded = [f.name for f in schema if f.name not in plain and not pa.types.is_dictionary(f.type)]
+        texts = (field.name for field in schema if "string" in str(field.type).partition("<")[0])
+        coded = [name for name in texts if name not in plain]
         file = parquet.ParquetFile(io.BytesIO(content), read_dictionary=coded)
         batches, size = [], 0
         for batch in file.iter_batches(2**10 if plain else limits.MAX_ROWS):

@@ -100,7 +100,10 @@ def _title_rows(top: list[list[str]]) -> int:
 
 def _header_depth(top: list[list[str]], is_answer: Callable[[str], bool]) -> int:
     for at, row in enumerate(top):
-        if sum(bool(pattern("last_header_row").match(cell)) for cell in row) > sum(map(bool, row)) / 2:
+        if (
+            sum(bool(pattern("last_header_row").match(cell)) for cell in row)
+            > sum(map(bool, row)) / 2
+        ):
             return at + 1
     depth = 1
     while depth < len(top) and _is_header(top[0], top[depth], top[depth + 1 :], is_answer):

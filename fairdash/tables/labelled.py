@@ -83,7 +83,9 @@ def _read(content: bytes) -> Table:
         column, codebooks[at] = _with_labels(table.columns[at], labels, ranges)
         columns.append(column)
     descriptions = {at: as_text(text or "") for at, text in enumerate(about.column_labels)}
-    return replace(table, columns=columns, codebooks=codebooks, descriptions=descriptions, notes=notes)
+    return replace(
+        table, columns=columns, codebooks=codebooks, descriptions=descriptions, notes=notes
+    )
 
 
 def _with_labels(
@@ -104,4 +106,6 @@ def _with_labels(
     label_of = {c: f"{c} - {label}" if uses[label] > 1 else label for c, label in label_of.items()}
     off = {label_of.get(code, code) for code in (*label_of, *column.categories) if is_missing(code)}
     codes = {label: n for code, label in label_of.items() if (n := as_number(code)) is not None}
-    return relabel(column, lambda code: label_of.get(code, code)), Codebook(codes, frozenset(off), shared)
+    return relabel(column, lambda code: label_of.get(code, code)), Codebook(
+        codes, frozenset(off), shared
+    )

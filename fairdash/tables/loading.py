@@ -3,7 +3,7 @@
 import os
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 
 import pandas as pd
@@ -96,7 +96,7 @@ def _from_workbook(name: str, book: workbooks.Workbook, hints: Hints) -> Table:
         table, share = top(title)
         if share == 1:
             return table
-        hints.require_few_enough(hints.worth(table, share))
+        hints.require_few_enough(_unless_refused(lambda: hints.worth(table, share)) or 0)
         return as_table(book.read(title))
 
     return _chosen(book.names, book.visible, whole, lambda title: hints.worth(*top(title)), hints)
@@ -109,20 +109,25 @@ def _chosen(
     worth: Callable[[str], int],
     hints: Hints,
 ) -> Table:
-    def worth_if_a_table(name: str) -> int | None:
-        try:
-            return worth(name)
-        except InputError:  # a note, a chart or a stray cell on a sheet that is not wanted
-            return None
-
     if hints.sheet is None:
-        name, others = best_sheet(visible, worth_if_a_table)
+        name, others = best_sheet(visible, lambda name: _unless_refused(partial(worth, name)))
     else:
         name, others = sheet_named(names, hints.sheet), []
     table = read(name)
     notes = [f"Of the sheets {quoted(names)}, {quoted([name])} was read."] * (len(names) > 1)
-    notes += [f"There seem to be ratings in {quoted(others)} too. They were not read."] * bool(others)
-    return replace(table, notes=table.notes + notes, sheets=names, sheet=name)
+    cautions = [f"There seem to be ratings in {quoted(others)} too. They were not read."] * bool(
+        others
+    )
+    return replace(
+        table, notes=table.notes + notes + cautions, cautions=cautions, sheets=names, sheet=name
+    )
+
+
+def _unless_refused(count: Callable[[], int]) -> int | None:
+    try:
+        return count()
+    except InputError:  # a note, a chart or a stray cell on a sheet that is not wanted
+        return None
 
 
 def _carried_down(table: Table, sheet: workbooks.Sheet) -> Table:

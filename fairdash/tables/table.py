@@ -38,6 +38,8 @@ class Table:
     files: pd.Categorical | None = None  # each row's file, where there are several
     sheets: Sequence[str] = ()  # or the tables in a zip archive
     sheet: str | None = None  # the one that was read
+    cautions: Sequence[str] = ()  # those of the notes that the reader should act on
+    gathered: Mapping[str, int] = field(default_factory=dict)  # where a column's answers now are
 
     def __len__(self) -> int:
         return len(self.rows)
@@ -50,8 +52,9 @@ class Table:
                     f"There is no column {column} for the {role}. "
                     f"Positions run from 0 to {len(self.names) - 1}."
                 )
-            return int(column)
-        name = as_text(column)
+            return self.gathered.get(self.names[column], int(column))
+        if (name := as_text(column)) in self.gathered:
+            return self.gathered[name]
         found = [self.names.index(name)] if name in self.names else self.named([name])
         if not found and name.isdecimal():  # as typed on a command line
             return self.position(int(name), role)
@@ -61,6 +64,13 @@ class Table:
                 f"the {role}. Choose from {quoted(self.names, 12)}, or give a position."
             )
         return found[0]
+
+    def has(self, column: str | int) -> bool:
+        try:
+            self.position(column, "")
+        except InputError:
+            return False
+        return True
 
     def named(self, candidates: Iterable[str]) -> list[int]:
         """The columns that bear the first of these names to appear at all."""
@@ -78,9 +88,19 @@ class Table:
 
     def values(self, position: int) -> list[str]:
         """A column's distinct values, blank aside."""
-        column = self.columns[position]
-        used = np.bincount(column.codes, minlength=len(column.categories)) > 0
-        return [value for value in column.categories[used].tolist() if value]
+        used = self.columns[position].categories[self.tally(position) > 0]
+        return [value for value in used.tolist() if value]
+
+    def tally(self, position: int) -> NDArray[np.intp]:
+        """How often each of a column's categories occurs."""
+        if position not in self._tallies:
+            column = self.columns[position]
+            self._tallies[position] = np.bincount(column.codes, minlength=len(column.categories))
+        return self._tallies[position]
+
+    @cached_property
+    def _tallies(self) -> dict[int, NDArray[np.intp]]:
+        return {}
 
     def only(self, keep: NDArray[np.bool_]) -> "Table":
         return replace(
@@ -136,6 +156,7 @@ def joined(tables: Sequence[Table]) -> Table:
         categorical(np.repeat(np.arange(len(tables)), sizes), stems),
         tables[0].sheets,
         tables[0].sheet,
+        [f"{table.name}: {note}" for table in tables for note in table.cautions],
     )
 
 

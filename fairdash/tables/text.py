@@ -1,5 +1,6 @@
 """One spelling for each cell, however a person or a spreadsheet wrote it."""
 
+import html
 import math
 import re
 import unicodedata
@@ -14,6 +15,8 @@ _ALREADY_CLEAN = re.compile(r"[A-Za-z0-9_-]*")
 _WHOLE_WITH_DECIMALS = re.compile(r"(-?\d+)(?:\.0+|,0{1,2})")
 _NUMBER = re.compile(r"[+\-−]?(?:\d{1,15}(?:[.,]\d*)?|[.,]\d+)(?:[eE][+-]?\d{1,3})?")
 _QUOTED_FORMULA = re.compile(r"'[=+\-@]")
+_FORMATTING = re.compile(r"</?(b|i|u|em|strong|span|font|br|p|div)\b[^<>]{0,300}>", re.IGNORECASE)
+_ENTITY = re.compile(r"&#?\w{2,8};")
 # What R, pandas, SPSS, databases and spreadsheets write for an empty cell.
 BLANKS = frozenset({"", "na", "n/a", "nan", "null", "<na>", "#n/a", "#null!", ".", "-", "–", "—"})
 
@@ -28,6 +31,14 @@ def as_text(value: object) -> str:
     if whole := _WHOLE_WITH_DECIMALS.fullmatch(text):
         return whole[1]
     return text[1:] if _QUOTED_FORMULA.match(text) else text
+
+
+def without_formatting(text: str) -> str:
+    """Survey editors leave their bold, colours and line breaks in questions and answers."""
+    if "<" not in text and "&" not in text:
+        return text
+    spaced = _FORMATTING.sub(lambda tag: " " * (tag[1].casefold() in ("br", "p", "div")), text)
+    return as_text(_ENTITY.sub(lambda entity: html.unescape(entity[0]), spaced))
 
 
 def as_number(text: str) -> float | None:
@@ -52,9 +63,12 @@ def natural_key(text: str) -> tuple[float, list[str], str]:
 
 def relabel(column: pd.Categorical, rename: Callable[[str], str]) -> pd.Categorical:
     """Rename each distinct value once, merging those that come out alike. Missing becomes ""."""
+    has_missing = bool((column.codes < 0).any())
+    is_text = rename is as_text and not has_missing and column.categories.dtype == "str"
+    if is_text and column.categories.str.fullmatch(_ALREADY_CLEAN.pattern).all():
+        return column  # far quicker, for a million ids
     old = column.categories.tolist()
     new = [rename(label) for label in old]
-    has_missing = bool((column.codes < 0).any())
     if new == old and not has_missing and column.categories.dtype == "str":
         return column
     codes, labels = pd.factorize(np.array(new + [""] * has_missing, dtype=object))

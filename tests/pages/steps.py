@@ -57,10 +57,15 @@ def text(app):
     return "\n".join(lines).replace("\\", "").replace("\u2060", "").replace("\u00a0", " ")
 
 
-def upload(content, name="study.csv", app=None):
+def add_file(content, name="study.csv", app=None):
     app = open_page("Data", app)
     app.file_uploader[0].set_value([(name, content, "text/csv")])
     return run(app)
+
+
+def upload(content, name="study.csv", app=None):
+    """Add a file, and accept it as it is proposed."""
+    return press(add_file(content, name, app), "se these ratings")
 
 
 def press(app, label):

@@ -9,6 +9,7 @@ from fairdash.ui.shell import recovery
 from fairdash.ui.shell.frame import PAGES
 from tests.made_up import BALANCED, FROM_R, study
 from tests.pages.steps import (
+    add_file,
     charts,
     figures,
     open_page,
@@ -81,7 +82,7 @@ def test_hard_data_gets_a_chart_or_the_right_reason(frame, preferences, model, w
 
 
 def test_a_bad_upload_leaves_the_data_in_place():
-    app = upload(b"", "empty.csv", upload(BALANCED.read_bytes()))
+    app = add_file(b"", "empty.csv", upload(BALANCED.read_bytes()))
     assert "empty" in app.error[0].value
     assert "Observed: study.csv" in text(open_page("Preferences", app))
 
@@ -231,7 +232,7 @@ def test_what_is_held_for_a_sleeping_tab_is_bounded(monkeypatch):
     monkeypatch.setattr(recovery, "MEGABYTES_HELD", 6 * len(content) / 2**20)
     tabs = [upload(content) for _ in range(3)]
     assert list(recovery._shelves) == [tab.session_state["token"] for tab in tabs[1:]]
-    assert "Simulated: sample" in text(press(tabs[2], "Forget my file"))
+    assert "Simulated: sample" in text(press(open_page("Data", tabs[2]), "Remove"))
     assert len(recovery._shelves) == 1
     monkeypatch.setattr(recovery, "HOURS_HELD", 0)
     open_page("Plan")

@@ -57,11 +57,23 @@ def go_to(page, name):
     settle(page)
 
 
-def upload(page, name, content):
+def add_file(page, name, content):
     file = {"name": name, "mimeType": "text/csv", "buffer": content}
     page.locator("input[type=file]").first.set_input_files(file)
-    expect(page.get_by_role("link", name="See the heatmap").first).to_be_visible()
-    expect(page.get_by_test_id("stSidebar")).to_contain_text("Observed")
+    expect(page.get_by_role("button", name="use these ratings")).to_be_visible()
+    settle(page)
+
+
+def upload(page, name, content):
+    """Accepting it leads to the heatmap."""
+    add_file(page, name, content)
+    accept(page)
+
+
+def accept(page):
+    page.get_by_role("button", name="use these ratings").click()
+    expect(page).to_have_title("Preferences · fairdash")
+    settle(page)
 
 
 def choose(page, option):

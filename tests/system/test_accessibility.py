@@ -4,8 +4,9 @@ from pathlib import Path
 import pytest
 
 from fairdash.cli import main
+from tests.exports import CASES
 from tests.system.server import missing
-from tests.system.steps import settle
+from tests.system.steps import add_file, choose, settle
 
 VIEWS = [
     "",
@@ -52,6 +53,14 @@ def test_axe_finds_no_serious_fault(show, view):
             "document.getAnimations().every((one) => one.playState !== 'running')"
         )
         assert not serious_faults(page), scheme
+
+
+def test_an_upload(visit, server):
+    page = visit(f"{server}/Data")
+    add_file(page, "mine.csv", (CASES / "two-blocks.csv").read_bytes())
+    for part in ("Scale", "Leave out", "Factors"):
+        choose(page, part)
+        assert not serious_faults(page), part
 
 
 def test_the_report(visit, tmp_path):

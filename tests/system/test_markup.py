@@ -12,7 +12,7 @@ from fairdash.workshop.programme import Programme
 from fairdash.workshop.store import Store, screen_token
 from tests.exports import as_csv
 from tests.made_up import study
-from tests.system.steps import choose, go_to, settle, upload
+from tests.system.steps import accept, add_file, choose, go_to, settle
 
 MARKUP = "![x](//localhost:9/x) <img src=//localhost:9/y> <a href=/z>z</a> _e_ $1$ www.x.org"
 MORE = ":red[c] :smile: :material/home: a@example.com -> `k` </script>"
@@ -44,8 +44,11 @@ def marked_up_ratings():
 
 def test_in_ratings(visit, server):
     page = visit(f"{server}/Data")
-    upload(page, "![x](y) _e_.csv", marked_up_ratings())
-    expect_text_only(page)
+    add_file(page, "![x](y) _e_.csv", marked_up_ratings())
+    for part in ("Scale", "Leave out", "Factors"):
+        choose(page, part)
+        expect_text_only(page)
+    accept(page)
     views = {
         "Preferences": ["Heatmap", "Difference", "All answers"],
         "Comparisons": ["Group letters", "Wilcoxon tests", "Check against the paper"],

@@ -7,7 +7,7 @@ from fairdash.workshop.programme import Programme
 from fairdash.workshop.store import Store
 from tests.exports import PLATFORMS
 from tests.system.server import dashboard, free_port
-from tests.system.steps import choose, go_to, settle, upload
+from tests.system.steps import accept, add_file, choose, go_to, settle, upload
 
 KEEP_SOCKET = """window.WebSocket = class extends WebSocket {
   constructor(...given) { super(...given); window.socket = this }
@@ -25,9 +25,12 @@ def sleep(page):
 def test_controls_and_an_upload_outlast_sleep_and_a_reload(visit, server):
     page = visit(f"{server}/Data", lambda page: page.add_init_script(KEEP_SOCKET))
     main = page.get_by_test_id("stMain")
-    upload(page, "mine.csv", PLATFORMS["qualtrics"][0])
+    add_file(page, "mine.csv", PLATFORMS["qualtrics"][0])
+    choose(page, "Leave out")
     page.get_by_text("Unfinished responses (").click()
     expect(main).to_contain_text("8 ratings from 4 participants")
+    sleep(page)
+    accept(page)
     for name, clicks in {
         "Preferences": {
             "All answers": "8 ratings from 4 participants",
@@ -47,7 +50,7 @@ def test_controls_and_an_upload_outlast_sleep_and_a_reload(visit, server):
     expect(main).to_contain_text("n = 4 people a cell")
     go_to(page, "Data")
     expect(main).to_contain_text("8 ratings from 4 participants")
-    page.get_by_role("button", name="Forget my file").click()
+    page.get_by_role("button", name="Remove mine").click()
     expect(page.get_by_test_id("stSidebar")).to_contain_text("Simulated")
 
 

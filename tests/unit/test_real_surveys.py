@@ -1,15 +1,12 @@
 """Other people's exports, read in place, against the counts in their README."""
 
 import numpy as np
+import pandas as pd
 import pytest
 
-from fairdash import read_ratings
-from fairdash.ratings.proposal import rating_blocks
-from fairdash.ratings.reading import hints
-from fairdash.ratings.roles import participant_column
-from fairdash.ratings.settings import ImportSettings
+from fairdash import InputError, read_ratings
 from fairdash.stats.pairwise import compare_levels
-from fairdash.tables.loading import load_table
+from tests.exports import proposed
 
 VOTING = [*range(94, 98), *range(127, 131)]
 # The rating columns, people, ratings, and one item with its counts from low to high.
@@ -39,11 +36,40 @@ def test_counts(public_data, name):
         assert list(np.bincount(answers, minlength=len(ratings.scale) + 1)[1:]) == expected
 
 
-@pytest.mark.parametrize("name", [name for name in SURVEYS if "anes" not in name])
-def test_the_rating_columns_are_among_those_proposed(public_data, name):
-    table = load_table(public_data / "surveys" / name, hints(ImportSettings()))
-    blocks = rating_blocks(table, participant_column(table, ImportSettings()))
-    assert any(set(SURVEYS[name][0]) <= set(block.positions) for block in blocks)
+@pytest.mark.parametrize("name", SURVEYS)
+def test_left_to_choose_it_is_right_or_asks(public_data, name):
+    _, people, count, *_ = SURVEYS[name]
+    if any(part in name for part in ("voting", "legacy", "spanish", "anes")):
+        with pytest.raises(InputError, match=r"add --(items|rating) "):
+            read_ratings(public_data / "surveys" / name)
+    else:
+        ratings = read_ratings(public_data / "surveys" / name)
+        assert (ratings.participants, len(ratings)) == (people, count)
+
+
+@pytest.mark.parametrize("name", [n for n in SURVEYS if "anes" not in n and "legacy" not in n])
+def test_the_data_page_proposes_the_rating_columns(public_data, name):
+    lead = next(iter(proposed(public_data / "surveys" / name).roles.measures.values()))
+    assert lead == list(SURVEYS[name][0])
+
+
+def test_the_hiring_study_is_algorithm_by_three_conditions(public_data):
+    ratings = proposed(public_data / "surveys" / "qualtrics-hiring-fairness.tsv").ratings
+    assert ratings.levels("algorithm") == ["ORIG", "DP-M", "DP-P", "EQO-M", "EQO-P"]
+    assert ratings.levels("condition") == ["DIST", "PROC SENS", "PROC NOSENS"]
+    test = compare_levels(ratings.where(condition="PROC SENS"), "algorithm", ("DP-M", "DP-P")).pairs
+    assert test["p"].item() == pytest.approx(0.019292, abs=5e-7)
+
+
+def test_nine_measures_of_the_same_features(public_data):
+    path = public_data / "surveys" / "wide-bail-fairness.csv"
+    ratings = read_ratings(path)
+    relevance = ratings.measuring("relevance")
+    assert (len(ratings.measures), len(ratings.covariates)) == (9, 8)
+    assert (ratings.scale[-1], relevance.scale[-1]) == ("Very Fair", "Strongly Agree")
+    raw = pd.read_csv(path).dropna(subset="Education")
+    expected = raw["Education Relevance"].map({v: at for at, v in enumerate(relevance.scale, 1)})
+    np.testing.assert_array_equal(ratings.where(scenario="Education").frame["relevance"], expected)
 
 
 def test_codes_out_of_order_are_doubted(public_data):

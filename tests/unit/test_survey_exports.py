@@ -1,4 +1,5 @@
 import io
+import json
 import subprocess
 import sys
 import zipfile
@@ -110,12 +111,12 @@ def test_every_row_is_accounted_for():
 
 
 def test_nothing_personal_comes_through():
-    table, result = imported(QUALTRICS, items=[6, 7])
+    result = imported(QUALTRICS, items=[6, 7])[1]
     shown = str([to_csv(tidy_table(result.ratings), result.ratings.origin), result.ratings.notes])
-    shown += comment_table(table, result).to_csv()
+    shown += comment_table(result).to_csv()
     assert not any(secret in shown for secret in ("R_", "192.0.2", "example.com"))
     assert result.ratings.levels("scenario") == ["Q1_1", "Q1_2"]
-    assert list(comment_table(table, result)["rating"]) == [3, 4, 4]
+    assert list(comment_table(result)["rating"]) == [3, 4, 4]
     long = pd.DataFrame(
         {"email": ["a@example.com"] * 2, "name": "Al", "city": ["X", "Y"], "rating": 1}
     )
@@ -161,7 +162,8 @@ def test_saved_settings_of_version_1_still_read_a_rearranged_export(write, capsy
         [[5, 1], [3, 5], [4, 2]],
         ["bail", "loans"],
     )
-    assert ImportSettings.from_json(saved.read_bytes()).to_json() == saved.read_text()
+    again = ImportSettings.from_json(saved.read_bytes()).to_json()
+    assert json.loads(again) == json.loads(saved.read_text()) | {"fairdash_import": 2}
     assert main(["analyze", str(path), "--settings", str(saved), "--factors", "topic"]) == 0
     assert "6 ratings from 3 participants" in capsys.readouterr().out
 
@@ -170,7 +172,7 @@ def test_saved_settings_of_version_1_still_read_a_rearranged_export(write, capsy
     ("content", "cause"),
     [
         ("[]", "not a file of import settings"),
-        ('{"fairdash_import": 2}', "Upgrade"),
+        ('{"fairdash_import": 3}', "Upgrade"),
         ('{"fairdash_import": 1, "colour": 1}', "no setting “colour”"),
         ('{"fairdash_import": 1, "items": [[1]]}', "“items” cannot be"),
     ],

@@ -34,23 +34,33 @@ class Quantity:
         top = self.ratings.scale[-1].casefold()
         if self.cut == default_cut(self.ratings) and "fair" in top and "unfair" not in top:
             return "rated fair"
-        return f"rated {self._from_cut}"
+        return f"rated {self._from_cut}{self._for_measure}"
 
     @property
     def what(self) -> str:
-        return f"share {self.rated}" if self.measure == "share" else f"{self.measure} rating"
+        return (
+            f"share {self.rated}"
+            if self.measure == "share"
+            else f"{self.measure} rating{self._for_measure}"
+        )
 
     @property
     def name(self) -> str:
         lowest = 1 + self.ratings.offset
         highest = lowest + len(self.ratings.scale) - 1
         if self.measure != "share":
-            name = f"{self.measure.capitalize()} rating, from {lowest} to {highest}"
+            name = (
+                f"{self.measure.capitalize()} rating{self._for_measure}, from {lowest} to {highest}"
+            )
         elif self.rated == "rated fair":
             name = f"Share rated fair ({self.cut + self.ratings.offset} or more of {highest})"
         else:
             name = f"Share {self.rated}"
         return f"{name}: {self.pair[0]} minus {self.pair[1]}" if self.pair else name
+
+    @property
+    def _for_measure(self) -> str:
+        return f" for {self.ratings.measure}" * bool(self.ratings.measure)
 
     @property
     def _from_cut(self) -> str:

@@ -1,43 +1,31 @@
 """An upload's comments: search, filters, and how far two coders agree."""
 
+from collections.abc import Hashable
+
 import numpy as np
 import pandas as pd
 import streamlit as st
 
 from fairdash.escaping import for_markdown
-from fairdash.ratings.comments import comment_table
-from fairdash.ratings.roles import private_columns
+from fairdash.ratings.comments import comment_table, explained_columns, texts
 from fairdash.ratings.tidying import Imported
 from fairdash.stats.agreement import agreement
-from fairdash.tables.table import Table
 from fairdash.ui.shell import datasets, show
 from fairdash.wording.numbers import counted, fixed, percent
 
 
-def comments_view(table: Table, imported: Imported) -> None:
+def comments_view(imported: Imported, key: Hashable) -> None:
+    """`key` differs whenever `imported` does."""
     roles, origin = imported.roles, imported.ratings.origin
+    coders = roles.of("coder")
     st.header("Comments", anchor="comments")
-    taken = [roles.participant, *roles.answers, *roles.comments]
-    rest = [at for at in range(len(table.names)) if at not in taken]
-    rest = sorted(set(rest) - set(private_columns(table, roles.participant, rest)))
     with st.container(horizontal=True):
         wanted = st.text_input("Search", width=220)
         lowest = 1 + imported.ratings.offset
         span = (lowest, lowest + len(imported.ratings.scale) - 1)
-        low, high = st.slider(
-            "Rating" if roles.item_factors is None else "Their mean rating", *span, span, width=220
-        )
-        coders = st.multiselect(
-            "Two coders' theme columns",
-            rest,
-            format_func=table.names.__getitem__,
-            max_selections=2,
-            placeholder="None",
-            width=330,
-        )
-    found = datasets.remembered(
-        ("comments", id(imported), *coders), lambda: comment_table(table, imported, coders)
-    )
+        is_own = all(len(ats) == 1 for ats in explained_columns(roles).values())
+        low, high = st.slider("Rating" if is_own else "Their mean rating", *span, span, width=220)
+    found = datasets.remembered(("comments", key), lambda: comment_table(imported))
     text = found.iloc[:, -1 - len(coders)]
     keep = text.str.contains(wanted.strip(), case=False, regex=False) & found["rating"].between(
         low, high
@@ -51,9 +39,11 @@ def comments_view(table: Table, imported: Imported) -> None:
         f"{keep.sum():,} of {counted(len(found), 'comment')}. Emails and IP addresses are removed."
     )
     show.table(found[keep], origin, "comments")
-    if len(coders) == 2:
-        rows = np.unique(imported.rows)
-        result = agreement(*(table.columns[at][rows].astype(str) for at in coders))
+    if len(coders) != 2:
+        st.caption("To compare two coders, give their two columns of themes the role “coder”.")
+    else:
+        rows = np.unique(imported.rows).tolist()
+        result = agreement(*(texts(imported.table, at, rows) for at in coders))
         kappa = "undefined, with a single theme" if pd.isna(result.kappa) else fixed(result.kappa)
         st.subheader(
             f"The coders agree on {percent(result.share_agreed)} of {result.n:,}; Cohen's kappa "

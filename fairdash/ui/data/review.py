@@ -1,4 +1,4 @@
-"""What an upload became: a live preview, and the account of its rows."""
+"""What some ratings hold: how they were read, who took part, and the account of their rows."""
 
 from contextlib import suppress
 
@@ -10,12 +10,13 @@ from fairdash.analyses.shares.quantity import Quantity
 from fairdash.errors import InputError
 from fairdash.escaping import for_markdown
 from fairdash.ratings.design import usable_factors, varies
-from fairdash.ratings.settings import ImportSettings
 from fairdash.ratings.table import Ratings
 from fairdash.ratings.tidying import Imported, tidy_table
+from fairdash.ratings.who import who_took_part
 from fairdash.report.page import ratings_report
 from fairdash.stats.summaries import default_cut
 from fairdash.ui.shell import datasets, frame, show, takeaway
+from fairdash.wording.numbers import percent
 
 _TEMPLATE = pd.DataFrame(
     {
@@ -33,32 +34,47 @@ def summary(ratings: Ratings) -> None:
         frame.link("Comparisons", "Compare")
     share = Quantity(ratings, "share", default_cut(ratings))
     show.chart(cell_columns(share, "All the ratings, low to high"), "all-ratings")
-    if factors := ratings.factors[:20]:
-        design = {
-            "Factor": factors,
-            "Levels": [f"{len(ratings.levels(factor)):,}" for factor in factors],
-            "Varies": [f"{varies(ratings, factor)} participants" for factor in factors],
-        }
-        show.small_table(design, "The factors")
-    show.sentences(ratings.notes)
-    st.dataframe(
-        tidy_table(ratings, 50).astype(str), hide_index=True, height=215, alt="The first ratings"
-    )
+    details(ratings)
+
+
+def details(ratings: Ratings, imported: Imported | None = None, settings: str = "") -> None:
+    """`imported` and `settings` are an upload's."""
+    left, right = st.columns(2, gap="large")
+    with left:
+        st.subheader("How it was read", anchor=False)
+        if factors := ratings.factors[:20]:
+            design = {
+                "Factor": factors,
+                "Levels": [f"{len(ratings.levels(factor)):,}" for factor in factors],
+                "Varies": [f"{varies(ratings, factor)} participants" for factor in factors],
+            }
+            show.small_table(design, "The factors")
+        in_the_table = imported.column_notes if imported else []
+        show.sentences(note for note in ratings.notes if note not in in_the_table)
+    with right:
+        if not (who := who_took_part(ratings)).empty:
+            st.subheader("Who took part", anchor=False)
+            show.table(
+                who.assign(share=who["share"].map(lambda share: percent(share, 1))),
+                ratings.origin,
+                "who-took-part",
+            )
+        if imported:
+            rows = {"Read": sum(imported.account.values()), **imported.account}
+            st.subheader("Every row accounted for", anchor=False)
+            table = pd.DataFrame({"what": list(rows), "rows": list(rows.values())})
+            show.table(table, ratings.origin, "rows")
+    first = tidy_table(ratings, 50).astype(str)
+    st.dataframe(first, hide_index=True, height=215, alt="The first ratings")
     with st.container(horizontal=True):
+        if settings:
+            help = "Upload it with your next export, or pass it as --settings."
+            show.file_button("The import settings", lambda: settings, "import-settings.json", help)
         show.download(lambda: tidy_table(ratings), ratings.origin, "ratings", "The tidy table")
         takeaway.data_button(ratings)
         with suppress(InputError):  # with nothing to compare, there is no report
             usable_factors(ratings)
             takeaway.report_button(lambda: ratings_report(ratings))
-
-
-def account(imported: Imported, settings: ImportSettings) -> None:
-    help = "Upload it with your next export, or pass it as --settings."
-    show.file_button("The import settings", settings.to_json, "import-settings.json", help)
-    rows = {"Read": sum(imported.account.values()), **imported.account}
-    st.subheader("Every row accounted for", anchor=False)
-    table = pd.DataFrame({"what": list(rows), "rows": list(rows.values())})
-    show.table(table, imported.ratings.origin, "rows")
 
 
 def template() -> None:

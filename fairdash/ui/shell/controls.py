@@ -174,14 +174,8 @@ def text(label: str, key: str, longest: int) -> str:
     return value
 
 
-def _labeller(options: Options) -> Callable[[str], str]:
-    return (lambda key: options.get(key, key)) if isinstance(options, Mapping) else str
-
-
-def _bind(
-    key: str, value: object, resets: Sequence[str], when_empty: Sequence[str] = ()
-) -> tuple[str, Callable[[], None]]:
-    """A widget's key and callback. The widget must take `value` as its default.
+def widget_key(key: str, value: object) -> str:
+    """For a widget that takes `value` as its default.
 
     One in a closed menu misses values that are pushed to it, and later reports its old one as the
     reader's choice. So a widget whose value was changed for it is replaced with a new one.
@@ -190,7 +184,18 @@ def _bind(
     widgets: dict[str, str] = st.session_state.setdefault("widgets", {})
     if st.session_state.get(widgets.setdefault(name, name), value) != value:
         widgets[name] = f"{name}:{next(_SERIAL)}"
-    widget = widgets[name]
+    return widgets[name]
+
+
+def _labeller(options: Options) -> Callable[[str], str]:
+    return (lambda key: options.get(key, key)) if isinstance(options, Mapping) else str
+
+
+def _bind(
+    key: str, value: object, resets: Sequence[str], when_empty: Sequence[str] = ()
+) -> tuple[str, Callable[[], None]]:
+    """A widget's key and callback."""
+    widget = widget_key(key, value)
 
     def on_change() -> None:
         new = st.session_state[widget]

@@ -31,6 +31,7 @@ class _Shelf:
     active: str
     own: Mapping[str, Ratings] = field(default_factory=dict)
     version: int = 0
+    measure: str = ""  # of the active ratings, where they have several
 
 
 def available() -> list[str]:
@@ -42,7 +43,12 @@ def active_key() -> str:
 
 
 def active() -> Ratings:
-    return load(active_key())
+    ratings = load(active_key())
+    return ratings.measuring(_shelf().measure) if _shelf().measure in ratings.measures else ratings
+
+
+def choose_measure(measure: str) -> None:
+    _store(replace(_shelf(), measure=measure))
 
 
 def load(key: str) -> Ratings:
@@ -60,16 +66,18 @@ def origin() -> Origin:
 
 def identity() -> str:
     """Differs whenever the active ratings do."""
-    return f"{active_key()} {_shelf().version if active_key() in _shelf().own else ''}"
+    shelf = _shelf()
+    return f"{shelf.active} {shelf.version if shelf.active in shelf.own else ''} {shelf.measure}"
 
 
 def activate(key: str) -> None:
-    _store(replace(_shelf(), active=key))
+    if key != active_key():
+        _store(replace(_shelf(), active=key, measure=""))
 
 
 def use(key: str, ratings: Ratings) -> None:
     """Make the reader's own ratings, UPLOAD or ROOM, the active ones."""
-    _store(_Shelf(key, {**_shelf().own, key: ratings}, _shelf().version + 1))
+    _store(_Shelf(key, {**_shelf().own, key: ratings}, _shelf().version + 1, ratings.measure))
     st.session_state["results"] = {}
 
 
@@ -77,6 +85,11 @@ def forget(key: str) -> None:
     own = {other: ratings for other, ratings in _shelf().own.items() if other != key}
     _store(_Shelf(_first() if active_key() == key else active_key(), own, _shelf().version + 1))
     st.session_state["results"] = {}
+
+
+def link() -> dict[str, str]:
+    """What names the active ratings in an address."""
+    return {"data": active_key()} | ({"rated": _shelf().measure} if _shelf().measure else {})
 
 
 def follow_link() -> None:
@@ -124,7 +137,8 @@ def _shelf() -> _Shelf:
 def _store(shelf: _Shelf) -> None:
     if shelf != _shelf():
         st.session_state["datasets"] = shelf
-        size = sum(int(ratings.frame.memory_usage().sum()) for ratings in shelf.own.values())
+        every = (r for own in shelf.own.values() for r in own.siblings.values() or [own])
+        size = sum(int(ratings.frame.memory_usage().sum()) for ratings in every)
         recovery.hold("datasets", shelf if shelf.own else None, size)
 
 

@@ -9,6 +9,7 @@ from fairdash.analyses.analysis import OtherDesign, Picks, Result
 from fairdash.catalogue import KINDS
 from fairdash.charts.chart import Chart
 from fairdash.escaping import for_markdown
+from fairdash.ratings.table import Ratings
 from fairdash.report.page import results_report
 from fairdash.ui.shell import address, controls, datasets, frame, show, takeaway
 from fairdash.ui.shell.page_form import PageForm
@@ -20,11 +21,12 @@ Beside = Callable[[Result], None] | None
 def explore(page: str, intro: Callable[[], None] | None = None, about_pick: Beside = None) -> None:
     """`intro` draws above the result, and `about_pick` under the point that is chosen."""
     datasets.follow_link()
-    ratings, kinds = datasets.active(), {kind.view: kind for kind in KINDS[page]}
+    kinds = {kind.view: kind for kind in KINDS[page]}
     bar = st.container(horizontal=True, vertical_alignment="bottom")
     with bar:
         labels = {view: kind.label for view, kind in kinds.items()}
         kind = kinds[controls.segments("View", "view", labels, show_label=False, resets=["cell"])]
+        ratings = _chosen_measure()
     form = PageForm(ratings, bar)
     try:
         with form.filtering() if kind.takes_filters else nullcontext():
@@ -56,6 +58,20 @@ def explore(page: str, intro: Callable[[], None] | None = None, about_pick: Besi
         "A report of this view",
         result.ratings.origin.file_name(kind.view),
     )
+
+
+def _chosen_measure() -> Ratings:
+    if (ratings := datasets.active()).measures:
+        options, stale = ratings.measures, ["cut", "cell"]
+        name = controls.select("Rated for", "rated", options, ratings.measure, resets=stale)
+        datasets.choose_measure(name)
+        address.put("rated", [name])
+        if name != ratings.measure and not address.current().from_link:
+            address.change("rated", [name])
+            st.rerun()  # the menu names the measure too, and is outside this fragment
+    else:
+        address.discard("rated")
+    return datasets.active()
 
 
 def _summary(result: Result, key: str, explanation: str | None) -> None:

@@ -139,7 +139,14 @@ def link(name: str, label: str, settings: Given | None = None) -> None:
 
 def _whole(name: str, settings: Given | None) -> Given:
     """A page that had to add its data to the address would take two presses of Back to leave."""
-    return {**({"data": datasets.active_key()} if name in KINDS else {}), **(settings or {})}
+    return {
+        **(datasets.link() if name in KINDS and "data" not in (settings or {}) else {}),
+        **(settings or {}),
+    }
+
+
+def go_to(name: str) -> None:
+    st.switch_page(PAGES[name].script, query_params=dict(_whole(name, None)))
 
 
 def _pages_left() -> dict[tuple[str, str], address.Settings]:

@@ -19,8 +19,8 @@ LINK_KEYS = {
     page: keys.split()
     for page, keys in {
         "Findings": "",
-        "Preferences": f"{_RATINGS} view cell {_fields('Preferences')}",
-        "Comparisons": f"{_RATINGS} view detail tables {_fields('Comparisons')}",
+        "Preferences": f"{_RATINGS} rated view cell {_fields('Preferences')}",
+        "Comparisons": f"{_RATINGS} rated view detail tables {_fields('Comparisons')}",
         "Playground": f"source scenario split grades advantage awards {_BOARD} tab metric bound "
         "sort",
         "Notions": f"view example {_LABELS} error_rate {_STAKES} runs run notion set threshold",

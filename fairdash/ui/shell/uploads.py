@@ -2,6 +2,8 @@
 
 import streamlit as st
 from starlette.formparsers import MultiPartParser
+from streamlit.runtime.scriptrunner import get_script_run_ctx
+from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from fairdash import hosting
 
@@ -20,3 +22,9 @@ def allowed() -> bool:
             "Uploads are switched off on this server. Run fairdash yourself to use your own files."
         )
     return not hosting.is_off("UPLOADS")
+
+
+def release(file: UploadedFile) -> None:
+    """Streamlit keeps its own copy for the whole session, unless its control is there to clear."""
+    if (context := get_script_run_ctx()) and hasattr(context.uploaded_file_mgr, "remove_file"):
+        context.uploaded_file_mgr.remove_file(context.session_id, file.file_id)

@@ -1,0 +1,215 @@
+"""The role that one column's own evidence gives it, before it is compared with the others."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from statistics import median
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fairdash.ratings import headings, privacy, vocabulary
+from fairdash.ratings.codes import code_and_label
+from fairdash.ratings.columns import Column
+from fairdash.ratings.verdicts import ROLES, Verdict
+from fairdash.tables import platforms
+from fairdash.tables.export import LABEL_COLUMN, OWN_COLUMNS
+from fairdash.tables.headers import is_unnamed
+from fairdash.tables.table import Table
+from fairdash.tables.text import as_number
+
+MOST_GROUPS = 30
+SCALES = ("words", "codes", "slider", "yes or no")
+_SHORT = 4  # words in a heading that is a label, and no sentence
+
+
+@dataclass(frozen=True, eq=False)
+class Evidence:
+    table: Table
+    columns: list[Column]
+    participant: int | None
+
+    @cached_property
+    def platforms(self) -> list[platforms.Platform]:
+        return platforms.platforms_of(self.table)
+
+    @cached_property
+    def ids_repeat(self) -> bool:
+        if self.participant is None:
+            return False
+        if self.table.files is None:
+            return self.columns[self.participant].once < self.columns[self.participant].filled / 2
+        return bool((np.bincount(self._people) == 1).sum() < len(self.table) / 2)
+
+    @cached_property
+    def _people(self) -> NDArray[np.intp]:
+        """Each file may count its people from 1."""
+        ids, files = self.table.columns[self.participant or 0], self.table.files
+        codes = ids.codes.astype(np.intp)
+        return codes if files is None else codes * len(files.categories) + files.codes
+
+    def is_fixed_for_each_person(self, at: int, share: float = 0.8) -> bool:
+        if not self.ids_repeat:
+            return True
+        people, values = self._people, self.table.columns[at].codes
+        last = np.zeros(people.max() + 1, dtype=values.dtype)
+        last[people] = values
+        return bool((last[people] == values).mean() >= share)
+
+    def plain_role(self, column: Column, is_long: bool) -> Verdict | None:
+        """None for a column that may yet be a rating."""
+        return (
+            self._platforms_own(column, is_long)
+            or self._identifying(column)
+            or self._not_an_answer(column)
+            or self._about_the_person(column)
+            or self._set_by_the_study(column)
+        )
+
+    def other_role(self, column: Column, is_long: bool) -> Verdict:
+        """For a column that is no rating, and has no plainer role."""
+        if column.distinct > 11 and None not in map(as_number, column.counts):
+            return Verdict("covariate", "It holds numbers that are on no rating scale.")
+        if is_long and not (self.platforms and column.question):
+            return Verdict("factor", "It says what each rating was of, or who gave it.")
+        if column.distinct == 1:
+            return Verdict("unused", "Everyone who answered it gave the same answer.")
+        groups_all = column.distinct <= MOST_GROUPS and column.filled == len(self.table)
+        if groups_all and not self.is_fixed_for_each_person(column.at):
+            return Verdict("factor", "It tells one person's rows apart.")
+        sizes = list(column.counts.values())
+        even = groups_all and sizes[-1] >= max(3, sizes[0] / 2)
+        if even and column.kind == "labels" and not column.question and not column.is_worded:
+            return Verdict("factor", "It splits people into even groups, as a condition does.")
+        return Verdict("unused", "Its answers are on no rating scale.")
+
+    def _platforms_own(self, column: Column, is_long: bool) -> Verdict | None:
+        table, at = self.table, column.at
+        if column.name in table.gathered and table.gathered[column.name] != at:
+            return Verdict(
+                "unused", f"It is one answer of “{table.names[table.position(at, '')]}”."
+            )
+        if column.kind == "empty":
+            return Verdict("unused", "It is empty.")
+        if column.name in (*OWN_COLUMNS, LABEL_COLUMN) or is_unnamed(table, at):
+            return Verdict("bookkeeping", "It has no name, or fairdash wrote it.")
+        general = [] if is_long and not self.platforms else [platforms.any_survey()]
+        is_asked = column.kind == "words" and headings.measure_in(column.subject)  # "Progress"
+        for platform in [] if is_asked else self.platforms + general:
+            for role in ROLES[2:]:
+                if role in platform.columns and platform.columns[role].match(table, at):
+                    return Verdict(role, f"{platform.name} adds this column.")
+            if "tick boxes" in platform.columns and platform.columns["tick boxes"].match(table, at):
+                return Verdict("unused", "It is a tick box.")
+        if general and column.kind == "dates" and not self.ids_repeat:
+            return Verdict("bookkeeping", "It holds dates.")
+        return None
+
+    def _identifying(self, column: Column) -> Verdict | None:
+        """A "name" or "location" that changes between one person's answers is a factor."""
+        if column.mostly(privacy.CONTACT):
+            return Verdict("personal", "It holds emails or IP addresses.")
+        if _is_on_a_scale(column):  # "How fair is it to use your location?"
+            return None
+        if privacy.is_platform_id(column):
+            return Verdict("personal", "It holds a platform's ids.")
+        if privacy.is_personal(column) and self.is_fixed_for_each_person(column.at):
+            return Verdict("personal", "Its heading asks for a name, a contact or a place.")
+        return None
+
+    def _not_an_answer(self, column: Column) -> Verdict | None:
+        if _is_comment(column):
+            return Verdict("comment", "It holds people's own words.")
+        coders = (
+            [other for other in self.columns if other.says("coder")] if column.says("coder") else []
+        )
+        if len(coders) > 1 and any(map(_is_comment, self.columns)):
+            return Verdict("coder", "It is named as one of several coders, beside comments.")
+        if column.says("check") or asked_answer(column):
+            return Verdict("check", "Its heading tests whether people read the survey.")
+        agreed = column.distinct <= 2 and max(column.counts.values()) >= 0.8 * column.filled
+        if column.says("consent") and agreed:
+            return Verdict("check", "It asks for consent.")
+        is_ticked = [*column.counts] == ["1"] and 3 <= column.filled < len(self.table)
+        if (
+            column.says("ticks") or (is_ticked and not _is_on_a_scale(column))
+        ) and not self.ids_repeat:
+            return Verdict("unused", "It holds tick boxes.")
+        return None
+
+    def _about_the_person(self, column: Column) -> Verdict | None:
+        name, question = column.words
+        text = question or name
+        asked, item = headings.question_and_item(column.heading)
+        if item and (asked != column.heading) and column.kind in SCALES and column.distinct > 2:
+            text = headings.words(asked)  # "Gender" as a row of a grid is something to be rated
+        is_label = len(text.split()) <= _SHORT
+        named = bool(headings.trait_in(text)) and (is_label or headings.says("you", text))
+        named |= len(name.split()) <= 2 and bool(question and headings.trait_in(name))
+        shares_its_scale = column.kind == "words" and any(
+            other.subject == column.subject and not headings.trait_in(" ".join(other.words))
+            for other in self.columns
+        )
+        is_rated = _is_on_a_scale(column) or shares_its_scale or column.says("rating")
+        if not (named and not is_rated) and not headings.are_answers_of("person", [*column.counts]):
+            return None
+        if not self.is_fixed_for_each_person(column.at):  # the gender of someone in a vignette
+            return None
+        if column.kind == "text" and column.distinct > MOST_GROUPS and not self.ids_repeat:
+            return Verdict("unused", "It is about the person, with too many answers to group.")
+        return Verdict("about the person", "Its heading or its answers describe who took part.")
+
+    def _set_by_the_study(self, column: Column) -> Verdict | None:
+        name = column.words[0]
+        if _is_on_a_scale(column) or column.kind == "words" or len(name) >= 30:
+            return None
+        if headings.says("condition", name) and 1 < column.distinct <= MOST_GROUPS:
+            numbered = headings.stem(column.name)
+            if not any(
+                o is not column and numbered == (headings.stem(o.name) or None)
+                for o in self.columns
+            ):
+                return Verdict("factor", "It is named as a condition.")
+        if headings.says("design", name) and column.distinct > 1:
+            return Verdict("factor", "It is named as part of the study's design.")
+        return None
+
+
+def asked_answer(column: Column) -> str | None:
+    """The answer that a check's question tells people to give: "Please select Agree"."""
+    question = headings.words(column.heading)
+    told = headings.after("instruction", question) + " "
+    named = {}
+    for answer in column.counts:
+        code, label = code_and_label(answer)
+        for text in {vocabulary.plain(label), "" if code is None else f"{code:g}"} - {""}:
+            if f" {text} " in told:
+                named[answer] = text
+    # "Agree" is a part of "Strongly agree". A question that names several explains its scale.
+    whole = [a for a in named if not any(named[a] != t and named[a] in t for t in named.values())]
+    if len(whole) != 1:
+        return None
+    at_once = told.removeprefix(" the").removeprefix(" option").startswith(f" {named[whole[0]]} ")
+    obeyed = column.counts[whole[0]] > column.filled / 2
+    return whole[0] if column.says("check") or (at_once and obeyed) else None
+
+
+def _is_on_a_scale(column: Column) -> bool:
+    """Its answers could be ratings, and they or its heading say what of."""
+    texts = (column.subject, *column.words)
+    return column.kind in SCALES and any(map(headings.measure_in, texts))
+
+
+def _is_comment(column: Column) -> bool:
+    """Named as one, or sentences that nearly all differ."""
+    if column.kind not in ("labels", "text"):
+        return False
+    lengths = [len(value.split()) for value in column.counts]
+    if column.once < 0.3 * column.filled:
+        # Three repeated words are a factor, whatever the column's name.
+        is_named = column.words[0].rstrip("s") == "comment"
+        return is_named or (column.says("comment") and column.distinct > MOST_GROUPS)
+    if column.says("ticks"):
+        return False
+    return (column.says("comment") and max(lengths) > 1) or (
+        len(lengths) >= 8 and median(lengths) >= 6
+    )

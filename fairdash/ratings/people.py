@@ -1,0 +1,126 @@
+"""Who gave each rating."""
+
+import re
+from collections.abc import Container, Mapping, Sequence
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from fairdash.errors import InputError, quoted
+from fairdash.ratings import headings, privacy
+from fairdash.ratings.columns import Column
+from fairdash.ratings.proposal import Proposal
+from fairdash.ratings.settings import ImportSettings
+from fairdash.ratings.verdicts import Role
+from fairdash.tables import platforms
+from fairdash.tables.table import Table
+from fairdash.tables.text import as_levels, categorical
+
+_ID_NAMES = (
+    "participant participant_id respondent respondent_id subject_id study_id pid worker_id "
+    "prolific_pid prolific_id rater judge person user_id response_id subject id teilnehmer "
+    "participante record_id"
+).split()
+
+
+def id_column(table: Table, settings: ImportSettings, chosen: Mapping[int, Role]) -> int | None:
+    if marked := [at for at, role in chosen.items() if role == "participant"]:
+        if len(marked) > 1:
+            names = quoted(table.names[at] for at in marked)
+            raise InputError(f"Only one of {names} can be the participant.")
+        return marked[0]
+    if settings.participant is False:
+        return None
+    if settings.participant is not None:
+        at = table.position(settings.participant, "participant")
+        return None if at in chosen else at
+    found = [at for name in _ID_NAMES for at in table.named([name])[:1]]
+    for platform in platforms.platforms_of(table):
+        found += platform.columns.get("participant", platforms.Headings()).find(table)
+    return next((at for at in found if at not in chosen and (table.columns[at] != "").any()), None)
+
+
+def likely_ids(columns: Sequence[Column], proposal: Proposal, taken: Container[int]) -> int | None:
+    """Counting one person's answers as several people's would overstate every result."""
+
+    def repeats_evenly(column: Column) -> bool:
+        counts = list(column.counts.values())
+        if column.at in taken or column.kind == "dates" or len(counts) < 5 or column.once:
+            return False
+        role = proposal.verdicts[column.at].role
+        # In a wide file, only where there are more groups than rows in each.
+        many = proposal.is_long or (len(counts) > max(7, counts[0]) and role != "about the person")
+        return many and role != "rating" and counts.count(counts[0]) > 0.7 * len(counts)
+
+    found = max(filter(repeats_evenly, columns), key=lambda column: column.distinct, default=None)
+    return found.at if found else None
+
+
+def participants(
+    table: Table,
+    column: Column | None,
+    settings: ImportSettings,
+    rows: NDArray[np.intp],
+    is_long: bool,
+    notes: list[str],
+) -> pd.Categorical:
+    """For each of these rows."""
+    if column is None:
+        notes.append("There is no participant column, so each row counts as one person.")
+        return _numbered(rows)
+    ids, merged = as_levels(table.columns[column.at][rows])
+    if merged:
+        notes.append(f"Ids that differ only in letter case were merged: {len(merged):,}.")
+    if ids.categories[:50].str.fullmatch(r"\d([.,]\d{1,5})?E\+\d+").any():
+        raise InputError(
+            f"A spreadsheet has rounded the ids in {quoted([column.name])}, so people can no "
+            "longer be told apart. Use the original export, or read it with no participant column."
+        )
+    person = ids.codes.astype(np.int64)
+    hide = privacy.is_platform_id(column) or privacy.is_personal(column)
+    if (nameless := np.flatnonzero(ids == "")).size:
+        if is_long:
+            raise InputError(
+                f"{table.row_name(rows[nameless[0]])} has a rating but no participant "
+                f"({nameless.size:,} such rows). Fill in the participant on every row."
+            )
+        notes.append(f"Rows with no id count as one person each: {nameless.size:,}.")
+        person[nameless], hide = len(ids.categories) + rows[nameless], True
+    groups = {}
+    if table.files is not None and not settings.same_people:
+        groups[
+            "Some ids appear in more than one file, and were taken for different people. If they "
+            "are the same people, say so."
+        ] = table.files
+    if settings.ids_within is not None:
+        at = table.position(settings.ids_within, "ids_within")
+        groups[f"Ids start again in each “{table.names[at]}”."] = as_levels(table.columns[at])[0]
+    for note, group in groups.items():
+        apart = group.codes[rows].astype(np.int64) * (person.max() + 1) + person
+        if len(np.unique(apart)) > len(np.unique(person)):
+            notes.append(note)
+            person, hide = apart, True
+    if hide:
+        notes.append("Participants' ids were replaced with P1, P2 and so on.")
+    return _numbered(person) if hide else ids
+
+
+def may_restart(table: Table, ids: Column, factors: Sequence[Column]) -> Column | None:
+    """A condition that everyone seems to be in more than one level of, with ids that only count."""
+    numbers = [re.fullmatch(r"\D{0,12}(\d{1,4})", value) for value in ids.counts]
+    if not all(number and int(number[1]) <= 2 * ids.distinct for number in numbers):
+        return None
+    for factor in (column for column in factors if headings.says("condition", column.words[0])):
+        pairs = (
+            table.columns[ids.at].codes.astype(np.int64) * len(table)
+            + table.columns[factor.at].codes
+        )
+        if len(np.unique(pairs)) > 1.5 * ids.distinct:
+            return factor
+    return None
+
+
+def _numbered(person: NDArray[np.integer]) -> pd.Categorical:
+    people, codes = np.unique(person, return_inverse=True)
+    return categorical(codes, (f"P{n + 1}" for n in range(len(people))))

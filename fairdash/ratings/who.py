@@ -1,0 +1,30 @@
+"""Who took part, from the factors that are about the person."""
+
+import numpy as np
+import pandas as pd
+
+from fairdash.ratings.table import Ratings
+from fairdash.tables.text import as_number
+
+_MOST_ANSWERS = 12
+
+
+def who_took_part(ratings: Ratings) -> pd.DataFrame:
+    """A row for each answer, counting each person once. Many numbers are told by their median."""
+    _, first = np.unique(ratings.codes("participant"), return_index=True)
+    rows: list[tuple[str, str, int]] = []
+    for trait in (factor for factor in ratings.factors if factor in ratings.traits):
+        levels, codes = ratings.levels(trait), ratings.codes(trait)[first]
+        counts = np.bincount(codes[codes >= 0], minlength=len(levels))
+        answers = dict(zip(levels, counts.tolist(), strict=True))
+        numbers = {level: n for level in levels if (n := as_number(level)) is not None}
+        if len(numbers) > _MOST_ANSWERS:
+            each = np.repeat(list(numbers.values()), [answers.pop(level) for level in numbers])
+            summary = f"Median {np.median(each):g}, from {each.min():g} to {each.max():g}"
+            answers = {summary: len(each), **answers}
+        if rare := sorted(answers, key=lambda answer: -answers[answer])[_MOST_ANSWERS + 1 :]:
+            answers[f"{len(rare)} other answers"] = sum(answers.pop(answer) for answer in rare)
+        counted = [*answers.items(), ("No answer", int((codes < 0).sum()))]
+        rows += [(trait, answer, count) for answer, count in counted if count]
+    table = pd.DataFrame(rows, columns=["about", "answer", "people"])
+    return table.assign(share=table["people"] / ratings.participants)

@@ -1,0 +1,162 @@
+"""Naming factors and their levels, and banding numbers."""
+
+import re
+from collections.abc import Mapping
+
+import streamlit as st
+
+from fairdash.escaping import for_markdown
+from fairdash.ratings import drafting
+from fairdash.ratings.settings import ImportSettings
+from fairdash.ratings.verdicts import GROUPING
+from fairdash.tables.text import as_number, as_text, natural_key
+from fairdash.ui.data import upload
+from fairdash.ui.data.columns import choose_columns
+from fairdash.ui.data.draft import Draft, bound, changed
+
+_MOST_EDITED = 60
+
+
+def factors_view(draft: Draft) -> None:
+    levels = draft.imported.levels if draft.imported else {}
+    names = draft.settings.names or {}
+    if levels:
+        with st.container(horizontal=True):
+            factor = st.selectbox(
+                "Factor",
+                list(levels),
+                format_func=lambda name: f"{name[:80]} ({len(levels[name])})",
+                key="factor to edit",
+                width=215,
+            )
+            name = names.get(factor, factor)
+            rename = bound(
+                f"name {factor}", name, lambda new: draft.entry("names", factor, new or None)
+            )
+            st.text_input("Call it", name, width=215, **rename)
+        _levels(draft, factor, levels[factor])
+    with st.container(horizontal=True, vertical_alignment="center"):
+        if draft.settings.item_factors:
+            _one_level_for_several(draft, draft.settings.item_factors)
+        _bands(draft)
+        if levels:
+            _drop(draft, factor)
+
+
+def _drop(draft: Draft, factor: str) -> None:
+    items = draft.settings.item_factors or {}
+    if factor in items and len(items) > 1:
+        edits = changed(item_factors={name: of for name, of in items.items() if name != factor})
+    elif factor in (draft.settings.factors or ()):
+        ats = [draft.table.position(factor, "")]
+        edits = drafting.with_role(draft.table, draft.roles, draft.edits, ats, "unused")
+    else:
+        return
+    label = for_markdown(f"Drop “{(draft.settings.names or {}).get(factor, factor)[:40]}”")
+    st.button(label, type="tertiary", icon=":material/close:", on_click=upload.edit, args=(edits,))
+
+
+def _levels(draft: Draft, factor: str, levels: list[str]) -> None:
+    if len(levels) > _MOST_EDITED:
+        st.caption(
+            f"Levels can be renamed where there are up to {_MOST_EDITED}. Numbers can be banded."
+        )
+        return
+
+    def newest() -> dict[str, str]:
+        edits = (upload.current().edits.levels or {}).get(factor) or (
+            draft.settings.levels or {}
+        ).get(factor, {})
+        named = {as_text(old): as_text(new or "") for old, new in edits.items()}
+        return named | {level: level for level in levels if level not in named}
+
+    def put_first(first: list[str]) -> ImportSettings:
+        rank = {name: at for at, name in enumerate(first)}
+        order = sorted(newest().items(), key=lambda pair: rank.get(pair[1], len(rank)))
+        return draft.entry("levels", factor, dict(order))
+
+    named = {level: name for level, name in newest().items() if level in levels}
+    st.caption("Its levels. Give two the same name to merge them.")
+    with st.container(horizontal=True, gap="xsmall"):
+        for level, name in named.items():
+
+            def rename(new: str, level: str = level) -> ImportSettings:
+                return draft.entry("levels", factor, newest() | {level: as_text(new) or level})
+
+            st.text_input(
+                for_markdown(f"Name for {level[:120]}"),
+                name,
+                placeholder=level,
+                label_visibility="collapsed",
+                width=445 if max(map(len, levels)) > 26 else 215,
+                **bound(f"level {factor} {level}", name, rename),
+            )
+    key = f"order {draft.files} {factor}"
+    st.multiselect(
+        "Put them in this order",
+        list(dict.fromkeys(filter(None, named.values()))),
+        placeholder="Pick the first, then the next",
+        key=key,
+        on_change=lambda: upload.edit(put_first(st.session_state[key])),
+        wrap=True,
+        width=445,
+    )
+
+
+def _one_level_for_several(
+    draft: Draft, factors: Mapping[str, Mapping[str | int, str] | list[str]]
+) -> None:
+    given = {name: dict(of) for name, of in factors.items() if isinstance(of, Mapping)}
+    with st.popover("Set a level for several columns"), st.container(width=520):
+        ats = choose_columns(
+            draft, draft.roles.answers, f"levelled {hash((draft.files, draft.edits.to_json()))}"
+        )
+        factor = st.selectbox(
+            "Of the factor", list(given), accept_new_options=True, help="Or type a new one."
+        )
+        known = list(dict.fromkeys(filter(None, given.get(factor, {}).values())))
+        level = st.selectbox(
+            "Level", known, None, accept_new_options=True, placeholder="Pick one, or type"
+        )
+        chosen: dict[str | int, str] = {draft.table.names[at]: level or "" for at in ats}
+        edited = given | {factor: {**given.get(factor, {}), **chosen}}
+        st.button(
+            "Set the level",
+            disabled=not (ats and level and as_text(factor)),
+            on_click=lambda: upload.edit(changed(item_factors=edited)),
+        )
+
+
+def _bands(draft: Draft) -> None:
+    roles = draft.roles
+    numbers = {
+        column.name: sorted(column.counts, key=natural_key)
+        for column, verdict in zip(roles.columns, roles.verdicts, strict=True)
+        if verdict.role in ("covariate", *GROUPING)
+        and column.kind in ("codes", "slider", "numbers")
+    }
+    if not (options := [*numbers, *(roles.measures if len(roles.measures) > 1 else ())]):
+        return
+    with st.popover("Band a number"), st.container(width=360):
+        name = st.selectbox("Number", options)
+        cuts = "; ".join(f"{cut:g}" for cut in (draft.settings.bands or {}).get(name, ()))
+        typed = st.text_input(
+            "Start a new band at", cuts, placeholder="Such as 30; 50", key=f"cuts {name} {cuts}"
+        )
+        found = [as_number(part) for part in re.split(r"[;\s]+|,\s", typed.strip(" ;,")) if part]
+        if None in found or re.search(r"\d,\d", typed):
+            st.error("Give numbers with a semicolon between them, and a point for decimals.")
+        elif found != [*(draft.settings.bands or {}).get(name, ())]:
+            upload.edit(draft.entry("bands", name, found or None))
+            st.rerun()
+        if name in numbers:
+            recoded = (draft.settings.recode or {}).get(name, {})
+            off = [str(old) for old, new in recoded.items() if new is None]
+            blank = bound(
+                f"blank {name}",
+                off,
+                lambda v: draft.entry("recode", name, dict.fromkeys(v) or None),
+            )
+            st.multiselect(
+                "These mean no answer", [*off, *numbers[name]], off, placeholder="None", **blank
+            )

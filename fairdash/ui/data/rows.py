@@ -1,0 +1,126 @@
+"""Which rows count, and who is the same person."""
+
+import streamlit as st
+
+from fairdash.escaping import for_markdown
+from fairdash.ratings import exclusions, people
+from fairdash.ratings.columns import Column
+from fairdash.ratings.evidence import asked_answer
+from fairdash.ratings.settings import ImportSettings
+from fairdash.ratings.verdicts import GROUPING
+from fairdash.ui.data.draft import Draft, bound, changed
+
+_MOST_KINDS = 50
+
+
+def rows_view(draft: Draft) -> None:
+    counts = draft.imported.excludable if draft.imported else {}
+    excluded = list(draft.settings.exclude or ())
+    for kind, reason in exclusions.REASONS.items():
+
+        def change(on: bool, kind: str = kind) -> ImportSettings:
+            return changed(exclude=[other for other in excluded if other != kind] + [kind] * on)
+
+        label = reason + (f" ({counts[reason]:,})" if counts else "")
+        st.checkbox(label, kind in excluded, **bound(kind, kind in excluded, change))
+    for at in draft.roles.of("check"):
+        _check(draft, draft.roles.columns[at])
+    if draft.settings.attention and counts:
+        st.caption(f"Of the rest, {counts[exclusions.FAILED]:,} failed a check and are left out.")
+    elif not draft.roles.of("check"):
+        st.caption(
+            "To leave out those who failed an attention check, give its column the role “check”."
+        )
+    _kinds_of_row(draft)
+
+
+def people_switches(draft: Draft) -> None:
+    roles, settings = draft.roles, draft.settings
+    if roles.participant is None:
+        return
+    if draft.table.files is not None:
+        same = bool(settings.same_people)
+        label = "An id in several files is the same person"
+        st.toggle(label, same, **bound("same", same, lambda on: changed(same_people=on)))
+    factors = [roles.columns[at] for role in GROUPING for at in roles.of(role)]
+    if draft.imported and (
+        condition := people.may_restart(
+            draft.imported.table, roles.columns[roles.participant], factors
+        )
+    ):
+        apart, name = settings.ids_within is not None, condition.name
+        count = draft.imported.ratings.participants
+        said = f"The same {count:,} people are taken to be in more than one “{name}”. " * (
+            not apart
+        )
+        st.toggle(
+            for_markdown(f"{said}Ids start again in each “{name}”"),
+            apart,
+            **bound("restart", apart, lambda on: changed(ids_within=name if on else None)),
+        )
+
+
+def _check(draft: Draft, column: Column) -> None:
+    given = {
+        draft.table.position(c, ""): (c, str(v))
+        for c, v in (draft.settings.attention or {}).items()
+    }
+    key, right = given.get(
+        column.at, (column.name, asked_answer(column) or next(iter(column.counts), ""))
+    )
+    is_on = column.at in given
+    label = for_markdown(f"Those who did not answer “{right[:60]}” to {column.name[:80]}")
+    switch = bound(
+        f"check {column.name}",
+        is_on,
+        lambda on: draft.entry("attention", key, right if on else None),
+    )
+    st.checkbox(label, is_on, help=for_markdown(column.question) or None, **switch)
+    if is_on:
+        answers = list(dict.fromkeys([right, *column.counts]))
+        change = bound(
+            f"right {column.name}", right, lambda new: draft.entry("attention", key, new)
+        )
+        st.selectbox(
+            for_markdown(f"The right answer to {column.name[:80]}"), answers, width=320, **change
+        )
+
+
+def _kinds_of_row(draft: Draft) -> None:
+    table = draft.table
+    kept = {
+        table.names[table.position(c, "")]: [str(v) for v in values]
+        for c, values in (draft.settings.rows or {}).items()
+    }
+    few = [
+        name
+        for at, name in enumerate(table.names)
+        if 1 < len(table.columns[at].categories) <= _MOST_KINDS
+    ]
+    few = [
+        name
+        for name in few
+        if draft.roles.verdicts[table.names.index(name)].role
+        not in ("personal", "participant", "comment")
+    ]
+    options = list(dict.fromkeys([*kept, *few]))
+    name = st.selectbox(
+        "Keep only some rows, by",
+        options,
+        0 if kept else None,
+        placeholder="Every row is kept",
+        width=320,
+    )
+    for column in dict.fromkeys([*kept, *filter(None, [name])]):
+        values = kept.get(column, [])
+
+        def change(new: list[str], column: str = column) -> ImportSettings:
+            return changed(rows={c: v for c, v in (kept | {column: new}).items() if v})
+
+        st.multiselect(
+            for_markdown(f"Rows whose “{column[:80]}” is"),
+            list(dict.fromkeys([*values, *table.values(table.names.index(column))])),
+            values,
+            placeholder="Anything",
+            **bound(f"rows {column}", values, change),
+        )
