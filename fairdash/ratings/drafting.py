@@ -202,13 +202,17 @@ def _item_levels(table: Table, roles: Roles, edits: ImportSettings) -> items.Ite
         return {}
     if edits.split and not edits.item_factors:
         return items.item_levels(table, roles, edits)
+    own: items.ItemLevels = {}
+    found: items.ItemLevels = {}
+    for ats in roles.measures.values():
+        for factor, levels in named_levels(table, [roles.columns[at] for at in ats]).items():
+            own.setdefault(factor, {}).update(zip(ats, levels, strict=True))
+        found = found or {factor: dict(levels) for factor, levels in own.items()}
     lead = next(iter(roles.measures.values()))
-    named = named_levels(table, [roles.columns[at] for at in lead])
-    found = {factor: dict(zip(lead, levels, strict=True)) for factor, levels in named.items()}
     given = items.given_levels(table, lead, edits)
     if any(at in levels for levels in given.values() for at in lead):
         found = {factor: found.get(factor, {}) | levels for factor, levels in given.items()}
-    return items.with_twins(found, roles)
+    return items.with_twins(found, roles, own)
 
 
 def _in_order_of_their_words(table: Table, roles: Roles) -> dict[str, dict[str, str]]:

@@ -41,8 +41,11 @@ def given_levels(table: Table, lead: Sequence[int], settings: ImportSettings) ->
     return found
 
 
-def with_twins(found: ItemLevels, roles: Roles) -> ItemLevels:
-    """A further measure's column has the levels of the first measure's about the same thing."""
+def with_twins(found: ItemLevels, roles: Roles, own: ItemLevels | None = None) -> ItemLevels:
+    """A further measure's column has the levels of the first measure's about the same thing.
+
+    One with no such twin has its `own` levels, or else its name.
+    """
     lead, *others = ([roles.columns[at] for at in ats] for ats in roles.measures.values())
     twin = {
         column.at: match.at
@@ -50,16 +53,14 @@ def with_twins(found: ItemLevels, roles: Roles) -> ItemLevels:
         for pairs in twins(lead, columns).values()
         for column, match in pairs.items()
     }
-    return {
-        factor: {
-            at: levels.get(
-                at,
-                levels.get(twin[at], "") if at in twin else roles.columns[at].name * (index == 0),
-            )
-            for at in roles.answers
+    complete: ItemLevels = {}
+    for factor, levels in found.items():
+        last = {at: "" if complete else roles.columns[at].name for at in roles.answers}
+        last |= (own or {}).get(factor, {})
+        complete[factor] = {
+            at: levels.get(at, levels.get(twin.get(at, at), last[at])) for at in roles.answers
         }
-        for index, (factor, levels) in enumerate(found.items())
-    }
+    return complete
 
 
 def _split_names(names: Sequence[str], separator: str) -> dict[str, list[str]]:

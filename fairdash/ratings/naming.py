@@ -45,7 +45,7 @@ def named_levels(table: Table, columns: Sequence[Column]) -> dict[str, list[str]
             ):
                 factors.append(levels)
     if _cells(factors) < len(columns) or not factors:
-        factors = [names]
+        factors = [items if len(set(items)) == len(columns) else names]
     factors.sort(key=lambda levels: (_is_between(levels, answered), -len(set(levels))))
     within = [_what_is_rated(questions) or _WITHIN[0], *_WITHIN[1:]]
     between = list(_BETWEEN)

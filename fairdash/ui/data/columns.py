@@ -15,7 +15,7 @@ from fairdash.ui.data import upload
 from fairdash.ui.data.draft import Draft
 from fairdash.wording.numbers import counted
 
-_ROWS_SHOWN, _ROW_PIXELS = 7, 52
+_ROWS_SHOWN, _ROW_PIXELS = 6, 65  # from 65, Streamlit wraps the text
 _HIDDEN: tuple[Role, ...] = ("personal", "participant")
 _ORDER: list[Role] = [
     "rating",
@@ -92,7 +92,7 @@ def _table(draft: Draft) -> pd.DataFrame:
         {
             "Sure": ["yes" if verdict.sure else "⚠ no" for verdict in roles.verdicts],
             "Column": [_brief(column.name, 90) for column in roles.columns],
-            "Question": [_brief(column.question, 60) for column in roles.columns],
+            "Question": [_brief(column.question, 75) for column in roles.columns],
             "Typical answers": [
                 "(not shown)" if verdict.role in _HIDDEN else _typical(column)
                 for column, verdict in zip(roles.columns, roles.verdicts, strict=True)

@@ -126,15 +126,8 @@ def _verdict(draft: Draft, held: upload.Upload) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         if draft.imported:
             ratings = draft.imported.ratings
-            of = (
-                f" of {ratings.measure}, and {counted(len(ratings.measures) - 1, 'other measure')}"
-                * bool(ratings.measure)
-            )
-            st.subheader(
-                for_markdown(sample_size(len(ratings), ratings.participants) + of),
-                anchor=False,
-                width="content",
-            )
+            size = sample_size(len(ratings), ratings.participants)
+            st.subheader(size, anchor=False, width="content")
             if is_accepted and datasets.active_key() == datasets.UPLOAD:
                 st.badge("In use", icon=":material/check:", color="green")
                 frame.link("Preferences", "**See the heatmap**")
@@ -189,7 +182,11 @@ def _design(ratings: Ratings) -> str:
     scale = f"On {len(ratings.scale)} points, from “{ratings.scale[0]}” to “{ratings.scale[-1]}”"
     design = [f for f in varying_factors(ratings) if f not in ratings.traits][:4]
     factors = [f"{factor} ({len(ratings.levels(factor)):,})" for factor in design]
-    return f"{scale}, by {listed(factors)}." if factors else f"{scale}."
+    said = f"{scale}, by {listed(factors)}." if factors else f"{scale}."
+    if ratings.measures:
+        others = ", ".join(ratings.measures[1:])
+        said += f" They are of {ratings.measure}. Also rated: {others}."
+    return said
 
 
 def _sheet(names: list[str], chosen: str | None) -> None:
