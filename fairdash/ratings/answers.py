@@ -73,7 +73,7 @@ def place_answers(
     notes += [
         f"Answers of {quoted([answer])} are off the scale and were left out: {given[answer]:,}."
         if answer
-        else f"Blank answers, with no rating, were left out: {given[answer]:,}."
+        else f"Blank cells, with no rating as it was skipped or never asked: {given[answer]:,}."
         for answer in off
     ]
     return Answers(scale, _own_labels(scale, table, ats), points, [a for a in off if a], notes)

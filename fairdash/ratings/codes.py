@@ -6,7 +6,8 @@ from itertools import pairwise
 from fairdash.errors import InputError, quoted
 from fairdash.ratings import vocabulary
 from fairdash.tables import platforms
-from fairdash.tables.text import as_number
+from fairdash.tables.table import Codebook
+from fairdash.tables.text import as_number, as_text, without_formatting
 
 MAX_POINTS = 101
 _CODED_LABEL = re.compile(r"\(?([+\-−]?\d{1,3})(?:\s*[-–—:=.)]\s*|\s+)\(?([^\d\s].*?)\)?")
@@ -77,3 +78,11 @@ def codes_on_scale(codes: list[int]) -> list[int]:
                 "or a code for no answer."
             )
     return codes
+
+
+def spellings(cell: str, book: Codebook | None) -> set[str]:
+    """What a setting may call a cell: its text, with or without formatting, or its code."""
+    code = (book.codes if book else {}).get(cell, code_and_label(cell)[0])
+    return {cell.casefold(), without_formatting(cell).casefold()} | (
+        {as_text(code)} if code is not None else set()
+    )

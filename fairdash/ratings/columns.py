@@ -44,6 +44,11 @@ class Column:
         """Whether its heading is a sentence, and not only a short name."""
         return self.heading.count(" ") >= 3 or "?" in self.heading
 
+    @property
+    def agreement(self) -> float:
+        """The share who gave the commonest answer."""
+        return next(iter(self.counts.values()), 0) / max(self.filled, 1)
+
     def says(self, cue: str) -> bool:
         return headings.says(cue, *self.words)
 

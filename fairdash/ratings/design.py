@@ -103,7 +103,8 @@ def leading_factors(ratings: Ratings, among: Sequence[str]) -> list[str]:
     for factor in within[:1] + between[:1] + within[1:] + between[1:]:
         if not any(determines(ratings, earlier, factor) for earlier in chosen):
             chosen.append(factor)
-    return chosen or [min(design or among, key=lambda factor: len(ratings.levels(factor)))]
+    rest = design or [factor for factor in among if factor not in ratings.traits] or among
+    return chosen or [min(rest, key=lambda factor: len(ratings.levels(factor)))]
 
 
 @per_ratings

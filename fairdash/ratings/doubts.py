@@ -10,6 +10,7 @@ from fairdash.ratings import headings
 from fairdash.ratings.columns import Column
 from fairdash.ratings.roles import Roles
 from fairdash.ratings.settings import ImportSettings
+from fairdash.tables.text import shortened
 
 _LEFT_OUT_AS = {
     "personal": "Left out as personal",
@@ -37,6 +38,8 @@ def require_sure(roles: Roles, settings: ImportSettings) -> None:
             "name the rating column of a long file with --rating, or the items of a wide one with "
             "--items."
         )
+    if set(roles.doubts) - {roles.participant} and not settings.names_the_ratings:
+        raise InputError("\n".join(_questions(roles)))
     if roles.people_unclear:
         at = roles.participant
         hint = (
@@ -46,8 +49,6 @@ def require_sure(roles: Roles, settings: ImportSettings) -> None:
             f"No column is named “participant”. The columns are {quoted(names, 12)}: say which "
             f"holds the participant, or with “none”, that each row is one person.{hint}"
         )
-    if roles.doubts and not settings.names_the_ratings:
-        raise InputError("\n".join(_questions(roles)))
 
 
 def left_out(roles: Roles, used: Iterable[int]) -> list[str]:
@@ -85,6 +86,14 @@ def _questions(roles: Roles) -> list[str]:
         f"Or name other columns, or settle one with --role {_flag(roles, roles.doubts[:1])}=unused "
         f"or =rating. In Python, these are {flag}= and roles=."
     )
+    if sure != likely:
+        lines.insert(
+            -1, f"To read the doubtful ones with them, add --{flag} {_flag(roles, likely)}"
+        )
+    if roles.participant in roles.doubts:
+        lines.append(
+            f"If those are ids, add --participant {_flag(roles, [roles.participant or 0])}"
+        )
     traits = roles.of("about the person") + roles.of("check")
     if others := [_named(roles.columns[at]) for at in traits if at not in roles.doubts]:
         lines.append(f"Taken for checks or to be about the person: {', '.join(others[:12])}.")
@@ -92,13 +101,8 @@ def _questions(roles: Roles) -> list[str]:
 
 
 def _named(column: Column, with_question: bool = True) -> str:
-    question = f" ({_cut(column.question)})" if column.question and with_question else ""
-    return f"“{_cut(column.name)}”{question * bool(column.filled)}"
-
-
-def _cut(text: str) -> str:
-    """A grid's headings differ at their ends."""
-    return text if len(text) <= 80 else f"{text[:40]}…{text[-39:]}"
+    question = f" ({shortened(column.question)})" if column.question and with_question else ""
+    return f"“{shortened(column.name)}”{question * bool(column.filled)}"
 
 
 def _flag(roles: Roles, ats: Sequence[int]) -> str:

@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from dataclasses import asdict, replace
 from typing import Any, Literal
 
-from fairdash.ratings import exclusions, items, vocabulary
+from fairdash.ratings import exclusions, headings, items, vocabulary
 from fairdash.ratings.naming import factor_names, named_levels
 from fairdash.ratings.preparing import likely_rows, prepared
 from fairdash.ratings.proposal import ONLY_MEASURE
@@ -18,6 +18,7 @@ from fairdash.ratings.verdicts import GROUPING, LEFT_OUT, Role
 from fairdash.tables.table import Table
 from fairdash.tables.text import as_text
 
+_IN_MEASURES: dict[str, Any] = dict.fromkeys(["rating", "items", "scale"])  # replaced by `measures`
 _ONE_COLUMN = ["participant", "rating", "ids_within"]
 _LISTS = ["items", "factors", "comments", "covariates", "reverse"]
 _BY_COLUMN = ["attention", "recode", "rows", "roles", "bands"]
@@ -41,7 +42,9 @@ def worked_out(table: Table, edits: ImportSettings) -> tuple[Roles, ImportSettin
     return roles, replace(
         edits,
         participant=False if roles.participant is None else names[roles.participant],
-        **dict.fromkeys(["rating", "items", "scale", "split", "measure", "comments", "covariates"]),
+        **_IN_MEASURES,
+        **dict.fromkeys(["split", "comments", "covariates"]),
+        measure=edits.measure if edits.measure in roles.measures else None,
         measures=measures_of(table, roles, edits),
         item_factors={f: {names[at]: v for at, v in of.items()} for f, of in levels.items()}
         or None,
@@ -75,7 +78,9 @@ def measures_of(table: Table, roles: Roles, edits: ImportSettings) -> dict[str, 
     """Each with any scale that the edits give it."""
     found: dict[str, Measure] = {}
     for name, ats in roles.measures.items():
-        given = (edits.measures or {}).get(name) or Measure([], None if found else edits.scale)
+        given = (edits.measures or {}).get(name, Measure([]))
+        if edits.scale is not None and name == (edits.measure or next(iter(roles.measures))):
+            given = replace(given, scale=edits.scale)
         found[name] = replace(given, items=[table.names[at] for at in ats])
     return found
 
@@ -107,10 +112,10 @@ def to_save(settings: ImportSettings, imported: Imported) -> ImportSettings:
 def with_role(
     table: Table, roles: Roles, edits: ImportSettings, ats: list[int], role: Role, measure: str = ""
 ) -> ImportSettings:
-    """A rating joins the first measure unless another is named."""
+    """Unless told which, a rating joins a measure with the same answers, or starts its own."""
     names = [table.names[at] for at in ats]
     measures = measures_of(table, roles, edits)
-    measure = as_text(measure) or next(iter(measures), ONLY_MEASURE)
+    measure = as_text(measure) or _measure_for(roles, ats)
     edits = _by_column_name(table, roles, edits)
     if role == "rating":
         measures.setdefault(measure, Measure([]))
@@ -119,12 +124,28 @@ def with_role(
             {*names} if (role, name) == ("rating", measure) else set()
         )
         measures[name] = replace(old, items=[column for column in table.names if column in kept])
+    if role == "rating" and not any(roles.verdicts[at].sure for at in roles.answers):
+        measures = {measure: measures[measure], **measures}  # the reader's pick before our guess
     chosen = {c: r for c, r in (edits.roles or {}).items() if not r == role == "participant"}
     return replace(
         edits,
-        **dict.fromkeys(["rating", "items", "scale"]),
+        **_IN_MEASURES,
         measures={name: kept for name, kept in measures.items() if kept.items},
         roles=chosen | dict.fromkeys(names, role),
+    )
+
+
+def _measure_for(roles: Roles, ats: list[int]) -> str:
+    def answers(among: list[int]) -> set[str]:
+        return {answer.casefold() for at in among for answer in roles.columns[at].counts}
+
+    shared = {name: len(answers(ats) & answers(own)) for name, own in roles.measures.items()}
+    best = max(shared, key=shared.__getitem__, default=ONLY_MEASURE)
+    is_alike = not shared or 2 * shared[best] >= len(answers(ats))
+    return (
+        best
+        if is_alike
+        else headings.stem(roles.columns[ats[0]].name) or roles.columns[ats[0]].name[:40]
     )
 
 
@@ -133,8 +154,7 @@ def with_scale(
 ) -> ImportSettings:
     measures = measures_of(table, roles, edits)
     measures[measure] = replace(measures[measure], **change)
-    cleared = dict.fromkeys(["rating", "items", "scale"])
-    return replace(_by_column_name(table, roles, edits), **cleared, measures=measures)
+    return replace(_by_column_name(table, roles, edits), **_IN_MEASURES, measures=measures)
 
 
 def absent_columns(table: Table, edits: ImportSettings) -> list[str | int]:

@@ -15,7 +15,7 @@ from fairdash.tables import platforms
 from fairdash.tables.export import LABEL_COLUMN, OWN_COLUMNS
 from fairdash.tables.headers import is_unnamed
 from fairdash.tables.table import Table
-from fairdash.tables.text import as_number
+from fairdash.tables.text import is_plain_number
 
 MOST_GROUPS = 30
 SCALES = ("words", "codes", "slider", "yes or no")
@@ -67,7 +67,7 @@ class Evidence:
 
     def other_role(self, column: Column, is_long: bool) -> Verdict:
         """For a column that is no rating, and has no plainer role."""
-        if column.distinct > 11 and None not in map(as_number, column.counts):
+        if column.distinct > 11 and all(map(is_plain_number, column.counts)):
             return Verdict("covariate", "It holds numbers that are on no rating scale.")
         if is_long and not (self.platforms and column.question):
             return Verdict("factor", "It says what each rating was of, or who gave it.")
@@ -93,7 +93,7 @@ class Evidence:
         if column.name in (*OWN_COLUMNS, LABEL_COLUMN) or is_unnamed(table, at):
             return Verdict("bookkeeping", "It has no name, or fairdash wrote it.")
         general = [] if is_long and not self.platforms else [platforms.any_survey()]
-        is_asked = column.kind == "words" and headings.measure_in(column.subject)  # "Progress"
+        is_asked = self._shares_its_words(column)  # "Language", as a thing to be rated
         for platform in [] if is_asked else self.platforms + general:
             for role in ROLES[2:]:
                 if role in platform.columns and platform.columns[role].match(table, at):
@@ -105,71 +105,80 @@ class Evidence:
         return None
 
     def _identifying(self, column: Column) -> Verdict | None:
-        """A "name" or "location" that changes between one person's answers is a factor."""
         if column.mostly(privacy.CONTACT):
             return Verdict("personal", "It holds emails or IP addresses.")
-        if _is_on_a_scale(column):  # "How fair is it to use your location?"
+        if column.kind in ("words", "codes", "yes or no"):  # "May it use your location?"
             return None
-        if privacy.is_platform_id(column):
+        if privacy.is_platform_id(column) and not _is_on_a_scale(column):
             return Verdict("personal", "It holds a platform's ids.")
-        if privacy.is_personal(column) and self.is_fixed_for_each_person(column.at):
+        # A "name" or "location" that changes between one person's answers is a factor.
+        is_personal = privacy.is_personal(column) and self.is_fixed_for_each_person(column.at)
+        if is_personal and not _is_on_a_scale(column):
             return Verdict("personal", "Its heading asks for a name, a contact or a place.")
         return None
 
     def _not_an_answer(self, column: Column) -> Verdict | None:
+        """A heading's word is believed only where the answers look the part."""
         if _is_comment(column):
             return Verdict("comment", "It holds people's own words.")
-        coders = (
-            [other for other in self.columns if other.says("coder")] if column.says("coder") else []
-        )
-        if len(coders) > 1 and any(map(_is_comment, self.columns)):
+        is_coder = column.says("coder") and sum(other.says("coder") for other in self.columns) > 1
+        if is_coder and any(map(_is_comment, self.columns)):
             return Verdict("coder", "It is named as one of several coders, beside comments.")
-        if column.says("check") or asked_answer(column):
+        is_spread = column.kind in SCALES and column.distinct > 2 and column.agreement < 0.6
+        if (column.says("check") and not is_spread) or asked_answer(column):
             return Verdict("check", "Its heading tests whether people read the survey.")
-        agreed = column.distinct <= 2 and max(column.counts.values()) >= 0.8 * column.filled
-        if column.says("consent") and agreed:
+        if column.says("consent") and column.distinct <= 2 and column.agreement >= 0.8:
             return Verdict("check", "It asks for consent.")
         is_ticked = [*column.counts] == ["1"] and 3 <= column.filled < len(self.table)
-        if (
-            column.says("ticks") or (is_ticked and not _is_on_a_scale(column))
-        ) and not self.ids_repeat:
-            return Verdict("unused", "It holds tick boxes.")
-        return None
+        is_box = (column.says("ticks") and not is_spread) or (
+            is_ticked and not _is_on_a_scale(column)
+        )
+        return Verdict("unused", "It holds tick boxes.") if is_box and not self.ids_repeat else None
 
     def _about_the_person(self, column: Column) -> Verdict | None:
         name, question = column.words
         text = question or name
         asked, item = headings.question_and_item(column.heading)
-        if item and (asked != column.heading) and column.kind in SCALES and column.distinct > 2:
+        if item and column.kind in SCALES and column.distinct > 2:
             text = headings.words(asked)  # "Gender" as a row of a grid is something to be rated
         is_label = len(text.split()) <= _SHORT
-        named = bool(headings.trait_in(text)) and (is_label or headings.says("you", text))
-        named |= len(name.split()) <= 2 and bool(question and headings.trait_in(name))
-        shares_its_scale = column.kind == "words" and any(
-            other.subject == column.subject and not headings.trait_in(" ".join(other.words))
-            for other in self.columns
+        is_put = headings.says("you", text) and (
+            column.kind != "codes" or text.count(" ") < 7 or "?" in asked
         )
-        is_rated = _is_on_a_scale(column) or shares_its_scale or column.says("rating")
+        named = bool(headings.trait_in(text)) and (is_label or is_put)
+        named |= len(name.split()) <= 2 and bool(question and headings.trait_in(name))
+        named |= column.kind == "yes or no" and column.distinct == 2 and column.says("ticked_trait")
+        is_rated = _is_on_a_scale(column) or self._shares_its_words(column) or column.says("rating")
         if not (named and not is_rated) and not headings.are_answers_of("person", [*column.counts]):
-            return None
+            is_count = (
+                headings.says("count", text) and column.kind == "codes" and not self.ids_repeat
+            )
+            return Verdict("unused", "It asks for a count.") if is_count else None
         if not self.is_fixed_for_each_person(column.at):  # the gender of someone in a vignette
             return None
-        if column.kind == "text" and column.distinct > MOST_GROUPS and not self.ids_repeat:
-            return Verdict("unused", "It is about the person, with too many answers to group.")
+        is_free_text = column.kind == "text" and column.distinct > MOST_GROUPS
+        if (is_free_text or column.filled < len(self.table) / 10) and not self.ids_repeat:
+            return Verdict("unused", "It is about the person, but its answers make no groups.")
         return Verdict("about the person", "Its heading or its answers describe who took part.")
+
+    def _shares_its_words(self, column: Column) -> bool:
+        return column.kind == "words" and any(
+            other.subject == column.subject and not headings.trait_in(" ".join(other.words))
+            for other in self.columns
+            if other is not column
+        )
 
     def _set_by_the_study(self, column: Column) -> Verdict | None:
         name = column.words[0]
-        if _is_on_a_scale(column) or column.kind == "words" or len(name) >= 30:
+        if len(name) >= 30 or column.is_worded or (column.kind == "words" and column.distinct > 3):
             return None
         if headings.says("condition", name) and 1 < column.distinct <= MOST_GROUPS:
-            numbered = headings.stem(column.name)
-            if not any(
-                o is not column and numbered == (headings.stem(o.name) or None)
-                for o in self.columns
-            ):
+            alike = [
+                other for other in self.columns if other.says("condition") and other.kind in SCALES
+            ]
+            if len(alike) < 2 or column.distinct < 4:  # "cond_a" and "cond_b" hold ratings
                 return Verdict("factor", "It is named as a condition.")
-        if headings.says("design", name) and column.distinct > 1:
+        if headings.says("design", name) and column.distinct > 1 and not _is_on_a_scale(column):
             return Verdict("factor", "It is named as part of the study's design.")
         return None
 

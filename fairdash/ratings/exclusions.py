@@ -7,12 +7,12 @@ from numpy.typing import NDArray
 
 from fairdash.errors import InputError, quoted
 from fairdash.ratings import headings
-from fairdash.ratings.codes import code_and_label
+from fairdash.ratings.codes import spellings
 from fairdash.ratings.roles import Roles
 from fairdash.ratings.settings import ImportSettings
 from fairdash.tables import platforms
 from fairdash.tables.table import Table
-from fairdash.tables.text import BLANKS, as_text, without_formatting
+from fairdash.tables.text import BLANKS, as_text
 
 Mask = NDArray[np.bool_]
 REASONS = {"previews": "Previews, tests and spam", "unfinished": "Unfinished responses"}
@@ -23,12 +23,12 @@ _YES = {"true", "1", "yes", "wahr", "verdadero"}
 def included_rows(
     table: Table, roles: Roles, settings: ImportSettings
 ) -> tuple[NDArray[np.intp], dict[str, int]]:
-    """With how many each reason takes, or would. A row with several is counted under the first."""
+    """With how many each reason takes. A row with several is counted under the first."""
     keep, counts = np.ones(len(table), dtype=bool), {}
-    for kind, reason in REASONS.items():
+    for kind in (kind for kind in REASONS if kind in (settings.exclude or ())):
         found = marked(table, kind) & keep
-        counts[reason] = int(found.sum())
-        keep &= ~found if kind in (settings.exclude or ()) else True
+        counts[REASONS[kind]] = int(found.sum())
+        keep &= ~found
     failed = _failed(table, roles, settings.attention or {}) & keep
     counts[FAILED] = int(failed.sum())
     if not (keep & ~failed).any():
@@ -53,12 +53,7 @@ def _failed(table: Table, roles: Roles, checks: Mapping[str, object]) -> Mask:
     for at, (name, right) in zip(ats, checks.items(), strict=True):
         wanted = as_text(right).casefold()
         accepted, book = _YES if wanted == "true" else {wanted}, table.codebooks.get(at)
-        passing = [
-            value
-            for value in table.values(at)
-            for code in [book.codes.get(value) if book else code_and_label(value)[0]]
-            if accepted & {value.casefold(), without_formatting(value).casefold(), as_text(code)}
-        ]
+        passing = [value for value in table.values(at) if accepted & spellings(value, book)]
         if not passing:
             raise InputError(
                 f"Nobody answered {quoted([right])} to the check {quoted([name])}. Its answers "

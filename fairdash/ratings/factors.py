@@ -19,6 +19,7 @@ from fairdash.tables.text import (
     as_number,
     as_text,
     categorical,
+    is_plain_number,
     look_alikes,
     relabel,
 )
@@ -74,16 +75,20 @@ def covariate_column(
         table.codebooks.get(at, Codebook()),
         table.columns[at][rows],
     )
-    off = {as_text(value).casefold() for value in (*missing, *book.missing)} | BLANKS
+    # A 9 that is off the ratings' scale may well be someone's age.
+    codes = [
+        text for text in map(as_text, missing) if means_no_answer(as_number(text) or -(text != "0"))
+    ]
+    off = {text.casefold() for text in (*codes, *book.missing)} | BLANKS
     numbers = {
-        cell: book.codes.get(cell, as_number(cell))
+        cell: book.codes.get(cell, as_number(cell) if is_plain_number(cell) else None)
         for cell in cells.remove_unused_categories().categories
         if cell.casefold() not in off and not (cell[0].isalpha() and vocabulary.is_no_answer(cell))
     }
     if words := [cell for cell, number in numbers.items() if number is None]:
         raise InputError(
-            f"“{name}” must hold numbers, but it has {quoted(words, 4)}. Correct them, list them "
-            "as missing, or give the column another role."
+            f"“{name}” must hold plain numbers, but it has {quoted(words, 4)}. Correct them, list "
+            "them as missing, or give the column another role."
         )
     values = np.array([numbers.get(c, np.nan) for c in cells.categories], float).take(cells.codes)
     known = np.unique(values[np.isfinite(values)])
@@ -91,9 +96,9 @@ def covariate_column(
         ends = [known[0]] * int(known[0] < 0 < known[1]) + [known[-1]] * int(
             known[-1] > 1.2 * known[-2]
         )
-        if codes := [f"{end:g}" for end in ends if end % 1 == 0 and means_no_answer(end)]:
+        if odd := [f"{end:g}" for end in ends if end % 1 == 0 and means_no_answer(end)]:
             notes.append(
-                f"In “{name}”, {quoted(codes)} counts as a number. If it means no answer, list it "
+                f"In “{name}”, {quoted(odd)} counts as a number. If it means no answer, list it "
                 "as missing."
             )
     if blanks := int(np.isnan(values).sum()):

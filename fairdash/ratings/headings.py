@@ -11,6 +11,7 @@ _MEASURES, _TRAITS, _CUES, _ANSWERS = (
     {name: re.compile(rf"\b(?:{'|'.join(entries)})\b") for name, entries in _DATA[part].items()}
     for part in ("measures", "traits", "cues", "answers")
 )
+NAMES: dict[str, list[str]] = _DATA["names"]
 FIRST_MEASURE: str = next(iter(_MEASURES))
 _LONGEST = 2000
 _JOINS = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[^\W\d_])(?=\d)|(?<=\d)(?=[^\W\d_])")
@@ -39,6 +40,11 @@ def after(cue: str, text: str) -> str:
 
 def are_answers_of(kind: str, answers: list[str]) -> bool:
     return sum(bool(_ANSWERS[kind].fullmatch(plain(answer))) for answer in answers) >= 2
+
+
+def measure_in_name(text: str) -> str:
+    """The last part of a name speaks: "fair bail conf" is of confidence."""
+    return next(filter(None, map(measure_in, reversed(text.split()))), "")
 
 
 def trait_in(text: str) -> str:

@@ -21,7 +21,15 @@ def item_levels(table: Table, roles: Roles, settings: ImportSettings) -> ItemLev
         names = [table.names[at] for at in lead]
         parts = _split_names(names, settings.split) if settings.split else {"scenario": names}
         found = {factor: dict(zip(lead, levels, strict=True)) for factor, levels in parts.items()}
-    return with_twins(found, roles)
+    # Measures that are listed side by side are of the same things, in turn.
+    listed = [ats for ats in roles.measures.values() if settings.measures and len(ats) == len(lead)]
+    in_turn = {
+        factor: {
+            at: levels.get(first, "") for ats in listed for at, first in zip(ats, lead, strict=True)
+        }
+        for factor, levels in found.items()
+    }
+    return with_twins(found, roles, in_turn)
 
 
 def given_levels(table: Table, lead: Sequence[int], settings: ImportSettings) -> ItemLevels:

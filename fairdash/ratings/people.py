@@ -17,14 +17,10 @@ from fairdash.tables import platforms
 from fairdash.tables.table import Table
 from fairdash.tables.text import as_levels, categorical
 
-_ID_NAMES = (
-    "participant participant_id respondent respondent_id subject_id study_id pid worker_id "
-    "prolific_pid prolific_id rater judge person user_id response_id subject id teilnehmer "
-    "participante record_id"
-).split()
 
-
-def id_column(table: Table, settings: ImportSettings, chosen: Mapping[int, Role]) -> int | None:
+def id_column(
+    table: Table, columns: Sequence[Column], settings: ImportSettings, chosen: Mapping[int, Role]
+) -> int | None:
     if marked := [at for at, role in chosen.items() if role == "participant"]:
         if len(marked) > 1:
             names = quoted(table.names[at] for at in marked)
@@ -35,10 +31,15 @@ def id_column(table: Table, settings: ImportSettings, chosen: Mapping[int, Role]
     if settings.participant is not None:
         at = table.position(settings.participant, "participant")
         return None if at in chosen else at
-    found = [at for name in _ID_NAMES for at in table.named([name])[:1]]
+    found = [at for name in headings.NAMES["participant"] for at in table.named([name])[:1]]
     for platform in platforms.platforms_of(table):
         found += platform.columns.get("participant", platforms.Headings()).find(table)
-    return next((at for at in found if at not in chosen and (table.columns[at] != "").any()), None)
+    free = [columns[at] for at in found if at not in chosen and columns[at].filled]
+    free = [column for column in free if column.kind != "words"]  # a "judge" may be what was rated
+    # A panel's "study id" is the same for everyone.
+    is_the_study = len(free) == 1 and len(table) > 1 and "study" in free[0].words[0]
+    varied = [column for column in free if column.distinct > 1]
+    return next((column.at for column in varied or ([] if is_the_study else free)), None)
 
 
 def likely_ids(columns: Sequence[Column], proposal: Proposal, taken: Container[int]) -> int | None:

@@ -1,16 +1,17 @@
 """What is done to a table before its columns are judged: rows are chosen, and codes are mapped."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
 from fairdash.errors import InputError, quoted
-from fairdash.ratings.codes import code_and_label
+from fairdash.ratings.codes import spellings
 from fairdash.ratings.columns import kind_of
 from fairdash.ratings.roles import Roles
 from fairdash.ratings.settings import ImportSettings
+from fairdash.tables import platforms
 from fairdash.tables.table import Codebook, Table
 from fairdash.tables.text import BLANKS, as_text, relabel
 
@@ -18,19 +19,12 @@ OTHER_ROWS = "Rows of another kind"
 
 
 def prepared(table: Table, settings: ImportSettings) -> Table:
-    if settings.rows:
-        keep = np.ones(len(table), dtype=bool)
-        for column, wanted in settings.rows.items():
-            at, texts = table.position(column, "rows"), {as_text(v).casefold() for v in wanted}
-            values = [value for value in table.columns[at].categories if value.casefold() in texts]
-            keep &= table.columns[at].isin(values)
-            if not keep.any():
-                raise InputError(
-                    f"No row is left with {quoted(wanted)} in “{table.names[at]}”, which has "
-                    f"{quoted(table.values(at), 12)}."
-                )
-        skipped = {**table.skipped, OTHER_ROWS: int((~keep).sum())}
-        table = replace(table.only(keep), skipped=skipped)
+    if absent := [column for column in settings.roles or {} if not table.has(column)]:
+        table = replace(
+            table, notes=[*table.notes, f"There is no column {quoted(absent)} to leave out."]
+        )
+    for column, wanted in (settings.rows or {}).items():
+        table = _only_rows(table, table.position(column, "rows"), wanted)
     for column, mapping in (settings.recode or {}).items():
         table = _recoded(table, table.position(column, "recoding"), mapping)
     return table
@@ -61,8 +55,32 @@ def likely_rows(table: Table, roles: Roles) -> dict[str | int, list[str]] | None
         scale = {value for kind in rated for value in given[kind]}
         rest = [value for kind in given if kind not in rated for value in given[kind]]
         if rated and rest and sum(value in scale for value in rest) < 0.2 * len(rest):
-            found.append((len(rest), len(rated), column.name, rated))
-    return {min(found)[2]: min(found)[3]} if found else None
+            own = [kind for kind in rated if not platforms.pattern("echo_row").fullmatch(kind)]
+            found.append((len(own) - len(rated), len(rest), len(rated), column.name, own or rated))
+    return {min(found)[3]: min(found)[4]} if found else None
+
+
+def _only_rows(table: Table, at: int, wanted: Sequence[object]) -> Table:
+    book, name = table.codebooks.get(at), table.names[at]
+    cells = {cell: spellings(cell, book) for cell in table.columns[at].categories}
+    found = {
+        v: [c for c in cells if as_text(v).casefold() in cells[c]] for v in map(as_text, wanted)
+    }
+    keep = table.columns[at].isin([cell for matches in found.values() for cell in matches])
+    if not keep.any():
+        raise InputError(
+            f"No row is left with {quoted(wanted)} in “{name}”, which has "
+            f"{quoted(table.values(at), 12)}."
+        )
+    absent = [value for value in found if not found[value]]
+    return replace(
+        table.only(keep),
+        skipped={
+            **table.skipped,
+            OTHER_ROWS: table.skipped.get(OTHER_ROWS, 0) + int((~keep).sum()),
+        },
+        notes=table.notes + [f"No row has {quoted(absent)} in “{name}”."] * bool(absent),
+    )
 
 
 def _recoded(table: Table, at: int, mapping: Mapping[object, object]) -> Table:
@@ -71,9 +89,12 @@ def _recoded(table: Table, at: int, mapping: Mapping[object, object]) -> Table:
     }
     book = table.codebooks.get(at, Codebook())
 
+    label_of = {as_text(code): label for label, code in book.codes.items()}
+
     def mapped(cell: str) -> str:
-        code = book.codes.get(cell, code_and_label(cell)[0])
-        return new.get(cell.casefold(), cell if code is None else new.get(as_text(code), cell))
+        keys = [cell.casefold(), *sorted(spellings(cell, book))]
+        to = next((new[key] for key in keys if key in new), None)
+        return cell if to is None else label_of.get(to, to)
 
     columns = list(table.columns)
     columns[at] = relabel(columns[at], mapped)
@@ -81,6 +102,5 @@ def _recoded(table: Table, at: int, mapping: Mapping[object, object]) -> Table:
     return replace(
         table,
         columns=columns,
-        codebooks={**table.codebooks, at: Codebook(missing=book.missing)},
         notes=[*table.notes, f"“{table.names[at]}” was recoded: {said}."],
     )

@@ -17,7 +17,7 @@ CONTACT = re.compile(f"{_EMAIL}|{_IP}", re.IGNORECASE)
 _PERSONAL_NAME = re.compile(
     r"ip|ipaddr.*|.*email.*|correo.*|(your|full|first|last|sur|user|participant|respondent|vor|nach)?name|"
     r"whatisyour(full)?name|nombre.*|apellidos?|recipient.*|.*location.*|latitude|longitude|lat|lon|lng|"
-    r".*phone(number)?|telefon.*|(street|home|postal)?address|(zip|post|postal)(code)?|city|"
+    r".*phone(number)?|telefon.*|(street|home|postal)?address|zip|(zip|post|postal)code|city|"
     r"external(data)?reference|token.*"
 )
 

@@ -4,15 +4,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from fairdash.errors import InputError
-from fairdash.ratings import headings, sets
+from fairdash.ratings import headings, sets, strays
 from fairdash.ratings.columns import Column
 from fairdash.ratings.evidence import Evidence
 from fairdash.ratings.sets import RatingSet
 from fairdash.ratings.verdicts import Verdict
 
 ONLY_MEASURE = "rating"
-_RATING_NAMES = ["rating", "ratings"]
-_WEAK_RATING_NAMES = ["response", "answer", "belief", "score", "value"]
 
 
 @dataclass
@@ -46,22 +44,24 @@ def propose(evidence: Evidence, rating: int | None = None, is_wide: bool = False
 
 def _named_rating(evidence: Evidence) -> int | None:
     table = evidence.table
-    if found := table.named(_RATING_NAMES):
+    if found := table.named(headings.NAMES["rating"]):
         if len(found) > 1 or f"{table.names[found[0]]} (2)" in table.names:
             raise InputError("More than one column is named “rating”. Say which holds the ratings.")
         return found[0]
     for platform in evidence.platforms:
         if "rating" in platform.columns and (found := platform.columns["rating"].find(table)):
             return found[0]
-    if any(table.descriptions.values()) or not (found := table.named(_WEAK_RATING_NAMES)):
+    if any(table.descriptions.values()) or not (
+        found := table.named(headings.NAMES["perhaps_rating"])
+    ):
         return None
     # A "score" beside a set of questions is their total.
     rivals = _sets(evidence, _plain(evidence, False), found[0])
-    return (
-        found[0]
-        if evidence.ids_repeat or not (evidence.platforms or any(map(_is_convincing, rivals)))
-        else None
+    is_total = evidence.columns[found[0]].says("derived") and any(
+        len(s.columns) > 2 for s in rivals
     )
+    is_wide = evidence.platforms or is_total or any(map(_is_convincing, rivals))
+    return found[0] if evidence.ids_repeat or not is_wide else None
 
 
 def _long(evidence: Evidence, rating: Column) -> Proposal:
@@ -69,7 +69,8 @@ def _long(evidence: Evidence, rating: Column) -> Proposal:
     others = _sets(evidence, proposal.verdicts, rating.at)
     proposal.rate("", [rating], "It is named as the rating, and each row holds one.")
     for found in others:
-        if not evidence.ids_repeat and _is_convincing(found):
+        rivals = found.is_about_fairness or not _has_design(evidence, proposal)
+        if rivals and not evidence.ids_repeat and _is_convincing(found):
             proposal.leave(found.columns, "These look like ratings too, a column each.", sure=False)
         elif found.measure and len(found.columns) == 1 and found.scale in (sets.NUMBERS, "agree"):
             proposal.rate(
@@ -80,20 +81,20 @@ def _long(evidence: Evidence, rating: Column) -> Proposal:
 
 def _wide(evidence: Evidence) -> Proposal:
     proposal = Proposal(_plain(evidence, False))
-    found = _sets(evidence, proposal.verdicts)
-    for ranked in [s for s in found if all(sets.are_ranks(evidence.table, g) for g in s.grids)]:
-        said = ranked.columns[0].says("ranks")
-        if said or (len(found) > 1 and not ranked.measure):
-            proposal.leave(ranked.columns, "Each row uses each number once, so these are ranks.")
-            found.remove(ranked)
-    if not found:
+    _set_aside_ranks_and_totals(evidence, proposal)
+    if not (found := _sets(evidence, proposal.verdicts)):
+        _contest_headings([], evidence, proposal)
         return proposal
     lead, *others = found
     if len(lead.columns) == 1 and not _has_design(evidence, proposal):
         others = _pool_peers(lead, others)
     why, sure = _why_ratings(lead, others, evidence, proposal)
-    proposal.rate(lead.measure, lead.columns, why, sure)
-    _doubt_strays(lead, evidence, proposal)
+    odd = strays.strays(lead)
+    kept = [column for column in lead.columns if column not in odd or odd[column].role == "rating"]
+    proposal.rate(lead.measure, kept or lead.columns, why, sure and bool(kept))
+    proposal.verdicts |= {column.at: verdict for column, verdict in odd.items() if kept}
+    if lead.scale == sets.NUMBERS:
+        _contest_headings([lead], evidence, proposal)
     _add_measures(lead, others, proposal)
     for other in others:
         if rest := [column for column in other.columns if column.at not in proposal.verdicts]:
@@ -140,9 +141,17 @@ def _why_ratings(
     lead: RatingSet, others: list[RatingSet], evidence: Evidence, proposal: Proposal
 ) -> tuple[str, bool]:
     size = len(lead.columns)
-    if lead.is_about_fairness:
+    if lead.is_about_fairness and not (lead.is_weak and any(not s.is_weak for s in others)):
         return "It asks about fairness.", True
-    if any(not other.is_weak and (size == 1 or len(other.columns) > 1) for other in others):
+    if any(
+        not other.is_weak
+        and (
+            size == 1
+            or len(other.columns) > 1
+            or (other.is_asked and not lead.is_asked and lead.scale == sets.NUMBERS)
+        )
+        for other in others
+    ):
         return "It looks like a rating, but so do others, and none asks about fairness.", False
     if lead.is_asked:
         return f"It asks for a rating{f' of {lead.measure}' * bool(lead.measure)}.", True
@@ -151,47 +160,55 @@ def _why_ratings(
     is_slider = any(column.kind == "slider" for column in lead.columns)
     if len(lead.grids) == 1 < size and not lead.is_weak and not is_slider:
         return "It is one of a numbered set of questions, with small numbers for answers.", True
-    besides = [verdict.role for verdict in proposal.verdicts.values()]
-    is_all = len(besides) + size == len(evidence.columns) and set(besides) <= {
-        "participant",
-        "bookkeeping",
-    }
+    own = {at for at, v in proposal.verdicts.items() if v.role in ("participant", "bookkeeping")}
+    is_all = sum(c.at not in own and c.filled > 0 for c in evidence.columns) == size
     if is_all and not any(c.is_worded for c in lead.columns):
         return "It could be a rating, and the file holds nothing else.", not is_slider
     return "It could be a rating, but nothing says that it is one.", False
 
 
-def _doubt_strays(lead: RatingSet, evidence: Evidence, proposal: Proposal) -> None:
-    """Columns that only resemble their neighbours, or that have another role only by their name."""
-    columns = lead.columns
-    for grid in lead.grids if len(columns) > 1 else ():
-        if why := sets.odd_one_out(grid, [column for column in columns if column not in grid]):
-            proposal.verdicts |= {column.at: Verdict("rating", why, False) for column in grid}
-        for column in grid:
-            rest = [other for other in columns[:50] if other is not column]
-            is_row = len(grid) > 1 and (
-                column.question or headings.question_and_item(column.name)[1]
-            )
-            vouched = is_row or headings.measure_in(" ".join(column.words))
-            why = None if is_row else sets.odd_one_out([column], rest)
-            if why := why or (None if vouched else sets.unlike_a_rating(column, rest)):
-                proposal.verdicts[column.at] = Verdict("rating", why, False)
-    if lead.scale == sets.NUMBERS and not any(
-        c.question or c.is_worded or lead.measure for c in columns
-    ):
-        scale = {code for column in columns for code in column.codes}
-        for column in evidence.columns:
-            role = proposal.verdicts.get(column.at, Verdict("unused", "")).role
-            if role == "about the person" and len(scale) > 3 and set(column.codes) == scale:
-                why = "It is named like a trait, but has the same numbers as the ratings."
-                proposal.verdicts[column.at] = Verdict(role, why, len(lead.grids) == 1)
+def _set_aside_ranks_and_totals(evidence: Evidence, proposal: Proposal) -> None:
+    found = _sets(evidence, proposal.verdicts)
+    grids = [(grid, one.measure) for one in found for grid in one.grids]
+    for grid, measure in grids:
+        may_be = grid[0].says("ranks") or (len(found) > 1 and not measure)
+        if may_be and strays.are_ranks(evidence.table, grid):
+            proposal.leave(grid, "Each row uses each number once, so these are ranks.")
+    columns = [column for grid, _ in grids for column in grid if column.kind != "words"]
+    if totals := strays.totals(columns):
+        proposal.leave(totals, "It is named as a total, a recoding or a log of other columns.")
+
+
+def _contest_headings(leads: list[RatingSet], evidence: Evidence, proposal: Proposal) -> None:
+    """ "Education" or "status" with just the ratings' numbers may be a thing that was rated."""
+    claimed = [
+        column
+        for column in evidence.columns
+        if column.at in proposal.verdicts
+        and proposal.verdicts[column.at].role in ("about the person", "bookkeeping", "factor")
+        and column.heading.count(" ") < 2
+        and column.heading.count("_") < 2
+    ]
+    ratings = leads[0].columns if leads else claimed
+    alike = [column for column in claimed if strays.has_the_scale_of(column, ratings)]
+    if not leads:
+        alike *= len(alike) > 2
+    elif leads[0].measure:
+        alike = [c for c in alike if headings.measure_in(c.words[0]) == leads[0].measure]
+    elif len(leads[0].grids) == 1 < len(ratings) or any(column.is_worded for column in ratings):
+        alike = []
+    if alike:
+        why = "Its name suggests another role, but it has the same numbers as the ratings."
+        proposal.rate(name := leads[0].measure if leads else "", alike, why, sure=False)
+        proposal.measures[name or ONLY_MEASURE].sort()
 
 
 def _add_measures(lead: RatingSet, others: list[RatingSet], proposal: Proposal) -> None:
     why = "It rates the same things for another quality."
     if len(lead.columns) == 1:
         for other in others:
-            if other.measure not in ("", *proposal.measures) and len(other.columns) == 1:
+            is_new = other.measure not in ("", *proposal.measures) and not other.is_weak
+            if is_new and len(other.columns) == 1:
                 proposal.rate(other.measure, other.columns, why, lead.is_about_fairness)
         return
     free = [column for other in others if not other.is_weak for column in other.columns]
@@ -212,14 +229,17 @@ def _add_measures(lead: RatingSet, others: list[RatingSet], proposal: Proposal) 
 def _leave_out(
     columns: list[Column], found: RatingSet, lead: RatingSet, proposal: Proposal
 ) -> None:
-    if found.is_about_fairness:
+    if found.is_about_fairness and found.is_weak and len(columns) == len(lead.columns) == 1:
+        why = "It says fair or unfair, as a condition might."
+        proposal.verdicts[columns[0].at] = Verdict("factor", why, sure=False)
+    elif found.is_about_fairness:
         why = "It asks about fairness too, but on another scale than the ratings."
         proposal.leave(columns, why, sure=False)
     elif found.is_weak:
         if found.scale == sets.NUMBERS:
             proposal.leave(columns, "It has one or two answers, like a tick box or a page seen.")
     elif any(len(grid) > 1 for grid in found.grids) or (
-        len(columns) > 1 and found.scale != sets.NUMBERS
+        len(columns) > 1 and (found.scale != sets.NUMBERS or found.is_asked)
     ):
         proposal.leave(columns, "These look like ratings too, of something else.", sure=False)
     elif len(lead.columns) > 1:
@@ -228,7 +248,9 @@ def _leave_out(
             if found.scale != lead.scale:
                 proposal.leave([column], "It is on another scale than the ratings.")
             elif found.scale != sets.NUMBERS or (
-                len(lead.grids) > 1 and not column.is_worded and max(column.codes, default=0) == top
+                len(lead.grids) > 1
+                and (found.is_asked or not column.is_worded)
+                and max(column.codes, default=0) == top
             ):
                 why = "It is on the ratings' scale, but does not ask what they ask."
                 proposal.leave([column], why, sure=False)

@@ -14,6 +14,7 @@ from fairdash.ratings.table import Ratings
 from fairdash.ratings.tidying import tidy
 from fairdash.ratings.vocabulary import is_answer
 from fairdash.tables.loading import Hints, Source, load_table, read_file
+from fairdash.tables.sheets import DOUBTFUL
 from fairdash.tables.table import Table, joined
 from fairdash.tables.text import as_text
 
@@ -74,12 +75,13 @@ def hints(settings: ImportSettings) -> Hints:
         roles = find_roles(gathered(table), settings)
         lead = next(iter(roles.measures.values()), [])
         sure = settings.names_the_ratings or any(roles.verdicts[at].sure for at in lead)
-        given = [roles.columns[at] for at in lead if sure]
+        given = [roles.columns[at] for at in lead]
         # A codebook lists each answer once.
         is_list = (
             len(given) == 1 and given[0].once == given[0].filled > 2 and roles.participant is None
         )
-        return 0 if is_list else round(sum(column.filled for column in given) / share)
+        count = 0 if is_list else round(sum(column.filled for column in given) / share)
+        return count if sure else min(count, DOUBTFUL)
 
     def require_few(estimate: int) -> None:
         if estimate > 1.2 * MAX_RATINGS and not settings.rows:  # well past any error in it

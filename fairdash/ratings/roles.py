@@ -42,11 +42,14 @@ class Roles:
 def find_roles(table: Table, settings: ImportSettings, every_measure: bool = False) -> Roles:
     """Beside a column named "rating", others are measures only with `every_measure`."""
     told, columns = Told.by(table, settings), columns_of(table)
-    evidence = Evidence(table, columns, people.id_column(table, settings, told.chosen))
+    evidence = Evidence(table, columns, people.id_column(table, columns, settings, told.chosen))
     proposal, unclear = _propose(evidence, told), False
     if evidence.participant is None and settings.participant is None:
         hidden = people.likely_ids(columns, proposal, flat(told.measures) | set(told.chosen))
-        unclear = hidden is not None or (proposal.is_named and not told.measures)
+        unclear = hidden is not None or (
+            not told.measures
+            and (proposal.is_named or (proposal.is_long and not evidence.platforms))
+        )
         if hidden is not None:
             proposal = _propose(evidence := Evidence(table, columns, hidden), told)
             why = "Its values repeat evenly, as ids would."
@@ -54,6 +57,9 @@ def find_roles(table: Table, settings: ImportSettings, every_measure: bool = Fal
 
     most = 1 if proposal.is_named and not every_measure else None
     measures = told.settled(dict(list(proposal.measures.items())[:most]))
+    for name in settings.covariates or ():
+        if name not in measures:
+            table.position(name, "covariates")
     named: dict[int, Role] = told.listed | dict.fromkeys(flat(measures), "rating")
     if evidence.participant in named.keys() - told.chosen.keys() and not unclear:
         name = table.names[evidence.participant or 0]

@@ -5,12 +5,8 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
-import numpy as np
-
 from fairdash.ratings import headings
 from fairdash.ratings.columns import Column
-from fairdash.tables.table import Table
-from fairdash.tables.text import as_number
 
 NUMBERS, YES_OR_NO, UNKNOWN = "(numbers)", "(yes or no)", "(unknown words)"
 ENOUGH = 6  # answers, to say anything of a column's shape
@@ -39,9 +35,8 @@ class RatingSet:
     @property
     def is_weak(self) -> bool:
         """Yes or no, ticked or not, or words that are no known scale."""
-        if self.scale == NUMBERS:
-            given = {answer for column in self.columns for answer in column.counts}
-            return len(given) <= 2 and sum(column.filled for column in self.columns) >= ENOUGH
+        if self.scale == NUMBERS or len(self.columns) == 1:
+            return _is_two_valued(self.columns) or self.scale.startswith(UNKNOWN)
         return self.scale == YES_OR_NO or self.scale.startswith(UNKNOWN)
 
 
@@ -64,11 +59,15 @@ def rating_sets(columns: Sequence[Column]) -> list[RatingSet]:
         ):
             continue
         apart = None if measure else _apart(grid, stem, scale)
+        if measure and _is_two_valued(grid) and all(c.codes and max(c.codes) <= 2 for c in grid):
+            apart = YES_OR_NO  # "Have you been treated unfairly?" is not on the ratings' scale
         sets.setdefault((scale, measure, apart), RatingSet(scale, measure)).grids.append(grid)
 
     def likelihood(found: RatingSet) -> tuple[bool, bool, bool, bool, int]:
         size, worded = len(found.columns), found.scale != NUMBERS
-        return found.is_about_fairness, not found.is_weak, size > 1, found.is_asked or worded, size
+        # A lone "fair" or "unfair" is more often a condition than a rating.
+        leads = found.is_about_fairness and (size > 1 or not found.is_weak)
+        return leads, not found.is_weak, size > 1, found.is_asked or worded, size
 
     return sorted(sets.values(), key=likelihood, reverse=True)
 
@@ -102,48 +101,9 @@ def twins(lead: Sequence[Column], others: Iterable[Column]) -> dict[str, dict[Co
     }
 
 
-def odd_one_out(part: Sequence[Column], rest: Sequence[Column]) -> str | None:
-    """Why these columns seem not to be on the scale of the rest."""
-    own, others = (sum((Counter(c.codes) for c in side), Counter[int]()) for side in (part, rest))
-    if own.total() < ENOUGH or len(others) < 4 or min(others) > 1:
-        return None
-    low, high = min(others), max(others)
-    beyond = sum(count for code, count in own.items() if code > high)
-    if min(own) > high + 1 or (
-        min(own) <= 2 and max(own) > high + 1 and beyond >= max(3, own.total() / 6)
-    ):
-        return (
-            f"Its numbers run from {min(own)} to {max(own)}, and the others' from {low} to {high}."
-        )
-    return None
-
-
-def unlike_a_rating(column: Column, rest: Sequence[Column]) -> str | None:
-    """Why a column that nothing vouches for may be a check, a tick box or a code."""
-    spread = len({answer for other in rest for answer in other.counts})
-    if column.filled < ENOUGH or spread < 3:
-        return None
-    answer, most = next(iter(column.counts.items()))
-    if most == column.filled or (column.filled >= 10 and most >= 0.8 * column.filled):
-        return f"Nearly everyone answered “{answer}”, as they would a check."
-    top = max((code for other in rest for code in other.codes), default=0)
-    few = 2 + (column.filled >= 20 and top >= 5)
-    if column.codes and not column.subject and top >= 4 and max(column.codes) <= few:
-        return f"Its numbers stop at {max(column.codes)}, as the codes of a category might."
-    return None
-
-
-def are_ranks(table: Table, grid: Sequence[Column]) -> bool:
-    """Each row uses 1, 2, 3 and so on once each."""
-    if len(grid) < 3 or grid[0].kind != "codes" or len(table) < ENOUGH:
-        return False
-    cells = (table.columns[column.at][:500] for column in grid)
-    places = np.column_stack(
-        [np.array([as_number(v) or 0 for v in cell.categories])[cell.codes] for cell in cells]
-    )
-    places = np.sort(places[places.any(axis=1)], axis=1)
-    in_turn = (np.diff(places, axis=1, prepend=0) == 1) | (places == 0)
-    return bool(places.size and in_turn.all(axis=1).mean() >= 0.9)
+def _is_two_valued(columns: Sequence[Column]) -> bool:
+    given = {answer for column in columns for answer in column.counts}
+    return len(given) <= 2 and sum(column.filled for column in columns) >= ENOUGH
 
 
 def _scales(columns: Sequence[Column]) -> dict[int, str]:
@@ -193,15 +153,13 @@ def _stems(columns: Sequence[Column]) -> dict[int, str]:
 def _measure(grid: Sequence[Column], scale: str) -> str:
     """By the scale's words, then the question, then the name. One row does not speak for a grid."""
     first = grid[0]
+    by_words = [headings.measure_in(column.subject or scale.strip("()")) for column in grid]
+    if len(grid) == 1 and first.kind == "words" and first.is_worded and "?" not in first.heading:
+        return by_words[0]  # one of several statements to agree with
     question = headings.words(headings.question_and_item(first.heading)[0])
-    clues = [
-        *(column.subject or scale.strip("()") for column in grid),
-        question,
-        first.words[0] if first.question else "",
-    ]
-    if len(grid) == 1 and scale not in (NUMBERS, YES_OR_NO, "") and not first.question:
-        clues = clues[:1] if first.is_worded and "?" not in first.heading else clues  # a statement
-    return next(filter(None, map(headings.measure_in, clues)), "")
+    in_question = headings.measure_in if first.is_worded else headings.measure_in_name
+    in_name = headings.measure_in_name(first.words[0]) if first.question else ""
+    return next(filter(None, [*by_words, in_question(question), in_name]), "")
 
 
 def _apart(grid: Sequence[Column], stem: str, scale: str) -> object:

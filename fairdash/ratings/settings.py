@@ -123,6 +123,8 @@ class ImportSettings:
                 if name in known
                 else f"There is no setting {quoted([name])}. Choose from {quoted(known, 30)}."
             ) from error
+        if values.get("participant") is True:
+            raise InputError("The setting “participant” cannot be True: give a column, or False.")
         if [settings.rating, settings.items, settings.measures].count(None) < 2:
             raise InputError(
                 "Give one rating column, several items, or measures, but only one of these."

@@ -70,6 +70,9 @@ def tidy(table: Table, settings: ImportSettings) -> Imported:
     rated = np.logical_or.reduce([found.points.any(axis=1) for found in answers.values()])
     answers = {name: replace(found, points=found.points[rated]) for name, found in answers.items()}
     rows, notes = included[rated], list(table.notes)
+    for kind, reason in exclusions.REASONS.items():
+        if kind not in (settings.exclude or ()):
+            excludable[reason] = int(exclusions.marked(table, kind)[rows].sum())
     account = _account(table, settings, excludable, len(included), len(rows), notes)
     shared = _shared(table, roles, settings, rows, notes)
     used = [table.position(column, "bands") for column in settings.bands or {} if table.has(column)]

@@ -33,7 +33,9 @@ class Told:
             "check": settings.attention,
             "comment": settings.comments,
             "factor": settings.factors,
-            "covariate": [name for name in settings.covariates or () if name not in measures],
+            "covariate": [
+                c for c in settings.covariates or () if c not in measures and table.has(c)
+            ],
         }
         listed = {
             table.position(column, f"{role}s"): role

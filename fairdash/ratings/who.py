@@ -3,10 +3,12 @@
 import numpy as np
 import pandas as pd
 
+from fairdash.ratings import headings
 from fairdash.ratings.table import Ratings
 from fairdash.tables.text import as_number
 
 _MOST_ANSWERS = 12
+_AMOUNTS = ("age", "year of birth", "income", "experience")
 
 
 def who_took_part(ratings: Ratings) -> pd.DataFrame:
@@ -18,7 +20,8 @@ def who_took_part(ratings: Ratings) -> pd.DataFrame:
         counts = np.bincount(codes[codes >= 0], minlength=len(levels))
         answers = dict(zip(levels, counts.tolist(), strict=True))
         numbers = {level: n for level in levels if (n := as_number(level)) is not None}
-        if len(numbers) > _MOST_ANSWERS:
+        is_amount = headings.trait_in(headings.words(trait)) in _AMOUNTS  # and no country's code
+        if len(numbers) > _MOST_ANSWERS and is_amount:
             each = np.repeat(list(numbers.values()), [answers.pop(level) for level in numbers])
             summary = f"Median {np.median(each):g}, from {each.min():g} to {each.max():g}"
             answers = {summary: len(each), **answers}

@@ -4,6 +4,8 @@ from collections.abc import Callable, Sequence
 
 from fairdash.errors import InputError, quoted
 
+DOUBTFUL = 1  # the worth of a sheet that may or may not hold ratings
+
 
 class UnclearSheet(InputError):
     def __init__(self, cause: str, names: Sequence[str]) -> None:
@@ -30,6 +32,6 @@ def best_sheet(names: Sequence[str], worth: Callable[[str], int | None]) -> tupl
         return names[0], []
     tables = {name: count for name in names if (count := worth(name)) is not None}
     first, *others = [name for name in tables if tables[name]] or list(tables)[:1] or names[:1]
-    if any(tables[name] > tables[first] for name in others):
-        raise UnclearSheet(f"The sheets {quoted([first, *others])} each hold ratings.", names)
-    return first, others
+    if any(tables[name] >= 2 * tables[first] for name in others):
+        raise UnclearSheet(f"The sheets {quoted([first, *others])} may each hold ratings.", names)
+    return first, [name for name in others if tables[name] > DOUBTFUL]

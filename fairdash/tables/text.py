@@ -48,6 +48,17 @@ def as_number(text: str) -> float | None:
     return number if math.isfinite(number) else None
 
 
+def is_plain_number(text: str) -> bool:
+    """ "1,500" is not: its comma may mark thousands or decimals."""
+    return as_number(text) is not None and not re.fullmatch(r"-?[1-9]\d{0,2},\d{3}", text)
+
+
+def shortened(heading: str, longest: int = 80) -> str:
+    """In the middle, as a grid's headings differ at their ends."""
+    half = longest // 2
+    return heading if len(heading) <= longest else f"{heading[:half]}…{heading[1 - half :]}"
+
+
 def name_key(name: str) -> str:
     """A column's name for matching: "Participant ID" and "participant_id" are alike."""
     return "".join(filter(str.isalnum, name.casefold()))

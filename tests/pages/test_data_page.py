@@ -72,6 +72,7 @@ def test_two_blocks_and_an_empty_file_that_undoes_nothing():
     app = run(control(part(app, "Leave out"), "checkbox", "“Somewhat unfair” to Q5").check())
     assert "186 ratings from 62 participants" in text(app)
     assert control(app, "checkbox", "Previews").label.endswith("(4)") and "14 failed" in text(app)
+    assert "Unfinished responses were not excluded" not in text(app)  # the check took all six
     tables = {tuple(table.value.columns[:2]): table.value for table in app.dataframe}
     assert dict(tables["what", "rows"].values) == {
         "Read": 83,
@@ -119,7 +120,8 @@ def test_files_of_one_survey_join_until_they_are_accepted():
     assert ratings(app).levels("file") == ["wave-1", "wave-2"]
     assert len(ratings(press(app, "Remove wave\\-1"))) == 60
     app = case("wave-2.csv", press(case("wave-1.csv"), "Use these ratings"))
-    assert len(ratings(app)) == 60
+    assert (len(ratings(app)), len(ratings(app).scale)) == (60, 7)
+    assert control(app, "button", "Drop the settings of wave-1.csv")
     assert len(ratings(run(control(app, "checkbox", "Read wave-1").check()))) == 180
 
 
@@ -135,14 +137,16 @@ def test_doubts_come_first_and_a_role_settles_them():
     app = add_file(as_csv([["id", "q1", "q2", "q3"], *rows]))
     assert "Not sure of 1 column: “q3”. Check it" in text(app)
     assert (columns(app).index[0], *columns(app)["Sure"][:2]) == ("q3", "⚠ no", "yes")
-    app = set_role(app, [3], "check")
-    assert not app.warning and "24 ratings" in text(app)
+    assert "24 ratings" in text(app)
+    app = set_role(app, [3], "rating")
+    assert not app.warning and "36 ratings" in text(app)
 
 
 def test_an_unknown_order_is_asked_for():
     app = add_file(b"id,rating\n1,warm\n2,cold\n3,hot\n")
     assert "cannot be told" in app.warning[0].value and not can_accept(app)
-    run(control(app, "multiselect", "Scale").set_value(["cold", "warm", "hot"]))
+    control(app, "multiselect", "Scale").set_value(["cold", "warm", "hot"])
+    press(app, "Set the scale")
     assert list(ratings(app).frame["rating"]) == [2, 1, 3]
 
 
@@ -183,13 +187,36 @@ def test_banding_a_number():
     )
 
 
+def test_banding_another_measure_makes_it_a_factor():
+    app = run(control(case("qualtrics-loop-merge.csv"), "selectbox", "Number").set_value("clarity"))
+    run(control(app, "text_input", "Start a new band").set_value("5"))
+    assert ratings(app).levels("clarity band") == ["under 5", "5 or more"]
+
+
+def test_a_rating_on_another_scale_starts_its_own_measure():
+    rows = [
+        [at, ["Unfair", "Fair", "Neutral"][at % 3], ["Never", "Often", "Always"][at % 3]]
+        for at in range(9)
+    ]
+    app = add_file(as_csv([["id", "a", "b", "use"], *([*row[:2], *row[1:]] for row in rows)]))
+    assert ratings(set_role(app, [3], "rating")).measures == ["fairness", "use"]
+
+
+def test_a_factor_cannot_take_anothers_name():
+    app = run(control(case("two-blocks.csv"), "text_input", "Call it").set_value("condition"))
+    assert "Another factor is called" in text(app) and ratings(app).factors[0] == "scenario"
+
+
+def test_codes_out_of_order_are_named_by_their_place():
+    app = part(add_file(b"id,q1,q2\n1,1,6\n2,2,3\n3,4,4\n"), "Scale")
+    control(app, "multiselect", "Scale").set_value(["1", "6", "2", "3", "4"])
+    assert "Share rated 4 (code 3) or higher" in text(press(app, "Set the scale"))
+
+
 def test_one_switch_makes_ids_start_again():
     app = case("ids-restart.csv")
-    run(
-        control(app, "toggle", "The same 10 people are taken to be in more than one").set_value(
-            True
-        )
-    )
+    assert "The same 10 people are taken to be in more than one “condition”" in text(app)
+    run(control(app, "toggle", "has different people").set_value(True))
     assert "80 ratings from 20 participants" in text(app)
 
 
@@ -212,7 +239,7 @@ def test_recoding_and_reversing_a_column():
 def test_a_sheet_is_asked_for():
     rows = [["id", "rating"], [1, 1], [2, 2], [3, 3]]
     app = add_file(as_workbook(Pilot=rows[:2], Main=rows))
-    assert "each hold ratings" in text(app)
+    assert "may each hold ratings" in text(app)
     assert "3 ratings" in text(run(control(app, "selectbox", "Sheet").set_value("Main")))
 
 

@@ -48,11 +48,21 @@ def test_a_zip_is_read_through_and_several_tables_in_one_are_chosen_among(write)
     both = zipped(
         **{"pilot.csv": as_csv(ROWS[:3]), "main.csv": as_csv(ROWS), "readme.txt": "Hello"}
     )
-    with pytest.raises(InputError, match=r"“pilot.csv”, “main.csv” each hold ratings"):
+    with pytest.raises(InputError, match=r"“pilot.csv”, “main.csv” may each hold ratings"):
         read(write, both)
     assert read(write, both, sheet="main.csv") == [1, 4, 2, 5]
     with pytest.raises(InputError, match="holds no table"):
         read(write, zipped(**{"word/document.xml": "<a/>"}))
+
+
+def test_a_summary_sheet_is_not_preferred_to_doubtful_data(write):
+    data = [
+        ["id", "age", "bail", "loans"],
+        *([n, 20 + n, n % 5 + 1, n * 2 % 5 + 1] for n in range(20)),
+    ]
+    summary = [["scenario", "fair_1", "fair_2"], ["a", 3, 4], ["b", 5, 2]]
+    with pytest.raises(InputError, match="“Data”, “Summary” may each hold"):
+        read(write, as_workbook(Data=data, Summary=summary))
 
 
 def test_a_hidden_sheet_is_read_only_by_name(write):

@@ -106,6 +106,10 @@ def wide(**columns):
     return pd.DataFrame({"id": range(PEOPLE), **steps})
 
 
+def grid(question, **rows):
+    return {f"{question} [{item}]": answers for item, answers in rows.items()}
+
+
 FIVE, OTHER = [1, 2, 3, 4, 5], [2, 4, 1, 5, 3, 3]
 
 
@@ -121,6 +125,14 @@ FIVE, OTHER = [1, 2, 3, 4, 5], [2, 4, 1, 5, 3, 3]
         (wide(Q1_1=AGREE, Q1_2=AGREE[::-1], Q2_1=AGREE, Q2_2=AGREE[::-1]), "Q2_1"),
         (wide(record=FIVE, job=OTHER, age=FIVE[::-1]), "age"),
         (wide(fair_1=FIVE, fair_2=OTHER, rating=FIVE), "fair_1"),
+        (wide(fair_1=FIVE, fair_2=OTHER, fair_3=FIVE, fair_overall=OTHER), "fair_overall.*apart"),
+        (wide(fair_1=FIVE, fair_2=OTHER, treated_unfairly=[1, 2]), "treated_unfairly"),
+        (wide(offer=["fair", "unfair"], decider=["man", "AI"], likert=FIVE), "offer.*condition"),
+        (wide(price=FIVE, status=OTHER, history=FIVE[::-1]), "status"),
+        (
+            wide(**grid("How fair?", a=FIVE, b=OTHER, **{"Choose the last": [5] * 7 + [2]})),
+            "Choose",
+        ),
         (wide(town=["Ayr", "Rye"], pets=[0, 1, 2], floor=FIVE), "pets"),
     ],
 )
@@ -135,6 +147,27 @@ def test_what_could_go_either_way_is_asked_about(frame, doubted):
         (wide(q1=FIVE, q2=OTHER, score=[3, 6, 4, 9]), ["q1", "q2"]),
         (wide(fair_age=FIVE, fair_gender=OTHER, gender=[1, 2]), ["fair_age", "fair_gender"]),
         (wide(Age=LABELS, Location=LABELS[::-1], Race=LABELS), ["Age", "Location", "Race"]),
+        (
+            wide(fair_1=FIVE, fair_2=OTHER, fair_total=range(2, 11), fair_2_r=FIVE),
+            ["fair_1", "fair_2"],
+        ),
+        (
+            wide(fair_a=FIVE, fair_b=OTHER, fair_a_order=[1, 2], fair_b_order=[2, 1]),
+            ["fair_a", "fair_b"],
+        ),
+        (wide(bail_score=FIVE, loan_score=OTHER), ["bail_score", "loan_score"]),
+        (
+            wide(fair_age=FIVE, fair_sex=OTHER, fair_credit_score=FIVE),
+            ["fair_age", "fair_sex", "fair_credit_score"],
+        ),
+        (wide(pre=FIVE, post=OTHER), ["pre", "post"]),
+        (wide(cond_a=FIVE, cond_b=OTHER), ["cond_a", "cond_b"]),
+        (wide(judge=LABELS, panel=LABELS[::-1]), ["judge", "panel"]),
+        (wide(Email=AGREE, Language=AGREE[::-1], Grades=AGREE), ["Email", "Language", "Grades"]),
+        (
+            wide(**grid("How fair?", **{"Quality checks": FIVE, "Pay": OTHER})),
+            ["How fair? [Quality checks]", "How fair? [Pay]"],
+        ),
         (wide(low=[1, 2, 3, 4], high=[4, 5, 6, 7]), ["low", "high"]),
         (
             wide(fair_a=["Yes", "No"], fair_b=["No", "Yes", "Yes"], pet=["Yes", "No"]),
@@ -145,6 +178,34 @@ def test_what_could_go_either_way_is_asked_about(frame, doubted):
 )
 def test_ratings_are_found_among_their_look_alikes(frame, items):
     assert read_ratings(frame).levels("scenario") == items
+
+
+def test_a_panels_study_id_is_not_the_participant():
+    frame = wide(STUDY_ID=["5f"], PROLIFIC_PID=range(100, 200), q1=FIVE, q2=OTHER).drop(
+        columns="id"
+    )
+    assert read_ratings(frame).participants == PEOPLE
+    assert (
+        read_ratings(frame.drop(columns="PROLIFIC_PID"), items=["q1", "q2"]).participants == PEOPLE
+    )
+
+
+def test_a_code_that_is_off_the_scale_may_still_be_a_covariates_number():
+    frame = wide(q1=[*FIVE, 9], q2=OTHER, years=[9, 0, -99], pay=["1,500", "900"])
+    years = read_ratings(frame, items=["q1", "q2"], missing=[9, -99], covariates=["years"]).frame[
+        "years"
+    ]
+    assert (set(years.dropna()), years.isna().any()) == ({0, 9}, True)
+    with pytest.raises(InputError, match="“1,500”"):
+        read_ratings(frame, items=["q2"], covariates=["pay"])
+
+
+def test_measures_listed_side_by_side_are_of_the_same_things():
+    frame = wide(a=FIVE, b=OTHER, x=OTHER, y=FIVE)
+    ratings = read_ratings(
+        frame, measures={"fair": ["a", "b"], "trust": ["x", "y"]}, covariates=["trust"]
+    )
+    assert list(ratings.where(scenario="a").frame["trust"]) == list(frame["x"])
 
 
 def test_ids_under_an_unknown_name_are_asked_about():
@@ -196,7 +257,7 @@ def test_covariates_stay_numbers_through_a_filter_and_leave_the_model_alone():
     assert (
         fit_ordinal(ratings, ["item"]).log_likelihood == fit_ordinal(plain, ["item"]).log_likelihood
     )
-    with pytest.raises(InputError, match=r"“age” must hold numbers.*“old”"):
+    with pytest.raises(InputError, match=r"“age” must hold plain numbers.*“old”"):
         read_ratings(frame.assign(age="old"), covariates=["age"])
 
 

@@ -65,7 +65,10 @@ class Quantity:
     @property
     def _from_cut(self) -> str:
         label = self.ratings.scale[self.cut - 1]
-        label = label if label.lstrip("-").isdigit() else f"“{label}”"
+        if not label.lstrip("-").isdigit():
+            label = f"“{label}”"
+        elif label != str(self.cut + self.ratings.offset):  # codes out of order: 1, 6, 2, 3, 4
+            label = f"{self.cut} (code {label})"
         return label if self.cut == len(self.ratings.scale) else f"{label} or higher"
 
     def short(self, value: float) -> str:

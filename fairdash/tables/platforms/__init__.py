@@ -50,8 +50,8 @@ class Platform:
     marks: list[list[Headings]]  # an export has every heading of at least one list
     columns: dict[str, Headings]  # by role
     rows: dict[str, list[RowRule]]  # by what `exclude` calls them
-    # Regular expressions: `last_header_row`, `no_item`, `closing_row`, `answer_code`, and
-    # `answer_column`, whose groups are the item and the answer.
+    # Regular expressions: `last_header_row`, `no_item`, `closing_row`, `echo_row` (which repeats
+    # an answer), `answer_code`, and `answer_column`, whose groups are the item and the answer.
     patterns: dict[str, str] = field(default_factory=dict)
 
 

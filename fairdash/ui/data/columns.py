@@ -10,7 +10,7 @@ from fairdash.ratings import drafting, privacy
 from fairdash.ratings.columns import Column
 from fairdash.ratings.settings import ImportSettings
 from fairdash.ratings.verdicts import ROLES, Role
-from fairdash.tables.text import as_text
+from fairdash.tables.text import as_text, shortened
 from fairdash.ui.data import upload
 from fairdash.ui.data.draft import Draft
 from fairdash.wording.numbers import counted
@@ -73,7 +73,9 @@ def columns_view(draft: Draft) -> None:
 def choose_columns(draft: Draft, among: list[int], key: str) -> list[int]:
     def label(at: int) -> str:
         column = draft.roles.columns[at]
-        return f"{column.name} · {_brief(column.question, 70)}" if column.question else column.name
+        return (
+            f"{column.name} · {shortened(column.question, 70)}" if column.question else column.name
+        )
 
     return st.multiselect(
         "Columns",
@@ -91,8 +93,8 @@ def _table(draft: Draft) -> pd.DataFrame:
     table = pd.DataFrame(
         {
             "Sure": ["yes" if verdict.sure else "⚠ no" for verdict in roles.verdicts],
-            "Column": [_brief(column.name, 90) for column in roles.columns],
-            "Question": [_brief(column.question, 75) for column in roles.columns],
+            "Column": [shortened(column.name, 90) for column in roles.columns],
+            "Question": [shortened(column.question, 75) for column in roles.columns],
             "Typical answers": [
                 "(not shown)" if verdict.role in _HIDDEN else _typical(column)
                 for column, verdict in zip(roles.columns, roles.verdicts, strict=True)
@@ -109,12 +111,7 @@ def _typical(column: Column) -> str:
     if privacy.is_platform_id(column):
         return "(not shown)"
     answers = (privacy.CONTACT.sub("[removed]", answer) for answer in list(column.counts)[:5])
-    return "; ".join(_brief(answer, 40) for answer in answers)
-
-
-def _brief(text: str, longest: int) -> str:
-    """A grid's headings differ at their ends."""
-    return text if len(text) <= longest else f"{text[: longest // 3]}…{text[-2 * longest // 3 :]}"
+    return "; ".join(shortened(answer, 40) for answer in answers)
 
 
 def _edited(draft: Draft, shown: pd.DataFrame, rows: dict[int, dict[str, Any]]) -> None:
@@ -140,7 +137,13 @@ def _several_at_once(draft: Draft) -> None:
         if role == "rating":
             names = list(draft.roles.measures)
             measure = (
-                st.selectbox("Measure", names, accept_new_options=True, placeholder="Such as trust")
+                st.selectbox(
+                    "Measure",
+                    names,
+                    None,
+                    accept_new_options=True,
+                    placeholder="Any on the same scale, or type a new one",
+                )
                 or ""
             )
 

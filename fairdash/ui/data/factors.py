@@ -5,6 +5,7 @@ from collections.abc import Mapping
 
 import streamlit as st
 
+from fairdash.errors import quoted
 from fairdash.escaping import for_markdown
 from fairdash.ratings import drafting
 from fairdash.ratings.settings import ImportSettings
@@ -19,21 +20,31 @@ _MOST_EDITED = 60
 
 def factors_view(draft: Draft) -> None:
     levels = draft.imported.levels if draft.imported else {}
-    names = draft.settings.names or {}
-    if levels:
+    if draft.imported and levels:
+        ratings = draft.imported.ratings
+        names = {factor: (draft.settings.names or {}).get(factor, factor) for factor in levels}
+        order = sorted(levels, key=lambda factor: names[factor] in ratings.traits)
+        factor: str = st.session_state.get("factor to edit", "")
+        factor = factor if factor in order else order[0]
         with st.container(horizontal=True):
-            factor = st.selectbox(
+            key = f"factor {hash(tuple(names.items()))}"  # a renaming makes it a new menu
+            factor = st.session_state["factor to edit"] = st.selectbox(
                 "Factor",
-                list(levels),
-                format_func=lambda name: f"{name[:80]} ({len(levels[name])})",
-                key="factor to edit",
+                order,
+                order.index(factor),
+                format_func=names.__getitem__,
+                key=key,
                 width=215,
             )
-            name = names.get(factor, factor)
-            rename = bound(
-                f"name {factor}", name, lambda new: draft.entry("names", factor, new or None)
+            typed = st.text_input(
+                "Call it", names[factor], width=215, key=f"name {factor} {names[factor]}"
             )
-            st.text_input("Call it", name, width=215, **rename)
+        if (new := as_text(typed) or factor) != names[factor]:
+            if new in names.values():
+                st.error(for_markdown(f"Another factor is called “{new}”. Rename that one first."))
+            else:
+                upload.edit(draft.entry("names", factor, new))
+                st.rerun()
         _levels(draft, factor, levels[factor])
     with st.container(horizontal=True, vertical_alignment="center"):
         if draft.settings.item_factors:
@@ -76,18 +87,20 @@ def _levels(draft: Draft, factor: str, levels: list[str]) -> None:
         return draft.entry("levels", factor, dict(order))
 
     named = {level: name for level, name in newest().items() if level in levels}
-    st.caption("Its levels. Give two the same name to merge them.")
+    st.caption("Its levels. Give two the same name to merge them. Clear a name to undo it.")
     with st.container(horizontal=True, gap="xsmall"):
         for level, name in named.items():
 
             def rename(new: str, level: str = level) -> ImportSettings:
                 return draft.entry("levels", factor, newest() | {level: as_text(new) or level})
 
+            help = _sources(draft, factor, level) if level[-1].isdigit() else None
             st.text_input(
                 for_markdown(f"Name for {level[:120]}"),
                 name,
                 placeholder=level,
-                label_visibility="collapsed",
+                label_visibility="collapsed" if name == level and not help else "visible",
+                help=help,
                 width=445 if max(map(len, levels)) > 26 else 215,
                 **bound(f"level {factor} {level}", name, rename),
             )
@@ -101,6 +114,13 @@ def _levels(draft: Draft, factor: str, levels: list[str]) -> None:
         wrap=True,
         width=445,
     )
+
+
+def _sources(draft: Draft, factor: str, level: str) -> str | None:
+    """What a numbered level stands for."""
+    of = (draft.settings.item_factors or {}).get(factor)
+    names = [name for name in of if of[name] == level] if isinstance(of, Mapping) else []
+    return for_markdown(f"From {quoted(names, 4)}.") if names else None
 
 
 def _one_level_for_several(
@@ -119,7 +139,8 @@ def _one_level_for_several(
             "Level", known, None, accept_new_options=True, placeholder="Pick one, or type"
         )
         chosen: dict[str | int, str] = {draft.table.names[at]: level or "" for at in ats}
-        edited = given | {factor: {**given.get(factor, {}), **chosen}}
+        rated = [draft.table.names[at] for at in draft.roles.answers]
+        edited = given | {factor: {**given.get(factor, dict.fromkeys(rated, "other")), **chosen}}
         st.button(
             "Set the level",
             disabled=not (ats and level and as_text(factor)),
@@ -147,6 +168,8 @@ def _bands(draft: Draft) -> None:
         if None in found or re.search(r"\d,\d", typed):
             st.error("Give numbers with a semicolon between them, and a point for decimals.")
         elif found != [*(draft.settings.bands or {}).get(name, ())]:
+            if name in roles.measures:  # the settings can then tell it from a column
+                upload.edit(drafting.with_scale(draft.table, roles, draft.edits, name))
             upload.edit(draft.entry("bands", name, found or None))
             st.rerun()
         if name in numbers:

@@ -32,7 +32,7 @@ def files_view() -> None:
     for message in st.session_state.pop("refused", []):
         st.error(for_markdown(message))
     held = upload.current()
-    if held.waiting and not held.waiting[0]:
+    if held.waiting and not held.waiting.columns:
         st.info("These are import settings. Add the export that they are for.")
     with st.container(horizontal=True, vertical_alignment="center"):
         for file in held.files:
@@ -44,6 +44,8 @@ def files_view() -> None:
         )
         if not held.files:
             review.template()
+    if len(held.files) > 1:
+        st.caption("The ticked files are read as one study, with the factor “file”.")
 
 
 def _listed(file: upload.File, can_choose: bool) -> None:

@@ -1,5 +1,7 @@
 """An upload, from its proposal to the moment that the reader accepts it."""
 
+from difflib import SequenceMatcher
+
 import streamlit as st
 
 from fairdash.catalogue import attempt, overview
@@ -11,7 +13,6 @@ from fairdash.ratings.design import varying_factors
 from fairdash.ratings.doubts import NoRatings
 from fairdash.ratings.reading import as_one
 from fairdash.ratings.settings import ImportSettings
-from fairdash.ratings.table import Ratings
 from fairdash.ratings.tidying import Imported
 from fairdash.tables.sheets import UnclearSheet
 from fairdash.tables.table import Table
@@ -96,7 +97,11 @@ def _correct(table: Table, absent: list[str | int], held: upload.Upload) -> None
 
             label = for_markdown(f"In place of {quoted([column])}")
             st.selectbox(
-                label, table.names, None, width=360, **bound(f"absent {column}", None, swap)
+                label,
+                _likeliest(table, column, held),
+                None,
+                width=360,
+                **bound(f"absent {column}", None, swap),
             )
             st.button(
                 "Do without it",
@@ -105,6 +110,18 @@ def _correct(table: Table, absent: list[str | int], held: upload.Upload) -> None
                 args=(swap(None),),
             )
     _start_again(held)
+
+
+def _likeliest(table: Table, column: str | int, held: upload.Upload) -> list[str]:
+    """First the columns that the settings do not name, and those named most like this one."""
+    named = held.edits.to_json()
+    return sorted(
+        table.names,
+        key=lambda name: (
+            f'"{name}"' in named,
+            -SequenceMatcher(None, name[:80], str(column)[:80]).ratio(),
+        ),
+    )
 
 
 def _verdict(draft: Draft, held: upload.Upload) -> None:
@@ -116,7 +133,8 @@ def _verdict(draft: Draft, held: upload.Upload) -> None:
     if isinstance(draft.problem, UnclearScale):
         st.warning(
             f"{for_markdown(draft.problem.cause)} Under **Scale**, below the table, pick the "
-            "answers from low to high, and put the rest under **Off the scale**.",
+            "answers from low to high, and put the rest under **Off the scale**. If a column has "
+            "a scale of its own, recode it there, or give it another measure or role in the table.",
             title="Which order is right?",
         )
     elif isinstance(draft.problem, NoRatings):
@@ -145,7 +163,7 @@ def _verdict(draft: Draft, held: upload.Upload) -> None:
                 )
         _start_again(held)
     if draft.imported:
-        st.caption(for_markdown(_design(draft.imported.ratings)))
+        st.caption(for_markdown(_design(draft.imported)))
     if doubts and not is_accepted:
         st.warning(
             for_markdown(f"Not sure of {counted(len(doubts), 'column')}: {quoted(doubts, 3)}.")
@@ -178,13 +196,21 @@ def _verdict(draft: Draft, held: upload.Upload) -> None:
             )
 
 
-def _design(ratings: Ratings) -> str:
-    scale = f"On {len(ratings.scale)} points, from “{ratings.scale[0]}” to “{ratings.scale[-1]}”"
+def _design(imported: Imported) -> str:
+    ratings, roles = imported.ratings, imported.roles
+    columns = [
+        roles.columns[at].name for at in roles.measures.get(ratings.measure) or roles.answers
+    ]
+    is_short = sum(map(len, ratings.scale)) <= 12
+    points = (
+        ", ".join(ratings.scale) if is_short else f"“{ratings.scale[0]}” to “{ratings.scale[-1]}”"
+    )
+    scale = f"From {quoted(columns, 1)}, on {len(ratings.scale)} points ({points})"
     design = [f for f in varying_factors(ratings) if f not in ratings.traits][:4]
     factors = [f"{factor} ({len(ratings.levels(factor)):,})" for factor in design]
     said = f"{scale}, by {listed(factors)}." if factors else f"{scale}."
     if ratings.measures:
-        others = ", ".join(ratings.measures[1:])
+        others = ", ".join(name for name in ratings.measures if name != ratings.measure)
         said += f" They are of {ratings.measure}. Also rated: {others}."
     return said
 
@@ -199,12 +225,13 @@ def _sheet(names: list[str], chosen: str | None) -> None:
 
 def _start_again(held: upload.Upload) -> None:
     if held.edits != upload.NO_EDITS:
+        source = held.used[0].settings_of
         st.button(
-            "Undo all changes",
+            for_markdown(f"Drop the settings of {source}") if source else "Undo all changes",
             type="tertiary",
             icon=":material/undo:",
             on_click=upload.edit,
-            args=(upload.NO_EDITS,),
+            args=(upload.NO_EDITS, ""),
         )
 
 

@@ -26,7 +26,7 @@ def rows_view(draft: Draft) -> None:
     for at in draft.roles.of("check"):
         _check(draft, draft.roles.columns[at])
     if draft.settings.attention and counts:
-        st.caption(f"Of the rest, {counts[exclusions.FAILED]:,} failed a check and are left out.")
+        st.caption(f"Of the rest, {counts[exclusions.FAILED]:,} failed a check or left it blank.")
     elif not draft.roles.of("check"):
         st.caption(
             "To leave out those who failed an attention check, give its column the role “check”."
@@ -50,11 +50,11 @@ def people_switches(draft: Draft) -> None:
     ):
         apart, name = settings.ids_within is not None, condition.name
         count = draft.imported.ratings.participants
-        said = f"The same {count:,} people are taken to be in more than one “{name}”. " * (
-            not apart
-        )
+        if not apart:
+            said = f"The same {count:,} people are taken to be in more than one “{name}”."
+            st.caption(for_markdown(said))
         st.toggle(
-            for_markdown(f"{said}Ids start again in each “{name}”"),
+            for_markdown(f"Each “{name}” has different people, whose ids start again"),
             apart,
             **bound("restart", apart, lambda on: changed(ids_within=name if on else None)),
         )

@@ -35,27 +35,26 @@ def scale_view(draft: Draft) -> None:
     answers = {answer for column in columns for answer in column.counts}
     options = sorted(answers, key=natural_key)[:_MOST_OPTIONS]
 
-    def pick(setting: str, label: str, detected: list[str], hint: str) -> None:
+    def pick(setting: str, label: str, detected: list[str], hint: str) -> list[str] | None:
         given = [str(value) for value in getattr(measures[name], setting) or ()]
-        st.multiselect(
+        picked = st.multiselect(
             label,
             list(dict.fromkeys([*given, *detected, *options])),
             given,
             placeholder=f"Found: {', '.join(detected)}" if detected else hint,
             accept_new_options=True,
             wrap=True,
-            **bound(
-                f"{setting} {name}",
-                given,
-                lambda new: _with_scale(draft, name, **{setting: new or None}),
-            ),
+            key=f"{setting} {hash((draft.files, name, *given))}",
         )
+        return picked or None
 
-    label = (
-        "Scale, low to high. To change it, pick the answers in order, and type any that nobody gave"
-    )
-    pick("scale", label, found.scale.labels if found else [], "Pick each answer in order")
-    pick("missing", "Off the scale", found.off_the_scale if found else [], "None")
+    with st.form("scale", border=False):  # half a scale would only bring an error
+        label = "Scale, low to high. Pick the answers in order, and type any that nobody gave"
+        scale = pick("scale", label, found.scale.labels if found else [], "Pick each in order")
+        missing = pick("missing", "Off the scale", found.off_the_scale if found else [], "None")
+        if st.form_submit_button("Set the scale"):
+            upload.edit(_with_scale(draft, name, scale=scale, missing=missing))
+            st.rerun()
     items = [column.name for column in columns]
     if len(items) > 1:
         turned = [item for item in items if item in (draft.settings.reverse or ())]

@@ -4,6 +4,7 @@ import secrets
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from typing import Any
 
 import streamlit as st
 
@@ -13,10 +14,19 @@ from fairdash.ratings.settings import ImportSettings
 from fairdash.tables.limits import require_file_size
 from fairdash.tables.loading import parse_table
 from fairdash.tables.sheets import UnclearSheet
-from fairdash.tables.table import Table
+from fairdash.tables.table import Table, distinct
 from fairdash.ui.shell import datasets, recovery
 
 NO_EDITS = ImportSettings()
+
+
+@dataclass(frozen=True)
+class Earlier:
+    """Edits that a later file may take over."""
+
+    edits: ImportSettings = NO_EDITS
+    settings_of: str = ""
+    columns: frozenset[str] = frozenset()  # that file must have most of these, if there are any
 
 
 @dataclass(frozen=True)
@@ -24,6 +34,7 @@ class File:
     name: str
     content: bytes
     edits: ImportSettings = NO_EDITS
+    settings_of: str = ""  # the file that the edits began as, or were accepted for
     is_used: bool = True
     id: str = field(default_factory=lambda: secrets.token_hex(4))
     _parsed: dict[tuple[object, object], Table] = field(default_factory=dict)
@@ -45,8 +56,7 @@ class File:
 class Upload:
     files: tuple[File, ...] = ()
     accepted: tuple[tuple[str, ...], str] = ((), "")  # the files and settings of the active ratings
-    # Edits that wait for their export: with its columns, or with none if they came as a file.
-    waiting: tuple[frozenset[str], ImportSettings] | None = None
+    waiting: Earlier | None = None
 
     @property
     def used(self) -> list[File]:
@@ -66,14 +76,15 @@ def add(named: Sequence[tuple[str, bytes]]) -> list[str]:
     """Gives a message for each file that is refused. Those change nothing."""
     upload, refused = current(), []
     new: list[File] = []
-    saved = upload.waiting[1] if upload.waiting and not upload.waiting[0] else None
+    saved = upload.waiting if upload.waiting and not upload.waiting.columns else None
     for name, content in sorted(named, key=lambda file: not _is_settings(file[0])):
         try:
             if _is_settings(name):
-                saved = ImportSettings.from_json(content)
+                saved = Earlier(ImportSettings.from_json(content), name)
                 continue
             require_file_size(len(content) + sum(len(f.content) for f in (*upload.files, *new)))
-            file = File(name, content, saved or NO_EDITS)
+            name = distinct([*(file.name for file in (*upload.files, *new)), name])[-1]
+            file = File(name, content, saved.edits if saved else NO_EDITS)
             with suppress(UnclearSheet):  # the page asks
                 _ = file.table
             new.append(file)
@@ -82,14 +93,15 @@ def add(named: Sequence[tuple[str, bytes]]) -> list[str]:
     if new:
         _store(_with_files(upload, new, saved))
     elif saved and upload.used:
-        edit(saved)
+        edit(saved.edits, saved.settings_of)
     elif saved:
-        _store(replace(upload, waiting=(frozenset(), saved)))
+        _store(replace(upload, waiting=saved))
     return refused
 
 
-def edit(edits: ImportSettings) -> None:
-    files = (replace(file, edits=edits) if file.is_used else file for file in current().files)
+def edit(edits: ImportSettings, settings_of: str | None = None) -> None:
+    change: dict[str, Any] = {} if settings_of is None else {"settings_of": settings_of}
+    files = (replace(f, edits=edits, **change) if f.is_used else f for f in current().files)
     _store(replace(current(), files=tuple(files)))
 
 
@@ -113,12 +125,11 @@ def remove(id: str) -> None:
             f.id for f in files[-1:]
         ]
         files = [replace(file, is_used=file.id in back) for file in files]
+    earlier = _earlier(upload, gone)
     if id in upload.accepted[0]:
         upload = replace(upload, accepted=((), ""))
         datasets.forget(datasets.UPLOAD)
-    waiting = (
-        (gone.columns, gone.edits) if gone.columns and gone.edits != NO_EDITS else upload.waiting
-    )
+    waiting = earlier if earlier.columns and earlier.edits != NO_EDITS else upload.waiting
     st.session_state.pop("reading", None)
     _store(replace(upload, files=tuple(files), waiting=waiting))
 
@@ -131,28 +142,33 @@ def _is_settings(name: str) -> bool:
     return name.casefold().endswith(".json")
 
 
-def _with_files(upload: Upload, new: list[File], saved: ImportSettings | None) -> Upload:
+def _earlier(upload: Upload, file: File) -> Earlier:
+    """An accepted file hands on all that was worked out for it, such as its scale."""
+    if file.id in upload.accepted[0]:
+        return Earlier(
+            ImportSettings.from_json(upload.accepted[1].encode()), file.name, file.columns
+        )
+    return Earlier(file.edits, file.settings_of, file.columns)
+
+
+def _with_files(upload: Upload, new: list[File], saved: Earlier | None) -> Upload:
     """Files join those of the same survey that are still being prepared, and else stand alone."""
 
     def is_alike(columns: frozenset[str]) -> bool:
         return 3 * len(columns & new[0].columns) >= 2 * len(columns | new[0].columns) > 0
 
-    earlier = [(f.columns, f.edits) for f in (*upload.used, *upload.files)] + [
-        upload.waiting or (frozenset(), NO_EDITS)
-    ]
-    edits = saved or next((edits for columns, edits in earlier if is_alike(columns)), NO_EDITS)
-    files = [
-        replace(file, edits=edits)
-        if file.is_used
-        and is_alike(file.columns)
-        and file.id not in upload.accepted[0]
-        and not saved
-        and file.name != new[0].name
-        else replace(file, is_used=False)
-        for file in upload.files
-    ]
-    files += [replace(file, edits=edits) for file in new]
-    return replace(upload, files=tuple(files), waiting=None)
+    def joins(file: File) -> bool:
+        is_settled = file.id in upload.accepted[0] or new[0].name.startswith(file.name)
+        return file.is_used and is_alike(file.columns) and not is_settled and not saved
+
+    earlier = [*(_earlier(upload, f) for f in (*upload.used, *upload.files)), upload.waiting]
+    start = saved or next((e for e in earlier if e and is_alike(e.columns)), Earlier())
+    files = [replace(file, is_used=joins(file)) for file in upload.files] + new
+    taken_over = (
+        replace(file, edits=start.edits, settings_of=start.settings_of) if file.is_used else file
+        for file in files
+    )
+    return replace(upload, files=tuple(taken_over), waiting=None)
 
 
 def _store(upload: Upload) -> None:
