@@ -129,5 +129,6 @@ def renamed(column: pd.Categorical, levels: Mapping[object, object]) -> pd.Categ
 
 def in_use(column: pd.Categorical) -> pd.Categorical:
     """Without the levels that no rating has."""
-    used = np.bincount(column.codes + np.int32(1), minlength=len(column.categories) + 1)[1:] > 0
-    return column if used.all() else column.remove_unused_categories()
+    used = np.zeros(len(column.categories) + 1, dtype=bool)
+    used[column.codes] = True  # a blank marks the spare one at the end
+    return column if used[:-1].all() else column.remove_unused_categories()

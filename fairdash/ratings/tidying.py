@@ -299,7 +299,10 @@ def _repeats(frame: pd.DataFrame) -> int:
     shape = [len(frame[name].cat.categories) + 1 for name in frame]  # one more for a blank
     if len(shape) > 30 or prod(shape) >= 2**62:
         return int(frame.duplicated().sum())
-    keys = np.ravel_multi_index([frame[name].cat.codes for name in frame], shape, mode="wrap")
+    keys = np.zeros(len(frame), dtype=np.int64)
+    for name, size in zip(frame, shape, strict=True):
+        keys *= size
+        keys += frame[name].cat.codes.to_numpy()
     return int((np.diff(np.sort(keys)) == 0).sum())
 
 

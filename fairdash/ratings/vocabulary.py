@@ -9,7 +9,6 @@ import tomllib
 import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
-from difflib import get_close_matches
 from itertools import chain
 from pathlib import Path
 
@@ -84,11 +83,11 @@ def respelled(labels: Sequence[str]) -> dict[str, str]:
         negated = any(prefix + word in words for prefix in _NEGATING)
         if len(word) < 4 or word in _VOCABULARY or word in repeated or negated:
             return word
-        for near in get_close_matches(word, _VOCABULARY + repeated, cutoff=0.75):
-            # "unimportant" is near "important", but is no slip.
-            if near[0] == word[0] and abs(len(near) - len(word)) < 2 and _one_slip(word, near):
-                return near
-        return word
+        # "unimportant" is near "important", but is no slip.
+        alike = (
+            w for w in _VOCABULARY + repeated if w[0] == word[0] and abs(len(w) - len(word)) < 2
+        )
+        return next((near for near in alike if len(near) > 3 and _one_slip(word, near)), word)
 
     return {label: " ".join(map(corrected, plain(label).split())) for label in labels}
 

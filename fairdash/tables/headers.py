@@ -61,10 +61,12 @@ def find_table(name: str, grid: list[pd.Categorical], is_answer: Callable[[str],
         "Empty rows": int((filled[: rows[-1]] == 0).sum()),
         "Closing rows, such as totals": footers,
     }
+    # A slice copies nothing.
+    kept = slice(body[0], body[-1] + 1) if body[-1] - body[0] < len(body) else body
     return Table(
         name,
         column_names(names),
-        [column[body] for column in grid],
+        [column[kept] for column in grid],
         body + 1,
         descriptions=dict(enumerate(descriptions)),
         skipped={kind: count for kind, count in skipped.items() if count},

@@ -100,11 +100,9 @@ def as_levels(column: pd.Categorical) -> tuple[pd.Categorical, list[str]]:
         if len(levels) > 1000
         else sorted(range(len(levels)), key=lambda at: natural_key(levels[at]))
     )
-    codes = np.zeros(len(counts), dtype=np.intp)
+    codes = np.zeros(len(counts), dtype=column.codes.dtype)
     codes[commonest_first] = np.argsort(order)[group]
-    return categorical(codes[column.codes], levels.take(order).tolist()), labels.delete(
-        usual
-    ).tolist()
+    return categorical(codes[column.codes], levels.take(order)), labels.delete(usual).tolist()
 
 
 def look_alikes(levels: Iterable[str]) -> list[str]:
@@ -118,6 +116,6 @@ def look_alikes(levels: Iterable[str]) -> list[str]:
 
 def categorical(codes: NDArray[np.integer], labels: Iterable[str]) -> pd.Categorical:
     column: pd.Categorical = pd.Categorical.from_codes(
-        codes, pd.Index(list[object](labels), dtype="str")
+        codes, pd.Index(labels if isinstance(labels, pd.Index) else [*labels], dtype="str")
     )
     return column
