@@ -106,13 +106,14 @@ def covariate_column(
     return values
 
 
-def banded(values: NDArray[np.float64], cuts: Sequence[float]) -> pd.Categorical:
-    """Each cut is the lowest number of a band."""
+def banded(values: NDArray[np.float64], cuts: Sequence[float], of: str = "") -> pd.Categorical:
+    """Each cut is the lowest number of a band. `of` names the number in each level."""
     if not (edges := [as_text(float(cut)) for cut in sorted(set(cuts))]):
         raise InputError("Give at least one number to band at, such as 30.")
     inner = (f"{low} to under {high}" for low, high in pairwise(edges))
     codes = np.where(np.isnan(values), -1, np.searchsorted(sorted(set(cuts)), values, "right"))
-    return categorical(codes, [f"under {edges[0]}", *inner, f"{edges[-1]} or more"])
+    bands = [f"under {edges[0]}", *inner, f"{edges[-1]} or more"]
+    return categorical(codes, (f"{of} {band}".strip() for band in bands))
 
 
 def renamed(column: pd.Categorical, levels: Mapping[object, object]) -> pd.Categorical:

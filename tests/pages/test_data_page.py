@@ -190,7 +190,7 @@ def test_banding_a_number():
 def test_banding_another_measure_makes_it_a_factor():
     app = run(control(case("qualtrics-loop-merge.csv"), "selectbox", "Number").set_value("clarity"))
     run(control(app, "text_input", "Start a new band").set_value("5"))
-    assert ratings(app).levels("clarity band") == ["under 5", "5 or more"]
+    assert ratings(app).levels("clarity band") == ["clarity under 5", "clarity 5 or more"]
 
 
 def test_a_rating_on_another_scale_starts_its_own_measure():

@@ -22,7 +22,7 @@ def test_a_role_changed_in_the_table_and_a_measure_switched(visit, server):
     main = page.get_by_test_id("stMain")
     add_file(page, "loop.csv", (CASES / "qualtrics-loop-merge.csv").read_bytes())
     for row, left in ((0, "40 ratings"), (3, "rating 4")):  # rows stay in place after an edit
-        open_cell(page, row, 600)
+        open_cell(page, row, 240)
         page.get_by_role("option", name="unused").click()
         expect(main).to_contain_text(left)
         settle(page)

@@ -293,7 +293,7 @@ def test_each_measure_keeps_its_scale_and_is_a_covariate_of_the_other():
     ]
     bail = ratings.where(scenario="fair_bail").frame
     np.testing.assert_array_equal(bail["trust"], frame["trust_bail"].astype(float))
-    assert list(bail["trust band"][:2]) == ["under 5", "5 or more"]
+    assert list(bail["trust band"][:2]) == ["trust under 5", "trust 5 or more"]
     with pytest.raises(InputError, match="no measure “joy”"):
         ratings.measuring("joy")
 

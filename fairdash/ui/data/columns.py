@@ -1,6 +1,7 @@
 """The table of columns, each with its role and the reason."""
 
 from collections import Counter
+from textwrap import shorten
 from typing import Any
 
 import pandas as pd
@@ -45,10 +46,12 @@ def columns_view(draft: Draft) -> None:
         key=key,
         on_change=lambda: _edited(draft, shown, state[key]["edited_rows"]),
         hide_index=True,
+        # A phone shows only the first three.
+        column_order=["Sure", "Column", "Role", *shown.columns.drop(["Sure", "Column", "Role"])],
         disabled=[name for name in shown if name not in ("Role", "Measure")],
         column_config={
             "Sure": text(width=54),
-            "Column": text(width=130 if "Question" in shown else 340),
+            "Column": text(width=130 if shown["Column"].str.len().max() < 36 else 260),
             "Question": text(width=210),
             "Typical answers": text(width=150),
             "Role": st.column_config.SelectboxColumn(options=ROLES, required=True, width=125),
@@ -111,7 +114,7 @@ def _typical(column: Column) -> str:
     if privacy.is_platform_id(column):
         return "(not shown)"
     answers = (privacy.CONTACT.sub("[removed]", answer) for answer in list(column.counts)[:5])
-    return "; ".join(shortened(answer, 40) for answer in answers)
+    return shorten("; ".join(shortened(answer, 40) for answer in answers), 52, placeholder=" …")
 
 
 def _edited(draft: Draft, shown: pd.DataFrame, rows: dict[int, dict[str, Any]]) -> None:
