@@ -62,7 +62,7 @@ function createChart(root) {
     if (!data) return;
     if (!window.Plotly) loadPlotly(data.library).then(schedule, () => Object.assign(waiting, { textContent: NO_LIBRARY, role: "alert" }));
     else if (top < innerHeight && bottom > 0) draw();
-    else timer = setTimeout(() => (window.requestIdleCallback ?? setTimeout)(draw), 300);
+    else timer = setTimeout(() => (window.requestIdleCallback ?? setTimeout)(draw, { timeout: 2000 }), 300); // idle may never come
   }
 
   function look() {
