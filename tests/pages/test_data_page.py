@@ -121,7 +121,7 @@ def test_files_of_one_survey_join_until_they_are_accepted():
     assert len(ratings(press(app, "Remove wave\\-1"))) == 60
     app = case("wave-2.csv", press(case("wave-1.csv"), "Use these ratings"))
     assert (len(ratings(app)), len(ratings(app).scale)) == (60, 7)
-    assert control(app, "button", "Drop the settings of wave-1.csv")
+    assert "Read with the settings of wave-1.csv" in text(app)
     assert len(ratings(run(control(app, "checkbox", "Read wave-1").check()))) == 180
 
 

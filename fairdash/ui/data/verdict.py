@@ -61,6 +61,8 @@ def verdict_view(draft: Draft, held: upload.Upload) -> None:
         start_again(held)
     if draft.imported:
         st.caption(for_markdown(_design(draft.imported)))
+    if (source := held.used[0].settings_of) and not is_accepted:
+        st.info(for_markdown(f"Read with the settings of {source}, including its scale."))
     if doubts and not is_accepted:
         st.warning(
             for_markdown(f"Not sure of {counted(len(doubts), 'column')}: {quoted(doubts, 3)}.")
