@@ -160,6 +160,7 @@ def test_what_could_go_either_way_is_asked_about(frame, doubted):
             wide(fair_age=FIVE, fair_sex=OTHER, fair_credit_score=FIVE),
             ["fair_age", "fair_sex", "fair_credit_score"],
         ),
+        (wide(fair_a=FIVE, fair_b=OTHER, **{"fair > 2 (FILTER)": [0, 1]}), ["fair_a", "fair_b"]),
         (wide(pre=FIVE, post=OTHER), ["pre", "post"]),
         (wide(cond_a=FIVE, cond_b=OTHER), ["cond_a", "cond_b"]),
         (wide(judge=LABELS, panel=LABELS[::-1]), ["judge", "panel"]),
