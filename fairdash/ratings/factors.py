@@ -76,9 +76,8 @@ def covariate_column(
         table.columns[at][rows],
     )
     # A 9 that is off the ratings' scale may well be someone's age.
-    codes = [
-        text for text in map(as_text, missing) if means_no_answer(as_number(text) or -(text != "0"))
-    ]
+    listed = {text: as_number(text) for text in map(as_text, missing)}
+    codes = [text for text, number in listed.items() if number is None or means_no_answer(number)]
     off = {text.casefold() for text in (*codes, *book.missing)} | BLANKS
     numbers = {
         cell: book.codes.get(cell, as_number(cell) if is_plain_number(cell) else None)

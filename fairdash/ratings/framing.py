@@ -31,6 +31,7 @@ class Shared:
 
     people: pd.Categorical
     items: ItemLevels
+    restart: str | None  # a condition in each of whose levels the ids may start again
     factors: dict[str, pd.Categorical] = field(default_factory=dict)
     covariates: dict[str, NDArray[np.float64]] = field(default_factory=dict)
     traits: set[str] = field(default_factory=set)
@@ -47,7 +48,7 @@ def shared_columns(
             f"The same {len(who.categories):,} people were taken to be in more than one "
             f"“{condition.name}”. If ids start again in each, say so (ids_within)."
         )
-    shared = Shared(who, item_levels(table, roles, settings))
+    shared = Shared(who, item_levels(table, roles, settings), condition.name if condition else None)
     off = [*(settings.missing or ())]
     bands = {
         table.position(c, "bands"): cuts

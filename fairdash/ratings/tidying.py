@@ -34,6 +34,7 @@ class Imported:
     ats: NDArray[np.intp]  # and its column
     levels: dict[str, list[str]]  # each factor's, before the settings rename either
     column_notes: list[str]  # those of the notes that name columns left out
+    restart: str | None  # a condition in each of whose levels the ids may start again
 
     @property
     def cautions(self) -> list[str]:
@@ -104,6 +105,7 @@ def tidy(table: Table, settings: ImportSettings) -> Imported:
         ats,
         levels,
         column_notes,
+        shared.restart,
     )
 
 

@@ -3,11 +3,10 @@
 import streamlit as st
 
 from fairdash.escaping import for_markdown
-from fairdash.ratings import exclusions, people
+from fairdash.ratings import exclusions
 from fairdash.ratings.columns import Column
 from fairdash.ratings.evidence import asked_answer
 from fairdash.ratings.settings import ImportSettings
-from fairdash.ratings.verdicts import GROUPING
 from fairdash.ui.data.draft import Draft, bound, changed
 
 _MOST_KINDS = 50
@@ -42,13 +41,8 @@ def people_switches(draft: Draft) -> None:
         same = bool(settings.same_people)
         label = "An id in several files is the same person"
         st.toggle(label, same, **bound("same", same, lambda on: changed(same_people=on)))
-    factors = [roles.columns[at] for role in GROUPING for at in roles.of(role)]
-    if draft.imported and (
-        condition := people.may_restart(
-            draft.imported.table, roles.columns[roles.participant], factors
-        )
-    ):
-        apart, name = settings.ids_within is not None, condition.name
+    if draft.imported and (name := draft.imported.restart):
+        apart = settings.ids_within is not None
         count = draft.imported.ratings.participants
         if not apart:
             said = f"The same {count:,} people are taken to be in more than one “{name}”."
@@ -93,15 +87,10 @@ def _kinds_of_row(draft: Draft) -> None:
         for c, values in (draft.settings.rows or {}).items()
     }
     few = [
-        name
-        for at, name in enumerate(table.names)
+        table.names[at]
+        for at, verdict in enumerate(draft.roles.verdicts)
         if 1 < len(table.columns[at].categories) <= _MOST_KINDS
-    ]
-    few = [
-        name
-        for name in few
-        if draft.roles.verdicts[table.names.index(name)].role
-        not in ("personal", "participant", "comment")
+        and verdict.role not in ("personal", "participant", "comment")
     ]
     options = list(dict.fromkeys([*kept, *few]))
     name = st.selectbox(
