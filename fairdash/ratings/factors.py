@@ -21,6 +21,7 @@ from fairdash.tables.text import (
     categorical,
     is_plain_number,
     look_alikes,
+    natural_key,
     relabel,
 )
 
@@ -40,7 +41,7 @@ def factor_column(
         column = column.remove_categories(gone)
     if book.codes:
         declared = {book.shared.get(cell, cell): code for cell, code in book.codes.items()}
-        order = sorted(column.categories, key=lambda v: declared.get(v, as_number(v) or np.inf))
+        order = sorted(column.categories, key=lambda v: declared.get(v, natural_key(v)[0]))
         column = column.reorder_categories(order)
     if merged:
         notes.append(f"In “{name}”, {quoted(merged)} joined another letter case.")

@@ -155,6 +155,14 @@ def test_spss_with_a_date_outside_the_calendar(write, tmp_path):
     ]
 
 
+def test_an_unlabelled_zero_keeps_its_place_among_labelled_levels(write, tmp_path):
+    labels = {"dose": {1: "some", 2: "much"}}
+    content = as_labelled(
+        "sav", FRAME.assign(dose=[2, 0, 1, 0]), tmp_path, variable_value_labels=labels
+    )
+    assert read_ratings(write(content)).levels("dose") == ["0", "some", "much"]
+
+
 def test_line_breaks_in_comments_are_no_rows(write, monkeypatch):
     monkeypatch.setattr(limits, "MAX_CELLS", 30)
     rows = [[*ROWS[0], "comment"], *([*row, 'a "b"\n' * 20] for row in ROWS[1:])]

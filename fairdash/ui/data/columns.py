@@ -51,7 +51,7 @@ def columns_view(draft: Draft) -> None:
         disabled=[name for name in shown if name not in ("Role", "Measure")],
         column_config={
             "Sure": text(width=54),
-            "Column": text(width=130 if shown["Column"].str.len().max() < 36 else 260),
+            "Column": text(width=130 if shown["Column"].str.len().max() < 36 else 175),
             "Question": text(width=210),
             "Typical answers": text(width=150),
             "Role": st.column_config.SelectboxColumn(options=ROLES, required=True, width=125),
