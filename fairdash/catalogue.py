@@ -1,8 +1,10 @@
 """Every kind of analysis, by its page; and the set that the command and the report run."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 from fairdash.analyses.analysis import Analysis, Result
+from fairdash.analyses.model import EVERY_CELL, SUPPORTED, Choice
 from fairdash.analyses.shares.difference import Difference
 from fairdash.analyses.shares.distribution import Distribution
 from fairdash.analyses.shares.heatmap import default_layout
@@ -10,6 +12,7 @@ from fairdash.analyses.wilcoxon import Wilcoxon
 from fairdash.errors import InputError
 from fairdash.ratings.design import leading_factors, usable_factors
 from fairdash.ratings.table import Ratings
+from fairdash.stats.choosing import DESIGN
 from fairdash.stats.ordinal import require_alpha
 from fairdash.stats.summaries import default_cut
 from fairdash.studies.analyses.check import Check
@@ -23,27 +26,51 @@ KINDS: dict[str, list[type[Analysis]]] = {
 }
 
 
+@dataclass(frozen=True)
+class Asked:
+    """What the command and the report may be told to analyse."""
+
+    factors: Sequence[str] | None = None
+    by: str | None = None
+    alpha: float = 0.05
+    covariates: Sequence[str] = ()
+    random: Sequence[str] | None = None
+
+    @classmethod
+    def as_on_the_page(cls, ratings: Ratings) -> "Asked":
+        return cls(random=[DESIGN] if next(iter(PaperModel.models(ratings))) == DESIGN else None)
+
+
 def overview(ratings: Ratings, factors: Sequence[str] | None) -> list[Analysis]:
     factors = factors or leading_factors(ratings, usable_factors(ratings))
     layout = default_layout(ratings, factors)
     return [PaperHeatmap(**vars(layout)), Distribution(bars=factors[0], cut=default_cut(ratings))]
 
 
-def standard_tests(
-    ratings: Ratings, factors: Sequence[str] | None, by: str | None, alpha: float
-) -> tuple[list[Analysis], str | None]:
+def standard_tests(ratings: Ratings, asked: Asked) -> tuple[list[Analysis], str | None]:
     """The model and each factor's Wilcoxon tests; and the factor to repeat them all by.
 
-    Without `factors`, the model is the one that the Comparisons page opens on.
+    Without factors, the model has those that the Comparisons page opens on.
     """
+    factors, by = asked.factors, asked.by
     if not factors:
         usual, usual_by = PaperModel.usual(ratings)
         by = by or usual_by
-        factors = [factor for factor in usual if factor != by] or usual
-    require_alpha(alpha)
+        factors = [factor for factor in usual if factor not in (by, *asked.covariates)] or usual
+    require_alpha(asked.alpha)
     ratings.require(factors)
-    tests = [Wilcoxon(factor=factor, alpha=alpha) for factor in factors]
-    return [PaperModel(factors=factors, alpha=alpha), *tests], by
+    kind: Choice = "plain" if asked.random is None else "own"
+    kind = DESIGN if [*(asked.random or ())] == [DESIGN] else kind
+    model = PaperModel(
+        factors=factors,
+        alpha=asked.alpha,
+        covariates=asked.covariates,
+        model=kind,
+        random=asked.random or () if kind == "own" else (),
+        of=EVERY_CELL if kind == "plain" else SUPPORTED,
+    )
+    model.spec(ratings).usable(ratings)  # a mistyped name is refused once, not in each stratum
+    return [model, *(Wilcoxon(factor=factor, alpha=asked.alpha) for factor in factors)], by
 
 
 def attempt(analysis: Analysis, ratings: Ratings) -> Result:

@@ -8,7 +8,7 @@ from textwrap import shorten
 from typing import Literal
 
 Kind = Literal["Published", "Simulated", "Observed", "Computed"]
-SCOPE = ("filter", "set_aside", "measure", "cut", "cell", "alpha")
+SCOPE = ("filter", "set_aside", "measure", "model", "cut", "cell", "alpha")
 
 
 @dataclass(frozen=True)

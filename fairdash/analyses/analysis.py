@@ -27,10 +27,21 @@ class Detail:
 
     label: str
     make: Callable[[], Chart | Listing]
+    choices: Mapping[str, "Detail"] = field(default_factory=dict)  # what may be shown in its place
+    _made: list[Chart | Listing] = field(default_factory=list, init=False, repr=False)
 
-    @cached_property
+    @classmethod
+    def among(cls, choices: Mapping[str, "Detail"]) -> "Detail | None":
+        """The first, with the rest on offer."""
+        first = next(iter(choices.values()), None)
+        return cls(first.label, lambda: first.content, choices) if first else None
+
+    @property
     def content(self) -> Chart | Listing:
-        return self.make()
+        # Before Python 3.12, `cached_property` would make every reader wait for one long check.
+        if not self._made:
+            self._made.append(self.make())
+        return self._made[0]
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,6 +69,7 @@ class Result:
     methods: str = ""
     scripts: Scripts | None = None
     data: Callable[[], dict[str, Any]] = dict  # for JSON
+    reason: str = ""  # why it was analysed this way
 
     @cached_property
     def chart(self) -> Chart | None:
@@ -72,6 +84,7 @@ class Analysis(BaseModel):
     label: ClassVar[str]
     explanation: ClassVar[str | None] = None
     takes_filters: ClassVar[bool] = True
+    folds_away: ClassVar[bool] = False  # on a page, all but the headline and the chart
 
     where: Mapping[str, Sequence[str]] = {}
 
@@ -98,7 +111,8 @@ class Analysis(BaseModel):
             value = (
                 NONE if value is None else str(value).lower() if isinstance(value, bool) else value
             )
-            settings[key] = list(map(str, value if isinstance(value, list | tuple) else [value]))
+            values = value if isinstance(value, list | tuple) else [value]
+            settings[key] = list(map(str, values))
         return {"view": [self.view], **settings}
 
 

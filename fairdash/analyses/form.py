@@ -41,9 +41,27 @@ class Form:
         return default_option(options, default)
 
     def several(
-        self, label: str, key: str, options: Sequence[str], default: Sequence[str], most: int
+        self,
+        label: str,
+        key: str,
+        options: Sequence[str],
+        default: Sequence[str],
+        most: int,
+        help: str | None = None,
     ) -> list[str]:
         return list(default)
+
+    def ticks(
+        self, label: str, key: str, options: Mapping[str, str], default: Sequence[str]
+    ) -> list[str]:
+        """`several`, for options whose labels are sentences."""
+        return list(default)
+
+    def amount(
+        self, label: str, key: str, highest: int, *, menu: str = "", help: str | None = None
+    ) -> float:
+        """From 0, which is the default."""
+        return 0.0
 
     def switch(self, label: str, key: str) -> bool:
         return False
@@ -81,10 +99,10 @@ class Form:
 
     def levels(self, factor: str) -> list[str]:
         """Those that the filters leave; or where they leave none, all of them."""
-        return self._filtered.levels(factor) or self.ratings.levels(factor)
+        return self.filtered.levels(factor) or self.ratings.levels(factor)
 
     @cached_property
-    def _filtered(self) -> Ratings:
+    def filtered(self) -> Ratings:
         try:
             return self.ratings.where(**self.filters)
         except InputError:  # running the analysis will say so

@@ -47,10 +47,15 @@ def scripts(
     factors: Sequence[str],
     python: str,
     r: Sequence[str | Path],
+    *,
+    more_factors: Sequence[str] = (),
+    numbers: Sequence[str] = (),
     **r_values: object,
 ) -> Scripts:
     """`python` turns `ratings` into `tables`. `r` names files, which follow start.R."""
-    levels = {factor: ratings.levels(factor) for factor in [*factors, *ratings.kept]}
+    levels = {factor: ratings.levels(factor) for factor in [*factors, *more_factors, *ratings.kept]}
+    numbers = [name for name in numbers if name not in levels]
+    also = f", covariates={numbers!r}" * bool(numbers)
     lowest = 1 + ratings.offset
     listed = "".join(f"    {factor!r}: {names!r},\n" for factor, names in levels.items())
     values = "".join(
@@ -64,7 +69,8 @@ def scripts(
 {heading}levels = {{
 {listed}}}
 scale = range({lowest}, {lowest + len(ratings.scale)})
-ratings = fairdash.read_ratings("{DATA_FILE}", scale=scale, factors=list(levels)).in_order(**levels)
+ratings = fairdash.read_ratings("{DATA_FILE}", scale=scale, factors=list(levels){also})
+ratings = ratings.in_order(**levels)
 {python}
 
 for name, table in tables.items():
@@ -76,10 +82,13 @@ for name, table in tables.items():
 
 def _in_r(value: object) -> str:
     """JSON's strings and numbers are R's too."""
+    if value is None:
+        return "NULL"
     if isinstance(value, Mapping):
         return f"setNames(list({', '.join(map(_in_r, value.values()))}), {_in_r(list(value))})"
     if isinstance(value, Iterable) and not isinstance(value, str):
-        return f"c({', '.join(map(_in_r, value))})"
+        listed = ", ".join(map(_in_r, value))
+        return f"c({listed})" if listed else "character()"
     return str(value).upper() if isinstance(value, bool) else json.dumps(value, ensure_ascii=False)
 
 

@@ -60,6 +60,7 @@ class Listing:
     note: str
     table: pd.DataFrame
     origin: Origin
+    verdict: str = ""  # its point, in a line
 
 
 def figure(traces: list[Spec], height: int, **layout: Any) -> Spec:

@@ -1,4 +1,4 @@
-"""Power against the number of participants."""
+"""Power against the size of a study. A curve's first column is that size, named by its unit."""
 
 import pandas as pd
 
@@ -14,15 +14,16 @@ def power_chart(
     curve: pd.DataFrame, goal: float, title: str, subtitle: str, origin: Origin
 ) -> Chart:
     """With columns low and high, the points get error bars."""
+    unit = str(curve.columns[0])
     line = {
         "type": "scatter",
         "mode": "lines",
-        "x": curve["participants"].tolist(),
+        "x": curve[unit].tolist(),
         "y": curve["power"].tolist(),
         "line": {"color": BLUE},
         "hoverinfo": "text",
         "hovertext": [
-            hover(counted(row["participants"], "participant"), percent(row["power"]))
+            hover(f"{row[unit]:,} {unit}", percent(row["power"]))
             for row in curve.to_dict("records")
         ],
     }
@@ -35,7 +36,7 @@ def power_chart(
     drawn = figure(
         [line],
         height=360,
-        xaxis={"title": axis_title("Participants in all"), "rangemode": "tozero"},
+        xaxis={"title": axis_title(f"{unit[0].upper()}{unit[1:]} in all"), "rangemode": "tozero"},
         yaxis={
             "title": axis_title("Chance of finding it (power)"),
             "tickformat": ".0%",
@@ -46,11 +47,15 @@ def power_chart(
     return Chart(title, subtitle, drawn, curve, origin)
 
 
-def simulated_power(curve: pd.DataFrame, goal: float, no_effect: bool, alpha: float) -> Chart:
+def simulated_power(
+    curve: pd.DataFrame, goal: float, no_effect: bool, alpha: float, held: str = ""
+) -> Chart:
+    """`held` says what stays the same along the curve."""
     origin = Origin(
         "Simulated", f"{counted(curve['runs'].iloc[0], 'study', 'studies')} of each size"
     )
     subtitle = "Share of simulated studies that find the effect, with its 95% sampling interval."
+    subtitle += f" {held}" * bool(held)
     return power_chart(
         curve, goal, _verdict(curve, goal, no_effect), subtitle, origin.about(alpha=alpha)
     )
@@ -59,14 +64,15 @@ def simulated_power(curve: pd.DataFrame, goal: float, no_effect: bool, alpha: fl
 def _verdict(curve: pd.DataFrame, goal: float, no_effect: bool) -> str:
     """A size counts as enough, or as too few, only if its whole interval says so."""
     runs, untestable = int(curve["runs"].iloc[0]), curve["untestable"]
-    sizes, power = curve["participants"], f"{percent(goal)} power"
+    unit = str(curve.columns[0])
+    sizes, power = curve[unit], f"{percent(goal)} power"
     if (untestable == runs).all():
         return "None of the simulated studies could be tested, so this says nothing of power"
     if runs < FEWEST_RUNS:
         return f"Too early to say: only {counted(runs, 'study', 'studies')} of each size so far"
     if untestable.iloc[-1] > (1 - goal) * runs:
         share = percent(untestable.iloc[-1] / runs)
-        return f"Even with {sizes.max():,} participants, {share} of studies could not be tested"
+        return f"Even with {sizes.max():,} {unit}, {share} of studies could not be tested"
     if no_effect:
         return (
             f"With no effect to find, {percent(curve['power'].mean(), 1)} of studies raise a "
@@ -75,12 +81,12 @@ def _verdict(curve: pd.DataFrame, goal: float, no_effect: bool) -> str:
     enough = sizes[curve["low"] >= goal]
     short = sizes[(curve["high"] < goal) & ~(sizes > enough.min())]
     if len(enough) and len(short):
-        return f"{power} takes between {short.max():,} and {enough.min():,} participants"
+        return f"{power} takes between {short.max():,} and {enough.min():,} {unit}"
     if len(enough):
-        return f"{enough.min():,} participants are enough for {power}"
+        return f"{enough.min():,} {unit} are enough for {power}"
     if short.max() == sizes.max():
-        return f"Even {sizes.max():,} participants fall short of {power}"
+        return f"Even {sizes.max():,} {unit} fall short of {power}"
     return (
-        f"{sizes.max():,} participants give about {percent(curve['power'].iloc[-1])} power, too "
+        f"{sizes.max():,} {unit} give about {percent(curve['power'].iloc[-1])} power, too "
         f"near {percent(goal)} to call"
     )

@@ -3,7 +3,9 @@
 import argparse
 import io
 import sys
-from collections.abc import Sequence
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from importlib.metadata import version
 
 from fairdash.cli import analyze, report
@@ -12,8 +14,10 @@ from fairdash.errors import InputError
 from fairdash.escaping import for_terminal
 from fairdash.launcher import launch
 from fairdash.ratings.reading import read_ratings
+from fairdash.stats import progress
 
 _COMMANDS = {"analyze": analyze.run, "report": report.run}
+_PATIENCE = 2.0  # seconds
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -22,15 +26,35 @@ def main(arguments: Sequence[str] | None = None) -> int:
         sys.stdout.reconfigure(errors="replace")  # a Windows pipe may not take "χ²"
     try:
         if given and given[0] in _COMMANDS:
-            _COMMANDS[given[0]](given[1:])
+            with _showing_progress():
+                _COMMANDS[given[0]](given[1:])
         else:
             _dashboard(given)
     except InputError as error:
         print(f"fairdash: {for_terminal(str(error))}", file=sys.stderr)
         return 2
+    except KeyboardInterrupt:
+        print("fairdash: stopped.", file=sys.stderr)
+        return 130
     except BrokenPipeError:  # as in `fairdash analyze … | head`
         sys.stderr.close()
     return 0
+
+
+@contextmanager
+def _showing_progress() -> Iterator[None]:
+    """On a terminal, once the work has taken a while."""
+    started = time.monotonic()
+
+    def show(stage: str) -> None:
+        if sys.stderr.isatty() and time.monotonic() - started > _PATIENCE:
+            print(f"\x1b[K{for_terminal(stage)[:78]}", end="\r", file=sys.stderr, flush=True)
+
+    try:
+        with progress.watched(show):
+            yield
+    finally:
+        show("")
 
 
 def _dashboard(arguments: Sequence[str]) -> None:

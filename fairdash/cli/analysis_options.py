@@ -2,6 +2,7 @@
 
 import argparse
 
+from fairdash.catalogue import Asked
 from fairdash.cli.file_options import add_file_options, comma_list, file_options
 from fairdash.errors import InputError
 from fairdash.ratings.reading import read_ratings
@@ -17,7 +18,19 @@ def add_analysis_options(parser: argparse.ArgumentParser) -> None:
         "--where", action="append", default=[], metavar="FACTOR=A,B", help="keep only these levels"
     )
     parser.add_argument("--alpha", type=float, default=0.05, help="default: 0.05")
+    parser.add_argument(
+        "--random",
+        action="append",
+        metavar="TERMS",
+        help="“design”, or terms as in R: “1 + decider | participant; 1 | vignette”; "
+        "default: an intercept for each participant",
+    )
     add_file_options(parser)
+
+
+def asked(options: argparse.Namespace) -> Asked:
+    covariates = options.covariates or ()
+    return Asked(options.factors, options.by, options.alpha, covariates, options.random)
 
 
 def chosen_ratings(options: argparse.Namespace) -> Ratings:

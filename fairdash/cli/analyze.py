@@ -9,7 +9,7 @@ from typing import Any
 from fairdash.analyses.analysis import Result
 from fairdash.catalogue import attempt, standard_tests
 from fairdash.charts.chart import Listing
-from fairdash.cli.analysis_options import add_analysis_options, chosen_ratings
+from fairdash.cli.analysis_options import add_analysis_options, asked, chosen_ratings
 from fairdash.escaping import for_terminal
 from fairdash.stats.strata import strata
 from fairdash.wording.numbers import column_text, sample_size
@@ -26,7 +26,7 @@ def run(arguments: Sequence[str]) -> None:
     options = parser.parse_args(arguments)
 
     ratings = chosen_ratings(options)
-    (model, *tests), by = standard_tests(ratings, options.factors, options.by, options.alpha)
+    (model, *tests), by = standard_tests(ratings, asked(options))
     results = {
         level: [model.run(part), *(attempt(test, part) for test in tests)]
         for level, part in strata(ratings, by).items()
@@ -67,13 +67,21 @@ def _without_nan(value: Any) -> Any:
 def _as_text(heading: str, result: Result) -> Iterator[str]:
     yield f"\n## {heading}: {sample_size(len(result.ratings), result.ratings.participants)}"
     yield from (f"Warning: {warning}" for warning in result.warnings)
-    yield from (f"{result.headline}.", *result.sentences, *filter(None, [result.small_print]))
+    yield from (
+        f"{result.headline}.",
+        *filter(None, [result.reason, *result.sentences, result.small_print]),
+    )
     for detail in result.details.values():
-        if isinstance(detail.content, Listing):
+        if not isinstance(detail.content, Listing):
+            # A chart's title is its verdict, unless it only names the chart.
+            verdict = not detail.content.title.startswith(detail.label)
+            yield from [f"{detail.content.title}."] * verdict
+        else:
             table = detail.content.table
             # A column of sentences is too wide to align.
             said = list(table["result"]) if table.columns[-1] == "result" else []
-            yield f"\n{detail.label}. {detail.content.note}"
+            words = [f"\n{detail.label}.", detail.content.verdict, detail.content.note]
+            yield " ".join(filter(None, words))
             yield table.iloc[:, : -1 if said else None].apply(column_text).to_string(index=False)
             yield from (line for line in said if line not in result.sentences)
     yield from [f"\nMethods: {result.methods}"] * bool(result.methods)

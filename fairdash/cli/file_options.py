@@ -25,7 +25,7 @@ _LISTS = {
     "reverse": "rating columns that run the other way",
     "exclude": "previews, unfinished",
     "keep": "other columns to use as factors",
-    "covariates": "columns to keep as numbers",
+    "covariates": "columns to keep as numbers; analyze and report put them in the model",
 }
 _BY_COLUMN = {
     "role": ("COLUMN=ROLE", "settle a doubt, such as Q5=check"),

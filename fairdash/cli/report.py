@@ -4,7 +4,7 @@ import argparse
 from collections.abc import Sequence
 from pathlib import Path
 
-from fairdash.cli.analysis_options import add_analysis_options, chosen_ratings
+from fairdash.cli.analysis_options import add_analysis_options, asked, chosen_ratings
 from fairdash.errors import InputError
 from fairdash.report.page import findings_report, ratings_report
 
@@ -22,9 +22,11 @@ def run(arguments: Sequence[str]) -> None:
         ratings = chosen_ratings(options)
         if options.output.exists() and any(map(options.output.samefile, options.file)):
             raise InputError("The report would overwrite the ratings. Choose another --output.")
-        page = ratings_report(ratings, options.factors, options.by, options.alpha)
+        page = ratings_report(ratings, asked(options))
     elif options.where:
         raise InputError("--where filters a ratings file. Name one, or leave it out.")
+    elif options.random or options.covariates:
+        raise InputError("--random and --covariates are for a ratings file. Name one.")
     else:
         page = findings_report()
     try:

@@ -14,7 +14,7 @@ from fairdash.ratings.table import Ratings, per_ratings
 MOST_LEVELS = 200
 FEW_PEOPLE = 5  # a result that rests on fewer says so
 _MOST_SHOWN = 30
-_MOST_BLANK = 0.1  # a column with more blanks is a follow-up question
+MOST_BLANK = 0.1  # a column with more blanks is a follow-up question
 _MOST_DEFAULT_CELLS = 60
 
 
@@ -30,6 +30,28 @@ def implied(ratings: Ratings, column: str, other: str) -> NDArray[np.intp] | Non
 
 def determines(ratings: Ratings, column: str, other: str) -> bool:
     return implied(ratings, column, other) is not None
+
+
+def renumbered(codes: NDArray[np.intp]) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+    """The codes in use, and each one's place among them. None may be negative."""
+    if codes.max() > 20 * len(codes):
+        return np.unique(codes, return_inverse=True)
+    used = np.bincount(codes) > 0  # counting is far quicker than sorting
+    return np.flatnonzero(used), used.cumsum()[codes] - 1
+
+
+def combined_codes(ratings: Ratings, columns: Sequence[str]) -> NDArray[np.intp]:
+    """Each rating's combination of these columns, numbered from 0. None may be blank."""
+    combined = ratings.codes(columns[0])
+    for column in columns[1:]:
+        codes = ratings.codes(column)
+        combined = renumbered(combined * (codes.max() + 1) + codes)[1]
+    return combined
+
+
+def combinations_of(ratings: Ratings, columns: Sequence[str]) -> int:
+    """How many occur."""
+    return int(combined_codes(ratings, columns).max()) + 1
 
 
 def varies(ratings: Ratings, factor: str) -> Literal["within", "between"]:
@@ -76,7 +98,7 @@ def design_factors(ratings: Ratings) -> dict[str, str]:
     return {
         factor: kind
         for factor, kind in kinds.items()
-        if (ratings.codes(factor) < 0).mean() <= _MOST_BLANK
+        if (ratings.codes(factor) < 0).mean() <= MOST_BLANK
         and (kind == "within" or _was_assigned(ratings, factor))
     }
 
@@ -109,8 +131,12 @@ def leading_factors(ratings: Ratings, among: Sequence[str]) -> list[str]:
 
 @per_ratings
 def default_factors(ratings: Ratings) -> list[str]:
-    """Up to three of the design's factors, for as long as crossing them leaves people in a cell."""
-    first, *rest = leading_factors(ratings, usable_factors(ratings))
+    return crossable(ratings, leading_factors(ratings, usable_factors(ratings)))
+
+
+def crossable(ratings: Ratings, factors: Sequence[str]) -> list[str]:
+    """Up to three of these, for as long as crossing them leaves people in a cell."""
+    first, *rest = factors
     chosen = [first]
     for factor in rest:
         cells = prod(len(ratings.levels(f)) for f in [*chosen, factor])

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from fairdash.errors import InputError, quoted
 from fairdash.origin import Origin
 from fairdash.ratings.codes import code_and_label
-from fairdash.tables.text import as_text
+from fairdash.tables.text import as_number, as_text
 
 T = TypeVar("T")
 _KEPT = "Only these were kept: "
@@ -87,6 +87,27 @@ class Ratings:
         """Each rating's participant, or level of a factor, as a number from 0; −1 if blank."""
         return np.asarray(self._coded[column].codes, dtype=np.intp)
 
+    def numbers(self, column: str) -> NDArray[np.float64]:
+        """A covariate, or a factor whose levels are all numbers; NaN if blank."""
+        if column in self.covariates:
+            return self.frame[column].to_numpy(dtype=float)
+        if column not in self.numeric:
+            choices = f"Choose from {quoted(self.numeric, 20)}." if self.numeric else ""
+            raise InputError(
+                f"The ratings have no column of numbers {quoted([column])}. {choices}".strip()
+            )
+        values = np.array([*map(as_number, self._levels[column]), np.nan], dtype=float)
+        return values[self.codes(column)]
+
+    @cached_property
+    def numeric(self) -> list[str]:
+        """The columns that `numbers` can give."""
+        return self.covariates + [
+            factor
+            for factor, levels in self._levels.items()
+            if levels and all(as_number(level) is not None for level in levels)
+        ]
+
     def where(self, /, **levels: object) -> "Ratings":
         """The ratings at the given level, or any of a list of levels, of each factor."""
         self.require(levels)
@@ -124,10 +145,11 @@ class Ratings:
             frame[factor] = frame[factor].cat.reorder_categories(names)
         return replace(kept, frame=frame)
 
-    def complete(self, factors: Sequence[str]) -> "Ratings":
-        """Those with a level of each of these factors. `set_aside` counts the rest."""
+    def complete(self, factors: Sequence[str], covariates: Sequence[str] = ()) -> "Ratings":
+        """Those with a value in each of these columns. `set_aside` counts the rest."""
         self.require(factors)
         blanks = {f: blank for f in factors if (blank := self._coded[f].codes < 0).any()}
+        blanks |= {c: blank for c in covariates if (blank := np.isnan(self.numbers(c))).any()}
         if not blanks:
             return self
         blank, names = (

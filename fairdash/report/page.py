@@ -1,7 +1,7 @@
 """One HTML file that needs no server and no network. The template escapes all text."""
 
 import platform
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from datetime import date
 from pathlib import Path
 from typing import Any
@@ -11,7 +11,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from fairdash.analyses.analysis import Result
 from fairdash.analyses.scripts import version_of
-from fairdash.catalogue import attempt, overview, standard_tests
+from fairdash.catalogue import Asked, attempt, overview, standard_tests
 from fairdash.charts.chart import SCRIPTS, Chart, Listing
 from fairdash.locations import plotly_script
 from fairdash.ratings.table import Ratings
@@ -44,13 +44,9 @@ def findings_report() -> str:
     return _render(title="How people judge algorithmic fairness", papers=papers, cites_papers=True)
 
 
-def ratings_report(
-    ratings: Ratings,
-    factors: Sequence[str] | None = None,
-    by: str | None = None,
-    alpha: float = 0.05,
-) -> str:
-    tests, by = standard_tests(ratings, factors, by, alpha)
+def ratings_report(ratings: Ratings, asked: Asked | None = None) -> str:
+    asked = asked or Asked.as_on_the_page(ratings)
+    factors, (tests, by) = asked.factors, standard_tests(ratings, asked)
     parts = strata(ratings, by)
     shown = list(dict.fromkeys([*factors, *filter(None, [by])])) if factors else None
     results = {

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import combinations, product
 from math import prod
 
@@ -36,7 +37,7 @@ class CellGrid:
         positions = range(len(self.factors))
         return [term for size in positions for term in combinations(positions, size + 1)]
 
-    @property
+    @cached_property
     def codes(self) -> tuple[NDArray[np.intp], ...]:
         """For each factor, every cell's level."""
         return np.unravel_index(np.arange(len(self)), self.shape, order="F")

@@ -8,13 +8,18 @@ eta = cell mean + sd * u, where u is the participant's standard normal intercept
 so a rating is two yes/no "trials" and a term in the thresholds alone. That makes the exact gradient
 and Hessian of the Laplace approximation short enough to write out, and Newton's method needs only
 a handful of steps. A parameter vector is: thresholds, cell means, sd.
+
+`mixed.py` fits this model too, but several times slower: see docs/performance.md.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.special import expit
+
+from fairdash.stats import progress
 
 Floats = NDArray[np.float64]
 Indices = NDArray[np.intp]
@@ -22,6 +27,8 @@ Indices = NDArray[np.intp]
 MAX_STEPS = 100
 _GAIN_AT_CONVERGENCE = 1e-9
 _LONGEST_STEP = 4.0
+# Ratings. The allocator gives larger arrays back to the system, and pays to fetch them again.
+_BATCH = 6_000
 
 
 @dataclass(frozen=True)
@@ -30,13 +37,14 @@ class Point:
 
     parameters: Floats
     log_likelihood: float
-    intercepts: Floats  # each participant's most likely sd * u
-    below: Floats  # each trial's chance of falling at or below its threshold
+    intercepts: Sequence[Floats]  # by batch: each participant's most likely sd * u
+    below: Sequence[Floats]  # by batch: each trial's chance of falling at or below its threshold
 
 
 @dataclass(frozen=True)
 class Maximum:
-    point: Point
+    parameters: Floats
+    log_likelihood: float
     information: Floats  # minus the Hessian, over the free parameters
     converged: bool
 
@@ -47,16 +55,13 @@ class Likelihood:
     def __init__(self, level: Indices, cell: Indices, person: Indices, cells: int) -> None:
         self.counts = np.bincount(level)
         self.thresholds = len(self.counts) - 1
-        self.people = int(person.max()) + 1
         self.size = self.thresholds + cells + 1
-        has_ceiling, has_floor = level < self.thresholds, level > 0
-        self._threshold = np.concatenate([level[has_ceiling], level[has_floor] - 1])
-        self._cell = np.concatenate([cell[has_ceiling], cell[has_floor]]) + self.thresholds
-        self._person = np.concatenate([person[has_ceiling], person[has_floor]])
-        self._outcome = np.repeat([1.0, 0.0], [has_ceiling.sum(), has_floor.sum()])
-        self._person_threshold = self._person * self.size + self._threshold
-        self._person_cell = self._person * self.size + self._cell
-        self._threshold_cell = self._threshold * self.size + self._cell
+        order = np.argsort(person, kind="stable")
+        starts = np.unique(np.searchsorted(person[order], person[order[::_BATCH]]))
+        self._batches = [
+            _People(level[rows], cell[rows], person[rows] - person[rows[0]], self)
+            for rows in np.split(order, starts[1:])
+        ]
 
     def starting_values(self) -> Floats:
         share_below = np.cumsum(self.counts)[:-1] / self.counts.sum()
@@ -65,11 +70,48 @@ class Likelihood:
         start[-1] = 1.0
         return start
 
-    def at(self, parameters: Floats, intercepts: Floats) -> Point:
-        """Evaluate, looking for the participants' intercepts from the given guess."""
+    def at(self, parameters: Floats, near: Point | None = None) -> Point:
+        """Evaluate, looking for the participants' intercepts from those at a point nearby."""
         gaps = np.diff(parameters[: self.thresholds])
         if (gaps <= 0).any():
-            return Point(parameters, -np.inf, intercepts, self._outcome)
+            return Point(parameters, -np.inf, [], [])
+        guesses = near.intercepts if near else [np.zeros(batch.people) for batch in self._batches]
+        parts, intercepts, below = zip(
+            *(b.at(parameters, guess) for b, guess in zip(self._batches, guesses, strict=True)),
+            strict=True,
+        )
+        log_likelihood = sum(parts) + self.counts[1:-1] @ np.log(-np.expm1(-gaps))
+        return Point(parameters, float(log_likelihood), intercepts, below)
+
+    def derivatives(self, point: Point) -> tuple[Floats, Floats]:
+        """The gradient and Hessian, allowing for the intercepts moving with the parameters."""
+        difference = np.diff(np.eye(self.thresholds, self.size), axis=0)
+        gaps = difference @ point.parameters
+        odds = np.exp(-gaps) / -np.expm1(-gaps)
+        gradient = (self.counts[1:-1] * odds) @ difference
+        hessian = -(difference.T * (self.counts[1:-1] * odds * (1 + odds))) @ difference
+        for batch, below in zip(self._batches, point.below, strict=True):
+            own_gradient, own_hessian = batch.derivatives(point.parameters[-1], below)
+            gradient += own_gradient
+            hessian += own_hessian
+        return gradient, hessian
+
+
+class _People:
+    """What a batch of whole participants adds to the likelihood."""
+
+    def __init__(self, level: Indices, cell: Indices, person: Indices, whole: Likelihood) -> None:
+        self.people, self.size = int(person.max()) + 1, whole.size
+        has_ceiling, has_floor = level < whole.thresholds, level > 0
+        self._threshold = np.concatenate([level[has_ceiling], level[has_floor] - 1])
+        self._cell = np.concatenate([cell[has_ceiling], cell[has_floor]]) + whole.thresholds
+        self._person = np.concatenate([person[has_ceiling], person[has_floor]])
+        self._outcome = np.repeat([1.0, 0.0], [has_ceiling.sum(), has_floor.sum()])
+        self._person_threshold = self._person * self.size + self._threshold
+        self._person_cell = self._person * self.size + self._cell
+        self._threshold_cell = self._threshold * self.size + self._cell
+
+    def at(self, parameters: Floats, intercepts: Floats) -> tuple[float, Floats, Floats]:
         variance = parameters[-1] ** 2
         offset = parameters[self._threshold] - parameters[self._cell]
         intercepts, below, curvature = self._modes(offset, variance, intercepts)
@@ -77,11 +119,10 @@ class Likelihood:
         log_likelihood = (
             (self._outcome * margin - np.maximum(margin, 0)).sum()
             + np.log(np.maximum(below, 1 - below)).sum()
-            + self.counts[1:-1] @ np.log(-np.expm1(-gaps))
             - 0.5 * (intercepts @ intercepts / variance if variance > 1e-12 else 0)
             - 0.5 * np.log(curvature).sum()
         )
-        return Point(parameters, float(log_likelihood), intercepts, below)
+        return float(log_likelihood), intercepts, below
 
     def _modes(
         self, offset: Floats, variance: float, intercepts: Floats
@@ -102,9 +143,7 @@ class Likelihood:
             intercepts = intercepts + step
         return intercepts, below, curvature
 
-    def derivatives(self, point: Point) -> tuple[Floats, Floats]:
-        """The gradient and Hessian, allowing for the intercepts moving with the parameters."""
-        sd, below = point.parameters[-1], point.below
+    def derivatives(self, sd: float, below: Floats) -> tuple[Floats, Floats]:
         variance = sd**2
         # The logistic density and its first two derivatives.
         density = below * (1 - below)
@@ -145,58 +184,40 @@ class Likelihood:
         hessian[-1, -1] += (
             residual**2 * (1 - 4 * shrink * weight) - weight / curvature - 2 * pull * residual
         ).sum()
-        self._add_gap_terms(point.parameters, gradient, hessian)
         return gradient, hessian
-
-    def _add_gap_terms(self, parameters: Floats, gradient: Floats, hessian: Floats) -> None:
-        difference = np.diff(np.eye(self.thresholds, self.size), axis=0)
-        gaps = difference @ parameters
-        odds = np.exp(-gaps) / -np.expm1(-gaps)
-        gradient += (self.counts[1:-1] * odds) @ difference
-        hessian -= (difference.T * (self.counts[1:-1] * odds * (1 + odds))) @ difference
 
     # A trial's row of the design is +1 at its threshold and -1 at its cell. These four sum over
     # trials without building that matrix.
 
     def _sum(self, values: Floats) -> Floats:
-        return _tally(self._person, values, self.people)
+        return tally(self._person, values, self.people)
 
     def _total(self, values: Floats) -> Floats:
-        return _tally(self._threshold, values, self.size) - _tally(self._cell, values, self.size)
+        return tally(self._threshold, values, self.size) - tally(self._cell, values, self.size)
 
     def _by_parameter(self, values: Floats) -> Floats:
         length = self.people * self.size
-        sums = _tally(self._person_threshold, values, length)
-        sums -= _tally(self._person_cell, values, length)
+        sums = tally(self._person_threshold, values, length)
+        sums -= tally(self._person_cell, values, length)
         return sums.reshape(self.people, self.size)
 
     def _cross_products(self, values: Floats) -> Floats:
-        pairs = _tally(self._threshold_cell, values, self.size**2).reshape(self.size, self.size)
+        pairs = tally(self._threshold_cell, values, self.size**2).reshape(self.size, self.size)
         pairs = pairs + pairs.T
         products: Floats = np.diag(pairs.sum(axis=0)) - pairs
         return products
 
 
-def _tally(index: Indices, values: Floats, length: int) -> Floats:
+def tally(index: Indices, values: Floats, length: int) -> Floats:
     return np.asarray(np.bincount(index, values, length), dtype=np.float64)
-
-
-def free_parameters(thresholds: int, design: Floats, with_sd: bool) -> Floats:
-    """The matrix that turns a model's own parameters into thresholds, cell means and sd."""
-    cells, effects = design.shape
-    basis = np.zeros((thresholds + cells + 1, thresholds + effects + with_sd))
-    basis[:thresholds, :thresholds] = np.eye(thresholds)
-    basis[thresholds:-1, thresholds : thresholds + effects] = design
-    if with_sd:
-        basis[-1, -1] = 1
-    return basis
 
 
 def maximise(likelihood: Likelihood, basis: Floats) -> Maximum:
     """Newton's method over the span of `basis`, whose columns are orthonormal."""
     start = likelihood.starting_values()
-    point = likelihood.at(basis @ (basis.T @ start), np.zeros(likelihood.people))
-    for _ in range(MAX_STEPS):
+    point = likelihood.at(basis @ (basis.T @ start))
+    for count in range(1, MAX_STEPS + 1):
+        progress.report(f"step {count}")
         gradient, hessian = likelihood.derivatives(point)
         gradient, information = basis.T @ gradient, -basis.T @ hessian @ basis
         values, vectors = np.linalg.eigh(information)
@@ -205,19 +226,24 @@ def maximise(likelihood: Likelihood, basis: Floats) -> Maximum:
         gain = gradient @ step
         if gain < _GAIN_AT_CONVERGENCE:
             if values[0] > -1e-6:
-                return Maximum(point, information, converged=True)
+                return Maximum(point.parameters, point.log_likelihood, information, converged=True)
             step = vectors[:, 0]  # a saddle, as sd = 0 is when people do differ
         higher = _uphill(likelihood, point, basis @ step)
         if higher is None:
-            return Maximum(point, information, converged=gain < 1e-5 and values[0] > -1e-6)
+            return Maximum(
+                point.parameters,
+                point.log_likelihood,
+                information,
+                converged=gain < 1e-5 and values[0] > -1e-6,
+            )
         point = higher
-    return Maximum(point, information, converged=False)
+    return Maximum(point.parameters, point.log_likelihood, information, converged=False)
 
 
 def _uphill(likelihood: Likelihood, point: Point, step: Floats) -> Point | None:
     step = step * min(1.0, _LONGEST_STEP / np.abs(step).max())
     for _ in range(25):
-        trial = likelihood.at(point.parameters + step, point.intercepts)
+        trial = likelihood.at(point.parameters + step, point)
         if trial.log_likelihood > point.log_likelihood:
             return trial
         step = step / 2

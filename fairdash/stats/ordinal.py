@@ -1,58 +1,51 @@
 """The cumulative link mixed model and its tables, after R's `ordinal::clmm` and `emmeans`."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 from itertools import pairwise
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 from scipy.special import ndtr, ndtri
 
-from fairdash.errors import InputError, quoted
+from fairdash.errors import InputError
 from fairdash.ratings.design import people_by_cell
 from fairdash.ratings.table import Ratings
-from fairdash.stats.cells import CellGrid
+from fairdash.stats.cell_checks import nesting
+from fairdash.stats.choosing import Design, Random, design_of, specified
 from fairdash.stats.deviance import term_tests
+from fairdash.stats.effects import INTERCEPT
 from fairdash.stats.estimation import estimate
-from fairdash.stats.laplace import Floats, Indices
-from fairdash.stats.letters import compact_letters
-from fairdash.stats.tukey import tukey_critical_z, tukey_p
+from fairdash.stats.expected import Shares, cell_shares, share_gaps
+from fairdash.stats.families import Family, Means
+from fairdash.stats.few_items import few_items
+from fairdash.stats.laplace import Indices
+from fairdash.stats.model import ModelSpec, names
+from fairdash.stats.summaries import default_cut, require_cut
+from fairdash.stats.terms import PARTICIPANT
+from fairdash.tables.text import as_text
 
-MAX_FACTORS = 3
-MAX_CELLS = 200
-MAX_PARTICIPANT_CELLS = 10_000_000  # the fit holds a few arrays of this many numbers
+Factors = str | Iterable[str] | None
 
 
-def fit_ordinal(ratings: Ratings, factors: Sequence[str], *, alpha: float = 0.05) -> "OrdinalFit":
-    """Fit `rating ~ a * b * c + (1 | participant)` with a logit link, by Laplace's approximation.
+def fit_ordinal(
+    ratings: Ratings,
+    factors: Sequence[str],
+    *,
+    covariates: Sequence[str] = (),
+    random: Random = None,
+    alpha: float = 0.05,
+) -> "OrdinalFit":
+    """Fit `rating ~ a * b * c + covariates + random terms`, by Laplace's approximation.
 
-    `alpha` sets the letters and the width of the intervals. What the ratings cannot support is
-    NaN in the tables, with the reason in `warnings`.
+    `random` is a list of terms in R's spelling, or "design" for those that the design calls for.
+    Without it, each participant gets an intercept. `alpha` sets the letters and the width of the
+    intervals. What the ratings cannot support is NaN in the tables, with the reason in `warnings`.
     """
     require_alpha(alpha)
-    factors = [factors] if isinstance(factors, str) else list(factors)
-    ratings = ratings.complete(factors)
-    return OrdinalFit(ratings, model_grid(ratings, factors), alpha)
-
-
-def model_grid(ratings: Ratings, factors: Sequence[str]) -> CellGrid:
-    """The model's cells, if they are within its limits."""
-    if not 1 <= len(factors) <= MAX_FACTORS:
-        raise InputError(f"The model takes one to three factors, not {len(factors)}.")
-    ratings.require(factors)
-    grid = CellGrid.of(ratings, factors)
-    if len(grid) > MAX_CELLS:
-        raise InputError(
-            f"{quoted(factors)} make {len(grid):,} cells, and the model takes at most "
-            f"{MAX_CELLS}. Use fewer factors, or filter the ratings first."
-        )
-    if ratings.participants * (len(grid) + len(ratings.scale)) > MAX_PARTICIPANT_CELLS:
-        raise InputError(
-            f"{ratings.participants:,} participants and {len(grid)} cells are too many together: "
-            f"participants × (cells + scale points) may be at most {MAX_PARTICIPANT_CELLS:,}. "
-            "Use fewer factors, or filter the ratings first."
-        )
-    return grid
+    model = specified(ratings, factors, covariates, random)
+    return OrdinalFit(model.usable(ratings), model, alpha, by_default=random is None)
 
 
 def require_alpha(alpha: float) -> None:
@@ -63,16 +56,36 @@ def require_alpha(alpha: float) -> None:
 class OrdinalFit:
     """A fitted model. Estimates are log odds of a higher rating."""
 
-    def __init__(self, ratings: Ratings, grid: CellGrid, alpha: float) -> None:
-        self.ratings, self._grid = ratings, grid
-        self._outcome = estimate(ratings, grid)
-        self._estimates = self._outcome.estimates
-        self.factors = grid.factors
-        self.alpha = alpha
-        self.log_likelihood = self._outcome.log_likelihood
-        self.participant_sd = self._outcome.participant_sd
-        self.warnings = [*ratings.set_aside, *self._outcome.warnings]
-        self.fitted = self._outcome.fitted
+    def __init__(self, ratings: Ratings, model: ModelSpec, alpha: float, by_default: bool) -> None:
+        self.ratings, self.asked, self.grid = ratings, model, model.grid(ratings)
+        self.outcome = estimate(ratings, model, self.grid)
+        self.factors, self.covariates = list(model.factors), list(model.covariates)
+        self.alpha, self.by_default = alpha, by_default
+        self.log_likelihood, self.fitted = self.outcome.log_likelihood, self.outcome.fitted
+        self.random = [str(each.term) for each, values in self.outcome.spreads if values.any()]
+        self._means: dict[Family, Means] = {}
+        self._shares: dict[int, Shares] = {}
+        self._term_tests: pd.DataFrame | None = None
+
+    @cached_property
+    def warnings(self) -> list[str]:
+        warnings = [*self.ratings.set_aside, *self.outcome.warnings]
+        if self.fitted:
+            warnings += few_items(self.ratings, self.outcome.model)
+            warnings += self.design.shortfall if self.by_default else []
+        return warnings
+
+    @cached_property
+    def design(self) -> Design:
+        return design_of(self.ratings, self.asked)
+
+    @cached_property
+    def participant_sd(self) -> float:
+        """Of the participants' intercepts; NaN where the model has none."""
+        for effects, parameters in self.outcome.spreads:
+            if effects.term.group == (PARTICIPANT,) and effects.names[0] == INTERCEPT:
+                return float(np.linalg.norm(effects.root(parameters)[0]))
+        return np.nan
 
     @property
     def participant_variance(self) -> float:
@@ -80,23 +93,23 @@ class OrdinalFit:
 
     @property
     def terms(self) -> list[list[str]]:
-        """The factors behind each row of `deviance()`."""
-        return [[self.factors[position] for position in term] for term in self._grid.terms]
-
-    @cached_property
-    def cells_compared(self) -> int:
-        """How many cells can be compared with at least one other: Tukey's family."""
-        a, b, difference, _ = self._differences
-        estimable = ~np.isnan(difference)
-        return len(np.union1d(a[estimable], b[estimable]))
+        """The factors, or the covariate, behind each row of `deviance()`."""
+        crossed = [[self.factors[position] for position in term] for term in self.grid.terms]
+        return crossed + [[name] for name in self.covariates]
 
     @property
-    def overlap(self) -> Indices:
-        """A number for each row of `cells()`, which it shares with those it can be compared to."""
-        a, b, difference, _ = self._differences
-        first = np.arange(len(self._grid))
-        np.minimum.at(first, b[~np.isnan(difference)], a[~np.isnan(difference)])
-        return first
+    def cells_compared(self) -> int:
+        """How many cells can be compared with at least one other: Tukey's family."""
+        return int(self.means(self.every_cell).compared[0])
+
+    @property
+    def every_cell(self) -> Family:
+        return Family(self.asked.factors)
+
+    @cached_property
+    def possible(self) -> NDArray[np.bool_]:
+        """The cells that can exist, given the factors that are nested in others."""
+        return self.counts > 0 if self.counts.all() else nesting(self.ratings, self.grid)[0]
 
     @cached_property
     def baseline(self) -> int:
@@ -104,103 +117,145 @@ class OrdinalFit:
 
         It is the first, unless that has no estimate; then the one that keeps most main effects.
         """
-        codes, fitted = np.array(self._grid.codes), list(self.fitted) or [0]
+        codes, fitted = np.array(self.grid.codes), list(self.fitted) or [0]
         one_step = (codes[:, fitted, None] != codes[:, None, fitted]).sum(axis=0) == 1
         return fitted[int(one_step.sum(axis=0).argmax())] if fitted[0] else 0
 
     @cached_property
-    def people(self) -> Indices:
-        """How many participants rated each row of `cells()`."""
-        counts = people_by_cell(self.ratings, self._grid.cell_of(self.ratings))
-        return np.pad(counts, (0, len(self._grid) - len(counts)))
+    def counts(self) -> Indices:
+        """The ratings in each row of `cells()`."""
+        return np.bincount(self.grid.cell_of(self.ratings), minlength=len(self.grid))
+
+    def people(self, means: Means) -> Indices:
+        """How many participants are behind each mean."""
+        counts = people_by_cell(self.ratings, means.mean_of_cell[self.grid.cell_of(self.ratings)])
+        return np.pad(counts, (0, len(means.grid) - len(counts)))
+
+    def place_of(self, covariate: str) -> int:
+        """Among the estimates' parameters."""
+        first = self.outcome.estimates.thresholds + len(self.grid)
+        return first + self.covariates.index(covariate)
+
+    def means(self, family: Family) -> Means:
+        if family not in self._means:
+            found = self.outcome.estimates
+            self._means[family] = Means(family, self.grid, self.possible, found, self.alpha)
+        return self._means[family]
+
+    def expected(self, cut: int | None) -> Shares:
+        """For each cell."""
+        cut = default_cut(self.ratings) if cut is None else cut
+        require_cut(self.ratings, cut)
+        if cut not in self._shares:
+            self._shares[cut] = cell_shares(self.outcome, self.grid, cut)
+        return self._shares[cut]
 
     def coefficients(self) -> pd.DataFrame:
         """Thresholds and effects against the `baseline` cell, named and coded as in R."""
-        thresholds = self._estimates.thresholds
-        names, design = self._grid.design(self._grid.terms, self.baseline)
-        from_cells = np.linalg.inv(np.hstack([np.ones((len(design), 1)), design])).round()
-        weights = np.zeros((thresholds + len(names), thresholds + len(design)))
-        weights[:thresholds, :thresholds] = np.eye(thresholds)
-        weights[:thresholds, thresholds:] = -from_cells[0]
-        weights[thresholds:, thresholds:] = from_cells[1:]
-        value, se = self._estimates.combine(weights)
-        effect = np.where(np.arange(len(value)) < thresholds, np.nan, value)
+        found = self.outcome.estimates
+        cuts, cells = found.thresholds, len(self.grid)
+        terms, design = self.grid.design(self.grid.terms, self.baseline)
+        from_cells = np.linalg.inv(np.hstack([np.ones((cells, 1)), design])).round()
+        weights = np.zeros((cuts + len(terms), cuts + cells + len(self.covariates)))
+        weights[:cuts, :cuts] = np.eye(cuts)
+        weights[:cuts, cuts : cuts + cells] = -from_cells[0]
+        weights[cuts:, cuts : cuts + cells] = from_cells[1:]
+        terms = [f"{a}|{b}" for a, b in pairwise(found.used_levels)] + terms
+        # R lists covariates after the main effects, with thresholds for their value of zero.
+        after = cuts + sum(self.grid.shape) - len(self.factors)
+        for at, name in enumerate(self.covariates):
+            values, column = self.ratings.numbers(name), self.place_of(name)
+            weights = np.insert(weights, after + at, 0, axis=0)
+            terms.insert(after + at, name)
+            weights[after + at, column] = 1 / (values.std() or 1)
+            weights[:cuts, column] = values.mean() / (values.std() or 1)
+        value, se = found.combine(weights)
+        effect = np.where(np.arange(len(value)) < cuts, np.nan, value)
         margin = ndtri(1 - self.alpha / 2) * se
+        odds, low, high = np.exp(np.minimum([effect, effect - margin, effect + margin], 700))
         return pd.DataFrame(
             {
-                "term": [f"{a}|{b}" for a, b in pairwise(self._estimates.used_levels)] + names,
+                "term": terms,
                 "estimate": value,
                 "se": se,
                 "z": value / se,
                 "p": 2 * ndtr(-np.abs(value / se)),
-                "odds_ratio": np.exp(effect),
-                "odds_ratio_low": np.exp(effect - margin),
-                "odds_ratio_high": np.exp(np.minimum(effect + margin, 700)),
+                "odds_ratio": odds,
+                "odds_ratio_low": low,
+                "odds_ratio_high": high,
             }
         )
+
+    def random_effects(self) -> pd.DataFrame:
+        """Each random effect's SD, and its correlation with the first of its term."""
+        rows: list[tuple[str, str, float, float]] = []
+        for effects, parameters in self.outcome.spreads:
+            root = effects.root(parameters)
+            sds = np.linalg.norm(root, axis=1)
+            correlations = [np.nan, *(root[1:] @ root[0] / (sds[1:] * sds[0]))]
+            group = [":".join(effects.term.group)] * len(sds)
+            rows += zip(group, effects.names, sds, correlations, strict=True)
+        return pd.DataFrame(rows, columns=["group", "term", "sd", "correlation"])
 
     def deviance(self) -> pd.DataFrame:
         """Type II likelihood-ratio tests."""
+        # Before Python 3.12, `cached_property` would make every other model wait for this one.
+        if self._term_tests is None:
+            self._term_tests = term_tests(self.ratings, self.grid, self.outcome)
         return self._term_tests.copy()
 
-    def cells(self) -> pd.DataFrame:
-        """Each cell's mean, measured from the average threshold, with its interval and letters."""
-        return self._cells.copy(deep=False)
+    def cells(self, of: Factors = None, within: Factors = None) -> pd.DataFrame:
+        """Each mean, measured from the average threshold, with its interval and letters.
 
-    def contrasts(self) -> pd.DataFrame:
-        """Every pair of cells, a minus b. The p and the interval are Tukey-adjusted."""
-        return self._contrasts.copy(deep=False)
+        `of` averages over the other factors, and `within` letters each of its levels by itself.
+        Covariates are held at their means.
+        """
+        return self.means(self._family(of, within)).cells(self.counts)
 
-    @cached_property
-    def _cells(self) -> pd.DataFrame:
-        thresholds, count = self._estimates.thresholds, len(self._grid)
-        centre = np.full((count, thresholds), -1 / max(thresholds, 1))
-        value, se = self._estimates.combine(np.hstack([centre, np.eye(count)]))
-        a, b, *_ = self._differences
-        p = np.ones((count, count))
-        p[a, b] = p[b, a] = self._adjusted_p
-        margin = ndtri(1 - self.alpha / 2) * se
+    def contrasts(
+        self, of: Factors = None, within: Factors = None, control: object = None
+    ) -> pd.DataFrame:
+        """Every pair of `cells`, a minus b, with Tukey's adjustment of p and the interval.
+
+        With a `control`, each other level against that one, with Dunnett's.
+        """
+        return self.means(self._family(of, within, control)).contrasts()
+
+    def shares(
+        self, of: Factors = None, within: Factors = None, *, cut: int | None = None
+    ) -> pd.DataFrame:
+        """For each of `cells`, the expected share of ratings from `cut` up, and the observed."""
+        means = self.means(self._family(of, within))
+        shares = self.expected(cut).averaged(means.weights)
+        high = self.ratings.frame["rating"].to_numpy() >= (cut or default_cut(self.ratings))
+        above = np.bincount(self.grid.cell_of(self.ratings), high, len(self.grid))
+        seen = means.weights @ (above / np.maximum(self.counts, 1))
+        low, top = shares.interval(self.alpha)
         return pd.DataFrame(
             {
-                **self._grid.columns(np.arange(count)),
-                "estimate": value,
-                "se": se,
-                "low": value - margin,
-                "high": value + margin,
-                "letters": compact_letters(value, p, self.alpha),
-                "n": np.bincount(self._grid.cell_of(self.ratings), minlength=count),
+                **means.grid.columns(np.arange(len(means.grid))),
+                "estimate": shares.values,
+                "low": low,
+                "high": top,
+                "share_observed": np.where(means.weights @ (self.counts == 0), np.nan, seen),
+                "n": (means.weights > 0) @ self.counts,
             }
         )
 
-    @cached_property
-    def _contrasts(self) -> pd.DataFrame:
-        a, b, value, se = self._differences
-        margin = tukey_critical_z(self.alpha, max(self.cells_compared, 2)) * se
-        return pd.DataFrame(
-            {
-                **self._grid.columns(a, "_a"),
-                **self._grid.columns(b, "_b"),
-                "estimate": value,
-                "se": se,
-                "z": value / se,
-                "p": self._adjusted_p,
-                "low": value - margin,
-                "high": value + margin,
-                "odds_ratio": np.exp(value),
-            }
-        )
+    def differences(
+        self,
+        of: Factors = None,
+        within: Factors = None,
+        control: object = None,
+        *,
+        cut: int | None = None,
+        bound: float | None = None,
+    ) -> pd.DataFrame:
+        """`contrasts` as differences in `shares`. `bound` tests whether each is smaller than it."""
+        means = self.means(self._family(of, within, control))
+        return pd.DataFrame(means.pair_columns() | share_gaps(means, self.expected(cut), bound))
 
-    @cached_property
-    def _term_tests(self) -> pd.DataFrame:
-        return term_tests(self.ratings, self._grid, self._outcome)
-
-    @cached_property
-    def _differences(self) -> tuple[Indices, Indices, Floats, Floats]:
-        a, b = np.triu_indices(len(self._grid), 1)
-        cell = np.eye(len(self._estimates.values))[self._estimates.thresholds :]
-        return a, b, *self._estimates.combine(cell[a] - cell[b])
-
-    @cached_property
-    def _adjusted_p(self) -> Floats:
-        *_, value, se = self._differences
-        return tukey_p(value / se, max(self.cells_compared, 2))
+    def _family(self, of: Factors, within: Factors, control: object = None) -> Family:
+        inside = names(within or ())
+        compared = names(of or [factor for factor in self.factors if factor not in inside])
+        return Family(compared, inside, None if control is None else as_text(control))

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from fairdash.errors import InputError, quoted
 from fairdash.ratings.table import Ratings
+from fairdash.stats.few_items import items_ignored
 from fairdash.stats.letters import compact_letters
 from fairdash.stats.ordinal import require_alpha
 from fairdash.stats.wilcoxon import rank_sum, signed_rank
@@ -42,6 +43,10 @@ class LevelComparison:
     ratings: Ratings  # those at these levels
     ratings_tested: int  # in at least one pair
     people_tested: int
+
+    @property
+    def warnings(self) -> list[str]:
+        return self.ratings.set_aside + items_ignored(self.ratings, self.factor)
 
 
 def compare_levels(

@@ -27,6 +27,11 @@ def default_cut(ratings: Ratings) -> int:
     return (len(ratings.scale) + 1) // 2 + 1
 
 
+def require_cut(ratings: Ratings, cut: int) -> None:
+    if not 2 <= cut <= (points := len(ratings.scale)):
+        raise InputError(f"The cut must be from 2 to {points} on this scale, not {cut}.")
+
+
 def summarise(ratings: Ratings, factors: Sequence[str], measure: Measure, cut: int) -> pd.DataFrame:
     """A row for each cell with ratings: its factors, estimate, low, high, n and participants."""
     ratings = ratings.complete(factors)
@@ -141,8 +146,7 @@ class _Summary:
         cut: int,
     ) -> "_Summary":
         points = len(ratings.scale)
-        if not 2 <= cut <= points:
-            raise InputError(f"The cut must be from 2 to {points} on this scale, not {cut}.")
+        require_cut(ratings, cut)
         cell, rating = cell[rows], ratings.frame["rating"].to_numpy(dtype=np.intp)[rows]
         cell_person, answerer = np.unique(
             cell * ratings.participants + ratings.codes("participant")[rows], return_inverse=True

@@ -17,7 +17,7 @@ from scipy.special import chdtri
 
 from fairdash.ranking.metrics import Floats
 from fairdash.stats.ordinal import fit_ordinal
-from fairdash.stats.tukey import tukey_critical_z
+from fairdash.stats.tukey import critical_z, tukey_p
 from fairdash.studies.estimates import advantages, printed_estimates
 from fairdash.studies.published import FAIR_FROM, printed_shares, ranking_table
 from fairdash.studies.sample import SAMPLE_FILE, as_sample
@@ -121,7 +121,7 @@ class _Condition:
             (self._log_odds(share) - self.curve)[~self.printed] / 0.8,
             _above(means - means[:, None])[nearer] / 0.15,
             _above(share - share[:, None])[nearer] / 0.04,
-            _above(z - tukey_critical_z(0.05, len(means))) / 0.3,
+            _above(z - critical_z(tukey_p, 0.05, len(means))) / 0.3,
         ]
         if self.share_to_beat is not None:
             misses.append(_above(self.share_to_beat + 0.04 - share)[self.distance > 0] / 0.03)

@@ -18,7 +18,23 @@ GLOSSARY = {
     ),
     "Ordinal model": (
         "A cumulative link mixed model. It treats ratings as ordered steps, not as measurements, "
-        "and allows for some people being stricter than others."
+        "and allows for people, and any sampled items, differing from each other."
+    ),
+    "Random effects": (
+        "What the model lets differ from person to person, or from item to item. Leaving out one "
+        "that the design calls for makes results look surer than they are."
+    ),
+    "Covariate": (
+        "A number, such as age, whose effect the model takes into account. The factors are then "
+        "compared at the same values of it."
+    ),
+    "Family": (
+        "The comparisons that are judged together. Where factors do not interact, each is compared "
+        "by itself; where they do, one is compared within each level of the others."
+    ),
+    "Equivalence": (
+        "No clear difference does not mean the same. Name a gap that would not matter, and the "
+        "model tests whether the true one is smaller. 0 tests nothing."
     ),
     "Odds ratio": "How many times greater the odds of a higher rating are. 1 means no difference.",
     "Wilcoxon test": (

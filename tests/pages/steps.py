@@ -20,6 +20,9 @@ def open_page(name, app=None, /, **settings):
 
 def run(app):
     app = app.run()
+    while not app.exception and "s so far" in text(app):  # a long job, which a browser would poll
+        app.session_state["job"].result.exception(timeout=60)
+        app = app.run()
     assert not app.exception, app.exception[0].value
     figures(app)
     return app

@@ -126,7 +126,7 @@ def test_a_stale_link_falls_back_with_a_notice():
 
 
 def test_each_condition_in_turn():
-    app = open_page("Comparisons", level="(each in turn)")
+    app = open_page("Comparisons", level="(each in turn)", tables="terms")
     assert len(app.dataframe[0].value) == 36
     assert "do not compare across conditions" in text(app)
 

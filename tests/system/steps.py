@@ -9,7 +9,7 @@ from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 _WAITING = WeakKeyDictionary()  # by page: whether it has asked for a run that has not ended
 _FRAMES = "new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))"
 _DRAWN = """() => document.querySelector("[data-test-script-state=notRunning]")
-  && !document.querySelector("[data-testid=stSkeleton], html.waiting")
+  && !document.querySelector("[data-testid=stSkeleton], html.waiting, .st-key-job")
   && ![...document.querySelectorAll(".chart .loading:not([role])")]
     .some((chart) => chart.getBoundingClientRect().top < innerHeight)"""
 

@@ -14,13 +14,14 @@ import pandas as pd
 import pytest
 
 import fairdash
-from fairdash.analyses.model import Model
+from fairdash.analyses.model import SUPPORTED, Model
+from fairdash.analyses.model.details import TABLES
 from fairdash.analyses.wilcoxon import Wilcoxon
 from fairdash.charts.chart import Listing
 from fairdash.report.bundle import data_bundle
 from fairdash.studies import ranking_sample
 from fairdash.studies.analyses.grades import Grades
-from tests.made_up import CASES, FROM_R, study
+from tests.made_up import BALANCED, CASES, FROM_R, REFERENCE, study
 from tests.system.server import missing
 
 # The limits in docs/methods.md. What is worked out from an estimate and its SE inherits both.
@@ -32,6 +33,11 @@ AS_IN_R = {
 }
 AS_IN_R |= {name: {"abs": 0.015, "rel": 0.005} for name in ("z", "low", "high")}
 AS_IN_R |= {f"odds_ratio{end}": {"rel": 0.015} for end in ("", "_low", "_high")}
+RICHER = AS_IN_R | {"estimate": {"abs": 0.01}, "se": {"rel": 0.01}, "chisq": {"abs": 0.05}}
+RICHER |= {"sd": {"abs": 0.01}, "correlation": {"abs": 0.01}}
+AS_IN_R |= {"sd": {"abs": 0.005}}
+SHARES = {name: {"abs": 0.002} for name in ("estimate", "low", "high")}
+SHARES |= {"p_equivalent": {"abs": 0.005}}
 SIX_DIGITS = {"rel": 1e-5, "abs": 1e-9}
 
 
@@ -60,6 +66,14 @@ def patchy():
     frame.loc[frame["item"] == "b", "rating"] = frame.loc[frame["item"] == "a", "rating"].to_numpy()
     rated = {"a": range(16), "b": range(16), "c": range(4, 20), "d": range(14, 30), "e": [0]}
     return fairdash.read_ratings(frame[[p in rated[i] for p, i in frame.to_numpy()[:, :2]]])
+
+
+def with_numbers():
+    """A covariate with blanks and an awkward name, and one that was read as a factor."""
+    frame = pd.read_csv(FROM_R / "covariate_slope.csv").query("participant < 'p21'")
+    frame = frame.assign(age=frame["age"].mask(frame["participant"] == "p03") + 0.5)
+    frame = frame.rename(columns={"age": "=age (years)"})
+    return fairdash.read_ratings(frame, factors=["decider", "stake"], covariates=["=age (years)"])
 
 
 FACTORS = {
@@ -104,6 +118,34 @@ ANALYSES = {
         ranking_sample,
         Model(factors=["scenario", "advantage"], by="condition", level="7", where=ONE_LEVEL),
     ),
+    "each factor by itself": (
+        lambda: fairdash.read_ratings(BALANCED),
+        Model(factors=["scenario", "advantage"], of=SUPPORTED, alpha=0.001, bound=20, cut=5),
+    ),
+    "within, with a ceiling": (
+        file(CASES / "empty-and-ceiling"),
+        Model(factors=["group", "topic"], of="topic", within="group"),
+    ),
+    "nested, averaged": (
+        file(CASES / "nested"),
+        Model(factors=["domain", "scenario"], of="domain"),
+    ),
+    "against a control": (
+        lambda: fairdash.read_ratings(pd.read_csv(FROM_R / "nested_topics.csv")[:140]),
+        Model(
+            factors=["topic", "site"], model="design", of="topic", within="site", control="loans"
+        ),
+    ),
+    "the design's terms": (
+        file(CASES / "sampled-vignettes"),
+        Model(factors=["version"], model="design"),
+    ),
+    "a slope": (lambda: fairdash.read_ratings(pd.read_csv(REFERENCE / "mixed" / "slopes.csv")[:200]), Model(factors=["decider"], model="design")),
+    "covariates": (
+        with_numbers,
+        Model(factors=["decider"], covariates=["stake", "=age (years)"], model="design"),
+    ),
+    "a covariate alone": (with_numbers, Model(factors=["decider"], covariates=["=age (years)"])),
     "awkward names": (awkward, Wilcoxon(factor='=the "topic"', where={"framing": ["# coding: x"]})),
     "one pair, turned": (awkward, Wilcoxon(factor="team", pairs="one", a="red", b="blue")),
     "unsorted levels": (ranking_sample, Wilcoxon(factor="scenario", where={"split": ["6 v 2"]})),
@@ -122,7 +164,7 @@ def printed(result, everything, folder, monkeypatch, capsys):
     ran = subprocess.run(
         [r, "analysis.R"], env={**os.environ, "LC_ALL": "C.UTF-8"}, capture_output=True, text=True
     )
-    assert (ran.returncode, ran.stderr) == (0, "")
+    assert (ran.returncode, ran.stderr) == (0, ""), ran.stderr
     return {"Python": capsys.readouterr().out, "R": ran.stdout}
 
 
@@ -143,10 +185,47 @@ def check(output, name, table, limits):
         assert not words
 
 
+def model_tables(result):
+    """A script prints each family by itself, and names its columns after its factors."""
+    tables = {d.label: d.content.table for key, d in result.details.items() if key in TABLES}
+    if result.chart and "share_observed" in result.chart.table:
+        tables["Expected shares"] = result.chart.table.drop(columns="letters", errors="ignore")
+    for label, table in tables.items():
+        table = table.drop(columns="result", errors="ignore")
+        if "compared" not in table:
+            yield label, table
+            continue
+        for factor, own in table.groupby("compared", sort=False):
+            names = {"a": f"{factor}_a", "b": f"{factor}_b", "level": factor}
+            own = own.drop(columns="compared").rename(columns=names)
+            if "within" in own:
+                other = next(f for f in result.data()["factors"] if f != factor)
+                own.insert(list(own).index("estimate"), other, own["within"])
+            suffix = f": {factor}" * (table["compared"].nunique() > 1)
+            yield label + suffix, own.drop(columns="within", errors="ignore")
+
+
+def check_model(result, outputs):
+    richer = "random effects (" in result.methods or result.data()["covariates"]
+    for label, table in (tables := list(model_tables(result))):
+        check(outputs["Python"], label, table, {})
+        check(
+            outputs["R"],
+            label,
+            table,
+            SHARES if "shares" in label else RICHER if richer else AS_IN_R,
+        )
+    assert len(tables) >= 4
+
+
 @pytest.mark.parametrize("name", ANALYSES)
 def test_both_scripts_print_the_screens_tables(name, tmp_path, monkeypatch, capsys):
     read, analysis = ANALYSES[name]
     result = analysis.run(ratings := read())
+    outputs = printed(result, ratings, tmp_path, monkeypatch, capsys)
+    if isinstance(analysis, Model):
+        check_model(result, outputs)
+        return
     tables = {
         d.label: d.content.table for d in result.details.values() if isinstance(d.content, Listing)
     }
@@ -161,10 +240,9 @@ def test_both_scripts_print_the_screens_tables(name, tmp_path, monkeypatch, caps
             "The tests": pd.DataFrame(tests, columns=["counting", "statistic", "p", "effect"]),
         }
     assert len(tables) >= 2
-    for language, output in printed(result, ratings, tmp_path, monkeypatch, capsys).items():
-        limits = AS_IN_R if language == "R" and isinstance(analysis, Model) else {}
+    for output in outputs.values():
         for label, table in tables.items():
-            check(output, label, table.drop(columns="result", errors="ignore"), limits)
+            check(output, label, table.drop(columns="result", errors="ignore"), {})
         if overall := result.data().get("overall"):
             method, *numbers = output.partition("Overall")[2].split()[:5]
             assert method == overall.pop("method")
@@ -181,7 +259,4 @@ def test_a_model_that_is_withheld_has_no_script(name):
 def test_on_a_real_study(public_data, tmp_path, monkeypatch, capsys):
     ratings = fairdash.read_ratings(public_data / "ratings" / "bail.csv")
     result = Model(factors=["feature"], by="order", level="fairness first").run(ratings)
-    for language, output in printed(result, ratings, tmp_path, monkeypatch, capsys).items():
-        for key in ("contrasts", "cells", "terms", "coefficients"):
-            table = result.details[key].content.table.drop(columns="result", errors="ignore")
-            check(output, result.details[key].label, table, AS_IN_R if language == "R" else {})
+    check_model(result, printed(result, ratings, tmp_path, monkeypatch, capsys))

@@ -52,7 +52,10 @@ def test_the_sentence_v_and_the_effect_face_one_way(a, b, said):
 
 def test_a_nested_factor_is_named_and_only_its_real_cells_count():
     result = Model(factors=["domain", "scenario"]).run(case("nested"))
-    assert [warning[:34] for warning in result.warnings] == ["“scenario” is nested in “domain”: "]
+    assert [warning[:34] for warning in result.warnings] == [
+        "“scenario” is nested in “domain”: ",
+        "The design calls for more than one",
+    ]
     assert "over 4 cells" in result.small_print
     assert "depend on “scenario”, within one level of “domain”" in result.sentences[1]
     contrasts = table(result, "contrasts")
@@ -67,12 +70,19 @@ def test_sampled_vignettes():
     assert "over 8 cells" in result.methods
 
 
+@pytest.mark.parametrize("random", ["design", ["1 | participant", "1 | vignette"]])
+def test_version_alone_with_an_intercept_for_each_vignette(random):
+    fit = fairdash.fit_ordinal(case("sampled-vignettes"), ["version"], random=random)
+    assert f"{fit.deviance()['p'][0]:.3f}" == "0.036"
+    assert "only 8 vignettes" in fit.warnings[-1]
+
+
 def test_a_blank_row_is_set_aside_and_counted():
     result = Model(factors=["record", "children"]).run(case("one-blank-row"))
     p = table(result, "contrasts")["p"]
     assert (len(p), sorted(p[p < 0.05].round(3))) == (6, [0.015, 0.046])
     said = "Set aside for this analysis: 1 rating with a blank “record” or “children”."
-    assert result.warnings == [said]
+    assert [warning for warning in result.warnings if "aside" in warning] == [said]
     assert "64 ratings" in result.methods
     assert said in result.methods
 

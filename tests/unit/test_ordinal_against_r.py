@@ -6,7 +6,7 @@ import pytest
 from numpy.testing import assert_allclose
 
 import fairdash
-from fairdash.stats.tukey import tukey_critical_z, tukey_p
+from fairdash.stats.tukey import critical_z, tukey_p
 from tests.made_up import FROM_R, REFERENCE
 
 STUDIES = [REFERENCE / "ratings" / name for name in ("balanced", "gaps")] + [
@@ -83,7 +83,7 @@ def test_tukey_keeps_tiny_p_and_inverts():
     from scipy.stats import norm
 
     assert tukey_p(12.0, 2) == pytest.approx(2 * norm.sf(12), rel=1e-6, abs=0)
-    assert tukey_critical_z(0.05, 2) == pytest.approx(norm.isf(0.025))
+    assert critical_z(tukey_p, 0.05, 2) == pytest.approx(norm.isf(0.025))
 
 
 def test_odds_ratios_are_for_effects_only():

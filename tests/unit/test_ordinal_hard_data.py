@@ -128,7 +128,7 @@ def test_derivatives_match_finite_differences(seed):
     at = np.concatenate([np.cumsum(rng.uniform(0.4, 1.5, 3)) - 2, rng.normal(size=4)])
 
     def point(parameters):
-        return likelihood.at(parameters, np.zeros(7))
+        return likelihood.at(parameters)
 
     gradient, hessian = likelihood.derivatives(point(at))
     for axis, step in enumerate(1e-4 * np.eye(len(at))):

@@ -5,8 +5,9 @@ from scipy import stats
 
 import fairdash
 from fairdash.charts.power import simulated_power
-from fairdash.stats.ordinal import model_grid
-from fairdash.stats.power import Population, Target, linear_sample_size, power_curve, simulated_p
+from fairdash.stats.model import ModelSpec
+from fairdash.stats.population import Population, Target
+from fairdash.stats.power import linear_sample_size, power_curve, simulated_p
 from tests.made_up import BALANCED, study
 
 
@@ -35,7 +36,7 @@ def test_simulation_agrees_with_whiteheads_formula():
 @pytest.mark.slow
 def test_with_no_effect_it_rejects_one_time_in_twenty(target):
     ratings = fairdash.read_ratings(BALANCED)
-    population = Population.fitted(ratings, model_grid(ratings, ["scenario", "advantage"]))
+    population = Population.fitted(ratings, ModelSpec(("scenario", "advantage")))
     rejected = round(400 * power(population.scaled(target, 0), target, 30)["power"])
     assert stats.binomtest(rejected, 400, 0.05).pvalue > 0.01
 
@@ -43,7 +44,7 @@ def test_with_no_effect_it_rejects_one_time_in_twenty(target):
 def test_a_large_draw_gives_back_the_fitted_model():
     frame = study(people=30)
     ratings = fairdash.read_ratings(frame.assign(arm=frame["participant"] // 15))
-    population = Population.fitted(ratings, model_grid(ratings, ["item", "arm"]))
+    population = Population.fitted(ratings, ModelSpec(("item", "arm")))
     assert population.draw(10, np.random.default_rng(0)).where(arm=0).participants == 5
     first, again = (
         fairdash.fit_ordinal(r, ["item", "arm"])
@@ -60,7 +61,7 @@ def test_a_model_with_an_infinite_cell_cannot_be_simulated():
         frame.assign(rating=frame["rating"].mask(frame["item"] == "a", 5))
     )
     with pytest.raises(fairdash.InputError, match="cannot be simulated"):
-        Population.fitted(ratings, model_grid(ratings, ["item"]))
+        Population.fitted(ratings, ModelSpec(("item",)))
 
 
 @pytest.mark.parametrize(

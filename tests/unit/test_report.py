@@ -10,7 +10,7 @@ import pytest
 from fairdash import read_ratings
 from fairdash.analyses.form import Form
 from fairdash.analyses.shares.heatmap import Heatmap
-from fairdash.catalogue import KINDS
+from fairdash.catalogue import KINDS, Asked
 from fairdash.cli import main
 from fairdash.report.page import findings_report, ratings_report
 from fairdash.studies.analyses.heatmap import PaperHeatmap
@@ -39,7 +39,7 @@ def test_the_report_never_overwrites_the_ratings(write, capsys):
 
 
 def test_a_report_on_part_of_the_ratings_says_which_part_and_how_strict():
-    page = ratings_report(ranking_sample().where(condition=7), ["scenario"], alpha=0.01)
+    page = ratings_report(ranking_sample().where(condition=7), Asked(["scenario"], alpha=0.01))
     assert "Only these were kept: condition “7”" in page
     assert "at the 0.01 level" in page
     assert "at the 0.05 level" not in page
@@ -80,7 +80,7 @@ def test_every_chart_and_table_carries_its_filter_and_measure(kind):
         assert "split “6 v 2”" in saved["data_filter"]
         assert saved["data_measure"] in shown.origin.in_full
     assert "Filter: split “6 v 2”" in result.chart.about["source"]
-    assert ("Cut: 4" in result.chart.about["source"]) == (kind in KINDS["Preferences"])
+    assert ("Cut: 4" in result.chart.about["source"]) == (kind.view != "wilcoxon")
     for cell in cells:
         assert f"Cell: {result.picks.result(0).headline}" in cell.chart.about["source"]
 
@@ -116,6 +116,6 @@ def test_a_factor_may_be_named_like_a_column_of_ours(name, write, capsys):
 def test_a_chart_too_large_to_draw_does_not_stop_the_report():
     frame = study(people=244).assign(site=lambda f: [f"s{n % 61}" for n in f["participant"]])
     frame["item"] += " is a question long enough to go down the side"
-    page = ratings_report(read_ratings(frame), ["item", "site"])
+    page = ratings_report(read_ratings(frame), Asked(["item", "site"]))
     assert "would make 61 columns" in page
     assert "Holm-adjusted over 6 pairs" in page

@@ -1,60 +1,78 @@
-"""The ordinal model: which cells differ, as group letters."""
+"""The ordinal model: which levels differ, and by how much."""
 
 from collections.abc import Sequence
-from typing import Any, Self
+from typing import Any, Literal, Self
 
 import numpy as np
-import pandas as pd
 
 from fairdash.analyses.analysis import Analysis, Detail, Result
 from fairdash.analyses.form import Form
-from fairdash.analyses.model import charts, sentences
-from fairdash.analyses.scripts import Scripts, scripts
+from fairdash.analyses.model import charts, recipe, sentences
+from fairdash.analyses.model.comparison import Comparison, supported_families
+from fairdash.analyses.model.details import TABLES, details
+from fairdash.analyses.model.headline import headline
+from fairdash.analyses.shares.quantity import Quantity, ask_cut
 from fairdash.charts.chart import Listing
 from fairdash.errors import InputError
-from fairdash.origin import Origin
-from fairdash.ratings.design import default_factors, described_levels, usable_factors, varies
+from fairdash.ratings.design import described_levels, usable_factors, varies
+from fairdash.ratings.sampling import covariate_choices, factors_to_test
 from fairdash.ratings.table import Ratings
-from fairdash.stats.ordinal import MAX_FACTORS, OrdinalFit, fit_ordinal
+from fairdash.stats.choosing import DESIGN, Random, design_of, offered_terms, specified
+from fairdash.stats.families import Family
+from fairdash.stats.model import MAX_COVARIATES, MAX_FACTORS, ModelSpec
+from fairdash.stats.ordinal import OrdinalFit, fit_ordinal
 from fairdash.stats.strata import gathered, strata
+from fairdash.stats.summaries import default_cut
 from fairdash.wording.glossary import GLOSSARY, LETTER_CAVEATS
+from fairdash.wording.numbers import listed
 
 EACH = "(each in turn)"
-# Key in links: label, and note. A row with nothing in it is left out, and a warning says why.
-_TABLES = {
-    "contrasts": (
-        "Contrasts",
-        "Cell a minus cell b, in log odds. P and the interval are Tukey-adjusted.",
-    ),
-    "cells": ("Cell estimates", f"Log odds from the average threshold. {GLOSSARY['Letters']}"),
-    "terms": (
-        "Term tests",
-        "Type II likelihood-ratio tests: each term given all that do not contain it.",
-    ),
-    "coefficients": (
-        "Coefficients",
-        "Thresholds, then effects against the baseline levels, which have no row; named as in R. "
-        f"Odds ratio: {GLOSSARY['Odds ratio']}",
-    ),
-}
+SUPPORTED, EVERY_CELL = "(supported)", "(every cell)"
+Choice = Literal["plain", "design", "own"]
 
 
 class Model(Analysis):
     view, label, explanation = "model", "Group letters", GLOSSARY["Ordinal model"]
+    folds_away = True
 
     factors: Sequence[str]
     by: str | None = None
     level: str = EACH  # of `by`
     alpha: float = 0.05
+    covariates: Sequence[str] = ()
+    model: Choice = "plain"
+    random: Sequence[str] = ()  # the terms of one's own model
+    of: str = EVERY_CELL  # or SUPPORTED, or a factor
+    within: str | None = None
+    control: str | None = None
+    units: Literal["share", "odds"] = "share"
+    cut: int | None = None
+    bound: float = 0  # in percentage points
 
     @classmethod
     def usual(cls, ratings: Ratings) -> tuple[list[str], str | None]:
         """The factors, and one to take a level at a time."""
-        return default_factors(ratings), None
+        return factors_to_test(ratings), None
+
+    @classmethod
+    def models(cls, ratings: Ratings) -> dict[str, str]:
+        """The first is the one that a page opens on."""
+        return {"design": "From the design", "plain": "One intercept a person", "own": "My own"}
+
+    @classmethod
+    def usual_family(cls, ratings: Ratings, model: str) -> str:
+        return SUPPORTED
 
     @classmethod
     def ask(cls, form: Form) -> Self:
-        return cls(alpha=form.alpha(), **cls.ask_design(form, allow_each=True))
+        chosen = cls.ask_design(form, allow_each=True)
+        chosen |= cls._ask_family(form, chosen["factors"], chosen["model"])
+        units = {"share": "Shares", "odds": "Log odds"}
+        chosen["units"] = form.one("Show results as", "units", units, menu="Units", buttons=True)
+        chosen |= {"cut": ask_cut(form, "Units"), "alpha": form.alpha()}
+        label = "Too small to matter: a gap in shares below, in points"
+        bound = form.amount(label, "bound", 50, menu="Strictness", help=GLOSSARY["Equivalence"])
+        return cls(**chosen, bound=bound)
 
     @classmethod
     def ask_design(cls, form: Form, allow_each: bool) -> dict[str, Any]:
@@ -69,7 +87,7 @@ class Model(Analysis):
             ]
             by = max(having, key=lambda factor: len(ratings.levels(factor)), default=None)
             usual = [factor for factor in usual if factor != by]
-        factors = form.several("Compare", "factors", usable, usual, MAX_FACTORS)
+        factors = form.several("Compare", "factors", usable, usual, MAX_FACTORS, GLOSSARY["Factor"])
         rest = [factor for factor in usable if factor not in factors]
         chosen: dict[str, Any] = {"where": form.filters, "factors": factors}
         if by := form.optional("Separately for", "by", rest, by, resets=["level"]):
@@ -77,7 +95,51 @@ class Model(Analysis):
             options = {level: described[level] for level in form.levels(by)}
             options |= {EACH: "Each in turn"} if allow_each else {}
             chosen["level"] = form.one(by.capitalize(), "level", options)
-        return {**chosen, "by": by}
+        chosen["by"] = by
+        if numbers := [name for name in covariate_choices(ratings) if name not in (*factors, by)]:
+            chosen["covariates"] = form.several(
+                "Adjust for", "covariates", numbers, [], MAX_COVARIATES, GLOSSARY["Covariate"]
+            )
+        models = cls.models(ratings)
+        chosen["model"] = form.one(
+            "Model", "model", models, resets=["random"], help=GLOSSARY["Random effects"]
+        )
+        if chosen["model"] == "own":
+            chosen["random"] = cls(**chosen)._ask_terms(form)
+        return chosen
+
+    def _ask_terms(self, form: Form) -> list[str]:
+        whole = self.model_copy(update={"by": None}) if self.level == EACH else self
+        model = ModelSpec(tuple(self.factors), tuple(self.covariates))
+        ratings = model.usable(whole.part(form.filtered))
+        design = design_of(ratings, model)
+        options = {str(term): term.in_words for term in offered_terms(design, ratings, model)}
+        return form.ticks("The model lets…", "random", options, [str(t) for t in design.terms])
+
+    @classmethod
+    def _ask_family(cls, form: Form, factors: Sequence[str], model: str) -> dict[str, Any]:
+        chosen: dict[str, Any] = {}
+        if factors[1:]:
+            options = {SUPPORTED: "As the tests support", EVERY_CELL: "Every cell"}
+            options |= {factor: f"Levels of {factor}" for factor in factors}
+            usual = cls.usual_family(form.ratings, model)
+            chosen["of"] = form.one(
+                "Which to compare",
+                "of",
+                options,
+                usual,
+                menu="Pairs",
+                resets=["within", "control"],
+                help=GLOSSARY["Family"],
+            )
+            if chosen["of"] not in factors:
+                return chosen
+            others = [factor for factor in factors if factor != chosen["of"]]
+            chosen["within"] = form.optional("Within each level of", "within", others, menu="Pairs")
+        if factors:
+            levels = form.levels(chosen.setdefault("of", factors[0]))
+            chosen["control"] = form.optional("Only against", "control", levels, menu="Pairs")
+        return chosen
 
     def part(self, ratings: Ratings) -> Ratings:
         """What one model is fitted to."""
@@ -86,108 +148,122 @@ class Model(Analysis):
         ratings = ratings.where(**{self.by: self.level}) if self.by else ratings
         return ratings.complete(self.factors)
 
+    def spec(self, ratings: Ratings) -> ModelSpec:
+        """`ratings` are its `part`."""
+        return specified(ratings, self.factors, self.covariates, self._random)
+
+    @property
+    def _random(self) -> Random:
+        return self.random if self.model == "own" else DESIGN if self.model == "design" else None
+
     def answer(self, ratings: Ratings) -> Result:
         if self.by and self.level == EACH:
             return self._each_in_turn(ratings, self.by)
-        fit = fit_ordinal(self.part(ratings), self.factors, alpha=self.alpha)
-        title, origin = sentences.headline(fit), self._origin(fit.ratings)
-        if not fit.cells_compared:
-            return Result(title, fit.ratings, warnings=fit.warnings, data=lambda: _data(fit))
-
-        def listing(key: str) -> Detail:
-            return Detail(
-                _TABLES[key][0], lambda: Listing(_TABLES[key][1], _table(fit, key), origin)
+        fit = fit_ordinal(
+            self.part(ratings),
+            self.factors,
+            covariates=self.covariates,
+            random=self._random,
+            alpha=self.alpha,
+        )
+        share = Quantity(fit.ratings, "share", self.cut or default_cut(fit.ratings))
+        comparison = Comparison(
+            fit, self._families(fit), share, self.units == "share", self.bound / 100 or None
+        )
+        title, (reason, warnings) = headline(comparison), self.explained(fit)
+        if not fit.outcome.problem or not any(means.compared.any() for means in comparison.means):
+            hint = "An average needs every cell behind it. Compare every cell instead, under Pairs."
+            warnings += [hint] * bool(fit.cells_compared)
+            return Result(title, fit.ratings, warnings=warnings, data=lambda: _data(comparison))
+        estimated = any(not np.isnan(means.values[0]).all() for means in comparison.means)
+        if estimated and comparison.wants_shares and not comparison.has_shares:
+            warnings.append(
+                "Every rating is on one side of the cut, so there is no share to compare, and the "
+                "results are in log odds. Choose another cut under Units."
             )
-
-        details = {key: listing(key) for key in _TABLES}
-        if (fit.people > 0).sum() <= charts.MAX_MATRIX_CELLS:
-            matrix = Detail("Which pairs differ", lambda: charts.contrast_matrix(fit, origin))
-            details = {"pairs": matrix, **details}
-        enough_for_clmm = fit.people[list(fit.fitted)].max() > 2
-        estimated = fit.cells()["estimate"].notna().any()
+        enough_for_clmm = fit.people(fit.means(fit.every_cell))[list(fit.fitted)].max() > 2
         return Result(
             title,
             fit.ratings,
-            (lambda: charts.interaction_plot(fit, title, origin)) if estimated else None,
-            fit.warnings,
-            [*sentences.term_sentences(fit), sentences.participant_sentence(fit)],
-            sentences.small_print(fit),
-            details,
-            methods=sentences.methods_paragraph(fit),
-            scripts=_scripts(fit) if enough_for_clmm else None,
-            data=lambda: _data(fit),
+            (lambda: charts.means_plot(comparison, title)) if estimated else None,
+            warnings,
+            [
+                *sentences.term_sentences(fit),
+                *sentences.equivalence_sentences(comparison),
+                *sentences.spread_sentences(fit),
+                *fit.outcome.simplified,
+            ],
+            sentences.small_print(comparison),
+            details(comparison, fit.outcome.problem),
+            methods=recipe.methods_paragraph(comparison),
+            scripts=recipe.both_scripts(comparison) if enough_for_clmm else None,
+            data=lambda: _data(comparison),
+            reason=reason,
         )
+
+    def explained(self, fit: OrdinalFit) -> tuple[str, list[str]]:
+        """Why the model has its random terms, and what puts its results in doubt."""
+        warnings = [said for said in fit.warnings if said not in fit.outcome.simplified]
+        if self.model == "design":
+            return fit.design.reason, warnings
+        if self.model == "own" and (lacking := fit.design.lacking(fit.asked)):
+            warnings.append(
+                f"The design also calls for letting {listed([t.in_words for t in lacking])}. "
+                "Without that, p-values can be far too small."
+            )
+        lets = [term.in_words for term in fit.outcome.model.random]
+        return f"The model lets {'; and '.join(lets)}." * bool(lets), warnings
+
+    def _families(self, fit: OrdinalFit) -> list[Family]:
+        if self.of == SUPPORTED:
+            return supported_families(fit)
+        of = fit.every_cell.of if self.of == EVERY_CELL else (self.of,)
+        return [Family(of, (self.within,) if self.within else (), self.control)]
 
     def _each_in_turn(self, ratings: Ratings, by: str) -> Result:
         one = self.model_copy(update={"by": None})
         results = {level: one.answer(part) for level, part in strata(ratings, by).items()}
-        fitted = {level: result for level, result in results.items() if result.details}
 
-        def together(key: str) -> Detail:
+        def together(key: str) -> Detail | None:
+            having = {level: r.details[key] for level, r in results.items() if key in r.details}
+
             def make() -> Listing:
-                tables = {
-                    level: result.details[key].content.table for level, result in fitted.items()
-                }
-                return Listing(_TABLES[key][1], gathered(tables, by), self._origin(ratings))
+                tables = {level: detail.content.table for level, detail in having.items()}
+                measure = f"Ordinal model of {' × '.join(self.factors)}"
+                origin = ratings.origin.about(measure=measure, alpha=self.alpha)
+                return Listing(TABLES[key][1], gathered(tables, by), origin)
 
-            return Detail(_TABLES[key][0], make)
+            return Detail(TABLES[key][0], make) if having else None
 
         return Result(
             f"{len(results)} separate models, one for each {by}",
             ratings,
             warnings=ratings.complete([by]).set_aside,
             small_print=LETTER_CAVEATS,
-            details={key: together(key) for key in ("terms", *_TABLES) if fitted},
+            details={key: found for key in ("terms", *TABLES) if (found := together(key))},
             parts={f"{by} {level}": result for level, result in results.items()},
         )
 
-    def _origin(self, ratings: Ratings) -> Origin:
-        measure = f"Ordinal model of {' × '.join(self.factors)}"
-        return ratings.origin.about(measure=measure, alpha=self.alpha)
 
-
-def _table(fit: OrdinalFit, key: str) -> pd.DataFrame:
-    if key == "contrasts":
-        return fit.contrasts().assign(result=sentences.contrast_sentences(fit)).dropna(subset="p")
-    if key == "cells":
-        return fit.cells().query("n > 0")
-    return fit.deviance() if key == "terms" else fit.coefficients().dropna(subset="estimate")
-
-
-def _scripts(fit: OrdinalFit) -> Scripts:
-    python = f"""fit = fairdash.fit_ordinal(ratings, {fit.factors!r}, alpha={fit.alpha!r})
-tables = {{
-    "Contrasts": fit.contrasts().dropna(subset="p"),
-    "Cell estimates": fit.cells().query("n > 0"),
-    "Term tests": fit.deviance(),
-    "Coefficients": fit.coefficients().dropna(subset="estimate"),
-}}"""
-    return scripts(
-        fit.ratings,
-        fit.factors,
-        python,
-        ["letters.R", "model/model.R"],
-        alpha=fit.alpha,
-        finite=[cell + 1 for cell in fit.fitted],
-        overlap=fit.overlap.tolist(),
-        tested=fit.deviance()["chisq"].notna().tolist(),
-        baseline=fit.baseline + 1,
-        repeated=not np.isnan(fit.participant_sd),
-        people_differ=bool(fit.participant_sd > 0),
-        lowest=1 + fit.ratings.offset,
-    )
-
-
-def _data(fit: OrdinalFit) -> dict[str, Any]:
+def _data(comparison: Comparison) -> dict[str, Any]:
+    fit = comparison.fit
+    tables = {
+        "coefficients": fit.coefficients(),
+        "deviance": fit.deviance(),
+        "random_effects": fit.random_effects(),
+        "cells": fit.cells(),
+        "contrasts": fit.contrasts(),
+        "shares": fit.shares(cut=comparison.quantity.cut),
+    }
     return {
         "factors": fit.factors,
+        "covariates": fit.covariates,
+        "random": fit.random,
         "ratings": len(fit.ratings),
         "participants": fit.ratings.participants,
         "alpha": fit.alpha,
+        "warnings": list(fit.warnings),
         "log_likelihood": fit.log_likelihood,
         "participant_sd": fit.participant_sd,
-        "coefficients": fit.coefficients().to_dict("records"),
-        "deviance": fit.deviance().to_dict("records"),
-        "cells": fit.cells().to_dict("records"),
-        "contrasts": fit.contrasts().to_dict("records"),
+        **{name: table.to_dict("records") for name, table in tables.items()},
     }

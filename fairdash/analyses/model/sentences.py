@@ -1,42 +1,20 @@
 """The ordinal model's results in plain sentences."""
 
+from collections.abc import Hashable, Mapping
+from dataclasses import replace
+from typing import Any
+
 import numpy as np
 
-from fairdash.analyses.analysis import with_caveat
-from fairdash.analyses.scripts import methods
-from fairdash.ratings.design import determines, varying_factors
+from fairdash.analyses.model.comparison import Comparison
+from fairdash.analyses.model.headline import points
+from fairdash.ratings.design import determines
+from fairdash.stats.effects import INTERCEPT
+from fairdash.stats.families import Means
 from fairdash.stats.ordinal import OrdinalFit
+from fairdash.stats.terms import PEOPLE
 from fairdash.wording.glossary import LETTER_CAVEATS
-from fairdash.wording.labels import brief, cell_name, cell_names
 from fairdash.wording.numbers import counted, fixed, listed, p_value
-
-
-def brief_names(fit: OrdinalFit) -> list[str]:
-    short = {factor: brief(fit.ratings.levels(factor)) for factor in fit.factors}
-    cells = fit.cells().to_dict("records")
-    return [cell_name({factor: short[factor][cell[factor]] for factor in short}) for cell in cells]
-
-
-def headline(fit: OrdinalFit) -> str:
-    contrasts = fit.contrasts().dropna(subset="p")
-    if contrasts.empty:
-        return "The model cannot compare these cells"
-    clear = int((contrasts["p"] < fit.alpha).sum())
-    tally = f"{clear:,} of {counted(len(contrasts), 'pair')} differ{'s' * (clear == 1)} clearly"
-    estimates = fit.cells()["estimate"][fit.people > 0].round(4)
-    if not clear:
-        said = f"No pair of the {fit.cells_compared} cells differs clearly"
-    elif estimates.isna().any():
-        said = f"Among the cells that can be compared, {tally}"
-    else:
-        names = brief_names(fit)
-        ends = (estimates.index[estimates == end] for end in (estimates.max(), estimates.min()))
-        top, bottom = (
-            f"“{names[end[0]]}”" + f" (with {counted(len(end) - 1, 'other')})" * (len(end) > 1)
-            for end in ends
-        )
-        said = f"{top} is rated highest and {bottom} lowest; {tally}"
-    return with_caveat(said, int(fit.people[list(fit.fitted)].min()))
 
 
 def term_sentences(fit: OrdinalFit) -> list[str]:
@@ -47,6 +25,11 @@ def term_sentences(fit: OrdinalFit) -> list[str]:
             subject = f"The interplay of {listed(names)}" if len(names) > 1 else names[0]
             sentences.append(f"{subject} cannot be tested with these ratings.")
             continue
+        if factors[0] in fit.covariates:
+            slope = fit.outcome.estimates.values[fit.place_of(factors[0])]
+            way = ("rise" if slope > 0 else "fall") if row["p"] < fit.alpha else "change"
+            sentences.append(_verdict(f"ratings {way} with {names[0]}", row, fit.alpha))
+            continue
         claim = (
             f"ratings depend on {names[0]}"
             if len(names) == 1
@@ -55,73 +38,112 @@ def term_sentences(fit: OrdinalFit) -> list[str]:
         for outer in (f for f in fit.factors if f not in factors and fit.ratings.levels(f)[1:]):
             if len(factors) == 1 and determines(fit.ratings, factors[0], outer):
                 claim += f", within one level of “{outer}”"
-        verdict = claim[0].upper() + claim[1:]
-        if row["p"] >= fit.alpha:
-            verdict = f"There is no clear sign that {claim}"
-        sentences.append(
-            f"{verdict} (χ² = {fixed(row['chisq'])}, {row['df']} df, {p_value(row['p'])})."
-        )
+        sentences.append(_verdict(claim, row, fit.alpha))
     return sentences
 
 
-def participant_sentence(fit: OrdinalFit) -> str:
+def _verdict(claim: str, test: Mapping[Hashable, Any], alpha: float) -> str:
+    said = (
+        claim[0].upper() + claim[1:]
+        if test["p"] < alpha
+        else f"There is no clear sign that {claim}"
+    )
+    return f"{said} (χ² = {fixed(test['chisq'])}, {test['df']} df, {p_value(test['p'])})."
+
+
+def spread_sentences(fit: OrdinalFit) -> list[str]:
+    if fit.outcome.model.random in ((), (PEOPLE,)):
+        return [_participant_sentence(fit)]
+    said = []
+    for effects, parameters in fit.outcome.spreads:
+        if not parameters.any():
+            continue
+        sds = dict(
+            zip(effects.names, np.linalg.norm(effects.root(parameters), axis=1), strict=True)
+        )
+        if INTERCEPT in sds:
+            level = replace(effects.term, slopes=())
+            said.append(f"{level.in_words} (SD {fixed(sds.pop(INTERCEPT))})")
+        if sds:
+            said.append(
+                f"{effects.term.in_words} (SD {listed([fixed(sd) for sd in sds.values()])})"
+            )
+    return [f"In log odds, {'; '.join(said)}."] * bool(said)
+
+
+def _participant_sentence(fit: OrdinalFit) -> str:
     if np.isnan(fit.participant_sd):
-        return "The participant variance cannot be estimated."
+        return "The model has no participant variance."
     figures = f"variance {fixed(fit.participant_variance)}, SD {fixed(fit.participant_sd)}"
     if not fit.participant_sd:
         return f"Participants do not differ in how high they rate (participant {figures})."
     return f"The model allows for some people rating higher than others (participant {figures})."
 
 
-def small_print(fit: OrdinalFit) -> str:
+def equivalence_sentences(comparison: Comparison) -> list[str]:
+    if comparison.bound is None or not comparison.has_shares:
+        return []
+    p = comparison.by_pair(comparison.gaps)["p_equivalent"]
+    inside = int((p < comparison.fit.alpha).sum())
+    return [
+        f"{inside:,} of {counted(len(p), 'pair')} {'is' if inside == 1 else 'are'} shown to be "
+        f"within {100 * comparison.bound:g} points of each other in the {comparison.quantity.what}"
+        + (f" ({p_value(p.iloc[0])})" if len(p) == 1 else "")
+        + "."
+        + " For any other, a larger gap is not ruled out." * (inside < len(p))
+    ]
+
+
+def adjustment(comparison: Comparison) -> str:
+    """Such as "Tukey-adjusted over 14 cells"."""
+
+    def over(means: Means) -> str:
+        family, count = means.family, int(means.compared.max())
+        what = "cells" if comparison.of_every_cell else f"levels of {' × '.join(family.of)}"
+        within = f" within each level of {' × '.join(family.within)}" * bool(family.within)
+        return f"over {count} {what}{within}"
+
+    name = "Tukey" if comparison.families[0].control is None else "Dunnett"
+    return f"{name}-adjusted {listed([over(means) for means in comparison.means])}"
+
+
+def small_print(comparison: Comparison) -> str:
+    fit = comparison.fit
+    letters = f" {LETTER_CAVEATS}" * (comparison.families[0].control is None)
     return (
         f"Log-likelihood: {fixed(fit.log_likelihood)}. P-values and the intervals of contrasts "
-        f"are Tukey-adjusted over {fit.cells_compared} "
-        f"cells, at the {fit.alpha:g} level. {LETTER_CAVEATS}"
+        f"are {adjustment(comparison)}, at the {fit.alpha:g} level.{letters}"
     )
 
 
-def contrast_sentences(fit: OrdinalFit) -> list[str]:
+def contrast_sentences(comparison: Comparison, means: Means) -> list[str]:
     """Each faces the way that its row does: a against b."""
-    table = fit.contrasts()
-    firsts, seconds = (cell_names(table, fit.factors, suffix) for suffix in ("_a", "_b"))
+    columns, family = means.grid.columns(np.arange(len(means.grid))), means.family
+    names, places = (
+        [" · ".join(columns[f][at] for f in factors) for at in range(len(means.grid))]
+        for factors in (family.of, family.within)
+    )
+    gaps = comparison.gaps(means).to_dict("list")
     sentences = []
-    for a, b, odds, p in zip(firsts, seconds, table["odds_ratio"], table["p"], strict=True):
+    for row, (a, b, value, p) in enumerate(
+        zip(means.a, means.b, means.differences[0], means.p, strict=True)
+    ):
+        both, place = f"“{names[a]}” and “{names[b]}”", f" within “{places[a]}”" * bool(places[a])
+        reach = max(abs(gaps["low"][row]), abs(gaps["high"][row]))
         if np.isnan(p):
-            sentences.append(f"“{a}” and “{b}” cannot be compared.")
-        elif p >= fit.alpha:
-            sentences.append(f"No clear difference between “{a}” and “{b}” ({p_value(p)}).")
+            said = f"{both} cannot be compared{place}"
+        elif p >= means.alpha:
+            said = f"No clear difference between {both}{place} ({p_value(p)})"
         else:
+            odds = np.exp(value)
             times = fixed(odds, max(1, 1 - int(np.floor(np.log10(odds)))))
-            sentences.append(
-                f"“{a}” is rated {'above' if odds > 1 else 'below'} “{b}”, with {times} times the "
-                f"odds of a higher rating ({p_value(p)})."
+            said = (
+                f"“{names[a]}” is rated {'above' if odds > 1 else 'below'} “{names[b]}”{place}, "
+                f"with {times} times the odds of a higher rating ({p_value(p)})"
             )
+        if comparison.bound and gaps["p_equivalent"][row] < means.alpha:
+            said += f"; their shares are clearly within {100 * comparison.bound:g} points"
+        elif p >= means.alpha and not np.isnan(reach):
+            said += f"; their shares could still differ by up to {points(reach)}"
+        sentences.append(f"{said}.")
     return sentences
-
-
-def methods_paragraph(fit: OrdinalFit) -> str:
-    factors = [factor for factor in fit.factors if factor in varying_factors(fit.ratings)]
-    effects = (
-        f"fixed effects of {listed(factors)}{' and all their interactions' * (len(factors) > 1)}"
-    )
-    model = f"We fitted a cumulative link model (logit link), with {effects}."
-    if fit.participant_sd > 0:
-        model = (
-            "We fitted a cumulative link mixed model (logit link, Laplace approximation), with "
-            f"{effects}, and a random intercept for each participant."
-        )
-    elif fit.participant_sd == 0:
-        model += (
-            " The variance between participants was estimated as zero, so the estimates allow for "
-            "none; the smaller models in the term tests estimated their own."
-        )
-    withheld = int((fit.people > 0).sum()) - fit.cells_compared
-    return methods(
-        fit.ratings,
-        model,
-        "Terms were assessed with Type II likelihood-ratio tests. Estimated marginal means were "
-        f"compared in pairs, with Tukey's adjustment over {fit.cells_compared} cells and "
-        f"α = {fit.alpha:g}.",
-        f"This leaves out {counted(withheld, 'cell')} with no finite estimate." * bool(withheld),
-    )

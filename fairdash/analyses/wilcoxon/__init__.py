@@ -22,6 +22,7 @@ from fairdash.wording.numbers import counted, fixed, spanning
 
 class Wilcoxon(Analysis):
     view, label, explanation = "wilcoxon", "Wilcoxon tests", GLOSSARY["Wilcoxon test"]
+    folds_away = True
 
     factor: str
     pairs: Literal["all", "one"] = "all"
@@ -76,7 +77,7 @@ class Wilcoxon(Analysis):
             title,
             tests.ratings,
             lambda: _level_plot(tests, title, origin),
-            tests.ratings.set_aside,
+            tests.warnings,
             [*([] if said[1:] else said), *sentences.about_the_tests(tests)],
             sentences.holm_sentence(tests) if said[1:] else "",
             details,

@@ -1,15 +1,46 @@
 """The ordinal model, opening as the 2024 paper fitted it wherever the ratings have its design."""
 
-from fairdash.analyses.model import Model
+from fairdash.analyses.model import EVERY_CELL, Model
 from fairdash.ratings.table import Ratings
+from fairdash.stats.ordinal import OrdinalFit
 from fairdash.studies.published import CELL
 from fairdash.studies.recognition import has_study_scenarios
+from fairdash.studies.sample import SAMPLE_ORIGIN
 
 
 class PaperModel(Model):
+    """Only the bundled sample also opens on the paper's random effects, and its pairs."""
+
     @classmethod
     def usual(cls, ratings: Ratings) -> tuple[list[str], str | None]:
         if set(CELL) <= set(ratings.factors) and has_study_scenarios(ratings):
             factors = [factor for factor in CELL[1:] if ratings.levels(factor)[1:]]
             return factors, "condition" if ratings.levels("condition")[1:] else None
         return super().usual(ratings)
+
+    @classmethod
+    def models(cls, ratings: Ratings) -> dict[str, str]:
+        models = super().models(ratings)
+        if ratings.origin != SAMPLE_ORIGIN:
+            return models
+        return {
+            "plain": "As in the paper",
+            "design": "Fuller, from the design",
+            "own": models["own"],
+        }
+
+    @classmethod
+    def usual_family(cls, ratings: Ratings, model: str) -> str:
+        as_printed = ratings.origin == SAMPLE_ORIGIN and model == "plain"
+        return EVERY_CELL if as_printed else super().usual_family(ratings, model)
+
+    def explained(self, fit: OrdinalFit) -> tuple[str, list[str]]:
+        reason, warnings = super().explained(fit)
+        if fit.ratings.origin != SAMPLE_ORIGIN or not fit.by_default or not fit.design.facts:
+            return reason, warnings
+        reason = (
+            "This is the paper's model, which only lets some people rate higher than others. But "
+            f"{'; and '.join(fit.design.facts)}, so its p-values can be too small: the fuller "
+            "model allows for that."
+        )
+        return reason, [said for said in warnings if said not in fit.design.shortfall]

@@ -9,22 +9,18 @@ import streamlit as st
 
 from fairdash.charts.power import power_chart, simulated_power
 from fairdash.errors import InputError
+from fairdash.escaping import for_markdown
 from fairdash.origin import COMPUTED
-from fairdash.stats.cells import CellGrid
-from fairdash.stats.ordinal import model_grid
-from fairdash.stats.power import (
-    Population,
-    Target,
-    linear_power,
-    linear_sample_size,
-    power_curve,
-    simulated_p,
-)
+from fairdash.ratings.sampling import plural
+from fairdash.stats.cells import Term
+from fairdash.stats.population import Population, Target
+from fairdash.stats.power import linear_power, linear_sample_size, power_curve, simulated_p
 from fairdash.studies.analyses.model import PaperModel
-from fairdash.ui.shell import controls, datasets, show
+from fairdash.ui.shell import controls, datasets, jobs, show
 from fairdash.ui.shell.page_form import PageForm
 from fairdash.wording.numbers import percent
 
+_MOST_ITEMS = 500
 _SIZES = {
     "1": "As fitted",
     "0.75": "75% of it",
@@ -96,36 +92,50 @@ def stated_view(alpha: float, goal: float) -> None:
                 help="The 2024 study found 0.7 to 1.5.",
             ),
         )
+        response = "How much people differ in the effect (SD)"
+        response_sd = controls.number(response, "response_sd", 0.0, 0, 4) if stated[1] else 0
+        help = "Above 0, each of a person's answers is of another item, such as a vignette."
+        item_sd = controls.number("How much items differ (SD)", "item_sd", 0.0, 0, 4, help=help)
     with right:
-        _simulate(
-            Population.stated(*stated), Target(term=(0,)), stated, stated[0] == 1, alpha, goal, 360
+        population, about = (
+            Population.stated(*stated, response_sd, item_sd),
+            (stated, response_sd, item_sd),
         )
+        _simulate(population, Target(term=(0,)), about, stated[0] == 1, alpha, goal, 360)
 
 
 def fitted_view(form: PageForm, alpha: float, goal: float) -> None:
     with form.filtering():
         model = PaperModel(**PaperModel.ask_design(form, allow_each=False))
     ratings = model.part(form.ratings.where(**model.where))
-    show.warnings(ratings.set_aside)
-    grid = model_grid(ratings, model.factors)
-    population = datasets.remembered(
-        ("population", repr(model)), lambda: Population.fitted(ratings, grid)
+    population = jobs.remembered(
+        ("population", repr(model)), lambda: Population.fitted(ratings, model.spec(ratings))
     )
+    show.warnings(population.design.set_aside)
     left, right = st.columns([1, 2], gap="large")
     with left:
-        target = _target(grid)
+        target = _target(population)
         help = "An effect picked because it stood out is usually overestimated, so plan for less."
         size = float(controls.select("Size of the effect", "size", _SIZES, width=None, help=help))
+        if lets := [effects.term.in_words for effects, root in population.spreads if root.any()]:
+            st.caption(
+                for_markdown(
+                    f"In each simulated study, as in these ratings, {'; and '.join(lets)}."
+                )
+            )
     with right:
         about = (datasets.identity(), repr(model), size)
         _simulate(population.scaled(target, size), target, about, not size, alpha, goal, 120)
 
 
-def _target(grid: CellGrid) -> Target:
-    terms = {grid.term_name(term): term for term in grid.terms}
+def _target(population: Population) -> Target:
+    grid = population.grid
+    terms: dict[str, Term | str] = {grid.term_name(term): term for term in grid.terms}
+    usual = list(terms)[-1]
+    terms |= {name: name for name in population.slopes}
     options = {name: f"The effect of {name.replace(':', ' × ')}" for name in terms}
     options["contrast"] = "A contrast between two cells"
-    chosen = controls.select("To find", "target", options, list(terms)[-1], width=None)
+    chosen = controls.select("To find", "target", options, usual, width=None)
     if chosen in terms:
         return Target(term=terms[chosen])
     names = grid.names(np.arange(len(grid)))
@@ -139,6 +149,46 @@ def _target(grid: CellGrid) -> Target:
     return Target(cells=(names.index(a), names.index(b)), adjusted=not planned)
 
 
+def _sizes(
+    population: Population, default: int
+) -> tuple[dict[int, tuple[int, int | None]], str, str]:
+    """The people and items at each point of the curve; what it counts; and what stays the same."""
+
+    def up_to(most: int, fewest: int) -> list[int]:
+        return sorted({max(round(most * sixth / 6), fewest) for sixth in range(1, 7)})
+
+    def people(label: str) -> int:
+        return int(controls.number(label, "most", default, 20, 5000, width=150))
+
+    if not population.item:
+        return {n: (n, None) for n in up_to(people("Participants, up to"), 6)}, "participants", ""
+    noun, have = plural(population.item), len(population.design.levels(population.item))
+    label = for_markdown(noun[0].upper() + noun[1:])
+    spread = (
+        "Everyone rates all those of their conditions."
+        if population.everyone_rates_all
+        else "Each person gives as many ratings as now."
+    )
+    if (
+        controls.segments("Vary", "vary", {"people": "People", "items": "Items"}, resets=["items"])
+        == "people"
+    ):
+        most = people("Participants, up to")
+        items = int(
+            controls.number(label, "items", min(have, _MOST_ITEMS), 3, _MOST_ITEMS, width=150)
+        )
+        items = population.items_near(items)
+        held = f"With {items:,} {noun}. {spread}"
+        return {n: (n, items) for n in up_to(most, 6)}, "participants", held
+    most = people("Participants")
+    usual = min(max(3 * have, 24), _MOST_ITEMS)
+    items = int(controls.number(f"{label}, up to", "items", usual, 3, _MOST_ITEMS, width=150))
+    sizes: dict[int, tuple[int, int | None]] = {
+        n: (most, n) for n in map(population.items_near, up_to(items, 4))
+    }
+    return sizes, noun, f"With {most:,} participants. {spread}"
+
+
 def _simulate(
     population: Population,
     target: Target,
@@ -149,12 +199,12 @@ def _simulate(
     default: int,
 ) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        most = int(controls.number("Participants, up to", "most", default, 20, 5000, width=170))
+        sizes, unit, held = _sizes(population, default)
         runs = int(controls.select("Studies of each size", "runs", ["100", "200", "1000"], "200"))
-        population.require_size(most)
+        population.require_size(*sizes[max(sizes)])
         study: _Study = st.session_state.setdefault("power", _Study(None))
-        if study.about != (about, target, most):
-            study = st.session_state["power"] = _Study((about, target, most))
+        if study.about != (about, target, *sizes.values()):
+            study = st.session_state["power"] = _Study((about, target, *sizes.values()))
         study.running &= len(study.rounds) < runs
         button = st.empty()
         label = "Stop" if study.running else "Carry on" if study.rounds else "Simulate"
@@ -162,14 +212,13 @@ def _simulate(
             button.button(
                 label, type="primary", on_click=setattr, args=(study, "running", not study.running)
             )
-    sizes = sorted({max(round(most * sixth / 6), 6) for sixth in range(1, 7)})
     progress = st.empty()
     while study.running and len(study.rounds) < runs:
         found = []
-        for size in sizes:
+        for people, items in sizes.values():
             # Streamlit notices a press of Stop only when something is drawn.
             progress.progress(len(study.rounds) / runs, f"{len(study.rounds)} of {runs}")
-            found.append(simulated_p(population, target, size, len(study.rounds)))
+            found.append(simulated_p(population, target, people, len(study.rounds), items))
         study.rounds.append(found)
     progress.empty()
     if len(study.rounds) >= runs:
@@ -180,7 +229,7 @@ def _simulate(
             "effect."
         )
         return
-    curve = power_curve(pd.DataFrame(study.rounds[:runs], columns=sizes), alpha)
-    show.chart(simulated_power(curve, goal, no_effect, alpha), "power")
+    curve = power_curve(pd.DataFrame(study.rounds[:runs], columns=list(sizes)), alpha, unit)
+    show.chart(simulated_power(curve, goal, no_effect, alpha, held), "power")
     if untestable := int(curve["untestable"].sum()):
         st.caption(f"{untestable:,} studies could not be tested, and count as finding nothing.")

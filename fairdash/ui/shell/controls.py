@@ -116,6 +116,21 @@ def select_many(
     return values
 
 
+def ticks(label: str, key: str, options: Mapping[str, str], default: Sequence[str]) -> list[str]:
+    """`select_many`, with every option in view."""
+    values = settings(key, list(options), default)
+
+    def flip(option: str) -> None:
+        ticked = [other for other in options if (other in values) != (other == option)]
+        address.change(key, ticked or [NONE])
+
+    st.caption(for_markdown(label))
+    for option, words in options.items():
+        widget = widget_key(f"{key}:{option}", option in values)
+        st.checkbox(for_markdown(words), option in values, widget, on_change=flip, args=[option])
+    return values
+
+
 def is_on(key: str) -> bool:
     return setting(key, ["false", "true"]) == "true"
 
@@ -145,6 +160,7 @@ def number(
     *,
     width: int | None = None,
     help: str | None = None,
+    step: float = 0.05,
 ) -> float:
     """Whole numbers only, if the default is an int."""
     kind, asked = type(default), as_number("".join(address.get(key)))
@@ -157,7 +173,7 @@ def number(
         kind(lowest),
         kind(highest),
         kind(asked),
-        step=1 if kind is int else 0.05,
+        step=1 if kind is int else step,
         format="%d" if kind is int else "%g",
         key=widget,
         on_change=on_change,

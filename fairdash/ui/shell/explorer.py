@@ -2,16 +2,17 @@
 
 from collections.abc import Callable
 from contextlib import nullcontext
+from dataclasses import replace
 
 import streamlit as st
 
-from fairdash.analyses.analysis import OtherDesign, Picks, Result
+from fairdash.analyses.analysis import Analysis, Detail, OtherDesign, Picks, Result
 from fairdash.catalogue import KINDS
 from fairdash.charts.chart import Chart
 from fairdash.escaping import for_markdown
 from fairdash.ratings.table import Ratings
 from fairdash.report.page import results_report
-from fairdash.ui.shell import address, controls, datasets, frame, show, takeaway
+from fairdash.ui.shell import address, controls, datasets, frame, jobs, show, takeaway
 from fairdash.ui.shell.page_form import PageForm
 from fairdash.wording.numbers import counted
 
@@ -37,24 +38,26 @@ def explore(page: str, intro: Callable[[], None] | None = None, about_pick: Besi
         return
     if intro:
         intro()
-    result = datasets.remembered(repr(analysis), lambda: analysis.run(ratings))
+    result = jobs.remembered(repr(analysis), lambda: analysis.run(ratings))
     shown = {analysis.heading: result}
     if result.picks:
         shown["The chosen cell"] = _chart_and_pick(result, result.picks, kind.view, about_pick)
     else:
-        _summary(result, kind.view, kind.explanation)
-    takeaway.reproduction(result, kind.view)
+        _summary(result, kind.view, kind)
     for at, (name, part) in enumerate(result.parts.items()):
         warned = f" ({counted(len(part.warnings), 'warning')})" * bool(part.warnings)
         label, key = for_markdown(f"{name}: {part.headline}{warned}"), f"{kind.view}-{at + 1}"
         section = st.expander(label, expanded=at == 0, key=f"part:{key}", on_change="rerun")
         if section.open:
             with section:
-                _summary(part, key, kind.explanation)
+                _summary(part, key, kind)
                 takeaway.reproduction(part, key)
-    opened = _details(result, kind.view)
+    opened = _details(result, analysis)
+    if opened:
+        shown[analysis.heading] = replace(result, details={**result.details, opened[0]: opened[1]})
+    takeaway.reproduction(result, kind.view)
     takeaway.report_button(
-        lambda: results_report(result.ratings, shown, opened),
+        lambda: results_report(result.ratings, shown, opened[0] if opened else None),
         "A report of this view",
         result.ratings.origin.file_name(kind.view),
     )
@@ -74,21 +77,24 @@ def _chosen_measure() -> Ratings:
     return datasets.active()
 
 
-def _summary(result: Result, key: str, explanation: str | None) -> None:
+def _summary(result: Result, key: str, kind: type[Analysis]) -> None:
     show.warnings(result.warnings)
-    left, right = st.columns([7, 3], gap="medium") if result.sentences else [st.container()] * 2
+    beside = result.sentences and not kind.folds_away
+    left, right = st.columns([7, 3], gap="medium") if beside else [st.container()] * 2
     with left:
         if result.chart:
             show.chart(result.chart, key)
         else:
             st.subheader(for_markdown(result.headline), anchor=False)
-    with right:
+        if result.reason:
+            st.caption(for_markdown(result.reason))
+    with right.expander("What the tests find") if result.sentences and not beside else right:
+        if beside:
+            heading = f"What it finds {show.badge(result.ratings.origin.kind)}"
+            st.subheader(heading, anchor=False, help=kind.explanation)
+        elif result.sentences:
+            st.caption(f"{show.badge(result.ratings.origin.kind)} {kind.explanation}")
         if result.sentences:
-            st.subheader(
-                f"What it finds {show.badge(result.ratings.origin.kind)}",
-                anchor=False,
-                help=explanation,
-            )
             show.sentences(result.sentences)
         if result.small_print:
             st.caption(for_markdown(result.small_print))
@@ -115,17 +121,38 @@ def _chart_and_pick(result: Result, picks: Picks, key: str, about_pick: Beside) 
     return picked
 
 
-def _details(result: Result, view: str) -> str | None:
-    labels = {key: detail.label for key, detail in result.details.items()}
-    if not labels:
+def _details(result: Result, analysis: Analysis) -> tuple[str, Detail] | None:
+    """The one that is on show, with its key."""
+    if not result.details:
         return None
-    key = controls.segments(
-        *(("All together", "tables") if result.parts else ("In detail", "detail")), labels
-    )
-    content = result.details[key].content
-    if isinstance(content, Chart):
-        show.chart(content, f"{view}-{key}")
-    else:
-        st.caption(for_markdown(content.note))
-        show.table(content.table, content.origin, f"{view}-{key}")
-    return key
+    label, link_key = ("All together", "tables") if result.parts else ("In detail", "detail")
+    section = st.container()
+    if analysis.folds_away:
+        linked = address.current().from_link and bool(address.get(link_key))
+        fold = f"fold:{link_key}"
+        if linked:
+            st.session_state[fold] = True
+        section = st.expander("More charts, checks and tables", key=fold, on_change="rerun")
+        if not section.open:
+            return None
+    with section:
+        labels = {key: detail.label for key, detail in result.details.items()}
+        key = controls.segments(label, link_key, labels, resets=["which"])
+        detail, which = result.details[key], ""
+        if len(detail.choices) > 1:
+            which = controls.select("For", "which", list(detail.choices), width=420)
+            detail = detail.choices[which]
+        try:
+            with st.spinner("Working it out…"):
+                content = jobs.finished((repr(analysis), key, which), lambda: detail.content)
+        except jobs.Pending:
+            jobs.show()
+            return None
+        if isinstance(content, Chart):
+            show.chart(content, f"{analysis.view}-{key}")
+        else:
+            if content.verdict:
+                st.markdown(f"**{show.prose(content.verdict)}**")
+            st.caption(for_markdown(content.note))
+            show.table(content.table, content.origin, f"{analysis.view}-{key}")
+    return key, detail

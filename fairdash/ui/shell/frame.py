@@ -14,7 +14,7 @@ from fairdash import hosting
 from fairdash.catalogue import KINDS
 from fairdash.errors import InputError, quoted
 from fairdash.escaping import for_markdown
-from fairdash.ui.shell import address, datasets, recovery, show, uploads
+from fairdash.ui.shell import address, datasets, jobs, recovery, show, uploads
 from fairdash.ui.shell.components.chart import plotly_address
 from fairdash.ui.shell.link_keys import LINK_KEYS
 
@@ -52,7 +52,8 @@ def page(name: str, title: str) -> Iterator[None]:
 def quick_page(name: str, title: str, body: Callable[[], None]) -> None:
     """A page whose controls redraw only its body, which answers about a tenth sooner.
 
-    Not for one that switches the active ratings, which the menu names, or that has a job to stop.
+    Not for one that switches the active ratings, which the menu names, or that must be
+    interrupted: a control in a fragment waits for the run to end.
     """
 
     @st.fragment
@@ -96,6 +97,8 @@ def _finishing(notices: DeltaGenerator) -> Iterator[None]:
         st.info(for_markdown(error))
         link("Data", "Load the file")
         link(address.current().page, "See the sample instead", {"data": datasets.SAMPLE})
+    except jobs.Pending:
+        jobs.show()
     except InputError as error:
         show.problem(error)
     recovery.renew()

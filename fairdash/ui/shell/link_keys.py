@@ -5,7 +5,7 @@ import re
 from fairdash.catalogue import KINDS
 
 _RATINGS = "data only.FACTOR"
-_MODEL = "factors by level"
+_MODEL = "factors by level covariates model random"
 _BOARD = "order name score group"
 _LABELS = "truth a b"
 _STAKES = "setting cancer flu sentencing bail"
@@ -20,7 +20,7 @@ LINK_KEYS = {
     for page, keys in {
         "Findings": "",
         "Preferences": f"{_RATINGS} rated view cell {_fields('Preferences')}",
-        "Comparisons": f"{_RATINGS} rated view detail tables {_fields('Comparisons')}",
+        "Comparisons": f"{_RATINGS} rated view detail tables which {_fields('Comparisons')}",
         "Playground": f"source scenario split grades advantage awards {_BOARD} tab metric bound "
         "sort",
         "Notions": f"view example {_LABELS} error_rate {_STAKES} runs run notion set threshold",
@@ -31,7 +31,7 @@ LINK_KEYS = {
         "Data": "",
         "Plan": (
             f"{_RATINGS} view alpha power f2 predictors {_MODEL} target a b planned size odds "
-            "design answers points sd most runs"
+            "design answers points sd response_sd item_sd vary items most runs"
         ),
     }.items()
 }

@@ -11,7 +11,6 @@ from fairdash.escaping import for_markdown
 from fairdash.ratings.design import too_many_levels, usable_factors
 from fairdash.ratings.table import Ratings
 from fairdash.ui.shell import address, controls
-from fairdash.wording.glossary import GLOSSARY
 
 
 class PageForm(Form):
@@ -44,7 +43,13 @@ class PageForm(Form):
             )
 
     def several(
-        self, label: str, key: str, options: Sequence[str], default: Sequence[str], most: int
+        self,
+        label: str,
+        key: str,
+        options: Sequence[str],
+        default: Sequence[str],
+        most: int,
+        help: str | None = None,
     ) -> list[str]:
         with self._place(""):
             return controls.select_many(
@@ -53,10 +58,22 @@ class PageForm(Form):
                 options,
                 default,
                 most=most,
-                width=340,
-                placeholder=f"Up to {most}",
-                help=GLOSSARY["Factor"],
+                width=300 if default else 220,
+                placeholder=f"Up to {most}" if default else "Nothing",
+                help=help,
             )
+
+    def ticks(
+        self, label: str, key: str, options: Mapping[str, str], default: Sequence[str]
+    ) -> list[str]:
+        with st.container(border=True, gap="xxsmall"):
+            return controls.ticks(label, key, options, default)
+
+    def amount(
+        self, label: str, key: str, highest: int, *, menu: str = "", help: str | None = None
+    ) -> float:
+        with self._place(menu):
+            return controls.number(label, key, 0.0, 0, highest, help=help, step=1.0)
 
     def switch(self, label: str, key: str) -> bool:
         with self._bar.container(

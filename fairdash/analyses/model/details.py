@@ -1,0 +1,92 @@
+"""The ordinal model's further charts and tables, by their keys in links."""
+
+from collections.abc import Callable
+from functools import partial
+
+import numpy as np
+import pandas as pd
+
+from fairdash.analyses.analysis import Detail
+from fairdash.analyses.model import charts, checks
+from fairdash.analyses.model.comparison import Comparison
+from fairdash.analyses.model.curve import covariate_curve
+from fairdash.analyses.model.people import people_detail
+from fairdash.analyses.model.sentences import contrast_sentences
+from fairdash.charts.chart import Listing
+from fairdash.stats.families import Means
+from fairdash.stats.problem import Problem
+from fairdash.wording.glossary import GLOSSARY
+
+# Label, and note. A row with nothing in it is left out, and a warning says why.
+TABLES = {
+    "contrasts": ("Contrasts", "a minus b, in log odds. P and the interval are adjusted."),
+    "gaps": (
+        "Differences in shares",
+        "a minus b, in the expected share, from −1 to 1. The interval is adjusted. Whether a "
+        "difference is clear is decided in log odds, so the two can disagree at the margin.",
+    ),
+    "cells": ("Cell estimates", f"Log odds from the average threshold. {GLOSSARY['Letters']}"),
+    "terms": (
+        "Term tests",
+        "Type II likelihood-ratio tests: each term given all that do not contain it.",
+    ),
+    "coefficients": (
+        "Coefficients",
+        "Thresholds, then effects against the baseline levels, which have no row; named as in R. "
+        f"Odds ratio: {GLOSSARY['Odds ratio']}",
+    ),
+    "random": (
+        "Random effects",
+        "How much people and items differ, as SDs in log odds. A correlation is with the first "
+        "effect of its term.",
+    ),
+}
+
+
+def details(comparison: Comparison, problem: Problem) -> dict[str, Detail]:
+    fit = comparison.fit
+
+    def contrasts(means: Means) -> pd.DataFrame:
+        return means.contrasts().assign(result=contrast_sentences(comparison, means))
+
+    def listing(key: str, table: Callable[[], pd.DataFrame]) -> Detail:
+        origin = comparison.share_origin if key == "gaps" else comparison.origin
+        return Detail(TABLES[key][0], lambda: Listing(TABLES[key][1], table(), origin))
+
+    tables: dict[str, Callable[[], pd.DataFrame] | None] = {
+        "contrasts": lambda: comparison.by_pair(contrasts),
+        "gaps": (lambda: comparison.by_pair(comparison.gaps).dropna(subset="estimate"))
+        if comparison.has_shares
+        else None,
+        "cells": lambda: comparison.by_mean(lambda means: means.cells(fit.counts)),
+        "terms": fit.deviance,
+        "coefficients": lambda: fit.coefficients().dropna(subset="estimate"),
+        "random": fit.random_effects if problem.effects else None,
+    }
+    found = {
+        "pairs": _matrices(comparison),
+        "people": people_detail(comparison, problem),
+        **{
+            f"curve.{name}": Detail(
+                f"The curve of {name}", partial(covariate_curve, comparison, name)
+            )
+            for name in fit.covariates * comparison.has_shares
+        },
+        "fit": Detail("Does it fit?", partial(checks.fit_chart, comparison, problem)),
+        "odds": Detail("Proportional odds", partial(checks.odds_listing, comparison, problem))
+        if len(problem.used_levels) > 2
+        else None,
+        **{key: listing(key, table) for key, table in tables.items() if table},
+    }
+    return {key: detail for key, detail in found.items() if detail}
+
+
+def _matrices(comparison: Comparison) -> Detail | None:
+    label, choices = "Which pairs differ", {}
+    for means in comparison.means:
+        sizes = np.bincount(means.block[comparison.rated(means)])
+        for block in np.flatnonzero((sizes > 2) & (sizes <= charts.MAX_MATRIX_CELLS)):
+            if means.family.control is None and means.compared[block]:
+                make = partial(charts.contrast_matrix, comparison, means, int(block))
+                choices[charts.block_name(comparison, means, int(block))] = Detail(label, make)
+    return Detail.among(choices)

@@ -1,0 +1,74 @@
+library(ordinal)
+suppressPackageStartupMessages(library(emmeans))
+grid <- expand.grid(kept[factors], stringsAsFactors = FALSE)
+numbered <- function(letter, names) sprintf("%s%d", letter, seq_along(names))
+short <- numbered("f", factors)
+scaled <- numbered("s", covariates)
+for (name in covariates) d[[name]] <- as.numeric(sub(",", ".", sub("\u2212", "-", plain(d[[name]]))))
+if (length(covariates)) d <- d[complete.cases(d[covariates]), ]
+# `random` names the factors f1..., other groups g1..., the covariates v1..., and those in SDs s1...
+d <- data.frame(setNames(d[c(factors, groups, covariates)], c(short, numbered("g", groups), numbered("v", covariates))),
+                participant = factor(d$participant), rating = d$rating - lowest + 1)
+for (i in seq_along(covariates)) d[[scaled[i]]] <- c(scale(d[[paste0("v", i)]]))
+d$cell <- as.integer(interaction(lapply(d[short], function(f) factor(as.integer(f), seq_len(nlevels(f))))))
+model <- function(labels, data, random, ...) {
+  data$rating <- ordered(data$rating)
+  formula <- reformulate(c("1", labels, sprintf("(%s)", random)), "rating")
+  mixing <- if (length(random)) list(control = clmm.control(gradTol = 1e-6, iter.max = 1000, eval.max = 2000), ...)
+  if (identical(random, "1 | participant")) mixing$control <- clmm.control(gradTol = 1e-6)
+  quietly <- function(x) suppressMessages(suppressWarnings(x))
+  quietly(do.call(if (length(random)) "clmm" else "clm", c(list(formula, data = data), mixing)))
+}
+
+# `finite` lists the rows of `grid` that are neither empty nor all at one end of the scale. Any
+# other cell has no finite mean and adds nothing to the likelihood, so the fit leaves it out.
+others <- setdiff(finite, baseline)
+used <- transform(d[d$cell %in% finite, ], cell = factor(cell, c(baseline, others)))
+fit <- model(c("cell", scaled), used, random[nonzero])
+cuts <- length(fit$alpha)
+values <- c(fit$alpha, fit$beta)
+roots <- fit$ST  # a Cholesky factor for each random term
+spreads <- unlist(lapply(roots, function(root) c(diag(root), root[lower.tri(root)])))
+in_logs <- isTRUE(grepl("^1 [|]", random[nonzero]))  # as clmm's Hessian has a lone intercept's SD
+
+# In a small study whose people differ this much, clmm's numerical Hessian can be far out. This is its
+# likelihood again, with each person's intercept solved in full.
+if (identical(random[nonzero], "1 | participant") && spreads > 1.5 && length(values) <= 40 && nrow(used) <= 2000) {
+  level <- as.integer(factor(used$rating))
+  person <- as.integer(factor(used$participant))
+  x <- model.matrix(reformulate(c("cell", scaled)), used)[, -1, drop = FALSE]
+  minus_log_likelihood <- function(p, sd = p[length(p)], u = numeric(max(person))) {
+    for (step in 1:200) {
+      eta <- drop(x %*% p[cuts + seq_len(ncol(x))]) + sd * u[person]
+      a <- c(p[seq_len(cuts)], Inf)[level] - eta
+      b <- c(-Inf, p[seq_len(cuts)])[level] - eta
+      curvature <- 1 + sd^2 * rowsum(dlogis(a) + dlogis(b), person)
+      move <- (sd * rowsum(plogis(a) + plogis(b) - 1, person) - u) / curvature
+      if (max(abs(move)) < 1e-10) break
+      u <- u + move / (1 + abs(sd * move))
+    }
+    sum(u^2 + log(curvature)) / 2 - sum(log(pmax(plogis(a) - plogis(b), 1e-300)))
+  }
+  peak <- nlminb(c(values, spreads), minus_log_likelihood)
+  fit[c("logLik", "Hessian")] <- list(-peak$objective, optimHess(peak$par, minus_log_likelihood))
+  values[] <- head(peak$par, -1)
+  roots[[1]][] <- spreads <- tail(peak$par, 1)
+  in_logs <- FALSE
+}
+curved <- eigen(fit$Hessian, symmetric = TRUE)
+inverse <- with(curved, vectors %*% (t(vectors) / pmax(abs(values), 1e-9)))
+# clmm leaves a variance at its bound out of the Hessian.
+free <- if (nrow(inverse) == length(c(values, spreads))) seq_along(spreads) else
+  which(numbered("ST", spreads) %in% rownames(fit$Hessian))
+covariance <- inverse[seq_along(values), seq_along(values)]
+
+# A row for each cell, which picks its mean out of `values`.
+weights <- cbind(matrix(0, nrow(grid), cuts), diag(nrow(grid))[, others, drop = FALSE],
+                 matrix(0, nrow(grid), length(covariates)))
+all_overlap <- length(unique(overlap[finite])) == 1
+combine <- function(weights, by_cell = matrix(0, nrow(weights), nrow(grid))) {
+  se <- sqrt(rowSums((weights %*% covariance) * weights))
+  known <- (se < 100 | all_overlap) & !rowSums(abs(by_cell[, -finite, drop = FALSE]))  # or else it is infinite
+  data.frame(estimate = ifelse(known, drop(weights %*% values), NA), se = ifelse(known, se, NA))
+}
+margin <- qnorm(1 - alpha / 2)

@@ -1,0 +1,111 @@
+# Each family's means: `of` within `within`, averaged over the cells that can exist.
+families <- lapply(families, function(family) {
+  named <- c(family$of, family$within)
+  means <- expand.grid(kept[named], stringsAsFactors = FALSE)
+  mean_of <- interaction(Map(factor, Map(match, grid[named], kept[named]), lapply(kept[named], seq_along)))
+  members <- outer(seq_len(nrow(means)), as.integer(mean_of), "==")
+  exists <- members & rep(seq_len(nrow(grid)) %in% possible, each = nrow(means))
+  members[rowSums(exists) > 0, ] <- exists[rowSums(exists) > 0, ]
+  by_cell <- members / rowSums(members)
+
+  size <- prod(lengths(kept[family$of]))
+  control <- match(family$control, means[[1]])
+  pair <- if (length(control)) rbind(seq_len(size)[-control], control) else combn(size, 2)
+  pair <- do.call(cbind, lapply(seq(0, nrow(means) - 1, size), `+`, pair))
+  between <- by_cell[pair[1, ], , drop = FALSE] - by_cell[pair[2, ], , drop = FALSE]
+  pair <- pair[, !is.na(combine(between %*% weights, between)$estimate), drop = FALSE]
+  block <- (pair[1, ] - 1) %/% size
+  contrasts <- do.call(rbind, lapply(unique(block), function(at) {
+    own <- pair[, block == at, drop = FALSE]
+    compared <- sort(unique(c(own)))
+    found <- emmobj(values, covariance, list(mean = compared), (by_cell %*% weights)[compared, ], df = Inf)
+    found <- if (length(control)) contrast(found, "trt.vs.ctrl", ref = match(own[2, 1], compared)) else pairs(found)
+    found <- summary(found, infer = TRUE, level = 1 - alpha)
+    overlapping <- length(control) | combn(compared, 2, paste, collapse = " ") %in% paste(own[1, ], own[2, ])
+    with(found[head(overlapping, nrow(found)), ], data.frame(
+      estimate, se = SE, z = z.ratio, p = p.value, low = asymp.LCL, high = asymp.UCL, odds_ratio = exp(estimate)))
+  }))
+  side <- function(row, suffix) setNames(means[pair[row, ], family$of, drop = FALSE], paste0(family$of, suffix))
+  pairs <- cbind(side(1, "_a"), side(2, "_b"), means[pair[1, ], family$within, drop = FALSE])
+  suffix <- if (length(families) > 1) paste(":", family$of) else ""
+  show(paste0("Contrasts", suffix), cbind(pairs, contrasts))
+
+  centred <- by_cell %*% weights
+  centred[, seq_len(cuts)] <- -1 / cuts
+  cells <- combine(centred, by_cell)
+  p <- matrix(NA, nrow(means), nrow(means))
+  p[t(pair)] <- p[t(pair[2:1, ])] <- contrasts$p
+  marks <- lapply(split(seq_len(nrow(means)), (seq_len(nrow(means)) - 1) %/% size), function(at) {
+    group_letters(cells$estimate[at], p[at, at, drop = FALSE])
+  })
+  n <- drop(members %*% tabulate(d$cell, nrow(grid)))
+  cells <- transform(cells, low = estimate - margin * se, high = estimate + margin * se, letters = unlist(marks), n = n)
+  if (length(control)) cells$letters <- NULL
+  show(paste0("Cell estimates", suffix), cbind(means, cells)[n > 0, ])
+  list(means = means, by_cell = by_cell, n = n, pair = pair, pairs = pairs, block = block, suffix = suffix,
+       known = !is.na(cells$estimate), critical = with(contrasts, (high - estimate) / se))
+})
+
+# Type II tests: each term against the model of all the terms that do not contain it.
+terms <- unlist(lapply(seq_along(factors), function(size) combn(length(factors), size, simplify = FALSE)),
+                recursive = FALSE)
+varies <- lengths(kept[factors]) > 1
+label <- function(term, names = short) paste(names[term], collapse = ":")
+fitted <- function(terms) {
+  labels <- vapply(Filter(function(term) all(varies[term]), terms), label, "")
+  effects <- qr(model.matrix(reformulate(c("1", labels)), d))$rank
+  if (effects == length(unique(d$cell))) return(c(fit$logLik, effects))
+  c(model(c(labels, scaled), d, random, Hess = FALSE)$logLik, effects)
+}
+gains <- c(lapply(terms, function(term) {
+  without <- Filter(function(other) !all(term %in% other), terms)
+  fitted(c(without, list(term))) - fitted(without)
+}), lapply(seq_along(covariates), function(i) {
+  c(fit$logLik - model(c("cell", scaled[-i]), used, random, Hess = FALSE)$logLik, 1)
+}))
+chisq <- ifelse(tested, pmax(2 * sapply(gains, `[`, 1), 0), NA)
+df <- sapply(gains, `[`, 2)
+show("Term tests", data.frame(term = c(sapply(terms, label, factors), covariates), chisq, df,
+                              p = pchisq(chisq, df, lower.tail = FALSE)))
+
+coded <- setNames(Map(function(levels, column) relevel(factor(column, levels), column[baseline]),
+                      kept[factors], grid), short)
+design <- model.matrix(reformulate(paste(short[varies], collapse = "*")), coded)
+from_cells <- round(solve(design))[-1, , drop = FALSE]
+named <- unlist(lapply(Filter(function(term) all(varies[term]), terms), function(term) {
+  levels <- Map(function(name, column) paste0(name, levels(column)[-1]), factors[term], coded[term])
+  do.call(paste, c(unname(expand.grid(unname(levels))), sep = ":"))
+}))
+# Covariates go back to their own units, and the thresholds to where those are zero.
+own <- diag(length(values))
+slopes <- length(values) - length(covariates) + seq_along(covariates)
+for (i in seq_along(covariates)) {
+  v <- d[[paste0("v", i)]]
+  own[c(seq_len(cuts), slopes[i]), slopes[i]] <- c(rep(mean(v), cuts), 1) / sd(v)
+}
+effects <- rbind(combine(own[seq_len(cuts), , drop = FALSE]), combine(from_cells %*% weights, from_cells),
+                 combine(own[slopes, , drop = FALSE]))
+effect <- ifelse(seq_len(nrow(effects)) > cuts, effects$estimate, NA)
+effects <- with(effects, data.frame(
+  term = c(names(fit$alpha), named, covariates), estimate, se, z = estimate / se, p = 2 * pnorm(-abs(estimate / se)),
+  odds_ratio = exp(effect), odds_ratio_low = exp(effect - margin * se), odds_ratio_high = exp(effect + margin * se)))
+effects <- effects[order(c(rep(0, cuts), attr(design, "assign")[-1] > sum(varies), rep(0.5, length(covariates)))), ]
+show("Coefficients", effects[!is.na(effects$estimate), ])
+
+# clmm sorts the random terms, so each is found again by its group and its effects.
+real <- c(setNames(factors, short), setNames(groups, numbered("g", groups)), participant = "participant",
+          setNames(covariates, numbered("v", covariates)), setNames(sprintf("scale(%s)", covariates), scaled))
+values_of <- function(term, data) model.matrix(reformulate(sub(" [|].*", "", term)), data)
+place <- vapply(random, function(term) match(TRUE, vapply(seq_along(roots), function(i) {
+  names(fit$gfList)[attr(fit$gfList, "assign")[i]] == sub(".*[|] ", "", term) &&
+    identical(rownames(roots[[i]]), colnames(values_of(term, d)))
+}, TRUE)), 0L)
+if (length(random)) show("Random effects", do.call(rbind, Map(function(term, at) {
+  v <- if (is.na(at)) matrix(0) else tcrossprod(roots[[at]])
+  names <- vapply(strsplit(colnames(values_of(term, d)), ":(?=[fvs][0-9])", perl = TRUE), function(parts) {
+    column <- sub("^(f[0-9]|[vs][0-9]+).*", "\\1", parts)
+    paste(ifelse(column %in% names(real), paste0(real[column], substring(parts, nchar(column) + 1)), parts), collapse = ":")
+  }, "")
+  data.frame(group = paste(real[strsplit(sub(".*[|] ", "", term), ":")[[1]]], collapse = ":"), term = names,
+             sd = sqrt(diag(v)), correlation = c(NA, (v[, 1] / sqrt(diag(v) * v[1, 1]))[-1]))
+}, random, place)))

@@ -1,0 +1,47 @@
+"""Warns where a handful of items, not the many ratings, decide how sure a test can be."""
+
+import numpy as np
+from scipy.special import chdtri, fdtrc
+
+from fairdash.ratings.design import combinations_of, determines
+from fairdash.ratings.sampling import plural, sampled_items
+from fairdash.ratings.table import Ratings
+from fairdash.stats.model import ModelSpec
+
+_TOLERATED = 0.08
+
+
+def few_items(ratings: Ratings, model: ModelSpec) -> list[str]:
+    warnings = []
+    for unit in model.groups:
+        fixed = [factor for factor in model.factors if determines(ratings, unit, factor)]
+        means = combinations_of(ratings, fixed) if fixed else 1
+        has_slope = any(unit in term.group and term.columns[1:] for term in model.random)
+        items = len(ratings.levels(unit))
+        if (means > 1 or has_slope) and (rate := false_alarms(items, means)) > _TOLERATED:
+            warnings.append(
+                f"With only {items} {plural(unit)}, how much they differ is roughly known at best. "
+                f"A test at 0.05 can then raise a false alarm up to about {rate:.0%} of the time, "
+                "so trust only small p-values."
+            )
+    return warnings
+
+
+def false_alarms(items: int, means: int) -> float:
+    """How often a likelihood-ratio test at 0.05 rejects a true null, where the items' own averages
+    are known exactly and are normal. It is then a function of the F test between them."""
+    tested, spare = max(means - 1, 1), items - means
+    if spare < 1:
+        return 0.0
+    return float(fdtrc(tested, spare, spare / tested * np.expm1(chdtri(tested, 0.05) / items)))
+
+
+def items_ignored(ratings: Ratings, factor: str) -> list[str]:
+    """For a test that counts only people as a sample."""
+    return [
+        f"The {len(ratings.levels(item)):,} {plural(item)} are a sample of possible ones, but "
+        f"these tests allow only for people differing. They hold for these very {plural(item)}; "
+        "for others, p-values can be far too small. The ordinal model from the design allows for "
+        "both."
+        for item in sampled_items(ratings, [factor])
+    ]
