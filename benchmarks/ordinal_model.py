@@ -1,11 +1,14 @@
-"""One condition's whole analysis (fit, term tests, 91 contrasts, letters), beside R.
+"""Whole analyses (fit, term tests, cells, contrasts and letters) beside R, and at larger sizes.
 
-Needs Rscript with ordinal, emmeans, multcomp and multcompView. R takes a few minutes.
+Needs Rscript with ordinal and emmeans. R takes about five minutes.
 """
 
+import json
 import subprocess
 import sys
 import tempfile
+from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
@@ -13,53 +16,68 @@ import numpy as np
 import pandas as pd
 
 import fairdash
+from benchmarks import studies
 from benchmarks.timing import at_least, at_most, median_seconds, peak_megabytes
 
-
-def condition(participants: int) -> pd.DataFrame:
-    rng = np.random.default_rng(1)
-    person, cell = np.divmod(np.arange(participants * 14), 14)
-    latent = rng.normal(0, 1.3, 14)[cell] + rng.normal(size=participants)[person]
-    rating = np.searchsorted(np.linspace(-2.5, 2.5, 5), latent + rng.logistic(size=len(cell)))
-    return pd.DataFrame(
-        {
-            "participant": person,
-            "scenario": np.take(list("abcdefg"), cell % 7),
-            "advantage": np.take(["x", "y"], cell // 7),
-            "rating": rating + 1,
-        }
-    )
+REFERENCE = Path(__file__).parent.parent / "tests" / "reference" / "mixed"
+TIMES_FASTER = {"slopes": 100, "items": 100, "everything": 100, "levels": 50}
 
 
-def analyse(ratings: fairdash.Ratings) -> float:
-    fit = fairdash.fit_ordinal(ratings, ["scenario", "advantage"])
-    fit.deviance()
-    fit.contrasts()
-    fit.cells()
-    return fit.log_likelihood
+@dataclass(frozen=True)
+class Study:
+    frame: pd.DataFrame
+    factors: Sequence[str]
+    covariates: Sequence[str] = ()
+    random: Sequence[str] = ("1 | participant",)
+
+    def analyse(self, ratings: fairdash.Ratings) -> float:
+        fit = fairdash.fit_ordinal(
+            ratings, self.factors, covariates=self.covariates, random=self.random
+        )
+        for table in (fit.deviance, fit.contrasts, fit.cells, fit.coefficients, fit.random_effects):
+            table()
+        return fit.log_likelihood
+
+    def seconds(self, name: str, runs: int = 21) -> tuple[float, float]:
+        """And the log-likelihood."""
+        ratings = fairdash.read_ratings(self.frame, covariates=self.covariates)
+        seconds = median_seconds(partial(self.analyse, ratings), runs)
+        print(f"{name}, {len(ratings):,} ratings: fairdash {1000 * seconds:,.1f} ms", flush=True)
+        return seconds, self.analyse(ratings)
+
+    def beside_r(self, name: str, target: float) -> bool:
+        with tempfile.TemporaryDirectory() as folder:
+            self.frame.to_csv(file := Path(folder) / "ratings.csv", index=False)
+            model = map(";".join, (self.factors, self.covariates, self.random))
+            command = ["Rscript", str(Path(__file__).with_suffix(".R")), str(file), *model]
+            theirs, height = map(float, subprocess.check_output(command).split())
+        ours, log_likelihood = self.seconds(name)
+        np.testing.assert_allclose(log_likelihood, height, atol=0.01, rtol=0)
+        return at_least(f"Times faster than R's {theirs:.1f} s", theirs / ours, target)
 
 
-def in_r(frame: pd.DataFrame) -> tuple[float, float]:
-    with tempfile.TemporaryDirectory() as folder:
-        frame.to_csv(file := Path(folder) / "ratings.csv", index=False)
-        script = Path(__file__).with_suffix(".R")
-        seconds, log_likelihood = subprocess.check_output(["Rscript", script, file]).split()
-    return float(seconds), float(log_likelihood)
+def papers(people: int) -> Study:
+    return Study(studies.rankings(1, people, effect_sd=1.3), ["scenario", "advantage"])
+
+
+def crossed(people: int) -> Study:
+    frame = studies.vignettes(1, people, 15, response_sd=0.8, item_sd=0.7, effect=0.4)
+    return Study(frame, ["decider"], random=["1 + decider | participant", "1 | vignette"])
 
 
 def main() -> bool:
-    met, own = [], {}
-    for participants, target in ((40, 30), (400, 300), (4000, None)):
-        frame = condition(participants)
-        ratings = fairdash.read_ratings(frame)
-        own[participants] = median_seconds(partial(analyse, ratings), 11)
-        print(f"{len(frame):,} ratings: fairdash {1000 * own[participants]:.1f} ms", flush=True)
-        if target:
-            seconds, log_likelihood = in_r(frame)
-            np.testing.assert_allclose(analyse(ratings), log_likelihood, atol=0.01, rtol=0)
-            print(f"{len(frame):,} ratings: R {seconds:.1f} s")
-            met.append(at_least("Times faster than R", seconds / own[participants], target))
-    met.append(at_most("Growth in time from 5,600 to 56,000 ratings", own[4000] / own[400], 15))
+    met = []
+    for name, target in TIMES_FASTER.items():
+        r = json.loads((REFERENCE / f"{name}.json").read_text())
+        frame = pd.read_csv(REFERENCE / f"{name}.csv")
+        met.append(Study(frame, r["factors"], r["covariates"], r["random"]).beside_r(name, target))
+    met += [papers(n).beside_r(f"The paper's model, {n} people", 100) for n in (40, 400)]
+
+    small, large = (papers(n).seconds("The paper's model")[0] for n in (400, 4000))
+    met.append(at_most("Growth in time for ten times the people", large / small, 15))
+    small, large = (crossed(n).seconds("A slope and 30 items", 5)[0] for n in (330, 3300))
+    met.append(at_most("Seconds for 330 people", small, 2))
+    met.append(at_most("Growth in time for ten times the people", large / small, 15))
     met.append(at_most("Peak MB", peak_megabytes(), 500))
     return all(met)
 

@@ -8,11 +8,12 @@ outnumber the people, the two swap places.
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import combinations_with_replacement
 
 import numpy as np
 
 from fairdash.stats.effects import Effects
-from fairdash.stats.laplace import Floats, Indices, tally
+from fairdash.stats.laplace import Floats, Indices
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,24 +62,15 @@ class Layout:
         return self.entries * (self.width + self.border)
 
     @cached_property
-    def pairs(self) -> tuple[Indices, Indices]:
-        """Of the rows of `index`, each once."""
-        return np.triu_indices(len(self.index))
-
-    @cached_property
-    def places(self) -> Indices:
-        """Where each pair of a rating's effects is stored: in the upper triangle."""
-        first, second = (self.index[side] for side in self.pairs)
-        low, high = np.minimum(first, second), np.maximum(first, second)
-        inner, row = self.blocks * self.width, self.width + self.border
-        column = np.where(high < inner, high % max(self.width, 1), high - inner + self.width)
-        in_corner = inner * row + (low - inner) * self.border + high - inner
-        return np.asarray(np.where(low < inner, low * row + column, in_corner))
-
-    def products(self, loadings: Floats) -> Floats:
-        """Of each pair. Those on the diagonal are halved, as the transpose is added to them."""
-        first, second = self.pairs
-        return loadings[first] * loadings[second] * np.where(first == second, 0.5, 1)[:, None]
+    def pairs(self) -> list[tuple[int, int, Indices]]:
+        """Each pair of rows of `index`, and where each rating's is stored, above the diagonal."""
+        inner, row, pairs = self.blocks * self.width, self.width + self.border, []
+        for first, second in combinations_with_replacement(range(len(self.index)), 2):
+            low, high = np.sort(self.index[[first, second]], axis=0)
+            column = np.where(high < inner, high % self.width, high - inner + self.width)
+            in_corner = inner * row + (low - inner) * self.border + high - inner
+            pairs.append((first, second, np.where(low < inner, low * row + column, in_corner)))
+        return pairs
 
     def parts(self, stored: Floats) -> tuple[Floats, Floats, Floats]:
         """Views of the blocks, the border beside each, and the corner."""
@@ -91,9 +83,13 @@ class Layout:
 class Curvature:
     """The identity plus the ratings' weighted products, ready to solve with."""
 
-    def __init__(self, layout: Layout, products: Floats) -> None:
-        self._layout = layout
-        stored = tally(layout.places.ravel(), products.ravel(), layout.entries)
+    def __init__(self, layout: Layout, loadings: Floats, weight: Floats) -> None:
+        self._layout, stored, weighted = layout, np.zeros(layout.entries), loadings * weight
+        for first, second, places in layout.pairs:
+            products = weighted[first] * loadings[second]
+            if first == second:  # the transpose is added below
+                products *= 0.5
+            np.add.at(stored, places, products)
         blocks, side, corner = layout.parts(stored)
         self._blocks = blocks + blocks.transpose(0, 2, 1) + np.eye(layout.width)
         self._inverse = 1 / self._blocks if layout.width == 1 else np.linalg.inv(self._blocks)
@@ -115,13 +111,17 @@ class Curvature:
         inner = (self._inverse @ stacked).reshape(inner.shape) - self._pull @ outer
         return np.concatenate([inner, outer])
 
-    def covariances(self) -> Floats:
-        """The inverse's entries for the effects behind each rating: [effect, effect, rating]."""
+    def spread(self, loadings: Floats) -> Floats:
+        """The inverse times each rating's loadings, at that rating's own effects."""
         layout, stored = self._layout, np.empty(self._layout.entries)
         blocks, side, corner = layout.parts(stored)
         side[:] = -(self._pull @ self._corner_inverse).reshape(side.shape)
         blocks[:] = self._inverse - side @ self._pull.reshape(side.shape).transpose(0, 2, 1)
         corner[:] = self._corner_inverse
-        found = np.empty((len(layout.index), *layout.index.shape))
-        found[layout.pairs] = found[layout.pairs[::-1]] = stored[layout.places]
+        found = np.zeros_like(loadings)
+        for first, second, places in layout.pairs:
+            covariance = stored[places]
+            found[first] += covariance * loadings[second]
+            if first != second:
+                found[second] += covariance * loadings[first]
         return found

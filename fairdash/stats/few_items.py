@@ -18,7 +18,7 @@ def few_items(ratings: Ratings, model: ModelSpec) -> list[str]:
         means = combinations_of(ratings, fixed) if fixed else 1
         has_slope = any(unit in term.group and term.columns[1:] for term in model.random)
         items = len(ratings.levels(unit))
-        if (means > 1 or has_slope) and (rate := false_alarms(items, means)) > _TOLERATED:
+        if (means > 1 or has_slope) and (rate := round(false_alarms(items, means), 2)) > _TOLERATED:
             warnings.append(
                 f"With only {items} {plural(unit)}, how much they differ is roughly known at best. "
                 f"A test at 0.05 can then raise a false alarm up to about {rate:.0%} of the time, "

@@ -10,7 +10,6 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from scipy.special import expit
 
 from fairdash.stats.blocks import Curvature, Layout
 from fairdash.stats.effects import Effects
@@ -96,27 +95,34 @@ class MixedLikelihood:
         factor = np.zeros((len(self._values),) * 2)
         factor[self._lower] = parameters[self.fixed :]
         loadings = factor.T @ self._values
-        products = self._layout.products(loadings)
         means = parameters[self.thresholds : self.fixed]
-        latent = means[self._cell] + means[self.cells :] @ self._covariates
         effects = near.effects if near else np.zeros(self._layout.effects)
-        latent = latent + self._reach(loadings, effects)
+        latent = self._reach(loadings, effects)
+        latent += means[self._cell] + means[self.cells :] @ self._covariates
         bounds = np.append(parameters[: self.thresholds], [1e3, -1e3])[self._bounds]
+        below = np.empty_like(bounds)
         for attempt in range(100):
-            margins = bounds - latent
-            below = expit(margins)
+            # The logistic, in place: fetching large arrays afresh takes longer than filling them.
+            np.subtract(bounds, latent, out=below)
+            below *= 0.5
+            np.tanh(below, out=below)
+            score = 0.5 * (below[0] + below[1])
             if near and not attempt:
                 curvature = near.curvature
             else:
-                density = below * (1 - below)
-                curvature = Curvature(self._layout, products * (density[0] + density[1]))
-            step = curvature.solve(self._gather(loadings * (below[0] + below[1] - 1)) - effects)
+                weight = 0.5 - 0.25 * np.einsum("sn,sn->n", below, below)
+                curvature = Curvature(self._layout, loadings, weight)
+            step = curvature.solve(self._gather(loadings * score) - effects)
             move = self._reach(loadings, step)
             if (longest := np.abs(move).max()) < within and (attempt or not near):
                 break
             share = _LONGEST_MOVE / max(longest, _LONGEST_MOVE)
-            effects, latent = effects + share * step, latent + share * move
-        return Mode(parameters, effects, loadings, latent, margins, below, curvature)
+            effects = effects + share * step
+            latent += share * move
+        below += 1
+        below *= 0.5
+        bounds -= latent
+        return Mode(parameters, effects, loadings, latent, bounds, below, curvature)
 
     def log_likelihood(self, mode: Mode) -> float:
         return float(
@@ -130,7 +136,7 @@ class MixedLikelihood:
         """It allows for the mode moving with the parameters, by one more solve."""
         below, loadings = mode.below, mode.loadings
         density = below * (1 - below)
-        spread = self._spread(mode)
+        spread = mode.curvature.spread(mode.loadings)
         # How the log-determinant feels each margin, and what that does through the effects.
         bend = density * (0.5 - below) * (spread * loadings).sum(axis=0)
         shift = mode.curvature.solve(self._gather(loadings * (bend[0] + bend[1])))
@@ -212,10 +218,7 @@ class MixedLikelihood:
 
     def uncertainty(self, mode: Mode) -> Floats:
         """The variance of each rating's latent score, given the ratings and the parameters."""
-        return np.asarray((self._spread(mode) * mode.loadings).sum(axis=0))
-
-    def _spread(self, mode: Mode) -> Floats:
-        return np.asarray(np.einsum("ijn,jn->in", mode.curvature.covariances(), mode.loadings))
+        return np.asarray((mode.curvature.spread(mode.loadings) * mode.loadings).sum(axis=0))
 
     def _reach(self, loadings: Floats, effects: Floats) -> Floats:
         return np.asarray(np.einsum("in,in->n", loadings, effects[self._index]))

@@ -1,6 +1,6 @@
 # Makes up studies with richer random effects, and writes R's analysis of each to tests/r/expected/.
 # Run from the top of the checkout: Rscript tests/r/mixed.R
-# Needs the R packages ordinal, emmeans and jsonlite, and about ten minutes.
+# Needs the R packages ordinal, emmeans and jsonlite, and a few minutes.
 suppressMessages({library(ordinal); library(emmeans); library(jsonlite)})
 folder <- "tests/r/expected"
 save <- function(x, name) {
@@ -61,7 +61,7 @@ analyse("three_slopes", d[-1], "topic", "1 + topic | participant")
 
 d <- design(12, 30, trial = 1:3, topic = c("bail", "hiring", "loans", "triage"))
 d$site <- factor(c("north", "south")[as.integer(d$participant) %% 2 + 1])
-d <- rated(d, with(d, by(0.9, participant) + by(0.9, participant, topic) + by(0.6, topic, site)))
+d <- rated(d, with(d, by(0.9, participant) + by(1.4, participant, topic) + by(0.6, topic, site)))
 analyse("nested_topics", d[runif(nrow(d)) > 0.15, -1], c("topic", "site"), c("1 | participant", "1 | participant:topic"))
 
 d <- design(13, 36, stake = 1:7, decider = c("algorithm", "human"))

@@ -140,7 +140,10 @@ ANALYSES = {
         file(CASES / "sampled-vignettes"),
         Model(factors=["version"], model="design"),
     ),
-    "a slope": (lambda: fairdash.read_ratings(pd.read_csv(REFERENCE / "mixed" / "slopes.csv")[:200]), Model(factors=["decider"], model="design")),
+    "a slope": (
+        lambda: fairdash.read_ratings(pd.read_csv(REFERENCE / "mixed" / "slopes.csv")[:200]),
+        Model(factors=["decider"], model="design"),
+    ),
     "covariates": (
         with_numbers,
         Model(factors=["decider"], covariates=["stake", "=age (years)"], model="design"),

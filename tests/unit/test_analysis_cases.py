@@ -73,8 +73,14 @@ def test_sampled_vignettes():
 @pytest.mark.parametrize("random", ["design", ["1 | participant", "1 | vignette"]])
 def test_version_alone_with_an_intercept_for_each_vignette(random):
     fit = fairdash.fit_ordinal(case("sampled-vignettes"), ["version"], random=random)
-    assert f"{fit.deviance()['p'][0]:.3f}" == "0.036"
+    assert f"{fit.contrasts()['p'][0]:.3f}" == "0.036"
+    assert f"{fit.deviance()['p'][0]:.3f}" == "0.058"
     assert "only 8 vignettes" in fit.warnings[-1]
+
+
+def test_a_pair_that_its_term_test_does_not_back_is_borderline():
+    result = Model(factors=["version"], model="design").run(case("sampled-vignettes"))
+    assert result.headline.startswith("The evidence on “version” is borderline")
 
 
 def test_a_blank_row_is_set_aside_and_counted():

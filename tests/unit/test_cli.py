@@ -39,7 +39,7 @@ def test_text_for_each_condition_is_labelled_simulated(capsys):
         "# condition 7",
         "# condition 9",
     ]
-    assert text.count("Tukey-adjusted over 7 cells") == 2
+    assert text.count("are Tukey-adjusted over 7 cells") == 2
 
 
 @pytest.mark.parametrize(

@@ -11,7 +11,7 @@ from hypothesis import assume, given
 from hypothesis import strategies as st
 
 import fairdash
-from fairdash.analyses.model import Model
+from fairdash.analyses.model import SUPPORTED, Model
 from fairdash.analyses.shares.difference import Difference
 from fairdash.analyses.shares.distribution import Distribution
 from fairdash.analyses.shares.heatmap import Heatmap
@@ -26,6 +26,7 @@ LEVELS = {
     "arm": ["one", "two", "six"],
 }
 ORDERS = st.permutations(list(LEVELS))
+UNITS = st.sampled_from(["share", "odds"])
 MEASURES = st.sampled_from(["share", "mean", "median"])
 
 
@@ -145,19 +146,36 @@ def test_a_difference(study, order, measure, turned):
     assert few == min(*table["participants_a"], *table["participants_b"], 5)
 
 
-@given(studies(), ORDERS, st.integers(1, 2), st.sampled_from([0.1, 0.01]))
-def test_a_model(study, order, count, alpha):
+@given(studies(), ORDERS, st.integers(2, 3), st.sampled_from(["plain", "design"]))
+def test_the_supported_families(study, order, count, kind):
+    model = Model(where=study[1], factors=order[:count], model=kind, of=SUPPORTED)
+    result, said, _ = run(model, study[0])
+    table, contrasts = result.chart.table, result.details["contrasts"].content.table
+    on_the_chart = {shown(value, "share") for value in table["estimate"].dropna()}
+    assert set(map(float, re.findall(r"(\d+)%", said))) <= on_the_chart
+    for factor in re.findall(r"“(\w+)” makes no clear difference", said):
+        assert (contrasts["p"][contrasts["compared"] == factor] >= 0.05).all()
+    assert "is rated" not in said or (contrasts["p"] < 0.05).any()
+
+
+@given(studies(), ORDERS, st.integers(1, 2), st.sampled_from([0.1, 0.01]), UNITS)
+def test_a_model(study, order, count, alpha, units):
     factors = order[:count]
-    result, said, few = run(Model(where=study[1], factors=factors, alpha=alpha), study[0])
+    model = Model(where=study[1], factors=factors, alpha=alpha, units=units)
+    result, said, few = run(model, study[0])
     cells, contrasts = result.chart.table, result.details["contrasts"].content.table
     estimates = cells.set_axis(cells[factors].agg(" · ".join, axis=1))["estimate"].dropna()
     clear = (contrasts["p"] < alpha).sum()
-    if not clear:
-        assert said == f"No pair of the {len(estimates)} cells differs clearly"
-    else:
+    overall = result.details["terms"].content.table["p"][0] if count == 1 else np.nan
+    assert ("could still differ by up to" in said) == (not clear)
+    assert ("borderline" in said) == bool(clear and overall >= alpha)
+    if clear and len(contrasts) > 1:
         assert f"{clear} of {len(contrasts)} pair" in said
-    if named := re.findall(r"“(.*?)”", said):
+    if "is rated" in said:
+        named = re.findall(r"“(.*?)”", said)
         assert list(estimates[named]) == pytest.approx([estimates.max(), estimates.min()], abs=1e-4)
+        shares = [shown(value, "share") for value in estimates[named] if units == "share"]
+        assert list(map(float, re.findall(r"(\d+)%", said))) == shares
     people = result.ratings.frame.groupby(factors)["participant"].nunique().reset_index()
     assert few == min(*cells.dropna(subset="estimate").merge(people)["participant"], 5)
     for row in contrasts.to_dict("records"):

@@ -4,7 +4,9 @@ import pytest
 from scipy import stats
 
 import fairdash
+from benchmarks.studies import vignettes
 from fairdash.charts.power import simulated_power
+from fairdash.stats.choosing import specified
 from fairdash.stats.model import ModelSpec
 from fairdash.stats.population import Population, Target
 from fairdash.stats.power import linear_sample_size, power_curve, simulated_p
@@ -53,6 +55,48 @@ def test_a_large_draw_gives_back_the_fitted_model():
     np.testing.assert_allclose(
         again.contrasts()["estimate"], first.contrasts()["estimate"], atol=0.15
     )
+
+
+def with_items(frame, covariates=()):
+    ratings = fairdash.read_ratings(frame, covariates=covariates)
+    return Population.fitted(ratings, specified(ratings, ["decider"], covariates, "design"))
+
+
+def test_a_large_draw_gives_back_slopes_items_and_covariates():
+    frame = vignettes(0, response_sd=1.2, item_sd=0.8)
+    frame["age"] = (
+        20.5 + frame["participant"] + 6 * frame.groupby("participant")["rating"].transform("mean")
+    )
+    ratings = fairdash.read_ratings(frame, covariates=["age"])
+    model = {"covariates": ["age"], "random": ["1 + decider | participant", "1 | vignette"]}
+    drawn = Population.fitted(ratings, specified(ratings, ["decider"], **model)).draw(
+        600, np.random.default_rng(0), items=120
+    )
+    assert (len(drawn), len(drawn.levels("vignette"))) == (600 * 120, 120)
+    first, again = (fairdash.fit_ordinal(r, ["decider"], **model) for r in (ratings, drawn))
+    np.testing.assert_allclose(again.random_effects()["sd"], first.random_effects()["sd"], rtol=0.2)
+    slope = again.coefficients().iloc[-1]
+    assert abs(slope["estimate"] - first.coefficients()["estimate"].iloc[-1]) < 3 * slope["se"]
+
+
+def test_people_who_rate_a_few_items_spread_over_the_new_ones():
+    frame = vignettes(0, 120, item_sd=1)
+    population = with_items(frame[(frame["vignette"] - frame["participant"]) % 4 == 0])
+    drawn = population.draw(300, np.random.default_rng(0), items=40).frame
+    assert set(drawn.groupby(["participant", "decider"])["vignette"].nunique()) == {2}
+    assert drawn.groupby("decider")["vignette"].nunique().tolist() == [20, 20]
+
+
+@pytest.mark.slow
+def test_where_items_differ_more_people_do_little_and_more_items_do_much():
+    population = Population.stated(np.exp(0.8), True, 8, 6, 1.0, 0.5, 1.0)
+
+    def share(people, items):
+        p = [simulated_p(population, Target((0,)), people, run, items) for run in range(100)]
+        return np.mean(np.array(p) < 0.05)
+
+    # Even with the items' means known, this is a t test of 8 against 8, which finds it 1 time in 3.
+    assert share(80, 16) < 0.5 < 0.7 < share(20, 80)
 
 
 def test_a_model_with_an_infinite_cell_cannot_be_simulated():

@@ -178,8 +178,8 @@ class Model(Analysis):
         estimated = any(not np.isnan(means.values[0]).all() for means in comparison.means)
         if estimated and comparison.wants_shares and not comparison.has_shares:
             warnings.append(
-                "Every rating is on one side of the cut, so there is no share to compare, and the "
-                "results are in log odds. Choose another cut under Units."
+                "Every rating that the model uses is on one side of the cut, so it has no share to "
+                "compare, and the results are in log odds. Choose another cut under Units."
             )
         enough_for_clmm = fit.people(fit.means(fit.every_cell))[list(fit.fitted)].max() > 2
         return Result(

@@ -17,6 +17,7 @@ from fairdash.wording.labels import brief
 from fairdash.wording.numbers import counted, fixed, listed, percent, sample_size
 
 MAX_MATRIX_CELLS = 60
+IN_THE_RATINGS = "As counted in the ratings"
 OBSERVED = {"symbol": "line-ns", "size": 16, "line": {"color": GREY, "width": 2.5}}
 
 
@@ -56,19 +57,20 @@ def means_plot(comparison: Comparison, title: str) -> Chart:
     known = marks.dropna(subset="estimate")
     if in_shares:
         seen = {"x": marks["share_observed"].tolist(), "y": marks["y"].tolist(), "marker": OBSERVED}
-        kind = fit.ratings.origin.kind
         traces.insert(
             0,
             {
                 "type": "scatter",
                 "mode": "markers",
-                "name": kind,
+                "name": IN_THE_RATINGS,
                 "legendrank": 2000,
                 "hoverinfo": "skip",
                 **seen,
             },
         )
-        ends = known[["high", "share_observed"]].max(axis=1)
+        # Beside the counted share's mark, a label would be taken for that share's.
+        on_left = (known["share_observed"] > known["high"] - 0.01) & (known["low"] > 0.2)
+        ends = known[["high", "share_observed"]].max(axis=1).mask(on_left, known["low"])
         labels = known["estimate"].map(percent) + "  " + known["letters"]
         left, ticks = -0.02, np.linspace(0, 1, 5).tolist()
         axis = {
@@ -78,15 +80,17 @@ def means_plot(comparison: Comparison, title: str) -> Chart:
             "tickformat": ".0%",
         }
     else:
-        ends, labels = known["high"], known["letters"]
+        ends, labels, on_left = known["high"], known["letters"], known["y"].isna()
         low, high = known["low"].min(), known["high"].max()
         left = low - 0.03 * (high - low)
         axis = {
             "title": axis_title("← rated lower · log odds · rated higher →"),
             "range": [left, high + 0.2 * (high - low)],
         }
+    written = letters_trace(ends, known["y"], labels + np.where(on_left, " ", ""))
+    written["textposition"] = np.where(on_left, "middle left", "middle right").tolist()
     drawn = figure(
-        [*traces, letters_trace(ends, known["y"], labels), rows.heading_trace(left)],
+        [*traces, written, rows.heading_trace(left)],
         height=100 + rows.lines * max(48 if rows.lines < 6 else 30, min(21 * len(levels), 150)),
         showlegend=bool(series) or in_shares,
         xaxis=axis,

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from fairdash.analyses.model.charts import OBSERVED
+from fairdash.analyses.model.charts import IN_THE_RATINGS, OBSERVED
 from fairdash.analyses.model.comparison import Comparison
 from fairdash.charts.chart import Chart, axis_title, figure, hover
 from fairdash.charts.palette import BLUE, translucent
@@ -64,7 +64,7 @@ def covariate_curve(comparison: Comparison, name: str) -> Chart:
         {
             "type": "scatter",
             "mode": "markers",
-            "name": fit.ratings.origin.kind,
+            "name": IN_THE_RATINGS,
             "x": middles.tolist(),
             "y": seen.tolist(),
             "marker": {**OBSERVED, "symbol": "line-ew"},

@@ -79,16 +79,16 @@ def _clause(comparison: Comparison, means: Means, brief: bool) -> str:
             f"against {b}, {above} of {counted(tested.sum(), 'contrast')} of {factor} "
             f"{'is' if above == '1' else 'are'} clearly higher, and {below} lower"
         )
-    if within:
-        changes = _interacts(comparison, means)
-        lead = f"the effect of {factor} changes with" if changes else f"comparing {factor} within"
-        return f"{lead} {within}: {tally}"
+    if within and _interacts(comparison, means):
+        tally, brief = f"the effect of {factor} changes with {within}", False
+    elif within:
+        tally, brief = f"within the levels of {within}, {tally}", False
     return _ends(comparison, means, tally, brief)
 
 
 def _ends(comparison: Comparison, means: Means, tally: str, brief: bool) -> str:
     values = comparison.shares(means)["estimate"] if comparison.in_shares else means.values[0]
-    rated, names = comparison.rated(means), comparison.names(means)
+    rated, names = comparison.rated(means), comparison.names(means, means.grid.factors)
     shown = np.round(np.asarray(values)[rated], 4)
     if np.isnan(shown).any():
         return f"among the cells that can be compared, {tally}"

@@ -25,7 +25,7 @@ class PaperModel(Model):
             return models
         return {
             "plain": "As in the paper",
-            "design": "Fuller, from the design",
+            "design": "The fuller one",
             "own": models["own"],
         }
 

@@ -37,7 +37,7 @@ class PageForm(Form):
             if buttons:
                 return controls.segments(label, key, options, default, help=help, resets=resets)
             longest = max(map(len, options.values() if isinstance(options, Mapping) else options))
-            width = min(max(150, 8 * longest + 50), 290)
+            width = min(max(150, 7 * longest + 55), 260)
             return controls.select(
                 label, key, options, default, width=width, help=help, resets=resets
             )
@@ -58,7 +58,7 @@ class PageForm(Form):
                 options,
                 default,
                 most=most,
-                width=300 if default else 220,
+                width=280 if default else 200,
                 placeholder=f"Up to {most}" if default else "Nothing",
                 help=help,
             )

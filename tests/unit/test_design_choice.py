@@ -1,0 +1,127 @@
+"""What `random="design"` finds in a design, and what the plain model and Wilcoxon tests say."""
+
+import json
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import fairdash
+from benchmarks.studies import rankings, vignettes
+from fairdash.analyses.form import Form
+from fairdash.cli import main
+from fairdash.stats.choosing import specified
+from fairdash.stats.few_items import false_alarms
+from fairdash.studies import ranking_sample
+from fairdash.studies.analyses.model import PaperModel
+from tests.made_up import REFERENCE, study
+
+PEOPLE, SLOPE = "1 | participant", "1 + decider | participant"
+NESTED = vignettes(0)
+CROSSED = NESTED.assign(vignette=NESTED["vignette"] % 8)
+NOISE = np.random.default_rng(0).integers(1, 8, len(NESTED))
+
+
+def read(frame):
+    return fairdash.read_ratings(frame, factors=list(frame.columns.drop(["participant", "rating"])))
+
+
+DESIGNS = {
+    "items nested in the factor": (NESTED, [SLOPE, "1 | vignette"]),
+    "whatever they are called": (NESTED.rename(columns={"vignette": "q"}), [SLOPE, "1 | q"]),
+    "items crossed with it": (CROSSED, [SLOPE, "1 + decider | vignette"]),
+    "between people": (
+        CROSSED[(CROSSED["decider"] == "human") == (CROSSED["participant"] % 2 == 0)],
+        [PEOPLE, "1 + decider | vignette"],
+    ),
+    "one item a person": (
+        NESTED[NESTED["vignette"] == NESTED["participant"] % 16],
+        [PEOPLE, "1 | vignette"],
+    ),
+    "only the finest of nested columns": (
+        NESTED.assign(story=NESTED["vignette"] // 2, text=NESTED["vignette"] + 100),
+        [SLOPE, "1 | vignette"],
+    ),
+    "no items": (NESTED.drop(columns="vignette"), [SLOPE]),
+    "a count of trials is no item": (CROSSED.rename(columns={"vignette": "position"}), [SLOPE]),
+    "nor is another answer": (NESTED.drop(columns="vignette").assign(certain=NOISE), [SLOPE]),
+    "nor a trait": (NESTED.drop(columns="vignette").assign(age=NESTED["participant"] % 9), [SLOPE]),
+    "nothing repeated": (vignettes(0, each=1).drop(columns="vignette"), [PEOPLE]),
+}
+
+
+@pytest.mark.parametrize("name", DESIGNS)
+def test_the_terms_of_a_design(name):
+    frame, terms = DESIGNS[name]
+    assert list(map(str, specified(read(frame), ["decider"], (), "design").random)) == terms
+    warnings = " ".join(fairdash.fit_ordinal(read(frame), ["decider"]).warnings)
+    assert ("The design calls for more" in warnings) == (terms != [PEOPLE])
+    has_items = any("participant" not in term for term in terms)
+    assert bool(fairdash.compare_levels(read(frame), "decider").warnings) == has_items
+
+
+@pytest.mark.parametrize("name", ["slopes", "levels"])
+def test_it_chooses_the_reference_models(name):
+    r = json.loads((REFERENCE / "mixed" / f"{name}.json").read_text())
+    ratings = fairdash.read_ratings(REFERENCE / "mixed" / f"{name}.csv")
+    assert fairdash.fit_ordinal(ratings, r["factors"], random="design").random == r["random"]
+
+
+def test_repeats_of_every_cell_give_the_interaction_a_term():
+    ratings = read(pd.concat([rankings(0), rankings(1)]))
+    terms = specified(ratings, ["scenario", "advantage"], (), "design").random
+    assert str(terms[-1]) == "1 | participant:scenario:advantage"
+
+
+def test_a_page_opens_a_users_study_on_its_factor_and_says_why():
+    analysis = PaperModel.ask(Form(ratings := read(vignettes(0, response_sd=1, item_sd=1))))
+    assert (analysis.factors, analysis.model) == (["decider"], "design")
+    result = analysis.run(ratings)
+    assert result.reason.startswith(
+        "Each person rated 8 vignettes under each “decider”, so the model lets people differ in "
+        "how “decider” moves them. The 16 vignettes are a sample"
+    )
+    assert "(1 + decider | participant) + (1 | vignette)" in result.methods
+    assert not result.warnings
+
+
+def test_a_grids_items_are_still_what_is_compared():
+    frame = study(effects=range(6)).assign(arm=lambda f: np.take(["x", "y"], f["participant"] % 2))
+    assert PaperModel.ask(Form(read(frame))).factors == ["item", "arm"]
+
+
+def test_only_the_bundled_sample_opens_on_the_papers_model():
+    result = (analysis := PaperModel.ask(Form(ranking_sample()))).run(ranking_sample())
+    assert (analysis.model, result.warnings) == ("plain", [])
+    assert "the paper's model" in result.reason
+    assert "of 91 pairs" in result.headline
+    assert PaperModel.ask(Form(read(ranking_sample().frame))).model == "design"
+
+
+def test_ones_own_terms_are_told_what_they_lack():
+    def warned(*random):
+        analysis = PaperModel(factors=["decider"], model="own", random=random)
+        return " ".join(analysis.run(read(NESTED)).warnings)
+
+    assert "letting the vignettes differ" in warned(SLOPE)
+    assert not warned(PEOPLE, "1 | participant:decider", "1 | vignette")
+
+
+def test_the_false_alarm_rate_of_few_items_is_that_of_a_simulation():
+    averages = np.random.default_rng(0).normal(size=(200_000, 2, 4))
+    ratio = 8 * np.log(averages.var(axis=(1, 2)) / averages.var(axis=2).mean(axis=1))
+    assert false_alarms(8, 2) == pytest.approx((ratio > 3.8415).mean(), abs=0.003)
+
+
+def test_the_commands_take_covariates_and_terms(capsys, tmp_path):
+    file = REFERENCE / "mixed" / "everything.csv"
+    r = json.loads(file.with_suffix(".json").read_text())
+    flags = [str(file), "--covariates", "age,distance", "--random", "; ".join(r["random"])]
+    assert main(["analyze", *flags, "--json"]) == 0
+    found = json.loads(capsys.readouterr().out)
+    assert (found["random"], found["covariates"]) == (r["random"], r["covariates"])
+    assert found["log_likelihood"] == pytest.approx(r["log_likelihood"], abs=0.01)
+    assert "12 vignettes are a sample" in found["wilcoxon"][0]["warnings"][0]
+    assert main(["report", *flags, "--output", str(page := tmp_path / "report.html")]) == 0
+    assert "falls with “distance”" in page.read_text()
+    assert main(["report", str(file), "--random", "1 | nobody", "--output", str(page)]) == 2
