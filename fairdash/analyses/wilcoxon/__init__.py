@@ -12,7 +12,8 @@ from fairdash.charts.pairs import MATRIX_KEY, letters_trace, matrix
 from fairdash.charts.palette import BLUE
 from fairdash.charts.rows import stack
 from fairdash.origin import Origin
-from fairdash.ratings.design import default_factors, usable_factors
+from fairdash.ratings.design import usable_factors
+from fairdash.ratings.sampling import factors_to_test
 from fairdash.ratings.table import Ratings
 from fairdash.stats.pairwise import LevelComparison, compare_levels
 from fairdash.wording.glossary import GLOSSARY
@@ -32,7 +33,7 @@ class Wilcoxon(Analysis):
 
     @classmethod
     def ask(cls, form: Form) -> Self:
-        usable, usual = usable_factors(form.ratings), default_factors(form.ratings)[0]
+        usable, usual = usable_factors(form.ratings), factors_to_test(form.ratings)[0]
         factor = form.one("Compare", "factor", usable, usual, resets=["a", "b"])
         if (
             form.one("Pairs", "pairs", {"all": "All pairs", "one": "One pair"}, buttons=True)
