@@ -69,7 +69,7 @@ class Result:
     methods: str = ""
     scripts: Scripts | None = None
     data: Callable[[], dict[str, Any]] = dict  # for JSON
-    reason: str = ""  # why it was analysed this way
+    reason: str = ""  # in view under the chart: why it was analysed this way
 
     @cached_property
     def chart(self) -> Chart | None:

@@ -12,10 +12,10 @@ from typing import Literal
 import numpy as np
 
 from fairdash.ratings.design import combinations_of, combined_codes
-from fairdash.ratings.sampling import plural, sampled_items
+from fairdash.ratings.sampling import covariate_choices, plural, sampled_items
 from fairdash.ratings.table import Ratings
 from fairdash.stats.model import ModelSpec, names
-from fairdash.stats.terms import PARTICIPANT, PEOPLE, RandomTerm, parse_terms
+from fairdash.stats.terms import PARTICIPANT, RandomTerm, parse_terms
 
 Random = Literal["design"] | str | Iterable[str] | None
 DESIGN: Literal["design"] = "design"
@@ -59,7 +59,11 @@ def specified(
     if (texts := names(random)) == (DESIGN,):
         terms = design_of(model.usable(ratings), model).terms
         return ModelSpec(model.factors, model.covariates, terms, from_design=True)
-    return ModelSpec(model.factors, model.covariates, parse_terms(texts))
+    terms = parse_terms(texts)
+    with_slopes = [RandomTerm(term.group) for term in terms if term.intercept and term.slopes]
+    return ModelSpec(
+        model.factors, model.covariates, tuple(t for t in terms if t not in with_slopes)
+    )
 
 
 def design_of(ratings: Ratings, model: ModelSpec) -> Design:
@@ -156,8 +160,13 @@ def _listed(parts: Sequence[str]) -> str:
     return " and ".join([", ".join(parts[:-1]), parts[-1]] if parts[1:] else parts)
 
 
-def offered_terms(design: Design, ratings: Ratings, model: ModelSpec) -> list[RandomTerm]:
-    """What a reader may choose among: the design's terms, and an intercept for any other factor."""
-    others = [f for f in ratings.factors if f not in (*model.factors, *model.covariates)]
-    units = [PARTICIPANT, *(f for f in others if len(ratings.levels(f)) > 2)]
-    return list(dict.fromkeys([*design.terms, PEOPLE, *(RandomTerm((unit,)) for unit in units)]))
+def offered_terms(design: Design, ratings: Ratings, model: ModelSpec) -> dict[RandomTerm, bool]:
+    """What a reader may choose among, and whether the design calls for it.
+
+    A slope's intercept is listed by itself too, so that it stays when the slope goes.
+    """
+    left_out = (*model.factors, *model.covariates, *ratings.traits, *covariate_choices(ratings))
+    others = [f for f in ratings.factors if f not in left_out and ratings.levels(f)[2:]]
+    called_for = [part for term in design.terms for part in (RandomTerm(term.group), term)]
+    offered = [*called_for, *(RandomTerm((name,)) for name in others)]
+    return {term: term in called_for for term in offered}

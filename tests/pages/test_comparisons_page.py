@@ -27,7 +27,7 @@ def test_the_terms_change_without_a_formula_and_travel_in_the_link():
     app = run(app)
     assert "“human” is rated above “algorithm”" in text(app)
     assert "The design also calls for letting the vignettes differ" in text(app)
-    assert app.query_params["random"] == "1 + decider | participant"
+    assert app.query_params["random"] == ["1 | participant", "1 + decider | participant"]
 
 
 @pytest.mark.parametrize(

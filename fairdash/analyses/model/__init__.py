@@ -112,9 +112,11 @@ class Model(Analysis):
         whole = self.model_copy(update={"by": None}) if self.level == EACH else self
         model = ModelSpec(tuple(self.factors), tuple(self.covariates))
         ratings = model.usable(whole.part(form.filtered))
-        design = design_of(ratings, model)
-        options = {str(term): term.in_words for term in offered_terms(design, ratings, model)}
-        return form.ticks("The model lets…", "random", options, [str(t) for t in design.terms])
+        offered = offered_terms(design_of(ratings, model), ratings, model)
+        options = {str(term): term.in_words for term in offered}
+        return form.ticks(
+            "The model lets…", "random", options, [str(t) for t in offered if offered[t]]
+        )
 
     @classmethod
     def _ask_family(cls, form: Form, factors: Sequence[str], model: str) -> dict[str, Any]:
@@ -189,7 +191,6 @@ class Model(Analysis):
             warnings,
             [
                 *sentences.term_sentences(fit),
-                *sentences.equivalence_sentences(comparison),
                 *sentences.spread_sentences(fit),
                 *fit.outcome.simplified,
             ],
@@ -198,7 +199,8 @@ class Model(Analysis):
             methods=recipe.methods_paragraph(comparison),
             scripts=recipe.both_scripts(comparison) if enough_for_clmm else None,
             data=lambda: _data(comparison),
-            reason=reason,
+            # The reader asked about equivalence, so that answer is not folded away.
+            reason=" ".join([*sentences.equivalence_sentences(comparison), reason]).strip(),
         )
 
     def explained(self, fit: OrdinalFit) -> tuple[str, list[str]]:

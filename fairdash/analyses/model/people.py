@@ -93,7 +93,9 @@ def _chart(comparison: Comparison, problem: Problem, means: Means, a: int, b: in
         f"About {percent(1 - lower)} of people lean toward “{names[a]}”, and {percent(lower)} "
         f"toward “{names[b]}”"
     )
-    if lower < 0.01:
+    if found.low < 0.5 < found.high:
+        title += ", but which side is larger is not clear"
+    elif lower < 0.01:
         title = f"Nearly everyone leans toward “{names[a]}” over “{names[b]}”"
     subtitle = (
         f"{percent(1 - fit.alpha)} interval {percent(found.low)} to {percent(found.high)}, if "

@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from itertools import count
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from fairdash.analyses.form import NONE, Options, default_option
 from fairdash.escaping import for_markdown
@@ -129,6 +130,18 @@ def ticks(label: str, key: str, options: Mapping[str, str], default: Sequence[st
         widget = widget_key(f"{key}:{option}", option in values)
         st.checkbox(for_markdown(words), option in values, widget, on_change=flip, args=[option])
     return values
+
+
+def fold(label: str, key: str, first: str) -> DeltaGenerator | None:
+    """A section that is open while `key` is set. Opening it sets `first`; closed, it is None."""
+    is_open = bool(address.get(key))
+    widget = widget_key(f"{key}:open", is_open)
+
+    def on_change() -> None:
+        address.change(key, [first] * st.session_state[widget])
+
+    section = st.expander(label, is_open, key=widget, on_change=on_change)
+    return section if is_open else None
 
 
 def is_on(key: str) -> bool:

@@ -126,18 +126,15 @@ def _details(result: Result, analysis: Analysis) -> tuple[str, Detail] | None:
     if not result.details:
         return None
     label, link_key = ("All together", "tables") if result.parts else ("In detail", "detail")
-    section = st.container()
-    if analysis.folds_away:
-        linked = address.current().from_link and bool(address.get(link_key))
-        fold = f"fold:{link_key}"
-        if linked:
-            st.session_state[fold] = True
-        section = st.expander("More charts, checks and tables", key=fold, on_change="rerun")
-        if not section.open:
-            return None
+    folded, first = "More charts, checks and tables", next(iter(result.details))
+    section = controls.fold(folded, link_key, first) if analysis.folds_away else st.container()
+    if section is None:
+        return None
     with section:
         labels = {key: detail.label for key, detail in result.details.items()}
         key = controls.segments(label, link_key, labels, resets=["which"])
+        if analysis.folds_away:
+            address.put(link_key, [key])  # stay open, even if the one that was named is gone
         detail, which = result.details[key], ""
         if len(detail.choices) > 1:
             which = controls.select("For", "which", list(detail.choices), width=420)
