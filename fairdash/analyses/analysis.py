@@ -28,13 +28,17 @@ class Detail:
     label: str
     make: Callable[[], Chart | Listing]
     choices: Mapping[str, "Detail"] = field(default_factory=dict)  # what may be shown in its place
-    _made: list[Chart | Listing] = field(default_factory=list, init=False, repr=False)
+    _made: list[Chart | Listing] = field(default_factory=list, repr=False)
 
     @classmethod
     def among(cls, choices: Mapping[str, "Detail"]) -> "Detail | None":
         """The first, with the rest on offer."""
         first = next(iter(choices.values()), None)
-        return cls(first.label, lambda: first.content, choices) if first else None
+        return cls(first.label, first.make, choices, first._made) if first else None
+
+    @property
+    def is_made(self) -> bool:
+        return bool(self._made)
 
     @property
     def content(self) -> Chart | Listing:

@@ -53,8 +53,10 @@ def scripts(
     **r_values: object,
 ) -> Scripts:
     """`python` turns `ratings` into `tables`. `r` names files, which follow start.R."""
-    levels = {factor: ratings.levels(factor) for factor in [*factors, *more_factors, *ratings.kept]}
+    levels = {factor: ratings.levels(factor) for factor in [*factors, *ratings.kept]}
     numbers = [name for name in numbers if name not in levels]
+    more_factors = [name for name in more_factors if name not in levels]
+    read = f"[*levels, {repr(more_factors)[1:]}" if more_factors else "list(levels)"
     also = f", covariates={numbers!r}" * bool(numbers)
     lowest = 1 + ratings.offset
     listed = "".join(f"    {factor!r}: {names!r},\n" for factor, names in levels.items())
@@ -69,7 +71,7 @@ def scripts(
 {heading}levels = {{
 {listed}}}
 scale = range({lowest}, {lowest + len(ratings.scale)})
-ratings = fairdash.read_ratings("{DATA_FILE}", scale=scale, factors=list(levels){also})
+ratings = fairdash.read_ratings("{DATA_FILE}", scale=scale, factors={read}{also})
 ratings = ratings.in_order(**levels)
 {python}
 

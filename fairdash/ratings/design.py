@@ -14,7 +14,7 @@ from fairdash.ratings.table import Ratings, per_ratings
 MOST_LEVELS = 200
 FEW_PEOPLE = 5  # a result that rests on fewer says so
 _MOST_SHOWN = 30
-MOST_BLANK = 0.1  # a column with more blanks is a follow-up question
+_MOST_BLANK = 0.1  # a column with more blanks is a follow-up question
 _MOST_DEFAULT_CELLS = 60
 
 
@@ -41,10 +41,10 @@ def renumbered(codes: NDArray[np.intp]) -> tuple[NDArray[np.intp], NDArray[np.in
 
 
 def combined_codes(ratings: Ratings, columns: Sequence[str]) -> NDArray[np.intp]:
-    """Each rating's combination of these columns, numbered from 0. None may be blank."""
-    combined = ratings.codes(columns[0])
-    for column in columns[1:]:
-        codes = ratings.codes(column)
+    """Each rating's combination of these columns, numbered from 0. Blanks are one level more."""
+    combined = np.zeros(len(ratings), dtype=np.intp)
+    for column in columns:
+        codes = ratings.codes(column) + 1
         combined = renumbered(combined * (codes.max() + 1) + codes)[1]
     return combined
 
@@ -98,7 +98,7 @@ def design_factors(ratings: Ratings) -> dict[str, str]:
     return {
         factor: kind
         for factor, kind in kinds.items()
-        if (ratings.codes(factor) < 0).mean() <= MOST_BLANK
+        if (ratings.codes(factor) < 0).mean() <= _MOST_BLANK
         and (kind == "within" or _was_assigned(ratings, factor))
     }
 

@@ -21,7 +21,8 @@ from fairdash.tables.text import as_text, categorical
 # Result tables have these columns beside the factors.
 _RESERVED = (
     "participant rating estimate estimate_a estimate_b se low high letters n participants "
-    "rating_label share_of_cell share_from_cut printed_in participants_a participants_b"
+    "rating_label share_of_cell share_from_cut printed_in participants_a participants_b "
+    "share_observed n_expected p_adjusted p_equivalent"
 ).split()
 
 

@@ -5,15 +5,13 @@ from collections.abc import Sequence
 
 from fairdash.ratings import headings
 from fairdash.ratings.design import (
-    MOST_BLANK,
+    MOST_LEVELS,
     combinations_of,
     crossable,
     default_factors,
     design_factors,
     determines,
     leading_factors,
-    varies,
-    varying_factors,
 )
 from fairdash.ratings.table import Ratings, per_ratings
 
@@ -24,43 +22,70 @@ _FEWEST_NAMED = 3
 def sampled_items(
     ratings: Ratings, factors: Sequence[str], covariates: Sequence[str] = ()
 ) -> list[str]:
-    """Among the columns that an analysis of these factors leaves out. The finest, of any nested."""
-    found = [
-        column
-        for column in varying_factors(ratings)
-        if column not in (*factors, *covariates) and _holds_items(ratings, column, factors)
-    ]
+    """Among the columns that an analysis of these factors leaves out; the finest first."""
+    left_out = [column for column in _left_out(ratings, factors) if column not in covariates]
+    found = [column for column in left_out if _holds_items(ratings, column, factors)]
     found.sort(key=lambda column: (-len(ratings.levels(column)), not _named_as_items(column)))
+    items: list[str] = []
+    for column in found:
+        finer = [item for item in items if _fixes(ratings, [item], column)]
+        same = any(_fixes(ratings, [column], item) for item in finer)
+        # A number that describes each item, such as its length, is no sample itself.
+        describes = finer and column in covariate_choices(ratings)
+        if not same and (not describes or _is_nested(ratings, column, factors)):
+            items.append(column)
+    return items
+
+
+def unsampled(ratings: Ratings, used: Sequence[str], items: Sequence[str]) -> list[str]:
+    """The design's other columns that have levels enough to be a sample after all."""
     return [
         column
-        for at, column in enumerate(found)
-        if not any(determines(ratings, finer, column) for finer in found[:at])
+        for column in _left_out(ratings, [*used, *items])
+        if column in design_factors(ratings)
+        and not headings.says("sequence", headings.words(column))
+        and not any(_fixes(ratings, [item], column) for item in items)
+    ]
+
+
+def _left_out(ratings: Ratings, used: Sequence[str]) -> list[str]:
+    """Those that say more than the cells do, and than who rated."""
+    factors = [name for name in used if name in ratings.factors]
+    return [
+        column
+        for column in ratings.factors
+        if column not in (*used, *ratings.traits)
+        and _FEWEST_NAMED <= len(ratings.levels(column)) <= len(ratings) / 2
+        and not _fixes(ratings, factors, column)
+        and not _fixes(ratings, [column], "participant")
     ]
 
 
 def _holds_items(ratings: Ratings, column: str, factors: Sequence[str]) -> bool:
-    levels, named = len(ratings.levels(column)), _named_as_items(column)
-    if (
-        column in ratings.traits
-        or not (_FEWEST_NAMED if named else FEWEST_UNNAMED) <= levels <= len(ratings) / 2
-        or (ratings.codes(column) < 0).mean() > MOST_BLANK
-    ):
+    words, levels = headings.words(column), len(ratings.levels(column))
+    if _named_as_items(column) or levels < FEWEST_UNNAMED:
+        return _named_as_items(column)
+    if _is_nested(ratings, column, factors):
+        # Unless it only numbers the combinations of a few small factors, as conditions do.
+        small = [f for f in ratings.factors if len(ratings.levels(f)) < FEWEST_UNNAMED]
+        parts = [f for f in small if _fixes(ratings, [column], f)]
+        return not (headings.says("condition", words) and _fixes(ratings, parts, column))
+    if headings.says("condition", words) or headings.says("sequence", words):
         return False
-    ratings = ratings.complete([column, *factors])
-    if combinations_of(ratings, [column, *factors]) == combinations_of(ratings, factors) or (
-        levels >= ratings.participants and determines(ratings, column, "participant")
-    ):
-        return False  # it says no more than the cells do, or than who rated
-    words = headings.words(column)
-    if named or headings.says("condition", words):
-        return named
-    if any(ratings.levels(f)[1:] and determines(ratings, column, f) for f in factors):
-        return True
-    # Anything else must be met once in a cell, as a list of things to rate is.
+    if levels <= MOST_LEVELS and column not in design_factors(ratings):
+        return False
+    # Numbers may be another answer, unless each is met once in a cell, as things to rate are.
     once = combinations_of(ratings, ["participant", column, *factors]) >= 0.9 * len(ratings)
     repeated = combinations_of(ratings, ["participant", *factors]) <= 0.8 * len(ratings)
-    within = varies(ratings, column) == "within"
-    return once and repeated and within and not headings.says("sequence", words)
+    return column not in ratings.numeric or (once and repeated)
+
+
+def _is_nested(ratings: Ratings, column: str, factors: Sequence[str]) -> bool:
+    return any(ratings.levels(f)[1:] and determines(ratings, column, f) for f in factors)
+
+
+def _fixes(ratings: Ratings, columns: Sequence[str], other: str) -> bool:
+    return combinations_of(ratings, [*columns, other]) == combinations_of(ratings, columns)
 
 
 def _named_as_items(column: str) -> bool:
@@ -110,12 +135,3 @@ def covariate_choices(ratings: Ratings) -> list[str]:
             and not headings.says("condition", headings.words(column))
         )
     ]
-
-
-def plural(column: str) -> str:
-    """What a column's levels are called: "vignettes"."""
-    name = re.sub(r"[ _.]?id$", "", column.lower()) if _named_as_items(column) else column.lower()
-    if name == "stimulus":
-        return "stimuli"
-    regular = re.fullmatch(r"[a-z]{3,}(?<![sxyzh])", name)
-    return f"{name}s" if regular else f"levels of “{column}”"

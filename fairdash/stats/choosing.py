@@ -1,4 +1,4 @@
-"""The random terms that a design calls for, and why.
+"""The random terms that a design calls for.
 
 People are a sample, and so are any items. Each gets an intercept, and a term for every effect that
 is measured more than once within it: otherwise those repeats would count as fresh evidence.
@@ -12,7 +12,7 @@ from typing import Literal
 import numpy as np
 
 from fairdash.ratings.design import combinations_of, combined_codes
-from fairdash.ratings.sampling import covariate_choices, plural, sampled_items
+from fairdash.ratings.sampling import covariate_choices, sampled_items, unsampled
 from fairdash.ratings.table import Ratings
 from fairdash.stats.model import ModelSpec, names
 from fairdash.stats.terms import PARTICIPANT, RandomTerm, parse_terms
@@ -23,21 +23,24 @@ _MORE = 1.1  # times as many; fewer extra than this are stray duplicates
 
 
 @dataclass(frozen=True)
+class Unit:
+    """People, or a column of items, with what is measured several times within each."""
+
+    name: str
+    effects: Sequence[tuple[str, ...]]
+    covariates: Sequence[str]
+
+
+@dataclass(frozen=True, eq=False)
 class Design:
-    terms: tuple[RandomTerm, ...]
-    items: Sequence[str]
-    facts: Sequence[str]  # what was repeated, and what was sampled
-    reason: str
+    ratings: Ratings
+    factors: Sequence[str]
+    units: Sequence[Unit]  # people first
+    unsampled: Sequence[str]  # columns that are left out, and not taken for items
 
     @property
-    def shortfall(self) -> list[str]:
-        """A warning for a model that has only participant intercepts, if it needs more."""
-        said = (
-            f"The design calls for more than one intercept a person: {'; and '.join(self.facts)}. "
-            "Without terms for that, p-values can be far too small. The design's model "
-            '(random="design") has them.'
-        )
-        return [said] * bool(self.facts)
+    def terms(self) -> tuple[RandomTerm, ...]:
+        return tuple(term for unit in self.units for term in _terms(self.ratings, unit))
 
     def lacking(self, model: ModelSpec) -> list[RandomTerm]:
         """Its terms that the model has in no form: a slope and intercepts by level do one job."""
@@ -69,38 +72,22 @@ def specified(
 def design_of(ratings: Ratings, model: ModelSpec) -> Design:
     """`ratings` are the model's `usable`. Its own random terms play no part."""
     items = sampled_items(ratings, model.factors, model.covariates)
-    ratings = ratings.complete(items)
-    terms: list[RandomTerm] = []
-    facts, sentences = [], []
-    for unit in (PARTICIPANT, *items):
-        repeats = list(_repeated_within(ratings, unit, model.factors))
-        numbers = [name for name in model.covariates if _varies_within(ratings, unit, name)]
-        terms += _terms(ratings, unit, repeats, numbers)
-        movers = _listed(
-            [f"“{name}”" for name in (*(r[0] for r in repeats if not r[1:]), *numbers)]
-        )
-        moves = f"in how {movers} move{'s' * (' and ' not in movers)} them"
-        if unit != PARTICIPANT:
-            fact = f"the {len(ratings.levels(unit)):,} {plural(unit)} are a sample of possible ones"
-            allowance = "them differ" + f", also {moves}" * bool(movers)
-        elif movers:
-            fact, allowance = (
-                _what_each_did(ratings, repeats, numbers, items),
-                f"people differ {moves}",
-            )
-        else:
-            continue
-        facts.append(fact)
-        sentences.append(f"{fact[0].upper()}{fact[1:]}, so the model lets {allowance}.")
-    reason = " ".join(sentences) or (
-        "Nobody rated a level twice and no items were sampled, so the model only lets some people "
-        "rate higher than others."
-        if combinations_of(ratings, [PARTICIPANT, *model.factors]) > _MORE * ratings.participants
-        else "Each person gave several ratings, so the model lets some rate higher than others."
-        if len(ratings) > ratings.participants
-        else "Each person gave one rating, and no items were sampled, so each counts by itself."
-    )
-    return Design(tuple(terms), items, facts, reason)
+    units = []
+    for name in (PARTICIPANT, *items):
+        # An effect within a topic is no new term if each of its levels is one finer item.
+        effects = [
+            effect
+            for effect in _repeated_within(ratings, name, model.factors)
+            if not any(_same_groups(ratings, [name, *effect], [item]) for item in items)
+        ]
+        numbers = [c for c in model.covariates if _varies_within(ratings, name, c)]
+        units.append(Unit(name, effects, numbers))
+    others = unsampled(ratings, [*model.factors, *model.covariates], items)
+    return Design(ratings, model.factors, units, others)
+
+
+def _same_groups(ratings: Ratings, first: Sequence[str], second: Sequence[str]) -> bool:
+    return len({combinations_of(ratings, each) for each in (first, second, [*first, *second])}) == 1
 
 
 def _repeated_within(
@@ -124,40 +111,12 @@ def _varies_within(ratings: Ratings, unit: str, covariate: str) -> bool:
     return varied >= (_MORE - 1) * len(one_each) and len(values) > 2 * len(one_each)
 
 
-def _terms(
-    ratings: Ratings, unit: str, repeats: Sequence[tuple[str, ...]], numbers: Sequence[str]
-) -> list[RandomTerm]:
+def _terms(ratings: Ratings, unit: Unit) -> list[RandomTerm]:
     """One factor of two levels gets a correlated slope. More would need too many correlations."""
-    terms = [RandomTerm((unit, *effect)) for effect in ((), *repeats)]
-    if len(repeats) == 1 and [len(ratings.levels(name)) for name in repeats[0]] == [2]:
-        terms = [RandomTerm((unit,), tuple(repeats))]
-    return terms + [RandomTerm((unit,), ((name,),), False, True) for name in numbers]
-
-
-def _what_each_did(
-    ratings: Ratings,
-    repeats: Sequence[tuple[str, ...]],
-    numbers: Sequence[str],
-    items: Sequence[str],
-) -> str:
-    parts: list[str] = []
-    for factor in (effect[0] for effect in repeats if not effect[1:]):
-        counts = np.bincount(combined_codes(ratings, [PARTICIPANT, factor]))
-        usual = max(round(float(np.median(counts))), 2)
-        about = "" if np.ptp(counts) == 0 else "about " if np.median(counts) >= 2 else "up to "
-        usual = counts.max() if about == "up to " else usual
-        once = items and combinations_of(ratings, [PARTICIPANT, factor, items[0]]) == len(ratings)
-        what = (
-            f"rated {about}{usual} {plural(items[0])}" if once else f"gave {about}{usual} ratings"
-        )
-        same_verb = bool(parts) and parts[0].split()[0] == what.split()[0]
-        parts.append(f"{what.partition(' ')[2] if same_verb else what} under each “{factor}”")
-    parts += [f"met several values of “{name}”" for name in numbers]
-    return f"each person {_listed(parts)}"
-
-
-def _listed(parts: Sequence[str]) -> str:
-    return " and ".join([", ".join(parts[:-1]), parts[-1]] if parts[1:] else parts)
+    terms = [RandomTerm((unit.name, *effect)) for effect in ((), *unit.effects)]
+    if [[len(ratings.levels(name)) for name in effect] for effect in unit.effects] == [[2]]:
+        terms = [RandomTerm((unit.name,), tuple(unit.effects))]
+    return terms + [RandomTerm((unit.name,), ((name,),), False, True) for name in unit.covariates]
 
 
 def offered_terms(design: Design, ratings: Ratings, model: ModelSpec) -> dict[RandomTerm, bool]:

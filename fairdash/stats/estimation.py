@@ -104,14 +104,15 @@ def estimate(ratings: Ratings, model: ModelSpec, grid: CellGrid) -> Outcome:
         verdict = f"The model did not converge: {cause}. Use fewer factors, or the Wilcoxon tests."
         return Outcome(model, nothing, [*warnings, verdict])
 
+    steps = [step.judged(maximum.log_likelihood) for step in steps]
     maximum, zeros = _with_exact_zeros(problem, maximum)
     estimates, has_ridge = _on_the_grid(problem, maximum, basis, len(grid))
     if has_ridge:
         apart = "some cells" + ", or at some values of a covariate," * bool(model.covariates)
         warnings.append(
             f"The ratings of {apart} do not overlap those of the others, so the model cannot "
-            "say how far apart they are. Those contrasts and the letters are withheld; the "
-            "Wilcoxon tests still apply."
+            "say how far apart they are. Contrasts across that gap and the letters are withheld; "
+            "the Wilcoxon tests still apply."
         )
     return Outcome(
         problem.model,

@@ -36,7 +36,10 @@ class ModelSpec:
         return [name for name in named if name not in (PARTICIPANT, *self.factors)]
 
     def usable(self, ratings: Ratings) -> Ratings:
-        """The ratings with nothing blank that the model needs, if its names make sense in them."""
+        """The ratings with no blank factor or covariate, if the model's names make sense in them.
+
+        A blank group is a level of its own: a control arm may have no vignette, and must stay.
+        """
         if not 1 <= len(self.factors) <= MAX_FACTORS:
             raise InputError(f"The model takes one to three factors, not {len(self.factors)}.")
         if len(self.covariates) > MAX_COVARIATES:
@@ -45,7 +48,8 @@ class ModelSpec:
             )
         if twice := [c for c in self.covariates if (*self.factors, *self.covariates).count(c) > 1]:
             raise InputError(f"{quoted(twice[:1])} is named twice in the model. Name it once.")
-        ratings = ratings.complete([*self.factors, *self.groups], self.covariates)
+        ratings = ratings.complete(self.factors, self.covariates)
+        ratings.require(self.groups)
         for term in self.random:
             self._require_slopes(term)
         return ratings

@@ -22,6 +22,7 @@ from fairdash.stats.families import Family, Means
 from fairdash.stats.few_items import few_items
 from fairdash.stats.laplace import Indices
 from fairdash.stats.model import ModelSpec, names
+from fairdash.stats.reasons import shortfall
 from fairdash.stats.summaries import default_cut, require_cut
 from fairdash.stats.terms import PARTICIPANT
 from fairdash.tables.text import as_text
@@ -72,7 +73,7 @@ class OrdinalFit:
         warnings = [*self.ratings.set_aside, *self.outcome.warnings]
         if self.fitted:
             warnings += few_items(self.ratings, self.outcome.model)
-            warnings += self.design.shortfall if self.by_default else []
+            warnings += shortfall(self.design) if self.by_default else []
         return warnings
 
     @cached_property

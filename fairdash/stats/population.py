@@ -9,7 +9,7 @@ import pandas as pd
 
 from fairdash.errors import InputError
 from fairdash.origin import Origin
-from fairdash.ratings.design import combinations_of, combined_codes, determines
+from fairdash.ratings.design import combinations_of, combined_codes
 from fairdash.ratings.table import Ratings
 from fairdash.stats.cells import CellGrid, Term
 from fairdash.stats.effects import Effects
@@ -142,14 +142,15 @@ class Population:
         rows = np.concatenate(sessions)
         person = np.repeat(np.arange(participants), [len(own) for own in sessions])
         numbers = {name: design.numbers(name) for name in self.slopes}
-        codes, sources = {}, dict.fromkeys(numbers, rows)
+        codes, sources = {}, dict.fromkeys([*numbers, *self.model.groups], rows)
         if items and self.item:
             kept, codes[self.item], like = self._with_items(rows, person, items, rng)
             rows, person = rows[kept], person[kept]
-            sources = {name: like if name in self._about_items else rows for name in numbers}
+            sources = {name: like if name in self._about_items else rows for name in sources}
         codes = {
             PARTICIPANT: person,
-            **{name: design.codes(name)[rows] for name in (*grid.factors, *self.model.groups)},
+            **{name: design.codes(name)[rows] for name in grid.factors},
+            **{name: combined_codes(design, [name])[sources[name]] for name in self.model.groups},
             **codes,
         }
         drawn = {name: values[sources[name]] for name, values in numbers.items()}
@@ -170,7 +171,7 @@ class Population:
     @cached_property
     def everyone_rates_all(self) -> bool:
         """Then more items mean more ratings a person. Otherwise the same ones spread over them."""
-        item, person = self.design.codes(str(self.item)), self.design.codes(PARTICIPANT)
+        item, person = self._items, self.design.codes(PARTICIPANT)
         met = np.unique(person * len(self._kinds) + self._kinds[item]) % len(self._kinds)
         rated = combinations_of(self.design, [PARTICIPANT, str(self.item)])
         return bool(rated >= _NEARLY_ALL * np.bincount(self._kinds)[met].sum())
@@ -179,55 +180,81 @@ class Population:
         self, rows: Indices, person: Indices, items: int, rng: np.random.Generator
     ) -> tuple[Indices, Indices, Indices]:
         """Which of the rows to take, the new item of each, and a row of the item that it copies."""
-        old, stand_ins = self.design.codes(str(self.item)), self._stand_ins(items)
+        old, stand_ins = self._items, self._stand_ins(items)
         if self.everyone_rates_all:
             kept, new = np.nonzero(old[rows, None] == stand_ins)
         else:
-            kept, kind = np.arange(len(rows)), self._kinds[old[rows]]
-            counts = np.bincount(self._kinds[stand_ins])
-            rank = np.tril(self._kinds[:, None] == self._kinds, -1).sum(axis=1)[old[rows]]
-            turn = rng.integers(0, 2**30, person.max() + 1)[person]
-            new = (counts.cumsum() - counts)[kind] + (rank + turn) % counts[kind]
+            kind, counts = self._kinds[old[rows]], np.bincount(self._kinds[stand_ins])
+            # A person's items of one kind follow each other from a random start, and never repeat.
+            own = person * len(counts) + kind
+            pairs, pair = np.unique(own * len(self._kinds) + old[rows], return_inverse=True)
+            owners = pairs // len(self._kinds)
+            rank = (np.arange(len(pairs)) - np.searchsorted(owners, owners))[pair]
+            turn = rng.integers(0, 2**30, own.max() + 1)[own]
+            kept = np.flatnonzero(rank < counts[kind])
+            new = ((counts.cumsum() - counts)[kind] + (rank + turn) % counts[kind])[kept]
         return kept, new, np.unique(old, return_index=True)[1][stand_ins[new]]
 
     def _stand_ins(self, items: int) -> Indices:
         """For each new item, the design's that it takes after; kind by kind."""
-        kinds = [np.flatnonzero(self._kinds == kind) for kind in range(self._kinds.max() + 1)]
-        counts = [max(round(items * len(own) / len(self._kinds)), 1) for own in kinds]
+        order = self._mixed_items
+        kinds = [order[self._kinds[order] == kind] for kind in range(self._kinds.max() + 1)]
         return np.concatenate(
-            [own[np.arange(n) * len(own) // n] for own, n in zip(kinds, counts, strict=True)]
+            [np.resize(own, max(round(items * len(own) / len(order)), 1)) for own in kinds]
         )
+
+    @cached_property
+    def _items(self) -> Indices:
+        return combined_codes(self.design, [str(self.item)])
+
+    @cached_property
+    def _mixed_items(self) -> Indices:
+        """Ordered so that the first few come from every list of a Latin square."""
+        meeting = combined_codes(self.design, [PARTICIPANT, *self.grid.factors])
+        rows = _rows_of_each(self._items)
+        return np.array(_evenly_mixed([np.unique(meeting[own]).tobytes() for own in rows]))
 
     @cached_property
     def _kinds(self) -> Indices:
         """For each item, its levels of the factors that it is nested in."""
-        item = self.design.codes(str(self.item))
-        kinds = np.zeros(item.max() + 1, dtype=np.intp)
-        if fixed := [f for f in self.grid.factors if determines(self.design, str(self.item), f)]:
-            kinds[item] = combined_codes(self.design, fixed)
+        kinds = np.zeros(self._items.max() + 1, dtype=np.intp)
+        fixed = [factor for factor in self.grid.factors if factor in self._about_items]
+        kinds[self._items] = combined_codes(self.design, fixed)
         return kinds
 
     @cached_property
     def _about_items(self) -> list[str]:
-        _, first, item = np.unique(self.design.codes(str(self.item)), True, True)
-        numbers = {name: self.design.numbers(name) for name in self.slopes}
-        return [name for name, values in numbers.items() if (values[first][item] == values).all()]
+        """The model's columns that have one value for each item."""
+        first = np.unique(self._items, return_index=True)[1][self._items]
+        columns = {name: self.design.numbers(name) for name in self.slopes} | {
+            name: self.design.codes(name) for name in (*self.grid.factors, *self.model.groups)
+        }
+        return [name for name, values in columns.items() if (values[first] == values).all()]
 
     @cached_property
     def _sessions(self) -> list[Indices]:
         """Each person's rows, ordered so that the first few hold each group in proportion."""
-        person, cell = self.design.codes(PARTICIPANT), self.grid.cell_of(self.design)
-        kinds: dict[bytes, list[Indices]] = {}
-        for own in np.split(np.argsort(person, kind="stable"), np.bincount(person).cumsum()[:-1]):
-            kinds.setdefault(np.sort(cell[own]).tobytes(), []).append(own)
-        rng = np.random.default_rng(0)
-        placed = [
-            ((at + start) / len(alike), alike[which])
-            for alike, start in zip(kinds.values(), rng.random(len(kinds)), strict=True)
-            # Shuffled, as a file may be sorted by a covariate.
-            for at, which in enumerate(rng.permutation(len(alike)))
-        ]
-        return [own for _, own in sorted(placed, key=lambda pair: pair[0])]
+        rows, cell = _rows_of_each(self.design.codes(PARTICIPANT)), self.grid.cell_of(self.design)
+        return [rows[at] for at in _evenly_mixed([np.sort(cell[own]).tobytes() for own in rows])]
+
+
+def _rows_of_each(codes: Indices) -> list[Indices]:
+    return np.split(np.argsort(codes, kind="stable"), np.bincount(codes).cumsum()[:-1])
+
+
+def _evenly_mixed(kinds: Sequence[bytes]) -> list[int]:
+    """An order in which the first few hold each kind in proportion."""
+    alike: dict[bytes, list[int]] = {}
+    for at, kind in enumerate(kinds):
+        alike.setdefault(kind, []).append(at)
+    rng = np.random.default_rng(0)
+    placed = [
+        ((rank + start) / len(own), int(at))
+        for own, start in zip(alike.values(), rng.random(len(alike)), strict=True)
+        # Shuffled, as a file may be sorted by a covariate.
+        for rank, at in enumerate(rng.permutation(own))
+    ]
+    return [at for _, at in sorted(placed)]
 
 
 def _ratings(

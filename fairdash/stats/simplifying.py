@@ -9,11 +9,12 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from fairdash.errors import InputError
+from fairdash.stats.blocks import Layout
 from fairdash.stats.effects import Effects, split_parameters
 from fairdash.stats.laplace import Floats, Indices, Maximum
 from fairdash.stats.model import ModelSpec
 from fairdash.stats.problem import LARGEST_SD, Problem
-from fairdash.stats.terms import PEOPLE, RandomTerm
+from fairdash.stats.terms import PARTICIPANT, PEOPLE, RandomTerm
 
 FEWEST_GROUPS = 3  # as in clmm
 ZERO_SD = 1e-3
@@ -21,7 +22,8 @@ MAX_SPREADS = 30  # variances and correlations
 MAX_PRODUCTS = 10_000_000
 MAX_BORDER = 1_500
 MAX_ENTRIES = 5_000_000
-_PERFECT = 0.9995  # a correlation that prints as 1.000
+_THINNEST = 0.005  # of a term's narrowest SD to its widest; any less is a correlation of ±1
+_CLEARLY_WORSE = 1.92  # half of the 95th percentile of χ² with 1 df
 
 
 @dataclass(frozen=True)
@@ -29,18 +31,39 @@ class Step:
     model: ModelSpec
     verdict: str
     harmless: bool = False  # the simpler model still allows for all that the ratings show
+    log_likelihood: float = np.nan  # of the model before, if it had a peak
+
+    def judged(self, log_likelihood: float) -> "Step":
+        """Once the simpler model is fitted."""
+        if not (lost := self.log_likelihood - log_likelihood) > _CLEARLY_WORSE:
+            return self
+        verdict = (
+            f"{self.verdict} That fits clearly worse (by {lost:.1f} in log-likelihood): the levels "
+            "seem to differ in how far they spread, so take the results as rough."
+        )
+        return replace(self, verdict=verdict, harmless=False)
 
 
 def before_fitting(problem: Problem) -> Step | None:
     """What can be seen without a fit. A model that was asked for is refused if it is too large."""
     model = problem.model
-    if cause := _too_many(problem):
-        return _smaller(model, cause)
+    others = [term for term in model.random if term != PEOPLE]
+    if others and (cause := _too_many(problem)):
+        return _smaller(model, _most_complex(others), cause)
     for at, effects in enumerate(problem.effects):
         if step := _unsupported(problem, effects, problem.effects[:at]):
             return step
-    if not model.is_plain and (cause := _too_large(problem)):
-        return _smaller(model, cause)
+    if others and (cause := _too_large(problem)):
+
+        def work_without(term: RandomTerm) -> int:
+            rest = [effects for effects in problem.effects if effects.term != term]
+            layout = Layout.of(rest, len(problem.rows))
+            return layout.work + layout.effects
+
+        # Where crossed items make it large, people's own terms are not to blame.
+        spare = [term for term in others if PARTICIPANT not in term.group]
+        crossed = spare if problem.layout.border > problem.layout.width else []
+        return _smaller(model, min(crossed or others, key=work_without), cause)
     return None
 
 
@@ -66,7 +89,7 @@ def after_fitting(problem: Problem, maximum: Maximum) -> Step | None:
                 f"Where the model let {effects.term.in_words}, {cause}, which is more than these "
                 f"ratings can settle. {_done(model, simpler)}"
             )
-            return Step(simpler, verdict, harmless=True)
+            return Step(simpler, verdict, True, maximum.log_likelihood)
     return None
 
 
@@ -138,7 +161,7 @@ def _degenerate(effects: Effects, parameters: Floats) -> str:
     if (sds * np.abs(effects.values).max(axis=1)).min() < ZERO_SD:
         return "a variance came out as zero"
     whitened = np.linalg.svd(effects.factor(parameters), compute_uv=False)
-    if whitened[-1] < ZERO_SD or whitened[-1] / whitened[0] < (1 - _PERFECT) * 10:
+    if whitened[-1] < ZERO_SD or whitened[-1] / whitened[0] < _THINNEST:
         return "a correlation came out as ±1"
     return ""
 
@@ -176,14 +199,12 @@ def _too_large(problem: Problem) -> str:
     return ""
 
 
-def _smaller(model: ModelSpec, cause: str) -> Step | None:
-    if not (others := [term for term in model.random if term != PEOPLE]):
-        return None
+def _smaller(model: ModelSpec, term: RandomTerm, cause: str) -> Step:
     if not model.from_design:
         raise InputError(
             f"This model is too large: {cause}. Use fewer random terms, or filter the ratings."
         )
-    simpler = _simpler(model, _most_complex(others))
+    simpler = _simpler(model, term)
     return Step(simpler, f"The design's model is too large: {cause}. {_done(model, simpler)}")
 
 

@@ -6,10 +6,11 @@ from dataclasses import dataclass, replace
 from itertools import combinations
 
 from fairdash.errors import InputError, quoted
-from fairdash.ratings.sampling import plural
+from fairdash.ratings.nouns import plural
 
 PARTICIPANT = "participant"
-_NAME = r"`[^`]+`|[^`|+*:/(),;]+"
+_QUOTED = r"`(?:[^`\\]|\\.)+`"
+_NAME = re.compile(rf"{_QUOTED}|[^`|+*:/(),;]+", re.DOTALL)
 _EXAMPLE = "Write it as in R, such as “1 + decider | participant” or “1 | vignette”."
 
 
@@ -58,11 +59,11 @@ PEOPLE = RandomTerm((PARTICIPANT,))
 
 def parse_terms(texts: Iterable[str]) -> tuple[RandomTerm, ...]:
     """One text may hold several terms, parted by ";" or ",", or in brackets joined by "+"."""
-    parts = (
-        part
+    marked = (
+        re.sub(rf"({_QUOTED})|\)\s*\+\s*\(", lambda found: found[1] or ");(", text)
         for text in texts
-        for part in _split(re.sub(r"\)\s*\+\s*\((?=[^`]*(`[^`]*`[^`]*)*$)", ");(", text), ";,")
     )
+    parts = (part for text in marked for part in _split(text, ";,"))
     return tuple(dict.fromkeys(term for part in parts for term in _parse(part)))
 
 
@@ -71,9 +72,9 @@ def _parse(text: str) -> list[RandomTerm]:
 
     def names(product: str, mark: str = ":") -> tuple[str, ...]:
         found = _split(product, mark)
-        if not all(re.fullmatch(_NAME, name) for name in found) or len(set(found)) < len(found):
+        if not all(_NAME.fullmatch(name) for name in found) or len(set(found)) < len(found):
             raise problem
-        return tuple(name.strip("`") for name in found)
+        return tuple(re.sub(r"\\([`\\])", r"\1", n[1:-1]) if n[0] == "`" else n for n in found)
 
     sides = _split(text[1:-1] if text[:1] + text[-1:] == "()" else text, "|")
     if len(sides) != 2:
@@ -102,7 +103,7 @@ def _parse(text: str) -> list[RandomTerm]:
 def _split(text: str, marks: str) -> list[str]:
     """At any of these marks, but not between backticks."""
     parts = [""]
-    for piece in re.findall(r"`[^`]*`|.", text, re.DOTALL):
+    for piece in re.findall(rf"{_QUOTED}|.", text, re.DOTALL):
         if piece in marks:
             parts.append("")
         else:
@@ -111,4 +112,5 @@ def _split(text: str, marks: str) -> list[str]:
 
 
 def _spelled(name: str) -> str:
-    return name if re.fullmatch(r"[^\W\d_][\w.]*", name) else f"`{name}`"
+    escaped = re.sub(r"[`\\]", r"\\\g<0>", name)
+    return name if re.fullmatch(r"[^\W\d_][\w.]*", name) else f"`{escaped}`"

@@ -50,6 +50,12 @@ def cell_name(levels: Mapping[str, str]) -> str:
     )
 
 
+def in_a_headline(factor: str, levels: Sequence[str]) -> dict[str, str]:
+    """`brief`, with the factor before every level if one needs it: "contact no", "contact yes"."""
+    lead = f"{factor}{' =' * factor[-1].isdigit()} " * (min(map(len, levels)) < 3)
+    return {level: lead + short for level, short in brief(levels).items()}
+
+
 def cell_names(table: pd.DataFrame, factors: Sequence[str], suffix: str = "") -> list[str]:
     columns = [table[factor + suffix].tolist() for factor in factors]
     return [" · ".join(levels) for levels in zip(*columns, strict=True)]

@@ -68,6 +68,14 @@ def patchy():
     return fairdash.read_ratings(frame[[p in rated[i] for p, i in frame.to_numpy()[:, :2]]])
 
 
+def with_a_control():
+    """It has no vignette, and that column's name is hard to spell."""
+    frame = pd.read_csv(CASES / "sampled-vignettes.csv")
+    control = frame[frame["vignette"] == "A1"].assign(version="none", vignette="")
+    frame = pd.concat([frame, control]).rename(columns={"vignette": "a `b` vignette"})
+    return fairdash.read_ratings(frame, factors=["version", "a `b` vignette"])
+
+
 def with_numbers():
     """A covariate with blanks and an awkward name, and one that was read as a factor."""
     frame = pd.read_csv(FROM_R / "covariate_slope.csv").query("participant < 'p21'")
@@ -137,7 +145,7 @@ ANALYSES = {
         ),
     ),
     "the design's terms": (
-        file(CASES / "sampled-vignettes"),
+        with_a_control,
         Model(factors=["version"], model="design"),
     ),
     "a slope": (

@@ -19,6 +19,9 @@ from tests.made_up import REFERENCE, study
 PEOPLE, SLOPE = "1 | participant", "1 + decider | participant"
 NESTED = vignettes(0)
 CROSSED = NESTED.assign(vignette=NESTED["vignette"] % 8)
+TOPICS = np.take(
+    ["bail", "care", "jobs", "loans", "pay", "rent", "tax", "visas"], CROSSED["vignette"]
+)
 NOISE = np.random.default_rng(0).integers(1, 8, len(NESTED))
 
 
@@ -38,8 +41,30 @@ DESIGNS = {
         NESTED[NESTED["vignette"] == NESTED["participant"] % 16],
         [PEOPLE, "1 | vignette"],
     ),
-    "only the finest of nested columns": (
+    "items in groups, and a second name for them": (
         NESTED.assign(story=NESTED["vignette"] // 2, text=NESTED["vignette"] + 100),
+        [SLOPE, "1 | vignette", "1 | story"],
+    ),
+    "items that are topics under a decider": (
+        NESTED.assign(topic=TOPICS),
+        [SLOPE, "1 | vignette", "1 | topic"],
+    ),
+    "items that are called versions": (
+        NESTED.rename(columns={"vignette": "version"}),
+        [SLOPE, "1 | version"],
+    ),
+    "topics that are rated twice": (
+        pd.concat([NESTED.assign(vignette=TOPICS).rename(columns={"vignette": "topic"})] * 2),
+        [SLOPE, "1 + decider | topic"],
+    ),
+    "one topic a person": (
+        NESTED.assign(topic=TOPICS)[NESTED["vignette"] % 8 == NESTED["participant"] % 8].drop(
+            columns="vignette"
+        ),
+        [PEOPLE, "1 + decider | topic"],
+    ),
+    "items with many blanks": (
+        NESTED.assign(vignette=NESTED["vignette"].astype(str).mask(NOISE < 3, "")),
         [SLOPE, "1 | vignette"],
     ),
     "no items": (NESTED.drop(columns="vignette"), [SLOPE]),
@@ -83,6 +108,25 @@ def test_a_page_opens_a_users_study_on_its_factor_and_says_why():
     )
     assert "(1 + decider | participant) + (1 | vignette)" in result.methods
     assert not result.warnings
+
+
+def test_a_control_arm_with_no_vignette_stays():
+    control = NESTED[NESTED["vignette"] == 0].assign(decider="control", vignette="")
+    fit = fairdash.fit_ordinal(read(pd.concat([NESTED, control])), "decider", random="design")
+    assert fit.cells()["n"].tolist() == [320, 40, 320]
+    assert fit.contrasts()["p"].notna().all()
+
+
+def test_a_column_that_may_be_a_sample_is_named():
+    frame = NESTED.assign(topic=np.take(list("abcd"), NESTED["vignette"] % 4)).drop(
+        columns="vignette"
+    )
+    result = PaperModel(factors=["decider"], model="design").run(read(frame))
+    assert "The levels of “topic” are not taken as a sample" in result.reason
+
+
+def test_numbered_conditions_of_a_factorial_are_no_sample():
+    assert specified(ranking_sample(), ["scenario", "split"], (), "design").groups == []
 
 
 def test_a_grids_items_are_still_what_is_compared():

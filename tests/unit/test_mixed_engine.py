@@ -15,7 +15,7 @@ from fairdash.analyses.model import SUPPORTED, Model
 from fairdash.stats import ascent, laplace, progress, simplifying
 from fairdash.stats.choosing import specified
 from fairdash.stats.problem import Problem
-from fairdash.stats.terms import parse_terms
+from fairdash.stats.terms import RandomTerm, parse_terms
 from tests.made_up import REFERENCE, study
 
 SLOPE, ITEMS = "1 + decider | participant", "1 | vignette"
@@ -180,7 +180,9 @@ def test_past_a_limit_terms_are_refused_but_the_design_gives_way(monkeypatch):
     monkeypatch.setattr(simplifying, "MAX_BORDER", 10)
     with pytest.raises(fairdash.InputError, match="too large: 18 of its random effects"):
         fit(frame, [SLOPE, ITEMS])
-    assert "The design's model is too large" in fit(frame, "design").warnings[0]
+    smaller = fit(frame, "design")
+    assert "The design's model is too large" in smaller.warnings[0]
+    assert smaller.random == [SLOPE]
 
 
 def test_too_many_correlations_are_refused():
@@ -223,13 +225,31 @@ def test_spellings(text, terms):
     assert parse_terms(terms) == parse_terms([text])
 
 
-@given(st.text("01ab`|+*:/();, ", max_size=16))
+@given(st.text("01ab`|+*:/();, \\", max_size=16))
 def test_any_text_is_terms_that_read_back_or_is_refused(text):
     try:
         terms = parse_terms([text])
     except fairdash.InputError:
         return
     assert parse_terms(map(str, terms)) == terms
+
+
+@given(st.text(min_size=1).filter(lambda name: name != "x"))
+def test_any_name_can_be_spelled(name):
+    term = RandomTerm((name,), ((name, "x"),))
+    assert parse_terms([f"({term}) + ({term})"]) == (term,)
+
+
+def test_a_split_that_fits_clearly_worse_is_not_folded_away():
+    rng = np.random.default_rng(0)
+    frame = vignettes(0, 60).drop(columns="vignette")
+    latent = rng.normal(size=60)[frame["participant"]] * np.where(
+        frame["decider"] == "human", 3, 0.7
+    )
+    frame["rating"] = np.searchsorted([-2, -1, 0, 1, 2], latent + rng.logistic(size=960)) + 1
+    (warning,) = Model(factors=["decider"], model="design").run(read(frame)).warnings
+    assert "±1" in warning
+    assert "fits clearly worse" in warning
 
 
 def test_a_watcher_follows_a_fit_and_can_stop_it():

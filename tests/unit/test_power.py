@@ -85,6 +85,16 @@ def test_people_who_rate_a_few_items_spread_over_the_new_ones():
     drawn = population.draw(300, np.random.default_rng(0), items=40).frame
     assert set(drawn.groupby(["participant", "decider"])["vignette"].nunique()) == {2}
     assert drawn.groupby("decider")["vignette"].nunique().tolist() == [20, 20]
+    few = population.draw(300, np.random.default_rng(0), items=2).frame
+    assert not few.duplicated(["participant", "vignette"]).any()
+
+
+@pytest.mark.parametrize("items", [4, 6, 8, 18])
+def test_a_latin_square_stays_balanced_with_other_items(items):
+    frame = vignettes(0, each=6, item_sd=1)
+    frame["decider"] = np.take(["a", "b"], (frame["participant"] + frame["vignette"]) % 2)
+    drawn = with_items(frame).draw(10, np.random.default_rng(0), items).frame
+    assert set(drawn.groupby(["participant", "decider"], observed=False).size()) == {items // 2}
 
 
 @pytest.mark.slow

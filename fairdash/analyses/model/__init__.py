@@ -17,6 +17,7 @@ from fairdash.errors import InputError
 from fairdash.ratings.design import described_levels, usable_factors, varies
 from fairdash.ratings.sampling import covariate_choices, factors_to_test
 from fairdash.ratings.table import Ratings
+from fairdash.stats import reasons
 from fairdash.stats.choosing import DESIGN, Random, design_of, offered_terms, specified
 from fairdash.stats.families import Family
 from fairdash.stats.model import MAX_COVARIATES, MAX_FACTORS, ModelSpec
@@ -175,7 +176,8 @@ class Model(Analysis):
         title, (reason, warnings) = headline(comparison), self.explained(fit)
         if not fit.outcome.problem or not any(means.compared.any() for means in comparison.means):
             hint = "An average needs every cell behind it. Compare every cell instead, under Pairs."
-            warnings += [hint] * bool(fit.cells_compared)
+            single = any(len(means.a) == 0 for means in comparison.means)
+            warnings += [hint] * bool(fit.cells_compared and not single)
             return Result(title, fit.ratings, warnings=warnings, data=lambda: _data(comparison))
         estimated = any(not np.isnan(means.values[0]).all() for means in comparison.means)
         if estimated and comparison.wants_shares and not comparison.has_shares:
@@ -207,7 +209,7 @@ class Model(Analysis):
         """Why the model has its random terms, and what puts its results in doubt."""
         warnings = [said for said in fit.warnings if said not in fit.outcome.simplified]
         if self.model == "design":
-            return fit.design.reason, warnings
+            return reasons.reason(fit.design), warnings
         if self.model == "own" and (lacking := fit.design.lacking(fit.asked)):
             warnings.append(
                 f"The design also calls for letting {listed([t.in_words for t in lacking])}. "

@@ -12,7 +12,7 @@ from fairdash.origin import Origin
 from fairdash.stats.families import Family, Means, supported
 from fairdash.stats.laplace import Indices
 from fairdash.stats.ordinal import OrdinalFit
-from fairdash.wording.labels import brief, cell_name
+from fairdash.wording.labels import in_a_headline
 
 
 def supported_families(fit: OrdinalFit) -> list[Family]:
@@ -64,9 +64,11 @@ class Comparison:
         """Each mean's levels of these factors, in brief. By default, of those compared."""
         factors = means.family.of if factors is None else factors
         columns = means.grid.columns(np.arange(len(means.grid)))
-        short = {factor: brief(self.fit.ratings.levels(factor)) for factor in factors}
+        short = {
+            factor: in_a_headline(factor, self.fit.ratings.levels(factor)) for factor in factors
+        }
         return [
-            cell_name({factor: short[factor][columns[factor][at]] for factor in factors})
+            " · ".join(short[factor][columns[factor][at]] for factor in factors)
             for at in range(len(means.grid))
         ]
 

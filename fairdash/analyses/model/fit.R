@@ -4,6 +4,7 @@ grid <- expand.grid(kept[factors], stringsAsFactors = FALSE)
 numbered <- function(letter, names) sprintf("%s%d", letter, seq_along(names))
 short <- numbered("f", factors)
 scaled <- numbered("s", covariates)
+for (name in groups) d[[name]] <- factor(as.integer(addNA(d[[name]])))  # a blank is one level more
 for (name in covariates) d[[name]] <- as.numeric(sub(",", ".", sub("\u2212", "-", plain(d[[name]]))))
 if (length(covariates)) d <- d[complete.cases(d[covariates]), ]
 # `random` names the factors f1..., other groups g1..., the covariates v1..., and those in SDs s1...

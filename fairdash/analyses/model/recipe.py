@@ -10,6 +10,7 @@ from fairdash.analyses.scripts import Scripts, methods, scripts
 from fairdash.ratings.design import varying_factors
 from fairdash.stats.families import Family
 from fairdash.stats.ordinal import OrdinalFit
+from fairdash.stats.reasons import facts
 from fairdash.stats.terms import PARTICIPANT, PEOPLE, RandomTerm
 from fairdash.wording.numbers import counted, listed
 
@@ -66,8 +67,10 @@ def _the_model(fit: OrdinalFit) -> list[str]:
     if asked != tried and fit.asked.random != (PEOPLE,):
         source = "that the design calls for" if fit.asked.from_design else "first specified"
         said.append(f"The data could not support the terms {source}, {asked}.")
-    elif fit.asked.from_design and fit.design.facts:
-        said.append(f"They follow the design: {'; '.join(fit.design.facts)}.")
+    elif fit.asked.from_design and facts(fit.design):
+        said.append(f"They follow the design: {'; '.join(facts(fit.design))}.")
+    if blank := [name for name in fit.asked.groups if (fit.ratings.codes(name) < 0).any()]:
+        said.append(f"A blank {listed(blank)} counted as one level more.")
     if zeros := [each.term for each, values in fit.outcome.spreads if not values.any()]:
         names = ["between participants" if t == PEOPLE else f"of ({t})" for t in zeros]
         said.append(

@@ -3,6 +3,7 @@
 from fairdash.analyses.model import EVERY_CELL, Model
 from fairdash.ratings.table import Ratings
 from fairdash.stats.ordinal import OrdinalFit
+from fairdash.stats.reasons import facts, shortfall
 from fairdash.studies.published import CELL
 from fairdash.studies.recognition import has_study_scenarios
 from fairdash.studies.sample import SAMPLE_ORIGIN
@@ -36,11 +37,11 @@ class PaperModel(Model):
 
     def explained(self, fit: OrdinalFit) -> tuple[str, list[str]]:
         reason, warnings = super().explained(fit)
-        if fit.ratings.origin != SAMPLE_ORIGIN or not fit.by_default or not fit.design.facts:
+        if fit.ratings.origin != SAMPLE_ORIGIN or not fit.by_default or not facts(fit.design):
             return reason, warnings
         reason = (
             "This is the paper's model, which only lets some people rate higher than others. But "
-            f"{'; and '.join(fit.design.facts)}, so its p-values can be too small: the fuller "
+            f"{'; and '.join(facts(fit.design))}, so its p-values can be too small: the fuller "
             "model allows for that."
         )
-        return reason, [said for said in warnings if said not in fit.design.shortfall]
+        return reason, [said for said in warnings if said not in shortfall(fit.design)]

@@ -11,7 +11,7 @@ from fairdash.charts.power import power_chart, simulated_power
 from fairdash.errors import InputError
 from fairdash.escaping import for_markdown
 from fairdash.origin import COMPUTED
-from fairdash.ratings.sampling import plural
+from fairdash.ratings.nouns import plural
 from fairdash.stats.cells import Term
 from fairdash.stats.population import Population, Target
 from fairdash.stats.power import linear_power, linear_sample_size, power_curve, simulated_p
@@ -167,7 +167,7 @@ def _sizes(
     spread = (
         "Everyone rates all those of their conditions."
         if population.everyone_rates_all
-        else "Each person gives as many ratings as now."
+        else "Each person gives as many ratings as now, if there are items enough."
     )
     if (
         controls.segments("Vary", "vary", {"people": "People", "items": "Items"}, resets=["items"])

@@ -140,12 +140,13 @@ def _details(result: Result, analysis: Analysis) -> tuple[str, Detail] | None:
             which = controls.select("For", "which", list(detail.choices), width=420)
             detail = detail.choices[which]
         try:
-            with st.spinner("Working it out…"):
-                content = jobs.finished((repr(analysis), key, which), lambda: detail.content)
+            if not detail.is_made:
+                with st.spinner("Working it out…"):
+                    jobs.finished((repr(analysis), key, which), lambda: detail.content)
         except jobs.Pending:
             jobs.show()
             return None
-        if isinstance(content, Chart):
+        if isinstance(content := detail.content, Chart):
             show.chart(content, f"{analysis.view}-{key}")
         else:
             if content.verdict:

@@ -101,6 +101,7 @@ def _finishing(notices: DeltaGenerator) -> Iterator[None]:
         jobs.show()
     except InputError as error:
         show.problem(error)
+    jobs.end_run()
     recovery.renew()
     for notice in address.current().notices:
         notices.info(notice)

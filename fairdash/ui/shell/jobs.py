@@ -34,6 +34,7 @@ class _Job:
     started: float = field(default_factory=time.monotonic)
     watched: float = field(default_factory=time.monotonic)
     stopped: bool = False
+    wanted: bool = True  # by the run in hand
 
     def run(self, compute: Callable[[], object]) -> None:
         try:
@@ -65,10 +66,20 @@ def finished(key: Hashable, compute: Callable[[], T]) -> T:
         Thread(target=job.run, args=[compute], daemon=True).start()
         wait([job.result], PATIENCE)
     if job.stopped or not job.result.done() or job.result.cancelled():
+        job.wanted = True
         raise Pending
     del st.session_state["job"]
     result: T = job.result.result()
     return result
+
+
+def end_run() -> None:
+    """A job that this run did not wait for is of a view that the reader has left."""
+    if job := _current():
+        if not job.wanted:
+            job.stopped = True
+            del st.session_state["job"]
+        job.wanted = False
 
 
 def show() -> None:

@@ -1,0 +1,78 @@
+"""Why a design calls for its terms, in sentences."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from fairdash.ratings.design import combinations_of, combined_codes
+from fairdash.ratings.nouns import plural
+from fairdash.stats.choosing import Design, Unit
+from fairdash.stats.terms import PARTICIPANT
+
+
+def facts(design: Design) -> list[str]:
+    """What was repeated, and what was sampled: all that an intercept for each person overlooks."""
+    return [fact for unit in design.units if (fact := _fact(design, unit))]
+
+
+def reason(design: Design) -> str:
+    ratings, sentences = design.ratings, []
+    for unit in design.units:
+        movers = [f"“{name}”" for name in (*_main_effects(unit), *unit.covariates)]
+        moves = f"in how {_listed(movers)} move{'s' * (not movers[1:])} them"
+        lets = "them differ" + f", also {moves}" * bool(movers)
+        if fact := _fact(design, unit):
+            lets = f"people differ {moves}" if unit.name == PARTICIPANT else lets
+            sentences.append(f"{fact[0].upper()}{fact[1:]}, so the model lets {lets}.")
+    if not sentences:
+        sentences.append(
+            "Each person gave several ratings, so the model lets some rate higher than others."
+            if len(ratings) > ratings.participants
+            else "Each person gave one rating, so each counts by itself."
+        )
+    if others := [f"“{name}”" for name in design.unsampled]:
+        sentences.append(
+            f"The levels of {_listed(others)} are not taken as a sample, so the results hold for "
+            "those very levels. If they are one, add it under Model."
+        )
+    return " ".join(sentences)
+
+
+def shortfall(design: Design) -> list[str]:
+    """A warning for a model that has only participant intercepts, if it needs more."""
+    said = (
+        f"The design calls for more than one intercept a person: {'; and '.join(facts(design))}. "
+        "Without terms for that, p-values can be far too small. The model from the design "
+        '(random="design") has them.'
+    )
+    return [said] * bool(facts(design))
+
+
+def _fact(design: Design, unit: Unit) -> str:
+    ratings = design.ratings
+    if unit.name != PARTICIPANT:
+        count = len(ratings.levels(unit.name))
+        return f"the {count:,} {plural(unit.name)} are a sample of possible ones"
+    item = design.units[1].name if design.units[1:] else None
+    parts: list[str] = []
+    for factor in _main_effects(unit):
+        counts = np.bincount(combined_codes(ratings, [PARTICIPANT, factor]))
+        usual = round(float(np.median(counts)))
+        how_many = (
+            f"{'about ' * bool(np.ptp(counts))}{usual}" if usual > 1 else f"up to {counts.max()}"
+        )
+        verb, what = "gave", "ratings"
+        if item and combinations_of(ratings, [PARTICIPANT, factor, item]) == len(ratings):
+            verb, what = "rated", plural(item)
+        verb = "" if parts and parts[0].startswith(verb) else f"{verb} "
+        parts.append(f"{verb}{how_many} {what} under each “{factor}”")
+    parts += [f"met several values of “{name}”" for name in unit.covariates]
+    return f"each person {_listed(parts)}" * bool(parts)
+
+
+def _main_effects(unit: Unit) -> list[str]:
+    return list(dict.fromkeys(name for effect in unit.effects for name in effect))
+
+
+def _listed(parts: Sequence[str]) -> str:
+    return " and ".join([", ".join(parts[:-1]), parts[-1]] if parts[1:] else parts)
