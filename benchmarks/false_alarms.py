@@ -12,7 +12,7 @@ import fairdash
 from benchmarks import studies
 from benchmarks.timing import at_most
 from fairdash.analyses.model.comparison import Comparison, supported_families
-from fairdash.analyses.model.headline import finding
+from fairdash.analyses.model.headline import Clause
 from fairdash.analyses.shares.quantity import Quantity
 from fairdash.stats.families import Family
 
@@ -35,7 +35,7 @@ def alarms(ratings: fairdash.Ratings, factors: list[str], random: str | None) ->
         raise RuntimeError(f"A study could not be tested: {fit.warnings}")
     page = Comparison(fit, supported_families(fit), Quantity(ratings, "share", 4), True, None)
     any_pair = (fit.means(Family((factors[0],))).p < ALPHA).any()
-    return [p < ALPHA, bool(any_pair), bool(finding(page, page.means[0]))]
+    return [p < ALPHA, bool(any_pair), Clause(page, page.means[0]).finds_a_difference]
 
 
 def main() -> bool:

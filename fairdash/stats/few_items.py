@@ -21,7 +21,7 @@ def few_items(ratings: Ratings, model: ModelSpec) -> list[str]:
         items = len(ratings.levels(unit))
         if (means > 1 or has_slope) and (rate := round(false_alarms(items, means), 2)) > _TOLERATED:
             warnings.append(
-                f"With only {items} {plural(unit)}, how much they differ is roughly known at best. "
+                f"With only {items} {plural(unit)}, it is hard to know how much they differ. "
                 f"A test at 0.05 can then raise a false alarm up to about {rate:.0%} of the time, "
                 "so trust only small p-values."
             )

@@ -24,6 +24,16 @@ class Leanings:
     high: float
     own: Floats  # by participant; NaN for one who did not rate both sides
 
+    @property
+    def among_these(self) -> float:
+        """The share above zero by the participants' own effects, each blurred by what is unknown
+        of it. Where their spread is normal, this is close to `share`."""
+        own = self.own[~np.isnan(self.own)]
+        if not own.size:
+            return self.share
+        unknown = max(self.sd**2 - float(np.mean((own - self.average) ** 2)), 0.02 * self.sd**2)
+        return float(ndtr(own / np.sqrt(unknown)).mean())
+
 
 def lets_people_differ(term: RandomTerm, factor: str, factors: tuple[str, ...]) -> bool:
     in_cells = set(term.group) <= {PARTICIPANT, *factors}

@@ -43,7 +43,7 @@ def shortfall(design: Design) -> list[str]:
     said = (
         f"The design calls for more than one intercept a person: {'; and '.join(facts(design))}. "
         "Without terms for that, p-values can be far too small. The model from the design "
-        '(random="design") has them.'
+        '(random="design", or --random design) has them.'
     )
     return [said] * bool(facts(design))
 

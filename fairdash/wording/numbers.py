@@ -23,6 +23,12 @@ def percent(share: float, decimals: int = 0) -> str:
     return f"{fixed(100 * share, decimals)}%" if math.isfinite(share) else "–"
 
 
+def points(gap: float) -> str:
+    """The size of a gap between two shares."""
+    size = fixed(100 * abs(gap), 0 if abs(gap) >= 0.0095 else 1)
+    return f"{size} point{'s' * (size != '1')}"
+
+
 def p_number(p: float) -> str:
     if p < 0.001:
         return "< 0.001"

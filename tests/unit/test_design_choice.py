@@ -148,6 +148,7 @@ def test_ones_own_terms_are_told_what_they_lack():
         return " ".join(analysis.run(read(NESTED)).warnings)
 
     assert "letting the vignettes differ" in warned(SLOPE)
+    assert "may be too sure" in PaperModel(factors=["decider"]).run(read(NESTED)).chart.subtitle
     assert not warned(PEOPLE, "1 | participant:decider", "1 | vignette")
 
 

@@ -109,7 +109,9 @@ def test_no_clear_difference_is_not_called_the_same():
     reach = round(100 * max(-gap["low"], gap["high"]))
     assert small.headline.endswith(f"could still differ by up to {reach} points)")
     assert "0 of 1 pair" in small.reason
-    assert headline(900, 5).headline.endswith("are clearly within 5 points of each other")
+    assert headline(900, 5).headline.endswith(
+        "are clearly within 5 percentage points of each other"
+    )
 
 
 def test_a_share_is_withheld_where_the_model_cannot_place_its_cell():
@@ -132,7 +134,9 @@ def test_both_checks_find_a_topic_that_divides_people():
     frame = study(people=150, points=6)
     frame.loc[frame["item"] == "b", "rating"] = np.resize([1, 6], 150)
     chart = Model(factors=["item"]).run(read(frame)).details["fit"].content
-    assert re.match(r"The model misses in \d of 4 cells: 50% of “item b”", chart.title)
+    assert re.match(
+        r"The model misses in \d of 4 cells: 50% of the answers for “item b”", chart.title
+    )
     assert_allclose(chart.table.groupby("item")["n_expected"].sum(), 150)
 
 
@@ -182,3 +186,68 @@ def test_a_covariates_curve_follows_the_counted_shares():
         curve.table["estimate"], (frame["rating"] >= 4).groupby(frame["x"]).mean(), atol=0.045
     )
     assert "rises with “x”" in curve.title
+
+
+def two_sides(latent, noise=1.0, **columns):
+    """`latent` has a row a person: four ratings of one side, then four of the other."""
+    person, turn = np.divmod(np.arange(latent.size), 8)
+    drawn = latent.ravel() + noise * np.random.default_rng(1).logistic(size=latent.size)
+    side = np.take(["left", "right"], turn // 4)
+    rating = np.searchsorted([-2, -1, 0, 1, 2], drawn) + 1
+    frame = pd.DataFrame({"participant": person, "side": side, **columns, "rating": rating})
+    return fairdash.read_ratings(frame, scale=range(1, 7), covariates=list(columns))
+
+
+RIGHT = np.arange(8) >= 4
+
+
+def test_equivalence_is_not_claimed_against_the_counted_shares():
+    ratings = two_sides(
+        np.tile(np.where(RIGHT, -0.6, -0.3), (200, 1)), np.resize(np.where(RIGHT, 0.4, 5), 1600)
+    )
+    result = Model(factors=["side"], model="design", bound=15).run(ratings)
+    assert np.ptp(result.chart.table["share_observed"]) > 0.15
+    assert result.headline.endswith("though the model fits these ratings poorly")
+    assert "go by the counted shares" in result.warnings[-1]
+    assert "points" not in result.headline + result.details["contrasts"].content.table["result"][0]
+
+
+def test_an_average_over_a_crossover_says_so():
+    result = Model(factors=["topic", "judge"], of="judge", bound=50).run(factorial(0.6))
+    assert result.headline.startswith("On average")
+    assert result.headline.endswith("but the effect changes with “topic”")
+
+
+def test_a_bent_curve_is_not_called_a_trend():
+    x = np.random.default_rng(0).uniform(0, 10, 1600)
+    ratings = two_sides((0.2 * (x - 5.5) ** 2 - 2).reshape(-1, 8), x=x)
+    result = Model(factors=["side"], covariates=["x"]).run(ratings)
+    assert result.details["curve.x"].content.title.startswith(
+        "A straight line describes “x” poorly"
+    )
+    assert "A straight line" in result.warnings[-1]
+
+
+def test_shares_that_differ_only_by_spread_are_told():
+    own = stats.norm.ppf((np.arange(600) + 0.5) / 600)[:, None]
+    level = np.random.default_rng(0).normal(0, 0.7, (600, 1))
+    ratings = two_sides(level + 3 * own * RIGHT - 1.2)
+    headline = Model(factors=["side"], model="design").run(ratings).headline
+    assert headline.endswith("so the share rated 4 or higher does differ")
+
+
+def test_two_camps_are_not_given_the_bell_curves_share():
+    own = np.where(np.arange(200) < 50, 5, -1.2)[:, None]
+    level = np.random.default_rng(0).normal(0, 0.7, (200, 1))
+    result = Model(factors=["side"], model="design").run(two_sides(level + own * (RIGHT - 0.5)))
+    assert "do not follow the model's bell curve" in result.details["people"].content.title
+
+
+@pytest.mark.slow
+def test_a_true_model_is_seldom_said_to_miss_a_share_or_the_bell_curve():
+    said = []
+    for seed in range(100):
+        ratings = read(vignettes(seed, 100, response_sd=1.2, item_sd=1, effect=0.5))
+        result = Model(factors=["decider"], model="design").run(ratings)
+        said += [*result.warnings, result.details["people"].content.title]
+    assert sum("poorly" in text or "bell curve" in text for text in said) <= 5

@@ -167,7 +167,7 @@ def test_a_model(study, order, count, alpha, units):
     estimates = cells.set_axis(cells[factors].agg(" · ".join, axis=1))["estimate"].dropna()
     clear = (contrasts["p"] < alpha).sum()
     overall = result.details["terms"].content.table["p"][0] if count == 1 else np.nan
-    assert ("could still differ by up to" in said) == (not clear)
+    assert ("could still differ by up to" in said) == (not clear and "poorly" not in said)
     assert ("borderline" in said) == bool(clear and overall >= alpha)
     if clear and len(contrasts) > 1:
         assert f"{clear} of {len(contrasts)} pair" in said

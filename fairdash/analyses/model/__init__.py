@@ -24,6 +24,7 @@ from fairdash.stats.model import MAX_COVARIATES, MAX_FACTORS, ModelSpec
 from fairdash.stats.ordinal import OrdinalFit, fit_ordinal
 from fairdash.stats.strata import gathered, strata
 from fairdash.stats.summaries import default_cut
+from fairdash.stats.terms import PEOPLE
 from fairdash.wording.glossary import GLOSSARY, LETTER_CAVEATS
 from fairdash.wording.numbers import listed
 
@@ -185,11 +186,16 @@ class Model(Analysis):
                 "Every rating that the model uses is on one side of the cut, so it has no share to "
                 "compare, and the results are in log odds. Choose another cut under Units."
             )
+        # A saved picture has no warnings beside it.
+        too_sure = bool(warnings) and any(
+            t != PEOPLE for t in fit.design.lacking(fit.outcome.model)
+        )
+        warnings += sentences.misfit_warnings(comparison)
         enough_for_clmm = fit.people(fit.means(fit.every_cell))[list(fit.fitted)].max() > 2
         return Result(
             title,
             fit.ratings,
-            (lambda: charts.means_plot(comparison, title)) if estimated else None,
+            (lambda: charts.means_plot(comparison, title, too_sure)) if estimated else None,
             warnings,
             [
                 *sentences.term_sentences(fit),
@@ -215,8 +221,8 @@ class Model(Analysis):
                 f"The design also calls for letting {listed([t.in_words for t in lacking])}. "
                 "Without that, p-values can be far too small."
             )
-        lets = [term.in_words for term in fit.outcome.model.random]
-        return f"The model lets {'; and '.join(lets)}." * bool(lets), warnings
+        lets = sentences.allowances(fit.outcome.model.random)
+        return f"The model lets {lets}." * bool(lets), warnings
 
     def _families(self, fit: OrdinalFit) -> list[Family]:
         if self.of == SUPPORTED:
@@ -266,7 +272,7 @@ def _data(comparison: Comparison) -> dict[str, Any]:
         "ratings": len(fit.ratings),
         "participants": fit.ratings.participants,
         "alpha": fit.alpha,
-        "warnings": list(fit.warnings),
+        "warnings": [*fit.warnings, *sentences.misfit_warnings(comparison)],
         "log_likelihood": fit.log_likelihood,
         "participant_sd": fit.participant_sd,
         **{name: table.to_dict("records") for name, table in tables.items()},

@@ -18,10 +18,10 @@ from fairdash.wording.numbers import counted, fixed, listed, percent, sample_siz
 
 MAX_MATRIX_CELLS = 60
 IN_THE_RATINGS = "As counted in the ratings"
-OBSERVED = {"symbol": "line-ns", "size": 16, "line": {"color": GREY, "width": 2.5}}
+OBSERVED = {"symbol": "line-ns", "size": 13, "line": {"color": GREY, "width": 2.5}}
 
 
-def means_plot(comparison: Comparison, title: str) -> Chart:
+def means_plot(comparison: Comparison, title: str, too_sure: bool) -> Chart:
     """A row a level. Letters compare inside a panel, except where every cell is compared."""
     fit, in_shares = comparison.fit, comparison.in_shares
     marks = pd.concat([_marks(comparison, means) for means in comparison.means], ignore_index=True)
@@ -91,14 +91,15 @@ def means_plot(comparison: Comparison, title: str) -> Chart:
     written["textposition"] = np.where(on_left, "middle left", "middle right").tolist()
     drawn = figure(
         [*traces, written, rows.heading_trace(left)],
-        height=100 + rows.lines * max(48 if rows.lines < 6 else 30, min(21 * len(levels), 150)),
+        height=100 + rows.lines * max(48 if rows.lines < 6 else 30, min(24 * len(levels), 160)),
         showlegend=bool(series) or in_shares,
         xaxis=axis,
         yaxis=rows.axis,
     )
     table = comparison.by_mean(lambda means: _numbers(comparison, means))
     origin = comparison.share_origin if in_shares else comparison.origin
-    return Chart(title, _subtitle(comparison), drawn, table, origin)
+    caveat = " The model allows for less than the design calls for, so it may be too sure."
+    return Chart(title, _subtitle(comparison) + caveat * too_sure, drawn, table, origin)
 
 
 def _numbers(comparison: Comparison, means: Means) -> pd.DataFrame:
@@ -154,13 +155,15 @@ def _against_control(means: Means) -> list[str]:
 def _subtitle(comparison: Comparison) -> str:
     fit, family = comparison.fit, comparison.families[0]
     over = [f for f in comparison.means[0].averaged_over if fit.ratings.levels(f)[1:]]
-    averaged = "the other factors" if comparison.families[1:] else listed(over)
+    averaged = "the factors of the other panels" if comparison.families[1:] else listed(over)
     panel = "In a panel, levels" if comparison.families[1:] or family.within else "Those"
     return " ".join(
         [
             f"{'Expected shares' if comparison.in_shares else 'Model estimates'} with "
             f"{percent(1 - fit.alpha)} intervals{f', averaged over {averaged}' * bool(over)}"
             f"{f', adjusted for {listed(fit.covariates)}' * bool(fit.covariates)}.",
+            *["The counted shares are not adjusted."]
+            * bool(fit.covariates and comparison.in_shares),
             f"{panel} with no letter in common differ clearly."
             if family.control is None
             else "▲ is clearly above the control, and ▼ clearly below.",

@@ -23,14 +23,16 @@ def fit_chart(comparison: Comparison, problem: Problem) -> Chart:
     gaps, odd = (observed - expected) / totals, p < fit.alpha
     cell, answer = np.unravel_index((np.abs(gaps) + odd).argmax(), gaps.shape)
     worst = (
-        f"{percent(observed[cell, answer] / totals[cell, 0])} of “{names[cell]}” are "
-        f"“{answers[answer]}”, where it expects {percent(expected[cell, answer] / totals[cell, 0])}"
+        f"{percent(observed[cell, answer] / totals[cell, 0])} of the answers for “{names[cell]}” are "
+        f"“{answers[answer]}”, and it expects {percent(expected[cell, answer] / totals[cell, 0])}"
     )
-    title = (
-        f"The model misses in {odd.any(axis=1).sum()} of {counted(len(names), 'cell')}: {worst}"
-        if odd.any()
-        else f"No clear sign of a poor fit: at worst, {worst}"
-    )
+    title = f"No clear sign of a poor fit: at the widest gap, {worst}"
+    if odd.any():
+        title = (
+            f"The model misses in {odd.any(axis=1).sum()} of {counted(len(names), 'cell')}: {worst}"
+        )
+    elif miss := next(iter(comparison.misfits.values()), None):
+        title = f"No single count is clearly out, but the model fits poorly: {miss}"
     tiles = {
         "type": "heatmap",
         "z": gaps.tolist(),

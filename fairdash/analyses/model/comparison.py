@@ -12,14 +12,20 @@ from fairdash.origin import Origin
 from fairdash.stats.families import Family, Means, supported
 from fairdash.stats.laplace import Indices
 from fairdash.stats.ordinal import OrdinalFit
+from fairdash.stats.share_misses import Miss, Residuals, bands
 from fairdash.wording.labels import in_a_headline
+from fairdash.wording.numbers import percent
+
+
+def _term_p(fit: OrdinalFit) -> dict[tuple[str, ...], float]:
+    return dict(zip(map(tuple, fit.terms), fit.deviance()["p"], strict=True))
 
 
 def supported_families(fit: OrdinalFit) -> list[Family]:
     """Every cell, where one is missing, as an average over it would be unknown."""
     factors = [factor for factor in fit.factors if fit.ratings.levels(factor)[1:]]
     known = ~np.isnan(fit.means(fit.every_cell).values[0])
-    tests = dict(zip(map(tuple, fit.terms), fit.deviance()["p"], strict=True))
+    tests = _term_p(fit)
     interactions = {term: p for term, p in tests.items() if term[1:] and set(term) <= set(factors)}
     if not factors or not known.all() or np.isnan(list(interactions.values())).any():
         return [fit.every_cell]
@@ -43,9 +49,45 @@ class Comparison:
     def in_shares(self) -> bool:
         return self.wants_shares and self.has_shares
 
+    @cached_property
+    def misfits(self) -> dict[str | None, str]:
+        """Where a counted share belies the model: among the cells (None), or along a covariate."""
+        fit, problem = self.fit, self.fit.outcome.problem
+        if not problem or not self.has_shares:
+            return {}
+        residuals = Residuals(problem, fit.outcome.parameters, self.quantity.cut)
+        found: dict[str | None, str] = {}
+
+        def told(miss: Miss, where: str) -> str:
+            return (
+                f"{percent(miss.counted)} are {self.quantity.rated} {where}, but it expects "
+                f"{percent(miss.expected)}"
+            )
+
+        if miss := residuals.worst(problem.cell, fit.alpha):
+            name = self.names(fit.means(fit.every_cell))[problem.cells[miss.group]]
+            found[None] = told(miss, f"for “{name}”")
+        for name in fit.covariates:
+            band = bands(values := fit.ratings.numbers(name)[problem.rows])
+            if miss := residuals.worst(band, fit.alpha):
+                ends = dict.fromkeys(
+                    f"{end(values[band == miss.group]):,.6g}" for end in (np.min, np.max)
+                )
+                found[name] = told(miss, f"where “{name}” is {' to '.join(ends)}")
+        return found
+
+    @property
+    def trusts_shares(self) -> bool:
+        """Enough to say how small a gap in them is."""
+        return self.has_shares and None not in self.misfits
+
     @property
     def of_every_cell(self) -> bool:
         return list(self.families) == [self.fit.every_cell]
+
+    @property
+    def term_p(self) -> dict[tuple[str, ...], float]:
+        return _term_p(self.fit)
 
     @cached_property
     def means(self) -> list[Means]:

@@ -9,10 +9,10 @@ from fairdash.charts.chart import Chart, axis_title, figure, hover
 from fairdash.charts.palette import BLUE, translucent
 from fairdash.stats import progress
 from fairdash.stats.expected import cell_shares
+from fairdash.stats.share_misses import bands
 from fairdash.wording.numbers import counted, p_value, percent
 
 _POINTS = 21
-_BANDS = 8
 
 
 def covariate_curve(comparison: Comparison, name: str) -> Chart:
@@ -30,8 +30,7 @@ def covariate_curve(comparison: Comparison, name: str) -> Chart:
     table.insert(0, name, x, allow_duplicates=True)
     estimate, low, high = np.array(rows).T
 
-    edges = np.unique(np.quantile(values, np.arange(1, _BANDS) / _BANDS, method="lower"))
-    band = np.unique(np.searchsorted(edges, values), return_inverse=True)[1]
+    band = bands(values)
     counts = np.bincount(band)
     middles = np.bincount(band, values) / counts
     seen = np.bincount(band, fit.ratings.frame["rating"].to_numpy() >= share.cut) / counts
@@ -52,8 +51,10 @@ def covariate_curve(comparison: Comparison, name: str) -> Chart:
             "name": "Expected by the model",
             "x": x.tolist(),
             "y": estimate.tolist(),
-            "text": [percent(estimate[0]), *[""] * (_POINTS - 2), percent(estimate[-1])],
-            "textposition": "top center",
+            "text": [
+                f"<b>{percent(y)}</b>" * (at in (0, _POINTS - 1)) for at, y in enumerate(estimate)
+            ],
+            "textposition": ["middle left"] + ["middle right"] * (_POINTS - 1),
             "cliponaxis": False,
             "line": {"color": BLUE},
             "hoverinfo": "text",
@@ -78,21 +79,29 @@ def covariate_curve(comparison: Comparison, name: str) -> Chart:
         traces,
         height=380,
         showlegend=True,
-        xaxis={"title": axis_title(name)},
+        xaxis={
+            "title": axis_title(name),
+            "range": [x[0] - 2.5 * (x[1] - x[0]), x[-1] + 2.5 * (x[1] - x[0])],
+        },
         yaxis={
             "title": axis_title(share.what.capitalize()),
             "tickformat": ".0%",
             "range": [0, 1.05],
         },
     )
-    p = fit.deviance()["p"].iloc[fit.terms.index([name])]
-    span = f"from {percent(estimate[0])} at {x[0]:,.6g} to {percent(estimate[-1])} at {x[-1]:,.6g}"
+    p = comparison.term_p[name,]
+    span = (
+        f"from {percent(estimate[0])} where it is {x[0]:,.6g} to {percent(estimate[-1])} where it "
+        f"is {x[-1]:,.6g}"
+    )
     way = "rises" if estimate[-1] > estimate[0] else "falls"
     title = (
         f"The {share.what} {way} with “{name}”, {span}"
         if p < fit.alpha
         else f"No clear sign that “{name}” matters: the expected {share.what} runs {span}"
     )
+    if miss := comparison.misfits.get(name):
+        title = f"A straight line describes “{name}” poorly: {miss}"
     subtitle = (
         f"With its {percent(1 - fit.alpha)} interval, and all else as in the ratings"
         f"{'' if np.isnan(p) else f' ({p_value(p)})'}. The model takes the effect to be straight "

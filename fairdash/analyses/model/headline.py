@@ -1,144 +1,217 @@
 """The ordinal model's result in one sentence, with a clause for each family of contrasts."""
 
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
 import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
 
 from fairdash.analyses.analysis import with_caveat
 from fairdash.analyses.model.comparison import Comparison
 from fairdash.stats.families import Means
-from fairdash.wording.numbers import counted, fixed, listed, percent
+from fairdash.wording.numbers import counted, fixed, listed, percent, points
+
+_PLAINLY = 1.3  # times its interval's reach; nearer than that, two tests may simply round apart
 
 
 def headline(comparison: Comparison) -> str:
-    fit = comparison.fit
     tested = [means for means in comparison.means if means.compared.any()]
     if not tested:
         return "The model cannot compare these cells"
-    said = "; ".join(_clause(comparison, means, brief=bool(tested[1:])) for means in tested)
-    fewest = min(int(fit.people(means)[means.in_a_pair].min()) for means in tested)
+    said = "; ".join(Clause(comparison, means, bool(tested[1:])).text for means in tested)
+    said += ", though the model fits these ratings poorly" * (None in comparison.misfits)
+    fewest = min(int(comparison.fit.people(means)[means.in_a_pair].min()) for means in tested)
     return with_caveat(said[0].upper() + said[1:], fewest)
 
 
-def finding(comparison: Comparison, means: Means) -> bool | None:
-    """Whether the family shows a difference; None where its pairs do but its term test does not.
+@dataclass(frozen=True)
+class Clause:
+    comparison: Comparison
+    means: Means
+    brief: bool = False  # it shares its sentence with others
 
-    With few items, the pairs' Wald tests raise more false alarms than the likelihood ratio does.
-    """
-    if not (means.p < means.alpha).any():
-        return False
-    return None if _term_p(comparison, means) >= means.alpha else True
+    @property
+    def finds_a_difference(self) -> bool:
+        """Its term test must agree: with few items, pairs raise more false alarms than that does."""
+        return bool(self._clear.any() and not self._term_p >= self.means.alpha)
 
+    @property
+    def text(self) -> str:
+        if self.finds_a_difference:
+            said = self._one_pair if len(self.means.p) == 1 else self._several_pairs
+        elif self._clear.any():
+            pairs = (
+                f"{' and '.join(self._first_pair)} differ"
+                if len(self.means.p) == 1
+                else self._tally
+            )
+            said = (
+                f"the evidence on {self._factor} is borderline: {pairs.removesuffix(' clearly')}, "
+                "but its overall test is not clear"
+            )
+        else:
+            said = self._no_difference
+        if hidden := [f for f in self.means.averaged_over if self._interacts(f)]:
+            return f"on average {said}, but the effect changes with {_quoted(hidden)}"
+        return said
 
-def _clause(comparison: Comparison, means: Means, brief: bool) -> str:
-    """A `brief` one shares its sentence with others."""
-    family, tested = means.family, ~np.isnan(means.p)
-    clear, factor = means.p < means.alpha, " and ".join(f"“{f}”" for f in family.of)
-    names = comparison.names(means)
-    a, b = (f"“{names[side[tested][0]]}”" for side in (means.a, means.b))
-    one_pair = len(means.p) == 1
-    count = int(clear.sum())
-    tally = f"{count:,} of {counted(tested.sum(), 'pair')} differ{'s' * (count == 1)} clearly"
-    within = listed([f"“{f}”" for f in family.within]) if family.within else ""
-
-    if (found := finding(comparison, means)) is None:
-        pairs = f"{a} and {b} differ" if one_pair else tally.removesuffix(" clearly")
-        return f"the evidence on {factor} is borderline: {pairs}, but its overall test is not clear"
-    if not found:
-        if (small := _equivalent(comparison, means)) and not brief:
-            return f"{f'{a} and {b}' if one_pair else 'All the pairs compared'} are {small}"
-        if _term_p(comparison, means) < means.alpha:
-            said = f"ratings depend on {factor}, though no single pair differs clearly"
+    @property
+    def _no_difference(self) -> str:
+        family, (a, b), one_pair = self.means.family, self._first_pair, len(self.means.p) == 1
+        if self._equivalent and not self.brief:
+            return (
+                f"{f'{a} and {b}' if one_pair else 'all the pairs compared'} are {self._equivalent}"
+            )
+        if self._term_p < self.means.alpha:
+            said = f"ratings depend on {self._factor}, though no single pair differs clearly"
         elif family.control is not None and not one_pair:
-            said = f"no level of {factor} differs clearly from {b}"
-        elif brief or within:
-            said = f"{factor} makes no clear difference" + f" within any {within}" * bool(within)
+            said = f"no level of {self._factor} differs clearly from {b}"
+        elif self.brief or family.within:
+            said = f"{self._factor} makes no clear difference"
+            said += f" within any {_quoted(family.within)}" * bool(family.within)
         elif one_pair:
             said = f"no clear difference between {a} and {b}"
         else:
-            cells = "cells" if family.of[1:] else f"levels of {factor}"
-            said = f"no pair of the {means.compared[0]} {cells} differs clearly"
-        return f"{said} ({small or _still_possible(comparison, means)})"
+            cells = "cells" if family.of[1:] else f"levels of {self._factor}"
+            said = f"no pair of the {self.means.compared[0]} {cells} differs clearly"
+        if self._shares_differ:
+            return (
+                f"{said} in the typical rating, but ratings spread out differently, so the "
+                f"{self.comparison.quantity.what} does differ"
+            )
+        note = self._equivalent or self._still_possible
+        return f"{said} ({note})" if note else said
 
-    higher = means.differences[0] > 0
-    if one_pair:
-        top, bottom = (means.a[0], means.b[0])[:: 1 if higher[0] else -1]
-        said = f"“{names[top]}” is rated above “{names[bottom]}”"
-        if comparison.in_shares:
-            share = comparison.shares(means)["estimate"]
-            rated = comparison.quantity.rated
-            said += f": {percent(share[top])} against {percent(share[bottom])} {rated}"
-        small = _equivalent(comparison, means)
-        return said + f", though they are {small}" * bool(small)
-    above, below = (str((clear & side).sum() or "none") for side in (higher, ~higher))
-    if within and means.grid.shape[: len(family.of)] == [2]:
-        return (
-            f"{a} is rated clearly above {b} in {above} of the {tested.sum()} levels of {within}, "
-            f"and below it in {below}"
+    @property
+    def _one_pair(self) -> str:
+        means = self.means
+        top, bottom = (means.a[0], means.b[0])[:: 1 if means.differences[0][0] > 0 else -1]
+        said = f"{self._names[top]} is rated above {self._names[bottom]}"
+        if self.comparison.in_shares:
+            share, rated = self.comparison.shares(means)["estimate"], self.comparison.quantity.rated
+            joint = ": " if share[top] > share[bottom] else " in the typical rating, yet has "
+            said += f"{joint}{percent(share[top])} against {percent(share[bottom])} {rated}"
+        return said + f", though they are {self._equivalent}" * bool(self._equivalent)
+
+    @property
+    def _several_pairs(self) -> str:
+        means, family, (a, b) = self.means, self.means.family, self._first_pair
+        higher, within = means.differences[0] > 0, _quoted(family.within)
+        above, below = (self._clear & side for side in (higher, ~higher))
+        if within and means.grid.shape[: len(family.of)] == [2]:
+            return (
+                f"{a} is rated clearly above {b} in {above.sum() or 'none'} of the {self._tested} "
+                f"levels of {within}, and below it in {below.sum() or 'none'}"
+            )
+        if family.control is not None:
+            names = self.comparison.names(means, means.grid.factors)
+            sides = []
+            for side, word in ((above, "higher"), (below, "lower")):
+                if own := [names[at] for at in means.a[side]]:
+                    who = counted(len(own), "level") if own[2:] else _quoted(own)
+                    sides.append(f"{who} {'are' if own[1:] else 'is'} rated clearly {word}")
+            return f"against {b}, {' and '.join(sides)}"
+        if not within:
+            return self._ends + f"; {self._tally}" * (not self.brief)
+        if all(map(self._interacts, family.within)):
+            return f"{self._ends}; the effect of {self._factor} changes with {within}"
+        return f"{self._ends}; within the levels of {within}, {self._tally}"
+
+    @property
+    def _ends(self) -> str:
+        comparison, means = self.comparison, self.means
+        values = comparison.shares(means)["estimate"] if comparison.in_shares else means.values[0]
+        rated, names = comparison.rated(means), comparison.names(means, means.grid.factors)
+        shown = np.round(np.asarray(values)[rated], 4)
+        if np.isnan(shown).any():
+            return "only some cells can be compared"
+
+        def named(end: float, word: str, unit: str) -> str:
+            first, *others = rated[shown == end]
+            also = f" (with {counted(len(others), 'other')})" * bool(others)
+            share = f" ({percent(values[first])}{unit})" * comparison.in_shares
+            return f"“{names[first]}”{also} {word}{share}"
+
+        top = named(shown.max(), "is rated highest", f" {comparison.quantity.rated}")
+        return f"{top} and {named(shown.min(), 'lowest', '')}"
+
+    @cached_property
+    def _names(self) -> list[str]:
+        return [f"“{name}”" for name in self.comparison.names(self.means)]
+
+    @property
+    def _first_pair(self) -> tuple[str, str]:
+        at = np.flatnonzero(~np.isnan(self.means.p))[0]
+        return self._names[self.means.a[at]], self._names[self.means.b[at]]
+
+    @property
+    def _factor(self) -> str:
+        return _quoted(self.means.family.of)
+
+    @property
+    def _clear(self) -> NDArray[np.bool_]:
+        return self.means.p < self.means.alpha
+
+    @property
+    def _tested(self) -> int:
+        return int((~np.isnan(self.means.p)).sum())
+
+    @property
+    def _tally(self) -> str:
+        count = int(self._clear.sum())
+        return f"{count:,} of {counted(self._tested, 'pair')} differ{'s' * (count == 1)} clearly"
+
+    @property
+    def _term_p(self) -> float:
+        """Of the factor, where the family is all its pairs; otherwise NaN."""
+        family = self.means.family
+        if family.of[1:] or family.within or (family.control is not None and self.means.p[1:].size):
+            return np.nan
+        return self.comparison.term_p[family.of]
+
+    def _interacts(self, other: str) -> bool:
+        clear = (term for term, p in self.comparison.term_p.items() if p < self.means.alpha)
+        return any(other in term and set(term) & set(self.means.family.of) for term in clear)
+
+    @cached_property
+    def _gaps(self) -> pd.DataFrame:
+        return self.comparison.gaps(self.means)[~np.isnan(self.means.p)]
+
+    @property
+    def _equivalent(self) -> str:
+        bound = self.comparison.bound
+        if not bound or not self.comparison.trusts_shares:
+            return ""
+        inside = (self._gaps["p_equivalent"] < self.means.alpha).all()
+        return f"clearly within {100 * bound:g} percentage points of each other" * bool(inside)
+
+    @property
+    def _shares_differ(self) -> bool:
+        """Equal in log odds, levels still differ in their shares if people spread more in one."""
+        slopes = [
+            e.term.moved_by for e, values in self.comparison.fit.outcome.spreads if values.any()
+        ]
+        if not any(set(names) & set(self.means.family.of) for names in slopes):
+            return False
+        reach = (self._gaps["high"] - self._gaps["low"]) / 2
+        return self.comparison.in_shares and bool(
+            (self._gaps["estimate"].abs() > _PLAINLY * reach).any()
         )
-    if family.control is not None:
-        return (
-            f"against {b}, {above} of {counted(tested.sum(), 'contrast')} of {factor} "
-            f"{'is' if above == '1' else 'are'} clearly higher, and {below} lower"
-        )
-    if within and _interacts(comparison, means):
-        tally, brief = f"the effect of {factor} changes with {within}", False
-    elif within:
-        tally, brief = f"within the levels of {within}, {tally}", False
-    return _ends(comparison, means, tally, brief)
+
+    @property
+    def _still_possible(self) -> str:
+        comparison, means = self.comparison, self.means
+        if comparison.has_shares and not comparison.trusts_shares:
+            return ""
+        reach = self._gaps[["low", "high"]].abs().max().max()
+        if comparison.in_shares and not np.isnan(reach):
+            what = "shares" if self.brief else f"the {comparison.quantity.what}"
+            return f"{what} could still differ by up to {points(reach)}"
+        reach = np.nanmax(np.abs(means.differences[0]) + means.critical * means.differences[1])
+        return f"the log odds could still differ by up to {fixed(reach, 1)}"
 
 
-def _ends(comparison: Comparison, means: Means, tally: str, brief: bool) -> str:
-    values = comparison.shares(means)["estimate"] if comparison.in_shares else means.values[0]
-    rated, names = comparison.rated(means), comparison.names(means, means.grid.factors)
-    shown = np.round(np.asarray(values)[rated], 4)
-    if np.isnan(shown).any():
-        return f"among the cells that can be compared, {tally}"
-
-    def named(end: float, word: str, unit: str) -> str:
-        first, *others = rated[shown == end]
-        also = f" (with {counted(len(others), 'other')})" * bool(others)
-        return (
-            f"“{names[first]}”{also} {word}"
-            + f" ({percent(values[first])}{unit})" * comparison.in_shares
-        )
-
-    top = named(shown.max(), "is rated highest", f" {comparison.quantity.rated}")
-    return f"{top} and {named(shown.min(), 'lowest', '')}" + f"; {tally}" * (not brief)
-
-
-def _term_p(comparison: Comparison, means: Means) -> float:
-    """Of the factor, where the family is all its pairs; otherwise NaN."""
-    fit, family = comparison.fit, means.family
-    if family.of[1:] or family.within or (family.control is not None and means.p[1:].size):
-        return np.nan
-    return float(fit.deviance()["p"].iloc[fit.terms.index(list(family.of))])
-
-
-def _interacts(comparison: Comparison, means: Means) -> bool:
-    fit, family = comparison.fit, means.family
-    clear = [set(t) for t, p in zip(fit.terms, fit.deviance()["p"], strict=True) if p < fit.alpha]
-    return all(any({*family.of, other} <= term for term in clear) for other in family.within)
-
-
-def _equivalent(comparison: Comparison, means: Means) -> str:
-    if comparison.bound is None or not comparison.has_shares:
-        return ""
-    p = comparison.gaps(means)["p_equivalent"][~np.isnan(means.p)]
-    return f"clearly within {100 * comparison.bound:g} points of each other" * bool(
-        (p < means.alpha).all()
-    )
-
-
-def _still_possible(comparison: Comparison, means: Means) -> str:
-    if comparison.in_shares:
-        reach = comparison.gaps(means)[["low", "high"]].abs().max().max()
-        if not np.isnan(reach):
-            what = comparison.quantity.what
-            return f"the {what} could still differ by up to {points(float(reach))}"
-    reach = np.nanmax(np.abs(means.differences[0]) + means.critical * means.differences[1])
-    return f"the log odds could still differ by up to {fixed(reach, 1)}"
-
-
-def points(gap: float) -> str:
-    """Of a share."""
-    size = fixed(100 * abs(gap), 0 if abs(gap) >= 0.0095 else 1)
-    return f"{size} point{'s' * (size != '1')}"
+def _quoted(names: Sequence[str]) -> str:
+    return listed([f"“{name}”" for name in names])

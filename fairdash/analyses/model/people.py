@@ -16,6 +16,7 @@ from fairdash.stats.problem import Problem
 from fairdash.wording.numbers import counted, fixed, percent
 
 LABEL = "How people differ"
+_OUT_BY = 0.05  # in a share
 _MOST_DOTS = 1_000
 
 
@@ -70,7 +71,7 @@ def _chart(comparison: Comparison, problem: Problem, means: Means, a: int, b: in
             "mode": "markers+text",
             "x": [0],
             "y": [1 - found.share],
-            "text": [f"<b>{percent(lower)}</b> "],
+            "text": [f"<b>{percent(lower)}</b>   "],
             "textposition": "top left",
             "marker": {"color": GREY, "size": 9, "symbol": "diamond"},
             "showlegend": False,
@@ -93,12 +94,18 @@ def _chart(comparison: Comparison, problem: Problem, means: Means, a: int, b: in
         f"About {percent(1 - lower)} of people lean toward “{names[a]}”, and {percent(lower)} "
         f"toward “{names[b]}”"
     )
-    if found.low < 0.5 < found.high:
+    if abs(found.among_these - found.share) > max(_OUT_BY, (found.high - found.low) / 2):
+        title = (
+            f"People's effects do not follow the model's bell curve: {(table['estimate'] > 0).sum():,} of "
+            f"{len(table):,} lean toward “{names[a]}”, and the rest toward “{names[b]}”"
+        )
+    elif found.low < 0.5 < found.high:
         title += ", but which side is larger is not clear"
     elif lower < 0.01:
         title = f"Nearly everyone leans toward “{names[a]}” over “{names[b]}”"
     subtitle = (
-        f"{percent(1 - fit.alpha)} interval {percent(found.low)} to {percent(found.high)}, if "
+        f"The model puts {percent(1 - lower)} right of zero ({percent(1 - fit.alpha)} interval "
+        f"{percent(found.low)} to {percent(found.high)}), if "
         "people's effects are spread normally. A few ratings say little, so each dot is pulled "
         f"toward the average: {(table['estimate'] < 0).sum():,} of "
         f"{counted(len(table), 'participant')} are left of zero."

@@ -1,20 +1,19 @@
 """The ordinal model's results in plain sentences."""
 
-from collections.abc import Hashable, Mapping
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from fairdash.analyses.model.comparison import Comparison
-from fairdash.analyses.model.headline import points
 from fairdash.ratings.design import determines
 from fairdash.stats.effects import INTERCEPT
 from fairdash.stats.families import Means
 from fairdash.stats.ordinal import OrdinalFit
-from fairdash.stats.terms import PEOPLE
+from fairdash.stats.terms import PEOPLE, RandomTerm
 from fairdash.wording.glossary import LETTER_CAVEATS
-from fairdash.wording.numbers import counted, fixed, listed, p_value
+from fairdash.wording.numbers import counted, fixed, listed, p_value, points
 
 
 def term_sentences(fit: OrdinalFit) -> list[str]:
@@ -80,14 +79,37 @@ def _participant_sentence(fit: OrdinalFit) -> str:
     return f"The model allows for some people rating higher than others (participant {figures})."
 
 
+def misfit_warnings(comparison: Comparison) -> list[str]:
+    return [
+        f"A straight line describes “{name}” poorly: {miss}. See its curve, under More charts."
+        if name
+        else f"The model fits these ratings poorly: {miss}. The levels differ in the shape of their "
+        "answers, not only in how high they are, so go by the counted shares."
+        for name, miss in comparison.misfits.items()
+    ]
+
+
+def allowances(terms: Sequence[RandomTerm]) -> str:
+    """Follows "lets". Each subject is named once."""
+    ways: dict[str, dict[str, None]] = {}
+    for term in terms:
+        for part in [RandomTerm(term.group)] * term.intercept + [term]:
+            who, _, how = part.in_words.partition(" differ ")
+            ways.setdefault(who, {})[how] = None
+    return ", and ".join(f"{who} differ {listed(list(hows))}" for who, hows in ways.items())
+
+
 def equivalence_sentences(comparison: Comparison) -> list[str]:
     if comparison.bound is None or not comparison.has_shares:
         return []
+    if not comparison.trusts_shares:
+        return ["Equivalence is not claimed, as the model's shares are not the counted ones."]
     p = comparison.by_pair(comparison.gaps)["p_equivalent"]
     inside = int((p < comparison.fit.alpha).sum())
     return [
         f"{inside:,} of {counted(len(p), 'pair')} {'is' if inside == 1 else 'are'} shown to be "
-        f"within {100 * comparison.bound:g} points of each other in the {comparison.quantity.what}"
+        f"within {100 * comparison.bound:g} percentage points of each other in the "
+        f"{comparison.quantity.what}"
         + (f" ({p_value(p.iloc[0])})" if len(p) == 1 else "")
         + "."
         + " For any other, a larger gap is not ruled out." * (inside < len(p))
@@ -103,6 +125,8 @@ def adjustment(comparison: Comparison) -> str:
         within = f" within each level of {' × '.join(family.within)}" * bool(family.within)
         return f"over {count} {what}{within}"
 
+    if all(len(means.p) == 1 for means in comparison.means):
+        return "not adjusted, as a family has one pair"
     name = "Tukey" if comparison.families[0].control is None else "Dunnett"
     return f"{name}-adjusted {listed([over(means) for means in comparison.means])}"
 
@@ -123,7 +147,7 @@ def contrast_sentences(comparison: Comparison, means: Means) -> list[str]:
         [" · ".join(columns[f][at] for f in factors) for at in range(len(means.grid))]
         for factors in (family.of, family.within)
     )
-    gaps = comparison.gaps(means).to_dict("list")
+    gaps, trusted = comparison.gaps(means).to_dict("list"), comparison.trusts_shares
     sentences = []
     for row, (a, b, value, p) in enumerate(
         zip(means.a, means.b, means.differences[0], means.p, strict=True)
@@ -141,9 +165,9 @@ def contrast_sentences(comparison: Comparison, means: Means) -> list[str]:
                 f"“{names[a]}” is rated {'above' if odds > 1 else 'below'} “{names[b]}”{place}, "
                 f"with {times} times the odds of a higher rating ({p_value(p)})"
             )
-        if comparison.bound and gaps["p_equivalent"][row] < means.alpha:
+        if trusted and comparison.bound and gaps["p_equivalent"][row] < means.alpha:
             said += f"; their shares are clearly within {100 * comparison.bound:g} points"
-        elif p >= means.alpha and not np.isnan(reach):
+        elif trusted and p >= means.alpha and not np.isnan(reach):
             said += f"; their shares could still differ by up to {points(reach)}"
         sentences.append(f"{said}.")
     return sentences

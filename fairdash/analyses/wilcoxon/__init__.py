@@ -13,7 +13,8 @@ from fairdash.charts.palette import BLUE
 from fairdash.charts.rows import stack
 from fairdash.origin import Origin
 from fairdash.ratings.design import usable_factors
-from fairdash.ratings.sampling import factors_to_test
+from fairdash.ratings.nouns import plural
+from fairdash.ratings.sampling import factors_to_test, sampled_items
 from fairdash.ratings.table import Ratings
 from fairdash.stats.pairwise import LevelComparison, compare_levels
 from fairdash.wording.glossary import GLOSSARY
@@ -123,6 +124,8 @@ def _level_plot(result: LevelComparison, title: str, origin: Origin) -> Chart:
         f"Mean of the participants' own averages, by {result.factor}; n = "
         f"{spanning(levels['n'].tolist())} a level. No letter in common: a clear difference."
     )
+    if items := sampled_items(ratings, [result.factor]):
+        subtitle += f" It holds for these very {plural(items[0])} only."
     return Chart(title, subtitle, drawn, result.levels, origin)
 
 

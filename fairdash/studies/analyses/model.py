@@ -26,7 +26,7 @@ class PaperModel(Model):
             return models
         return {
             "plain": "As in the paper",
-            "design": "The fuller one",
+            "design": models["design"],
             "own": models["own"],
         }
 
@@ -41,7 +41,7 @@ class PaperModel(Model):
             return reason, warnings
         reason = (
             "This is the paper's model, which only lets some people rate higher than others. But "
-            f"{'; and '.join(facts(fit.design))}, so its p-values can be too small: the fuller "
-            "model allows for that."
+            f"{'; and '.join(facts(fit.design))}, so its p-values can be too small: the "
+            "model from the design allows for that."
         )
         return reason, [said for said in warnings if said not in shortfall(fit.design)]

@@ -1,5 +1,6 @@
 """The views of the Plan page."""
 
+import time
 from collections.abc import Hashable
 from dataclasses import dataclass, field
 
@@ -7,6 +8,7 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
+from fairdash.analyses.model.sentences import allowances
 from fairdash.charts.power import power_chart, simulated_power
 from fairdash.errors import InputError
 from fairdash.escaping import for_markdown
@@ -117,12 +119,8 @@ def fitted_view(form: PageForm, alpha: float, goal: float) -> None:
         target = _target(population)
         help = "An effect picked because it stood out is usually overestimated, so plan for less."
         size = float(controls.select("Size of the effect", "size", _SIZES, width=None, help=help))
-        if lets := [effects.term.in_words for effects, root in population.spreads if root.any()]:
-            st.caption(
-                for_markdown(
-                    f"In each simulated study, as in these ratings, {'; and '.join(lets)}."
-                )
-            )
+        if lets := allowances([effects.term for effects, root in population.spreads if root.any()]):
+            st.caption(for_markdown(f"In each simulated study, as in these ratings, {lets}."))
     with right:
         about = (datasets.identity(), repr(model), size)
         _simulate(population.scaled(target, size), target, about, not size, alpha, goal, 120)
@@ -212,19 +210,21 @@ def _simulate(
             button.button(
                 label, type="primary", on_click=setattr, args=(study, "running", not study.running)
             )
-    progress = st.empty()
+    progress, result, started, before = st.empty(), st.empty(), time.monotonic(), len(study.rounds)
     while study.running and len(study.rounds) < runs:
-        found = []
+        found, done = [], len(study.rounds)
+        pace = (time.monotonic() - started) / max(done - before, 1)
+        left = f", about {pace * (runs - done):,.0f} s left" * (done > before + 2)
         for people, items in sizes.values():
             # Streamlit notices a press of Stop only when something is drawn.
-            progress.progress(len(study.rounds) / runs, f"{len(study.rounds)} of {runs}")
+            progress.progress(done / runs, f"{done} of {runs}{left}")
             found.append(simulated_p(population, target, people, len(study.rounds), items))
         study.rounds.append(found)
     progress.empty()
     if len(study.rounds) >= runs:
         button.empty()
     if not study.rounds:
-        st.info(
+        result.info(
             "Press Simulate to run many made-up studies, and see how often each size finds the "
             "effect."
         )
