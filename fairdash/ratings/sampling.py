@@ -77,7 +77,9 @@ def _holds_items(ratings: Ratings, column: str, factors: Sequence[str]) -> bool:
     # Numbers may be another answer, unless each is met once in a cell, as things to rate are.
     once = combinations_of(ratings, ["participant", column, *factors]) >= 0.9 * len(ratings)
     repeated = combinations_of(ratings, ["participant", *factors]) <= 0.8 * len(ratings)
-    return column not in ratings.numeric or (once and repeated)
+    # An amount, such as a distance, takes many values that any one person never meets.
+    listed = 2 * combinations_of(ratings, ["participant", column]) >= levels * ratings.participants
+    return column not in ratings.numeric or (once and repeated and listed)
 
 
 def _is_nested(ratings: Ratings, column: str, factors: Sequence[str]) -> bool:

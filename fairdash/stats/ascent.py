@@ -11,6 +11,7 @@ from fairdash.stats.mixed import MixedLikelihood, Mode
 MAX_STEPS = 200
 _GAIN_AT_CONVERGENCE = 1e-7
 _FAR = 2.0  # a gain above which the surface changes faster than BFGS can learn it
+_ROUGH_STEPS = 6
 _LONGEST_STEP = 3.0
 _RUNAWAY_SD = 30.0
 _NUDGE = 1e-5
@@ -27,8 +28,7 @@ class _Place:
 
 def ascend(likelihood: MixedLikelihood, basis: Floats, start: Floats, measure: bool) -> Maximum:
     """Over the span of `basis`, whose columns are orthonormal. `measure` asks for the Hessian."""
-    mode = likelihood.mode(basis @ (basis.T @ start))
-    place = _Place(mode, likelihood.log_likelihood(mode), likelihood.gradient(mode))
+    place = _at(likelihood, likelihood.mode(basis @ (basis.T @ start)))
     for _ in range(3):
         place, converged = _climb(likelihood, basis, place)
         if not (measure and converged):
@@ -45,8 +45,12 @@ def ascend(likelihood: MixedLikelihood, basis: Floats, start: Floats, measure: b
     return Maximum(place.mode.parameters, place.height, information, converged=False)
 
 
+def _at(likelihood: MixedLikelihood, mode: Mode) -> _Place:
+    return _Place(mode, likelihood.log_likelihood(mode), likelihood.gradient(mode))
+
+
 def _climb(likelihood: MixedLikelihood, basis: Floats, place: _Place) -> tuple[_Place, bool]:
-    afresh = True
+    afresh, stuck = True, False
     for count in range(1, MAX_STEPS + 1):
         progress.report(f"step {count}")
         if afresh:
@@ -58,15 +62,19 @@ def _climb(likelihood: MixedLikelihood, basis: Floats, place: _Place) -> tuple[_
         if (gain := place.gradient @ step) < _GAIN_AT_CONVERGENCE:
             return place, True
         if (higher := _uphill(likelihood, place, step)) is None:
-            if afresh:
+            if stuck:
                 return place, bool(gain < 1e-4)
-            afresh = True
+            # A rough mode may have made this place look higher than it is.
+            place = _at(likelihood, likelihood.mode(place.mode.parameters, place.mode, 1e-10))
+            afresh = stuck = True
             continue
         moved = higher.mode.parameters - place.mode.parameters
-        turned, place = place.gradient - higher.gradient, higher
+        turned, place, stuck = place.gradient - higher.gradient, higher, False
         if np.abs(place.mode.parameters[likelihood.fixed :]).max(initial=0) > _RUNAWAY_SD:
             break
-        if not (afresh := bool(gain > _FAR or (bend := moved @ turned) <= 0)):
+        if not (
+            afresh := bool((gain > _FAR and count < _ROUGH_STEPS) or (bend := moved @ turned) <= 0)
+        ):
             keep = np.eye(len(moved)) - np.outer(moved, turned) / bend
             inverse = keep @ inverse @ keep.T + np.outer(moved, moved) / bend
     return place, False

@@ -92,6 +92,7 @@ def estimate(ratings: Ratings, model: ModelSpec, grid: CellGrid) -> Outcome:
         problem = Problem(ratings, steps[-1].model if steps else model, cell, rows)
         if not (step := simplifying.before_fitting(problem)):
             maximum, basis = problem.maximise(np.eye(len(finite))[:, 1:], measure=True)
+            steps = [step.judged(maximum.log_likelihood) for step in steps]
             if not (step := simplifying.after_fitting(problem, maximum)):
                 break
         steps.append(step)
@@ -104,7 +105,6 @@ def estimate(ratings: Ratings, model: ModelSpec, grid: CellGrid) -> Outcome:
         verdict = f"The model did not converge: {cause}. Use fewer factors, or the Wilcoxon tests."
         return Outcome(model, nothing, [*warnings, verdict])
 
-    steps = [step.judged(maximum.log_likelihood) for step in steps]
     maximum, zeros = _with_exact_zeros(problem, maximum)
     estimates, has_ridge = _on_the_grid(problem, maximum, basis, len(grid))
     if has_ridge:

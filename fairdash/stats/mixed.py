@@ -211,9 +211,18 @@ class MixedLikelihood:
         shared = across(index, mode.loadings, effects)
         information -= shared.T @ mode.curvature.solve(shared)
         information[: self.fixed, self.fixed :] = information[self.fixed :, : self.fixed] = 0
-        # As an SD nears a peak at zero, this is all the curvature that it has.
+        # Near an SD of zero, that information vanishes. This is then the curvature, if it is a peak.
         sds, where = mode.parameters[self.on_diagonal], self.on_diagonal
-        information[where, where] += np.maximum(-gradient[where] * sds / (sds**2 + 1e-12), 0)
+        information[where, where] += (
+            np.abs(gradient[where] * sds)
+            / (sds**2 + 1e-12)
+            * ((gradient[where] * sds < 0) | (np.abs(sds) < 0.2))
+        )
+        # No variance should crowd out the others' steps by asking for more than 1.
+        spreads = np.arange(self.fixed, self.size)
+        information[spreads, spreads] = np.maximum(
+            information[spreads, spreads], np.abs(gradient[spreads])
+        )
         return information
 
     def uncertainty(self, mode: Mode) -> Floats:

@@ -73,7 +73,8 @@ class Problem:
         """
         if self.model.is_plain and sets is None:
             basis = _diagonal([self._thresholds, cells, np.ones((1, len(self.effects)))])
-            found = maximise(self._plain, basis)
+            person = self.ratings.codes("participant")[self.rows]
+            found = maximise(Likelihood(self.level, self.cell, person, len(self.cells)), basis)
             size = len(basis) - (not self.effects)  # that engine always has an SD
             parameters = found.parameters[:size]
             found = Maximum(parameters, found.log_likelihood, found.information, found.converged)
@@ -108,11 +109,6 @@ class Problem:
     @property
     def _thresholds(self) -> Floats:
         return np.eye(len(self.used_levels) - 1)
-
-    @cached_property
-    def _plain(self) -> Likelihood:
-        person = self.ratings.codes("participant")[self.rows]
-        return Likelihood(self.level, self.cell, person, len(self.cells))
 
     @cached_property
     def _mixed(self) -> MixedLikelihood:

@@ -34,14 +34,14 @@ class Step:
     log_likelihood: float = np.nan  # of the model before, if it had a peak
 
     def judged(self, log_likelihood: float) -> "Step":
-        """Once the simpler model is fitted."""
+        """By the next fit alone."""
         if not (lost := self.log_likelihood - log_likelihood) > _CLEARLY_WORSE:
-            return self
+            return replace(self, log_likelihood=np.nan)
         verdict = (
             f"{self.verdict} That fits clearly worse (by {lost:.1f} in log-likelihood): the levels "
             "seem to differ in how far they spread, so take the results as rough."
         )
-        return replace(self, verdict=verdict, harmless=False)
+        return Step(self.model, verdict)
 
 
 def before_fitting(problem: Problem) -> Step | None:

@@ -34,7 +34,7 @@ def test_the_terms_change_without_a_formula_and_travel_in_the_link():
     ("detail", "shown"),
     [
         ("curve.distance", "falls with “distance”"),
-        ("people", "of people lean toward “human”"),
+        ("people", "lean toward “human”, and the rest"),
         ("fit", "No clear sign of a poor fit"),
         ("odds", "No clear sign against proportional odds"),
         ("random", "How much people and items differ"),

@@ -70,6 +70,10 @@ DESIGNS = {
     "no items": (NESTED.drop(columns="vignette"), [SLOPE]),
     "a count of trials is no item": (CROSSED.rename(columns={"vignette": "position"}), [SLOPE]),
     "nor is another answer": (NESTED.drop(columns="vignette").assign(certain=NOISE), [SLOPE]),
+    "nor an amount": (
+        NESTED.drop(columns="vignette").assign(km=np.random.default_rng(0).integers(0, 99, 640)),
+        [SLOPE],
+    ),
     "nor a trait": (NESTED.drop(columns="vignette").assign(age=NESTED["participant"] % 9), [SLOPE]),
     "nothing repeated": (vignettes(0, each=1).drop(columns="vignette"), [PEOPLE]),
 }

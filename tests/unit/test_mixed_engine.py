@@ -175,6 +175,20 @@ def test_no_convergence_ends_in_the_plain_model_and_says_so(monkeypatch):
     assert found.log_likelihood == fit(frame, None).log_likelihood
 
 
+@pytest.mark.parametrize("seed", range(12))
+def test_one_large_variance_among_several_at_zero_still_converges(seed):
+    rng = np.random.default_rng(seed)
+    frame = vignettes(seed, 12, 6).assign(
+        vignette=lambda f: f["vignette"] % 6, x=rng.normal(size=144)
+    )
+    latent = rng.normal(0, 3.5, 12)[frame["participant"]] + 3 + rng.logistic(size=144)
+    frame["rating"] = np.searchsorted([-2, -1, 0, 1, 2], latent) + 1
+    ratings = read(frame, covariates=["x"])
+    found = fairdash.fit_ordinal(ratings, "decider", covariates="x", random="design")
+    assert "converge" not in " ".join(found.warnings)
+    assert found.deviance()["p"].notna().all()
+
+
 def test_past_a_limit_terms_are_refused_but_the_design_gives_way(monkeypatch):
     frame = vignettes(0, response_sd=1.3, item_sd=1)
     monkeypatch.setattr(simplifying, "MAX_BORDER", 10)

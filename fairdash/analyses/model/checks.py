@@ -23,8 +23,9 @@ def fit_chart(comparison: Comparison, problem: Problem) -> Chart:
     gaps, odd = (observed - expected) / totals, p < fit.alpha
     cell, answer = np.unravel_index((np.abs(gaps) + odd).argmax(), gaps.shape)
     worst = (
-        f"{percent(observed[cell, answer] / totals[cell, 0])} of the answers for “{names[cell]}” are "
-        f"“{answers[answer]}”, and it expects {percent(expected[cell, answer] / totals[cell, 0])}"
+        f"{percent(observed[cell, answer] / totals[cell, 0])} of the answers for “{names[cell]}” "
+        f"are “{answers[answer]}”, and it expects "
+        + percent(expected[cell, answer] / totals[cell, 0])
     )
     title = f"No clear sign of a poor fit: at the widest gap, {worst}"
     if odd.any():

@@ -34,7 +34,7 @@ class Clause:
 
     @property
     def finds_a_difference(self) -> bool:
-        """Its term test must agree: with few items, pairs raise more false alarms than that does."""
+        """Its term test must agree: with few items, the pairs raise more false alarms."""
         return bool(self._clear.any() and not self._term_p >= self.means.alpha)
 
     @property
@@ -42,11 +42,8 @@ class Clause:
         if self.finds_a_difference:
             said = self._one_pair if len(self.means.p) == 1 else self._several_pairs
         elif self._clear.any():
-            pairs = (
-                f"{' and '.join(self._first_pair)} differ"
-                if len(self.means.p) == 1
-                else self._tally
-            )
+            both = " and ".join(self._first_pair)
+            pairs = f"{both} differ" if len(self.means.p) == 1 else self._tally
             said = (
                 f"the evidence on {self._factor} is borderline: {pairs.removesuffix(' clearly')}, "
                 "but its overall test is not clear"

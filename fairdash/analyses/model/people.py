@@ -96,11 +96,15 @@ def _chart(comparison: Comparison, problem: Problem, means: Means, a: int, b: in
     )
     if abs(found.among_these - found.share) > max(_OUT_BY, (found.high - found.low) / 2):
         title = (
-            f"People's effects do not follow the model's bell curve: {(table['estimate'] > 0).sum():,} of "
-            f"{len(table):,} lean toward “{names[a]}”, and the rest toward “{names[b]}”"
+            "People's effects do not follow the model's bell curve: "
+            f"{(table['estimate'] > 0).sum():,} of {len(table):,} lean toward “{names[a]}”, and "
+            f"the rest toward “{names[b]}”"
         )
     elif found.low < 0.5 < found.high:
-        title += ", but which side is larger is not clear"
+        title = (
+            f"It is not clear which way most people lean: {percent(found.low)} to "
+            f"{percent(found.high)} lean toward “{names[a]}”, and the rest toward “{names[b]}”"
+        )
     elif lower < 0.01:
         title = f"Nearly everyone leans toward “{names[a]}” over “{names[b]}”"
     subtitle = (

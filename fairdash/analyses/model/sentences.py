@@ -83,8 +83,8 @@ def misfit_warnings(comparison: Comparison) -> list[str]:
     return [
         f"A straight line describes “{name}” poorly: {miss}. See its curve, under More charts."
         if name
-        else f"The model fits these ratings poorly: {miss}. The levels differ in the shape of their "
-        "answers, not only in how high they are, so go by the counted shares."
+        else f"The model fits these ratings poorly: {miss}. The levels differ in the shape of "
+        "their answers, not only in how high they are, so go by the counted shares."
         for name, miss in comparison.misfits.items()
     ]
 

@@ -112,7 +112,7 @@ def follow_link() -> None:
     address.put("data", [active_key()])
 
 
-def remembered(key: Hashable, compute: Callable[[], T]) -> T:
+def remembered(key: Hashable, compute: Callable[[], T], most: int = _RESULTS_KEPT) -> T:
     """A result for the active ratings, worked out once. The oldest are forgotten."""
     results, slot = st.session_state.setdefault("results", {}), (identity(), key)
     if slot not in results:
@@ -120,7 +120,7 @@ def remembered(key: Hashable, compute: Callable[[], T]) -> T:
             results[slot] = compute()
     result: T = results.pop(slot)
     results[slot] = result
-    while len(results) > _RESULTS_KEPT:
+    while len(results) > min(most, _RESULTS_KEPT):
         del results[next(iter(results))]
     return result
 

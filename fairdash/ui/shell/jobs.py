@@ -15,6 +15,7 @@ from fairdash.ui.shell import datasets
 
 T = TypeVar("T")
 PATIENCE = 1.5  # seconds, after which the page is drawn without the result
+_RATINGS_KEPT = 500_000  # over all results, as a fit holds about 200 bytes for each
 _ABANDONED_AFTER = 150  # seconds unwatched; a tab in the background asks once a minute
 
 
@@ -53,7 +54,8 @@ class _Job:
 
 def remembered(key: Hashable, compute: Callable[[], T]) -> T:
     """As `datasets.remembered`, for work that calls nothing of Streamlit's."""
-    return datasets.remembered(key, lambda: finished(key, compute))
+    most = max(_RATINGS_KEPT // len(datasets.active()), 3)
+    return datasets.remembered(key, lambda: finished(key, compute), most)
 
 
 def finished(key: Hashable, compute: Callable[[], T]) -> T:
