@@ -26,7 +26,8 @@ CHANGES = [
     Change("Preferences: the view", "Preferences", ["Difference", "All answers", "Heatmap"]),
     Change("All answers: the bars", "Preferences?view=distribution", ["split", "scenario"], "Bars"),
     Change("Model: a new condition", "Comparisons", [f"{n} (" for n in range(2, 13)], "Condition"),
-    Change("Model: the detail", "Comparisons", ["Contrasts", "Which pairs differ"]),
+    Change("Model: the detail", "Comparisons?detail=pairs", ["Contrasts", "Which pairs differ"]),
+    Change("Model: its terms", "Comparisons", ["From the design", "As in the paper"], "Model"),
     Change("Comparisons: the method", "Comparisons", ["Wilcoxon tests", "Group letters"]),
     Change(
         "Wilcoxon: the factor",

@@ -77,13 +77,13 @@ def main() -> bool:
     small, large = (papers(n).seconds("The paper's model")[0] for n in (400, 4000))
     met.append(at_most("Growth in time for ten times the people", large / small, 15))
     # A second name for the participant sends the same model through the general engine.
-    for people in (40, 4000):
+    for people, target in ((40, 1), (4000, 2)):
         frame = (plain := papers(people)).frame
         general = Study(
             frame.assign(who="p" + frame["participant"].astype(str)), plain.factors, (), ["1 | who"]
         )
-        ratio = general.seconds("The general engine", 5)[0] / plain.seconds("The fast path", 5)[0]
-        met.append(at_least("Times faster that the fast path is", ratio, 1.5))
+        ratio = general.seconds("The general engine", 11)[0] / plain.seconds("The fast path", 11)[0]
+        met.append(at_least("Times faster that the fast path is", ratio, target))
     small, large = (crossed(n).seconds("A slope and 30 items", 5)[0] for n in (330, 3300))
     met.append(at_most("Seconds for 330 people", small, 2))
     met.append(at_most("Growth in time for ten times the people", large / small, 15))

@@ -9,7 +9,7 @@ so a rating is two yes/no "trials" and a term in the thresholds alone. That make
 and Hessian of the Laplace approximation short enough to write out, and Newton's method needs only
 a handful of steps. A parameter vector is: thresholds, cell means, sd.
 
-`mixed.py` fits this model too, but several times slower: see docs/performance.md.
+`mixed.py` fits this model too, but more slowly and in more memory: see docs/performance.md.
 """
 
 from collections.abc import Sequence
@@ -212,9 +212,9 @@ def tally(index: Indices, values: Floats, length: int) -> Floats:
     return np.asarray(np.bincount(index, values, length), dtype=np.float64)
 
 
-def maximise(likelihood: Likelihood, basis: Floats) -> Maximum:
+def maximise(likelihood: Likelihood, basis: Floats, start: Floats | None = None) -> Maximum:
     """Newton's method over the span of `basis`, whose columns are orthonormal."""
-    start = likelihood.starting_values()
+    start = likelihood.starting_values() if start is None else start
     point = likelihood.at(basis @ (basis.T @ start))
     for count in range(1, MAX_STEPS + 1):
         progress.report(f"step {count}")

@@ -211,7 +211,7 @@ class MixedLikelihood:
         shared = across(index, mode.loadings, effects)
         information -= shared.T @ mode.curvature.solve(shared)
         information[: self.fixed, self.fixed :] = information[self.fixed :, : self.fixed] = 0
-        # Near an SD of zero, that information vanishes. This is then the curvature, if it is a peak.
+        # Near an SD of zero, that information vanishes. This is the curvature of a peak there.
         sds, where = mode.parameters[self.on_diagonal], self.on_diagonal
         information[where, where] += (
             np.abs(gradient[where] * sds)

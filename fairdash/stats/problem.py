@@ -74,8 +74,15 @@ class Problem:
         if self.model.is_plain and sets is None:
             basis = _diagonal([self._thresholds, cells, np.ones((1, len(self.effects)))])
             person = self.ratings.codes("participant")[self.rows]
-            found = maximise(Likelihood(self.level, self.cell, person, len(self.cells)), basis)
-            size = len(basis) - (not self.effects)  # that engine always has an SD
+            if start is not None:  # that engine always has an SD
+                start = np.append(
+                    self._from(start, slice(None), [-1] * len(self.effects)),
+                    [0.0] * (not self.effects),
+                )
+            found = maximise(
+                Likelihood(self.level, self.cell, person, len(self.cells)), basis, start
+            )
+            size = len(basis) - (not self.effects)
             parameters = found.parameters[:size]
             found = Maximum(parameters, found.log_likelihood, found.information, found.converged)
             return found, basis[:size]
@@ -83,7 +90,11 @@ class Problem:
         slopes = np.eye(len(self.covariates))[:, [c != without for c in self.model.covariates]]
         spreads = np.eye(likelihood.size - likelihood.fixed)
         basis = _diagonal([np.eye(likelihood.thresholds), cells, slopes, spreads])
-        start = likelihood.starting_values() if start is None else self._from(start, likelihood)
+        start = (
+            likelihood.starting_values()
+            if start is None
+            else self._from(start, likelihood.steps, likelihood.on_diagonal)
+        )
         return ascend(likelihood, basis, start, measure), basis
 
     def largest_sds(self, parameters: Floats) -> list[float]:
@@ -94,16 +105,15 @@ class Problem:
     def trusts(self, maximum: Maximum) -> bool:
         return maximum.converged and max([0, *self.largest_sds(maximum.parameters)]) <= LARGEST_SD
 
-    def _from(self, fitted: Floats, likelihood: MixedLikelihood) -> Floats:
+    def _from(self, fitted: Floats, steps: Indices | slice, sds: Indices | list[int]) -> Floats:
         """A start for a related model, whose cell means average zero."""
         thresholds, means, rest = np.split(
             fitted, np.cumsum([len(self._thresholds), len(self.cells)])
         )
         shift = means.mean()
-        start = np.concatenate([thresholds[likelihood.steps] - shift, means - shift, rest])
+        start = np.concatenate([thresholds[steps] - shift, means - shift, rest])
         # An SD of zero is level ground, even where the peak is elsewhere.
-        at = likelihood.on_diagonal
-        start[at] = np.copysign(np.maximum(np.abs(start[at]), 0.2), start[at])
+        start[sds] = np.copysign(np.maximum(np.abs(start[sds]), 0.2), start[sds])
         return start
 
     @property

@@ -118,7 +118,11 @@ class Comparison:
         return np.flatnonzero((means.weights > 0) @ self.fit.counts)
 
     def shares(self, means: Means) -> pd.DataFrame:
-        return self.fit.shares(means.family.of, means.family.within, cut=self.quantity.cut)
+        return self._shares[means.family].copy(deep=False)
+
+    @cached_property
+    def _shares(self) -> dict[Family, pd.DataFrame]:
+        return {f: self.fit.shares(f.of, f.within, cut=self.quantity.cut) for f in self.families}
 
     def gaps(self, means: Means) -> pd.DataFrame:
         family, cut = means.family, self.quantity.cut
