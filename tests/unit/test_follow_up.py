@@ -212,6 +212,15 @@ def test_equivalence_is_not_claimed_against_the_counted_shares():
     assert "points" not in result.headline + result.details["contrasts"].content.table["result"][0]
 
 
+def test_a_control_is_named_with_the_levels_on_either_side():
+    ratings = read(study(people=60, effects=(-2, 0, 0, 2)))
+    headline = Model(factors=["item"], control="b").run(ratings).headline
+    assert headline.split(", and ") == [
+        "“item d” is rated clearly above “item b”",
+        "“item a” is rated clearly below it",
+    ]
+
+
 def test_an_average_over_a_crossover_says_so():
     result = Model(factors=["topic", "judge"], of="judge", bound=50).run(factorial(0.6))
     assert result.headline.startswith("On average")

@@ -59,7 +59,7 @@ class Model(Analysis):
     @classmethod
     def models(cls, ratings: Ratings) -> dict[str, str]:
         """The first is the one that a page opens on."""
-        return {"design": "From the design", "plain": "One intercept a person", "own": "My own"}
+        return {"design": "From the design", "plain": "Intercepts only", "own": "My own"}
 
     @classmethod
     def usual_family(cls, ratings: Ratings, model: str) -> str:

@@ -51,7 +51,7 @@ class Clause:
         else:
             said = self._no_difference
         if hidden := [f for f in self.means.averaged_over if self._interacts(f)]:
-            return f"on average {said}, but the effect changes with {_quoted(hidden)}"
+            return f"on average, {said}, but the effect changes with {_quoted(hidden)}"
         return said
 
     @property
@@ -104,12 +104,13 @@ class Clause:
             )
         if family.control is not None:
             names = self.comparison.names(means, means.grid.factors)
-            sides = []
-            for side, word in ((above, "higher"), (below, "lower")):
+            sides: list[str] = []
+            for side, word in ((above, "above"), (below, "below")):
                 if own := [names[at] for at in means.a[side]]:
                     who = counted(len(own), "level") if own[2:] else _quoted(own)
-                    sides.append(f"{who} {'are' if own[1:] else 'is'} rated clearly {word}")
-            return f"against {b}, {' and '.join(sides)}"
+                    verb, control = "are" if own[1:] else "is", "it" if sides else b
+                    sides.append(f"{who} {verb} rated clearly {word} {control}")
+            return ", and ".join(sides)
         if not within:
             return self._ends + f"; {self._tally}" * (not self.brief)
         if all(map(self._interacts, family.within)):

@@ -58,7 +58,7 @@ class PageForm(Form):
                 options,
                 default,
                 most=most,
-                width=(200, 280, 280, 400)[min(len(default), 3)],
+                width=(185, 280, 280, 400)[min(len(default), 3)],
                 placeholder=f"Up to {most}" if default else "Nothing",
                 help=help,
             )
