@@ -81,6 +81,11 @@ def choose(page, option):
     settle(page)
 
 
+def unfold(page, label):
+    page.locator("summary").filter(has_text=label).first.click()
+    settle(page)
+
+
 def click_point(page, index):
     points = page.locator(".chart").first.locator(".scatterlayer .point, .cells text")
     points.nth(index).scroll_into_view_if_needed()

@@ -12,6 +12,7 @@ VIEWS = [
     "",
     "Preferences",
     "Comparisons",
+    "Comparisons?model=own&detail=fit",
     "Comparisons?view=wilcoxon&detail=contrasts",
     "Comparisons?view=check",
     "Playground",

@@ -62,9 +62,9 @@ def test_the_menu_a_view_and_a_list(visit, server):
     page = visit(server)
     use(page.get_by_test_id("stSidebar").get_by_role("link", name="Comparisons"))
     use(page.get_by_role("radio", name="Group letters"), "ArrowRight", "Space")
-    expect(page.get_by_text("Holm-adjusted over 21 pairs")).to_be_visible()
+    expect(page.get_by_text("of 21 pairs of “scenario”")).to_be_visible()
     use(page.get_by_role("combobox", name="Compare"), "Control+a", *"split", "ArrowDown", "Enter")
-    expect(page.get_by_text("Holm-adjusted over 3 pairs")).to_be_visible()
+    expect(page.get_by_text("of 3 pairs of “split”")).to_be_visible()
 
 
 def test_flipping_a_prediction_keeps_the_focus(show):

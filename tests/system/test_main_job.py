@@ -3,7 +3,7 @@ from playwright.sync_api import expect
 
 from tests.made_up import BALANCED, study
 from tests.system.server import dashboard
-from tests.system.steps import choose, click_point, go_to, settle, upload
+from tests.system.steps import choose, click_point, go_to, pick, settle, unfold, upload
 
 
 def test_from_upload_to_heatmap_letters_and_wilcoxon(visit, server):
@@ -12,14 +12,29 @@ def test_from_upload_to_heatmap_letters_and_wilcoxon(visit, server):
     go_to(page, "Preferences")
     expect(page.locator(".cells text")).to_have_count(14)
     go_to(page, "Comparisons")
-    expect(page.get_by_text("Tukey-adjusted over 14 cells")).to_be_visible()
+    expect(page.get_by_text("so the model lets people differ")).to_be_visible()
+    expect(page.locator(".chart")).to_have_count(1)
+    expect(page.get_by_text("Tukey-adjusted")).to_be_hidden()
+    unfold(page, "What the tests find")
+    expect(page.get_by_text("Tukey-adjusted over 7 levels of scenario")).to_be_visible()
     page.get_by_role("button", name="Table").first.click()
     with page.expect_download() as download:
         page.get_by_role("button", name="CSV").click()
     cells = pd.read_csv(download.value.path())
     assert (len(cells), set(cells["data_origin"])) == (14, {"Observed: mine.csv"})
     choose(page, "Wilcoxon tests")
-    expect(page.get_by_text("Holm-adjusted over 21 pairs")).to_be_visible()
+    expect(page.get_by_text("of 21 pairs of “scenario”")).to_be_visible()
+
+
+def test_the_details_stay_unfolded_through_a_change_and_a_reload(visit, server):
+    page = visit(f"{server}/Comparisons", viewport={"width": 1366, "height": 1800})
+    unfold(page, "More charts, checks and tables")
+    choose(page, "Does it fit?")
+    pick(page, "Model", "From the design")
+    page.reload()
+    expect(page.get_by_text("How often each answer was given")).to_be_visible()
+    unfold(page, "More charts, checks and tables")
+    assert "detail" not in page.url
 
 
 def test_a_deep_link_as_the_first_request_shows_its_view(visit):

@@ -12,7 +12,7 @@ from fairdash.workshop.programme import Programme
 from fairdash.workshop.store import Store, screen_token
 from tests.exports import as_csv
 from tests.made_up import study
-from tests.system.steps import accept, add_file, choose, go_to, settle
+from tests.system.steps import accept, add_file, choose, go_to, pick, settle, unfold
 
 MARKUP = "![x](//localhost:9/x) <img src=//localhost:9/y> <a href=/z>z</a> _e_ $1$ www.x.org"
 MORE = ":red[c] :smile: :material/home: a@example.com -> `k` </script>"
@@ -60,8 +60,15 @@ def test_in_ratings(visit, server):
             choose(page, option)
             expect_text_only(page)
     go_to(page, "Comparisons")
+    choose(page, "Group letters")
+    pick(page, "Model", "My own")
+    unfold(page, "More charts, checks and tables")
+    for detail in ("Does it fit?", "Proportional odds"):
+        choose(page, detail)
+        expect_text_only(page)
     choose(page, "Wilcoxon tests")
     choose(page, "One pair")
+    unfold(page, "What the tests find")
     assert MORE in page.get_by_test_id("stMain").inner_text().replace("\u2060", "")
 
 
@@ -70,7 +77,7 @@ def test_in_a_report(visit, write, tmp_path):
         main(["report", str(write(marked_up_ratings())), "--output", str(tmp_path / "r.html")]) == 0
     )
     page = visit((tmp_path / "r.html").as_uri())
-    expect(page.locator(".js-plotly-plot")).to_have_count(7)
+    expect(page.locator(".js-plotly-plot")).to_have_count(8)
     expect_text_only(page, "main")
 
 

@@ -17,7 +17,7 @@ def test_a_link_shows_the_same_view_to_a_new_visitor(visit, show):
     page.get_by_role("option", name="6 v 2").click()
     expect(page.get_by_text("Showing only split")).to_be_visible()
     settle(page)
-    sentence = page.get_by_test_id("stMain").locator("li").first.inner_text()
+    sentence = page.get_by_test_id("stMain").locator("li").first.text_content()
     assert "n = 160 pairs" in " ".join(sentence.split())
     expect(visit(page.url).get_by_test_id("stMain").locator("li").first).to_have_text(sentence)
 
@@ -38,7 +38,7 @@ def test_a_chart_saves_with_its_title_and_source(show):
 def test_the_report_works_offline_and_prints(visit, tmp_path):
     assert main(["report", str(BALANCED), "--output", str(tmp_path / "report.html")]) == 0
     page = visit((tmp_path / "report.html").as_uri(), offline=True)
-    expect(page.locator(".js-plotly-plot")).to_have_count(7)
+    expect(page.locator(".js-plotly-plot")).to_have_count(8)
     assert Image.open(saved(page, page.get_by_role("button", name="PNG").first)).width > 1000
     page.emulate_media(media="print")
     expect(page.get_by_role("button", name="PNG")).to_have_count(0)
