@@ -108,7 +108,7 @@ def test_no_clear_difference_is_not_called_the_same():
     gap = small.details["gaps"].content.table.iloc[0]
     reach = round(100 * max(-gap["low"], gap["high"]))
     assert small.headline.endswith(f"could still differ by up to {reach} points)")
-    assert "0 of 1 pair" in small.reason
+    assert "is not shown to be smaller than 5 percentage points" in small.reason
     assert headline(900, 5).headline.endswith(
         "are clearly within 5 percentage points of each other"
     )

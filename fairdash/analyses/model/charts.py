@@ -75,7 +75,7 @@ def means_plot(comparison: Comparison, title: str, too_sure: bool) -> Chart:
         left, ticks = -0.02, np.linspace(0, 1, 5).tolist()
         axis = {
             "title": axis_title(comparison.quantity.name),
-            "range": [left, max(1.02, ends.max() + 0.22)],
+            "range": [left, max(1.1, ends.max() + 0.22)],
             "tickvals": ticks,
             "tickformat": ".0%",
         }

@@ -13,7 +13,7 @@ from fairdash.stats.families import Means
 from fairdash.stats.ordinal import OrdinalFit
 from fairdash.stats.terms import PEOPLE, RandomTerm
 from fairdash.wording.glossary import LETTER_CAVEATS
-from fairdash.wording.numbers import counted, fixed, listed, p_value, points
+from fairdash.wording.numbers import fixed, listed, p_value, points
 
 
 def term_sentences(fit: OrdinalFit) -> list[str]:
@@ -106,13 +106,17 @@ def equivalence_sentences(comparison: Comparison) -> list[str]:
         return ["Equivalence is not claimed, as the model's shares are not the counted ones."]
     p = comparison.by_pair(comparison.gaps)["p_equivalent"]
     inside = int((p < comparison.fit.alpha).sum())
+    gap = f"{100 * comparison.bound:g} percentage points"
+    if len(p) == 1:
+        verdict = "is clearly smaller" if inside else "is not shown to be smaller"
+        return [
+            f"The gap in the {comparison.quantity.what} {verdict} than {gap} ({p_value(p.iloc[0])})."
+        ]
     return [
-        f"{inside:,} of {counted(len(p), 'pair')} {'is' if inside == 1 else 'are'} shown to be "
-        f"within {100 * comparison.bound:g} percentage points of each other in the "
-        f"{comparison.quantity.what}"
-        + (f" ({p_value(p.iloc[0])})" if len(p) == 1 else "")
-        + "."
-        + " For any other, a larger gap is not ruled out." * (inside < len(p))
+        f"{inside:,} of {len(p):,} pairs {'is' if inside == 1 else 'are'} clearly within {gap} of "
+        f"each other in the {comparison.quantity.what}."
+        + " For the rest, a larger gap is not ruled out."
+        * (inside < len(p))
     ]
 
 
