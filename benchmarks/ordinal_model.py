@@ -1,6 +1,6 @@
 """Whole analyses (fit, term tests, cells, contrasts and letters) beside R, and at larger sizes.
 
-Needs Rscript with ordinal and emmeans. R takes about five minutes.
+Needs Rscript with ordinal and emmeans. R takes about six minutes.
 """
 
 import json

@@ -109,9 +109,8 @@ def equivalence_sentences(comparison: Comparison) -> list[str]:
     gap = f"{100 * comparison.bound:g} percentage points"
     if len(p) == 1:
         verdict = "is clearly smaller" if inside else "is not shown to be smaller"
-        return [
-            f"The gap in the {comparison.quantity.what} {verdict} than {gap} ({p_value(p.iloc[0])})."
-        ]
+        what = comparison.quantity.what
+        return [f"The gap in the {what} {verdict} than {gap} ({p_value(p.iloc[0])})."]
     return [
         f"{inside:,} of {len(p):,} pairs {'is' if inside == 1 else 'are'} clearly within {gap} of "
         f"each other in the {comparison.quantity.what}."
