@@ -74,12 +74,14 @@ def _holds_items(ratings: Ratings, column: str, factors: Sequence[str]) -> bool:
         return False
     if levels <= MOST_LEVELS and column not in design_factors(ratings):
         return False
+    if column not in ratings.numeric or re.search(r"\b\w?id$", words):
+        return True
     # Numbers may be another answer, unless each is met once in a cell, as things to rate are.
     once = combinations_of(ratings, ["participant", column, *factors]) >= 0.9 * len(ratings)
     repeated = combinations_of(ratings, ["participant", *factors]) <= 0.8 * len(ratings)
     # An amount, such as a distance, takes many values that any one person never meets.
     listed = 2 * combinations_of(ratings, ["participant", column]) >= levels * ratings.participants
-    return column not in ratings.numeric or (once and repeated and listed)
+    return once and repeated and listed
 
 
 def _is_nested(ratings: Ratings, column: str, factors: Sequence[str]) -> bool:

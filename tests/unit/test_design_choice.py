@@ -74,7 +74,16 @@ DESIGNS = {
         NESTED.drop(columns="vignette").assign(km=np.random.default_rng(0).integers(0, 99, 640)),
         [SLOPE],
     ),
-    "nor a trait": (NESTED.drop(columns="vignette").assign(age=NESTED["participant"] % 9), [SLOPE]),
+    "but an id is": (
+        NESTED.drop(columns="vignette").assign(
+            job_id=np.random.default_rng(0).integers(0, 99, 640)
+        ),
+        [SLOPE, "1 + decider | job_id"],
+    ),
+    "a trait is not": (
+        NESTED.drop(columns="vignette").assign(age=NESTED["participant"] % 9),
+        [SLOPE],
+    ),
     "nothing repeated": (vignettes(0, each=1).drop(columns="vignette"), [PEOPLE]),
 }
 
