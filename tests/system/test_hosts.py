@@ -53,7 +53,7 @@ def test_the_steps_of_community_cloud(visit):
         [f"{clone}/.venv/bin/streamlit", "run", "app.py", *flags], port, cwd=clone
     ) as address:
         page = visit(f"{address}/Comparisons?view=wilcoxon")
-        expect(page.get_by_text("Holm-adjusted over 21 pairs")).to_be_visible()
+        expect(page.get_by_text("of 21 pairs of “scenario”")).to_be_visible()
         page = visit(address)
         assert saved(page, page.get_by_role("button", name="A report")).stat().st_size
 
