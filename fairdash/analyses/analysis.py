@@ -115,8 +115,7 @@ class Analysis(BaseModel):
             value = (
                 NONE if value is None else str(value).lower() if isinstance(value, bool) else value
             )
-            values = value if isinstance(value, list | tuple) else [value]
-            settings[key] = list(map(str, values))
+            settings[key] = list(map(str, value if isinstance(value, list | tuple) else [value]))
         return {"view": [self.view], **settings}
 
 

@@ -12,10 +12,14 @@ from fairdash.stats.cells import CellGrid
 from fairdash.stats.laplace import Indices
 
 
-def nothing_to_fit(ratings: Ratings, rating: Indices, cell: Indices, person: Indices) -> str:
-    def fixed_by(key: Indices, values: Indices) -> bool:
-        return len(np.unique(key * (values.max() + 1) + values)) == len(np.unique(key))
+def fixed_by(key: Indices, values: Indices) -> bool:
+    """Whether each key goes with one value only."""
+    found = np.zeros(key.max() + 1, dtype=np.intp)
+    found[key] = values
+    return bool((found[key] == values).all())
 
+
+def nothing_to_fit(ratings: Ratings, rating: Indices, cell: Indices, person: Indices) -> str:
     if rating.min() == rating.max():
         value = quoted([ratings.scale[rating[0] - 1]])
         return f"Every rating has one value only, {value}, so there is nothing to compare."

@@ -54,8 +54,10 @@ class CellGrid:
             for factor, levels, code in zip(self.factors, self.levels, codes, strict=True)
         }
 
-    def names(self, cells: NDArray[np.intp]) -> list[str]:
-        return [" · ".join(levels) for levels in zip(*self.columns(cells).values(), strict=True)]
+    def names(self, cells: NDArray[np.intp], factors: Sequence[str] | None = None) -> list[str]:
+        """By their levels of these factors; by default, of all."""
+        columns, factors = self.columns(cells), self.factors if factors is None else factors
+        return [" · ".join(columns[f][at] for f in factors) for at in range(len(cells))]
 
     def term_name(self, term: Term) -> str:
         return ":".join(self.factors[position] for position in term)

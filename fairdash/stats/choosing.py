@@ -34,7 +34,6 @@ class Unit:
 @dataclass(frozen=True, eq=False)
 class Design:
     ratings: Ratings
-    factors: Sequence[str]
     units: Sequence[Unit]  # people first
     unsampled: Sequence[str]  # columns that are left out, and not taken for items
 
@@ -83,7 +82,7 @@ def design_of(ratings: Ratings, model: ModelSpec) -> Design:
         numbers = [c for c in model.covariates if _varies_within(ratings, name, c)]
         units.append(Unit(name, effects, numbers))
     others = unsampled(ratings, [*model.factors, *model.covariates], items)
-    return Design(ratings, model.factors, units, others)
+    return Design(ratings, units, others)
 
 
 def _same_groups(ratings: Ratings, first: Sequence[str], second: Sequence[str]) -> bool:
@@ -119,13 +118,14 @@ def _terms(ratings: Ratings, unit: Unit) -> list[RandomTerm]:
     return terms + [RandomTerm((unit.name,), ((name,),), False, True) for name in unit.covariates]
 
 
-def offered_terms(design: Design, ratings: Ratings, model: ModelSpec) -> dict[RandomTerm, bool]:
+def offered_terms(ratings: Ratings, model: ModelSpec) -> dict[RandomTerm, bool]:
     """What a reader may choose among, and whether the design calls for it.
 
     A slope's intercept is listed by itself too, so that it stays when the slope goes.
     """
     left_out = (*model.factors, *model.covariates, *ratings.traits, *covariate_choices(ratings))
     others = [f for f in ratings.factors if f not in left_out and ratings.levels(f)[2:]]
-    called_for = [part for term in design.terms for part in (RandomTerm(term.group), term)]
+    terms = design_of(ratings, model).terms
+    called_for = [part for term in terms for part in (RandomTerm(term.group), term)]
     offered = [*called_for, *(RandomTerm((name,)) for name in others)]
     return {term: term in called_for for term in offered}

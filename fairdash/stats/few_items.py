@@ -16,7 +16,7 @@ def few_items(ratings: Ratings, model: ModelSpec) -> list[str]:
     warnings = []
     for unit in model.groups:
         fixed = [factor for factor in model.factors if determines(ratings, unit, factor)]
-        means = combinations_of(ratings, fixed) if fixed else 1
+        means = combinations_of(ratings, fixed)
         has_slope = any(unit in term.group and term.columns[1:] for term in model.random)
         items = len(ratings.levels(unit))
         if (means > 1 or has_slope) and (rate := round(false_alarms(items, means), 2)) > _TOLERATED:

@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 from scipy.special import bdtr, bdtrc, chdtrc
 
+from fairdash.ratings.design import renumbered
 from fairdash.stats import progress
 from fairdash.stats.deviance import independent_effects
 from fairdash.stats.estimation import Outcome
@@ -47,7 +48,7 @@ def proportional_odds(outcome: Outcome, problem: Problem) -> pd.DataFrame:
     `nominal_test`. It is NaN where there are too few ratings, or too many thresholds."""
     rows, thresholds = [], len(problem.used_levels) - 1
     for factor in outcome.model.factors:
-        sets = np.unique(problem.ratings.codes(factor)[problem.rows], return_inverse=True)[1]
+        sets = renumbered(problem.ratings.codes(factor)[problem.rows])[1]
         levels, chisq = int(sets.max()) + 1, np.nan
         if not (df := (levels - 1) * (thresholds - 1)):
             continue

@@ -9,7 +9,7 @@ import pandas as pd
 
 from fairdash.errors import InputError
 from fairdash.origin import Origin
-from fairdash.ratings.design import combinations_of, combined_codes
+from fairdash.ratings.design import combinations_of, combined_codes, renumbered
 from fairdash.ratings.table import Ratings
 from fairdash.stats.cells import CellGrid, Term
 from fairdash.stats.effects import Effects
@@ -160,7 +160,7 @@ class Population:
         for effects, root in self.spreads:
             group = np.zeros(len(rows), dtype=np.intp)
             for name in effects.term.group:
-                group = np.unique(group * (codes[name].max() + 1) + codes[name], False, True)[1]
+                group = renumbered(group * (codes[name].max() + 1) + codes[name])[1]
             own = root @ rng.normal(size=(len(root), group.max() + 1))
             values = effects.values_at({**codes, **drawn}.__getitem__, len(rows))
             latent += (values * own[:, group]).sum(axis=0)

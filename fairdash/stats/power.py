@@ -40,7 +40,7 @@ def simulated_p(
     population: Population, target: Target, participants: int, run: int, items: int | None = None
 ) -> float:
     """The p of one simulated study, or NaN where it could not be tested."""
-    grid, seed = population.grid, [participants, run, *[items or 0] * bool(items)]
+    grid, seed = population.grid, [participants, run, items] if items else [participants, run]
     ratings = population.draw(participants, np.random.default_rng(seed), items)
     try:
         outcome = estimate(ratings, population.model, grid)

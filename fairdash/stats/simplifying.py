@@ -10,8 +10,9 @@ import numpy as np
 
 from fairdash.errors import InputError
 from fairdash.stats.blocks import Layout
+from fairdash.stats.cell_checks import fixed_by
 from fairdash.stats.effects import Effects, split_parameters
-from fairdash.stats.laplace import Floats, Indices, Maximum
+from fairdash.stats.laplace import Floats, Maximum
 from fairdash.stats.model import ModelSpec
 from fairdash.stats.problem import LARGEST_SD, Problem
 from fairdash.stats.terms import PARTICIPANT, PEOPLE, RandomTerm
@@ -115,14 +116,14 @@ def _unsupported(problem: Problem, effects: Effects, earlier: Sequence[Effects])
             "noise. The model was fitted without participant intercepts."
         )
         return Step(without, verdict) if effects.groups == ratings else None
-    if effects.groups < FEWEST_GROUPS or _fixes(problem.cell, effects.group):
+    if effects.groups < FEWEST_GROUPS or fixed_by(problem.cell, effects.group):
         cause = "are too few" if effects.groups < FEWEST_GROUPS else "go with the model's cells"
         return Step(
             without,
             f"The {effects.groups} levels of {name} {cause}, so how much they differ cannot be "
             f"estimated, and “{term}” is left out. The results hold for these levels only.",
         )
-    same = (e for e in earlier if e.groups == effects.groups and _fixes(e.group, effects.group))
+    same = (e for e in earlier if e.groups == effects.groups and fixed_by(e.group, effects.group))
     if twin := next((e for e in same if set(e.names) & set(effects.names)), None):
         # Of two that overlap, the one with more effects says more.
         spare = min(effects, twin, key=lambda each: each.parameters).term
@@ -137,12 +138,6 @@ def _unsupported(problem: Problem, effects: Effects, earlier: Sequence[Effects])
         )
         return Step(simpler, verdict.strip(), harmless=True)
     return None
-
-
-def _fixes(key: Indices, values: Indices) -> bool:
-    found = np.zeros(key.max() + 1, dtype=np.intp)
-    found[key] = values
-    return bool((found[key] == values).all())
 
 
 def _slopes_vary(effects: Effects) -> bool:

@@ -56,8 +56,8 @@ def in_a_headline(factor: str, levels: Sequence[str]) -> dict[str, str]:
     return {level: lead + short for level, short in brief(levels).items()}
 
 
-def cell_names(table: pd.DataFrame, factors: Sequence[str], suffix: str = "") -> list[str]:
-    columns = [table[factor + suffix].tolist() for factor in factors]
+def cell_names(table: pd.DataFrame, factors: Sequence[str]) -> list[str]:
+    columns = [table[factor].tolist() for factor in factors]
     return [" · ".join(levels) for levels in zip(*columns, strict=True)]
 
 

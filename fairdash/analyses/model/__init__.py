@@ -18,7 +18,7 @@ from fairdash.ratings.design import described_levels, usable_factors, varies
 from fairdash.ratings.sampling import covariate_choices, factors_to_test
 from fairdash.ratings.table import Ratings
 from fairdash.stats import reasons
-from fairdash.stats.choosing import DESIGN, Random, design_of, offered_terms, specified
+from fairdash.stats.choosing import DESIGN, Random, offered_terms, specified
 from fairdash.stats.families import Family
 from fairdash.stats.model import MAX_COVARIATES, MAX_FACTORS, ModelSpec
 from fairdash.stats.ordinal import OrdinalFit, fit_ordinal
@@ -114,7 +114,7 @@ class Model(Analysis):
         whole = self.model_copy(update={"by": None}) if self.level == EACH else self
         model = ModelSpec(tuple(self.factors), tuple(self.covariates))
         ratings = model.usable(whole.part(form.filtered))
-        offered = offered_terms(design_of(ratings, model), ratings, model)
+        offered = offered_terms(ratings, model)
         options = {str(term): term.in_words for term in offered}
         return form.ticks(
             "The model lets…", "random", options, [str(t) for t in offered if offered[t]]

@@ -155,15 +155,10 @@ class Comparison:
         if self.of_every_cell:
             return table
         family, first = means.family, next(iter(rows.values()))
-
-        def joined(at: Indices, factors: Sequence[str]) -> list[str]:
-            columns = means.grid.columns(at)
-            return [" · ".join(columns[f][row] for f in factors) for row in range(len(at))]
-
         names = {
             "compared": " · ".join(family.of),
-            "within": joined(first, family.within),
-            **{heading: joined(at, family.of) for heading, at in rows.items()},
+            "within": means.grid.names(first, family.within),
+            **{heading: means.grid.names(at, family.of) for heading, at in rows.items()},
         }
         numbers = table.iloc[:, list(table.columns).index("estimate") :]
         return pd.concat([pd.DataFrame(names), numbers], axis=1)

@@ -145,11 +145,8 @@ def small_print(comparison: Comparison) -> str:
 
 def contrast_sentences(comparison: Comparison, means: Means) -> list[str]:
     """Each faces the way that its row does: a against b."""
-    columns, family = means.grid.columns(np.arange(len(means.grid))), means.family
-    names, places = (
-        [" · ".join(columns[f][at] for f in factors) for at in range(len(means.grid))]
-        for factors in (family.of, family.within)
-    )
+    every, family = np.arange(len(means.grid)), means.family
+    names, places = (means.grid.names(every, factors) for factors in (family.of, family.within))
     gaps, trusted = comparison.gaps(means).to_dict("list"), comparison.trusts_shares
     sentences = []
     for row, (a, b, value, p) in enumerate(
