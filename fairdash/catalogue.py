@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from fairdash.analyses.analysis import Analysis, Result
 from fairdash.analyses.model import EVERY_CELL, SUPPORTED, Choice
+from fairdash.analyses.participants import Participants
 from fairdash.analyses.shares.difference import Difference
 from fairdash.analyses.shares.distribution import Distribution
 from fairdash.analyses.shares.heatmap import default_layout
@@ -21,9 +22,13 @@ from fairdash.studies.analyses.heatmap import PaperHeatmap
 from fairdash.studies.analyses.model import PaperModel
 
 KINDS: dict[str, list[type[Analysis]]] = {
-    "Preferences": [PaperHeatmap, Difference, Distribution],
+    "Preferences": [PaperHeatmap, Difference, Distribution, Participants],
     "Comparisons": [PaperModel, Wilcoxon, Grades, Check],
 }
+
+
+def page_of(analysis: Analysis) -> str:
+    return next(page for page, kinds in KINDS.items() if analysis.view in [k.view for k in kinds])
 
 
 @dataclass(frozen=True)

@@ -3,24 +3,85 @@
 import ipaddress
 import os
 import socket
+from collections.abc import Callable, Mapping
 from urllib.parse import urlsplit
 
 from fairdash.errors import InputError
 
+PREFIX = "FAIRDASH_"
+SWITCHES = ("UPLOADS", "ROOMS", "KEEPING")
+LIMITS = {
+    "MAX_ROOMS": 200,
+    "MAX_PEOPLE": 500,
+    "ROOM_DAYS": 0,
+    "MAX_STUDIES": 200,
+    "STUDY_MB": 20,
+    "STUDY_DAYS": 0,
+    "MAX_JOBS": 2,
+}
+TEXTS = ("TITLE", "FILE", "FILE_SETTINGS", "PRESENTER_PASSWORD", "PUBLIC_URL", "DATABASE_URL")
+_OFF, _ON = ("off", "false", "no", "0"), ("on", "true", "yes", "1")
+# The dashboard puts Streamlit's here. It raises an InputError if they cannot be read.
+read_secrets: Callable[[], Mapping[str, object]] = dict
+
 
 def setting(name: str, default: str = "") -> str:
-    return os.environ.get(f"FAIRDASH_{name}", "").strip() or default
+    """Raises if it cannot be read, so that whatever it guards stays closed."""
+    secrets = read_secrets()
+    _require_known(secrets, is_top=True)
+    value = secrets.get(PREFIX + name, os.environ.get(PREFIX + name, ""))
+    if not isinstance(value, str | int | float) or (isinstance(value, bool) and name in TEXTS):
+        raise InputError(f"{PREFIX}{name} must be text in quotation marks.")
+    return str(value).strip() or default
+
+
+def _require_known(secrets: Mapping[str, object], is_top: bool) -> None:
+    """A mistyped or misplaced password would otherwise be no password."""
+    for key, value in secrets.items():
+        if isinstance(value, Mapping):
+            _require_known(value, is_top=False)
+        if key.upper().startswith(PREFIX) and not is_top:
+            raise InputError(f"{key} is under a [section] of the secrets. Move it to the top.")
+        if key.upper().startswith(PREFIX) and key.removeprefix(PREFIX) not in (
+            *SWITCHES,
+            *LIMITS,
+            *TEXTS,
+        ):
+            raise InputError(f"The secrets have {key}, which is no setting. Check its spelling.")
 
 
 def is_off(name: str) -> bool:
-    return setting(name).casefold() in ("off", "false", "no", "0")
+    text = setting(name).casefold()
+    if text not in ("", *_OFF, *_ON):
+        raise InputError(f"{PREFIX}{name} must be on or off, not “{text}”.")
+    if name == "KEEPING" and not text:  # such a host wants no visitor's data on its disk
+        return is_off("UPLOADS") or is_off("ROOMS")
+    return text in _OFF
 
 
-def limit(name: str, default: int) -> int:
-    text = setting(name, str(default))
+def limit(name: str) -> int:
+    text = setting(name, str(LIMITS[name]))
     if not text.isdecimal():
-        raise InputError(f"FAIRDASH_{name} must be a whole number, not “{text}”.")
+        raise InputError(f"{PREFIX}{name} must be a whole number, not “{text}”.")
     return int(text)
+
+
+def problem() -> str:
+    """With the first setting that cannot be read, if any."""
+    try:
+        for names, read in ((TEXTS, setting), (SWITCHES, is_off), (LIMITS, limit)):
+            for name in names:
+                read(name)
+    except InputError as error:
+        return str(error)
+    return ""
+
+
+def title() -> str:
+    try:
+        return setting("TITLE", "fairdash")
+    except InputError:  # it guards nothing
+        return "fairdash"
 
 
 def audience_address(page_url: str, listening_on: str | None) -> tuple[str, bool]:
@@ -29,16 +90,16 @@ def audience_address(page_url: str, listening_on: str | None) -> tuple[str, bool
         return public.rstrip("/"), True
     page = urlsplit(page_url)
     base = page._replace(path=page.path.rpartition("/")[0], query="", fragment="")
-    if not _is_loopback(page.hostname or "localhost"):
+    if not is_loopback(page.hostname or "localhost"):
         return base.geturl(), True
     host = _own_address() if listening_on in (None, "", "0.0.0.0", "::") else listening_on or ""
-    if _is_loopback(host):
+    if is_loopback(host):
         return base.geturl(), False
     host = f"[{host}]" if ":" in host else host
     return base._replace(netloc=f"{host}:{page.port or 80}").geturl(), True
 
 
-def _is_loopback(host: str) -> bool:
+def is_loopback(host: str) -> bool:
     try:
         address = ipaddress.ip_address(host)
     except ValueError:

@@ -8,10 +8,12 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from fairdash.errors import InputError
+from fairdash.hosting import is_loopback
 from fairdash.locations import DASHBOARD
 
 FILE_VARIABLE = "FAIRDASH_FILE"
 OPTIONS_VARIABLE = "FAIRDASH_FILE_OPTIONS"
+OWN_VARIABLE = "FAIRDASH_FILE_IS_OWN"  # whoever opens the dashboard is taken to have started it
 
 
 def launch(
@@ -22,6 +24,7 @@ def launch(
     if files:
         os.environ[FILE_VARIABLE] = os.pathsep.join(str(Path(file).resolve()) for file in files)
         os.environ[OPTIONS_VARIABLE] = json.dumps(options)
+        os.environ[OWN_VARIABLE] = "yes" * is_loopback(host) * (host not in ("0.0.0.0", "::"))
     flags = {
         "server.address": host,
         "server.port": port,

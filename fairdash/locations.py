@@ -8,6 +8,10 @@ _INSTALLED = PACKAGE / "_dashboard"
 
 DASHBOARD = _INSTALLED if _INSTALLED.is_dir() else PACKAGE.parent
 DATA = DASHBOARD / "data"
+EXAMPLE_STUDY, EXAMPLE_EXPORT = (
+    DATA / "example" / "hiring.fairdash",
+    DATA / "example" / "export.csv",
+)
 
 
 def plotly_script() -> Path:

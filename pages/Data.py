@@ -1,5 +1,3 @@
-import streamlit as st
-
 from fairdash.ui.data import review, upload
 from fairdash.ui.data.files import files_view
 from fairdash.ui.data.importing import import_view
@@ -8,10 +6,7 @@ from fairdash.ui.shell.frame import page
 
 with page("Data", "Bring your own study"):
     files_view()
-    choice = st.container()
     if upload.current().used:
         import_view()
-    else:
+    elif datasets.opened().study.ratings:
         review.summary(datasets.active())
-    with choice:
-        review.chooser()

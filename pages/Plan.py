@@ -1,5 +1,6 @@
 import streamlit as st
 
+from fairdash.papers import papers_sample
 from fairdash.ui.plan import methods
 from fairdash.ui.shell import address, controls, datasets
 from fairdash.ui.shell.frame import page
@@ -20,9 +21,7 @@ with page("Plan", "How many participants?"):
         datasets.follow_link()
     else:
         address.put("data")
-    form = PageForm(
-        datasets.active() if chosen == "fitted" else datasets.load(datasets.SAMPLE), bar
-    )
+    form = PageForm(datasets.active() if chosen == "fitted" else papers_sample(), bar)
     alpha, label = form.alpha(), "The chance of finding it that you want"
     goal = float(form.one(label, "power", GOALS, menu="Strictness", buttons=True))
     if chosen == "fitted":

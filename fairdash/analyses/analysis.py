@@ -12,6 +12,7 @@ from fairdash.analyses.form import NONE, Form
 from fairdash.analyses.scripts import Scripts
 from fairdash.charts.chart import Chart, Listing
 from fairdash.errors import InputError
+from fairdash.ratings.anonymity import without_small_groups
 from fairdash.ratings.design import FEW_PEOPLE
 from fairdash.ratings.table import Ratings
 from fairdash.wording.numbers import counted
@@ -57,6 +58,16 @@ class Picks:
     result: Callable[[int], "Result"]
 
 
+@dataclass(frozen=True)
+class Telling:
+    """A result as a finding tells it. Its `verdict` changes only if the conclusion does."""
+
+    claim: str
+    how_sure: str
+    limits: str
+    verdict: str
+
+
 @dataclass(frozen=True, eq=False)
 class Result:
     """All that is said of one analysis. The text is plain."""
@@ -74,6 +85,8 @@ class Result:
     scripts: Scripts | None = None
     data: Callable[[], dict[str, Any]] = dict  # for JSON
     reason: str = ""  # in view under the chart: why it was analysed this way
+    # Given the factors of one term to dwell on, or none. By default, the headline and sentences.
+    tell: Callable[[Sequence[str]], Telling] | None = None
 
     @cached_property
     def chart(self) -> Chart | None:
@@ -89,8 +102,14 @@ class Analysis(BaseModel):
     explanation: ClassVar[str | None] = None
     takes_filters: ClassVar[bool] = True
     folds_away: ClassVar[bool] = False  # on a page, all but the headline and the chart
+    is_heavy: ClassVar[bool] = False  # on many ratings, it waits its turn
 
     where: Mapping[str, Sequence[str]] = {}
+
+    @classmethod
+    def applies(cls, ratings: Ratings) -> bool:
+        """Whether a page offers it."""
+        return True
 
     @classmethod
     @abstractmethod
@@ -106,7 +125,23 @@ class Analysis(BaseModel):
         return self.label
 
     def run(self, ratings: Ratings) -> Result:
-        return self.answer(ratings.where(**self.where))
+        return self.answer(self.selected(ratings))
+
+    def selected(self, ratings: Ratings) -> Ratings:
+        """After the filter, and for a reader, less any small groups of people."""
+        return without_small_groups(ratings.where(**self.where), *self._columns(ratings))
+
+    def picks_out_people(self, ratings: Ratings) -> bool:
+        factors, covariates = self._columns(ratings)
+        return any(map(ratings.hides, [*self.where, *factors, *covariates]))
+
+    def _columns(self, ratings: Ratings) -> tuple[list[str], list[str]]:
+        """The factors that any setting names, so that no new kind can forget; and covariates."""
+        settings = self.model_dump(exclude={"where"})
+        covariates = list(settings.pop("covariates", ()))
+        settings.pop("random", None)
+        named = (v for s in settings.values() for v in (s if isinstance(s, list | tuple) else [s]))
+        return [name for name in dict.fromkeys(named) if name in ratings.factors], covariates
 
     def link(self) -> dict[str, list[str]]:
         """The settings that open this analysis on its page."""
@@ -115,7 +150,8 @@ class Analysis(BaseModel):
             value = (
                 NONE if value is None else str(value).lower() if isinstance(value, bool) else value
             )
-            settings[key] = list(map(str, value if isinstance(value, list | tuple) else [value]))
+            values = value if isinstance(value, list | tuple) else [value]
+            settings[key] = list(map(str, values)) or [NONE]
         return {"view": [self.view], **settings}
 
 

@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from importlib.metadata import version
 
 from fairdash.cli import analyze, report
-from fairdash.cli.file_options import add_file_options, file_options
+from fairdash.cli.file_options import add_file_options, file_options, named_study
 from fairdash.errors import InputError
 from fairdash.escaping import for_terminal
 from fairdash.launcher import launch
@@ -60,15 +60,15 @@ def _showing_progress() -> Iterator[None]:
 def _dashboard(arguments: Sequence[str]) -> None:
     parser = argparse.ArgumentParser(
         prog="fairdash",
-        description="Open the dashboard, on a ratings file or on the simulated sample.",
+        description="Open the dashboard, on a study, on ratings, or on the two papers.",
         epilog="Also: `fairdash analyze` prints the comparisons; `fairdash report` writes a page.",
     )
-    parser.add_argument("file", nargs="*", metavar="FILE", help="a ratings file, or several")
+    parser.add_argument("file", nargs="*", metavar="FILE", help="a study, or ratings files")
     parser.add_argument("--port", type=int, metavar="N", help="default: the first free from 8501")
     parser.add_argument("--host", default="127.0.0.1", metavar="ADDRESS", help="default: loopback")
     parser.add_argument("--version", action="version", version=version("fairdash"))
     add_file_options(parser)
     options = parser.parse_args(arguments)
-    if options.file:
+    if options.file and not named_study(options):
         read_ratings(options.file, **file_options(options))  # refuse here, not in the browser
     launch(options.file, file_options(options), options.host, options.port)

@@ -7,6 +7,7 @@ from fairdash.cli.file_options import add_file_options, comma_list, file_options
 from fairdash.errors import InputError
 from fairdash.ratings.reading import read_ratings
 from fairdash.ratings.table import Ratings
+from fairdash.study.study import Study
 
 
 def add_analysis_options(parser: argparse.ArgumentParser) -> None:
@@ -33,8 +34,13 @@ def asked(options: argparse.Namespace) -> Asked:
     return Asked(options.factors, options.by, options.alpha, covariates, options.random)
 
 
-def chosen_ratings(options: argparse.Namespace) -> Ratings:
-    ratings = read_ratings(options.file, **file_options(options))
+def whole_ratings(options: argparse.Namespace, study: Study | None) -> Ratings:
+    if study and not study.ratings:
+        raise InputError("This study has no ratings yet. Add some on the Data page.")
+    return (study and study.ratings) or read_ratings(options.file, **file_options(options))
+
+
+def filtered(ratings: Ratings, options: argparse.Namespace) -> Ratings:
     for condition in options.where:
         factor, equals, levels = condition.partition("=")
         if not equals:

@@ -9,7 +9,8 @@ from typing import Any
 from fairdash.analyses.analysis import Result
 from fairdash.catalogue import attempt, standard_tests
 from fairdash.charts.chart import Listing
-from fairdash.cli.analysis_options import add_analysis_options, asked, chosen_ratings
+from fairdash.cli.analysis_options import add_analysis_options, asked, filtered, whole_ratings
+from fairdash.cli.file_options import named_study
 from fairdash.escaping import for_terminal
 from fairdash.stats.strata import strata
 from fairdash.wording.numbers import column_text, sample_size
@@ -20,12 +21,12 @@ def run(arguments: Sequence[str]) -> None:
         prog="fairdash analyze",
         description="Print the ordinal model, its contrasts and letters, and Wilcoxon tests.",
     )
-    parser.add_argument("file", nargs="+", metavar="FILE", help="a ratings file, or several")
+    parser.add_argument("file", nargs="+", metavar="FILE", help="a study, or ratings files")
     parser.add_argument("--json", action="store_true", help="print JSON instead of text")
     add_analysis_options(parser)
     options = parser.parse_args(arguments)
 
-    ratings = chosen_ratings(options)
+    ratings = filtered(whole_ratings(options, named_study(options)), options)
     (model, *tests), by = standard_tests(ratings, asked(options))
     results = {
         level: [model.run(part), *(attempt(test, part) for test in tests)]

@@ -4,9 +4,12 @@ import argparse
 import csv
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 from fairdash.errors import InputError
+from fairdash.study.reading import study_among
+from fairdash.study.study import Study
 
 _SINGLE = {
     "participant": ("COLUMN", "default: found by name; “none” for one person a row"),
@@ -62,6 +65,18 @@ def file_options(options: argparse.Namespace) -> dict[str, Any]:
         "recode": {c: _pairs(comma_list(codes), ":", "recode") for c, codes in recode.items()},
     }
     return given | {name: value or None for name, value in by_column.items()}
+
+
+def named_study(options: argparse.Namespace) -> Study | None:
+    """The study among the files, on the measure that was asked for."""
+    if not (study := study_among(options.file)):
+        return None
+    given = {name for name, value in file_options(options).items() if value is not None}
+    if given - {"measure", "covariates"}:
+        raise InputError("A study is already read, so the flags for reading a file do not apply.")
+    if options.measure and study.ratings and options.measure != study.ratings.measure:
+        return replace(study, ratings=study.ratings.measuring(options.measure))
+    return study
 
 
 def _pairs(texts: Sequence[str], mark: str, flag: str) -> dict[str, str]:

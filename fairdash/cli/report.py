@@ -4,25 +4,28 @@ import argparse
 from collections.abc import Sequence
 from pathlib import Path
 
-from fairdash.cli.analysis_options import add_analysis_options, asked, chosen_ratings
+from fairdash import hosting
+from fairdash.catalogue import Asked
+from fairdash.cli.analysis_options import add_analysis_options, asked, filtered, whole_ratings
+from fairdash.cli.file_options import named_study
 from fairdash.errors import InputError
-from fairdash.report.page import findings_report, ratings_report
+from fairdash.ratings.anonymity import guarded
+from fairdash.report.page import findings_report, ratings_report, study_report
 
 
 def run(arguments: Sequence[str]) -> None:
     parser = argparse.ArgumentParser(
         prog="fairdash report",
-        description="Write a report on a ratings file, or with no file, on the published findings.",
+        description="Write a page on a study or on ratings; with no file, on the two papers.",
     )
-    parser.add_argument("file", nargs="*", metavar="FILE", help="a ratings file, or several")
+    parser.add_argument("file", nargs="*", metavar="FILE", help="a study, or ratings files")
     parser.add_argument("--output", type=Path, default="report.html", help="default: report.html")
     add_analysis_options(parser)
     options = parser.parse_args(arguments)
     if options.file:
-        ratings = chosen_ratings(options)
         if options.output.exists() and any(map(options.output.samefile, options.file)):
             raise InputError("The report would overwrite the ratings. Choose another --output.")
-        page = ratings_report(ratings, asked(options))
+        page = _on_files(options)
     elif options.where:
         raise InputError("--where filters a ratings file. Name one, or leave it out.")
     elif options.random or options.covariates:
@@ -36,3 +39,14 @@ def run(arguments: Sequence[str]) -> None:
             f"Cannot write “{options.output}”: {error.strerror}. Check the path."
         ) from error
     print(f"Wrote {options.output}")
+
+
+def _on_files(options: argparse.Namespace) -> str:
+    """A study's own findings, unless the flags ask for other analyses."""
+    study = named_study(options)
+    if study and asked(options) == Asked() and not (options.where or options.measure):
+        return study_report(study)
+    ratings = filtered(guarded(whole_ratings(options, study)), options)
+    return ratings_report(
+        ratings, asked(options), study.title if study else hosting.setting("TITLE")
+    )

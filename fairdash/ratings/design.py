@@ -99,11 +99,11 @@ def design_factors(ratings: Ratings) -> dict[str, str]:
         factor: kind
         for factor, kind in kinds.items()
         if (ratings.codes(factor) < 0).mean() <= _MOST_BLANK
-        and (kind == "within" or _was_assigned(ratings, factor))
+        and (kind == "within" or was_assigned(ratings, factor))
     }
 
 
-def _was_assigned(ratings: Ratings, factor: str) -> bool:
+def was_assigned(ratings: Ratings, factor: str) -> bool:
     """Assignment makes groups of about one size and leaves nobody out; a trait seldom does."""
     if factor in ratings.traits:
         return False
@@ -157,6 +157,7 @@ def described_levels(ratings: Ratings, factor: str, known: str | None = None) ->
         np.take(ratings.levels(other), codes).tolist()
         for other in varying_factors(ratings)
         if other != factor
+        and not ratings.hides(other)
         and len(ratings.levels(other)) < size
         and (codes := implied(ratings, factor, other)) is not None
         and codes.min() >= 0

@@ -17,6 +17,10 @@ from fairdash.tables import platforms
 from fairdash.tables.table import Table
 from fairdash.tables.text import as_levels, categorical
 
+_NO_IDS = "There is no participant column, so each row counts as one person."
+_IDS_REPLACED = "Participants' ids were replaced with P1, P2 and so on."
+NUMBERED_NOTES = (_NO_IDS, _IDS_REPLACED)  # with either, an id means nothing outside its file
+
 
 def id_column(
     table: Table, columns: Sequence[Column], settings: ImportSettings, chosen: Mapping[int, Role]
@@ -68,7 +72,7 @@ def participants(
 ) -> pd.Categorical:
     """For each of these rows."""
     if column is None:
-        notes.append("There is no participant column, so each row counts as one person.")
+        notes.append(_NO_IDS)
         return _numbered(rows)
     ids, merged = as_levels(table.columns[column.at][rows])
     if merged:
@@ -103,7 +107,7 @@ def participants(
             notes.append(note)
             person, hide = apart, True
     if hide:
-        notes.append("Participants' ids were replaced with P1, P2 and so on.")
+        notes.append(_IDS_REPLACED)
     return _numbered(person) if hide else ids
 
 

@@ -1,6 +1,7 @@
 """Columns and text that could identify someone."""
 
 import re
+from collections.abc import Sequence
 
 from fairdash.ratings.columns import Column
 from fairdash.tables.text import name_key
@@ -25,6 +26,12 @@ _PERSONAL_NAME = re.compile(
 def is_personal(column: Column) -> bool:
     named = any(_PERSONAL_NAME.fullmatch(key) for key in _keys(column) if len(key) < 50)
     return named or column.mostly(CONTACT)
+
+
+def names_someone(name: str, levels: Sequence[str]) -> bool:
+    """`is_personal`, for a column that the settings kept all the same."""
+    contacts = sum(bool(CONTACT.fullmatch(level)) for level in levels[:200])
+    return bool(_PERSONAL_NAME.fullmatch(name_key(name)[:50])) or contacts > len(levels[:200]) / 2
 
 
 def is_platform_id(column: Column) -> bool:

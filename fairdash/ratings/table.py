@@ -35,6 +35,7 @@ class Ratings:
     traits: frozenset[str] = frozenset()  # the factors that are about the person
     measure: str = ""
     siblings: Mapping[str, "Ratings"] = field(default_factory=dict)  # by measure, with these
+    guarded: frozenset[str] | None = None  # for readers: the columns that may pick nobody out
 
     def __len__(self) -> int:
         return len(self.frame)
@@ -78,6 +79,10 @@ class Ratings:
             raise InputError(f"The ratings have no measure {quoted([measure])}. {choices}".strip())
         return self.siblings[measure].where(**self.kept)
 
+    def hides(self, column: str) -> bool:
+        """Whether small groups of this column are kept from whoever holds these ratings."""
+        return column in (self.guarded or ())
+
     def levels(self, factor: str) -> list[str]:
         """The values that a factor takes here, in display order."""
         self.require([factor])
@@ -119,6 +124,10 @@ class Ratings:
             names = [as_text(value) for value in wanted]
             known = self.levels(factor)
             if unknown := [name for name in names if name not in known]:
+                if self.hides(factor):
+                    raise InputError(
+                        f"Too few people have that level of {quoted([factor])} here to be shown."
+                    )
                 raise InputError(
                     f"{quoted([factor])} has no level {quoted(unknown)}. "
                     f"Choose from {quoted(known, 20)}."
@@ -159,12 +168,15 @@ class Ratings:
         if blank.all():
             raise InputError(f"Every rating here has a blank {names}. Choose another factor.")
         said = f"{blank.sum():,} rating{'s' * int(blank.sum() > 1)} with a blank {names}"
-        said = ", and ".join(filter(None, [self.origin.scope.get("set_aside"), said]))
-        return replace(self._rows(~blank), origin=self.origin.about(set_aside=said))
+        return self.without(blank, said)
+
+    def without(self, rows: NDArray[np.bool_], which: str) -> "Ratings":
+        said = ", and ".join(filter(None, [self.origin.scope.get("set_aside"), which]))
+        return replace(self._rows(~rows), origin=self.origin.about(set_aside=said))
 
     @property
     def set_aside(self) -> list[str]:
-        """A sentence, if `complete` left any ratings out."""
+        """A sentence, if any ratings were left out."""
         said = self.origin.scope.get("set_aside")
         return [f"Set aside for this analysis: {said}."] if said else []
 

@@ -1,9 +1,12 @@
 """Who took part, from the factors that are about the person."""
 
+from collections.abc import Mapping, Sequence
+
 import numpy as np
 import pandas as pd
 
 from fairdash.ratings import headings
+from fairdash.ratings.design import FEW_PEOPLE
 from fairdash.ratings.table import Ratings
 from fairdash.tables.text import as_number
 
@@ -11,11 +14,11 @@ _MOST_ANSWERS = 12
 _AMOUNTS = ("age", "year of birth", "income", "experience")
 
 
-def who_took_part(ratings: Ratings) -> pd.DataFrame:
+def who_took_part(ratings: Ratings, factors: Sequence[str] | None = None) -> pd.DataFrame:
     """A row for each answer, counting each person once. Many numbers are told by their median."""
     _, first = np.unique(ratings.codes("participant"), return_index=True)
     rows: list[tuple[str, str, int]] = []
-    for trait in (factor for factor in ratings.factors if factor in ratings.traits):
+    for trait in factors or [factor for factor in ratings.factors if factor in ratings.traits]:
         levels, codes = ratings.levels(trait), ratings.codes(trait)[first]
         counts = np.bincount(codes[codes >= 0], minlength=len(levels))
         answers = dict(zip(levels, counts.tolist(), strict=True))
@@ -23,11 +26,28 @@ def who_took_part(ratings: Ratings) -> pd.DataFrame:
         is_amount = headings.trait_in(headings.words(trait)) in _AMOUNTS  # and no country's code
         if len(numbers) > _MOST_ANSWERS and is_amount:
             each = np.repeat(list(numbers.values()), [answers.pop(level) for level in numbers])
-            summary = f"Median {np.median(each):g}, from {each.min():g} to {each.max():g}"
-            answers = {summary: len(each), **answers}
-        if rare := sorted(answers, key=lambda answer: -answers[answer])[_MOST_ANSWERS + 1 :]:
-            answers[f"{len(rare)} other answers"] = sum(answers.pop(answer) for answer in rare)
-        counted = [*answers.items(), ("No answer", int((codes < 0).sum()))]
+            span = f", from {each.min():g} to {each.max():g}" * (not ratings.hides(trait))
+            answers = {f"Median {np.median(each):g}{span}": len(each), **answers}
+        blank = int((codes < 0).sum())
+        if ratings.hides(trait):
+            counted = _without_rare(answers, blank)
+        else:
+            if rare := _commonest(answers)[_MOST_ANSWERS + 1 :]:
+                answers[f"{len(rare)} other answers"] = sum(answers.pop(answer) for answer in rare)
+            counted = [*answers.items(), ("No answer", blank)]
         rows += [(trait, answer, count) for answer, count in counted if count]
     table = pd.DataFrame(rows, columns=["about", "answer", "people"])
     return table.assign(share=table["people"] / ratings.participants)
+
+
+def _commonest(answers: Mapping[str, int]) -> list[str]:
+    return sorted(answers, key=lambda answer: -answers[answer])
+
+
+def _without_rare(answers: Mapping[str, int], blank: int) -> list[tuple[str, int]]:
+    """Rare answers join the blanks, and are left out if even together they are few."""
+    common = _commonest(answers)[:_MOST_ANSWERS]
+    shown = [(answer, n) for answer, n in answers.items() if answer in common and n >= FEW_PEOPLE]
+    rest = sum(answers.values()) - sum(n for _, n in shown) + blank
+    label = "No answer" if rest == blank else "Other, or no answer" if blank else "Other answers"
+    return shown + [(label, rest)] * (rest >= FEW_PEOPLE)

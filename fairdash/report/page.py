@@ -2,6 +2,7 @@
 
 import platform
 from collections.abc import Mapping
+from dataclasses import replace
 from datetime import date
 from pathlib import Path
 from typing import Any
@@ -14,23 +15,40 @@ from fairdash.analyses.scripts import version_of
 from fairdash.catalogue import Asked, attempt, overview, standard_tests
 from fairdash.charts.chart import SCRIPTS, Chart, Listing
 from fairdash.locations import plotly_script
+from fairdash.papers import papers
+from fairdash.ratings.anonymity import guarded, without_small_groups
 from fairdash.ratings.table import Ratings
 from fairdash.stats.strata import strata
 from fairdash.studies import published
 from fairdash.studies.charts.findings import demographics
 from fairdash.studies.charts.notions import accuracy_gap
-from fairdash.studies.story import STORY
 from fairdash.studies.wording import findings, notions
-from fairdash.wording.numbers import column_text, sample_size
+from fairdash.study.study import Study
+from fairdash.study.telling import Working, working_in_turn
+from fairdash.wording.numbers import column_text, listed, sample_size
+from fairdash.wording.prose import as_html, with_lead
 
 _HERE = Path(__file__).parent
 _PACKAGES = ("fairdash", "numpy", "scipy", "pandas", "pingouin", "plotly")
 
 
+def study_report(study: Study, working: Working | None = None) -> str:
+    """Its findings, as the first page tells them."""
+    working = working or working_in_turn()
+    found = [working(finding, study.ratings) for finding in study.findings]
+    told = [(e.worded(finding), e) for finding, e in zip(study.findings, found, strict=True)]
+    if study is papers():
+        return _render(study, findings=told, appendix=_about_the_papers())
+    return _render(study, findings=told, ratings=study.ratings and guarded(study.ratings))
+
+
 def findings_report() -> str:
+    return study_report(papers())
+
+
+def _about_the_papers() -> dict[str, Any]:
     printed = {"Term tests": "terms", "Similar against dissimilar grades": "wilcoxon"}
-    papers = {
-        "story": [(words(), chart()) for words, chart in STORY.values()],
+    return {
         "rankings": findings,
         "notions": notions,
         "demographics": demographics(),
@@ -41,13 +59,15 @@ def findings_report() -> str:
         }
         | {"Misprints": Listing("", *published.misprints())},
     }
-    return _render(title="How people judge algorithmic fairness", papers=papers, cites_papers=True)
 
 
-def ratings_report(ratings: Ratings, asked: Asked | None = None) -> str:
+def ratings_report(ratings: Ratings, asked: Asked | None = None, title: str = "") -> str:
+    """The standard analyses, in full."""
+    ratings = without_small_groups(guarded(ratings), [])
     asked = asked or Asked.as_on_the_page(ratings)
     factors, (tests, by) = asked.factors, standard_tests(ratings, asked)
-    parts = strata(ratings, by)
+    whole = without_small_groups(ratings, [by]).complete([by]) if by else ratings
+    parts = strata(whole if ratings.hides(by or "") else ratings, by)
     shown = list(dict.fromkeys([*factors, *filter(None, [by])])) if factors else None
     results = {
         analysis.heading: attempt(analysis, ratings) for analysis in overview(ratings, shown)
@@ -55,26 +75,34 @@ def ratings_report(ratings: Ratings, asked: Asked | None = None) -> str:
     for level, part in parts.items():
         for analysis in tests:
             results[analysis.heading + f": {by} {level}" * bool(by)] = attempt(analysis, part)
-    return results_report(ratings.complete([by]) if by else ratings, results)
+    return results_report(whole, results, title=title)
+
+
+def view_report(
+    heading: str, result: Result, cell: str | None, detail: tuple[str, str] | None, title: str
+) -> str:
+    """One view, with the cell or the detail (its key, and which of its choices) that is on show."""
+    key, which = detail or ("", "")
+    if key in result.details and which in result.details[key].choices:
+        result = replace(
+            result, details={**result.details, key: result.details[key].choices[which]}
+        )
+    shown = {heading: result}
+    if result.picks and cell in result.picks.keys:
+        shown["The chosen cell"] = result.picks.result(result.picks.keys.index(cell))
+    return results_report(result.ratings, shown, key, title)
 
 
 def results_report(
-    ratings: Ratings, results: Mapping[str, Result], opened: str | None = None
+    ratings: Ratings, results: Mapping[str, Result], opened: str | None = None, title: str = ""
 ) -> str:
     """`results` are by their headings. Tables are folded away, but for the detail `opened`."""
     cites = set(published.CELL) <= set(ratings.factors)  # a view may then quote the 2024 paper
-    size = sample_size(len(ratings), ratings.participants)
-    return _render(
-        title=f"Ratings: {ratings.origin.name}",
-        ratings=ratings,
-        size=size,
-        results=results,
-        opened=opened,
-        cites_papers=cites,
-    )
+    study = Study(ratings, title=title, citation=papers().citation * cites, findings=[])
+    return _render(study, ratings=ratings, results=results, opened=opened)
 
 
-def _render(**values: Any) -> str:
+def _render(study: Study, **values: Any) -> str:
     templates = Environment(
         loader=FileSystemLoader(_HERE),
         autoescape=True,
@@ -83,7 +111,8 @@ def _render(**values: Any) -> str:
         lstrip_blocks=True,
     )
     templates.tests["chart"] = lambda value: isinstance(value, Chart)
-    templates.filters["cells"] = _cells
+    templates.filters |= {"cells": _cells, "prose": as_html, "listed": listed}
+    templates.globals |= {"with_lead": with_lead, "sample_size": sample_size}
     return templates.get_template("report.html.jinja").render(
         scripts=[
             path.read_text(encoding="utf-8")
@@ -91,8 +120,8 @@ def _render(**values: Any) -> str:
         ],
         today=date.today(),
         versions=[f"Python {platform.python_version()}", *map(version_of, _PACKAGES)],
-        published=published,
-        **values,
+        study=study,
+        **{"findings": [], "results": {}, "ratings": None, "appendix": None, **values},
     )
 
 

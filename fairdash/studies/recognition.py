@@ -8,8 +8,8 @@ from typing import Any
 import pandas as pd
 
 from fairdash.analyses.analysis import OtherDesign
-from fairdash.errors import quoted
-from fairdash.ratings.table import Ratings
+from fairdash.errors import InputError, quoted
+from fairdash.ratings.table import Ratings, per_ratings
 from fairdash.studies.published import ranking_table
 from fairdash.studies.sample import SCALE, as_sample
 from fairdash.studies.scenarios import GRADES, OTHER_GROUP, SCENARIOS, SPLITS, Scenario
@@ -43,6 +43,15 @@ def judged_scenarios(cell: Ratings) -> list[Scenario]:
             return []
         found.add(Scenario(*map(str, spelled)))
     return list(found)
+
+
+@per_ratings
+def has_study_design(ratings: Ratings) -> bool:
+    try:
+        as_study(ratings)
+    except InputError:
+        return False
+    return True
 
 
 def as_study(ratings: Ratings) -> Ratings:

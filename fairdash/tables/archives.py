@@ -15,7 +15,7 @@ _TABLES = ".csv .tsv .txt .xlsx .xls .ods .sav .zsav .dta .parquet".split()
 
 
 @contextmanager
-def opened(content: bytes) -> Iterator[zipfile.ZipFile]:
+def opened(content: bytes, what: str = "workbook or zip file") -> Iterator[zipfile.ZipFile]:
     try:
         with zipfile.ZipFile(io.BytesIO(content)) as archive:
             limits.require_unpacked_size(sum(part.file_size for part in archive.infolist()))
@@ -26,9 +26,7 @@ def opened(content: bytes) -> Iterator[zipfile.ZipFile]:
         *(zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError, OSError),
         *(KeyError, SyntaxError),  # a part that is missing, or is not XML
     ) as error:
-        raise InputError(
-            "The workbook or zip file is damaged, cut off or locked. Save it again."
-        ) from error
+        raise InputError(f"The {what} is damaged, cut off or locked. Save it again.") from error
 
 
 def wrapped_tables(content: bytes) -> list[str]:

@@ -1,6 +1,5 @@
 """Rooms, people and answers. Whatever needs the presenter's say takes the room's key."""
 
-import hashlib
 import secrets
 from collections.abc import Iterable
 from dataclasses import asdict, dataclass
@@ -12,9 +11,10 @@ import sqlalchemy as sa
 
 from fairdash import hosting
 from fairdash.errors import InputError
-from fairdash.workshop.database import open_database, transaction
+from fairdash.storage.database import open_database, transaction
+from fairdash.storage.keys import hashed, new_secret
+from fairdash.storage.schema import answers, people, rooms
 from fairdash.workshop.programme import ANSWERS, Programme, Step
-from fairdash.workshop.schema import answers, people, rooms
 
 MAX_COMMENT = 500
 MAX_TITLE = 80
@@ -51,13 +51,9 @@ class Person:
         return self.room.programme.steps(self.number, self.seed)
 
 
-def new_secret() -> str:
-    return secrets.token_hex(16)
-
-
 def screen_token(key: str) -> str:
     """Opens the projector view and nothing else. The key cannot be worked out from it."""
-    return _hash(f"screen:{key.strip()}")[:32]
+    return hashed(f"screen:{key.strip()}")[:32]
 
 
 class Store:
@@ -67,15 +63,15 @@ class Store:
     def create_room(self, title: str, programme: Programme) -> str:
         """Returns the room's key, which is stored only as a hash."""
         programme.require_valid()
-        key, most = new_secret(), hosting.limit("MAX_ROOMS", 200)
+        key, most = new_secret(), hosting.limit("MAX_ROOMS")
         with transaction(self.engine) as db:
-            if days := hosting.limit("ROOM_DAYS", 0):
+            if days := hosting.limit("ROOM_DAYS"):
                 db.execute(rooms.delete().where(rooms.c.created < date.today() - timedelta(days)))
             row = {
                 "code": "".join(secrets.choice(_CODE_LETTERS) for _ in range(6)),
                 "link_pass": secrets.token_hex(5),
-                "key_hash": _hash(key),
-                "screen_hash": _hash(screen_token(key)),
+                "key_hash": hashed(key),
+                "screen_hash": hashed(screen_token(key)),
                 "title": _checked(title, MAX_TITLE, "title") or "Workshop",
                 "programme": asdict(programme),
             }
@@ -98,7 +94,7 @@ class Store:
         return self._room(_holds(key), _NO_KEY)
 
     def room_on_screen(self, token: str) -> Room:
-        return self._room(rooms.c.screen_hash == _hash(token), "This room no longer exists.")
+        return self._room(rooms.c.screen_hash == hashed(token), "This room no longer exists.")
 
     def set_open(self, key: str, is_open: bool) -> None:
         self._change(rooms.update().where(_holds(key)).values(is_open=is_open))
@@ -118,17 +114,17 @@ class Store:
         """Joining twice with one token counts once."""
         if self.person(token):
             return
-        most = hosting.limit("MAX_PEOPLE", 500)
+        most = hosting.limit("MAX_PEOPLE")
         has_space = (rooms.c.code == code) & rooms.c.is_open & (rooms.c.joined < most)
         with transaction(self.engine) as db:
             # Counting up locks the room's row, so people who join at once get different numbers.
             count_up = rooms.update().where(has_space).values(joined=rooms.c.joined + 1)
             number = db.scalar(count_up.returning(rooms.c.joined))
-            if db.scalar(sa.select(people.c.number).where(people.c.token_hash == _hash(token))):
+            if db.scalar(sa.select(people.c.number).where(people.c.token_hash == hashed(token))):
                 db.rollback()
                 return
             if number:
-                row = {"room": code, "number": number, "token_hash": _hash(token), "given": ""}
+                row = {"room": code, "number": number, "token_hash": hashed(token), "given": ""}
                 db.execute(people.insert().values(**row, seed=secrets.randbelow(10**9)))
                 return
         is_open = self.room_with_code(code).is_open
@@ -136,7 +132,7 @@ class Store:
 
     def person(self, token: str) -> Person | None:
         with transaction(self.engine) as db:
-            row = db.execute(_PERSON, {"token_hash": _hash(token)}).first()
+            row = db.execute(_PERSON, {"token_hash": hashed(token)}).first()
         return Person(_as_room(row), row.number, row.seed, row.given) if row else None
 
     def answer(self, token: str, step: int, answer: str, comment: str = "") -> None:
@@ -157,7 +153,7 @@ class Store:
             _checked(comment, MAX_COMMENT, "comment") if person.room.programme.comments else ""
         )
         with transaction(self.engine) as db:
-            where = {"token": _hash(token), "before": person.given, "after": person.given + answer}
+            where = {"token": hashed(token), "before": person.given, "after": person.given + answer}
             if db.execute(_ADVANCE, where).rowcount:
                 row = {
                     "room": person.room.code,
@@ -184,7 +180,7 @@ class Store:
 
     def answers_on_screen(self, token: str) -> pd.DataFrame:
         """None until they are revealed, and only the comments that the presenter chose."""
-        table = self._answers((rooms.c.screen_hash == _hash(token)) & rooms.c.revealed)
+        table = self._answers((rooms.c.screen_hash == hashed(token)) & rooms.c.revealed)
         return table.assign(comment=table["comment"].where(table["shown"], ""))
 
     def _answers(self, allowed: sa.ColumnElement[bool]) -> pd.DataFrame:
@@ -239,12 +235,7 @@ def _as_room(row: sa.Row[Any]) -> Room:
 
 
 def _holds(key: str) -> sa.ColumnElement[bool]:
-    return rooms.c.key_hash == _hash(key.strip())
-
-
-def _hash(secret: str) -> str:
-    """A fast hash will do, since each secret is 128 random bits and not a password."""
-    return hashlib.sha256(secret.encode(errors="replace")).hexdigest()
+    return rooms.c.key_hash == hashed(key.strip())
 
 
 def _checked(text: str, longest: int, what: str) -> str:

@@ -1,6 +1,8 @@
 """Runs the pages without a browser."""
 
+import html
 import json
+import re
 from xml.etree import ElementTree
 
 import pandas as pd
@@ -21,7 +23,7 @@ def open_page(name, app=None, /, **settings):
 def run(app):
     app = app.run()
     while not app.exception and "s so far" in text(app):  # a long job, which a browser would poll
-        app.session_state["job"].result.exception(timeout=60)
+        app.session_state["job"].job.result.exception(timeout=60)
         app = app.run()
     assert not app.exception, app.exception[0].value
     figures(app)
@@ -56,6 +58,8 @@ def small_tables(app):
 def text(app):
     kinds = ("title", "header", "subheader", "markdown", "caption", "info", "warning", "error")
     lines = [element.value for kind in kinds for element in app.get(kind)]
+    bodies = [element.proto.body for element in app.get("html")]
+    lines += [html.unescape(re.sub("<[^>]*>", "", b)) for b in bodies if 'class="prose"' in b]
     lines += [chart[part] for chart in charts(app) for part in ("title", "subtitle", "source")]
     return "\n".join(lines).replace("\\", "").replace("\u2060", "").replace("\u00a0", " ")
 

@@ -6,7 +6,7 @@ from fairdash.catalogue import KINDS
 from fairdash.launcher import FILE_VARIABLE
 from fairdash.studies import ranking_sample
 from fairdash.ui.shell import recovery
-from fairdash.ui.shell.frame import PAGES
+from fairdash.ui.shell.menu import PAGES
 from tests.made_up import BALANCED, FROM_R, study
 from tests.pages.steps import (
     add_file,

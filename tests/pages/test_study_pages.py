@@ -115,7 +115,8 @@ def test_an_uploaded_ranking_at_the_limit():
 
 
 def finding_link(number):
-    link = open_page("Findings").main.get("page_link")[number - 1].proto
+    """The link before them all is to the Data page."""
+    link = open_page("Findings").main.get("page_link")[number].proto
     return open_page(link.page, **parse_qs(link.query_string))
 
 

@@ -3,8 +3,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from fairdash import InputError, hosting
+from fairdash.storage.database import configured_url
 from fairdash.ui.workshop import access
-from fairdash.workshop.database import configured_url
 from fairdash.workshop.guesses import Guesses
 from fairdash.workshop.programme import Programme
 from fairdash.workshop.store import Store, screen_token

@@ -5,7 +5,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from fairdash.workshop.database import configured_url
+from fairdash.storage.database import configured_url
 from fairdash.workshop.programme import Programme
 from fairdash.workshop.store import Store
 from tests.system.steps import settle

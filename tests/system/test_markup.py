@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from fairdash.cli import main
-from fairdash.workshop.database import configured_url
+from fairdash.storage.database import configured_url
 from fairdash.workshop.programme import Programme
 from fairdash.workshop.store import Store, screen_token
 from tests.exports import as_csv

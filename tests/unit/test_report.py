@@ -80,7 +80,9 @@ def test_every_chart_and_table_carries_its_filter_and_measure(kind):
         assert "split “6 v 2”" in saved["data_filter"]
         assert saved["data_measure"] in shown.origin.in_full
     assert "Filter: split “6 v 2”" in result.chart.about["source"]
-    assert ("Cut: 4" in result.chart.about["source"]) == (kind.view != "wilcoxon")
+    assert ("Cut: 4" in result.chart.about["source"]) == (
+        kind.view not in ("wilcoxon", "participants")
+    )
     for cell in cells:
         assert f"Cell: {result.picks.result(0).headline}" in cell.chart.about["source"]
 
@@ -114,7 +116,7 @@ def test_a_factor_may_be_named_like_a_column_of_ours(name, write, capsys):
 
 
 def test_a_chart_too_large_to_draw_does_not_stop_the_report():
-    frame = study(people=244).assign(site=lambda f: [f"s{n % 61}" for n in f["participant"]])
+    frame = study(people=305).assign(site=lambda f: [f"s{n % 61}" for n in f["participant"]])
     frame["item"] += " is a question long enough to go down the side"
     page = ratings_report(read_ratings(frame), Asked(["item", "site"]))
     assert "would make 61 columns" in page

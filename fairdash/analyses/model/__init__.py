@@ -1,7 +1,9 @@
 """The ordinal model: which levels differ, and by how much."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import Any, Literal, Self
+from weakref import WeakValueDictionary
 
 import numpy as np
 
@@ -11,6 +13,7 @@ from fairdash.analyses.model import charts, recipe, sentences
 from fairdash.analyses.model.comparison import Comparison, supported_families
 from fairdash.analyses.model.details import TABLES, details
 from fairdash.analyses.model.headline import headline
+from fairdash.analyses.model.telling import told
 from fairdash.analyses.shares.quantity import Quantity, ask_cut
 from fairdash.charts.chart import Listing
 from fairdash.errors import InputError
@@ -31,11 +34,14 @@ from fairdash.wording.numbers import listed
 EACH = "(each in turn)"
 SUPPORTED, EVERY_CELL = "(supported)", "(every cell)"
 Choice = Literal["plain", "design", "own"]
+_SHAPES_THE_FIT = {"factors", "by", "level", "alpha", "covariates", "model", "random"}
+# Results that differ only in their pairs or units share a fit, for as long as any of them is kept.
+_FITS: WeakValueDictionary[tuple[Ratings, str], OrdinalFit] = WeakValueDictionary()
 
 
 class Model(Analysis):
     view, label, explanation = "model", "Group letters", GLOSSARY["Ordinal model"]
-    folds_away = True
+    folds_away = is_heavy = True
 
     factors: Sequence[str]
     by: str | None = None
@@ -163,13 +169,7 @@ class Model(Analysis):
     def answer(self, ratings: Ratings) -> Result:
         if self.by and self.level == EACH:
             return self._each_in_turn(ratings, self.by)
-        fit = fit_ordinal(
-            self.part(ratings),
-            self.factors,
-            covariates=self.covariates,
-            random=self._random,
-            alpha=self.alpha,
-        )
+        fit = self._fit(ratings)
         share = Quantity(fit.ratings, "share", self.cut or default_cut(fit.ratings))
         comparison = Comparison(
             fit, self._families(fit), share, self.units == "share", self.bound / 100 or None
@@ -209,7 +209,20 @@ class Model(Analysis):
             data=lambda: _data(comparison),
             # The reader asked about equivalence, so that answer is not folded away.
             reason=" ".join([*sentences.equivalence_sentences(comparison), reason]).strip(),
+            tell=partial(told, comparison),
         )
+
+    def _fit(self, ratings: Ratings) -> OrdinalFit:
+        asked = self.model_dump_json(include=_SHAPES_THE_FIT)
+        if (fit := _FITS.get((ratings, asked))) is None:
+            fit = _FITS[ratings, asked] = fit_ordinal(
+                self.part(ratings),
+                self.factors,
+                covariates=self.covariates,
+                random=self._random,
+                alpha=self.alpha,
+            )
+        return fit
 
     def explained(self, fit: OrdinalFit) -> tuple[str, list[str]]:
         """Why the model has its random terms, and what puts its results in doubt."""

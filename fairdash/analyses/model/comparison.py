@@ -9,6 +9,7 @@ import pandas as pd
 
 from fairdash.analyses.shares.quantity import Quantity
 from fairdash.origin import Origin
+from fairdash.ratings.anonymity import pooled
 from fairdash.stats.families import Family, Means, supported
 from fairdash.stats.laplace import Indices
 from fairdash.stats.ordinal import OrdinalFit
@@ -68,7 +69,8 @@ class Comparison:
             name = self.names(fit.means(fit.every_cell))[problem.cells[miss.group]]
             found[None] = told(miss, f"for “{name}”")
         for name in fit.covariates:
-            band = bands(values := fit.ratings.numbers(name)[problem.rows])
+            values = fit.ratings.numbers(name)[problem.rows]
+            band = pooled(fit.ratings, name, bands(values), problem.rows)
             if miss := residuals.worst(band, fit.alpha):
                 ends = dict.fromkeys(
                     f"{end(values[band == miss.group]):,.6g}" for end in (np.min, np.max)

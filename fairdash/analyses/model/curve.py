@@ -7,6 +7,7 @@ from fairdash.analyses.model.charts import IN_THE_RATINGS, OBSERVED
 from fairdash.analyses.model.comparison import Comparison
 from fairdash.charts.chart import Chart, axis_title, figure, hover
 from fairdash.charts.palette import BLUE, translucent
+from fairdash.ratings.anonymity import pooled
 from fairdash.stats import progress
 from fairdash.stats.expected import cell_shares
 from fairdash.stats.share_misses import bands
@@ -30,7 +31,7 @@ def covariate_curve(comparison: Comparison, name: str) -> Chart:
     table.insert(0, name, x, allow_duplicates=True)
     estimate, low, high = np.array(rows).T
 
-    band = bands(values)
+    band = pooled(fit.ratings, name, bands(values), slice(None))
     counts = np.bincount(band)
     middles = np.bincount(band, values) / counts
     seen = np.bincount(band, fit.ratings.frame["rating"].to_numpy() >= share.cut) / counts

@@ -15,39 +15,43 @@ from fairdash.stats.terms import PEOPLE, RandomTerm
 from fairdash.wording.glossary import LETTER_CAVEATS
 from fairdash.wording.numbers import fixed, listed, p_value, points
 
+Test = Mapping[Hashable, Any]  # a row of the term tests
+
 
 def term_sentences(fit: OrdinalFit) -> list[str]:
-    sentences = []
-    for factors, row in zip(fit.terms, fit.deviance().to_dict("records"), strict=True):
-        names = [f"“{factor}”" for factor in factors]
-        if np.isnan(row["p"]):
-            subject = f"The interplay of {listed(names)}" if len(names) > 1 else names[0]
-            sentences.append(f"{subject} cannot be tested with these ratings.")
-            continue
-        if factors[0] in fit.covariates:
-            slope = fit.outcome.estimates.values[fit.place_of(factors[0])]
-            way = ("rise" if slope > 0 else "fall") if row["p"] < fit.alpha else "change"
-            sentences.append(_verdict(f"ratings {way} with {names[0]}", row, fit.alpha))
-            continue
-        claim = (
-            f"ratings depend on {names[0]}"
-            if len(names) == 1
-            else f"the effect of {names[0]} changes with {listed(names[1:])}"
-        )
+    return [
+        f"{claim}." if np.isnan(test["p"]) else f"{claim} ({figures_of(test)})."
+        for claim, test in term_claims(fit).values()
+    ]
+
+
+def term_claims(fit: OrdinalFit) -> dict[tuple[str, ...], tuple[str, Test]]:
+    """By each term's factors: what its test finds, without the figures, and the test."""
+    rows = zip(fit.terms, fit.deviance().to_dict("records"), strict=True)
+    return {tuple(factors): (_claim(fit, factors, row["p"]), row) for factors, row in rows}
+
+
+def figures_of(test: Test) -> str:
+    return f"χ² = {fixed(test['chisq'])}, {test['df']} df, {p_value(test['p'])}"
+
+
+def _claim(fit: OrdinalFit, factors: Sequence[str], p: float) -> str:
+    names = [f"“{factor}”" for factor in factors]
+    if np.isnan(p):
+        subject = f"The interplay of {listed(names)}" if len(names) > 1 else names[0]
+        return f"{subject} cannot be tested with these ratings"
+    if factors[0] in fit.covariates:
+        slope = fit.outcome.estimates.values[fit.place_of(factors[0])]
+        way = ("rise" if slope > 0 else "fall") if p < fit.alpha else "change"
+        claim = f"ratings {way} with {names[0]}"
+    elif names[1:]:
+        claim = f"the effect of {names[0]} changes with {listed(names[1:])}"
+    else:
+        claim = f"ratings depend on {names[0]}"
         for outer in (f for f in fit.factors if f not in factors and fit.ratings.levels(f)[1:]):
-            if len(factors) == 1 and determines(fit.ratings, factors[0], outer):
+            if determines(fit.ratings, factors[0], outer):
                 claim += f", within one level of “{outer}”"
-        sentences.append(_verdict(claim, row, fit.alpha))
-    return sentences
-
-
-def _verdict(claim: str, test: Mapping[Hashable, Any], alpha: float) -> str:
-    said = (
-        claim[0].upper() + claim[1:]
-        if test["p"] < alpha
-        else f"There is no clear sign that {claim}"
-    )
-    return f"{said} (χ² = {fixed(test['chisq'])}, {test['df']} df, {p_value(test['p'])})."
+    return claim[0].upper() + claim[1:] if p < fit.alpha else f"There is no clear sign that {claim}"
 
 
 def spread_sentences(fit: OrdinalFit) -> list[str]:

@@ -5,7 +5,7 @@ from typing import Self
 
 import pandas as pd
 
-from fairdash.analyses.analysis import with_caveat
+from fairdash.analyses.analysis import Telling, with_caveat
 from fairdash.analyses.form import Form
 from fairdash.analyses.shares.heatmap import Heatmap
 from fairdash.analyses.shares.quantity import Cell, Quantity
@@ -71,6 +71,15 @@ class Difference(Heatmap):
         simulated = " These ratings are simulated, so none is a finding."
         key += simulated * (quantity.ratings.origin.kind == "Simulated")
         return with_caveat(title, min(self.people(table)), "one side of a cell"), unit + key
+
+    def told(self, quantity: Quantity, table: pd.DataFrame, title: str) -> Telling:
+        higher, lower = int((table["low"] > 0).sum()), int((table["high"] < 0).sum())
+        verdict = (
+            f"The 95% interval is above zero in {higher or 'none'} of the "
+            f"{counted(len(table), 'cell')}, and below it in {lower or 'none'}"
+        )
+        limits = "The intervals are not adjusted for the number of cells, so 1 in 20 can mislead."
+        return Telling(title, f"{verdict}.", limits, verdict)
 
     def tile(self, quantity: Quantity, name: str, cell: Cell) -> Tile:
         tile, clear = super().tile(quantity, name, cell), cell["low"] > 0 or cell["high"] < 0

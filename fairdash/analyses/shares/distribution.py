@@ -6,7 +6,7 @@ import numpy as np
 
 from fairdash.analyses.analysis import Analysis, Result
 from fairdash.analyses.form import Form
-from fairdash.analyses.shares.quantity import Quantity, ask_cut, headline
+from fairdash.analyses.shares.quantity import Quantity, ask_cut, described, headline
 from fairdash.charts.chart import (
     Chart,
     Spec,
@@ -51,6 +51,7 @@ class Distribution(Analysis):
             share.ratings,
             lambda: _diverging_bars(share, self.bars, self.by, title),
             share.ratings.set_aside,
+            tell=lambda _: described(share, cells, factors, title),
         )
 
 

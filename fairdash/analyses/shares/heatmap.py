@@ -7,11 +7,11 @@ from typing import Any, Self, get_args
 
 import pandas as pd
 
-from fairdash.analyses.analysis import Analysis, Picks, Result
+from fairdash.analyses.analysis import Analysis, Picks, Result, Telling
 from fairdash.analyses.form import Form
 from fairdash.analyses.scripts import methods
 from fairdash.analyses.shares.distribution import cell_columns
-from fairdash.analyses.shares.quantity import Cell, Quantity, ask_cut, headline
+from fairdash.analyses.shares.quantity import Cell, Quantity, ask_cut, described, headline
 from fairdash.charts.chart import Chart, hover
 from fairdash.charts.heatmap import Layout, Tile, heatmap
 from fairdash.charts.palette import SEQUENTIAL
@@ -113,7 +113,13 @@ class Heatmap(Analysis):
         keys = ["|".join(own[factor] for factor in sorted(own)) for own in levels]
         picks = Picks(keys, self.first_pick(cells), picked)
         return Result(
-            title, ratings, draw, ratings.set_aside, picks=picks, methods=self.how(quantity)
+            title,
+            ratings,
+            draw,
+            ratings.set_aside,
+            picks=picks,
+            methods=self.how(quantity),
+            tell=lambda _: self.told(quantity, table, title),
         )
 
     def quantity(self, ratings: Ratings) -> Quantity:
@@ -133,6 +139,9 @@ class Heatmap(Analysis):
             key=lambda side: varies(quantity.ratings, side[0]) != "within",
         )
         return headline(quantity, table, self.layout.factors, *main), "Darker is higher."
+
+    def told(self, quantity: Quantity, table: pd.DataFrame, title: str) -> Telling:
+        return described(quantity, table, self.layout.factors, title)
 
     def how(self, quantity: Quantity) -> str:
         """The methods paragraph."""

@@ -7,13 +7,13 @@ from typing import Any
 
 import pandas as pd
 
-from fairdash.analyses.analysis import with_caveat
+from fairdash.analyses.analysis import Telling, with_caveat
 from fairdash.analyses.form import Form
 from fairdash.origin import Origin
 from fairdash.ratings.table import Ratings
 from fairdash.stats.summaries import Measure, default_cut
 from fairdash.wording.labels import brief, cell_name
-from fairdash.wording.numbers import counted, fixed, percent
+from fairdash.wording.numbers import counted, fixed, percent, spanning
 
 Cell = Mapping[Hashable, Any]  # a row of a summary
 _SHOWN = object()  # a key that no factor can have
@@ -130,6 +130,24 @@ def headline(
                 f"{total} {lines}; the cells run from {low} to {high}"
             )
     return with_caveat(said, min(cell["participants"] for cell in behind))
+
+
+def described(
+    quantity: Quantity, table: pd.DataFrame, factors: Sequence[str], title: str
+) -> Telling:
+    """Cells as a finding. Its verdict is which are highest and lowest."""
+    cells = table.to_dict("records")
+    high, low = (end(cells, key=lambda cell: cell["estimate"]) for end in (max, min))
+    top, bottom = (cell_name({f: cell[f] for f in factors}) for cell in (high, low))
+    how_sure = (
+        "This describes the answers, and tests nothing. Each number rests on "
+        f"{spanning(table['participants'].tolist())} of the participants. The highest is "
+        f"{quantity.long(high['estimate'])} ({quantity.interval(high)}), and the lowest "
+        f"{quantity.long(low['estimate'])} ({quantity.interval(low)})."
+    )
+    luck = f"Of {len(table):,} numbers, the highest and lowest owe something to luck."
+    verdict = f"Highest: “{top}”; lowest: “{bottom}”"
+    return Telling(title, how_sure, luck * (len(table) > 4), verdict)
 
 
 def _leader(cells: Sequence[Cell], factor: str, others: Sequence[str]) -> tuple[str, int, int]:

@@ -24,7 +24,7 @@ from fairdash.wording.numbers import counted, fixed, spanning
 
 class Wilcoxon(Analysis):
     view, label, explanation = "wilcoxon", "Wilcoxon tests", GLOSSARY["Wilcoxon test"]
-    folds_away = True
+    folds_away = is_heavy = True
 
     factor: str
     pairs: Literal["all", "one"] = "all"
@@ -86,6 +86,7 @@ class Wilcoxon(Analysis):
             methods=sentences.methods_paragraph(tests) if tested else "",
             scripts=_scripts(tests) if tested else None,
             data=lambda: _data(tests),
+            tell=lambda _: sentences.told(tests),
         )
 
 

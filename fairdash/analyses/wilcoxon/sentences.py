@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from fairdash.analyses.analysis import with_caveat
+from fairdash.analyses.analysis import Telling, with_caveat
 from fairdash.analyses.scripts import methods
 from fairdash.stats.pairwise import LevelComparison
 from fairdash.wording.glossary import LETTER_CAVEATS
@@ -77,6 +77,25 @@ def about_the_tests(result: LevelComparison) -> list[str]:
     if "sum" in methods:
         sentences.append("Where different people rated the two levels, they are separate groups.")
     return sentences
+
+
+def told(result: LevelComparison) -> Telling:
+    pairs, about = result.pairs, about_the_tests(result)
+    if len(pairs) == 1:
+        pair = pairs.to_dict("records")[0]
+        how_sure, verdict = (
+            pair_sentences(result)[0],
+            _verdict(pair, pair["a"], pair["b"], result.alpha),
+        )
+    else:
+        clear = pairs["effect"][pairs["p_holm"] < result.alpha]
+        how_sure = f"{about[0] if result.overall else ''} The pairs' p-values are Holm-adjusted."
+        verdict = (
+            f"Of {counted(len(pairs), 'pair')}, the first is clearly higher in "
+            f"{(clear > 0).sum():,} and clearly lower in {(clear < 0).sum():,}"
+        )
+    limits = f"{about[bool(result.overall)]} No other factor is allowed for."
+    return Telling(headline(result), how_sure.strip(), limits, verdict)
 
 
 def holm_sentence(result: LevelComparison) -> str:

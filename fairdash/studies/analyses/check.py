@@ -12,7 +12,7 @@ from fairdash.origin import Origin
 from fairdash.ratings.table import Ratings, per_ratings
 from fairdash.studies.check import RULES, check_against_paper
 from fairdash.studies.published import misprints
-from fairdash.studies.recognition import as_study
+from fairdash.studies.recognition import as_study, has_study_design
 from fairdash.studies.sample import SAMPLE_ORIGIN
 
 _KINDS = {kind.lower().replace(" ", "-"): kind for kind in RULES}
@@ -24,8 +24,13 @@ _BASELINE = (
 
 class Check(Analysis):
     view, label, takes_filters = "check", "Check against the paper", False
+    is_heavy = True
 
     numbers: str = "contrasts"
+
+    @classmethod
+    def applies(cls, ratings: Ratings) -> bool:
+        return has_study_design(ratings)
 
     @classmethod
     def ask(cls, form: Form) -> Self:

@@ -18,7 +18,7 @@ from fairdash.stats.wilcoxon import WilcoxonResult
 from fairdash.studies.charts.colours import GRADE_COLOURS
 from fairdash.studies.grades import GradeComparison, compare_grades
 from fairdash.studies.published import FAIR_FROM, ranking_table
-from fairdash.studies.recognition import as_study
+from fairdash.studies.recognition import as_study, has_study_design
 from fairdash.studies.sample import SAMPLE_ORIGIN
 from fairdash.wording.labels import cell_names
 from fairdash.wording.numbers import fixed, p_value, spanning
@@ -49,6 +49,10 @@ class Grades(Analysis):
     view, label, takes_filters = "grades", "Similar or dissimilar grades", False
 
     setting: str
+
+    @classmethod
+    def applies(cls, ratings: Ratings) -> bool:
+        return has_study_design(ratings)
 
     @classmethod
     def ask(cls, form: Form) -> Self:

@@ -6,6 +6,7 @@ from typing import Self
 
 import pandas as pd
 
+from fairdash.analyses.analysis import Telling
 from fairdash.analyses.form import Form
 from fairdash.analyses.shares.heatmap import Heatmap
 from fairdash.analyses.shares.quantity import Cell, Quantity
@@ -83,6 +84,11 @@ class PaperHeatmap(Heatmap):
             title = f"{black} called {name} fair with black students ahead, and {white} with white"
             title += "".join("; for {} it was {} and {}".format(*other) for other in rest_of)
         return title, f"★ marks {_MARKED[self.mark]}. {key}"
+
+    def told(self, quantity: Quantity, table: pd.DataFrame, title: str) -> Telling:
+        if self.printed:
+            return Telling(title, "These are the paper's own shares.", "", title)
+        return super().told(quantity, table, title)
 
     def how(self, quantity: Quantity) -> str:
         return "" if self.printed else super().how(quantity)  # they are the paper's numbers

@@ -1,25 +1,15 @@
 """The 2024 study's answers, with the strength and the limits of the evidence for each."""
 
-from dataclasses import dataclass
-
+from fairdash.analyses.analysis import Telling
 from fairdash.studies import evidence
 from fairdash.studies.published import printed_shares, ranking_table
 from fairdash.wording.numbers import listed
 
 
-@dataclass(frozen=True)
-class Finding:
-    answer: str
-    strength: str
-    support: str
-    limits: str
-
-
-def score_order() -> Finding:
+def score_order() -> Telling:
     effects = evidence.score_order_effects()
-    return Finding(
+    return Telling(
         "People prefer score order, even where both metrics call it unfair",
-        "Strong",
         f"In {len(effects)} versions of the study, both metrics gave score order their worst "
         f"mark. People still clearly preferred it in {(effects['p'] < 0.05).sum()} of the "
         f"{len(effects)}, against the re-ranking used for comparison.",
@@ -27,51 +17,52 @@ def score_order() -> Finding:
         "shares that the paper prints, which it chose for their clear differences. Its "
         "score-order marks are rankings that only ARP calls unfair; for those that both do, the "
         "paper gives test results but no shares.",
+        "Strong",
     )
 
 
-def metrics() -> Finding:
+def metrics() -> Telling:
     tallies, winners = ranking_table("tallies"), evidence.contrast_winners()
-    return Finding(
+    return Telling(
         "NDKL's rankings beat ARP's more often than not",
-        "Moderate",
         f"NDKL's won {tallies['ndkl'].sum()} match-ups and ARP's {tallies['arp'].sum()}. The study "
         "credits this to NDKL's rankings being nearer to score order. Indeed, of the "
         f"{len(winners)} match-ups it prints in full, the ranking nearer to score order won "
         f"{winners['nearer_won'].sum()}, whichever metric it came from.",
         "So this may be the first finding again, and not a liking for NDKL itself. The match-ups "
         "reuse the same ratings, and the printed 2 v 6 counts add up to 66, not 64.",
+        "Moderate",
     )
 
 
-def race() -> Finding:
+def race() -> Telling:
     tests = evidence.advantage_tests().groupby("groups")["mattered"]
     found, total = tests.sum(), tests.size()
     named, coloured = "black/white", "yellow/purple"
-    return Finding(
+    return Telling(
         "Naming race moves some judgments",
-        "Moderate",
         "For some rankings or overall, it mattered which group had the higher grades in "
         f"{found[named]} of the {total[named]} versions with black and white students, and in "
         f"{found[coloured]} of the {total[coloured]} with a “yellow” and a “purple” group.",
         f"Only these {len(ranking_table('race'))} of {7 * total[named]} rankings differed clearly "
         "on their own, and the study did not test the two namings against each other. Most "
         "participants were white.",
+        "Moderate",
     )
 
 
-def grades() -> Finding:
+def grades() -> Telling:
     tests = ranking_table("wilcoxon")
     found = tests[tests["verdict"] == "significant"]
     places = [f"{row.split} ({row.groups})" for row in found.itertuples()]
-    return Finding(
+    return Telling(
         "Similar grades make re-ranking more acceptable",
-        "Limited",
         "When all grades lay between 90 and 100, and not between 60 and 100, people minded "
         f"re-ranking less. This held in {len(found)} of the {len(tests)} settings: "
         f"{listed(places)}.",
         "In the others it was not found or not reported, and in 6 v 2 the printed shares lean the "
         "other way. The test seems to count rankings, not people, which can overstate certainty.",
+        "Limited",
     )
 
 

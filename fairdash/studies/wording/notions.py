@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import pandas as pd
 
+from fairdash.analyses.analysis import Telling
 from fairdash.studies.published import notion_table
-from fairdash.studies.wording.findings import Finding
 from fairdash.wording.numbers import listed
 
 
@@ -152,17 +152,17 @@ def notion_name(notion: str) -> str:
     return f"{NOTIONS[notion].name} ({notion})" if notion in NOTIONS else "No clear notion"
 
 
-def headline() -> Finding:
+def headline() -> Telling:
     matched, baseline = _matched(), notion_table("random_answers").set_index("notion")["percent"]
-    return Finding(
+    return Telling(
         "For risk predictions, most people want each group flagged equally often",
-        "Moderate",
         f"A 2019 study asked 200 people which of two algorithms was more discriminatory. The "
         f"simplest notion, demographic parity, fitted {matched['crime', 'DP']}% for crime and "
         f"{matched['cancer', 'DP']}% for skin cancer. Random answers fit it {baseline['DP']}% of "
         "the time.",
         "Only four notions were on offer, with ten made-up people. The result may just mean that "
         "people object to one group being singled out.",
+        "Moderate",
     )
 
 

@@ -1,21 +1,18 @@
 """An upload's comments: search, filters, and how far two coders agree."""
 
-from collections.abc import Hashable
-
 import numpy as np
 import pandas as pd
 import streamlit as st
 
 from fairdash.escaping import for_markdown
-from fairdash.ratings.comments import comment_table, explained_columns, texts
+from fairdash.ratings.comments import explained_columns, texts
 from fairdash.ratings.tidying import Imported
 from fairdash.stats.agreement import agreement
-from fairdash.ui.shell import datasets, show
+from fairdash.ui.shell import show
 from fairdash.wording.numbers import counted, fixed, percent
 
 
-def comments_view(imported: Imported, key: Hashable) -> None:
-    """`key` differs whenever `imported` does."""
+def comments_view(imported: Imported, found: pd.DataFrame) -> None:
     roles, origin = imported.roles, imported.ratings.origin
     coders = roles.of("coder")
     st.header("Comments", anchor="comments")
@@ -25,7 +22,6 @@ def comments_view(imported: Imported, key: Hashable) -> None:
         span = (lowest, lowest + len(imported.ratings.scale) - 1)
         is_own = all(len(ats) == 1 for ats in explained_columns(roles).values())
         low, high = st.slider("Rating" if is_own else "Their mean rating", *span, span, width=220)
-    found = datasets.remembered(("comments", key), lambda: comment_table(imported))
     text = found.iloc[:, -1 - len(coders)]
     keep = text.str.contains(wanted.strip(), case=False, regex=False) & found["rating"].between(
         low, high

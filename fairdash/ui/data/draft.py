@@ -1,14 +1,19 @@
 """How the reader's files would be read as things stand, and controls that change it."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
+import pandas as pd
 import streamlit as st
 
+from fairdash.analyses.analysis import Result
+from fairdash.catalogue import attempt, overview
 from fairdash.errors import InputError
 from fairdash.ratings import drafting
+from fairdash.ratings.comments import comment_table
 from fairdash.ratings.roles import Roles
 from fairdash.ratings.settings import ImportSettings
 from fairdash.ratings.tidying import Imported, tidy
@@ -40,6 +45,18 @@ class Draft:
     @cached_property
     def saved(self) -> str:
         return drafting.to_save(self.settings, self.imported).to_json() if self.imported else ""
+
+    @cached_property
+    def preview(self) -> Result | None:
+        """None if there is nothing to compare."""
+        with suppress(InputError):
+            if self.imported:
+                return attempt(overview(self.imported.ratings, None)[0], self.imported.ratings)
+        return None
+
+    @cached_property
+    def comments(self) -> pd.DataFrame | None:
+        return comment_table(self.imported) if self.imported and self.roles.of("comment") else None
 
     def entry(self, setting: str, key: Any, value: Any) -> ImportSettings:
         """The edits, with one entry of a setting changed, or with None, removed."""

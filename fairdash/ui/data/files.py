@@ -2,11 +2,16 @@
 
 import streamlit as st
 
+from fairdash.errors import InputError
 from fairdash.escaping import for_markdown
+from fairdash.study.reading import is_study, unpacked
 from fairdash.tables.limits import MAX_MEGABYTES
 from fairdash.ui.data import review, upload
-from fairdash.ui.shell import controls, uploads
+from fairdash.ui.shell import controls, datasets, menu, shelf, uploads
 from fairdash.ui.shell.recovery import HOURS_HELD
+from fairdash.ui.shell.shelf import Held
+
+Named = list[tuple[str, bytes]]
 
 
 def files_view() -> None:
@@ -17,23 +22,27 @@ def files_view() -> None:
     files = st.file_uploader(
         "Your survey's export as it is, or one for each condition: CSV, zip, Excel, OpenDocument, "
         f"SPSS, Stata or Parquet, up to {MAX_MEGABYTES} MB. Add saved import settings to skip the "
-        "clicks.",
+        "clicks. Or open a saved study.",
         accept_multiple_files=True,
         key=f"files:{turn}",
         label_visibility="collapsed" if upload.current().files else "visible",
     )
     if files:
         with st.spinner("Reading…"):
-            refused = upload.add([(file.name, file.getvalue()) for file in files])
+            named, refused, is_opened = _open_studies([(f.name, f.getvalue()) for f in files])
+            refused += upload.add(named)
         for added in files:
             uploads.release(added)
         st.session_state.update(uploads=turn + 1, refused=refused)
+        if is_opened and not named and not refused:
+            menu.go_to("Findings")
         st.rerun()
     for message in st.session_state.pop("refused", []):
         st.error(for_markdown(message))
     held = upload.current()
     if held.waiting and not held.waiting.columns:
-        st.info("These are import settings. Add the export that they are for.")
+        source = held.waiting.settings_of
+        st.info(for_markdown(f"Add the export that the import settings of {source} are for."))
     with st.container(horizontal=True, vertical_alignment="center"):
         for file in held.files:
             _listed(file, len(held.files) > 1)
@@ -46,6 +55,20 @@ def files_view() -> None:
             review.template()
     if len(held.files) > 1:
         st.caption("The ticked files are read as one study, with the factor “file”.")
+
+
+def _open_studies(named: Named) -> tuple[Named, list[str], bool]:
+    """Gives the other files, a message for each that is refused, and whether any was opened."""
+    rest, refused = [], []
+    for name, content in named:
+        try:
+            if is_study(name, content):
+                datasets.use(shelf.new_key(), Held(unpacked(content), has_work=True))
+            else:
+                rest.append((name, content))
+        except InputError as error:
+            refused.append(f"{name} was not added. {error}")
+    return rest, refused, len(rest) + len(refused) < len(named)
 
 
 def _listed(file: upload.File, can_choose: bool) -> None:

@@ -2,13 +2,11 @@
 
 import streamlit as st
 
-from fairdash.catalogue import attempt, overview
 from fairdash.errors import InputError
 from fairdash.escaping import for_markdown
 from fairdash.ratings import drafting
 from fairdash.ratings.codes import UnclearScale
 from fairdash.ratings.reading import as_one
-from fairdash.ratings.tidying import Imported
 from fairdash.tables.sheets import UnclearSheet
 from fairdash.ui.data import review, upload
 from fairdash.ui.data.absent import ask_for_columns
@@ -19,7 +17,7 @@ from fairdash.ui.data.factors import factors_view
 from fairdash.ui.data.rows import rows_view
 from fairdash.ui.data.scale import scale_view
 from fairdash.ui.data.verdict import sheet_menu, start_again, verdict_view
-from fairdash.ui.shell import datasets, show
+from fairdash.ui.shell import show
 
 
 def import_view() -> None:
@@ -55,10 +53,10 @@ def import_view() -> None:
         parts[part](draft)
     if draft.imported:
         with right:
-            _preview(draft, draft.imported)
+            _preview(draft)
         review.details(draft.imported.ratings, draft.imported, draft.saved)
-        if draft.roles.of("comment"):
-            comments_view(draft.imported, (draft.files, draft.saved))
+        if draft.comments is not None:
+            comments_view(draft.imported, draft.comments)
 
 
 def _draft(held: upload.Upload) -> Draft | None:
@@ -74,14 +72,8 @@ def _draft(held: upload.Upload) -> Draft | None:
     return draft
 
 
-def _preview(draft: Draft, imported: Imported) -> None:
-    ratings = imported.ratings
-    try:
-        result = datasets.remembered(
-            ("preview", draft.files, draft.saved),
-            lambda: attempt(overview(ratings, None)[0], ratings),
-        )
-    except InputError:
+def _preview(draft: Draft) -> None:
+    if not (result := draft.preview):
         st.info("There is nothing to compare yet. Give a column the role “factor”.")
         return
     show.warnings(result.warnings)

@@ -8,14 +8,16 @@ import streamlit as st
 from fairdash.analyses.shares.distribution import cell_columns
 from fairdash.analyses.shares.quantity import Quantity
 from fairdash.errors import InputError
-from fairdash.escaping import for_markdown
+from fairdash.locations import EXAMPLE_EXPORT
+from fairdash.ratings.anonymity import without_person_columns
 from fairdash.ratings.design import usable_factors, varies
 from fairdash.ratings.table import Ratings
 from fairdash.ratings.tidying import Imported, tidy_table
 from fairdash.ratings.who import who_took_part
 from fairdash.report.page import ratings_report
 from fairdash.stats.summaries import default_cut
-from fairdash.ui.shell import datasets, frame, show, takeaway
+from fairdash.ui.shell import datasets, menu, show, takeaway
+from fairdash.ui.shell.lanes import lane_for
 from fairdash.wording.numbers import percent
 
 _TEMPLATE = pd.DataFrame(
@@ -30,8 +32,8 @@ _TEMPLATE = pd.DataFrame(
 
 def summary(ratings: Ratings) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
-        frame.link("Preferences", "**See the heatmap**")
-        frame.link("Comparisons", "Compare")
+        menu.link("Preferences", "**See the heatmap**")
+        menu.link("Comparisons", "Compare")
     share = Quantity(ratings, "share", default_cut(ratings))
     show.chart(cell_columns(share, "All the ratings, low to high"), "all-ratings")
     details(ratings)
@@ -64,6 +66,9 @@ def details(ratings: Ratings, imported: Imported | None = None, settings: str = 
             st.subheader("Every row accounted for", anchor=False)
             table = pd.DataFrame({"what": list(rows), "rows": list(rows.values())})
             show.table(table, ratings.origin, "rows")
+    if ratings.guarded is not None and not datasets.opened().can_download:
+        return
+    ratings, whole = without_person_columns(ratings), ratings
     first = tidy_table(ratings, 50).astype(str)
     st.dataframe(first, hide_index=True, height=215, alt="The first ratings")
     with st.container(horizontal=True):
@@ -73,25 +78,16 @@ def details(ratings: Ratings, imported: Imported | None = None, settings: str = 
         show.download(lambda: tidy_table(ratings), ratings.origin, "ratings", "The tidy table")
         takeaway.data_button(ratings)
         with suppress(InputError):  # with nothing to compare, there is no report
-            usable_factors(ratings)
-            takeaway.report_button(lambda: ratings_report(ratings))
+            usable_factors(whole)
+            takeaway.report_button(lambda: _report(whole), "A report of every analysis")
+
+
+def _report(ratings: Ratings) -> str:
+    with lane_for(True, len(ratings)).turn():
+        return ratings_report(ratings)
 
 
 def template() -> None:
     show.file_button("A template", lambda: _TEMPLATE.to_csv(index=False), "template.csv")
-
-
-def chooser() -> None:
-    keys = datasets.available()
-    if len(keys) > 1:
-        st.session_state["dataset"] = datasets.active_key()
-        st.radio(
-            "The ratings to explore",
-            keys,
-            format_func={
-                k: for_markdown(datasets.load(k).origin) + " " * at for at, k in enumerate(keys)
-            }.__getitem__,
-            key="dataset",
-            horizontal=True,
-            on_change=lambda: datasets.activate(st.session_state["dataset"]),
-        )
+    help = "Simulated. It is what the example study was made from."
+    show.file_button("An example export", EXAMPLE_EXPORT.read_bytes, "example-export.csv", help)

@@ -11,11 +11,12 @@ import streamlit as st
 from fairdash.errors import InputError
 from fairdash.ratings.reading import hints
 from fairdash.ratings.settings import ImportSettings
+from fairdash.study.study import Study
 from fairdash.tables.limits import require_file_size
 from fairdash.tables.loading import parse_table
 from fairdash.tables.sheets import UnclearSheet
 from fairdash.tables.table import Table, distinct
-from fairdash.ui.shell import datasets, recovery
+from fairdash.ui.shell import datasets, recovery, shelf
 
 NO_EDITS = ImportSettings()
 
@@ -114,7 +115,7 @@ def set_used(id: str, is_used: bool) -> None:
 
 
 def remove(id: str) -> None:
-    """Ratings that were made from the file go with it."""
+    """A study that was made from the file goes with it, unless its author has worked on it."""
     upload = current()
     gone = next((file for file in upload.files if file.id == id), None)
     if not gone:
@@ -128,10 +129,19 @@ def remove(id: str) -> None:
     earlier = _earlier(upload, gone)
     if id in upload.accepted[0]:
         upload = replace(upload, accepted=((), ""))
-        datasets.forget(datasets.UPLOAD)
+    for key, held in shelf.own().items():
+        if id in held.source[0] and not held.has_work:
+            datasets.close(key)
     waiting = earlier if earlier.columns and earlier.edits != NO_EDITS else upload.waiting
     st.session_state.pop("reading", None)
     _store(replace(upload, files=tuple(files), waiting=waiting))
+
+
+def expect(study: Study) -> None:
+    """The next file is a new wave of this study, and is read as its last one was."""
+    files = tuple(replace(file, is_used=False) for file in current().files)
+    waiting = Earlier(study.settings, f"“{study.title}”") if study.settings else None
+    _store(replace(current(), files=files, waiting=waiting))
 
 
 def accept(settings: str) -> None:

@@ -9,11 +9,11 @@ from fairdash.ratings.design import varying_factors
 from fairdash.ratings.doubts import NoRatings
 from fairdash.ratings.settings import ImportSettings
 from fairdash.ratings.tidying import Imported
-from fairdash.ui.data import upload
+from fairdash.ui.data import accepting, upload
 from fairdash.ui.data.draft import Draft, bound, changed
 from fairdash.ui.data.rows import people_switches
 from fairdash.ui.data.scale import middle_switch
-from fairdash.ui.shell import datasets, frame, show
+from fairdash.ui.shell import shelf, show
 from fairdash.wording.numbers import counted, listed, sample_size
 
 _ENCODINGS = (
@@ -24,9 +24,7 @@ _ENCODINGS = (
 
 def verdict_view(draft: Draft, held: upload.Upload) -> None:
     doubts = [draft.table.names[at] for at in draft.roles.doubts]
-    is_accepted = (
-        held.accepted == (draft.files, draft.saved) and datasets.UPLOAD in datasets.available()
-    )
+    is_accepted = any(one.source == (draft.files, draft.saved) for one in shelf.own().values())
     if isinstance(draft.problem, UnclearScale):
         st.warning(
             f"{for_markdown(draft.problem.cause)} Under **Scale**, below the table, pick the "
@@ -38,26 +36,13 @@ def verdict_view(draft: Draft, held: upload.Upload) -> None:
         st.warning("No column seems to hold ratings. If some do, give them the role “rating”.")
     elif draft.problem:
         show.problem(draft.problem)
-    with st.container(horizontal=True, vertical_alignment="center"):
+    row, choice = st.container(horizontal=True, vertical_alignment="center"), st.container()
+    with row:
         if draft.imported:
             ratings = draft.imported.ratings
             size = sample_size(len(ratings), ratings.participants)
             st.subheader(size, anchor=False, width="content")
-            if is_accepted and datasets.active_key() == datasets.UPLOAD:
-                st.badge("In use", icon=":material/check:", color="green")
-                frame.link("Preferences", "**See the heatmap**")
-            elif st.button(
-                "Confirm the roles and use these ratings" if doubts else "Use these ratings",
-                type="primary",
-            ):
-                datasets.use(datasets.UPLOAD, ratings)
-                upload.accept(draft.saved)
-                frame.go_to("Preferences" if varying_factors(ratings) else "Data")
-            elif held.accepted[0]:
-                st.caption(
-                    "The other pages still show the ratings that you last accepted.",
-                    width="content",
-                )
+            accepting.accept_view(draft, bool(doubts), choice)
         start_again(held)
     if draft.imported:
         st.caption(for_markdown(_design(draft.imported)))

@@ -9,6 +9,8 @@ from fairdash.classification.elicitation import Elicitation
 from fairdash.errors import InputError
 from fairdash.escaping import for_markdown
 from fairdash.ranking.candidates import linear_awards, read_out
+from fairdash.storage.database import Unavailable
+from fairdash.storage.keys import new_secret
 from fairdash.studies.estimates import scenario_in
 from fairdash.studies.wording.notions import STORIES
 from fairdash.ui.notions.stakes import ballot
@@ -18,9 +20,8 @@ from fairdash.ui.shell import address
 from fairdash.ui.shell.components.people import people
 from fairdash.ui.workshop import access
 from fairdash.wording.numbers import dollars
-from fairdash.workshop.database import Unavailable
 from fairdash.workshop.programme import ANSWERS, QUIZ, RANKING
-from fairdash.workshop.store import MAX_COMMENT, Person, new_secret
+from fairdash.workshop.store import MAX_COMMENT, Person
 
 _KEPT = (
     "Only your answers are kept: no name, account or address. The presenter can see and download "

@@ -7,7 +7,7 @@ from fairdash.escaping import for_markdown
 from fairdash.studies.charts import notions as charts
 from fairdash.studies.published import NOTION_CITATION, NOTION_DOI, notion_origin, notion_table
 from fairdash.studies.wording import notions as words
-from fairdash.ui.shell import frame, show
+from fairdash.ui.shell import menu, show
 
 
 def study_view() -> None:
@@ -22,7 +22,7 @@ def study_view() -> None:
         for key in NOTIONS:
             notion = words.NOTIONS[key]
             st.markdown(f"**{notion.name}** ({notion.term}, {key}). {notion.meaning}")
-        frame.link("Quiz", "Take the quiz yourself")
+        menu.link("Quiz", "Take the quiz yourself")
 
     st.header("The three hypotheses", anchor="hypotheses")
     for column, (claim, why) in zip(

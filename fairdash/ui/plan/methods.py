@@ -3,6 +3,7 @@
 import time
 from collections.abc import Hashable
 from dataclasses import dataclass, field
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -19,6 +20,7 @@ from fairdash.stats.population import Population, Target
 from fairdash.stats.power import linear_power, linear_sample_size, power_curve, simulated_p
 from fairdash.studies.analyses.model import PaperModel
 from fairdash.ui.shell import controls, datasets, jobs, show
+from fairdash.ui.shell.lanes import HEAVY
 from fairdash.ui.shell.page_form import PageForm
 from fairdash.wording.numbers import percent
 
@@ -109,11 +111,14 @@ def stated_view(alpha: float, goal: float) -> None:
 def fitted_view(form: PageForm, alpha: float, goal: float) -> None:
     with form.filtering():
         model = PaperModel(**PaperModel.ask_design(form, allow_each=False))
-    ratings = model.part(form.ratings.where(**model.where))
+    ratings = model.part(model.selected(form.ratings))
     population = jobs.remembered(
-        ("population", repr(model)), lambda: Population.fitted(ratings, model.spec(ratings))
+        ratings,
+        ("population", repr(model)),
+        lambda: Population.fitted(ratings, model.spec(ratings)),
+        True,
     )
-    show.warnings(population.design.set_aside)
+    show.warnings(population.design.set_aside or ratings.set_aside)
     left, right = st.columns([1, 2], gap="large")
     with left:
         target = _target(population)
@@ -122,7 +127,7 @@ def fitted_view(form: PageForm, alpha: float, goal: float) -> None:
         if lets := allowances([effects.term for effects, root in population.spreads if root.any()]):
             st.caption(for_markdown(f"In each simulated study, as in these ratings, {lets}."))
     with right:
-        about = (datasets.identity(), repr(model), size)
+        about = (datasets.identity(), ratings.measure, repr(model), size)
         _simulate(population.scaled(target, size), target, about, not size, alpha, goal, 120)
 
 
@@ -218,7 +223,8 @@ def _simulate(
         for people, items in sizes.values():
             # Streamlit notices a press of Stop only when something is drawn.
             progress.progress(done / runs, f"{done} of {runs}{left}")
-            found.append(simulated_p(population, target, people, len(study.rounds), items))
+            with HEAVY.turn(partial(progress.progress, done / runs)):
+                found.append(simulated_p(population, target, people, len(study.rounds), items))
         study.rounds.append(found)
     progress.empty()
     if len(study.rounds) >= runs:

@@ -6,7 +6,7 @@ import streamlit as st
 
 from fairdash.ranking.candidates import Ranking, Readout, linear_awards
 from fairdash.studies.scenarios import Scenario
-from fairdash.ui.shell import frame, show
+from fairdash.ui.shell import menu, show
 from fairdash.wording.numbers import dollars, percent
 
 
@@ -35,7 +35,7 @@ def judged_ranking(scenario: Scenario) -> None:
         f"The order of groups follows the paper's Table 1; names and grades are made up. "
         f"{scenario.doubt}"
     )
-    frame.link("Playground", "Try it in the playground", playground_settings(scenario))
+    menu.link("Playground", "Try it in the playground", playground_settings(scenario))
 
 
 def playground_settings(scenario: Scenario) -> dict[str, str]:

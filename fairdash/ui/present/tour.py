@@ -1,39 +1,33 @@
-"""The guided path through both studies."""
+"""The open study as a talk: what it asked, a stop for each finding, and what to take away."""
 
-from collections.abc import Callable
+from collections.abc import Sequence
 from functools import partial
 
 import streamlit as st
 
-from fairdash.charts.heatmap import Layout
-from fairdash.charts.palette import colours
-from fairdash.classification.examples import EXAMPLES, side_by_side
-from fairdash.classification.notions import NOTIONS
 from fairdash.escaping import for_markdown
-from fairdash.ranking.candidates import linear_awards, read_out
-from fairdash.studies.analyses.heatmap import printed_chart
-from fairdash.studies.charts.beliefs import inequality_bars
-from fairdash.studies.scenarios import Scenario
-from fairdash.studies.story import STORY
-from fairdash.studies.wording.findings import INTRODUCTION
-from fairdash.studies.wording.notions import STORIES
-from fairdash.ui.findings import sections
-from fairdash.ui.notions import playground, stakes
-from fairdash.ui.playground import ranking_tables, readouts, state
-from fairdash.ui.shell import address, controls, datasets, frame, show
+from fairdash.study.finding import Finding
+from fairdash.study.study import Study
+from fairdash.study.telling import Evidence
+from fairdash.ui.findings import exhibit
+from fairdash.ui.findings.body import introduction
+from fairdash.ui.present import papers
+from fairdash.ui.shell import address, cells, controls, datasets, evidence, menu, show
 from fairdash.ui.shell.components import mount
-from fairdash.ui.shell.components.people import people
-from fairdash.ui.shell.components.sortable import sortable
+from fairdash.wording.numbers import counted, sample_size
 
 
 def tour() -> None:
+    if address.current().settings and not address.get("data"):
+        datasets.activate(datasets.SAMPLE)  # a link from when the papers had the only talk
+    datasets.follow_link()
     stops = _stops()
     at = int(controls.setting("stop", [str(number + 1) for number in range(len(stops))]))
     title, draw = stops[at - 1]
     with st.container(
         horizontal=True, vertical_alignment="center", wrap=False, gap="xsmall", key="heading"
     ):
-        st.title(title, anchor=False)
+        st.title(for_markdown(title), anchor=False)
         for label, icon, to in (("Go back", "back", at - 1), ("Next stop", "forward", at + 1)):
             st.button(
                 label,
@@ -56,77 +50,62 @@ def _go(stop: int) -> None:
     address.change("stop", [str(stop)])
 
 
-def _stops() -> list[tuple[str, Callable[[], None]]]:
-    *ranking, notions = ((sections.built(key)[0].answer, partial(_finding, key)) for key in STORY)
-    return [
-        ("Is this ranking fair?", _task),
-        ("What the metrics say", _metrics),
-        *ranking,
-        ("Every share that the paper prints", _printed),
-        ("Which algorithm is more discriminatory?", _notions),
-        notions,
-        ("Accuracy or equality?", stakes.stakes_view),
-        ("What to take away", _summary),
+def _stops() -> list[papers.Stop]:
+    opened, told = datasets.opened(), list(evidence.told())
+    study = opened.study
+    findings: list[papers.Stop] = [
+        (f.claim, partial(_finding, f, found, study)) for f, found in told
     ]
+    if opened.is_papers:
+        return [
+            *papers.around(findings),
+            ("What to take away", partial(_summary, told, papers.CLOSING)),
+        ]
+    closing: list[papers.Stop] = [("What to take away", partial(_summary, told, _caveat(study)))]
+    return [(study.title, partial(_opening, study)), *findings, *closing * bool(told)]
 
 
-def _task() -> None:
-    ranking = Scenario("NDKL Fair 2", "4 v 4").ranking
-    left, right = st.columns(2, gap="large")
+def _caveat(study: Study) -> str:
+    is_simulated = study.ratings is not None and study.ratings.origin.kind == "Simulated"
+    said = ["These ratings are simulated, so none of this is about real people."] * is_simulated
+    said += ["This is a draft, which its author has not checked."] * study.is_draft
+    return " ".join(said)
+
+
+def _opening(study: Study) -> None:
+    example = next((scenario for scenario in study.scenarios if scenario.text), None)
+    left, right = st.columns(2, gap="large") if example else [st.container()] * 2
     with left:
-        ranking_tables.proposed(ranking, linear_awards(len(ranking)))
-    with right:
-        st.markdown(INTRODUCTION)
-        st.markdown(
-            ":small[Move with the arrow keys or a clicker. The names and grades are made up.]"
-        )
-        frame.link("Findings", "Leave the presentation")
+        introduction(study)
+        if ratings := study.ratings:
+            size = sample_size(len(ratings), ratings.participants)
+            st.markdown(f"{show.badge(ratings.origin.kind)} {size}. {_caveat(study)}")
+        st.markdown(":small[Move with the arrow keys or a clicker.]")
+        menu.link("Findings", "Leave the presentation")
+    if example:
+        with right, st.container(border=True):
+            st.markdown(":small[One thing that people read]")
+            cells.texts([example])
 
 
-def _metrics() -> None:
-    board = state.board(Scenario("Both Unfair", "4 v 4"))
-    awards = linear_awards(len(board.order))
-    left, right = st.columns(2, gap="large")
-    with left:
-        palette = colours(sorted(set(board.students.groups)))
-        sortable(board.students, board.order, awards, palette, state.reorder)
-    with right:
-        st.markdown(
-            "Drag the students until scaled NDKL and ARP reach 0. Would you defend that order?"
-        )
-        readouts.numbers(read_out(board.ranking, awards), columns=2)
+def _finding(finding: Finding, found: Evidence, study: Study) -> None:
+    with exhibit.beside(finding, found, study, [7, 3]):
+        exhibit.how_sure(finding, found)
+        warnings = [finding.flag] * bool(finding.flag) + list(found.warnings)
+        if finding.limits or warnings:
+            label = "Limits" + f", and {counted(len(warnings), 'warning')}" * bool(warnings)
+            with st.expander(label, expanded=bool(finding.flag)):
+                exhibit.limits(finding, lead="")
+                show.sentences(warnings)
 
 
-def _finding(key: str) -> None:
-    finding, chart = sections.built(key)
-    left, right = st.columns([7, 3], gap="large")
-    with left:
-        show.chart(chart, key)
-    right.markdown(f"**{finding.strength} evidence.** {for_markdown(finding.support)}")
-
-
-def _printed() -> None:
-    sample = datasets.load(datasets.SAMPLE)
-    group = controls.segments(
-        "The group with the higher grades", "advantage", sample.levels("advantage")
+def _summary(told: Sequence[tuple[Finding, Evidence]], closing: str) -> None:
+    show.sentences(
+        finding.claim.removesuffix(".")
+        + f" ({found.strength.lower()} evidence)" * bool(found.strength)
+        + " (changed by new ratings)" * bool(finding.flag)
+        + "." * (finding.claim[-1:] not in "?!")
+        for finding, found in told
     )
-    drawn = printed_chart(Layout("scenario", "condition"), advantage=[group])
-    show.chart(drawn, "printed")
-
-
-def _notions() -> None:
-    question = playground.edited() or EXAMPLES["singled-out"]
-    left, right = st.columns([11, 9], gap="large")
-    with left:
-        people(question, STORIES["crime"], "labels", on_edit=playground.store)
-        st.markdown("A 2019 study asked people this. Click any Yes or No to flip it.")
-    with right:
-        table = side_by_side(question)
-        show.chart(inequality_bars(table[table["notion"].isin(NOTIONS)]), "inequality")
-
-
-def _summary() -> None:
-    told = (sections.built(key)[0] for key in STORY)
-    show.sentences(f"{finding.answer} ({finding.strength.lower()} evidence)." for finding in told)
-    st.markdown("A formula can be satisfied while the people it affects are not. Ask them too.")
-    frame.link("Findings", "Leave the presentation")
+    st.markdown(closing)
+    menu.link("Findings", "Leave the presentation")

@@ -13,7 +13,7 @@ from fairdash.studies.charts.beliefs import belief_path
 from fairdash.studies.charts.notions import published_matches
 from fairdash.studies.wording import notions as words
 from fairdash.ui.quiz.asking import undo
-from fairdash.ui.shell import address, frame, show
+from fairdash.ui.shell import address, menu, show
 from fairdash.ui.shell.components.people import people
 from fairdash.wording.numbers import counted, percent
 
@@ -53,7 +53,7 @@ def result(quiz: Elicitation, scenario: str, explanations: Sequence[str]) -> Non
         )
         st.button("Undo the last answer", on_click=undo)
         st.button("Start again", on_click=address.clear)
-        frame.link("Notions", "What the study found")
+        menu.link("Notions", "What the study found")
 
     st.header("The answers that mattered most", anchor=False)
     best = max(quiz.posterior, key=quiz.posterior.__getitem__)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from typing import Any
 
 import streamlit as st
 
@@ -18,6 +19,7 @@ class Address:
     from_link: bool = False
     ignored: list[str] = field(default_factory=list)
     notices: list[str] = field(default_factory=list)
+    for_this_run: dict[str, Any] = field(default_factory=dict)  # what was looked up, by its key
 
 
 def current() -> Address:
@@ -35,6 +37,7 @@ def begin(page: str) -> None:
     else:
         address.from_link = False
     address.page, address.touched, address.ignored, address.notices = page, False, [], []
+    address.for_this_run = {}
     for key in [key for key in address.settings if not is_known(page, key)]:
         discard(key)
 

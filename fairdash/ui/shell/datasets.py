@@ -1,152 +1,223 @@
-"""The ratings that this reader is looking at. Uploads stay in the reader's own browser session."""
+"""Which study is open in this tab, and how an address names it."""
 
-import json
 import os
-from collections.abc import Callable, Hashable, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
-from typing import TypeVar
+from typing import Any
 
 import streamlit as st
 
-from fairdash import hosting
 from fairdash.errors import InputError
-from fairdash.launcher import FILE_VARIABLE, OPTIONS_VARIABLE
-from fairdash.origin import Origin
-from fairdash.ratings.reading import read_ratings
+from fairdash.launcher import FILE_VARIABLE
+from fairdash.papers import papers
+from fairdash.ratings.anonymity import guarded
 from fairdash.ratings.table import Ratings
-from fairdash.studies.sample import SAMPLE_ORIGIN, ranking_sample
-from fairdash.ui.shell import address, recovery
+from fairdash.storage.studies import Gone, id_of
+from fairdash.study.reading import unpacked
+from fairdash.study.study import Study
+from fairdash.ui.shell import address, recovery, shelf, sources
+from fairdash.ui.shell.components import keyring
+from fairdash.ui.shell.shelf import Held
+from fairdash.ui.shell.sources import Opened
 
-T = TypeVar("T")
-SAMPLE, FILE, UPLOAD, ROOM = "sample", "file", "upload", "room"
-_RESULTS_KEPT = 40
+SAMPLE, EXAMPLE, FILE, UPLOAD, ROOM, NOTES = "sample", "example", "file", "upload", "room", "notes"
+KEPT, SHARED = "kept-", "shared-"  # then the study's id, or its link's secret
+_NOT_HERE = (
+    "This view is of someone's own data, which is not here. It does not travel with a link unless "
+    f"it is shared, and is forgotten on a restart or after {recovery.HOURS_HELD} hours unused."
+)
 
 
 class Absent(InputError):
-    """The address names someone's own ratings, and this session does not have them."""
+    """The address names a study that this session cannot open."""
+
+
+class NoRatings(InputError):
+    pass
 
 
 @dataclass(frozen=True)
-class _Shelf:
+class _Choice:
     active: str
-    own: Mapping[str, Ratings] = field(default_factory=dict)
-    version: int = 0
-    measure: str = ""  # of the active ratings, where they have several
-
-
-def available() -> list[str]:
-    return [SAMPLE, *([FILE] if FILE_VARIABLE in os.environ else []), *_shelf().own]
+    measure: str = ""  # of its ratings, where they have several
+    seen: Mapping[str, str] = field(default_factory=dict)  # shared studies' titles, by key
+    moved: Mapping[str, str] = field(default_factory=dict)  # keys that became others when kept
 
 
 def active_key() -> str:
-    return _shelf().active
+    key = _choice().active
+    is_there = key in shelf.own() or key in _for_everybody() or key.startswith(SHARED)
+    return key if is_there else _first()
+
+
+def opened() -> Opened:
+    if (key := active_key()) in shelf.own():
+        return Opened(shelf.own()[key].study, shelf.own()[key].stamp)
+    if not key.startswith(SHARED):
+        return _for_everybody()[key]()
+    found: dict[str, Opened] = address.current().for_this_run
+    if key not in found:
+        found[key] = _shared(key)
+    return found[key]
 
 
 def active() -> Ratings:
-    ratings = load(active_key())
-    return ratings.measuring(_shelf().measure) if _shelf().measure in ratings.measures else ratings
+    """The open study's ratings, as this visitor may have them."""
+    found = opened()
+    if not (ratings := found.study.ratings):
+        raise NoRatings("This study has no ratings yet.")
+    ratings = guarded(ratings) if found.is_reader else ratings
+    is_other = _choice().measure in ratings.measures and _choice().measure != ratings.measure
+    return ratings.measuring(_choice().measure) if is_other else ratings
 
 
-def choose_measure(measure: str) -> None:
-    _store(replace(_shelf(), measure=measure))
-
-
-def load(key: str) -> Ratings:
-    if key in _shelf().own:
-        return _shelf().own[key]
-    if key == FILE:
-        saved = json.dumps({"settings": hosting.setting("FILE_SETTINGS")})
-        return _started_with(os.environ[FILE_VARIABLE], os.environ.get(OPTIONS_VARIABLE, saved))
-    return _sample()
-
-
-def origin() -> Origin:
-    return SAMPLE_ORIGIN if active_key() == SAMPLE else active().origin
+def can_edit() -> bool:
+    key = active_key()
+    return key in shelf.own() or (not key.startswith(SHARED) and opened().can_edit)
 
 
 def identity() -> str:
-    """Differs whenever the active ratings do."""
-    shelf = _shelf()
-    return f"{shelf.active} {shelf.version if shelf.active in shelf.own else ''} {shelf.measure}"
+    return opened().identity
+
+
+def choose_measure(measure: str) -> None:
+    _choose(measure=measure)
+
+
+def titles() -> dict[str, str]:
+    """Every study that this tab can switch to, by key."""
+    found = {SAMPLE: "The two published papers", EXAMPLE: "An example study (simulated)"}
+    found |= {FILE: "This site's study"} if FILE in _for_everybody() else {}
+    found |= {KEPT + id_of(key): title for key, title in keyring.known().items()}
+    return found | {**_choice().seen} | {key: held.study.title for key, held in shelf.own().items()}
 
 
 def activate(key: str) -> None:
-    if key != active_key():
-        _store(replace(_shelf(), active=key, measure=""))
+    if key != _choice().active:
+        _choose(active=key, measure="")
 
 
-def use(key: str, ratings: Ratings) -> None:
-    """Make the reader's own ratings, UPLOAD or ROOM, the active ones."""
-    _store(_Shelf(key, {**_shelf().own, key: ratings}, _shelf().version + 1, ratings.measure))
-    st.session_state["results"] = {}
+def use(key: str, held: Held) -> None:
+    """Open a study of the reader's own."""
+    shelf.make_room(key)
+    shelf.put(key, held)
+    _choose(active=key, measure=held.study.ratings.measure if held.study.ratings else "")
 
 
-def forget(key: str) -> None:
-    own = {other: ratings for other, ratings in _shelf().own.items() if other != key}
-    _store(_Shelf(_first() if active_key() == key else active_key(), own, _shelf().version + 1))
-    st.session_state["results"] = {}
+def close(key: str) -> None:
+    shelf.put(key, None)
+    activate(active_key())
+
+
+def held() -> Held:
+    """The open study as the tab's own. The example and the command's file are copied on demand."""
+    found = opened()
+    if not found.can_edit:
+        raise InputError("This study can be read, but not changed.")
+    return shelf.own().get(active_key()) or Held(found.study, found.identity)
+
+
+def edit(study: Study) -> None:
+    shelf.put(active_key(), shelf.changed(held(), study))
+
+
+def rename(key: str, new: str) -> None:
+    """Addresses with the old key follow."""
+    if key != new:
+        shelf.put(new, shelf.own()[key])
+        shelf.put(key, None)
+        _choose(active=new, moved={**_choice().moved, key: new})
+        address.change("data", [new])
+
+
+def kept_key(secret: str) -> str:
+    """A copy that this tab already has may hold unsaved work, so it is not read again."""
+    return key if (key := KEPT + id_of(secret)) in shelf.own() else open_kept(secret)
+
+
+def open_kept(secret: str) -> str:
+    """Reads it from the database, in place of any copy in this tab. Returns its key."""
+    version, content = sources.store().content(kept := sources.store().with_key(secret))
+    key, study = KEPT + id_of(secret), sources.as_allowed(unpacked(content), kept)
+    shelf.put(key, Held(study, has_work=True, secret=secret, version=version, is_saved=True))
+    keyring.remember(secret, study.title)
+    return key
 
 
 def link() -> dict[str, str]:
     """What names the active ratings in an address."""
-    return {"data": active_key()} | ({"rated": _shelf().measure} if _shelf().measure else {})
+    return {"data": active_key()} | ({"rated": _choice().measure} if _choice().measure else {})
 
 
 def follow_link() -> None:
-    """Switch to the data that the address names, and name the active data in the address."""
+    """Switch to the study that the address names, and name the open study in the address."""
     asked = "".join(address.get("data")[-1:])
-    if asked in available():
-        if asked == SAMPLE != active_key():
-            address.current().notices.append(
-                "This link switched to the simulated sample. Switch back on the Data page."
-            )
-        activate(asked)
-    elif asked in (FILE, UPLOAD, ROOM):
-        # Other ratings in their place could be taken for them.
-        raise Absent(
-            "This view is of someone's own data, which is not here. It does not travel with a "
-            f"link, and is forgotten on a restart or after {recovery.HOURS_HELD} hours unused."
-        )
-    else:
+    if asked not in shelf.own() and asked not in _for_everybody():
+        asked = _fetched(_choice().moved.get(asked, asked))
+    if not asked:
         address.discard("data")
+    elif asked == SAMPLE != active_key():
+        address.current().notices.append(
+            "This link switched to the two papers and their simulated sample. Switch back at the "
+            "top of the menu."
+        )
+    activate(asked or active_key())
     address.put("data", [active_key()])
 
 
-def remembered(key: Hashable, compute: Callable[[], T], most: int = _RESULTS_KEPT) -> T:
-    """A result for the active ratings, worked out once. The oldest are forgotten."""
-    results, slot = st.session_state.setdefault("results", {}), (identity(), key)
-    if slot not in results:
-        with st.spinner("Working it out…"):
-            results[slot] = compute()
-    result: T = results.pop(slot)
-    results[slot] = result
-    while len(results) > min(most, _RESULTS_KEPT):
-        del results[next(iter(results))]
-    return result
+def _fetched(key: str) -> str:
+    """ "" if it is no study's key. Another study in place of an absent one could pass for it."""
+    if key in shelf.own():
+        return key
+    if key.startswith(SHARED):
+        found = address.current().for_this_run[key] = _shared(key)
+        _choose(seen={**_choice().seen, key: found.study.title})
+        return key
+    if key.startswith(KEPT):
+        secret = next((one for one in keyring.known() if KEPT + id_of(one) == key), None)
+        if not secret:
+            raise Absent(
+                "This is the author's own address for a study, and this browser does not have its "
+                "key. Readers need the link from Share."
+            )
+        try:
+            return open_kept(secret)
+        except Gone as error:
+            keyring.forget(secret)
+            raise Absent(str(error)) from error
+    if key in (FILE, UPLOAD, ROOM, NOTES) or key.startswith("own-"):
+        raise Absent(_NOT_HERE)
+    return ""
+
+
+def _shared(key: str) -> Opened:
+    try:
+        return sources.shared(key.removeprefix(SHARED))
+    except Gone as error:
+        st.session_state.pop("evidence", None)
+        seen = {other: title for other, title in _choice().seen.items() if other != key}
+        _choose(seen=seen, active=_first() if _choice().active == key else _choice().active)
+        raise Absent(str(error)) from error
+
+
+def _for_everybody() -> dict[str, Callable[[], Opened]]:
+    found: dict[str, Callable[[], Opened]] = {
+        SAMPLE: lambda: Opened(papers(), SAMPLE),
+        EXAMPLE: sources.example,
+    }
+    return found | ({FILE: sources.hosts_file} if FILE_VARIABLE in os.environ else {})
 
 
 def _first() -> str:
     return FILE if FILE_VARIABLE in os.environ else SAMPLE
 
 
-def _shelf() -> _Shelf:
-    shelf: _Shelf = st.session_state.setdefault("datasets", _Shelf(_first()))
-    return shelf
+def _choice() -> _Choice:
+    choice: _Choice = st.session_state.setdefault("open", _Choice(_first()))
+    return choice
 
 
-def _store(shelf: _Shelf) -> None:
-    if shelf != _shelf():
-        st.session_state["datasets"] = shelf
-        every = (r for own in shelf.own.values() for r in own.siblings.values() or [own])
-        size = sum(int(ratings.frame.memory_usage().sum()) for ratings in every)
-        recovery.hold("datasets", shelf if shelf.own else None, size)
-
-
-@st.cache_resource(max_entries=1, show_spinner=False)
-def _sample() -> Ratings:
-    return ranking_sample()
-
-
-@st.cache_resource(max_entries=1, show_spinner="Reading the file…")
-def _started_with(paths: str, options: str) -> Ratings:
-    return read_ratings(paths.split(os.pathsep), **json.loads(options))
+def _choose(**changes: Any) -> None:
+    if (choice := replace(_choice(), **changes)) != _choice():
+        st.session_state["open"] = choice
+        recovery.hold("open", None if choice == _Choice(_first()) else choice)

@@ -3,17 +3,22 @@
 from collections.abc import Callable
 from contextlib import nullcontext
 from dataclasses import replace
+from functools import partial
 
 import streamlit as st
 
 from fairdash.analyses.analysis import Analysis, Detail, OtherDesign, Picks, Result
-from fairdash.catalogue import KINDS
-from fairdash.charts.chart import Chart
+from fairdash.catalogue import KINDS, attempt
+from fairdash.charts.chart import Chart, Listing
 from fairdash.escaping import for_markdown
+from fairdash.ratings.anonymity import RULE, guarded
 from fairdash.ratings.table import Ratings
-from fairdash.report.page import results_report
-from fairdash.ui.shell import address, controls, datasets, frame, jobs, show, takeaway
+from fairdash.report.page import view_report
+from fairdash.study.finding import Finding
+from fairdash.ui.shell import adding, address, cells, controls, datasets, jobs, menu, show, takeaway
+from fairdash.ui.shell.lanes import lane_for
 from fairdash.ui.shell.page_form import PageForm
+from fairdash.ui.shell.sources import Opened
 from fairdash.wording.numbers import counted
 
 Beside = Callable[[Result], None] | None
@@ -22,28 +27,38 @@ Beside = Callable[[Result], None] | None
 def explore(page: str, intro: Callable[[], None] | None = None, about_pick: Beside = None) -> None:
     """`intro` draws above the result, and `about_pick` under the point that is chosen."""
     datasets.follow_link()
-    kinds = {kind.view: kind for kind in KINDS[page]}
+    ratings, asked = datasets.active(), address.get("view")
+    kinds = {k.view: k for k in KINDS[page] if k.view in asked or k.applies(ratings)}
     bar = st.container(horizontal=True, vertical_alignment="bottom")
     with bar:
         labels = {view: kind.label for view, kind in kinds.items()}
         kind = kinds[controls.segments("View", "view", labels, show_label=False, resets=["cell"])]
         ratings = _chosen_measure()
+    ratings = _as_asked(ratings)
     form = PageForm(ratings, bar)
     try:
         with form.filtering() if kind.takes_filters else nullcontext():
             analysis = kind.ask(form)
     except OtherDesign as error:
         st.info(for_markdown(error))
-        frame.link(page, "See it with the sample", {"data": datasets.SAMPLE, "view": kind.view})
+        menu.link(page, "See it with the sample", {"data": datasets.SAMPLE, "view": kind.view})
         return
     if intro:
         intro()
-    result = jobs.remembered(repr(analysis), lambda: analysis.run(ratings))
-    shown = {analysis.heading: result}
+    result = jobs.remembered(ratings, repr(analysis), lambda: analysis.run(ratings), kind.is_heavy)
+    opened, finding = datasets.opened(), Finding(analysis, measure=ratings.measure)
+    # Even without the column, the rows of one group would say who is in it.
+    with_ratings = opened.can_download and not (
+        opened.is_reader and analysis.picks_out_people(ratings)
+    )
+    cell = None
     if result.picks:
-        shown["The chosen cell"] = _chart_and_pick(result, result.picks, kind.view, about_pick)
+        cell = _chart_and_pick(result, result.picks, kind.view, about_pick)
     else:
         _summary(result, kind.view, kind)
+    with bar:
+        shown = {"cell": cell} if cell and address.get("cell") else {}
+        adding.add_button(replace(finding, shown=shown), "add")
     for at, (name, part) in enumerate(result.parts.items()):
         warned = f" ({counted(len(part.warnings), 'warning')})" * bool(part.warnings)
         label, key = for_markdown(f"{name}: {part.headline}{warned}"), f"{kind.view}-{at + 1}"
@@ -51,16 +66,39 @@ def explore(page: str, intro: Callable[[], None] | None = None, about_pick: Besi
         if section.open:
             with section:
                 _summary(part, key, kind)
-                takeaway.reproduction(part, key)
-    opened = _details(result, analysis)
-    if opened:
-        shown[analysis.heading] = replace(result, details={**result.details, opened[0]: opened[1]})
-    takeaway.reproduction(result, kind.view)
+                takeaway.reproduction(part, key, with_ratings)
+    detail = _details(result, analysis, finding)
+    takeaway.reproduction(result, kind.view, with_ratings)
     takeaway.report_button(
-        lambda: results_report(result.ratings, shown, opened[0] if opened else None),
+        partial(_report, opened, analysis, guarded(ratings), cell, detail),
         "A report of this view",
         result.ratings.origin.file_name(kind.view),
     )
+
+
+def _report(
+    opened: Opened,
+    analysis: Analysis,
+    ratings: Ratings,
+    cell: str | None,
+    detail: tuple[str, str] | None,
+) -> str:
+    """From guarded ratings, even for the author, as a report is passed on."""
+    slot = jobs.slot_of(opened.identity, ratings, ("report", repr(analysis)))
+    with lane_for(analysis.is_heavy, len(ratings)).turn():
+        result = jobs.kept(slot, ratings, lambda: attempt(analysis, ratings))
+        title = "" if opened.is_papers else opened.study.title
+        return view_report(analysis.heading, result, cell, detail, title)
+
+
+def _as_asked(ratings: Ratings) -> Ratings:
+    """A finding's link shows its author what it shows its readers."""
+    if controls.setting("as", ["author", "reader"]) == "author" or ratings.guarded is not None:
+        return ratings
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.caption(f"This is as readers see it. {RULE}", width="content")
+        st.button("Show every group", type="tertiary", on_click=address.change, args=["as"])
+    return guarded(ratings)
 
 
 def _chosen_measure() -> Ratings:
@@ -100,7 +138,7 @@ def _summary(result: Result, key: str, kind: type[Analysis]) -> None:
             st.caption(for_markdown(result.small_print))
 
 
-def _chart_and_pick(result: Result, picks: Picks, key: str, about_pick: Beside) -> Result:
+def _chart_and_pick(result: Result, picks: Picks, key: str, about_pick: Beside) -> str:
     show.warnings(result.warnings)
     at = picks.keys.index(controls.setting("cell", picks.keys, picks.keys[picks.first]))
     picked = picks.result(at)
@@ -111,18 +149,14 @@ def _chart_and_pick(result: Result, picks: Picks, key: str, about_pick: Beside) 
                 result.chart, key, lambda point: address.change("cell", [picks.keys[point]]), at
             )
     with right, st.container(border=True, key="chosen"):
-        lines = [f"**{for_markdown(picked.headline)}**", *map(show.prose, picked.sentences)]
-        st.markdown("  \n".join([":small[The chosen cell]", *lines]))
-        for number, part in enumerate(picked.parts.values(), 1):
-            if part.chart:
-                show.chart(part.chart, f"cell-{number}")
+        cells.chosen(picked, datasets.opened().study.scenarios, "cell")
         if about_pick:
             about_pick(picked)
-    return picked
+    return picks.keys[at]
 
 
-def _details(result: Result, analysis: Analysis) -> tuple[str, Detail] | None:
-    """The one that is on show, with its key."""
+def _details(result: Result, analysis: Analysis, finding: Finding) -> tuple[str, str] | None:
+    """The key of the one that is on show, and which of its choices."""
     if not result.details:
         return None
     label, link_key = ("All together", "tables") if result.parts else ("In detail", "detail")
@@ -140,17 +174,24 @@ def _details(result: Result, analysis: Analysis) -> tuple[str, Detail] | None:
             which = controls.select("For", "which", list(detail.choices), width=420)
             detail = detail.choices[which]
         try:
-            if not detail.is_made:
-                with st.spinner("Working it out…"):
-                    jobs.finished((repr(analysis), key, which), lambda: detail.content)
+            content = (
+                detail.content if detail.is_made else _made(detail, analysis, result, key, which)
+            )
         except jobs.Pending:
             jobs.show()
             return None
-        if isinstance(content := detail.content, Chart):
+        if isinstance(content, Chart):
             show.chart(content, f"{analysis.view}-{key}")
         else:
-            if content.verdict:
-                st.markdown(f"**{show.prose(content.verdict)}**")
-            st.caption(for_markdown(content.note))
-            show.table(content.table, content.origin, f"{analysis.view}-{key}")
-    return key, detail
+            show.listing(content, f"{analysis.view}-{key}")
+        shown = {link_key: key} | ({"which": which} if which else {})
+        adding.add_button(replace(finding, shown=shown), "add-detail", "Add this to findings")
+    return key, which
+
+
+def _made(
+    detail: Detail, analysis: Analysis, result: Result, key: str, which: str
+) -> Chart | Listing:
+    slot = jobs.slot_of(datasets.identity(), result.ratings, (repr(analysis), key, which))
+    with st.spinner("Working it out…"):
+        return jobs.finished(slot, lambda: detail.content, lane_for(True, len(result.ratings)))

@@ -1,8 +1,7 @@
 """What every page has: the menu, the title, and errors that read as sentences."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 from typing import Literal
@@ -11,42 +10,20 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from fairdash import hosting
-from fairdash.catalogue import KINDS
 from fairdash.errors import InputError, quoted
 from fairdash.escaping import for_markdown
-from fairdash.ui.shell import address, datasets, jobs, recovery, show, uploads
+from fairdash.ui.shell import address, datasets, host_settings, jobs, menu, recovery, show, uploads
+from fairdash.ui.shell.components import keyring
 from fairdash.ui.shell.components.chart import plotly_address
 from fairdash.ui.shell.link_keys import LINK_KEYS
 
-Given = Mapping[str, str | Sequence[str]]
-
-
-@dataclass(frozen=True)
-class Page:
-    script: str
-    icon: str
-
-
-# Streamlit's own menu cannot be used: see "Pages" in docs/architecture.md.
-PAGES = {
-    "Findings": Page("app.py", "lightbulb"),
-    "Preferences": Page("pages/Preferences.py", "grid_on"),
-    "Comparisons": Page("pages/Comparisons.py", "compare_arrows"),
-    "Playground": Page("pages/Playground.py", "swap_vert"),
-    "Notions": Page("pages/Notions.py", "balance"),
-    "Quiz": Page("pages/Quiz.py", "quiz"),
-    "Present": Page("pages/Present.py", "slideshow"),
-    "Workshop": Page("pages/Workshop.py", "groups"),
-    "Data": Page("pages/Data.py", "upload_file"),
-    "Plan": Page("pages/Plan.py", "calculate"),
-}
-
 
 @contextmanager
-def page(name: str, title: str) -> Iterator[None]:
-    with _begin(name, "wide"), _titled(name, title):
-        yield
-    _menu(name)
+def page(name: str, title: str) -> Iterator[DeltaGenerator]:
+    """Gives the heading, for a page that has no title until it knows its study."""
+    with _begin(name, "wide"), _titled(name, title) as heading:
+        yield heading
+    menu.draw(name)
 
 
 def quick_page(name: str, title: str, body: Callable[[], None]) -> None:
@@ -63,7 +40,7 @@ def quick_page(name: str, title: str, body: Callable[[], None]) -> None:
 
     with _begin(name, "wide"):
         draw()
-    _menu(name)
+    menu.draw(name)
 
 
 @contextmanager
@@ -73,20 +50,22 @@ def bare_page(name: str, style: Literal["phone", "stage"]) -> Iterator[None]:
         address.begin(name)
         with _finishing(st.container()):
             yield
+    if name in menu.PAGES and "data" in LINK_KEYS[name]:
+        keyring.exchange()
 
 
 @contextmanager
-def _titled(name: str, title: str) -> Iterator[None]:
+def _titled(name: str, title: str) -> Iterator[DeltaGenerator]:
     address.begin(name)
     heading = st.container(horizontal=True, vertical_alignment="center")
-    heading.title(title, anchor=False, width="content")
+    if title:
+        heading.title(title, anchor=False, width="content")
     with _finishing(st.container()):
-        yield
-    if address.get("data") == [datasets.active_key()]:
+        yield heading
+    if title and address.get("data") == [datasets.active_key()]:
         with heading, suppress(InputError):  # the page itself has said what is wrong
-            show.origin_badge(datasets.origin())
-    if address.get("data") in ([], [datasets.active_key()]):
-        _pages_left()[_slot(name)] = dict(address.current().settings)
+            show.origin_badge(datasets.active().origin)
+    menu.note_left(name)
 
 
 @contextmanager
@@ -95,8 +74,13 @@ def _finishing(notices: DeltaGenerator) -> Iterator[None]:
         yield
     except datasets.Absent as error:
         st.info(for_markdown(error))
-        link("Data", "Load the file")
-        link(address.current().page, "See the sample instead", {"data": datasets.SAMPLE})
+        menu.link_to_kept_studies()
+        menu.link("Data", "Load a file")
+        menu.link(address.current().page, "See the sample instead", {"data": datasets.SAMPLE})
+    except datasets.NoRatings as error:
+        st.info(for_markdown(error))
+        if datasets.opened().can_edit:
+            menu.link("Data", "Add your survey's export")
     except jobs.Pending:
         jobs.show()
     except InputError as error:
@@ -115,7 +99,7 @@ def _finishing(notices: DeltaGenerator) -> Iterator[None]:
 
 def _begin(name: str, layout: Literal["wide", "centered"], *styles: str) -> DeltaGenerator:
     st.set_page_config(
-        page_title=f"{name} · {hosting.setting('TITLE', 'fairdash')}",
+        page_title=f"{name} · {hosting.title()}",
         page_icon=_asset("icon.svg"),
         layout=layout,
         initial_sidebar_state=210,
@@ -124,54 +108,12 @@ def _begin(name: str, layout: Literal["wide", "centered"], *styles: str) -> Delt
     st.html(f"<style>{sheets}</style>")
     uploads.keep_off_the_disk()
     recovery.watch(None if "phone" in styles else plotly_address())  # the audience has no chart
-    return st.container(key="page")
+    body = st.container(key="page")
+    with body:
+        host_settings.warn_if_unreadable()
+    return body
 
 
 @cache
 def _asset(name: str) -> str:
     return (Path(__file__).parent / name).read_text(encoding="utf-8")
-
-
-def link(name: str, label: str, settings: Given | None = None) -> None:
-    st.page_link(
-        PAGES[name].script,
-        label=label,
-        icon=":material/arrow_forward:",
-        query_params=_whole(name, settings),
-    )
-
-
-def _whole(name: str, settings: Given | None) -> Given:
-    """A page that had to add its data to the address would take two presses of Back to leave."""
-    return {
-        **(datasets.link() if name in KINDS and "data" not in (settings or {}) else {}),
-        **(settings or {}),
-    }
-
-
-def go_to(name: str) -> None:
-    st.switch_page(PAGES[name].script, query_params=dict(_whole(name, None)))
-
-
-def _pages_left() -> dict[tuple[str, str], address.Settings]:
-    """Coming back to a page finds it as it was left, as long as its data is the same."""
-    left: dict[tuple[str, str], address.Settings] = st.session_state.setdefault("pages_left", {})
-    return left
-
-
-def _slot(name: str) -> tuple[str, str]:
-    return name, datasets.identity() if "data" in LINK_KEYS[name] else ""
-
-
-def _menu(name: str) -> None:
-    with st.sidebar:
-        st.header(for_markdown(hosting.setting("TITLE", "fairdash")), anchor=False)
-        for other, entry in PAGES.items():
-            icon = f":material/{entry.icon}:"
-            settings = _whole(other, _pages_left().get(_slot(other)))
-            place = st.container(key="this-page") if other == name else st.sidebar  # see shell.js
-            place.page_link(entry.script, label=other, icon=icon, query_params=settings)
-        try:
-            st.caption(f"**Ratings to explore**  \n{for_markdown(datasets.origin())}")
-        except InputError as error:  # the host's own file cannot be read
-            show.problem(error)

@@ -1,21 +1,26 @@
-"""Work that may take long. It runs beside the page, which shows its progress and can stop it."""
+"""Work that may take long. It runs beside the page, which shows its progress and can stop it.
+
+Readers who ask for the same thing wait for one job, which ends early only if they all leave.
+"""
 
 import time
 from collections.abc import Callable, Hashable
 from concurrent.futures import Future, wait
 from dataclasses import dataclass, field
-from threading import Thread
+from threading import Lock, Thread
 from typing import Any, TypeVar
 
 import streamlit as st
 
 from fairdash.escaping import for_markdown
+from fairdash.ratings.table import Ratings
 from fairdash.stats import progress
 from fairdash.ui.shell import datasets
+from fairdash.ui.shell.lanes import Lane, lane_for
+from fairdash.ui.shell.memo import RESULTS, Slot
 
 T = TypeVar("T")
 PATIENCE = 1.5  # seconds, after which the page is drawn without the result
-_RATINGS_KEPT = 500_000  # over all results, as a fit holds about 200 bytes for each
 _ABANDONED_AFTER = 150  # seconds unwatched; a tab in the background asks once a minute
 
 
@@ -27,65 +32,124 @@ class _Ended(Exception):
     pass
 
 
-@dataclass
+@dataclass(eq=False)
 class _Job:
-    about: Hashable
+    slot: Slot
     result: Future[Any] = field(default_factory=Future)
     stage: str = "Working it out"
-    started: float = field(default_factory=time.monotonic)
-    watched: float = field(default_factory=time.monotonic)
-    stopped: bool = False
-    wanted: bool = True  # by the run in hand
+    watchers: dict[object, float] = field(default_factory=dict)  # with when each last looked
 
-    def run(self, compute: Callable[[], object]) -> None:
+    def run(self, compute: Callable[[], object], lane: Lane) -> None:
         try:
-            with progress.watched(self._note):
+            with lane.turn(self._note), progress.watched(self._note):
+                self._note("Working it out")
                 self.result.set_result(compute())
-        except _Ended:
-            self.result.cancel()
         except Exception as error:  # raised again on the page
             self.result.set_exception(error)
+        finally:
+            with _lock:
+                if _running.get(self.slot) is self:
+                    del _running[self.slot]
 
     def _note(self, stage: str) -> None:
-        if self.stopped or time.monotonic() - self.watched > _ABANDONED_AFTER:
-            raise _Ended
+        with _lock:
+            if time.monotonic() - max(self.watchers.values(), default=-1e9) > _ABANDONED_AFTER:
+                del _running[self.slot]
+                raise _Ended
         self.stage = stage
 
 
-def remembered(key: Hashable, compute: Callable[[], T]) -> T:
-    """As `datasets.remembered`, for work that calls nothing of Streamlit's."""
-    most = max(_RATINGS_KEPT // len(datasets.active()), 3)
-    return datasets.remembered(key, lambda: finished(key, compute), most)
+_running: dict[Slot, _Job] = {}
+_lock = Lock()
 
 
-def finished(key: Hashable, compute: Callable[[], T]) -> T:
-    """A reader has one job at a time: another takes the place of the one before."""
-    about, job = (datasets.identity(), key), _current()
-    if not job or job.about != about or (job.result.cancelled() and not job.stopped):
-        if job:
-            job.stopped = True
-        job = st.session_state["job"] = _Job(about)
-        Thread(target=job.run, args=[compute], daemon=True).start()
+@dataclass(eq=False)
+class _Wait:
+    """One reader's interest in a job."""
+
+    slot: Slot
+    job: _Job | None  # None once they have stopped
+    started: float = field(default_factory=time.monotonic)
+    wanted: bool = True  # by the run in hand
+    name: object = field(default_factory=object)
+
+    def look(self) -> None:
+        if self.job:
+            self.job.watchers[self.name] = time.monotonic()
+
+    def stop(self) -> None:
+        with _lock:
+            if self.job:
+                self.job.watchers.pop(self.name, None)
+        self.job = None
+
+    @property
+    def was_abandoned(self) -> bool:
+        result = self.job.result if self.job else None
+        return bool(result and result.done() and isinstance(result.exception(), _Ended))
+
+
+def slot_of(owner: str, ratings: Ratings, key: Hashable) -> Slot:
+    return owner, (ratings.measure, ratings.guarded is None, key)
+
+
+def kept(slot: Slot, ratings: Ratings, compute: Callable[[], T]) -> T:
+    """From memory if it is there, or else worked out in this thread."""
+    result: T | None = RESULTS.get(slot)
+    if result is None:
+        result = compute()
+        RESULTS.put(slot, result, 2**20 + 300 * len(ratings))  # about what a fit holds
+    return result
+
+
+def remembered(ratings: Ratings, key: Hashable, compute: Callable[[], T], is_heavy: bool) -> T:
+    """A result of the open study's ratings, worked out once for all who may see them."""
+    slot = slot_of(datasets.identity(), ratings, key)
+    in_hand: dict[Slot, T] = st.session_state.get("in hand", {})
+    result: T | None = in_hand.get(slot) or RESULTS.get(slot)
+    if result is None:
+        lane = lane_for(is_heavy, len(ratings))
+        result = finished(slot, lambda: kept(slot, ratings, compute), lane)
+    # Others could push it out of memory while the reader waits for one of its details.
+    st.session_state["in hand"] = {slot: result}
+    return result
+
+
+def finished(slot: Slot, compute: Callable[[], T], lane: Lane) -> T:
+    """`compute` calls nothing of Streamlit's. A reader's job takes the place of their last."""
+    own = _current()
+    if not own or own.slot != slot or own.was_abandoned:
+        if own:
+            own.stop()
+        with _lock:
+            is_new = slot not in _running
+            job = _running.setdefault(slot, _Job(slot))
+            own = st.session_state["job"] = _Wait(slot, job)
+            own.look()
+        if is_new:
+            Thread(target=job.run, args=[compute, lane], daemon=True).start()
         wait([job.result], PATIENCE)
-    if job.stopped or not job.result.done() or job.result.cancelled():
-        job.wanted = True
+    if not own.job or not own.job.result.done() or own.was_abandoned:
+        own.wanted = True
         raise Pending
     del st.session_state["job"]
-    result: T = job.result.result()
+    result: T = own.job.result.result()
     return result
 
 
 def end_run() -> None:
     """A job that this run did not wait for is of a view that the reader has left."""
-    if job := _current():
-        if not job.wanted:
-            job.stopped = True
-            del st.session_state["job"]
-        job.wanted = False
+    if (own := _current()) and own.wanted:
+        own.wanted = False
+        return
+    if own:
+        own.stop()
+    for name in ("job", "in hand"):
+        st.session_state.pop(name, None)
 
 
 def show() -> None:
-    if (job := _current()) and job.stopped:
+    if (own := _current()) and not own.job:
         st.info("Stopped. A simpler model, fewer factors or a filter would be quicker.")
         st.button("Start again", on_click=st.session_state.pop, args=["job", None])
     else:
@@ -94,16 +158,16 @@ def show() -> None:
 
 @st.fragment(run_every=0.5)
 def _follow() -> None:
-    job = _current()
-    if not job or job.stopped or job.result.done():
+    own = _current()
+    if not own or not own.job or own.job.result.done():
         st.rerun()
-    job.watched = time.monotonic()
+    own.look()
     with st.container(key="job", horizontal=True, vertical_alignment="center", border=True):
-        seconds = f"{job.watched - job.started:.0f} s so far"
-        st.markdown(f":material/hourglass_top: {for_markdown(job.stage)} ({seconds})")
-        st.button("Stop", on_click=setattr, args=[job, "stopped", True])
+        seconds = f"{time.monotonic() - own.started:.0f} s so far"
+        st.markdown(f":material/hourglass_top: {for_markdown(own.job.stage)} ({seconds})")
+        st.button("Stop", on_click=own.stop)
 
 
-def _current() -> _Job | None:
-    job: _Job | None = st.session_state.get("job")
-    return job
+def _current() -> _Wait | None:
+    own: _Wait | None = st.session_state.get("job")
+    return own

@@ -18,17 +18,18 @@ def _fields(page: str) -> str:
 LINK_KEYS = {
     page: keys.split()
     for page, keys in {
-        "Findings": "",
-        "Preferences": f"{_RATINGS} rated view cell {_fields('Preferences')}",
-        "Comparisons": f"{_RATINGS} rated view detail tables which {_fields('Comparisons')}",
+        "Findings": "data",
+        "Preferences": f"{_RATINGS} rated as view cell {_fields('Preferences')}",
+        "Comparisons": f"{_RATINGS} rated as view detail tables which {_fields('Comparisons')}",
         "Playground": f"source scenario split grades advantage awards {_BOARD} tab metric bound "
         "sort",
         "Notions": f"view example {_LABELS} error_rate {_STAKES} runs run notion set threshold",
         "Quiz": "scenario explain seed answers done whyN attribute metric",
-        "Present": f"stop advantage {_BOARD} {_LABELS} {_STAKES}",
+        "Present": f"data stop advantage {_BOARD} {_LABELS} {_STAKES}",
         "Workshop": "screen rehearsal activity",
         "Join": "room pass me",
         "Data": "",
+        "Study": "data view",
         "Plan": (
             f"{_RATINGS} view alpha power f2 predictors {_MODEL} target a b planned size odds "
             "design answers points sd response_sd item_sd vary items most runs"

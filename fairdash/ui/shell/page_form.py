@@ -8,6 +8,7 @@ from streamlit.delta_generator import DeltaGenerator
 
 from fairdash.analyses.form import Form, Options
 from fairdash.escaping import for_markdown
+from fairdash.ratings.anonymity import RULE, shown_levels
 from fairdash.ratings.design import too_many_levels, usable_factors
 from fairdash.ratings.table import Ratings
 from fairdash.ui.shell import address, controls
@@ -91,7 +92,13 @@ class PageForm(Form):
         for key in [key for key in address.current().settings if key.startswith("only.")]:
             if key.removeprefix("only.") not in factors:
                 address.discard(key)
-        chosen = {f: controls.settings(f"only.{f}", self.ratings.levels(f)) for f in factors}
+        offered = {f: levels for f in factors if (levels := shown_levels(self.ratings, f))}
+        for factor in filter(self.ratings.hides, factors):
+            if set(address.get(f"only.{factor}")) - set(offered.get(factor, ())):
+                address.put(f"only.{factor}")
+                notice = f"This link's filter on “{factor}” was removed. {RULE}"
+                address.current().notices.append(for_markdown(notice))
+        chosen = {f: controls.settings(f"only.{f}", levels) for f, levels in offered.items()}
         self.filters = {factor: levels for factor, levels in chosen.items() if levels}
         try:
             yield
@@ -100,8 +107,8 @@ class PageForm(Form):
             menu = self._bar.popover("Filter", key="filter-menu", on_change="rerun")
             # A closed menu's controls are left undrawn, as every element slows every click.
             with menu:
-                for factor in factors if menu.open else []:
-                    controls.select_many(factor, f"only.{factor}", self.ratings.levels(factor))
+                for factor, levels in offered.items() if menu.open else []:
+                    controls.select_many(factor, f"only.{factor}", levels)
             kept = "; ".join(
                 f"{factor}: {', '.join(levels)}" for factor, levels in self.filters.items()
             )

@@ -13,6 +13,7 @@ from typing import Any
 
 import streamlit as st
 
+from fairdash.ui.shell import memo
 from fairdash.ui.shell.components import mount
 
 HOURS_HELD = 4
@@ -28,10 +29,11 @@ def watch(library: str | None) -> None:
     earlier = mount("shell", key="shell", data=data, on_back_change=lambda: None).get("back")
     with _lock:
         _prune()
-        held = {} if earlier == _token() or _own() else _shelves.pop(str(earlier), (0, {}))[1]
-    for name, (value, size) in held.items():
-        st.session_state[name] = value
-        hold(name, value, size)
+        held = {} if earlier == _token() else _shelves.pop(str(earlier), (0, {}))[1]
+    for name in held.keys() - _own().keys():
+        st.session_state[name] = held[name][0]
+        hold(name, *held[name])
+    _start_sweeping()
 
 
 def hold(name: str, value: object, size: int = 0) -> None:
@@ -40,7 +42,6 @@ def hold(name: str, value: object, size: int = 0) -> None:
     if value is None:
         del _own()[name]
     renew()
-    _start_sweeping()
 
 
 def renew() -> None:
@@ -60,6 +61,7 @@ def _start_sweeping() -> None:
             time.sleep(60)
             with _lock:
                 _prune()
+            memo.forget(unused_since=time.time() - HOURS_HELD * 3600)
 
     threading.Thread(target=sweep, daemon=True).start()
 

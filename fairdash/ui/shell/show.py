@@ -9,7 +9,7 @@ from typing import Literal
 import pandas as pd
 import streamlit as st
 
-from fairdash.charts.chart import Chart
+from fairdash.charts.chart import Chart, Listing
 from fairdash.escaping import for_markdown
 from fairdash.origin import Kind, Origin
 from fairdash.tables.export import to_csv
@@ -35,11 +35,31 @@ def badge(kind: Kind) -> str:
 
 
 def chart(
-    drawn: Chart, key: str, on_pick: Callable[[int], None] | None = None, chosen: int = 0
+    drawn: Chart,
+    key: str,
+    on_pick: Callable[[int], None] | None = None,
+    chosen: int | None = 0,
+    said: str = "",
 ) -> None:
-    """`on_pick` gets the index of the point that was clicked, or chosen by keyboard."""
-    if chart_element(drawn, key, on_pick, chosen):
+    """`on_pick` gets the index of the point that was clicked, or chosen by keyboard.
+
+    A title that was just `said` above the chart is not said again.
+    """
+    if chart_element(drawn, key, on_pick, chosen, drawn.title != said):
         table(drawn.table, drawn.origin, key)
+
+
+def listing(content: Listing, key: str) -> None:
+    if content.verdict:
+        st.markdown(f"**{prose(content.verdict)}**")
+    st.caption(for_markdown(content.note))
+    table(content.table, content.origin, key)
+
+
+def paragraphs(*html: str) -> None:
+    """From `wording.prose`, which escapes."""
+    if any(html):
+        st.html(f'<div class="prose">{"".join(html)}</div>')
 
 
 def table(frame: pd.DataFrame, origin: Origin, key: str) -> None:

@@ -5,6 +5,7 @@ from collections.abc import Callable
 import streamlit as st
 
 from fairdash.analyses.analysis import Result
+from fairdash.ratings.anonymity import without_person_columns
 from fairdash.ratings.table import Ratings
 from fairdash.report.bundle import data_bundle
 from fairdash.ui.shell import show
@@ -19,12 +20,11 @@ def report_button(
 
 def data_button(ratings: Ratings, result: Result | None = None, key: str = "ratings") -> None:
     label = "These ratings and both scripts" if result else "The table with a README"
-    show.file_button(
-        label, lambda: data_bundle(ratings, result), f"{ratings.origin.file_name(key)}.zip"
-    )
+    name = f"{ratings.origin.file_name(key)}.zip"
+    show.file_button(label, lambda: data_bundle(without_person_columns(ratings), result), name)
 
 
-def reproduction(result: Result, key: str) -> None:
+def reproduction(result: Result, key: str, with_ratings: bool) -> None:
     if not result.methods:
         return
     label = "A methods paragraph" + ", and Python and R code" * bool(result.scripts)
@@ -33,6 +33,7 @@ def reproduction(result: Result, key: str) -> None:
         with section:
             st.code(result.methods, language=None, wrap_lines=True)
             if result.scripts:
-                data_button(result.ratings, result, key)
+                if with_ratings:
+                    data_button(result.ratings, result, key)
                 st.code(result.scripts.python, "python")
                 st.code(result.scripts.r, "r", height=400)

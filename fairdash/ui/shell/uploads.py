@@ -6,6 +6,7 @@ from streamlit.runtime.scriptrunner import get_script_run_ctx
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from fairdash import hosting
+from fairdash.errors import InputError
 
 
 def keep_off_the_disk() -> None:
@@ -17,11 +18,13 @@ def keep_off_the_disk() -> None:
 
 
 def allowed() -> bool:
-    if hosting.is_off("UPLOADS"):
-        st.info(
-            "Uploads are switched off on this server. Run fairdash yourself to use your own files."
-        )
-    return not hosting.is_off("UPLOADS")
+    try:
+        if not hosting.is_off("UPLOADS"):
+            return True
+    except InputError:  # the top of the page says why
+        pass
+    st.info("Uploads are switched off on this server. Run fairdash yourself to use your own files.")
+    return False
 
 
 def release(file: UploadedFile) -> None:

@@ -7,16 +7,15 @@ import streamlit as st
 
 from fairdash import hosting
 from fairdash.errors import InputError
+from fairdash.storage.database import configured_url
 from fairdash.ui.shell import show
 from fairdash.workshop import guesses
-from fairdash.workshop.database import configured_url
 from fairdash.workshop.guesses import Guesses
 from fairdash.workshop.store import NotFound, Room, Store
 
 _WAIT = "Wait ten minutes."
 _BY_BROWSER = Guesses(guesses.FOR_A_BROWSER, _WAIT)
 _CODES = Guesses(guesses.CODES_FOR_AN_ADDRESS, "Scan the QR code instead, or wait ten minutes.")
-_PASSWORDS = Guesses(guesses.PASSWORDS_FOR_AN_ADDRESS, _WAIT)
 
 
 def store() -> Store:
@@ -52,14 +51,6 @@ def room_with_key(key: str) -> Room:
     except NotFound:
         _BY_BROWSER.note_wrong(_browser(), key)
         raise
-
-
-def require_password(given: str) -> None:
-    if wanted := hosting.setting("PRESENTER_PASSWORD"):
-        _PASSWORDS.require_allowed(st.context.ip_address)
-        if not secrets.compare_digest(given.encode(), wanted.encode()):
-            _PASSWORDS.note_wrong(st.context.ip_address, given)
-            raise InputError("That is not the presenters' password. Ask whoever runs this server.")
 
 
 def attempt(action: Callable[..., object], *arguments: object) -> None:

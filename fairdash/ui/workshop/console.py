@@ -6,8 +6,11 @@ import streamlit as st
 
 from fairdash.errors import InputError
 from fairdash.escaping import for_markdown
+from fairdash.study.drafting import outline
+from fairdash.study.study import Study
 from fairdash.ui.notions import loaded
-from fairdash.ui.shell import datasets, frame, show
+from fairdash.ui.shell import datasets, menu, show
+from fairdash.ui.shell.shelf import Held
 from fairdash.ui.workshop import access, projector, results
 from fairdash.ui.workshop.setup import KEY
 from fairdash.workshop.results import RoomResults
@@ -76,7 +79,7 @@ def console_view(key: str) -> None:
         with st.container(horizontal=True, vertical_alignment="center", border=True):
             st.markdown("The room, as it is now, is your active data in", width="content")
             for name in explored:
-                frame.link(name, name, {"view": "results"} if name == "Notions" else None)
+                menu.link(name, name, {"view": "results"} if name == "Notions" else None)
 
     # Folded away, in case this screen is the one being projected.
     preview = st.expander("Look at the results here", key="room-preview", on_change="rerun")
@@ -109,7 +112,7 @@ def _delete(key: str) -> None:
 def _explore(found: RoomResults) -> None:
     pages = []
     if ratings := found.ratings():
-        datasets.use(datasets.ROOM, ratings)
+        datasets.use(datasets.ROOM, Held(Study(ratings, findings=outline(ratings))))
         pages += ["Preferences", "Comparisons"]
     if notions := found.notions():
         loaded.keep([notions])

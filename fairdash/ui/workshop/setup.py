@@ -4,10 +4,10 @@ from dataclasses import replace
 
 import streamlit as st
 
-from fairdash import hosting
 from fairdash.classification.elicitation import QUESTIONS
 from fairdash.studies.published import printed_shares, ranking_table
 from fairdash.studies.wording.notions import SETTINGS, STORIES
+from fairdash.ui.shell.password import ask_for_password, require_password
 from fairdash.ui.workshop import access
 from fairdash.wording.numbers import counted
 from fairdash.workshop.programme import SHORT_QUIZ, VOTES, Programme
@@ -30,9 +30,7 @@ def setup_view() -> None:
         st.subheader("A new room", anchor=False)
         title = st.text_input("Title", "What is fair?", max_chars=MAX_TITLE)
         programme = _programme()
-        password = ""
-        if hosting.setting("PRESENTER_PASSWORD"):
-            password = st.text_input("The presenters' password", type="password")
+        password = ask_for_password()
         creating = st.button(f"Create the room, with {programme.length} questions", type="primary")
     if creating:
         access.attempt(_create, title, programme, password)
@@ -43,7 +41,7 @@ def setup_view() -> None:
 
 
 def _create(title: str, programme: Programme, password: str) -> None:
-    access.require_password(password)
+    require_password(password)
     st.session_state[KEY] = access.store().create_room(title, programme)
 
 

@@ -14,7 +14,7 @@ function createChart(root) {
   const box = add(root, "figure", "chart");
   const heading = add(box, "h3", "");
   const [title, badge] = [add(heading, "span", ""), add(heading, "span", "")];
-  const subtitle = add(box, "p", "");
+  const line = add(box, "p", ""), subtitle = add(line, "span", "");
   const frame = add(box, "div", "frame");
   const waiting = add(frame, "div", "loading", "Still loading the chart.");
   const plot = add(frame, "div", "plot");
@@ -33,6 +33,8 @@ function createChart(root) {
     [data, tell] = [newData, newTell];
     setText(title, `${data.title} `);
     setText(badge, data.kind);
+    heading.hidden = !data.titled;
+    if (badge.parentElement !== (data.titled ? heading : line)) data.titled ? heading.append(badge) : line.prepend(badge);
     badge.className = `origin ${data.kind}`;
     setText(subtitle, data.pickable ? `${data.subtitle} Click to choose one.` : data.subtitle);
     setText(source, data.label);
@@ -40,15 +42,15 @@ function createChart(root) {
     box.classList.toggle("with-table", data.table);
     frame.ariaLabel = `${data.title}. ${data.subtitle}`;
     if (!drawn) frame.style.height = `${data.height / 16}rem`;
-    picker.update(data.pickable, data.chosen);
+    picker.update(data.pickable, data.chosen ?? 0);
     schedule();
   }
 
   // What is said of the chosen point must be in view: below the chart on a phone, or else beside it.
   function pick(at) {
     tell.pick(at);
-    const panel = document.querySelector(".st-key-chosen"), row = panel?.closest(".stHorizontalBlock");
-    if (!row) return;
+    const row = box.closest(".stHorizontalBlock"), panel = row?.querySelector("[class*=st-key-chosen]");
+    if (!panel) return;
     const { top, left, height } = panel.getBoundingClientRect();
     // It sticks to the top of the screen only as far as its row reaches.
     if (left > frame.getBoundingClientRect().right) row.style.minHeight = `${height + 70 - row.getBoundingClientRect().top}px`;

@@ -20,7 +20,7 @@ def plotly_address() -> str:
 
 
 def chart_element(
-    drawn: Chart, key: str, on_pick: Callable[[int], None] | None, chosen: int
+    drawn: Chart, key: str, on_pick: Callable[[int], None] | None, chosen: int | None, titled: bool
 ) -> bool:
     """Returns whether the reader has asked for the table."""
     key = f"chart:{key}"
@@ -38,6 +38,7 @@ def chart_element(
         "height": drawn.figure["layout"]["height"],
         "pickable": on_pick is not None,
         "chosen": chosen,
+        "titled": titled,
         "label": str(drawn.origin),
         "library": plotly_address(),
         "table": wants_table,

@@ -12,7 +12,7 @@ from platformdirs import user_data_path
 
 from fairdash import hosting
 from fairdash.errors import InputError
-from fairdash.workshop.schema import REVISION
+from fairdash.storage.schema import REVISION
 
 MIGRATIONS = Path(__file__).with_name("migrations")
 _MIGRATION_LOCK = 0xFA12DA5

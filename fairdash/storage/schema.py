@@ -2,7 +2,7 @@
 
 import sqlalchemy as sa
 
-REVISION = "0001"
+REVISION = "0002"
 metadata = sa.MetaData()
 
 rooms = sa.Table(
@@ -42,4 +42,15 @@ answers = sa.Table(
     sa.ForeignKeyConstraint(
         ["room", "number"], ["people.room", "people.number"], ondelete="CASCADE"
     ),
+)
+studies = sa.Table(
+    "studies",
+    metadata,
+    sa.Column("key_hash", sa.String(64), primary_key=True),
+    sa.Column("version", sa.Integer, nullable=False),
+    sa.Column("saved", sa.Date, nullable=False),
+    sa.Column("link", sa.String(32), unique=True),  # null while it is not shared
+    sa.Column("readers_download", sa.Boolean, nullable=False),
+    sa.Column("readers_see_comments", sa.Boolean, nullable=False),
+    sa.Column("content", sa.LargeBinary, nullable=False),  # the study's own file
 )

@@ -1,0 +1,75 @@
+"""Who took part: how many people gave each answer about themselves, or were in each condition."""
+
+from typing import Self
+
+import pandas as pd
+
+from fairdash.analyses.analysis import Analysis, Result, Telling
+from fairdash.analyses.form import Form
+from fairdash.charts.basic import bars
+from fairdash.charts.chart import Chart
+from fairdash.charts.palette import BLUE
+from fairdash.ratings.anonymity import RULE
+from fairdash.ratings.design import determines, varies, varying_factors
+from fairdash.ratings.table import Ratings
+from fairdash.ratings.who import who_took_part
+from fairdash.wording.labels import brief
+from fairdash.wording.numbers import counted, percent, spanning
+
+_MOST_ROWS = 24  # in the chart; its table has them all
+
+
+class Participants(Analysis):
+    view, label = "participants", "Who took part"
+
+    @classmethod
+    def ask(cls, form: Form) -> Self:
+        return cls(where=form.filters)
+
+    def answer(self, ratings: Ratings) -> Result:
+        table = who_took_part(ratings)
+        has_traits = not table.empty
+        if not has_traits and (conditions := _conditions(ratings)):
+            table = who_took_part(ratings, conditions)
+        each = ratings.frame.groupby("participant").size()
+        who = "simulated participant" if ratings.origin.kind == "Simulated" else "participant"
+        title = f"{counted(ratings.participants, who)} gave {counted(len(ratings), 'rating')}"
+        how_sure = (
+            f"These are counts, not estimates. Each participant gave {spanning(each.tolist())} of "
+            f"the ratings, on a scale from “{ratings.scale[0]}” to “{ratings.scale[-1]}”."
+        )
+        limits = "" if has_traits else "The ratings say nothing more of who they are."
+        return Result(
+            title,
+            ratings,
+            None if table.empty else lambda: _chart(ratings, table, title),
+            ratings.set_aside,
+            reason=limits,
+            tell=lambda _: Telling(title, how_sure, limits, "A count of the participants"),
+        )
+
+
+def _conditions(ratings: Ratings) -> list[str]:
+    """What parts people, less anything that one before it already tells."""
+    between = [f for f in varying_factors(ratings) if varies(ratings, f) == "between"]
+    return [
+        factor
+        for at, factor in enumerate(between)
+        if not any(determines(ratings, earlier, factor) for earlier in between[:at])
+    ]
+
+
+def _chart(ratings: Ratings, table: pd.DataFrame, title: str) -> Chart:
+    sizes = table.groupby("about", sort=False).size().cumsum()
+    fitting = sizes.index[: max(int((sizes <= _MOST_ROWS).sum()), 1)]
+    shown = table[table["about"].isin(fitting)]
+    shown = shown.assign(about=shown["about"].map(brief(fitting.tolist())))
+    labels = [
+        f"{n:,} ({percent(share)})"
+        for n, share in zip(shown["people"], shown["share"], strict=True)
+    ]
+    drawn = bars(shown, "answer", "share", [BLUE] * len(shown), labels=labels, panels="about")
+    subtitle = "Each person counts once." + f" {RULE}" * any(map(ratings.hides, sizes.index))
+    if more := len(sizes) - len(fitting):
+        subtitle += f" The table has {counted(more, 'more question')}."
+    return Chart(title, subtitle, drawn, table, ratings.origin.about(measure="Who took part"))

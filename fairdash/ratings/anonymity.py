@@ -1,0 +1,124 @@
+"""Keeps small groups of people from readers and reports.
+
+Guarded ratings hold the same answers, so an analysis that picks nobody out gives the author's
+result. One that does loses its small groups.
+"""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fairdash.errors import InputError, quoted
+from fairdash.ratings import headings
+from fairdash.ratings.design import (
+    FEW_PEOPLE,
+    combined_codes,
+    determines,
+    people_by_cell,
+    renumbered,
+    varies,
+    varying_factors,
+    was_assigned,
+)
+from fairdash.ratings.table import Ratings, per_ratings
+from fairdash.tables.text import categorical
+
+Indices = NDArray[np.intp]
+RULE = "Groups of fewer than five people are not shown, so that nobody can be picked out."
+
+
+@per_ratings
+def person_columns(ratings: Ratings) -> frozenset[str]:
+    """Those marked as about the person, and any other that parts people without being assigned."""
+    between = [f for f in varying_factors(ratings) if varies(ratings, f) == "between"]
+    assigned = [f for f in between if f not in ratings.traits and _is_design(ratings, f)]
+    others = [f for f in between if not any(determines(ratings, a, f) for a in assigned)]
+    by_person = ratings.frame.groupby("participant")
+    numbers = [name for name in ratings.covariates if by_person[name].nunique().max() <= 1]
+    return ratings.traits | {*others, *numbers}
+
+
+def _is_design(ratings: Ratings, factor: str) -> bool:
+    named = factor == "file" or headings.says("design", headings.words(factor))
+    return named or was_assigned(ratings, factor)
+
+
+@per_ratings
+def guarded(ratings: Ratings) -> Ratings:
+    """As readers get them: marked, with numbers for ids, and without notes on people's columns."""
+    if ratings.guarded is not None:
+        return ratings
+    private = frozenset().union(*map(person_columns, [ratings, *ratings.siblings.values()]))
+    siblings: dict[str, Ratings] = {}
+
+    def marked(one: Ratings) -> Ratings:
+        ids = categorical(one.codes("participant"), (f"P{n + 1}" for n in range(one.participants)))
+        notes = [note for note in one.notes if not any(f"“{name}”" in note for name in private)]
+        frame = one.frame.assign(participant=ids)
+        return replace(one, frame=frame, notes=notes, siblings=siblings, guarded=private)
+
+    siblings |= {name: marked(one) for name, one in ratings.siblings.items()}
+    is_listed = ratings.siblings.get(ratings.measure) is ratings
+    return siblings[ratings.measure] if is_listed else marked(ratings)
+
+
+def shown_levels(ratings: Ratings, factor: str) -> list[str]:
+    """Even the name of a rare level can point to someone."""
+    levels = ratings.levels(factor)
+    if not ratings.hides(factor):
+        return levels
+    people = people_by_cell(ratings, ratings.codes(factor))
+    return [level for level, count in zip(levels, people, strict=True) if count >= FEW_PEOPLE]
+
+
+def without_small_groups(
+    ratings: Ratings, factors: Sequence[str], covariates: Sequence[str] = ()
+) -> Ratings:
+    """For an analysis that parts ratings by `factors`, after its filter."""
+    picking = [name for name in dict.fromkeys([*ratings.kept, *factors]) if ratings.hides(name)]
+    for name in filter(ratings.hides, covariates):
+        _require_spread(ratings, name)
+    if not picking:
+        return ratings
+    cell = combined_codes(ratings, factors)
+    blank = np.logical_or.reduce([np.isnan(ratings.numbers(name)) for name in covariates])
+    people = people_by_cell(ratings, np.where(blank, -1, cell))
+    small = np.pad(people, (0, cell.max() + 1 - len(people)))[cell] < FEW_PEOPLE
+    if small.all():
+        raise InputError(
+            f"Every group here, picked out by {quoted(picking)}, has fewer than five people, so "
+            "none is shown. Use fewer factors or filters."
+        )
+    why = f"groups of fewer than five people picked out by {quoted(picking)}, to protect them"
+    return ratings.without(small, why) if small.any() else ratings
+
+
+def _require_spread(ratings: Ratings, covariate: str) -> None:
+    """The slope of a number that nearly everyone shares is the answers of the few who do not."""
+    values = ratings.numbers(covariate)
+    value = np.where(np.isnan(values), -1, np.unique(values, return_inverse=True)[1])
+    people = people_by_cell(ratings, value)
+    if 0 < people.sum() - people.max(initial=0) < FEW_PEOPLE:
+        raise InputError(f"“{covariate}” sets fewer than five people apart, so it is not used.")
+
+
+def pooled(ratings: Ratings, covariate: str, band: Indices, rows: Indices | slice) -> Indices:
+    """The bands of a covariate for these rows, with any of too few people joined to the next."""
+    person = ratings.codes("participant")[rows]
+    while ratings.hides(covariate) and band.max():
+        pairs = np.unique(band * ratings.participants + person)
+        people = np.bincount(pairs // ratings.participants)
+        if people.min() >= FEW_PEOPLE:
+            break
+        at = int(people.argmin())
+        band = renumbered(np.where(band == at, at - 1 if at else 1, band))[1]
+    return band
+
+
+def without_person_columns(ratings: Ratings) -> Ratings:
+    """For a download: in rows, any two such columns can pick out one person."""
+    private = [name for name in ratings.frame if ratings.hides(str(name))]
+    notes = ratings.notes + ["Columns about the person are left out."] * bool(private)
+    return replace(ratings, frame=ratings.frame.drop(columns=private), notes=notes)

@@ -1,0 +1,1 @@
+"""The database that holds rooms and kept studies."""

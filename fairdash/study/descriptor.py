@@ -1,0 +1,98 @@
+"""`datapackage.json`: the Data Package standard's keys, and ours under "fairdash"."""
+
+from typing import Any, Literal
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from fairdash.study.finding import Part
+
+NAME, VERSION, SUFFIX = "datapackage.json", 1, ".fairdash"
+MOST_MEGABYTES = 50  # of the descriptor
+_PROFILES = "https://datapackage.org/profiles/2.0"
+
+
+class _Keys(BaseModel):
+    model_config = ConfigDict(defer_build=True)
+
+
+class Category(_Keys):
+    value: int
+    label: str
+
+
+class Column(_Keys):
+    name: str
+    type: Literal["string", "integer", "number"]
+    categories: list[str] | list[Category] | None = None
+    categoriesOrdered: bool | None = None
+
+
+class Schema(_Keys):
+    fields: list[Column]
+    missingValues: list[str] = [""]
+
+
+class Resource(_Keys):
+    profile_of: str = Field(f"{_PROFILES}/dataresource.json", alias="$schema")
+    name: str
+    path: str
+    type: str = "table"
+    profile: str = "tabular-data-resource"  # for readers of the standard's first version
+    format: str = "csv"
+    mediatype: str = "text/csv"
+    encoding: str = "utf-8"
+    hash: str
+    rows: int = Field(ge=0)
+    columns: Schema = Field(alias="schema")
+
+
+class Measure(_Keys):
+    name: str
+    resource: str
+    origin: Literal["Observed", "Simulated"]
+    source: str
+    scope: dict[str, str] = {}
+    notes: list[str] = []
+    about_the_person: list[str] = []
+    kept: dict[str, list[str]] = {}
+
+
+class StoredFinding(_Keys):
+    claim: str
+    how_sure: str
+    limits: str
+    rewritten: list[Part] = []
+    view: str
+    analysis: dict[str, Any]
+    measure: str = ""
+    term: list[str] = []
+    shown: dict[Literal["cell", "detail", "tables", "which"], str] = {}
+    flag: str = ""
+
+
+class Ours(_Keys):
+    version: int
+    citation: str = ""
+    question: str = ""
+    is_draft: bool = True
+    readers_download: bool = False
+    readers_see_comments: bool = False
+    measure: str = ""  # the one that the study opens on
+    measures: list[Measure] = []
+    findings: list[StoredFinding] = []
+    import_settings: dict[str, Any] | None = None
+
+
+class Contributor(_Keys):
+    title: str
+    roles: list[str] = ["creator"]
+
+
+class Package(_Keys):
+    profile_of: str = Field(f"{_PROFILES}/datapackage.json", alias="$schema")
+    name: str
+    title: str
+    description: str = ""
+    contributors: list[Contributor] | None = None
+    resources: list[Resource]
+    fairdash: Ours

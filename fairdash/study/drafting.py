@@ -1,0 +1,76 @@
+"""What a new study starts with: a title, findings to go through, and its scenarios' texts."""
+
+import re
+from itertools import combinations
+from pathlib import PurePath
+
+import numpy as np
+
+from fairdash.analyses.model import EVERY_CELL
+from fairdash.analyses.participants import Participants
+from fairdash.catalogue import overview
+from fairdash.errors import InputError
+from fairdash.ratings.table import Ratings
+from fairdash.ratings.tidying import Imported
+from fairdash.studies.analyses.model import PaperModel
+from fairdash.study.finding import Finding
+from fairdash.study.scenarios import LONGEST_TEXT, Scenario
+
+_SHORTEST_SCENARIO = 8  # words; a heading with fewer only names it
+
+
+def title_for(ratings: Ratings | None) -> str:
+    name = ratings.origin.name.partition(", rated for ")[0] if ratings else ""
+    words = re.sub(r"[\s_-]+", " ", re.sub(r"\.\w{2,8}$", "", PurePath(name).name)).strip()[:100]
+    return words[:1].upper() + words[1:] or "A new study"
+
+
+def outline(ratings: Ratings) -> list[Finding]:
+    """Who took part, the heatmap, and each term of the design's model, before any is worked out."""
+    found = [Finding(Participants(), measure=ratings.measure)]
+    try:
+        found.append(Finding(overview(ratings, None)[0], measure=ratings.measure))
+        factors = PaperModel.usual(ratings)[0]
+    except InputError:  # there is nothing to compare
+        return found
+    for size in (1, 2, 3):
+        for term in combinations(factors, size):
+            model = PaperModel(
+                factors=factors,
+                by=None,
+                model="design",
+                of=EVERY_CELL if size == 3 else term[0],
+                within=term[1] if size == 2 else None,
+            )
+            found.append(Finding(model, measure=ratings.measure, term=term))
+    return found
+
+
+def wording_in(imported: Imported) -> tuple[str, list[Scenario]]:
+    """The question, if the export asks one; or else the scenarios that its headings spell out."""
+    ratings, columns = imported.ratings, imported.roles.columns
+    ats, first = np.unique(imported.ats, return_index=True)
+    headings = [columns[at].heading for at in ats]
+    if len(set(headings)) == 1:
+        return headings[0] * columns[ats[0]].is_worded, []
+    column = np.searchsorted(ats, imported.ats)
+    naming = [
+        factor
+        for factor in ratings.factors
+        if factor not in ratings.traits
+        and (ratings.codes(factor) == ratings.codes(factor)[first][column]).all()
+        and ratings.codes(factor).min() >= 0
+        and ratings.levels(factor)[1:]
+    ]
+    names = [tuple(ratings.frame[f].iloc[row] for f in naming) for row in first]
+    if len(set(names)) < len(names):
+        return "", []
+    return "", [
+        Scenario(dict(zip(naming, name, strict=True)), _as_typed(heading))
+        for name, heading in zip(names, headings, strict=True)
+        if len(heading.split()) >= _SHORTEST_SCENARIO and heading not in name
+    ]
+
+
+def _as_typed(text: str) -> str:
+    return re.sub(r"[\\*_\[]", r"\\\g<0>", text)[:LONGEST_TEXT]

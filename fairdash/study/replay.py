@@ -1,0 +1,70 @@
+"""Answers an analysis's form from its own link, as its page would. So the two cannot differ."""
+
+from collections.abc import Mapping, Sequence
+
+from fairdash.analyses.analysis import Analysis
+from fairdash.analyses.form import NONE, Form, Options, default_option
+from fairdash.errors import InputError, quoted
+from fairdash.ratings.anonymity import RULE, shown_levels
+from fairdash.ratings.design import usable_factors
+from fairdash.ratings.table import Ratings
+from fairdash.tables.text import as_number
+
+
+def replayed(analysis: Analysis, ratings: Ratings) -> Analysis:
+    """Refuses a setting that these ratings do not offer."""
+    form = _LinkForm(ratings, analysis.link())
+    for factor, levels in analysis.where.items():
+        form.require("its filter", [factor], usable_factors(ratings))
+        form.require(f"its filter on “{factor}”", levels, shown_levels(ratings, factor))
+        form.filters[factor] = list(levels)
+    return analysis.ask(form)
+
+
+class _LinkForm(Form):
+    def __init__(self, ratings: Ratings, link: Mapping[str, Sequence[str]]) -> None:
+        super().__init__(ratings)
+        self._link = link
+
+    def require(self, label: str, values: Sequence[str], options: Options) -> None:
+        if not (absent := [value for value in values if value not in options]):
+            return
+        private = (f for f in self.ratings.factors if self.ratings.hides(f))
+        if any(set(absent) & set(self.ratings.levels(factor)) for factor in private):
+            raise InputError(f"This view is of too small a group. {RULE}")
+        raise InputError(f"These ratings do not offer {quoted(absent)} for {label}.")
+
+    def given(self, key: str) -> str | None:
+        return "".join(self._link.get(key, [])[-1:]) or None
+
+    def one(
+        self, label: str, key: str, options: Options, default: str | None = None, **_: object
+    ) -> str:
+        if (value := self.given(key)) is None:
+            return default_option(options, default)
+        self.require(f"“{label}”", [value], options)
+        return value
+
+    def several(
+        self,
+        label: str,
+        key: str,
+        options: Sequence[str],
+        default: Sequence[str],
+        most: int,
+        help: str | None = None,
+    ) -> list[str]:
+        values = [value for value in self._link.get(key, default) if value != NONE]
+        self.require(f"“{label}”", values, options)
+        return values
+
+    def ticks(
+        self, label: str, key: str, options: Mapping[str, str], default: Sequence[str]
+    ) -> list[str]:
+        return self.several(label, key, list(options), default, len(options))
+
+    def amount(self, label: str, key: str, highest: int, **_: object) -> float:
+        return min(max(as_number(self.given(key) or "0") or 0.0, 0.0), highest)
+
+    def switch(self, label: str, key: str) -> bool:
+        return self.given(key) == "true"

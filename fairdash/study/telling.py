@@ -1,0 +1,140 @@
+"""Works a finding out from the ratings, as readers get them."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from fairdash.analyses.analysis import Analysis, Picks, Result, Telling
+from fairdash.catalogue import page_of
+from fairdash.charts.chart import Chart, Listing
+from fairdash.errors import InputError
+from fairdash.ratings.anonymity import guarded
+from fairdash.ratings.table import Ratings
+from fairdash.study.finding import LONGEST, Finding, Link, Published
+from fairdash.study.replay import replayed
+from fairdash.wording.numbers import sample_size
+
+_UNANSWERED = "This finding cannot be worked out from these ratings"
+
+
+@dataclass(frozen=True, eq=False)
+class Evidence:
+    """What stands behind a finding, whatever its author has written. It holds no fitted model."""
+
+    telling: Telling
+    exhibits: Mapping[str, Chart | Listing] = field(default_factory=dict)  # by name, if several
+    link: Link | None = None
+    picks: Picks | None = None
+    warnings: Sequence[str] = ()
+    methods: Sequence[str] = ()  # the paragraph, then the tests' sentences
+    strength: str = ""  # a judgment, which only the papers' findings have
+
+    @property
+    def sure(self) -> str:
+        """The words before `how_sure`."""
+        return "How sure?" + f" {self.strength} evidence." * bool(self.strength)
+
+    def worded(self, finding: Finding) -> Finding:
+        parts: dict[str, Any] = {
+            part: getattr(self.telling, part) for part in LONGEST if part not in finding.rewritten
+        }
+        return replace(finding, **parts)
+
+
+Working = Callable[[Finding, Ratings | None], Evidence]
+Run = Callable[[Analysis, Ratings], Result]
+
+
+def working_in_turn() -> Working:
+    """Holds each result until the next is there, so that findings of one model share its fit."""
+    last: list[Result] = []
+
+    def run(analysis: Analysis, ratings: Ratings) -> Result:
+        last[:] = [analysis.run(ratings)]
+        return last[0]
+
+    return lambda finding, ratings: evidence_for(finding, ratings, run)
+
+
+def evidence_for(finding: Finding, ratings: Ratings | None, run: Run = Analysis.run) -> Evidence:
+    if isinstance(source := finding.evidence, Published):
+        telling = Telling(finding.claim, finding.how_sure, finding.limits, finding.claim)
+        return Evidence(telling, {"": source.draw()}, source.link, strength=source.strength)
+    try:
+        if ratings is None:
+            raise InputError("The study has no ratings.")
+        return _analysed(finding, source, readers_ratings(finding, ratings), run)
+    except InputError as error:
+        return Evidence(Telling(_UNANSWERED, str(error), "", _UNANSWERED))
+
+
+def readers_ratings(finding: Finding, ratings: Ratings) -> Ratings:
+    ratings = guarded(ratings)
+    is_other = finding.measure not in ("", ratings.measure)
+    return ratings.measuring(finding.measure) if is_other else ratings
+
+
+def _analysed(finding: Finding, asked: Analysis, ratings: Ratings, run: Run) -> Evidence:
+    analysis = replayed(asked, ratings)
+    result = run(analysis, ratings)
+    telling = _told(result, finding.term)
+    charts = {name: part.chart for name, part in (result.parts or {"": result}).items()}
+    exhibits: dict[str, Chart | Listing] = {name: c for name, c in charts.items() if c}
+    shown = dict(finding.shown)
+    if not result.picks or shown.get("cell") not in result.picks.keys:
+        shown.pop("cell", None)
+    picks = result.picks
+    if picks and "cell" in shown:
+        picks = replace(picks, first=picks.keys.index(shown["cell"]))
+    if finding.detail:
+        telling, exhibits[""] = _in_detail(result, telling, *finding.detail)
+        exhibits, picks = {"": exhibits[""]}, None
+    settings = analysis.link() | {key: [value] for key, value in shown.items()}
+    settings |= {"rated": [ratings.measure]} if ratings.measure else {}
+    settings |= {"as": ["reader"]} if analysis.picks_out_people(ratings) else {}
+    link = Link(page_of(analysis), "Explore this view", settings)
+    telling = replace(telling, limits=_limits(result.ratings, telling.limits))
+    parts = result.parts.items()
+    warnings = [*result.warnings, *(f"{n}: {said}" for n, part in parts for said in part.warnings)]
+    methods = [result.methods, *result.sentences] * bool(result.methods)
+    return Evidence(telling, exhibits, link, picks, warnings, methods)
+
+
+def _told(result: Result, term: tuple[str, ...]) -> Telling:
+    if result.tell:
+        return result.tell(term)
+    if result.parts:
+        parts = result.parts.items()
+        how_sure = " ".join(f"{name}: {part.headline}." for name, part in parts)
+        verdict = ". ".join(f"{name}: {_told(part, term).verdict}" for name, part in parts)
+        limits = "The models are not tested against each other."
+        return Telling(result.headline, how_sure, limits, verdict)
+    how_sure = " ".join(result.sentences) or "There is no test to go by."
+    return Telling(result.headline, how_sure, "", result.headline)
+
+
+def _in_detail(
+    result: Result, whole: Telling, key: str, which: str
+) -> tuple[Telling, Chart | Listing]:
+    detail = result.details.get(key)
+    if detail and which:
+        detail = detail.choices.get(which)
+    if not detail:
+        raise InputError("The analysis no longer has this chart or table.")
+    if isinstance(content := detail.content, Chart):
+        claim = content.title
+    else:
+        claim = content.verdict.removesuffix(".") or detail.label
+    # Some titles only name their chart.
+    claim = whole.claim if claim.startswith(detail.label) else claim
+    return replace(whole, claim=claim), content
+
+
+def _limits(ratings: Ratings, own: str) -> str:
+    size, kept = sample_size(len(ratings), ratings.participants), ratings.origin.scope.get("filter")
+    basis = f"It rests on {size}" + f", limited to {kept}" * bool(kept)
+    if ratings.origin.kind == "Simulated":
+        return f"Simulated ratings are no evidence about real people. {own} {basis}.".replace(
+            "  ", " "
+        )
+    return f"{own} {basis}, and may not hold for other people or other cases.".strip()

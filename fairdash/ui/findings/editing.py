@@ -1,0 +1,137 @@
+"""What an author does on the first page: rewrite, reorder and remove findings."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+import streamlit as st
+
+from fairdash.escaping import for_markdown
+from fairdash.study.finding import LONGEST, Finding, Part
+from fairdash.study.study import MOST_FINDINGS
+from fairdash.ui.shell import controls, datasets, menu
+from fairdash.wording.numbers import counted
+from fairdash.wording.prose import HINT
+
+_LABELS: dict[Part, str] = {"claim": "The claim", "how_sure": "How sure?", "limits": "Limits"}
+
+
+def authors_bar() -> None:
+    study = datasets.opened().study
+    with st.container(horizontal=True, vertical_alignment="center", border=True):
+        if study.is_draft and study.findings:
+            st.markdown(":orange-badge[Draft] Check each finding below.", width="content")
+            st.button("I have checked them", on_click=_mark_checked)
+        if flagged := [str(at + 1) for at, f in enumerate(study.findings) if f.flag]:
+            changed = (
+                f"New ratings changed {counted(len(flagged), 'finding')}: {', '.join(flagged)}"
+            )
+            st.markdown(f":red-badge[{changed}]", width="content")
+        menu.link("Study", "Title and summary", {"view": "words"})
+        menu.link("Study", "Scenarios", {"view": "scenarios"})
+        menu.link("Study", "**Keep and share**", {"view": "share"})
+        removed = st.session_state.get("removed")
+        if removed and removed[0] == datasets.active_key() and len(study.findings) < MOST_FINDINGS:
+            label = f"Bring back finding {removed[1] + 1}"
+            st.button(label, icon=":material/undo:", type="tertiary", on_click=_bring_back)
+
+
+def flag(finding: Finding, can_edit: bool) -> None:
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.warning(for_markdown(finding.flag), icon=":material/flag:")
+        if can_edit:
+            st.button(
+                "I have seen to it",
+                key=f"unflag {finding.key}",
+                on_click=_change,
+                args=(finding.key, lambda now: replace(now, flag="")),
+            )
+
+
+def form(finding: Finding) -> bool:
+    """Whether it is being rewritten. Each part is kept as soon as its box is left."""
+    if st.session_state.get("rewriting") != finding.key:
+        return False
+    for part, label in _LABELS.items():
+        text = getattr(finding, part)
+        widget = controls.widget_key(f"{part} of {finding.key}", text)
+
+        def keep(part: Part = part, widget: str = widget) -> None:
+            _change(finding.key, lambda now: now.saying(part, st.session_state[widget]))
+
+        st.text_area(
+            label,
+            text,
+            "content",
+            max(LONGEST[part], len(text)),
+            widget,
+            help=None if part == "claim" else HINT,
+            on_change=keep,
+        )
+        if part in finding.rewritten:
+            st.button(
+                "Back to the computed words",
+                key=f"reset {part} of {finding.key}",
+                type="tertiary",
+                on_click=_change,
+                args=(finding.key, lambda now, part=part: now.saying(part, None)),
+            )
+    st.caption("What you leave alone follows the ratings. What you rewrite stays as you wrote it.")
+    return True
+
+
+def buttons(finding: Finding, at: int) -> None:
+    is_open = st.session_state.get("rewriting") == finding.key
+    st.button(
+        "Done" if is_open else "Rewrite",
+        key=f"rewrite {finding.key}",
+        type="primary" if is_open else "tertiary",
+        icon=None if is_open else ":material/edit:",
+        on_click=st.session_state.__setitem__,
+        args=("rewriting", None if is_open else finding.key),
+    )
+    last = len(datasets.opened().study.findings) - 1
+    moves = {"Move up": at - 1, "Move down": at + 1, "Move to the top": 0}
+    places: dict[str, int | None] = {
+        k: to for k, to in moves.items() if 0 <= to <= last and to != at
+    }
+    places["Remove"] = None
+    widget = f"move {finding.key}"
+    st.menu_button(
+        "Move",
+        list(places),
+        key=widget,
+        type="tertiary",
+        on_click=lambda: _move(finding.key, places[st.session_state[widget]]),
+    )
+
+
+def _mark_checked() -> None:
+    datasets.edit(replace(datasets.opened().study, is_draft=False))
+
+
+def _change(key: str, change: Callable[[Finding], Finding]) -> None:
+    study = datasets.opened().study
+    datasets.edit(
+        replace(study, findings=[change(f) if f.key == key else f for f in study.findings])
+    )
+
+
+def _move(key: str, to: int | None) -> None:
+    """To nowhere removes it."""
+    study = datasets.opened().study
+    findings = [finding for finding in study.findings if finding.key != key]
+    for at, finding in enumerate(study.findings):
+        if finding.key == key and to is None:
+            st.session_state["removed"] = datasets.active_key(), at, finding
+        elif finding.key == key and to is not None:
+            findings.insert(to, finding)
+    datasets.edit(replace(study, findings=findings))
+
+
+def _bring_back() -> None:
+    if removed := st.session_state.pop("removed", None):
+        _, at, finding = removed
+        study = datasets.opened().study
+        datasets.edit(
+            replace(study, findings=[*study.findings[:at], finding, *study.findings[at:]])
+        )

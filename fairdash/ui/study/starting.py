@@ -1,0 +1,62 @@
+"""Ways into a study of one's own, for whoever has none open."""
+
+import streamlit as st
+
+from fairdash.errors import InputError
+from fairdash.escaping import for_markdown
+from fairdash.storage.studies import key_in
+from fairdash.study.study import Study
+from fairdash.ui.shell import address, datasets, menu, shelf, show
+from fairdash.ui.shell.shelf import Held
+from fairdash.ui.study import saving
+
+
+def has_a_study() -> bool:
+    """Says why not, if not."""
+    try:
+        datasets.follow_link()
+    except datasets.Absent as error:
+        st.info(for_markdown(error))
+        st.session_state["study is absent"] = True
+        return False
+    if datasets.can_edit():
+        return True
+    address.put("view")
+    st.markdown(
+        "The open study is not yours to change. From your own survey's export, fairdash drafts "
+        "findings for you to check, and gives you a talk, a report and a link to share."
+    )
+    return False
+
+
+def other_ways(is_folded: bool) -> None:
+    is_folded &= not st.session_state.pop("study is absent", False)
+    with st.expander("Start or open another study") if is_folded else st.container(border=True):
+        menu.link("Data", "**Use your own data**, or open a saved study")
+        menu.link("Findings", "Try it on the example study", {"data": datasets.EXAMPLE})
+        menu.link_to_kept_studies()
+        if st.button(
+            "Start with scenarios, before there are ratings", type="tertiary", icon=":material/add:"
+        ):
+            datasets.use(shelf.new_key(), Held(Study(), has_work=True))
+            menu.go_to("Study", {"view": "scenarios"})
+        if not saving.why_not_kept():
+            _by_key()
+
+
+def _by_key() -> None:
+    with (
+        st.form("by key", border=False),
+        st.container(horizontal=True, vertical_alignment="bottom"),
+    ):
+        given = st.text_input(
+            "A kept study's secret key", type="password", autocomplete="off", width=360
+        )
+        is_asked = st.form_submit_button("Open the study")
+    if is_asked:
+        try:
+            datasets.activate(datasets.kept_key(key_in(given)))
+        except InputError as error:
+            show.problem(error)
+        else:
+            menu.go_to("Findings")

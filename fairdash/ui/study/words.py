@@ -1,0 +1,67 @@
+"""A study's title, authors, summary, question and citation."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+import streamlit as st
+
+from fairdash.errors import InputError
+from fairdash.study.study import LONGEST, Study
+from fairdash.ui.shell import controls, datasets, menu, show
+from fairdash.wording.prose import HINT
+
+
+def words_view() -> None:
+    study = datasets.opened().study
+
+    def plain(name: str) -> dict[str, Any]:
+        return bound(name, getattr(study, name), lambda now, text: replace(now, **{name: text}))
+
+    with st.container(width=760):
+        refusal()
+        st.text_input("Title", max_chars=LONGEST["title"], **plain("title"))
+        authors = bound("authors", "; ".join(study.authors), _with_authors)
+        st.text_input("Authors, with a semicolon between them", **authors)
+        st.text_area(
+            "Summary", max_chars=LONGEST["summary"], help=HINT, height=130, **plain("summary")
+        )
+        st.text_input(
+            "The question that people were asked",
+            max_chars=LONGEST["question"],
+            **plain("question"),
+        )
+        st.text_input(
+            "How to cite it", max_chars=LONGEST["citation"], help=HINT, **plain("citation")
+        )
+        with st.container(horizontal=True):
+            menu.link("Findings", "See the first page")
+            menu.link("Study", "Keep and share", {"view": "share"})
+
+
+def bound(name: str, text: str, change: Callable[[Study, Any], Study]) -> dict[str, Any]:
+    """Arguments for a box that shows `text`, and changes the open study as soon as it is left."""
+    key = controls.widget_key(f"{datasets.active_key()} {name}", text)
+
+    def on_change() -> None:
+        attempt(lambda study: change(study, st.session_state[key]))
+
+    return {"value": text, "key": key, "on_change": on_change}
+
+
+def attempt(change: Callable[[Study], Study]) -> None:
+    """For callbacks, which run before the page can show anything; see `refusal`."""
+    try:
+        datasets.edit(change(datasets.opened().study))
+    except InputError as error:
+        st.session_state["refusal"] = error
+
+
+def refusal() -> None:
+    with st.container():  # always there, so that what follows keeps its place
+        if error := st.session_state.pop("refusal", None):
+            show.problem(error)
+
+
+def _with_authors(study: Study, text: str) -> Study:
+    return replace(study, authors=[name.strip() for name in text.split(";") if name.strip()])

@@ -1,0 +1,34 @@
+"""An author's text as HTML: paragraphs, emphasis and links. All else stays as it was typed."""
+
+import re
+from functools import cache
+from html import escape
+
+from markdown_it import MarkdownIt
+
+HINT = "A blank line starts a paragraph. Write `*italics*`, `**bold**` and `[words](address)`."
+_LINK = re.compile(r"(https?://|mailto:)\S+", re.IGNORECASE)
+_BARE = re.compile(r"(?<!\S)https?://[^\s<>]*[^\s<>.,;:!?)*]")
+# The address of a shared study is its secret, so it is not passed on.
+_OPENING = '<a target="_blank" rel="noopener noreferrer" href='
+
+
+def as_html(text: str) -> str:
+    html: str = _parser().render(_BARE.sub(r"<\g<0>>", text))
+    return html.replace("<a href=", _OPENING)
+
+
+def with_lead(lead: str, text: str, is_authors: bool) -> str:
+    """A paragraph that starts in bold. Computed sentences quote labels, and so are plain text."""
+    body = as_html(text) if is_authors else f"<p>{escape(text)}</p>"
+    return body.replace("<p>", f"<p><b>{escape(lead)}</b> ", bool(lead)) if text else ""
+
+
+@cache
+def _parser() -> MarkdownIt:
+    class OnlyWebLinks(MarkdownIt):
+        def validateLink(self, url: str) -> bool:
+            return bool(_LINK.fullmatch(url))
+
+    rules = ["emphasis", "link", "autolink", "escape", "newline"]
+    return OnlyWebLinks("zero", {"breaks": True}).enable(rules)
