@@ -26,6 +26,9 @@ class Participants(Analysis):
     def ask(cls, form: Form) -> Self:
         return cls(where=form.filters)
 
+    def picks_out_people(self, ratings: Ratings) -> bool:
+        return bool(ratings.guarded)
+
     def answer(self, ratings: Ratings) -> Result:
         table = who_took_part(ratings)
         has_traits = not table.empty
@@ -33,7 +36,7 @@ class Participants(Analysis):
             table = who_took_part(ratings, conditions)
         each = ratings.frame.groupby("participant").size()
         who = "simulated participant" if ratings.origin.kind == "Simulated" else "participant"
-        title = f"{counted(ratings.participants, who)} gave {counted(len(ratings), 'rating')}"
+        title = f"The ratings come from {counted(ratings.participants, who)}"
         how_sure = (
             f"These are counts, not estimates. Each participant gave {spanning(each.tolist())} of "
             f"the ratings, on a scale from “{ratings.scale[0]}” to “{ratings.scale[-1]}”."

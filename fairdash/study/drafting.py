@@ -1,11 +1,13 @@
 """What a new study starts with: a title, findings to go through, and its scenarios' texts."""
 
 import re
+from contextlib import suppress
 from itertools import combinations
 from pathlib import PurePath
 
 import numpy as np
 
+from fairdash.analyses.analysis import Analysis
 from fairdash.analyses.model import EVERY_CELL
 from fairdash.analyses.participants import Participants
 from fairdash.catalogue import overview
@@ -14,6 +16,7 @@ from fairdash.ratings.table import Ratings
 from fairdash.ratings.tidying import Imported
 from fairdash.studies.analyses.model import PaperModel
 from fairdash.study.finding import Finding
+from fairdash.study.replay import replayed
 from fairdash.study.scenarios import LONGEST_TEXT, Scenario
 
 _SHORTEST_SCENARIO = 8  # words; a heading with fewer only names it
@@ -27,9 +30,9 @@ def title_for(ratings: Ratings | None) -> str:
 
 def outline(ratings: Ratings) -> list[Finding]:
     """Who took part, the heatmap, and each term of the design's model, before any is worked out."""
-    found = [Finding(Participants(), measure=ratings.measure)]
+    found = [_finding(Participants(), ratings)]
     try:
-        found.append(Finding(overview(ratings, None)[0], measure=ratings.measure))
+        found.append(_finding(overview(ratings, None)[0], ratings))
         factors = PaperModel.usual(ratings)[0]
     except InputError:  # there is nothing to compare
         return found
@@ -42,8 +45,15 @@ def outline(ratings: Ratings) -> list[Finding]:
                 of=EVERY_CELL if size == 3 else term[0],
                 within=term[1] if size == 2 else None,
             )
-            found.append(Finding(model, measure=ratings.measure, term=term))
+            found.append(_finding(model, ratings, term))
     return found
+
+
+def _finding(analysis: Analysis, ratings: Ratings, term: tuple[str, ...] = ()) -> Finding:
+    """With every default spelt out, as on a page, so that a new wave cannot move one."""
+    with suppress(InputError):  # the finding will say so itself
+        analysis = replayed(analysis, ratings)
+    return Finding(analysis, measure=ratings.measure, term=term)
 
 
 def wording_in(imported: Imported) -> tuple[str, list[Scenario]]:
