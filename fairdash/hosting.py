@@ -4,6 +4,8 @@ import ipaddress
 import os
 import socket
 from collections.abc import Callable, Mapping
+from difflib import get_close_matches
+from functools import cache
 from urllib.parse import urlsplit
 
 from fairdash.errors import InputError
@@ -20,6 +22,7 @@ LIMITS = {
     "MAX_JOBS": 2,
 }
 TEXTS = ("TITLE", "FILE", "FILE_SETTINGS", "PRESENTER_PASSWORD", "PUBLIC_URL", "DATABASE_URL")
+_NAMES = (*SWITCHES, *LIMITS, *TEXTS)
 _OFF, _ON = ("off", "false", "no", "0"), ("on", "true", "yes", "1")
 # The dashboard puts Streamlit's here. It raises an InputError if they cannot be read.
 read_secrets: Callable[[], Mapping[str, object]] = dict
@@ -29,6 +32,8 @@ def setting(name: str, default: str = "") -> str:
     """Raises if it cannot be read, so that whatever it guards stays closed."""
     secrets = read_secrets()
     _require_known(secrets, is_top=True)
+    for key in (key for key in os.environ if key.startswith(PREFIX)):
+        _require_no_near_miss(key)
     value = secrets.get(PREFIX + name, os.environ.get(PREFIX + name, ""))
     if not isinstance(value, str | int | float) or (isinstance(value, bool) and name in TEXTS):
         raise InputError(f"{PREFIX}{name} must be text in quotation marks.")
@@ -40,14 +45,19 @@ def _require_known(secrets: Mapping[str, object], is_top: bool) -> None:
     for key, value in secrets.items():
         if isinstance(value, Mapping):
             _require_known(value, is_top=False)
-        if key.upper().startswith(PREFIX) and not is_top:
+        is_ours = key.upper().startswith(PREFIX) or key.upper() == "PRESENTER_PASSWORD"
+        if is_ours and not is_top:
             raise InputError(f"{key} is under a [section] of the secrets. Move it to the top.")
-        if key.upper().startswith(PREFIX) and key.removeprefix(PREFIX) not in (
-            *SWITCHES,
-            *LIMITS,
-            *TEXTS,
-        ):
+        if is_ours and key not in [PREFIX + name for name in _NAMES]:
             raise InputError(f"The secrets have {key}, which is no setting. Check its spelling.")
+
+
+@cache
+def _require_no_near_miss(key: str) -> None:
+    """Other names may be in the environment for good reason: Kubernetes adds FAIRDASH_PORT."""
+    name = key.removeprefix(PREFIX)
+    if name not in _NAMES and (meant := get_close_matches(name, _NAMES, 1, 0.85)):
+        raise InputError(f"{key} is no setting. Did you mean {PREFIX}{meant[0]}?")
 
 
 def is_off(name: str) -> bool:

@@ -66,6 +66,7 @@ class Telling:
     how_sure: str
     limits: str
     verdict: str
+    above: frozenset[tuple[str, str]] = frozenset()  # the clear pairs, the higher first
 
 
 @dataclass(frozen=True, eq=False)

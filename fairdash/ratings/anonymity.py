@@ -4,6 +4,7 @@ Guarded ratings hold the same answers, so an analysis that picks nobody out give
 result. One that does loses its small groups.
 """
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -16,40 +17,49 @@ from fairdash.ratings.design import (
     FEW_PEOPLE,
     combined_codes,
     determines,
+    is_even,
     people_by_cell,
     renumbered,
     varies,
-    varying_factors,
-    was_assigned,
 )
 from fairdash.ratings.table import Ratings, per_ratings
 from fairdash.tables.text import categorical
 
 Indices = NDArray[np.intp]
 RULE = "Groups of fewer than five people are not shown, so that nobody can be picked out."
+_DESIGN = re.compile(
+    r"file|(experimental |study |order )?"
+    r"(cond(itions?)?|arm|version|bedingung|condicion)( \w\w?)?"
+)
 
 
 @per_ratings
 def person_columns(ratings: Ratings) -> frozenset[str]:
     """Those marked as about the person, and any other that parts people without being assigned."""
-    between = [f for f in varying_factors(ratings) if varies(ratings, f) == "between"]
-    assigned = [f for f in between if f not in ratings.traits and _is_design(ratings, f)]
-    others = [f for f in between if not any(determines(ratings, a, f) for a in assigned)]
+    between = [f for f in ratings.factors if varies(ratings, f) == "between"]
+    whole = [f for f in between if ratings.codes(f).min() >= 0 and f not in ratings.traits]
+    assigned = [f for f in whole if _is_design(ratings, f)]
+    design = [f for f in whole if any(determines(ratings, a, f) for a in assigned)]
+    others = [f for f in between if f not in design]
     by_person = ratings.frame.groupby("participant")
     numbers = [name for name in ratings.covariates if by_person[name].nunique().max() <= 1]
     return ratings.traits | {*others, *numbers}
 
 
 def _is_design(ratings: Ratings, factor: str) -> bool:
-    named = factor == "file" or headings.says("design", headings.words(factor))
-    return named or was_assigned(ratings, factor)
+    """By its whole name, as a "medical condition" is none; or by its even groups."""
+    words = headings.words(factor)
+    named = _DESIGN.fullmatch(words) or headings.says("design", words)
+    return bool(named) or not ratings.levels(factor)[1:] or is_even(ratings, factor)
 
 
-@per_ratings
 def guarded(ratings: Ratings) -> Ratings:
     """As readers get them: marked, with numbers for ids, and without notes on people's columns."""
-    if ratings.guarded is not None:
-        return ratings
+    return _guarded(ratings) if ratings.guarded is None else ratings
+
+
+@per_ratings  # its result must not be its argument, or neither would ever be freed
+def _guarded(ratings: Ratings) -> Ratings:
     private = frozenset().union(*map(person_columns, [ratings, *ratings.siblings.values()]))
     siblings: dict[str, Ratings] = {}
 
@@ -115,6 +125,18 @@ def pooled(ratings: Ratings, covariate: str, band: Indices, rows: Indices | slic
         at = int(people.argmin())
         band = renumbered(np.where(band == at, at - 1 if at else 1, band))[1]
     return band
+
+
+def shown_range(ratings: Ratings, covariate: str) -> tuple[float, float]:
+    """For readers, it stops short of the few people at each end."""
+    values = ratings.numbers(covariate)
+    if ratings.hides(covariate):
+        each = np.sort(values[np.unique(ratings.codes("participant"), return_index=True)[1]])
+        low, high = each[:FEW_PEOPLE][-1], each[-FEW_PEOPLE:][0]
+        if low >= high:
+            low, high = each.mean() - each.std(), each.mean() + each.std()
+        return float(low), float(high)
+    return float(values.min()), float(values.max())
 
 
 def without_person_columns(ratings: Ratings) -> Ratings:

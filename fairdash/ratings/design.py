@@ -99,19 +99,21 @@ def design_factors(ratings: Ratings) -> dict[str, str]:
         factor: kind
         for factor, kind in kinds.items()
         if (ratings.codes(factor) < 0).mean() <= _MOST_BLANK
-        and (kind == "within" or was_assigned(ratings, factor))
+        and (kind == "within" or _was_assigned(ratings, factor))
     }
 
 
-def was_assigned(ratings: Ratings, factor: str) -> bool:
-    """Assignment makes groups of about one size and leaves nobody out; a trait seldom does."""
+def _was_assigned(ratings: Ratings, factor: str) -> bool:
     if factor in ratings.traits:
         return False
+    return is_even(ratings, factor) or headings.says("condition", headings.words(factor))
+
+
+def is_even(ratings: Ratings, factor: str) -> bool:
+    """Assignment makes groups of about one size and leaves nobody out; a trait seldom does."""
     people = people_by_cell(ratings, ratings.codes(factor))
-    even = (
-        people.min() >= max(FEW_PEOPLE, people.max() / 3) and people.sum() == ratings.participants
-    )
-    return bool(even or headings.says("condition", headings.words(factor)))
+    fewest = max(FEW_PEOPLE, people.max() / 3)
+    return bool(people.min() >= fewest and people.sum() == ratings.participants)
 
 
 def leading_factors(ratings: Ratings, among: Sequence[str]) -> list[str]:

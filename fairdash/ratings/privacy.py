@@ -21,6 +21,7 @@ _PERSONAL_NAME = re.compile(
     r".*phone(number)?|telefon.*|(street|home|postal)?address|zip|(zip|post|postal)code|city|"
     r"external(data)?reference|token.*"
 )
+_NO_PLACE = re.compile(r"(?<![a-z])(re|al|real)location", re.IGNORECASE)
 
 
 def is_personal(column: Column) -> bool:
@@ -31,7 +32,7 @@ def is_personal(column: Column) -> bool:
 def names_someone(name: str, levels: Sequence[str]) -> bool:
     """`is_personal`, for a column that the settings kept all the same."""
     contacts = sum(bool(CONTACT.fullmatch(level)) for level in levels[:200])
-    return bool(_PERSONAL_NAME.fullmatch(name_key(name)[:50])) or contacts > len(levels[:200]) / 2
+    return bool(_PERSONAL_NAME.fullmatch(_key(name)[:50])) or contacts > len(levels[:200]) / 2
 
 
 def is_platform_id(column: Column) -> bool:
@@ -40,4 +41,8 @@ def is_platform_id(column: Column) -> bool:
 
 
 def _keys(column: Column) -> tuple[str, str]:
-    return name_key(column.name), name_key(column.question)
+    return _key(column.name), _key(column.question)
+
+
+def _key(heading: str) -> str:
+    return name_key(_NO_PLACE.sub("x", heading))

@@ -24,6 +24,10 @@ class Gone(InputError):
 class Conflict(InputError):
     """Another tab or browser has saved since this one read the study."""
 
+    def __init__(self, version: int) -> None:
+        super().__init__("Not saved: another tab or browser has saved this study since.")
+        self.version = version
+
 
 @dataclass(frozen=True)
 class Kept:
@@ -78,7 +82,7 @@ class KeptStudies:
             return version + 1
         stored_version, stored = self.content(self.with_key(key))
         if stored != content:  # or else this very save went through, and its answer was lost
-            raise Conflict("Not saved: another tab or browser has saved this study since.")
+            raise Conflict(stored_version)
         return stored_version
 
     def with_key(self, key: str) -> Kept:

@@ -54,33 +54,27 @@ def read(archive: zipfile.ZipFile, folder: str, resource: Resource) -> pd.DataFr
     try:
         table = pd.read_csv(
             io.BytesIO(content),
-            header=0,
-            names=range(len(fields)),
-            index_col=False,
-            dtype={at: _TYPES[field.type] for at, field in enumerate(fields)},
+            header=None,
+            dtype="str",
             keep_default_na=False,
             na_values=[""],
             skip_blank_lines=False,
-            float_precision="round_trip",
-            nrows=resource.rows + 1,
+            nrows=resource.rows + 2,
         )
-        if len(table) != resource.rows:
-            raise ValueError(f"it should have {resource.rows:,} rows")
-        columns = {
-            _unescaped(field.name): _coded(table[at], field)
-            if field.type == "string"
-            else table[at]
-            for at, field in enumerate(fields)
-        }
-    except (ValueError, OverflowError) as error:
+        names, table = table.iloc[0].tolist(), table.iloc[1:].reset_index(drop=True)
+        if names != [field.name for field in fields] or len(table) != resource.rows:
+            raise ValueError("it has other columns or rows")
+        if len(set(map(_unescaped, names))) < len(names):
+            raise ValueError("two columns have one name")
+        columns = {_unescaped(f.name): _typed(table[at], f) for at, f in enumerate(fields)}
+    except (ValueError, OverflowError, TypeError) as error:
         raise InputError(f"The study is damaged: {name} does not match its description.") from error
     return pd.DataFrame(columns)
 
 
-_TYPES = {"string": "str", "integer": "int64", "number": "float64"}
-
-
-def _coded(column: "pd.Series[str]", field: Column) -> pd.Categorical:
+def _typed(column: "pd.Series[str]", field: Column) -> object:
+    if field.type != "string":
+        return column.to_numpy(object).astype(np.int64 if field.type == "integer" else float)
     codes, found = pd.factorize(column)
     levels = pd.Index(list(map(str, field.categories or found)), dtype="str")
     places = levels.get_indexer(found) if levels.is_unique else np.array([-1])

@@ -141,6 +141,8 @@ def _ratings(
     found: dict[str, Ratings] = {}
     for measure in measures:
         frame, resource = table(measure.resource)
+        if frame.empty or set(frame.iloc[:, -1].unique()) != {measure.origin}:
+            raise _damaged(f"the rows of {resource.path} do not all say “{measure.origin}”")
         ratings = _checked(frame.iloc[:, :-1], resource, measure)
         found[measure.name] = replace(ratings, siblings=found if measures[1:] else {})
     if found and first not in found:

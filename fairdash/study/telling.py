@@ -108,7 +108,8 @@ def _told(result: Result, term: tuple[str, ...]) -> Telling:
         how_sure = " ".join(f"{name}: {part.headline}." for name, part in parts)
         verdict = ". ".join(f"{name}: {_told(part, term).verdict}" for name, part in parts)
         limits = "The models are not tested against each other."
-        return Telling(result.headline, how_sure, limits, verdict)
+        above = {(f"{n}: {a}", b) for n, part in parts for a, b in _told(part, term).above}
+        return Telling(result.headline, how_sure, limits, verdict, frozenset(above))
     how_sure = " ".join(result.sentences) or "There is no test to go by."
     return Telling(result.headline, how_sure, "", result.headline)
 

@@ -34,14 +34,15 @@ def packed(study: Study) -> bytes:
     files, measures = [], []
     personal: set[str] = set()
     for at, ratings in enumerate(_each_measure(study.ratings)):
-        personal.update(columns := _personal_columns(ratings))
+        personal.update(columns := personal_columns(ratings))
         ratings, name = _without(ratings, columns), "ratings" + f"-{at + 1}" * bool(at)
         files.append(_ratings_file(name, ratings))
         measures.append(_about(ratings, name))
     files.append(csv_files.written("scenarios", _scenario_table(study.scenarios)))
     if study.comments is not None:
         comments = study.comments.drop(columns=list(personal), errors="ignore")
-        files.append(csv_files.written("comments", comments))
+        words = dict.fromkeys(comments.select_dtypes(exclude="number"), object)
+        files.append(csv_files.written("comments", comments.astype(words)))
     ours = Ours(
         version=descriptor.VERSION,
         citation=study.citation,
@@ -77,7 +78,7 @@ def _each_measure(ratings: Ratings | None) -> list[Ratings]:
     return found or [ratings]
 
 
-def _personal_columns(ratings: Ratings) -> list[str]:
+def personal_columns(ratings: Ratings) -> list[str]:
     """The reader leaves them out, unless the settings insisted."""
     return [
         name

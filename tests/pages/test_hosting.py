@@ -1,4 +1,7 @@
 import pytest
+import streamlit as st
+from streamlit.runtime.secrets import Secrets
+from streamlit.testing.v1.util import patch_config_options
 
 from tests.made_up import BALANCED, ROOT
 from tests.pages.steps import figures, open_page, text
@@ -44,3 +47,36 @@ def test_every_stop_of_the_presentation_is_free_of_simulated_numbers(stop):
     assert f"{stop}/11" in text(app)
     assert not app.error
     assert "Simulated" not in text(app)
+
+
+@pytest.fixture
+def secrets_file(tmp_path, monkeypatch):
+    def write(content):
+        (path := tmp_path / "secrets.toml").write_text(content)
+        monkeypatch.setattr(st, "secrets", Secrets())
+        monkeypatch.setattr(Secrets, "_maybe_install_file_watchers", lambda _: None)
+        return patch_config_options({"secrets.files": [str(path)]})
+
+    return write
+
+
+def test_false_in_the_secrets_switches_uploads_off(secrets_file):
+    with secrets_file("FAIRDASH_UPLOADS = false"):
+        app = open_page("Data")
+    assert not app.file_uploader and not app.error
+
+
+def test_one_bad_line_in_the_secrets_closes_what_they_guard_and_gives_none_away(secrets_file):
+    with secrets_file('FAIRDASH_PRESENTER_PASSWORD = "sesame"\nFAIRDASH_TITLE = Our lab\n'):
+        for name, settings in (
+            ("Workshop", {}),
+            ("Data", {}),
+            ("Study", {"data": "example", "view": "share"}),
+        ):
+            app = open_page(name, **settings)
+            assert "secrets.toml cannot be read (at line 2)" in text(app) and "sesame" not in text(
+                app
+            )
+            assert not app.file_uploader
+            assert not [b for b in app.button if b.label.startswith(("Create", "Keep"))]
+        assert figures(open_page("Findings"))

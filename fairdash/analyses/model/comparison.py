@@ -72,9 +72,10 @@ class Comparison:
             values = fit.ratings.numbers(name)[problem.rows]
             band = pooled(fit.ratings, name, bands(values), problem.rows)
             if miss := residuals.worst(band, fit.alpha):
-                ends = dict.fromkeys(
-                    f"{end(values[band == miss.group]):,.6g}" for end in (np.min, np.max)
-                )
+                inside = np.sort(values[band == miss.group])
+                hidden = fit.ratings.hides(name)  # an end could be one person's own number
+                span = [np.median(inside)] if hidden else inside[[0, -1]]
+                ends = dict.fromkeys(f"{'about ' * hidden}{end:,.6g}" for end in span)
                 found[name] = told(miss, f"where “{name}” is {' to '.join(ends)}")
         return found
 

@@ -27,7 +27,11 @@ def told(comparison: Comparison, term: Sequence[str]) -> Telling:
         verdicts = [*(claims[t][0] for t in own), *(_pairs(comparison, m) for m in tested)]
         how_sure = " ".join([*(every[t] for t in own), model])
         return Telling(
-            headline(comparison), how_sure.strip(), _limits(comparison), ". ".join(verdicts)
+            headline(comparison),
+            how_sure.strip(),
+            _limits(comparison),
+            ". ".join(verdicts),
+            _above(comparison),
         )
 
     claim, test = claims[tuple(term)]
@@ -54,7 +58,13 @@ def told(comparison: Comparison, term: Sequence[str]) -> Telling:
         f"This is one of {len(claims)} tests of one model, which are not adjusted for each other."
         * (len(claims) > 1 and is_clear),
     ]
-    return Telling(claim, f"{how_sure} {model}".strip(), " ".join(filter(None, limits)), verdict)
+    return Telling(
+        claim,
+        f"{how_sure} {model}".strip(),
+        " ".join(filter(None, limits)),
+        verdict,
+        _above(comparison) if is_clear else frozenset(),
+    )
 
 
 def _pairs(comparison: Comparison, means: Means) -> str:
@@ -67,6 +77,16 @@ def _pairs(comparison: Comparison, means: Means) -> str:
         f"Of {counted(len(clear), 'pair')} of “{' × '.join(means.family.of)}”, the first is "
         f"clearly higher in {higher:,} and clearly lower in {int(clear.sum()) - higher:,}"
     )
+
+
+def _above(comparison: Comparison) -> frozenset[tuple[str, str]]:
+    found = set()
+    for means in comparison.means:
+        names = means.grid.names(np.arange(len(means.grid)))
+        for at in np.flatnonzero(means.p < means.alpha):
+            a, b = names[means.a[at]], names[means.b[at]]
+            found.add((a, b) if means.differences[0][at] > 0 else (b, a))
+    return frozenset(found)
 
 
 def _limits(comparison: Comparison) -> str:

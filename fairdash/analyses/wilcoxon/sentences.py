@@ -95,7 +95,9 @@ def told(result: LevelComparison) -> Telling:
             f"{(clear > 0).sum():,} and clearly lower in {(clear < 0).sum():,}"
         )
     limits = f"{about[bool(result.overall)]} No other factor is allowed for."
-    return Telling(headline(result), how_sure.strip(), limits, verdict)
+    rows = pairs[pairs["p_holm"] < result.alpha][["a", "b", "effect"]].to_numpy()
+    above = frozenset((a, b) if effect > 0 else (b, a) for a, b, effect in rows)
+    return Telling(headline(result), how_sure.strip(), limits, verdict, above)
 
 
 def holm_sentence(result: LevelComparison) -> str:

@@ -9,11 +9,12 @@ from streamlit.delta_generator import DeltaGenerator
 from fairdash.errors import InputError
 from fairdash.escaping import for_markdown
 from fairdash.ratings.design import varying_factors
+from fairdash.ratings.joining import WAVE
 from fairdash.ratings.settings import ImportSettings
 from fairdash.study.drafting import outline, wording_in
 from fairdash.study.scenarios import MOST_SCENARIOS
 from fairdash.study.study import LONGEST, Study
-from fairdash.study.waves import WAVE, How, with_wave
+from fairdash.study.waves import How, with_wave
 from fairdash.ui.data import upload
 from fairdash.ui.data.draft import Draft
 from fairdash.ui.shell import datasets, evidence, menu, shelf, show

@@ -99,7 +99,7 @@ def activate(key: str) -> None:
 
 def use(key: str, held: Held) -> None:
     """Open a study of the reader's own."""
-    shelf.make_room(key)
+    shelf.make_room(key, held.study)
     shelf.put(key, held)
     _choose(active=key, measure=held.study.ratings.measure if held.study.ratings else "")
 

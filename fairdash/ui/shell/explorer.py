@@ -8,8 +8,9 @@ from functools import partial
 import streamlit as st
 
 from fairdash.analyses.analysis import Analysis, Detail, OtherDesign, Picks, Result
-from fairdash.catalogue import KINDS, attempt
+from fairdash.catalogue import KINDS
 from fairdash.charts.chart import Chart, Listing
+from fairdash.errors import InputError
 from fairdash.escaping import for_markdown
 from fairdash.ratings.anonymity import RULE, guarded
 from fairdash.ratings.table import Ratings
@@ -84,9 +85,12 @@ def _report(
     detail: tuple[str, str] | None,
 ) -> str:
     """From guarded ratings, even for the author, as a report is passed on."""
-    slot = jobs.slot_of(opened.identity, ratings, ("report", repr(analysis)))
+    slot = jobs.slot_of(opened.identity, ratings, repr(analysis))
     with lane_for(analysis.is_heavy, len(ratings)).turn():
-        result = jobs.kept(slot, ratings, lambda: attempt(analysis, ratings))
+        try:
+            result = jobs.kept(slot, ratings, lambda: analysis.run(ratings))
+        except InputError as error:
+            result = Result("This view cannot go in a report", ratings, warnings=[str(error)])
         title = "" if opened.is_papers else opened.study.title
         return view_report(analysis.heading, result, cell, detail, title)
 

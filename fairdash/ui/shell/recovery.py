@@ -69,9 +69,11 @@ def _start_sweeping() -> None:
 def _prune() -> None:
     room, since = MEGABYTES_HELD * 2**20, time.time() - HOURS_HELD * 3600
     for token, (used, held) in reversed(list(_shelves.items())):
-        room -= sum(size for _, size in held.values())
-        if room < 0 or used < since:
+        taken = sum(size for _, size in held.values()) + 1_000  # so that empty ones count too
+        if taken > room or used < since:
             del _shelves[token]
+        else:
+            room -= taken
 
 
 def _own() -> Held:

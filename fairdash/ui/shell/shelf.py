@@ -6,9 +6,11 @@ from dataclasses import dataclass, field, replace
 
 import streamlit as st
 
+from fairdash.errors import InputError
 from fairdash.study.study import Study
 from fairdash.ui.shell import memo, recovery
 
+MOST_STUDIES = 20
 _OWN = "own-"
 
 
@@ -48,8 +50,12 @@ def new_key() -> str:
     return _OWN + secrets.token_hex(3)
 
 
-def make_room(key: str) -> None:
+def make_room(key: str, study: Study) -> None:
     """A study with work in it moves aside for the next to take this key."""
+    staying = [one.study for other, one in own().items() if other != key or one.has_work]
+    too_large = sum(map(size_of, [*staying, study])) > recovery.MEGABYTES_HELD * 2**20 / 2
+    if staying and (too_large or len(staying) >= MOST_STUDIES):
+        raise InputError("This tab holds as many studies as it can. Close one on the Study page.")
     if (earlier := own().get(key)) and earlier.has_work:
         put(new_key(), earlier)
 

@@ -67,8 +67,8 @@ def unsaved_changes() -> None:
             place.success("Saved on this server.")
         return
     with place, st.container(border=True):
-        if st.session_state.get("conflict") == (held.secret, held.version):
-            _conflict()
+        if theirs := st.session_state.get(f"conflict {held.secret} {held.version}"):
+            _conflict(theirs)
             return
         with st.container(horizontal=True, vertical_alignment="center"):
             st.markdown("**Changes are not saved.** Readers see the last save.", width="content")
@@ -77,7 +77,7 @@ def unsaved_changes() -> None:
             _save(held.version)
 
 
-def _conflict() -> None:
+def _conflict(theirs: int) -> None:
     held = datasets.held()
     st.error("Not saved: another tab or browser has saved this study since you opened it here.")
     with st.container(horizontal=True):
@@ -91,7 +91,7 @@ def _conflict() -> None:
             datasets.open_kept(held.secret)
             st.rerun()
         if overwrite:
-            _save(sources.store().with_key(held.secret).version)
+            _save(theirs)
     except InputError as error:
         show.problem(error)
 
@@ -100,8 +100,8 @@ def _save(over: int) -> None:
     held = datasets.held()
     try:
         version = sources.store().save(held.secret, over, _content(held.study))
-    except Conflict:
-        st.session_state["conflict"] = held.secret, held.version
+    except Conflict as conflict:
+        st.session_state[f"conflict {held.secret} {held.version}"] = conflict.version
     except Gone as error:
         st.error(for_markdown(f"Not saved. {error} Keep it again, under Keep and share."))
         return

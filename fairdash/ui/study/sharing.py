@@ -15,12 +15,12 @@ from fairdash.report.page import study_report
 from fairdash.storage.studies import Gone, Kept
 from fairdash.study.descriptor import SUFFIX
 from fairdash.study.study import Study
-from fairdash.study.writing import file_stem, packed
+from fairdash.study.writing import file_stem, packed, personal_columns
 from fairdash.ui.data import upload
 from fairdash.ui.shell import controls, datasets, evidence, menu, shelf, show, sources, takeaway
 from fairdash.ui.shell.components import keyring
 from fairdash.ui.shell.password import ask_for_password
-from fairdash.ui.shell.recovery import HOURS_HELD
+from fairdash.ui.shell.recovery import HOURS_HELD, MEGABYTES_HELD
 from fairdash.ui.shell.shelf import Held
 from fairdash.ui.study import saving
 from fairdash.wording.numbers import counted
@@ -85,8 +85,9 @@ def _offer_to_keep() -> None:
     if st.session_state.pop("was gone", False):
         st.warning("This study has been deleted from the server. This tab still has it.")
     st.markdown(
-        "It is in the server's memory, and outlasts a reload or a sleep. It is forgotten when "
-        f"you close the tab, when the server restarts, or after {HOURS_HELD} hours unused."
+        "It is in the server's memory, and outlasts a reload or a sleep. It is lost when you "
+        f"close the tab, when the server restarts, or after {HOURS_HELD} hours unused (sooner if "
+        f"visitors hold over {MEGABYTES_HELD} MB between them)."
     )
     if why_not := saving.why_not_kept():
         st.info(for_markdown(f"{why_not} Download the study to keep it."))
@@ -130,12 +131,21 @@ def _readers(held: Held, kept: Kept | None) -> None:
     private = sorted(guarded(study.ratings).guarded or ()) if study.ratings else []
     st.caption(
         for_markdown(
-            f"They never see a group of fewer than five people picked out by {quoted(private)}."
+            f"They are never shown a group of fewer than five people picked out by "
+            f"{quoted(private)}. A determined reader could still subtract one view from another, "
+            "so leave a sensitive column out on the Data page."
             if private
             else "No column is marked as about the person. If one is, say so on the Data page, so "
             "that its small groups are hidden."
         )
     )
+
+    if study.ratings and (left_out := personal_columns(study.ratings)):
+        st.warning(
+            for_markdown(
+                f"Left out of every save, as it could identify someone: {quoted(left_out)}."
+            )
+        )
 
 
 def _allow(name: str, is_on: bool) -> None:

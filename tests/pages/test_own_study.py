@@ -1,0 +1,305 @@
+"""From an export to a link: findings, keeping, sharing, and what a reader gets."""
+
+import threading
+from dataclasses import replace
+from urllib.parse import parse_qs
+
+import pytest
+
+from fairdash import Study, read_ratings
+from fairdash.analyses import model
+from fairdash.locations import EXAMPLE_STUDY
+from fairdash.study.scenarios import Scenario
+from fairdash.ui.shell import jobs, lanes
+from tests.made_up import survey
+from tests.pages.steps import add_file, charts, open_page, origins, press, run, text, upload
+
+
+def csv(table):
+    return table.to_csv(index=False).encode()
+
+
+def control(app, kind, label, at=0):
+    return [element for element in app.get(kind) if label in element.label][at]
+
+
+def labels(app, kind="button"):
+    return [element.label for element in app.get(kind)]
+
+
+def claims(app):
+    found = [header.value.replace("\\", "").replace("\u2060", "") for header in app.main.header]
+    return [claim.partition(". ")[2] for claim in found if claim[0].isdigit()]
+
+
+def links(app, label):
+    found = [link.proto for link in app.main.get("page_link") if label in link.proto.label]
+    return [(link.page or "Findings", parse_qs(link.query_string)) for link in found]
+
+
+def retitled(app, title):
+    return run(
+        control(open_page("Study", app, view="words"), "text_input", "Title").set_value(title)
+    )
+
+
+def held(app):
+    return app.session_state["studies"][app.session_state["open"].active]
+
+
+def shared(app):
+    app = press(open_page("Study", app, view="share"), "Keep on this server")
+    return press(app, "Share").code[0].value.partition("?data=")[2]
+
+
+@pytest.fixture(autouse=True)
+def own_database(monkeypatch, tmp_path):
+    monkeypatch.setenv("FAIRDASH_DATABASE_URL", f"sqlite:///{tmp_path}/rooms.db")
+
+
+@pytest.fixture
+def author():
+    table = survey().assign(
+        comment=lambda t: [f"Because of reason number {n} I think" for n in t.index]
+    )
+    return upload(csv(table), "hiring.csv")
+
+
+def test_the_first_page_and_the_talk_are_of_the_open_study(author):
+    told = claims(open_page("Findings", author))
+    assert (
+        author.title[0].value == "Hiring" and "2024" not in text(author) and "Draft" in text(author)
+    )
+    assert told == [finding.claim for finding in Study(read_ratings(survey())).findings]
+    assert "Draft" not in text(press(author, "I have checked them"))
+    talk = open_page("Present", author, data="upload", stop="4")
+    assert talk.title[0].value == told[2] and "4/7" in text(talk)
+    assert "Limits" in labels(talk, "expander") and "It rests on 180 ratings" in text(talk)
+
+
+def test_each_finding_links_to_exactly_its_view(author):
+    for settings in (
+        {"factors": "education", "detail": "contrasts"},
+        {"view": "wilcoxon", "only.item": "b"},
+    ):
+        press(open_page("Comparisons", author, **settings), "Add to findings")
+    press(open_page("Preferences", author, view="difference", measure="mean"), "Add to findings")
+    press(open_page("Comparisons", author, detail="fit"), "Add this to findings")
+    first = open_page("Findings", author)
+    drawn, found = [chart["figure"] for chart in charts(first)], links(first, "Explore this view")
+    assert len(drawn) == len(found) == 9
+    for figure, (page, settings) in zip(drawn, found, strict=True):
+        view = open_page(page, author, **settings)
+        assert figure in [chart["figure"] for chart in charts(view)]
+        assert "does not apply" not in text(view)
+
+
+def test_a_view_is_added_once_and_one_of_a_single_person_not_at_all(author):
+    assert links(open_page("Preferences", author), "Added")
+    app = press(
+        open_page("Preferences", author, **{"only.education": "Doctorate"}), "Add to findings"
+    )
+    assert "Not added" in text(app) and len(held(app).study.findings) == 5
+
+
+def test_the_samples_views_go_into_notes_and_never_among_the_papers_findings():
+    app = press(open_page("Preferences"), "Add to findings")
+    assert len(claims(open_page("Findings", app))) == 5 and set(origins(app)) == {"Published"}
+    notes = open_page("Findings", app, data="notes")
+    assert len(claims(notes)) == 1 and "no evidence about real people" in text(notes)
+
+
+def test_rewriting_moving_and_removing(author):
+    before = claims(open_page("Findings", author))
+    press(author, "Rewrite")
+    run(control(author, "text_area", "The claim").set_value("Ours"))
+    assert claims(press(author, "Done")) == ["Ours", *before[1:]]
+    run(control(author, "menu_button", "Move").click("Move down"))
+    assert claims(author)[:2] == [before[1], "Ours"]
+    run(control(author, "menu_button", "Move", 1).click("Remove"))
+    assert claims(author) == before[1:]
+    assert claims(press(author, "Bring back"))[1] == "Ours"
+    run(control(author, "button", "Rewrite", 1).click())
+    assert claims(press(author, "Back to the computed"))[1] == before[0]
+
+
+def test_a_cell_shows_its_scenario(author):
+    run(
+        control(open_page("Study", author, view="scenarios"), "text_area", "b").set_value(
+            "A *bank* says no."
+        )
+    )
+    assert "A bank says no." in text(open_page("Preferences", author, cell="human|b"))
+    assert "A bank" not in text(open_page("Preferences", author, cell="human|a"))
+
+
+def test_the_papers_own_views_are_offered_only_on_their_design(author):
+    assert len(open_page("Comparisons").get("button_group")[0].options) == 4
+    assert len(open_page("Comparisons", author).get("button_group")[0].options) == 2
+
+
+def test_a_new_file_never_drops_the_authors_work(author):
+    add_file(csv(survey(1).iloc[:, :3]), "second.csv", retitled(author, "Mine"))
+    assert control(author, "button", "se these ratings").disabled
+    press(run(control(author, "radio", "What are these").set_value("new")), "se these ratings")
+    assert {one.study.title for one in author.session_state["studies"].values()} == {
+        "Mine",
+        "Second",
+    }
+
+
+def test_a_new_wave_flags_what_changed(author):
+    press(open_page("Study", author, view="share"), "Add a new wave")
+    table = survey(1, effect=-1.5).assign(
+        comment=lambda t: [f"Some other long reason {n}" for n in t.index]
+    )
+    add_file(csv(table), "second.csv", author)
+    press(
+        run(control(author, "radio", "What are these").set_value("new people")), "se these ratings"
+    )
+    first = open_page("Findings", author)
+    assert claims(first)[0] == "The ratings come from 120 participants"
+    assert "Before: “machine” is rated above “human”. Now: There is no clear sign" in text(first)
+    assert len(held(first).study.comments) == 360
+
+
+def test_a_saved_study_opens_on_the_data_page_and_a_damaged_one_changes_nothing():
+    content = EXAMPLE_STUDY.read_bytes()
+    app = add_file(content[:900], "s.fairdash")
+    assert "s.fairdash was not added. The study is damaged" in text(app)
+    assert "A work sample seems fairest" in text(
+        open_page("Findings", add_file(content, "s.fairdash"))
+    )
+
+
+def test_nothing_is_on_the_disk_until_the_author_says_so(author, tmp_path):
+    open_page("Study", retitled(open_page("Findings", author), "Mine"), view="share")
+    assert "after 4 hours unused" in text(author) and not list(tmp_path.iterdir())
+    press(author, "Keep on this server")
+    assert "Kept, and not shared" in text(author) and list(tmp_path.iterdir())
+
+
+def test_a_reader_explores_but_changes_and_takes_nothing(author):
+    link = shared(retitled(author, "For funders"))
+    reader = open_page("Findings", data=link)
+    assert reader.title[0].value == "For funders" and len(claims(reader)) == 5
+    assert not reader.button and "What they said" not in text(reader)
+    for page, settings in links(reader, "Explore this view"):
+        assert settings["data"] == [link] and charts(open_page(page, **settings))
+    for page in ("Preferences", "Comparisons", "Data", "Study"):
+        open_page(page, reader)
+        assert not {"Add to findings", "Share"} & set(labels(reader)) and "Doctorate" not in text(
+            reader
+        )
+        assert not [label for label in labels(reader, "download_button") if "table" in label]
+        assert not [
+            t for t in reader.dataframe if "participant" in t.value or "Doctorate" in str(t.value)
+        ]
+    one = open_page("Preferences", reader, **{"only.education": "Doctorate"})
+    assert "filter on “education” was removed" in text(one) and "n = 30 people" in text(one)
+
+
+def test_permissions_and_withdrawal_hold_at_once(author):
+    link = shared(author)
+    for label in ("download the ratings", "read the comments"):
+        run(control(author, "checkbox", label).check())
+    reader = open_page("Findings", data=link)
+    assert "What they said" in text(reader)
+    assert list(open_page("Data", reader).dataframe[-1].value) == [
+        "participant",
+        "rating",
+        "item",
+        "condition",
+    ]
+    open_page("Preferences", reader)
+    press(author, "Withdraw")
+    assert not charts(run(reader)) and "withdrawn" in text(reader)
+    assert press(author, "Share").code[0].value.partition("?data=")[2] != link
+
+
+def second_tab(author):
+    other = open_page("Study")
+    control(other, "text_input", "secret key").set_value(f"The key:\n{held(author).secret}\n")
+    return press(other, "Open the study")
+
+
+@pytest.mark.parametrize(
+    ("choice", "title"), [("keep mine as a copy", "First"), ("Save mine over", "Second")]
+)
+def test_two_tabs_never_overwrite_each_other_silently(author, choice, title):
+    link = shared(author)
+    other = second_tab(author)
+    assert "Saved on this server." in [
+        s.value for s in press(retitled(author, "First"), "Save changes").success
+    ]
+    assert "another tab or browser has saved" in text(
+        press(retitled(other, "Second"), "Save changes")
+    )
+    assert open_page("Findings", data=link).title[0].value == "First"
+    press(other, choice)
+    assert open_page("Findings", data=link).title[0].value == held(other).study.title == title
+    assert any("Second" in one.study.title for one in other.session_state["studies"].values())
+
+
+def test_deleting_ends_the_link_and_leaves_the_tab_its_study(author):
+    link, other = shared(author), second_tab(author)
+    press(run(control(author, "checkbox", "I have downloaded").check()), "Delete it from")
+    assert "Only in this tab" in text(author) and "opens no study" in text(
+        open_page("Findings", data=link)
+    )
+    assert "Not saved" in text(press(retitled(other, "Late"), "Save changes"))
+
+
+def test_the_authors_address_opens_nothing_for_others(author):
+    shared(author)
+    app = open_page("Findings", data=author.session_state["open"].active)
+    assert not charts(app) and "does not have its key" in text(app)
+
+
+def test_a_host_can_switch_keeping_off_or_ask_for_the_password(author, monkeypatch):
+    monkeypatch.setenv("FAIRDASH_PRESENTER_PASSWORD", "sesame")
+    assert "not the presenters' password" in text(
+        press(open_page("Study", author, view="share"), "Keep on")
+    )
+    control(author, "text_input", "password").set_value("sesame")
+    link = press(press(author, "Keep on"), "Share").code[0].value.partition("?data=")[2]
+    monkeypatch.setenv("FAIRDASH_KEEPING", "off")
+    assert "switched off" in text(open_page("Findings", data=link))
+    assert "Keep on this server" not in labels(open_page("Study", data="example", view="share"))
+
+
+def test_a_hosts_study_is_the_site_and_released_links_still_open_the_papers(monkeypatch, tmp_path):
+    study = Study(
+        read_ratings(survey()), title="Ours", scenarios=[Scenario({"item": "a"}, "A bank")]
+    )
+    replace(study, is_draft=False).save(tmp_path / "my.fairdash")
+    monkeypatch.setenv("FAIRDASH_FILE", str(tmp_path / "my.fairdash"))
+    app = open_page("Findings")
+    assert app.title[0].value == "Ours" and "480 people" not in text(app) and not app.button
+    assert open_page("Present").title[0].value == "Ours"
+    assert "People prefer score order" in text(open_page("Present", stop="3"))
+
+
+def test_a_shared_studys_model_is_fitted_once_for_everybody(author, monkeypatch):
+    link, fits, fit = shared(author), [], model.fit_ordinal
+    monkeypatch.setattr(model, "fit_ordinal", lambda *a, **k: fits.append(1) or fit(*a, **k))
+    for page in ("Findings", "Comparisons", "Present") * 2:
+        assert not open_page(page, data=link).error
+    assert len(fits) == 1
+
+
+def test_whoever_waits_is_told_and_two_readers_share_one_job(author, monkeypatch):
+    link, readers = shared(author), [open_page("Quiz"), open_page("Quiz")]
+    monkeypatch.setenv("FAIRDASH_MAX_JOBS", "1")
+    monkeypatch.setattr(lanes, "MANY_RATINGS", 100)
+    monkeypatch.setattr(jobs, "PATIENCE", 0.01)
+    with lanes.HEAVY.turn():
+        for reader in readers:
+            reader.switch_page("pages/Comparisons.py").query_params.update(data=link)
+            reader.run()
+        (job,) = {reader.session_state["job"].job for reader in readers}
+        while "line" not in job.stage:
+            threading.Event().wait(0.05)
+        assert "Yours is number 1 in line" in text(readers[0].run())
+        control(readers[0], "button", "Stop").click().run()
+    assert charts(run(readers[1])) and "Stopped" in text(readers[0])

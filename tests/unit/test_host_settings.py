@@ -1,0 +1,47 @@
+import pytest
+
+from fairdash import InputError, hosting
+
+
+@pytest.mark.parametrize(
+    ("secrets", "said"),
+    [
+        ({"FAIRDASH_UPLOADS": "flase"}, "on or off"),
+        ({"FAIRDASH_UPLOADS": [False]}, "quotation marks"),
+        ({"FAIRDASH_PRESENTER_PASSWORD": True}, "quotation marks"),
+        ({"FAIRDASH_PRESENTER_PASWORD": "x"}, "no setting"),
+        ({"fairdash_uploads": False}, "no setting"),
+        ({"connections": {"FAIRDASH_PRESENTER_PASSWORD": "x"}}, "under a .section."),
+    ],
+)
+def test_a_setting_that_cannot_be_read_is_never_taken_for_its_default(monkeypatch, secrets, said):
+    monkeypatch.setattr(hosting, "read_secrets", lambda: secrets)
+    with pytest.raises(InputError, match=said):
+        hosting.setting("PRESENTER_PASSWORD")
+        hosting.is_off("UPLOADS")
+    assert hosting.problem()
+
+
+@pytest.mark.parametrize(
+    ("secrets", "is_off"),
+    [
+        ({}, False),
+        ({"ROOMS": False}, True),
+        ({"UPLOADS": 0}, True),
+        ({"ROOMS": "off", "KEEPING": True}, False),
+    ],
+)
+def test_a_host_who_keeps_no_rooms_or_uploads_keeps_no_studies_unless_they_say_so(
+    monkeypatch, secrets, is_off
+):
+    monkeypatch.setattr(
+        hosting, "read_secrets", lambda: {f"FAIRDASH_{k}": v for k, v in secrets.items()}
+    )
+    assert hosting.is_off("KEEPING") == is_off
+
+
+def test_a_mistyped_variable_is_caught_and_an_unrelated_one_is_not(monkeypatch):
+    monkeypatch.setenv("FAIRDASH_SERVICE_PORT", "80")
+    assert not hosting.problem()
+    monkeypatch.setenv("FAIRDASH_PRESENTERS_PASSWORD", "x")
+    assert "Did you mean FAIRDASH_PRESENTER_PASSWORD?" in hosting.problem()
