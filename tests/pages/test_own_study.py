@@ -80,7 +80,7 @@ def test_the_first_page_and_the_talk_are_of_the_open_study(author):
 def test_each_finding_links_to_exactly_its_view(author):
     for settings in (
         {"factors": "education", "detail": "contrasts"},
-        {"view": "wilcoxon", "only.item": "b"},
+        {"view": "wilcoxon", "only.gender": "man"},
     ):
         press(open_page("Comparisons", author, **settings), "Add to findings")
     press(open_page("Preferences", author, view="difference", measure="mean"), "Add to findings")

@@ -4,6 +4,7 @@ import shutil
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from tests.system.databases import postgres, url  # noqa: F401
 from tests.system.server import dashboard, missing
 from tests.system.steps import follow_runs, settle
 

@@ -23,6 +23,10 @@ VIEWS = [
     "Workshop",
     "Join",
     "Data",
+    "?data=example",
+    "Study?data=example&view=scenarios",
+    "Study?data=example&view=share",
+    "Study?data=sample",
     "Plan",
 ]
 

@@ -1,13 +1,11 @@
 """The rooms' store, on SQLite and on PostgreSQL."""
 
 import asyncio
-import secrets
 import shutil
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 
 import pytest
-import sqlalchemy as sa
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 from websockets.exceptions import ConnectionClosed
@@ -20,36 +18,10 @@ from fairdash.workshop.programme import Programme
 from fairdash.workshop.results import RoomResults
 from fairdash.workshop.store import NotFound, Store, screen_token
 from tests.made_up import ROOT
-from tests.system.postgres import Postgres
+from tests.system.databases import new_postgres_database
 from tests.system.server import dashboard
 
 RANKINGS = Programme(("7", "8"), comments=True)
-
-
-@pytest.fixture(scope="module")
-def postgres():
-    server = Postgres()
-    yield server
-    server.stop()
-    shutil.rmtree(server.folder)
-
-
-def new_postgres_database(postgres):
-    name = f"rooms_{secrets.token_hex(4)}"
-    engine = sa.create_engine(
-        postgres.url().replace("://", "+psycopg://"), isolation_level="AUTOCOMMIT"
-    )
-    with engine.connect() as db:
-        db.exec_driver_sql(f"CREATE DATABASE {name}")
-    engine.dispose()
-    return postgres.url(name)
-
-
-@pytest.fixture(params=["sqlite", "postgresql"])
-def url(request, tmp_path):
-    if request.param == "sqlite":
-        return f"sqlite:///{tmp_path}/new folder/rooms.db"
-    return new_postgres_database(request.getfixturevalue("postgres"))
 
 
 @pytest.fixture

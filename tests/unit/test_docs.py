@@ -4,6 +4,7 @@ import shlex
 import pytest
 
 from fairdash.cli import main
+from fairdash.locations import EXAMPLE_STUDY
 from fairdash.ui.shell.link_keys import LINK_KEYS, is_known
 from tests.made_up import BALANCED, ROOT
 
@@ -15,8 +16,15 @@ def blocks(language):
     return [block for page in PAGES for block in re.findall(pattern, page.read_text(), re.DOTALL)]
 
 
+@pytest.fixture
+def files(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "ratings.csv").write_bytes(BALANCED.read_bytes())
+    (tmp_path / "my.fairdash").write_bytes(EXAMPLE_STUDY.read_bytes())
+
+
 @pytest.mark.parametrize("code", blocks("python"), ids=lambda code: code.split()[1])
-def test_python_examples(code):
+def test_python_examples(code, files):
     assert "assert" in code, "an example should show its result"
     exec(code, {})
 
@@ -24,9 +32,7 @@ def test_python_examples(code):
 @pytest.mark.parametrize(
     "line", re.findall(r"^fairdash (?:analyze|report).*", "".join(blocks("sh")), re.M)
 )
-def test_command_examples(line, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    (tmp_path / "ratings.csv").write_bytes(BALANCED.read_bytes())
+def test_command_examples(line, files):
     assert main(shlex.split(line, comments=True)[1:]) == 0
 
 

@@ -1,0 +1,127 @@
+"""From an export to a link that funders can read, in a browser."""
+
+import pytest
+import sqlalchemy as sa
+from playwright.sync_api import expect
+
+from fairdash import read_study
+from fairdash.locations import EXAMPLE_EXPORT
+from fairdash.storage import schema
+from fairdash.storage.studies import KeptStudies
+from fairdash.study.reading import unpacked
+from tests.system.server import dashboard, free_port
+from tests.system.steps import choose, click_point, go_to, saved, settle, upload
+
+MARKUP = "**Ours** ![x](http://far.invalid/a.png) <img src=http://far.invalid/b.png> [site](https://far.invalid)"
+
+
+def write(page, label, text):
+    page.get_by_role("textbox", name=label).fill(text)
+    page.keyboard.press("Tab")
+    settle(page)
+
+
+def press(page, label):
+    page.get_by_role("button", name=label, exact=True).first.click()
+    settle(page)
+
+
+def heading(page):
+    return page.get_by_role("heading", level=1)
+
+
+def test_the_whole_path_with_a_reload_a_restart_and_a_new_day(visit, tmp_path):
+    settings = {"FAIRDASH_DATABASE_URL": f"sqlite:///{tmp_path}/rooms.db"}
+    with dashboard(environment=settings, port=(port := free_port())) as server:
+        page = visit(f"{server}/Data")
+        settle(page)
+        upload(page, "export.csv", EXAMPLE_EXPORT.read_bytes())
+        go_to(page, "Study")
+        write(page, "Title", "For our funders")
+        write(page, "Summary", MARKUP)
+        choose(page, "Scenarios")
+        write(page, "Work sample", "They did *a task*.")
+        go_to(page, "Findings")
+        page.get_by_role("button", name="Rewrite").first.click()
+        write(page, "The claim", "We asked 120")
+        page.reload()
+        expect(page.get_by_role("heading", name="1. We asked 120")).to_be_visible()
+        go_to(page, "Study")
+        choose(page, "Keep and share")
+        file = read_study(saved(page, page.get_by_role("button", name="The study as one file")))
+        assert (file.title, file.findings[0].claim) == ("For our funders", "We asked 120")
+        assert file.findings[2].claim == "Ratings depend on “scenario”"
+        press(page, "Keep on this server")
+        press(page, "Share")
+        link, context = page.locator("code").first.inner_text(), page.context
+        page.close()
+
+    with dashboard(environment=settings, port=port) as server:
+        reader = visit(link, viewport={"width": 390, "height": 800})
+        expect(heading(reader)).to_have_text("For our funders")
+        expect(reader.get_by_role("link", name="site")).to_have_attribute(
+            "rel", "noopener noreferrer"
+        )
+        expect(reader.locator(".prose strong")).to_have_text("Ours")
+        settle(reader)
+        assert not reader.locator(".prose img").count()
+        assert reader.evaluate("document.querySelector('.stMain').scrollWidth") <= 390
+        reader.get_by_role("link", name="Explore this view").nth(1).click()
+        expect(heading(reader)).to_have_text("What people preferred")
+        reader.reload()
+        expect(reader.get_by_text("They did a task.")).to_be_visible()
+
+        tomorrow = context.new_page()
+        tomorrow.goto(server)
+        settle(tomorrow)
+        press(tomorrow, "Switch")
+        tomorrow.get_by_role("menuitem", name="For our funders").click()
+        expect(tomorrow.get_by_role("heading", name="1. We asked 120")).to_be_visible()
+        expect(tomorrow.get_by_role("button", name="Rewrite").first).to_be_visible()
+
+
+def test_a_cell_on_the_first_page_and_in_the_talk_shows_its_scenario(visit, server):
+    page = visit(f"{server}/?data=example")
+    for address in (page.url, f"{server}/Present?data=example&stop=2"):
+        page.goto(address)
+        settle(page)
+        click_point(page, 0)
+        expect(page.locator("[class*=st-key-chosen]")).to_contain_text("a two-hour task")
+
+
+@pytest.mark.parametrize("is_committed", [True, False])
+def test_a_save_is_confirmed_only_once_committed(visit, url, is_committed):
+    """Leaving `dashboard` kills the server outright."""
+    store = KeptStudies(url)
+    with (
+        store.engine.connect() as other,
+        dashboard(environment={"FAIRDASH_DATABASE_URL": url}) as server,
+    ):
+        page = visit(f"{server}/Study?data=example&view=share")
+        press(page, "Keep on this server")
+        choose(page, "Title and summary")
+        write(page, "Title", "Changed")
+        if not is_committed:
+            other.execute(schema.studies.update().values(link=None))  # holds the row's lock
+        page.get_by_role("button", name="Save changes").click()
+        if is_committed:
+            expect(page.get_by_text("Saved on this server")).to_be_visible()
+        else:
+            page.wait_for_timeout(2_000)
+            expect(page.get_by_text("Changes are not saved")).to_be_visible()
+            assert not page.get_by_text("Saved on this server").count()
+    with store.engine.connect() as db:
+        version, content = db.execute(
+            sa.select(schema.studies.c.version, schema.studies.c.content)
+        ).one()
+    assert (version, unpacked(content).title == "Changed") == (1 + is_committed, is_committed)
+    store.engine.dispose()
+
+
+def test_the_command_serves_a_study_to_readers(visit, tmp_path):
+    read_study(EXAMPLE_EXPORT.with_name("hiring.fairdash")).save(tmp_path / "my.fairdash")
+    with dashboard("my.fairdash", cwd=tmp_path) as server:
+        page = visit(server)
+        expect(heading(page)).to_contain_text("Who should sift")
+        settle(page)
+        assert not page.get_by_role("button", name="Rewrite").count()
