@@ -1,6 +1,6 @@
 from fairdash.ui.shell import controls, datasets
 from fairdash.ui.shell.frame import page
-from fairdash.ui.study import saving, starting
+from fairdash.ui.study import starting
 from fairdash.ui.study.scenarios import scenarios_view
 from fairdash.ui.study.sharing import sharing_view
 from fairdash.ui.study.words import words_view
@@ -15,6 +15,5 @@ with page("Study", "Tell your study, and share it"):
     if starting.has_a_study():
         labels = {key: label for key, (label, _) in VIEWS.items()}
         view = controls.segments("View", "view", labels, show_label=False)
-        saving.unsaved_changes()
         VIEWS[view][1]()
     starting.other_ways(is_folded=datasets.can_edit())

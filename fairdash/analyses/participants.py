@@ -16,7 +16,7 @@ from fairdash.ratings.who import who_took_part
 from fairdash.wording.labels import brief
 from fairdash.wording.numbers import counted, percent, spanning
 
-_MOST_ROWS = 24  # in the chart; its table has them all
+_MOST_ROWS = 14  # in the chart; its table has them all
 
 
 class Participants(Analysis):

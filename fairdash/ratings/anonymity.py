@@ -26,7 +26,7 @@ from fairdash.ratings.table import Ratings, per_ratings
 from fairdash.tables.text import categorical
 
 Indices = NDArray[np.intp]
-RULE = "Groups of fewer than five people are not shown, so that nobody can be picked out."
+RULE = "Groups of fewer than five people are not shown."
 _DESIGN = re.compile(
     r"file|(experimental |study |order )?"
     r"(cond(itions?)?|arm|version|bedingung|condicion)( \w\w?)?"

@@ -1,8 +1,10 @@
 """What a new study starts with: a title, findings to go through, and its scenarios' texts."""
 
 import re
+from collections import Counter
 from contextlib import suppress
 from itertools import combinations
+from os.path import commonprefix
 from pathlib import PurePath
 
 import numpy as np
@@ -19,7 +21,7 @@ from fairdash.study.finding import Finding
 from fairdash.study.replay import replayed
 from fairdash.study.scenarios import LONGEST_TEXT, Scenario
 
-_SHORTEST_SCENARIO = 8  # words; a heading with fewer only names it
+_SHORTEST_QUESTION, _SHORTEST_SCENARIO = 4, 8  # words; a heading with fewer is only a name
 
 
 def title_for(ratings: Ratings | None) -> str:
@@ -57,12 +59,15 @@ def _finding(analysis: Analysis, ratings: Ratings, term: tuple[str, ...] = ()) -
 
 
 def wording_in(imported: Imported) -> tuple[str, list[Scenario]]:
-    """The question, if the export asks one; or else the scenarios that its headings spell out."""
+    """The question and the scenarios, as far as the export's headings spell them out."""
     ratings, columns = imported.ratings, imported.roles.columns
     ats, first = np.unique(imported.ats, return_index=True)
     headings = [columns[at].heading for at in ats]
-    if len(set(headings)) == 1:
-        return headings[0] * columns[ats[0]].is_worded, []
+    commonest, count = Counter(headings).most_common(1)[0]
+    stem = commonest if 2 * count > len(headings) else _shared_question(headings)
+    question = stem * (len(stem.split()) >= _SHORTEST_QUESTION)
+    if count > 1 or len(headings) == 1:
+        return _as_typed(question), []
     column = np.searchsorted(ats, imported.ats)
     naming = [
         factor
@@ -74,12 +79,18 @@ def wording_in(imported: Imported) -> tuple[str, list[Scenario]]:
     ]
     names = [tuple(ratings.frame[f].iloc[row] for f in naming) for row in first]
     if len(set(names)) < len(names):
-        return "", []
-    return "", [
+        return _as_typed(question), []
+    return _as_typed(question), [
         Scenario(dict(zip(naming, name, strict=True)), _as_typed(heading))
         for name, heading in zip(names, headings, strict=True)
-        if len(heading.split()) >= _SHORTEST_SCENARIO and heading not in name
+        if len(heading.removeprefix(question).split()) >= _SHORTEST_SCENARIO and heading not in name
     ]
+
+
+def _shared_question(headings: list[str]) -> str:
+    """A grid's headings each start with it."""
+    start = commonprefix(headings)  # noqa: RUF071
+    return start[: start.rfind("?") + 1]
 
 
 def _as_typed(text: str) -> str:

@@ -27,6 +27,13 @@ def scenarios_in(ratings: Ratings, scenarios: Sequence[Scenario]) -> list[Scenar
     return [s for s in scenarios if s.text and (*s.levels.values(),) in present[(*s.levels,)]]
 
 
+def unmatched_in(ratings: Ratings | None, scenarios: Sequence[Scenario]) -> list[Scenario]:
+    """Those with a text that no rating of any measure is of."""
+    measures = (ratings.siblings.values() or [ratings]) if ratings else []
+    rated = {id(scenario) for one in measures for scenario in scenarios_in(one, scenarios)}
+    return [s for s in scenarios if ratings and s.text and id(s) not in rated]
+
+
 def combinations_in(ratings: Ratings, factors: Sequence[str]) -> list[tuple[str, ...]]:
     """The levels that occur together, in display order."""
     rows = ratings.frame[list(factors)].dropna().drop_duplicates().sort_values(list(factors))

@@ -12,7 +12,7 @@ from fairdash.ratings.settings import ImportSettings
 from fairdash.ratings.table import Ratings
 from fairdash.study.drafting import outline, title_for
 from fairdash.study.finding import Finding
-from fairdash.study.scenarios import LONGEST_TEXT, MOST_SCENARIOS, Scenario
+from fairdash.study.scenarios import LONGEST_TEXT, MOST_SCENARIOS, Scenario, unmatched_in
 from fairdash.study.telling import Working, working_in_turn
 
 LONGEST = {"title": 150, "summary": 5_000, "citation": 1_000, "question": 1_000}
@@ -68,6 +68,12 @@ class Study:
 
     def __repr__(self) -> str:
         return f"<Study “{self.title}”: {len(self.findings)} findings, {self.ratings!r}>"
+
+    @property
+    def texts(self) -> list[Scenario]:
+        """The scenarios to show: those with a text, and with ratings once there are any."""
+        unmatched = unmatched_in(self.ratings, self.scenarios)
+        return [s for s in self.scenarios if s.text and s not in unmatched]
 
     def worded(self, working: Working) -> "Study":
         """With each finding's computed sentences filled in."""

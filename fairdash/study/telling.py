@@ -80,6 +80,8 @@ def _analysed(finding: Finding, asked: Analysis, ratings: Ratings, run: Run) -> 
     telling = _told(result, finding.term)
     charts = {name: part.chart for name, part in (result.parts or {"": result}).items()}
     exhibits: dict[str, Chart | Listing] = {name: c for name, c in charts.items() if c}
+    if finding.term[1:] and result.chart:  # its headline counts pairs, which is another question
+        exhibits[""] = replace(result.chart, title=telling.claim)
     shown = dict(finding.shown)
     if not result.picks or shown.get("cell") not in result.picks.keys:
         shown.pop("cell", None)
@@ -133,7 +135,7 @@ def _in_detail(
 
 def _limits(ratings: Ratings, own: str) -> str:
     size, kept = sample_size(len(ratings), ratings.participants), ratings.origin.scope.get("filter")
-    basis = f"It rests on {size}" + f", limited to {kept}" * bool(kept)
+    basis = f"This finding rests on {size}" + f", limited to {kept}" * bool(kept)
     if ratings.origin.kind == "Simulated":
         return f"Simulated ratings are no evidence about real people. {own} {basis}.".replace(
             "  ", " "

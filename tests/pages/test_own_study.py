@@ -74,7 +74,9 @@ def test_the_first_page_and_the_talk_are_of_the_open_study(author):
     assert "Draft" not in text(press(author, "I have checked them"))
     talk = open_page("Present", author, data="upload", stop="4")
     assert talk.title[0].value == told[2] and "4/7" in text(talk)
-    assert "Limits" in labels(talk, "expander") and "It rests on 180 ratings" in text(talk)
+    assert "Limits" in labels(talk, "expander") and "This finding rests on 180 ratings" in text(
+        talk
+    )
 
 
 def test_each_finding_links_to_exactly_its_view(author):
@@ -95,11 +97,53 @@ def test_each_finding_links_to_exactly_its_view(author):
 
 
 def test_a_view_is_added_once_and_one_of_a_single_person_not_at_all(author):
-    assert links(open_page("Preferences", author), "Added")
+    assert links(open_page("Preferences", author), "drafted findings")
     app = press(
         open_page("Preferences", author, **{"only.education": "Doctorate"}), "Add to findings"
     )
     assert "Not added" in text(app) and len(held(app).study.findings) == 5
+
+
+def test_adding_a_view_says_if_readers_get_less_of_it_and_asks_for_a_save(author):
+    shared(author)
+    app = press(open_page("Preferences", author, view="distribution", bars="education"), "Add to")
+    assert links(app, "less its small groups") and "Save changes" in labels(app)
+
+
+def test_a_scenario_that_no_rating_is_of_is_pointed_out_and_kept_from_readers():
+    app = press(open_page("Study"), "Start with scenarios")
+    for name in ("a", "Schooling"):
+        control(open_page("Study", app, view="scenarios"), "text_input", "new scenario").set_value(
+            name
+        )
+        run(control(press(app, "Add it"), "text_area", name).set_value(f"Text of {name}."))
+    first = open_page("Findings", upload(csv(survey()), app=app))
+    assert "Text of a." in text(first) and "Text of Schooling" not in text(first)
+    assert "No rating is of “Schooling”" in text(open_page("Study", app, view="scenarios"))
+
+
+@pytest.mark.parametrize(
+    ("headings", "question", "texts"),
+    [
+        (
+            ["How fair is it to use this? - " + what for what in ("Age", "Job", "Sex")],
+            "How fair is it to use this?",
+            0,
+        ),
+        (
+            [
+                f"A {who} turns down a loan with no reason given. Is that fair?"
+                for who in ("clerk", "robot", "bank")
+            ],
+            "",
+            3,
+        ),
+    ],
+)
+def test_an_exports_headings_give_the_question_or_the_scenarios(headings, question, texts):
+    wide = survey().pivot(index="participant", columns="item", values="rating")
+    study = held(upload(csv(wide.set_axis(headings, axis=1).reset_index()))).study
+    assert (study.question, len(study.texts)) == (question, texts)
 
 
 def test_the_samples_views_go_into_notes_and_never_among_the_papers_findings():
@@ -116,7 +160,7 @@ def test_rewriting_moving_and_removing(author):
     assert claims(press(author, "Done")) == ["Ours", *before[1:]]
     run(control(author, "menu_button", "Move").click("Move down"))
     assert claims(author)[:2] == [before[1], "Ours"]
-    run(control(author, "menu_button", "Move", 1).click("Remove"))
+    run(control(author, "button", "Remove", 1).click())
     assert claims(author) == before[1:]
     assert claims(press(author, "Bring back"))[1] == "Ours"
     run(control(author, "button", "Rewrite", 1).click())

@@ -72,6 +72,15 @@ def test_an_effect_that_reverses_is_told_as_an_average():
     assert "changes with “item”" in finding.limits
 
 
+def test_two_tests_of_one_pair_that_disagree_are_told_as_borderline():
+    ratings = read_ratings(survey(4, people=20, effect=0.9))
+    fit = fit_ordinal(ratings, ["condition"])
+    between = (fit.deviance()["p"].item() + fit.contrasts()["p"].item()) / 2
+    result = PaperModel(factors=["condition"], alpha=between).run(ratings)
+    assert result.tell(["condition"]).claim == "The evidence on “condition” is borderline"
+    assert "is borderline" in result.headline
+
+
 def test_a_difference_by_a_trait_is_not_told_as_a_cause(study):
     found = evidence_for(Finding(PaperModel(factors=["gender"])), study.ratings)
     assert "not assigned their “gender”" in found.telling.limits
@@ -90,7 +99,8 @@ def test_ratings_with_nothing_to_compare_still_make_a_study():
 def test_any_view_makes_a_finding_that_is_never_taken_for_real(kind):
     analysis = kind.ask(Form(sample := ranking_sample()))
     found = evidence_for(Finding(analysis), sample)
-    assert found.telling.claim == analysis.run(sample).headline
+    assert found.exhibits[""].title == analysis.run(sample).headline
+    assert (found.telling.claim == found.exhibits[""].title) == (kind.view != "difference")
     assert found.telling.how_sure and found.telling.limits.startswith("Simulated")
     assert found.link.settings == analysis.link()
 

@@ -61,7 +61,12 @@ class Clause:
             return (
                 f"{f'{a} and {b}' if one_pair else 'all the pairs compared'} are {self._equivalent}"
             )
-        if self._term_p < self.means.alpha:
+        if self._term_p < self.means.alpha and one_pair:
+            said = (
+                f"the evidence on {self._factor} is borderline: its overall test is clear, but "
+                f"that of {a} against {b} is not"
+            )
+        elif self._term_p < self.means.alpha:
             said = f"ratings depend on {self._factor}, though no single pair differs clearly"
         elif family.control is not None and not one_pair:
             said = f"no level of {self._factor} differs clearly from {b}"

@@ -7,7 +7,7 @@ import numpy as np
 from fairdash.analyses.analysis import Telling
 from fairdash.analyses.model import sentences
 from fairdash.analyses.model.comparison import Comparison
-from fairdash.analyses.model.headline import Clause, headline
+from fairdash.analyses.model.headline import headline
 from fairdash.stats.families import Means
 from fairdash.wording.numbers import counted, listed, p_value
 
@@ -17,34 +17,13 @@ _NEAR = 2  # a p within this factor of alpha could easily fall on its other side
 def told(comparison: Comparison, term: Sequence[str]) -> Telling:
     """Of one term, given its factors; or else of the pairs that were compared."""
     fit, claims = comparison.fit, sentences.term_claims(comparison.fit)
-    lets = sentences.allowances(fit.outcome.model.random)
-    model = f"The model lets {lets}." * bool(lets)
     if tuple(term) not in claims:
-        compared = {f for family in comparison.families for f in (*family.of, *family.within)}
-        own = [t for t in claims if set(t) & compared or t[0] in fit.covariates]
-        every = dict(zip(claims, sentences.term_sentences(fit), strict=True))
-        tested = [means for means in comparison.means if means.compared.any()]
-        verdicts = [*(claims[t][0] for t in own), *(_pairs(comparison, m) for m in tested)]
-        how_sure = " ".join([*(every[t] for t in own), model])
-        return Telling(
-            headline(comparison),
-            how_sure.strip(),
-            _limits(comparison),
-            ". ".join(verdicts),
-            _above(comparison),
-        )
-
+        return _of_pairs(comparison)
     claim, test = claims[tuple(term)]
     p, means = test["p"], comparison.means[0]
     if np.isnan(p):
-        return Telling(claim, "There is no test to go by.", _limits(comparison), claim)
+        return Telling(claim, "There is no test to go by.", _limits(comparison, False), claim)
     is_clear, is_near = p < fit.alpha, fit.alpha / _NEAR < p < fit.alpha * _NEAR
-    if len(term) == len(means.p) == 1 and Clause(comparison, means).finds_a_difference:
-        claim = _pairs(comparison, means)
-    verdict = claim
-    mixed = [t for t in claims if set(term) < set(t) and claims[t][1]["p"] < fit.alpha]
-    others = dict.fromkeys(f"“{f}”" for t in mixed for f in t if f not in term)
-    claim += ", on average" * bool(others)
     how_sure = (
         f"{'Clear, but only just' if is_near else 'Clear'}: chance alone would seldom give a "
         f"pattern this strong ({p_value(p)})."
@@ -52,19 +31,49 @@ def told(comparison: Comparison, term: Sequence[str]) -> Telling:
         else f"{'Not clear, though close' if is_near else 'Not clear'}: chance alone could give a "
         f"pattern like this ({p_value(p)}). That does not show that there is no effect."
     )
-    limits = [
-        f"The effect changes with {listed(list(others))}, which an average hides." * bool(others),
-        _limits(comparison),
-        f"This is one of {len(claims)} tests of one model, which are not adjusted for each other."
-        * (len(claims) > 1 and is_clear),
-    ]
+    if len(term) == len(means.p) == 1 and not np.isnan(means.p[0]):
+        if is_clear != (means.p[0] < fit.alpha):
+            claim = f"The evidence on “{term[0]}” is borderline"
+            how_sure = (
+                f"Two tests of it fall on either side of the line ({p_value(p)} and "
+                f"{p_value(means.p[0])})."
+            )
+        elif is_clear:
+            claim = _pairs(comparison, means)
+    mixed = [t for t in claims if set(term) < set(t) and claims[t][1]["p"] < fit.alpha]
+    others = list(dict.fromkeys(f"“{f}”" for t in mixed for f in t if f not in term))
+    hidden = f"The effect changes with {listed(others)}, which an average hides. " * bool(others)
     return Telling(
+        claim + ", on average" * bool(others),
+        how_sure + _allowance(comparison),
+        (hidden + _limits(comparison, is_clear)).strip(),
         claim,
-        f"{how_sure} {model}".strip(),
-        " ".join(filter(None, limits)),
-        verdict,
         _above(comparison) if is_clear else frozenset(),
     )
+
+
+def _of_pairs(comparison: Comparison) -> Telling:
+    fit, claims = comparison.fit, sentences.term_claims(comparison.fit)
+    compared = {f for family in comparison.families for f in (*family.of, *family.within)}
+    own = [claims[t] for t in claims if set(t) & compared or t[0] in fit.covariates]
+    told = [(claim, test["p"]) for claim, test in own if len(own) <= 3 or test["p"] < fit.alpha]
+    said = [claim + ("." if np.isnan(p) else f" ({p_value(p)}).") for claim, p in told]
+    if rest := len(own) - len(told):
+        said.append(f"{counted(rest, 'test')} of the model's terms found nothing clear.")
+    pairs = [_pairs(comparison, means) for means in comparison.means if means.compared.any()]
+    return Telling(
+        headline(comparison),
+        " ".join(said) + _allowance(comparison),
+        _limits(comparison, any(p < fit.alpha for _, p in told)),
+        ". ".join([*(claim for claim, _ in own), *pairs]),
+        _above(comparison),
+    )
+
+
+def _allowance(comparison: Comparison) -> str:
+    terms = comparison.fit.outcome.model.random
+    who = dict.fromkeys(term.in_words.partition(" differ ")[0] for term in terms)
+    return f" The test allows for the ways in which {listed(list(who))} differ." * bool(who)
 
 
 def _pairs(comparison: Comparison, means: Means) -> str:
@@ -89,11 +98,15 @@ def _above(comparison: Comparison) -> frozenset[tuple[str, str]]:
     return frozenset(found)
 
 
-def _limits(comparison: Comparison) -> str:
+def _limits(comparison: Comparison, is_clear: bool) -> str:
     fit = comparison.fit
     traits = [f"“{f}”" for f in (*fit.factors, *fit.covariates) if f in fit.ratings.traits]
-    return (
+    said = [
         f"People were not assigned their {listed(traits)}, so a difference may have another cause."
-        if traits
-        else ""
-    )
+        * bool(traits),
+        f"The model's {len(fit.terms)} tests are not adjusted for each other."
+        * (is_clear and len(fit.terms) > 1),
+        "The shares are the model's estimates, and can differ from the counted ones."
+        * comparison.in_shares,
+    ]
+    return " ".join(filter(None, said))

@@ -74,12 +74,23 @@ class Difference(Heatmap):
 
     def told(self, quantity: Quantity, table: pd.DataFrame, title: str) -> Telling:
         higher, lower = int((table["low"] > 0).sum()), int((table["high"] < 0).sum())
+        a, b = (cell_name({self.across: side}) for side in brief([self.a, self.b]).values())
+        (way, count), (other_way, others) = sorted(
+            {"higher": higher, "lower": lower}.items(), key=lambda way: -way[1]
+        )
         verdict = (
-            f"The 95% interval is above zero in {higher or 'none'} of the "
-            f"{counted(len(table), 'cell')}, and below it in {lower or 'none'}"
+            f"The {quantity.what} is clearly {way} under “{a}” than under “{b}” in {count} of "
+            f"{counted(len(table), 'cell')}"
+            + f", and clearly {other_way} in {others}"
+            * bool(others)
+            if count
+            else f"The {quantity.what} differs clearly between “{a}” and “{b}” in no cell"
+        )
+        how_sure = (
+            "A difference counts as clear, and has a star, if its 95% interval excludes zero."
         )
         limits = "The intervals are not adjusted for the number of cells, so 1 in 20 can mislead."
-        return Telling(title, f"{verdict}.", limits, verdict)
+        return Telling(with_caveat(verdict, min(self.people(table))), how_sure, limits, verdict)
 
     def tile(self, quantity: Quantity, name: str, cell: Cell) -> Tile:
         tile, clear = super().tile(quantity, name, cell), cell["low"] > 0 or cell["high"] < 0

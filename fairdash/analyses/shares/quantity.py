@@ -146,7 +146,7 @@ def described(
         f"{quantity.long(low['estimate'])} ({quantity.interval(low)})."
     )
     luck = f"Of {len(table):,} numbers, the highest and lowest owe something to luck."
-    verdict = f"Highest: “{top}”; lowest: “{bottom}”"
+    verdict = f"“{top}” is highest and “{bottom}” lowest"
     return Telling(title, how_sure, luck * (len(table) > 4), verdict)
 
 

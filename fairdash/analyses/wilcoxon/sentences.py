@@ -89,7 +89,11 @@ def told(result: LevelComparison) -> Telling:
         )
     else:
         clear = pairs["effect"][pairs["p_holm"] < result.alpha]
-        how_sure = f"{about[0] if result.overall else ''} The pairs' p-values are Holm-adjusted."
+        ranked = result.levels.sort_values("mean")["level"].tolist()
+        how_sure = (
+            f"{about[0] if result.overall else ''} “{ranked[-1]}” has the highest mean and "
+            f"“{ranked[0]}” the lowest. The pairs' p-values are Holm-adjusted."
+        )
         verdict = (
             f"Of {counted(len(pairs), 'pair')}, the first is clearly higher in "
             f"{(clear > 0).sum():,} and clearly lower in {(clear < 0).sum():,}"

@@ -22,25 +22,25 @@ from fairdash.ui.shell.shelf import Held
 
 Use = Literal["new"] | How
 _USES: dict[Use, str] = {
-    "new": "A new study",
+    "new": "A separate study",
     "replace": "In place of all its ratings",
     "new people": "A new wave, of new people",
     "same people": "A new wave, of the same people",
 }
 
 
-def accept_view(draft: Draft, has_doubts: bool, below: DeltaGenerator) -> None:
+def accept_view(draft: Draft, has_doubts: bool, above: DeltaGenerator) -> None:
     held = shelf.own().get(datasets.active_key())
     if held and held.source == (draft.files, draft.saved):
         st.badge("In use", icon=":material/check:", color="green")
         menu.link("Preferences", "**See the heatmap**")
         menu.link("Findings", "See the findings")
         return
-    with below:
+    with above:
         use = _ask_use(draft, held) if held else "new"
     label = "Confirm the roles and use these ratings" if has_doubts else "Use these ratings"
     if st.button(label, type="primary", disabled=not use) and use:
-        with below:
+        with above:
             _accept(draft, use)
     elif held:
         st.caption(

@@ -42,7 +42,9 @@ def files_view() -> None:
     held = upload.current()
     if held.waiting and not held.waiting.columns:
         source = held.waiting.settings_of
-        st.info(for_markdown(f"Add the export that the import settings of {source} are for."))
+        st.info(
+            for_markdown(f"Add the next export. It will be read with the settings of {source}.")
+        )
     with st.container(horizontal=True, vertical_alignment="center"):
         for file in held.files:
             _listed(file, len(held.files) > 1)
@@ -54,7 +56,7 @@ def files_view() -> None:
         if not held.files:
             review.template()
     if len(held.files) > 1:
-        st.caption("The ticked files are read as one study, with the factor “file”.")
+        st.caption("Several ticked files are read as one, with the factor “file”.")
 
 
 def _open_studies(named: Named) -> tuple[Named, list[str], bool]:
@@ -63,7 +65,7 @@ def _open_studies(named: Named) -> tuple[Named, list[str], bool]:
     for name, content in named:
         try:
             if is_study(name, content):
-                datasets.use(shelf.new_key(), Held(unpacked(content), has_work=True))
+                datasets.use(shelf.new_key(), Held(unpacked(content), has_work=True, is_saved=True))
             else:
                 rest.append((name, content))
         except InputError as error:

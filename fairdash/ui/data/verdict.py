@@ -36,7 +36,7 @@ def verdict_view(draft: Draft, held: upload.Upload) -> None:
         st.warning("No column seems to hold ratings. If some do, give them the role “rating”.")
     elif draft.problem:
         show.problem(draft.problem)
-    row, choice = st.container(horizontal=True, vertical_alignment="center"), st.container()
+    choice, row = st.container(), st.container(horizontal=True, vertical_alignment="center")
     with row:
         if draft.imported:
             ratings = draft.imported.ratings

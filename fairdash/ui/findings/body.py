@@ -12,7 +12,6 @@ from fairdash.ui.findings import editing, exhibit, papers
 from fairdash.ui.findings.comments import comments_view
 from fairdash.ui.shell import address, cells, datasets, evidence, menu, show, takeaway
 from fairdash.ui.shell.sources import Opened
-from fairdash.ui.study import saving
 from fairdash.wording.numbers import listed
 from fairdash.wording.prose import as_html, with_lead
 
@@ -32,10 +31,11 @@ def body(heading: DeltaGenerator) -> None:
     with st.container():  # always there, so that the charts below keep their places
         if opened.can_edit:
             editing.authors_bar()
-            saving.unsaved_changes()
         elif study.is_draft and study.findings:
-            st.caption(":orange-badge[Draft] The author has not been through these findings yet.")
+            st.markdown(":orange-badge[Draft] The author has not been through these findings yet.")
     for at, (finding, found) in enumerate(evidence.told()):
+        if opened.can_edit:
+            editing.undo_here(at)
         st.header(
             f"{at + 1}\\. {for_markdown(finding.claim)}",
             anchor=finding.key if opened.is_papers else f"finding-{at + 1}",
@@ -52,6 +52,8 @@ def body(heading: DeltaGenerator) -> None:
                     exhibit.link(found.link)
                 if opened.can_edit:
                     editing.buttons(finding, at)
+    if opened.can_edit:
+        editing.undo_here(len(study.findings))
     if not study.findings:
         _no_findings(opened)
     _background(opened)
@@ -94,7 +96,7 @@ def _background(opened: Opened) -> None:
     study = opened.study
     if opened.is_papers:
         papers.about_the_ranking_study()
-    if scenarios := [scenario for scenario in study.scenarios if scenario.text]:
+    if scenarios := study.texts:
         st.header("What people read", anchor="scenarios")
         cells.texts(scenarios[:_SCENARIOS_IN_VIEW])
         if rest := scenarios[_SCENARIOS_IN_VIEW:]:

@@ -2,11 +2,13 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from textwrap import shorten
 
 import streamlit as st
 
 from fairdash.escaping import for_markdown
 from fairdash.study.finding import LONGEST, Finding, Part
+from fairdash.study.scenarios import unmatched_in
 from fairdash.study.study import MOST_FINDINGS
 from fairdash.ui.shell import controls, datasets, menu
 from fairdash.wording.numbers import counted
@@ -29,10 +31,19 @@ def authors_bar() -> None:
         menu.link("Study", "Title and summary", {"view": "words"})
         menu.link("Study", "Scenarios", {"view": "scenarios"})
         menu.link("Study", "**Keep and share**", {"view": "share"})
-        removed = st.session_state.get("removed")
-        if removed and removed[0] == datasets.active_key() and len(study.findings) < MOST_FINDINGS:
-            label = f"Bring back finding {removed[1] + 1}"
-            st.button(label, icon=":material/undo:", type="tertiary", on_click=_bring_back)
+        if unmatched := unmatched_in(study.ratings, study.scenarios):
+            said = f":orange-badge[{counted(len(unmatched), 'scenario')} without ratings]"
+            st.markdown(said, width="content")
+
+
+def undo_here(at: int) -> None:
+    """Where a finding stood until it was removed."""
+    removed, count = st.session_state.get("removed"), len(datasets.opened().study.findings)
+    with st.container():  # always there, so that the charts below keep their places
+        is_here = removed and (removed[0], min(removed[1], count)) == (datasets.active_key(), at)
+        if removed and is_here and count < MOST_FINDINGS:
+            label = for_markdown(f"Bring back “{shorten(removed[3], 70, placeholder='…')}”")
+            st.button(label, icon=":material/undo:", on_click=_bring_back)
 
 
 def flag(finding: Finding, can_edit: bool) -> None:
@@ -91,17 +102,18 @@ def buttons(finding: Finding, at: int) -> None:
     )
     last = len(datasets.opened().study.findings) - 1
     moves = {"Move up": at - 1, "Move down": at + 1, "Move to the top": 0}
-    places: dict[str, int | None] = {
-        k: to for k, to in moves.items() if 0 <= to <= last and to != at
-    }
-    places["Remove"] = None
+    places = {label: to for label, to in moves.items() if 0 <= to <= last and to != at}
     widget = f"move {finding.key}"
-    st.menu_button(
-        "Move",
-        list(places),
-        key=widget,
-        type="tertiary",
-        on_click=lambda: _move(finding.key, places[st.session_state[widget]]),
+    if places:
+        st.menu_button(
+            "Move",
+            list(places),
+            key=widget,
+            type="tertiary",
+            on_click=lambda: _move(finding, places[st.session_state[widget]]),
+        )
+    st.button(
+        "Remove", key=f"remove {finding.key}", type="tertiary", on_click=_move, args=(finding, None)
     )
 
 
@@ -116,21 +128,21 @@ def _change(key: str, change: Callable[[Finding], Finding]) -> None:
     )
 
 
-def _move(key: str, to: int | None) -> None:
+def _move(shown: Finding, to: int | None) -> None:
     """To nowhere removes it."""
     study = datasets.opened().study
-    findings = [finding for finding in study.findings if finding.key != key]
+    findings = [finding for finding in study.findings if finding.key != shown.key]
     for at, finding in enumerate(study.findings):
-        if finding.key == key and to is None:
-            st.session_state["removed"] = datasets.active_key(), at, finding
-        elif finding.key == key and to is not None:
+        if finding.key == shown.key and to is None:
+            st.session_state["removed"] = datasets.active_key(), at, finding, shown.claim
+        elif finding.key == shown.key and to is not None:
             findings.insert(to, finding)
     datasets.edit(replace(study, findings=findings))
 
 
 def _bring_back() -> None:
     if removed := st.session_state.pop("removed", None):
-        _, at, finding = removed
+        _, at, finding, _ = removed
         study = datasets.opened().study
         datasets.edit(
             replace(study, findings=[*study.findings[:at], finding, *study.findings[at:]])

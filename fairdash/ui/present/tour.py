@@ -73,7 +73,7 @@ def _caveat(study: Study) -> str:
 
 
 def _opening(study: Study) -> None:
-    example = next((scenario for scenario in study.scenarios if scenario.text), None)
+    example = next(iter(study.texts), None)
     left, right = st.columns(2, gap="large") if example else [st.container()] * 2
     with left:
         introduction(study)
@@ -84,7 +84,7 @@ def _opening(study: Study) -> None:
         menu.link("Findings", "Leave the presentation")
     if example:
         with right, st.container(border=True):
-            st.markdown(":small[One thing that people read]")
+            st.markdown(":small[One of the scenarios]")
             cells.texts([example])
 
 

@@ -1,5 +1,6 @@
 """“Add to findings”."""
 
+from contextlib import suppress
 from dataclasses import replace
 
 import streamlit as st
@@ -24,27 +25,29 @@ def add_button(finding: Finding, key: str, label: str = "Add to findings") -> No
     held = _notes() if opened.is_papers else datasets.held()
     if finding.question in [other.question for other in held.study.findings]:
         where = "your notes" if opened.is_papers else "the findings"
-        menu.link("Findings", f"Added. See {where}", {"data": place})
-        return
-
-    def add() -> None:
-        now = shelf.own().get(place, held)
+        said = f"Added. See {where}" if held.has_work else "See it in the drafted findings"
+        with suppress(InputError):  # new ratings have made it unreadable, and its finding says so
+            said += " (less its small groups)" * _loses_groups(finding, held.study)
+        menu.link("Findings", said, {"data": place})
+    elif st.button(label, key=key, icon=":material/add:"):
         try:
-            _require_readable(finding, now.study)
-            study = replace(now.study, findings=[*now.study.findings, finding])
-            shelf.put(place, shelf.changed(now, study))
+            _loses_groups(finding, held.study)
+            study = replace(held.study, findings=[*held.study.findings, finding])
         except InputError as error:
-            st.session_state[f"{key}:refused"] = f"Not added. {error}"
+            st.error(for_markdown(f"Not added. {error}"))
+        else:
+            shelf.put(place, shelf.changed(held, study))
+            st.rerun()  # the menu and the bar that saves are outside this fragment
 
-    st.button(label, key=key, icon=":material/add:", on_click=add)
-    if refusal := st.session_state.pop(f"{key}:refused", None):
-        st.error(for_markdown(refusal))
 
-
-def _require_readable(finding: Finding, study: Study) -> None:
-    if study.ratings and isinstance(finding.evidence, Analysis):
-        ratings = readers_ratings(finding, study.ratings)
-        replayed(finding.evidence, ratings).selected(ratings)
+def _loses_groups(finding: Finding, study: Study) -> bool:
+    """Raises if readers could see none of it."""
+    if not study.ratings or not isinstance(analysis := finding.evidence, Analysis):
+        return False
+    ratings = readers_ratings(finding, study.ratings)
+    if not analysis.picks_out_people(ratings):
+        return False
+    return bool(replayed(analysis, ratings).selected(ratings).set_aside)
 
 
 def _notes() -> Held:

@@ -32,6 +32,10 @@ class Absent(InputError):
     """The address names a study that this session cannot open."""
 
 
+class Withdrawn(Absent):
+    pass
+
+
 class NoRatings(InputError):
     pass
 
@@ -197,7 +201,7 @@ def _shared(key: str) -> Opened:
         st.session_state.pop("evidence", None)
         seen = {other: title for other, title in _choice().seen.items() if other != key}
         _choose(seen=seen, active=_first() if _choice().active == key else _choice().active)
-        raise Absent(str(error)) from error
+        raise Withdrawn(f"{error} Ask them for a new one.") from error
 
 
 def _for_everybody() -> dict[str, Callable[[], Opened]]:

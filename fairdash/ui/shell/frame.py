@@ -12,7 +12,18 @@ from streamlit.delta_generator import DeltaGenerator
 from fairdash import hosting
 from fairdash.errors import InputError, quoted
 from fairdash.escaping import for_markdown
-from fairdash.ui.shell import address, datasets, host_settings, jobs, menu, recovery, show, uploads
+from fairdash.ui.shell import (
+    address,
+    datasets,
+    host_settings,
+    jobs,
+    menu,
+    recovery,
+    saving,
+    shelf,
+    show,
+    uploads,
+)
 from fairdash.ui.shell.components import keyring
 from fairdash.ui.shell.components.chart import plotly_address
 from fairdash.ui.shell.link_keys import LINK_KEYS
@@ -23,6 +34,7 @@ def page(name: str, title: str) -> Iterator[DeltaGenerator]:
     """Gives the heading, for a page that has no title until it knows its study."""
     with _begin(name, "wide"), _titled(name, title) as heading:
         yield heading
+    saving.unsaved_changes(name)
     menu.draw(name)
 
 
@@ -40,6 +52,7 @@ def quick_page(name: str, title: str, body: Callable[[], None]) -> None:
 
     with _begin(name, "wide"):
         draw()
+    saving.unsaved_changes(name)
     menu.draw(name)
 
 
@@ -51,7 +64,7 @@ def bare_page(name: str, style: Literal["phone", "stage"]) -> Iterator[None]:
         with _finishing(st.container()):
             yield
     if name in menu.PAGES and "data" in LINK_KEYS[name]:
-        keyring.exchange()
+        keyring.exchange(shelf.has_unsaved_work())
 
 
 @contextmanager
@@ -74,9 +87,10 @@ def _finishing(notices: DeltaGenerator) -> Iterator[None]:
         yield
     except datasets.Absent as error:
         st.info(for_markdown(error))
-        menu.link_to_kept_studies()
-        menu.link("Data", "Load a file")
-        menu.link(address.current().page, "See the sample instead", {"data": datasets.SAMPLE})
+        if not isinstance(error, datasets.Withdrawn):
+            menu.link_to_kept_studies()
+            menu.link("Data", "Load a file")
+            menu.link(address.current().page, "See the sample instead", {"data": datasets.SAMPLE})
     except datasets.NoRatings as error:
         st.info(for_markdown(error))
         if datasets.opened().can_edit:

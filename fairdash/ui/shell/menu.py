@@ -12,7 +12,7 @@ from fairdash.catalogue import KINDS
 from fairdash.errors import InputError
 from fairdash.escaping import for_markdown
 from fairdash.tables.table import distinct
-from fairdash.ui.shell import address, datasets, show
+from fairdash.ui.shell import address, datasets, shelf, show
 from fairdash.ui.shell.components import keyring
 from fairdash.ui.shell.link_keys import LINK_KEYS
 
@@ -49,7 +49,7 @@ _OF_THE_STUDY = (*GROUPS["The open study"], "Study")
 
 
 def draw(name: str) -> None:
-    keyring.exchange()
+    keyring.exchange(shelf.has_unsaved_work())
     with st.sidebar, st.container(key="menu", gap="xsmall"):
         st.header(for_markdown(hosting.title()), anchor=False)
         _open_study(name)
@@ -74,7 +74,10 @@ def _open_study(page: str) -> None:
         show.problem(error)
     with st.container(key="open-study", gap=None):
         name = f"<b>{escape(titles.get(key, ''))}</b>"
-        ratings = f"<small>Ratings to explore. {escape(about)}</small>" * bool(about)
+        ratings = (
+            f"<small>{'Ratings to explore. ' * (key == datasets.SAMPLE)}{escape(about)}</small>"
+            * bool(about)
+        )
         st.html(f'<div class="prose"><p class="group">The open study</p>{name}{ratings}</div>')
         others = {other: title for other, title in titles.items() if other != key}
         labels = dict(zip(others, distinct(others.values()), strict=True))

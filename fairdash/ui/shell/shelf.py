@@ -26,7 +26,7 @@ class Held:
     source: tuple[tuple[str, ...], str] = ((), "")  # the Data page's files and settings
     secret: str = ""  # if it is kept on the server
     version: int = 0
-    is_saved: bool = False  # as that version
+    is_saved: bool = False  # as that version, or as the file that it came from
 
 
 def own() -> Mapping[str, Held]:
@@ -62,6 +62,10 @@ def make_room(key: str, study: Study) -> None:
 
 def changed(held: Held, study: Study) -> Held:
     return replace(held, study=study, has_work=True, is_saved=False)
+
+
+def has_unsaved_work() -> bool:
+    return any(held.has_work and not held.is_saved for held in own().values())
 
 
 def size_of(study: Study) -> int:

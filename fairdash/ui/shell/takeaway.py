@@ -19,7 +19,7 @@ def report_button(
 
 
 def data_button(ratings: Ratings, result: Result | None = None, key: str = "ratings") -> None:
-    label = "These ratings and both scripts" if result else "The table with a README"
+    label = "These ratings and both scripts" if result else "The ratings with a README"
     name = f"{ratings.origin.file_name(key)}.zip"
     show.file_button(label, lambda: data_bundle(without_person_columns(ratings), result), name)
 

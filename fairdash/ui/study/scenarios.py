@@ -6,11 +6,11 @@ from functools import partial
 
 import streamlit as st
 
-from fairdash.errors import InputError
+from fairdash.errors import InputError, quoted
 from fairdash.escaping import for_markdown
 from fairdash.ratings.design import leading_factors, varying_factors
 from fairdash.ratings.table import Ratings
-from fairdash.study.scenarios import LONGEST_TEXT, Scenario, combinations_in
+from fairdash.study.scenarios import LONGEST_TEXT, Scenario, combinations_in, unmatched_in
 from fairdash.study.study import Study
 from fairdash.ui.shell import datasets
 from fairdash.ui.study.words import attempt, bound, refusal
@@ -27,19 +27,28 @@ def scenarios_view() -> None:
         offered = _in_the_ratings(study, study.ratings) if study.ratings else []
         written = {_key(scenario.levels): scenario for scenario in study.scenarios}
         listed = [written.pop(_key(levels), Scenario(levels, "")) for levels in offered]
-        others, count = list(written.values()), len(listed)
-        listed += others
+        others, unmatched = list(written.values()), unmatched_in(study.ratings, study.scenarios)
+        listed = (
+            [s for s in others if s in unmatched]
+            + listed
+            + [s for s in others if s not in unmatched]
+        )
+        if unmatched:
+            st.warning(
+                for_markdown(
+                    f"No rating is of {quoted(s.name for s in unmatched)}, so readers do not see "
+                    "that text. Copy it into the right box below, or remove it."
+                )
+            )
         pages = -(-len(listed) // _A_PAGE)
         start = _A_PAGE * (st.pagination(pages) - 1) if pages > 1 else 0
-        for at, scenario in list(enumerate(listed))[start : start + _A_PAGE]:
-            if at == count and study.ratings:
-                st.caption("These texts are for other levels than those above.")
+        for scenario in listed[start : start + _A_PAGE]:
             change = partial(_with_text, levels=scenario.levels)
             box = bound(f"scenario {_key(scenario.levels)}", scenario.text, change)
             st.text_area(
                 for_markdown(scenario.name), height="content", max_chars=LONGEST_TEXT, **box
             )
-            if at >= count:
+            if scenario in others:
                 st.button(
                     for_markdown(f"Remove {scenario.name}"),
                     key=f"remove {box['key']}",

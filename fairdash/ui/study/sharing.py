@@ -17,12 +17,21 @@ from fairdash.study.descriptor import SUFFIX
 from fairdash.study.study import Study
 from fairdash.study.writing import file_stem, packed, personal_columns
 from fairdash.ui.data import upload
-from fairdash.ui.shell import controls, datasets, evidence, menu, shelf, show, sources, takeaway
+from fairdash.ui.shell import (
+    controls,
+    datasets,
+    evidence,
+    menu,
+    saving,
+    shelf,
+    show,
+    sources,
+    takeaway,
+)
 from fairdash.ui.shell.components import keyring
 from fairdash.ui.shell.password import ask_for_password
 from fairdash.ui.shell.recovery import HOURS_HELD, MEGABYTES_HELD
 from fairdash.ui.shell.shelf import Held
-from fairdash.ui.study import saving
 from fairdash.wording.numbers import counted
 
 _PERMISSIONS = {
@@ -52,7 +61,7 @@ def _status(held: Held) -> Kept | None:
         kept = sources.store().with_key(held.secret)
     except Gone:
         saving.no_longer_kept()
-        st.session_state["was gone"] = True
+        st.session_state["was gone"] = datasets.active_key()
         st.rerun()
     except InputError as error:
         show.problem(error)
@@ -82,7 +91,7 @@ def _status(held: Held) -> Kept | None:
 
 def _offer_to_keep() -> None:
     st.subheader("Only in this tab", anchor=False)
-    if st.session_state.pop("was gone", False):
+    if st.session_state.get("was gone") == datasets.active_key():
         st.warning("This study has been deleted from the server. This tab still has it.")
     st.markdown(
         "It is in the server's memory, and outlasts a reload or a sleep. It is lost when you "

@@ -6,9 +6,8 @@ from fairdash.errors import InputError
 from fairdash.escaping import for_markdown
 from fairdash.storage.studies import key_in
 from fairdash.study.study import Study
-from fairdash.ui.shell import address, datasets, menu, shelf, show
+from fairdash.ui.shell import address, datasets, menu, saving, shelf, show
 from fairdash.ui.shell.shelf import Held
-from fairdash.ui.study import saving
 
 
 def has_a_study() -> bool:

@@ -2,6 +2,7 @@
 const STORED = "fairdash studies";
 
 export default function ({ data, setTriggerValue }) {
+  window.onbeforeunload = data.warn ? (event) => event.preventDefault() : null;
   try {
     const keys = { ...JSON.parse(localStorage.getItem(STORED)), ...data.changes };
     const text = JSON.stringify(keys, (_, title) => title ?? undefined);

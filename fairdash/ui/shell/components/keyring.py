@@ -24,7 +24,7 @@ def forget(key: str) -> None:
     remember(key, None)
 
 
-def exchange() -> None:
+def exchange(warn_on_leaving: bool) -> None:
     """Hands the browser this session's changes, and learns what it holds."""
 
     def learn() -> None:
@@ -37,6 +37,7 @@ def exchange() -> None:
     data = {
         "changes": st.session_state.get("new keys", {}),
         "known": st.session_state.get("keys as sent", "{}"),
+        "warn": warn_on_leaving,
     }
     mount("keyring", key="keyring", data=data, on_stored_change=learn)
 

@@ -11,7 +11,7 @@ from fairdash.storage.keys import new_secret
 from fairdash.storage.studies import Conflict, Gone, id_of
 from fairdash.study.study import LONGEST, Study
 from fairdash.study.writing import packed
-from fairdash.ui.shell import datasets, evidence, shelf, show, sources
+from fairdash.ui.shell import address, datasets, evidence, shelf, show, sources
 from fairdash.ui.shell.components import keyring
 from fairdash.ui.shell.memo import forget
 from fairdash.ui.shell.password import require_password
@@ -57,16 +57,17 @@ def no_longer_kept() -> None:
     datasets.rename(datasets.active_key(), shelf.new_key())
 
 
-def unsaved_changes() -> None:
-    """Its place is always there, so that what follows keeps its own."""
-    held, place = datasets.held(), st.container()
-    if not held.secret:
+def unsaved_changes(page: str) -> None:
+    """A bar that stays in view on every page, as an edit can be made far down any of them."""
+    if not (held := shelf.own().get(datasets.active_key())) or not held.secret:
         return
     if held.is_saved:
-        if st.session_state.pop("just saved", False):
-            place.success("Saved on this server.")
+        if st.session_state.get("just saved") == (page, held.secret):
+            st.bottom.success("Saved on this server.")
+        else:
+            st.session_state.pop("just saved", None)
         return
-    with place, st.container(border=True):
+    with st.bottom, st.container(border=True):
         if theirs := st.session_state.get(f"conflict {held.secret} {held.version}"):
             _conflict(theirs)
             return
@@ -111,7 +112,7 @@ def _save(over: int) -> None:
     else:
         shelf.put(datasets.active_key(), replace(held, version=version, is_saved=True))
         keyring.remember(held.secret, held.study.title)
-        st.session_state["just saved"] = True
+        st.session_state["just saved"] = address.current().page, held.secret
     st.rerun()
 
 
