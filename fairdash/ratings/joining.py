@@ -106,8 +106,8 @@ def _require_unseen(old: Ratings, new: Ratings) -> None:
         in_order = len(set(earlier)) > 1 and later[: len(earlier)] == earlier
         if in_order or (distinctive and twins > 0.5 * min(len(earlier), len(later))):
             raise InputError(
-                f"At least {twins:,} people in the new ratings answer exactly as people already in the "
-                "study do, so joining would count them twice. Replace the ratings instead."
+                f"At least {twins:,} people in the new ratings answer exactly as people already "
+                "in the study do, so joining would count them twice. Replace the ratings instead."
             )
 
 

@@ -13,11 +13,17 @@ from scipy.special import ndtr
 
 Adjustment = Callable[[ArrayLike, int], NDArray[np.float64]]
 _GRID = np.linspace(-8, 10, 145)
+_BATCH = 500
 
 
 def tukey_p(z: ArrayLike, cells: float) -> NDArray[np.float64]:
     """The chance that the largest of all pairwise z among `cells` equal cells exceeds |z|."""
-    spread = np.sqrt(2) * np.abs(np.asarray(z, dtype=float))[..., None]
+    z = np.asarray(z, dtype=float)
+    if z.ndim == 1 and len(z) > _BATCH:  # 200 cells at once would take over 100 MB
+        return np.concatenate(
+            [tukey_p(z[at : at + _BATCH], cells) for at in range(0, len(z), _BATCH)]
+        )
+    spread = np.sqrt(2) * np.abs(z)[..., None]
     # Integrate over the highest cell, which for a wide spread lies near half of it.
     highest = _GRID + np.maximum(spread / 2 - 3, 0)
     under = ndtr(highest)

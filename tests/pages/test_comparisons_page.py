@@ -98,3 +98,12 @@ def test_the_plan_varies_items_with_the_designs_model():
     assert "the vignettes differ in how high they are rated" in text(app)
     assert "8 vignettes" in charts(app)[0]["title"]
     assert "With 20 participants" in charts(app)[0]["subtitle"]
+
+
+def test_a_long_table_comes_a_page_at_a_time():
+    app = open_page("Comparisons", level="(each in turn)", tables="contrasts")
+    assert len(app.dataframe[-1].value) == 12 * 91 and "Rows 1 to" not in text(app)
+    pairs = 7 * 12 * (7 * 12 - 1) // 2
+    settings = {"factors": ["scenario", "condition"], "of": "(every cell)", "detail": "contrasts"}
+    app = open_page("Comparisons", **settings)
+    assert len(app.dataframe[-1].value) == 2_000 and f"Rows 1 to 2,000 of {pairs:,}" in text(app)

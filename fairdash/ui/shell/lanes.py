@@ -1,13 +1,17 @@
 """How much work runs at once. The rest waits in order, and is told so."""
 
+import math
 import threading
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from fairdash import hosting
 from fairdash.errors import InputError
+from fairdash.ui.shell import allocator
 
 MANY_RATINGS = 10_000  # a model of fewer takes little memory
+_WORTH_TRIMMING = 0.1  # seconds of work
 
 
 class Lane:
@@ -19,7 +23,7 @@ class Lane:
     @contextmanager
     def turn(self, tell: Callable[[str], object] = str) -> Iterator[None]:
         """`tell` is called while it waits, and may raise to give up."""
-        ticket, width = object(), self._width()
+        ticket, width, started = object(), self._width(), math.inf
         with self._moved:
             self._queue.append(ticket)
         try:
@@ -29,8 +33,11 @@ class Lane:
                         break
                     place = self._queue.index(ticket) - width + 1
                 tell(f"The server is busy with other analyses. Yours is number {place} in line")
+            started = time.monotonic()
             yield
         finally:
+            if time.monotonic() - started > _WORTH_TRIMMING:
+                allocator.return_freed_memory()
             with self._moved:
                 self._queue.remove(ticket)
                 self._moved.notify_all()

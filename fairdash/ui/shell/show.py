@@ -22,7 +22,7 @@ _BADGES: dict[Kind, Literal["green", "orange", "blue", "gray"]] = {
     "Observed": "blue",
     "Computed": "gray",
 }
-_WARNINGS_SHOWN = 4
+_WARNINGS_SHOWN, _ROWS_A_PAGE = 4, 2_000
 
 
 def origin_badge(origin: Origin) -> None:
@@ -63,14 +63,14 @@ def paragraphs(*html: str) -> None:
 
 
 def table(frame: pd.DataFrame, origin: Origin, key: str) -> None:
-    shown = frame.copy(deep=False)
+    shown = _a_page_of(frame, key).copy(deep=False)
     formats = {}
     for name in frame.columns:
         label = name.replace("_", " ")
         if frame[name].dtype != float:
             formats[name] = st.column_config.Column(label)
         elif is_p_column(name):
-            shown[name] = frame[name].map(p_number)
+            shown[name] = shown[name].map(p_number)
             formats[name] = st.column_config.TextColumn(label, alignment="right")
         else:
             whole = (frame[name].dropna() % 1 == 0).all()
@@ -84,6 +84,20 @@ def table(frame: pd.DataFrame, origin: Origin, key: str) -> None:
             alt=key.replace("-", " "),
         )
         _source_line(frame, origin, key)
+
+
+def _a_page_of(frame: pd.DataFrame, key: str) -> pd.DataFrame:
+    """Sending a long table whole takes the server about a kilobyte a row, for each reader."""
+    if len(frame) <= _ROWS_A_PAGE:
+        return frame
+    with st.container(horizontal=True, vertical_alignment="center"):
+        pages = -(-len(frame) // _ROWS_A_PAGE)
+        start = _ROWS_A_PAGE * (st.pagination(pages, key=f"page of {pages} of {key}") - 1)
+        st.caption(
+            f"Rows {start + 1:,} to {min(start + _ROWS_A_PAGE, len(frame)):,} of {len(frame):,}. "
+            "Sorting and searching stay within these; the CSV has them all."
+        )
+    return frame.iloc[start : start + _ROWS_A_PAGE]
 
 
 def small_table(columns: Mapping[str, Iterable[object]], alt: str) -> None:
