@@ -11,6 +11,7 @@ from fairdash.cli.file_options import named_study
 from fairdash.errors import InputError
 from fairdash.ratings.anonymity import guarded
 from fairdash.report.page import findings_report, ratings_report, study_report
+from fairdash.study.study import LONGEST
 
 
 def run(arguments: Sequence[str]) -> None:
@@ -48,5 +49,7 @@ def _on_files(options: argparse.Namespace) -> str:
         return study_report(study)
     ratings = filtered(guarded(whole_ratings(options, study)), options)
     return ratings_report(
-        ratings, asked(options), study.title if study else hosting.setting("TITLE")
+        ratings,
+        asked(options),
+        study.title if study else hosting.setting("TITLE")[: LONGEST["title"]],
     )

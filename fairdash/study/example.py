@@ -63,6 +63,7 @@ def example() -> Study:
     )
     who, heatmap, *terms = drafted.findings
     heatmap = heatmap.saying("claim", "A work sample seems fairest, whoever does the sifting")
+    heatmap = replace(heatmap, shown={"cell": "An algorithm|Video"})
     return replace(drafted, findings=[heatmap, *terms, who], is_draft=False)
 
 

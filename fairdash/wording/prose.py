@@ -6,9 +6,10 @@ from html import escape
 
 from markdown_it import MarkdownIt
 
-HINT = "A blank line starts a paragraph. Write `*italics*`, `**bold**` and `[words](address)`."
+HINT = r"A blank line starts a paragraph. Write \*italics\*, \*\*bold\*\* and \[words\](address)."
 _LINK = re.compile(r"(https?://|mailto:)\S+", re.IGNORECASE)
 _BARE = re.compile(r"(?<!\S)https?://[^\s<>]*[^\s<>.,;:!?)*]")
+_P_VALUE, _UNBROKEN = re.compile(r" ([=<]) "), "\u00a0\\1\u00a0"
 # The address of a shared study is its secret, so it is not passed on.
 _OPENING = '<a target="_blank" rel="noopener noreferrer" href='
 
@@ -20,7 +21,7 @@ def as_html(text: str) -> str:
 
 def with_lead(lead: str, text: str, is_authors: bool) -> str:
     """A paragraph that starts in bold. Computed sentences quote labels, and so are plain text."""
-    body = as_html(text) if is_authors else f"<p>{escape(text)}</p>"
+    body = as_html(text) if is_authors else f"<p>{escape(_P_VALUE.sub(_UNBROKEN, text))}</p>"
     return body.replace("<p>", f"<p><b>{escape(lead)}</b> ", bool(lead)) if text else ""
 
 

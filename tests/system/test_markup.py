@@ -50,8 +50,8 @@ def test_in_ratings(visit, server):
         expect_text_only(page)
     accept(page)
     views = {
-        "Preferences": ["Heatmap", "Difference", "All answers"],
-        "Comparisons": ["Group letters", "Wilcoxon tests", "Check against the paper"],
+        "Preferences": ["Heatmap", "Difference", "All answers", "Who took part"],
+        "Comparisons": ["Group letters", "Wilcoxon tests"],
         "Plan": ["Simulate from the data"],
     }
     for name, options in views.items():
@@ -59,6 +59,12 @@ def test_in_ratings(visit, server):
         for option in options:
             choose(page, option)
             expect_text_only(page)
+    go_to(page, "Study")
+    for option in ("Scenarios", "Keep and share"):
+        choose(page, option)
+        expect_text_only(page)
+    go_to(page, "Findings")
+    expect_text_only(page)
     go_to(page, "Comparisons")
     choose(page, "Group letters")
     pick(page, "Model", "My own")

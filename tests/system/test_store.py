@@ -21,6 +21,7 @@ from tests.made_up import ROOT
 from tests.system.databases import new_postgres_database
 from tests.system.server import dashboard
 
+TABLES = [schema.rooms, schema.people, schema.answers]
 RANKINGS = Programme(("7", "8"), comments=True)
 
 
@@ -40,7 +41,7 @@ def room_with(store, *tokens, programme=RANKINGS):
 
 def everything(store):
     with store.engine.connect() as db:
-        return [db.execute(table.select()).all() for table in schema.metadata.sorted_tables]
+        return [db.execute(table.select()).all() for table in TABLES]
 
 
 def test_migrations_give_the_schema_even_when_servers_start_together(url):

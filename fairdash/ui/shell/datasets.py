@@ -185,10 +185,13 @@ def _fetched(key: str) -> str:
                 "key. Readers need the link from Share."
             )
         try:
-            return open_kept(secret)
+            open_kept(secret)
         except Gone as error:
             keyring.forget(secret)
             raise Absent(str(error)) from error
+        # After a restart, this is the only sign that unsaved changes are gone.
+        address.current().notices.append("Your study is opened as it was last saved.")
+        return key
     if key in (FILE, UPLOAD, ROOM, NOTES) or key.startswith("own-"):
         raise Absent(_NOT_HERE)
     return ""
