@@ -4,6 +4,7 @@ import asyncio
 import sys
 import tempfile
 import time
+from statistics import median
 
 import numpy as np
 import pandas as pd
@@ -17,7 +18,7 @@ from fairdash.storage.keys import new_secret
 from fairdash.storage.studies import KeptStudies
 from fairdash.study.writing import packed
 
-READERS, WAVES, PEOPLE = 30, 5, 3_000
+READERS, WAVES, PEOPLE = 30, 8, 3_000
 EVERY_CELL = "Comparisons?{link}&factors=topic&factors=condition&of=(every cell)"
 ROUTE = [
     "?{link}",
@@ -60,20 +61,25 @@ async def _drawn(visitor: Visitor) -> None:
 
 
 async def measure(server: Server, link: str) -> bool:
-    process, peaks = psutil.Process(server.pid), []
+    process, peaks, usual = psutil.Process(server.pid), [], []
     for wave in range(WAVES):
-        started, peak = time.perf_counter(), 0.0
+        started, sizes = time.perf_counter(), []
         readers = asyncio.gather(*(read(server, link, wave * READERS + n) for n in range(READERS)))
         while not readers.done():
-            peak = max(peak, process.memory_info().rss / 2**20)
+            sizes.append(process.memory_info().rss / 2**20)
             await asyncio.sleep(0.05)
         await readers
-        peaks.append(peak)
-        print(f"Wave {wave + 1}: {peak:.0f} MB, {time.perf_counter() - started:.0f} s", flush=True)
+        peaks.append(max(sizes))
+        usual.append(median(sizes))  # a peak depends on which fits happen to overlap
+        took = time.perf_counter() - started
+        print(
+            f"Wave {wave + 1}: median {usual[-1]:.0f} MB, peak {peaks[-1]:.0f}, {took:.0f} s",
+            flush=True,
+        )
     return all(
         [
             at_most("Peak MB", max(peaks), 1000),
-            at_most("The last wave's memory over the second's", peaks[-1] / peaks[1], 1.1),
+            at_most("The last wave's median over the second's", usual[-1] / usual[1], 1.1),
         ]
     )
 

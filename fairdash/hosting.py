@@ -30,14 +30,27 @@ read_secrets: Callable[[], Mapping[str, object]] = dict
 
 def setting(name: str, default: str = "") -> str:
     """Raises if it cannot be read, so that whatever it guards stays closed."""
-    secrets = read_secrets()
-    _require_known(secrets, is_top=True)
-    for key in (key for key in os.environ if key.startswith(PREFIX)):
+    return _text(_given(), name) or default
+
+
+def _given() -> Mapping[str, object]:
+    _require_known(secrets := read_secrets(), is_top=True)
+    variables = {key: os.environ[key] for key in os.environ if key.startswith(PREFIX)}
+    for key in variables:
         _require_no_near_miss(key)
-    value = secrets.get(PREFIX + name, os.environ.get(PREFIX + name, ""))
+    return {**variables, **secrets}
+
+
+def _text(given: Mapping[str, object], name: str) -> str:
+    value = given.get(PREFIX + name, "")
     if not isinstance(value, str | int | float) or (isinstance(value, bool) and name in TEXTS):
         raise InputError(f"{PREFIX}{name} must be text in quotation marks.")
-    return str(value).strip() or default
+    text = str(value).strip()
+    if text and name in SWITCHES and text.casefold() not in (*_OFF, *_ON):
+        raise InputError(f"{PREFIX}{name} must be on or off, not “{text}”.")
+    if text and name in LIMITS and not text.isdecimal():
+        raise InputError(f"{PREFIX}{name} must be a whole number, not “{text}”.")
+    return text
 
 
 def _require_known(secrets: Mapping[str, object], is_top: bool) -> None:
@@ -62,26 +75,21 @@ def _require_no_near_miss(key: str) -> None:
 
 def is_off(name: str) -> bool:
     text = setting(name).casefold()
-    if text not in ("", *_OFF, *_ON):
-        raise InputError(f"{PREFIX}{name} must be on or off, not “{text}”.")
     if name == "KEEPING" and not text:  # such a host wants no visitor's data on its disk
         return is_off("UPLOADS") or is_off("ROOMS")
     return text in _OFF
 
 
 def limit(name: str) -> int:
-    text = setting(name, str(LIMITS[name]))
-    if not text.isdecimal():
-        raise InputError(f"{PREFIX}{name} must be a whole number, not “{text}”.")
-    return int(text)
+    return int(setting(name) or LIMITS[name])
 
 
 def problem() -> str:
     """With the first setting that cannot be read, if any."""
     try:
-        for names, read in ((TEXTS, setting), (SWITCHES, is_off), (LIMITS, limit)):
-            for name in names:
-                read(name)
+        given = _given()
+        for name in _NAMES:
+            _text(given, name)
     except InputError as error:
         return str(error)
     return ""

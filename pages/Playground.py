@@ -8,7 +8,7 @@ from fairdash.ui.shell.frame import quick_page
 SOURCES = {"study": "The study's", "file": "Your own file"}
 
 
-def body() -> None:
+def body(_: object) -> None:
     bar = st.container(horizontal=True)
     with bar:
         source = controls.select("Ranking", "source", SOURCES, width=145, resets=["tab"])

@@ -2,7 +2,6 @@
 
 import re
 import secrets
-from dataclasses import dataclass
 from datetime import date, timedelta
 
 import sqlalchemy as sa
@@ -10,45 +9,12 @@ import sqlalchemy as sa
 from fairdash import hosting
 from fairdash.errors import InputError
 from fairdash.storage.database import open_database, transaction
+from fairdash.storage.kept import Conflict, Gone, Kept
 from fairdash.storage.keys import hashed
 from fairdash.storage.schema import studies
 
 _NO_KEY = "No study on this server has that key. It may have been deleted."
 _NO_LINK = "This link opens no study. Its author may have withdrawn it, or it was cut short."
-
-
-class Gone(InputError):
-    """No study has this key or link."""
-
-
-class Conflict(InputError):
-    """Another tab or browser has saved since this one read the study."""
-
-    def __init__(self, version: int) -> None:
-        super().__init__("Not saved: another tab or browser has saved this study since.")
-        self.version = version
-
-
-@dataclass(frozen=True)
-class Kept:
-    key_hash: str
-    version: int
-    saved: date
-    link: str | None
-    # They stand apart from the file, so that taking one back needs no save, and no save undoes it.
-    readers_download: bool
-    readers_see_comments: bool
-
-
-def id_of(key: str) -> str:
-    """Names a study in its author's addresses, and opens nothing without the key."""
-    return hashed(key)[:12]
-
-
-def key_in(text: str) -> str:
-    """People paste the whole file that the key came in."""
-    found = re.search(r"\b[0-9a-f]{32}\b", text)
-    return found[0] if found else text.strip()
 
 
 class KeptStudies:

@@ -9,8 +9,9 @@ import sqlalchemy as sa
 
 from fairdash import InputError
 from fairdash.storage import schema
+from fairdash.storage.kept import Conflict, Gone
 from fairdash.storage.keys import new_secret
-from fairdash.storage.studies import Conflict, Gone, KeptStudies
+from fairdash.storage.studies import KeptStudies
 from fairdash.study.reading import unpacked
 from fairdash.workshop.programme import Programme
 from fairdash.workshop.store import Store

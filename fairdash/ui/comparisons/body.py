@@ -4,11 +4,13 @@ from functools import cache
 from importlib import import_module
 from threading import Timer
 
+from streamlit.delta_generator import DeltaGenerator
+
 from fairdash.ui.shell.explorer import explore
 
 
-def body() -> None:
-    explore("Comparisons")
+def body(heading: DeltaGenerator) -> None:
+    explore("Comparisons", heading)
     _load_pingouin()
 
 

@@ -1,6 +1,7 @@
 """The shell's explorer, with what helps a reader of the 2024 study's heatmap."""
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from fairdash.analyses.analysis import Result
 from fairdash.studies.recognition import has_study_scenarios, judged_scenarios
@@ -11,8 +12,8 @@ from fairdash.ui.shell.explorer import explore
 from fairdash.wording.glossary import GLOSSARY
 
 
-def body() -> None:
-    explore("Preferences", _introduce, _ranking_judged)
+def body(heading: DeltaGenerator) -> None:
+    explore("Preferences", heading, _introduce, _ranking_judged)
     with st.expander("How to read this"):
         known = GLOSSARY | (STUDY_TERMS if has_study_scenarios(datasets.active()) else {})
         terms = [*map(str.capitalize, datasets.active().factors), "Cell", "Interval"]

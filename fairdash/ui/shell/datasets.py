@@ -12,7 +12,7 @@ from fairdash.launcher import FILE_VARIABLE
 from fairdash.papers import papers
 from fairdash.ratings.anonymity import guarded
 from fairdash.ratings.table import Ratings
-from fairdash.storage.studies import Gone, id_of
+from fairdash.storage.kept import Gone, id_of
 from fairdash.study.reading import unpacked
 from fairdash.study.study import Study
 from fairdash.ui.shell import address, recovery, shelf, sources

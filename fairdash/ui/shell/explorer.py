@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import partial
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from fairdash.analyses.analysis import Analysis, Detail, OtherDesign, Picks, Result
 from fairdash.catalogue import KINDS
@@ -25,7 +26,12 @@ from fairdash.wording.numbers import counted
 Beside = Callable[[Result], None] | None
 
 
-def explore(page: str, intro: Callable[[], None] | None = None, about_pick: Beside = None) -> None:
+def explore(
+    page: str,
+    heading: DeltaGenerator,
+    intro: Callable[[], None] | None = None,
+    about_pick: Beside = None,
+) -> None:
     """`intro` draws above the result, and `about_pick` under the point that is chosen."""
     datasets.follow_link()
     ratings, asked = datasets.active(), address.get("view")
@@ -57,7 +63,7 @@ def explore(page: str, intro: Callable[[], None] | None = None, about_pick: Besi
         cell = _chart_and_pick(result, result.picks, kind.view, about_pick)
     else:
         _summary(result, kind.view, kind)
-    with bar:
+    with heading:
         shown = {"cell": cell} if cell and address.get("cell") else {}
         adding.add_button(replace(finding, shown=shown), "add")
     for at, (name, part) in enumerate(result.parts.items()):

@@ -38,8 +38,10 @@ def page(name: str, title: str) -> Iterator[DeltaGenerator]:
     menu.draw(name)
 
 
-def quick_page(name: str, title: str, body: Callable[[], None]) -> None:
+def quick_page(name: str, title: str, body: Callable[[DeltaGenerator], None]) -> None:
     """A page whose controls redraw only its body, which answers about a tenth sooner.
+
+    `body` is given the heading, which has room for a button.
 
     Not for one that switches the active ratings, which the menu names, or that must be
     interrupted: a control in a fragment waits for the run to end.
@@ -47,8 +49,8 @@ def quick_page(name: str, title: str, body: Callable[[], None]) -> None:
 
     @st.fragment
     def draw() -> None:
-        with _titled(name, title):
-            body()
+        with _titled(name, title) as heading:
+            body(heading)
 
     with _begin(name, "wide"):
         draw()
@@ -73,10 +75,11 @@ def _titled(name: str, title: str) -> Iterator[DeltaGenerator]:
     heading = st.container(horizontal=True, vertical_alignment="center")
     if title:
         heading.title(title, anchor=False, width="content")
+        origin = heading.empty()
     with _finishing(st.container()):
         yield heading
     if title and address.get("data") == [datasets.active_key()]:
-        with heading, suppress(InputError):  # the page itself has said what is wrong
+        with origin, suppress(InputError):  # the page itself has said what is wrong
             show.origin_badge(datasets.active().origin)
     menu.note_left(name)
 

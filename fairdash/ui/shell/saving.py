@@ -7,8 +7,8 @@ import streamlit as st
 from fairdash import hosting
 from fairdash.errors import InputError
 from fairdash.escaping import for_markdown
+from fairdash.storage.kept import Conflict, Gone, id_of
 from fairdash.storage.keys import new_secret
-from fairdash.storage.studies import Conflict, Gone, id_of
 from fairdash.study.study import LONGEST, Study
 from fairdash.study.writing import packed
 from fairdash.ui.shell import address, datasets, evidence, shelf, show, sources

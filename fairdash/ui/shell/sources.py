@@ -4,6 +4,7 @@ import json
 import os
 import threading
 from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
 
 import streamlit as st
 
@@ -13,13 +14,15 @@ from fairdash.launcher import FILE_VARIABLE, OPTIONS_VARIABLE, OWN_VARIABLE
 from fairdash.locations import EXAMPLE_STUDY
 from fairdash.papers import papers
 from fairdash.ratings.reading import read_ratings
-from fairdash.storage.database import configured_url
-from fairdash.storage.studies import Kept, KeptStudies
+from fairdash.storage.kept import Kept
 from fairdash.study.drafting import outline
 from fairdash.study.reading import read_study, study_among, unpacked
 from fairdash.study.study import LONGEST, Study
 from fairdash.ui.shell import shelf
 from fairdash.ui.shell.memo import STUDIES
+
+if TYPE_CHECKING:
+    from fairdash.storage.studies import KeptStudies
 
 _ONE_AT_A_TIME = threading.Lock()  # so that thirty first readers unpack a study once
 
@@ -70,9 +73,11 @@ def _started_with(paths: str, options: str, title: str, is_own: bool) -> Opened:
     return Opened(replace(study, readers_download=not is_own), identity, is_reader=not is_own)
 
 
-def store() -> KeptStudies:
+def store() -> "KeptStudies":
     if hosting.is_off("KEEPING"):
         raise InputError("Keeping and sharing studies is switched off on this server.")
+    from fairdash.storage.database import configured_url  # SQLAlchemy would slow the first paint
+
     return _store(configured_url())
 
 
@@ -98,5 +103,7 @@ def as_allowed(study: Study, kept: Kept) -> Study:
 
 
 @st.cache_resource(max_entries=1, show_spinner=False)
-def _store(url: str) -> KeptStudies:
+def _store(url: str) -> "KeptStudies":
+    from fairdash.storage.studies import KeptStudies
+
     return KeptStudies(url)

@@ -12,7 +12,7 @@ from fairdash.errors import InputError, quoted
 from fairdash.escaping import for_markdown
 from fairdash.ratings.anonymity import guarded
 from fairdash.report.page import study_report
-from fairdash.storage.studies import Gone, Kept
+from fairdash.storage.kept import Gone, Kept
 from fairdash.study.descriptor import SUFFIX
 from fairdash.study.study import Study
 from fairdash.study.writing import file_stem, packed, personal_columns
