@@ -54,6 +54,14 @@ def test_the_whole_path_with_a_reload_a_restart_and_a_new_day(visit, tmp_path):
         press(page, "Keep on this server")
         press(page, "Share")
         link, context = page.locator("code").first.inner_text(), page.context
+        choose(page, "Title and summary")
+        write(page, "Title", "Not saved")
+        asked = []
+        page.on("dialog", lambda dialog: (asked.append(dialog.type), dialog.accept()))
+        page.reload()
+        expect(page.get_by_role("textbox", name="Title")).to_have_value("Not saved")
+        expect(page.get_by_role("button", name="Save changes")).to_be_in_viewport()
+        assert asked == ["beforeunload"]
         page.close()
 
     with dashboard(environment=settings, port=port) as server:

@@ -77,7 +77,7 @@ def explore(
     detail = _details(result, analysis, finding)
     takeaway.reproduction(result, kind.view, with_ratings)
     takeaway.report_button(
-        partial(_report, opened, analysis, guarded(ratings), cell, detail),
+        partial(_report, opened, analysis, ratings, cell, detail),
         "A report of this view",
         result.ratings.origin.file_name(kind.view),
     )
@@ -91,6 +91,7 @@ def _report(
     detail: tuple[str, str] | None,
 ) -> str:
     """From guarded ratings, even for the author, as a report is passed on."""
+    ratings = guarded(ratings)
     slot = jobs.slot_of(opened.identity, ratings, repr(analysis))
     with lane_for(analysis.is_heavy, len(ratings)).turn():
         try:
