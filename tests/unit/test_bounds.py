@@ -2,6 +2,10 @@
 
 import threading
 
+import pytest
+from streamlit.runtime.scriptrunner import StopException
+
+from fairdash.ui.shell import jobs
 from fairdash.ui.shell.lanes import Lane
 from fairdash.ui.shell.memo import Memo
 
@@ -38,3 +42,16 @@ def test_a_lane_runs_few_at_once_in_order_and_tells_the_rest_their_place():
         thread.join(30)
     assert order == [1, 2]
     assert all(f"number {number} in line" in said for number, said in told.items())
+
+
+def test_a_run_that_is_ended_as_it_asks_leaves_no_job_that_never_starts(monkeypatch):
+    class Ending(dict):
+        def __setitem__(self, key, value):
+            raise StopException
+
+    monkeypatch.setattr(jobs.st, "session_state", Ending())
+    with pytest.raises(StopException):
+        jobs.finished(("test", 0), lambda: 7, Lane(lambda: 1))
+    monkeypatch.setattr(jobs.st, "session_state", {})
+    monkeypatch.setattr(jobs, "PATIENCE", 10)
+    assert jobs.finished(("test", 0), lambda: 7, Lane(lambda: 1)) == 7

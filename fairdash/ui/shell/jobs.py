@@ -124,10 +124,12 @@ def finished(slot: Slot, compute: Callable[[], T], lane: Lane) -> T:
         with _lock:
             is_new = slot not in _running
             job = _running.setdefault(slot, _Job(slot))
-            own = st.session_state["job"] = _Wait(slot, job)
+            own = _Wait(slot, job)
             own.look()
         if is_new:
             Thread(target=job.run, args=[compute, lane], daemon=True).start()
+        # Only now: Streamlit can end a run at any use of its state, and others would wait for ever.
+        st.session_state["job"] = own
         wait([job.result], PATIENCE)
     if not own.job or not own.job.result.done() or own.was_abandoned:
         own.wanted = True
