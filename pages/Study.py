@@ -1,4 +1,4 @@
-from fairdash.ui.shell import controls, datasets
+from fairdash.ui.shell import controls
 from fairdash.ui.shell.frame import page
 from fairdash.ui.study import starting
 from fairdash.ui.study.scenarios import scenarios_view
@@ -12,8 +12,8 @@ VIEWS = {
 }
 
 with page("Study", "Tell your study, and share it"):
-    if starting.has_a_study():
+    if has_a_study := starting.has_a_study():
         labels = {key: label for key, (label, _) in VIEWS.items()}
         view = controls.segments("View", "view", labels, show_label=False)
         VIEWS[view][1]()
-    starting.other_ways(is_folded=datasets.can_edit())
+    starting.other_ways(is_folded=has_a_study)

@@ -1,5 +1,6 @@
 import streamlit as st
 
+from fairdash.ui.shell import failures
 from fairdash.ui.shell.components.memory import outlast_reloads
 from fairdash.ui.shell.frame import bare_page, page
 from fairdash.ui.workshop import access
@@ -14,7 +15,7 @@ else:
     with page("Workshop", "Run a workshop"):
         outlast_reloads(KEY)
         access.store()
-        access.show_failure()
+        failures.show_failure()
         if key := st.session_state.get(KEY):
             console_view(key)
         else:

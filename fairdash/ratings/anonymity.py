@@ -116,10 +116,10 @@ def _require_spread(ratings: Ratings, covariate: str) -> None:
 
 def pooled(ratings: Ratings, covariate: str, band: Indices, rows: Indices | slice) -> Indices:
     """The bands of a covariate for these rows, with any of too few people joined to the next."""
-    person = ratings.codes("participant")[rows]
+    cell = np.full(len(ratings), -1)
     while ratings.hides(covariate) and band.max():
-        pairs = np.unique(band * ratings.participants + person)
-        people = np.bincount(pairs // ratings.participants)
+        cell[rows] = band
+        people = people_by_cell(ratings, cell)
         if people.min() >= FEW_PEOPLE:
             break
         at = int(people.argmin())

@@ -86,8 +86,6 @@ def _analysed(finding: Finding, asked: Analysis, ratings: Ratings, run: Run) -> 
     if not result.picks or shown.get("cell") not in result.picks.keys:
         shown.pop("cell", None)
     picks = result.picks
-    if picks and "cell" in shown:
-        picks = replace(picks, first=picks.keys.index(shown["cell"]))
     if finding.detail:
         telling, exhibits[""] = _in_detail(result, telling, *finding.detail)
         exhibits, picks = {"": exhibits[""]}, None
@@ -106,11 +104,11 @@ def _told(result: Result, term: tuple[str, ...]) -> Telling:
     if result.tell:
         return result.tell(term)
     if result.parts:
-        parts = result.parts.items()
-        how_sure = " ".join(f"{name}: {part.headline}." for name, part in parts)
-        verdict = ". ".join(f"{name}: {_told(part, term).verdict}" for name, part in parts)
+        told = {name: _told(part, term) for name, part in result.parts.items()}
+        how_sure = " ".join(f"{name}: {part.headline}." for name, part in result.parts.items())
+        verdict = ". ".join(f"{name}: {one.verdict}" for name, one in told.items())
         limits = "The models are not tested against each other."
-        above = {(f"{n}: {a}", b) for n, part in parts for a, b in _told(part, term).above}
+        above = {(f"{name}: {a}", b) for name, one in told.items() for a, b in one.above}
         return Telling(result.headline, how_sure, limits, verdict, frozenset(above))
     how_sure = " ".join(result.sentences) or "There is no test to go by."
     return Telling(result.headline, how_sure, "", result.headline)

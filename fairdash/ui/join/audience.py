@@ -16,7 +16,7 @@ from fairdash.studies.wording.notions import STORIES
 from fairdash.ui.notions.stakes import ballot
 from fairdash.ui.quiz.asking import choice_buttons
 from fairdash.ui.quiz.result import verdict
-from fairdash.ui.shell import address
+from fairdash.ui.shell import address, failures
 from fairdash.ui.shell.components.people import people
 from fairdash.ui.workshop import access
 from fairdash.wording.numbers import dollars
@@ -30,7 +30,7 @@ _KEPT = (
 
 
 def audience_view() -> None:
-    access.show_failure()
+    failures.show_failure()
     token = "".join(address.get("me"))
     try:
         person = access.store().person(token) if token else None
@@ -83,7 +83,7 @@ def _welcome() -> None:
         key="tap-start",
         type="primary",
         width="stretch",
-        on_click=access.attempt,
+        on_click=failures.attempt,
         args=(start,),
     )
     st.markdown(f":small[{_KEPT}]")
@@ -113,7 +113,7 @@ def _ask(person: Person, token: str) -> None:
 
     def answer(value: str) -> None:
         comment = st.session_state.get(comment_key, "") if comment_key else ""
-        access.attempt(lambda: access.store().answer(token, at, value, comment))
+        failures.attempt(lambda: access.store().answer(token, at, value, comment))
 
     st.progress(at / len(steps), f"Question {at + 1} of {len(steps)}")
     if steps[at].activity == RANKING:

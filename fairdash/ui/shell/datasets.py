@@ -75,11 +75,6 @@ def active() -> Ratings:
     return ratings.measuring(_choice().measure) if is_other else ratings
 
 
-def can_edit() -> bool:
-    key = active_key()
-    return key in shelf.own() or (not key.startswith(SHARED) and opened().can_edit)
-
-
 def identity() -> str:
     return opened().identity
 

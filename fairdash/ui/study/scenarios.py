@@ -12,8 +12,8 @@ from fairdash.ratings.design import leading_factors, varying_factors
 from fairdash.ratings.table import Ratings
 from fairdash.study.scenarios import LONGEST_TEXT, Scenario, combinations_in, unmatched_in
 from fairdash.study.study import Study
-from fairdash.ui.shell import datasets
-from fairdash.ui.study.words import attempt, bound, refusal
+from fairdash.ui.shell import datasets, failures
+from fairdash.ui.study.words import bound, edit
 from fairdash.wording.prose import HINT
 
 _A_PAGE = 10
@@ -23,7 +23,7 @@ def scenarios_view() -> None:
     study = datasets.opened().study
     with st.container(width=760):
         st.caption(f"Readers see a scenario's text when they choose its cell in a heatmap. {HINT}")
-        refusal()
+        failures.show_failure()
         offered = _in_the_ratings(study, study.ratings) if study.ratings else []
         written = {_key(scenario.levels): scenario for scenario in study.scenarios}
         listed = [written.pop(_key(levels), Scenario(levels, "")) for levels in offered]
@@ -54,7 +54,7 @@ def scenarios_view() -> None:
                     key=f"remove {box['key']}",
                     type="tertiary",
                     icon=":material/delete:",
-                    on_click=attempt,
+                    on_click=edit,
                     args=[partial(_without, levels=scenario.levels)],
                 )
         if not study.ratings:
@@ -95,7 +95,7 @@ def _new_scenario() -> None:
     ):
         help = "Ratings that come later are matched to it by this name."
         st.text_input("A new scenario's name", max_chars=100, key="new scenario", help=help)
-        st.form_submit_button("Add it", on_click=attempt, args=[add])
+        st.form_submit_button("Add it", on_click=edit, args=[add])
 
 
 def _key(levels: Mapping[str, str]) -> Sequence[tuple[str, str]]:

@@ -21,6 +21,7 @@ from fairdash.ui.shell import (
     controls,
     datasets,
     evidence,
+    failures,
     menu,
     saving,
     shelf,
@@ -134,9 +135,10 @@ def _readers(held: Held, kept: Kept | None) -> None:
         if name == "readers_download" or study.comments is not None:
             is_on = getattr(kept or study, name)
             key = controls.widget_key(f"{datasets.active_key()} {name}", is_on)
-            st.checkbox(label, is_on, key, on_change=_allow, args=(name, not is_on))
-    if error := st.session_state.pop("not allowed", None):
-        show.problem(error)
+            st.checkbox(
+                label, is_on, key, on_change=failures.attempt, args=(_allow, name, not is_on)
+            )
+    failures.show_failure()
     private = sorted(guarded(study.ratings).guarded or ()) if study.ratings else []
     st.caption(
         for_markdown(
@@ -160,15 +162,11 @@ def _readers(held: Held, kept: Kept | None) -> None:
 def _allow(name: str, is_on: bool) -> None:
     """It holds at once, and leaves any other changes unsaved."""
     held, change = datasets.held(), dict[str, Any]({name: is_on})
-    try:
-        if held.secret:
-            sources.store().allow(held.secret, **change)
-    except InputError as error:
-        st.session_state["not allowed"] = error
-    else:
-        shelf.put(
-            datasets.active_key(), replace(held, study=replace(held.study, **change), has_work=True)
-        )
+    if held.secret:
+        sources.store().allow(held.secret, **change)
+    shelf.put(
+        datasets.active_key(), replace(held, study=replace(held.study, **change), has_work=True)
+    )
 
 
 def _files(study: Study) -> None:

@@ -16,9 +16,8 @@ def has_a_study() -> bool:
         datasets.follow_link()
     except datasets.Absent as error:
         st.info(for_markdown(error))
-        st.session_state["study is absent"] = True
         return False
-    if datasets.can_edit():
+    if datasets.opened().can_edit:
         return True
     address.put("view")
     st.markdown(
@@ -29,7 +28,6 @@ def has_a_study() -> bool:
 
 
 def other_ways(is_folded: bool) -> None:
-    is_folded &= not st.session_state.pop("study is absent", False)
     with st.expander("Start or open another study") if is_folded else st.container(border=True):
         menu.link("Data", "**Use your own data**, or open a saved study")
         menu.link("Findings", "Try it on the example study", {"data": datasets.EXAMPLE})

@@ -6,9 +6,8 @@ from typing import Any
 
 import streamlit as st
 
-from fairdash.errors import InputError
 from fairdash.study.study import LONGEST, Study
-from fairdash.ui.shell import controls, datasets, menu, show
+from fairdash.ui.shell import controls, datasets, failures, menu
 from fairdash.wording.prose import HINT
 
 
@@ -19,7 +18,7 @@ def words_view() -> None:
         return bound(name, getattr(study, name), lambda now, text: replace(now, **{name: text}))
 
     with st.container(width=760):
-        refusal()
+        failures.show_failure()
         st.text_input("Title", max_chars=LONGEST["title"], **plain("title"))
         authors = bound("authors", "; ".join(study.authors), _with_authors)
         st.text_input("Authors, with a semicolon between them", **authors)
@@ -44,23 +43,13 @@ def bound(name: str, text: str, change: Callable[[Study, Any], Study]) -> dict[s
     key = controls.widget_key(f"{datasets.active_key()} {name}", text)
 
     def on_change() -> None:
-        attempt(lambda study: change(study, st.session_state[key]))
+        edit(lambda study: change(study, st.session_state[key]))
 
     return {"value": text, "key": key, "on_change": on_change}
 
 
-def attempt(change: Callable[[Study], Study]) -> None:
-    """For callbacks, which run before the page can show anything; see `refusal`."""
-    try:
-        datasets.edit(change(datasets.opened().study))
-    except InputError as error:
-        st.session_state["refusal"] = error
-
-
-def refusal() -> None:
-    with st.container():  # always there, so that what follows keeps its place
-        if error := st.session_state.pop("refusal", None):
-            show.problem(error)
+def edit(change: Callable[[Study], Study]) -> None:
+    failures.attempt(lambda: datasets.edit(change(datasets.opened().study)))
 
 
 def _with_authors(study: Study, text: str) -> Study:

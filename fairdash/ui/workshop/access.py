@@ -1,14 +1,12 @@
 """The store, and who may get into which room."""
 
 import secrets
-from collections.abc import Callable
 
 import streamlit as st
 
 from fairdash import hosting
 from fairdash.errors import InputError
 from fairdash.storage.database import configured_url
-from fairdash.ui.shell import show
 from fairdash.workshop import guesses
 from fairdash.workshop.guesses import Guesses
 from fairdash.workshop.store import NotFound, Room, Store
@@ -51,20 +49,6 @@ def room_with_key(key: str) -> Room:
     except NotFound:
         _BY_BROWSER.note_wrong(_browser(), key)
         raise
-
-
-def attempt(action: Callable[..., object], *arguments: object) -> None:
-    """For callbacks, which run before the page can show anything; see `show_failure`."""
-    try:
-        action(*arguments)
-    except InputError as error:
-        st.session_state["failure"] = error
-
-
-def show_failure() -> None:
-    with st.container():  # always there, so that what follows keeps its place
-        if failure := st.session_state.pop("failure", None):
-            show.problem(failure)
 
 
 def _browser() -> str:

@@ -9,7 +9,7 @@ from fairdash.escaping import for_markdown
 from fairdash.study.drafting import outline
 from fairdash.study.study import Study
 from fairdash.ui.notions import loaded
-from fairdash.ui.shell import datasets, menu, show
+from fairdash.ui.shell import datasets, failures, menu, show
 from fairdash.ui.shell.shelf import Held
 from fairdash.ui.workshop import access, projector, results
 from fairdash.ui.workshop.setup import KEY
@@ -32,9 +32,11 @@ def console_view(key: str) -> None:
         screen = f"Workshop?screen={screen_token(key)}"
         st.link_button("Open the projector view", screen, type="primary", icon=":material/cast:")
         label = "Hide the results" if room.revealed else "Reveal the results"
-        st.button(label, on_click=access.attempt, args=(store.set_revealed, key, not room.revealed))
+        st.button(
+            label, on_click=failures.attempt, args=(store.set_revealed, key, not room.revealed)
+        )
         label = "Close the room" if room.is_open else "Reopen the room"
-        st.button(label, on_click=access.attempt, args=(store.set_open, key, not room.is_open))
+        st.button(label, on_click=failures.attempt, args=(store.set_open, key, not room.is_open))
         st.link_button(
             "Rehearse",
             f"{screen}&rehearsal=true",
@@ -46,7 +48,7 @@ def console_view(key: str) -> None:
             st.button(
                 "Delete the room and its answers",
                 disabled=not sure,
-                on_click=access.attempt,
+                on_click=failures.attempt,
                 args=(_delete, key),
             )
     with st.container(horizontal=True, vertical_alignment="center"):
@@ -65,7 +67,7 @@ def console_view(key: str) -> None:
 
     with st.container(horizontal=True, vertical_alignment="center"):
         st.button(
-            "Explore the answers", on_click=access.attempt, args=(lambda: _explore(current()),)
+            "Explore the answers", on_click=failures.attempt, args=(lambda: _explore(current()),)
         )
         tables = {"Every answer": RoomResults.every_answer}
         tables |= {"Ratings": RoomResults.rating_rows} if room.programme.conditions else {}
@@ -134,6 +136,6 @@ def _comments(key: str, found: RoomResults) -> None:
             for_markdown(f"{row['comment']} ({row['item'].split('|')[1]}, rated {row['answer']})"),
             row["shown"],
             key=f"comment:{row['number']}:{row['step']}:{row['shown']}",
-            on_change=access.attempt,
+            on_change=failures.attempt,
             args=(access.store().show_comment, key, row["number"], row["step"], not row["shown"]),
         )

@@ -7,6 +7,7 @@ import streamlit as st
 from fairdash.classification.elicitation import QUESTIONS
 from fairdash.studies.published import printed_shares, ranking_table
 from fairdash.studies.wording.notions import SETTINGS, STORIES
+from fairdash.ui.shell import failures
 from fairdash.ui.shell.password import ask_for_password, require_password
 from fairdash.ui.workshop import access
 from fairdash.wording.numbers import counted
@@ -33,9 +34,9 @@ def setup_view() -> None:
         password = ask_for_password()
         creating = st.button(f"Create the room, with {programme.length} questions", type="primary")
     if creating:
-        access.attempt(_create, title, programme, password)
+        failures.attempt(_create, title, programme, password)
     elif returning:
-        access.attempt(_enter, key)
+        failures.attempt(_enter, key)
     if creating or returning:
         st.rerun()
 
