@@ -10,7 +10,7 @@ from fairdash import Study, read_ratings
 from fairdash.analyses import model
 from fairdash.locations import EXAMPLE_STUDY
 from fairdash.study.scenarios import Scenario
-from fairdash.ui.shell import jobs, lanes
+from fairdash.ui.shell import jobs, lanes, recovery
 from tests.made_up import survey
 from tests.pages.steps import add_file, charts, open_page, origins, press, run, text, upload
 
@@ -347,3 +347,11 @@ def test_whoever_waits_is_told_and_two_readers_share_one_job(author, monkeypatch
         assert "Yours is number 1 in line" in text(readers[0].run())
         control(readers[0], "button", "Stop").click().run()
     assert charts(run(readers[1])) and "Stopped" in text(readers[0])
+
+
+def test_a_reload_keeps_unsaved_changes_even_if_the_saved_study_is_read_first(author, monkeypatch):
+    shared(author)
+    reloaded = second_tab(retitled(author, "Not saved"))
+    assert held(reloaded).study.title == "Hiring"
+    monkeypatch.setattr(recovery, "mount", lambda *_, **__: {"back": author.session_state["token"]})
+    assert open_page("Findings", reloaded).title[0].value == "Not saved"

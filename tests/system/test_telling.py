@@ -56,6 +56,7 @@ def test_the_whole_path_with_a_reload_a_restart_and_a_new_day(visit, tmp_path):
         link, context = page.locator("code").first.inner_text(), page.context
         choose(page, "Title and summary")
         write(page, "Title", "Not saved")
+        expect(page.get_by_role("button", name="Save changes")).to_be_visible()
         asked = []
         page.on("dialog", lambda dialog: (asked.append(dialog.type), dialog.accept()))
         page.reload()

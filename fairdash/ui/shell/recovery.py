@@ -30,9 +30,10 @@ def watch(library: str | None) -> None:
     with _lock:
         _prune()
         held = {} if earlier == _token() else _shelves.pop(str(earlier), (0, {}))[1]
-    for name in held.keys() - _own().keys():
-        st.session_state[name] = held[name][0]
-        hold(name, *held[name])
+    # Over this session's own, which can only be what it fetched while the token was on its way.
+    for name, (value, size) in held.items():
+        st.session_state[name] = value
+        hold(name, value, size)
     _start_sweeping()
 
 
