@@ -5,15 +5,26 @@ import re
 
 _PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]")
 # Streamlit finds links, emoji, icons and arrows after it has removed backslashes, so these are
-# broken up with an invisible word joiner.
+# broken up.
 _FOUND_AFTER_UNESCAPING = re.compile(r"(:(?=\S)|@|www(?=\.)|[-<>](?=[-=>]))", re.IGNORECASE)
 _FORMULA = re.compile(r"\s*[=+\-@]|[\t\r]")
 _SIGNED_NUMBER = re.compile(r"[+-]\d+(\.\d+)?")
 
 
 def for_markdown(text: object) -> str:
-    joined = _FOUND_AFTER_UNESCAPING.sub("\\1\u2060", " ".join(str(text).split()))
-    return _PUNCTUATION.sub(r"\\\g<0>", joined)
+    """It breaks them with an empty element, so that a copy of the text is the text."""
+    return _escaped(text, ":red[]")
+
+
+def for_label(text: object) -> str:
+    """For an input's label, whose source screen readers are given: they skip a word joiner."""
+    return _escaped(text, "\u2060")
+
+
+def _escaped(text: object, breaker: str) -> str:
+    joined = " ".join(str(text).replace("\0", "").split())
+    marked = _FOUND_AFTER_UNESCAPING.sub("\\1\0", joined)
+    return _PUNCTUATION.sub(r"\\\g<0>", marked).replace("\0", breaker)
 
 
 def for_plotly(text: object) -> str:

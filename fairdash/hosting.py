@@ -22,6 +22,7 @@ LIMITS = {
     "MAX_JOBS": 2,
 }
 TEXTS = ("TITLE", "FILE", "FILE_SETTINGS", "PRESENTER_PASSWORD", "PUBLIC_URL", "DATABASE_URL")
+_CLOUD_FRAME = "/~/+"  # Community Cloud serves the app here, inside a frame
 _NAMES = (*SWITCHES, *LIMITS, *TEXTS)
 _OFF, _ON = ("off", "false", "no", "0"), ("on", "true", "yes", "1")
 # The dashboard puts Streamlit's here. It raises an InputError if they cannot be read.
@@ -107,7 +108,8 @@ def audience_address(page_url: str, listening_on: str | None) -> tuple[str, bool
     if public := setting("PUBLIC_URL"):
         return public.rstrip("/"), True
     page = urlsplit(page_url)
-    base = page._replace(path=page.path.rpartition("/")[0], query="", fragment="")
+    folder = page.path.rpartition("/")[0].removesuffix(_CLOUD_FRAME)
+    base = page._replace(path=folder, query="", fragment="")
     if not is_loopback(page.hostname or "localhost"):
         return base.geturl(), True
     host = _own_address() if listening_on in (None, "", "0.0.0.0", "::") else listening_on or ""

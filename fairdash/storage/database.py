@@ -1,7 +1,5 @@
-"""Opens SQLite or PostgreSQL, and brings its schema up to date."""
+"""Opens SQLite or PostgreSQL, and runs transactions on it."""
 
-import logging
-import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -11,16 +9,14 @@ import sqlalchemy as sa
 from platformdirs import user_data_path
 
 from fairdash import hosting
-from fairdash.errors import InputError
-from fairdash.storage.schema import REVISION
+from fairdash.storage.faults import SETTING, Broken, explained
+from fairdash.storage.migrating import migrate
 
-MIGRATIONS = Path(__file__).with_name("migrations")
-_MIGRATION_LOCK = 0xFA12DA5
-_ONE_MIGRATION = threading.Lock()  # Alembic keeps its state in a module
-
-
-class Unavailable(InputError):
-    """The database failed. What was asked of it may be asked again."""
+_FORM = f"{SETTING} must be postgresql://user:password@host:port/name, or sqlite:///FILE."
+_DELETED = (
+    "The database's file was deleted or replaced while the server ran, so nothing was saved. "
+    "Whoever runs this server must put it back, or restart fairdash to begin a new one."
+)
 
 
 def configured_url() -> str:
@@ -28,10 +24,10 @@ def configured_url() -> str:
 
 
 def open_database(url: str) -> sa.Engine:
-    with _failures_explained():
+    with explained(opening=True):
         engine = _engine(url)
         try:
-            _migrate(engine)
+            migrate(engine)
         except BaseException:
             engine.dispose()
             raise
@@ -41,76 +37,53 @@ def open_database(url: str) -> sa.Engine:
 @contextmanager
 def transaction(engine: sa.Engine) -> Iterator[sa.Connection]:
     """Leaving it without an exception means that the change is committed."""
-    with _failures_explained(), engine.begin() as connection:
+    with explained(), engine.begin() as connection:
         yield connection
 
 
-@contextmanager
-def _failures_explained() -> Iterator[None]:
+def _engine(text: str) -> sa.Engine:
     try:
-        yield
-    except (sa.exc.SQLAlchemyError, OSError) as error:
-        # The details may name the database's host, so they go to the log alone.
-        logging.getLogger(__name__).warning("The rooms' database failed: %s", error)
-        full = "full" in str(error) or "No space" in str(error)
-        cause = "The server's disk is full" if full else "The database cannot be reached"
-        raise Unavailable(f"{cause}, so nothing was saved. Try again in a moment.") from error
-
-
-def _engine(url: str) -> sa.Engine:
-    scheme, _, rest = url.partition("://")
-    if scheme in ("postgres", "postgresql", "postgresql+psycopg"):
+        url = sa.make_url(text)
+    except (sa.exc.ArgumentError, ValueError) as error:
+        raise Broken(_FORM) from error
+    if url.drivername in ("postgres", "postgresql", "postgresql+psycopg"):
         return sa.create_engine(
-            f"postgresql+psycopg://{rest}",
+            url.set(drivername="postgresql+psycopg"),
             pool_pre_ping=True,
             pool_timeout=10,
             hide_parameters=True,
-            connect_args={"connect_timeout": 5},
+            # PgBouncer hands each transaction to another connection, which has prepared nothing.
+            connect_args={"connect_timeout": 5, "prepare_threshold": None},
         )
-    if scheme != "sqlite" or not (file := sa.make_url(url).database):
-        raise InputError("FAIRDASH_DATABASE_URL must be postgresql://… or sqlite:///FILE.")
-    Path(file).parent.mkdir(parents=True, exist_ok=True, mode=0o700)
+    if url.drivername != "sqlite" or url.host or url.database in (None, "", ":memory:"):
+        raise Broken(_FORM)
+    return _sqlite(url, Path(str(url.database).removeprefix("file:")).absolute())
+
+
+def _sqlite(url: sa.URL, file: Path) -> sa.Engine:
+    file.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
     engine = sa.create_engine(url, hide_parameters=True, connect_args={"timeout": 10})
+    opened: list[int | None] = []
+
+    def require_in_place(*_: object) -> None:
+        """SQLite goes on writing to a file that has been deleted, and connecting makes another."""
+        if opened and _inode(file) != opened[0]:
+            raise Broken(_DELETED)
+
+    for moment in ("do_connect", "begin", "commit"):
+        sa.event.listen(engine, moment, require_in_place)
 
     @sa.event.listens_for(engine, "connect")
     def configure(connection: Any, _: object) -> None:
         for pragma in ("foreign_keys = ON", "synchronous = FULL", "secure_delete = ON"):
             connection.execute(f"PRAGMA {pragma}")
+        opened[:] = opened or [_inode(file)]
 
     return engine
 
 
-def _migrate(engine: sa.Engine) -> None:
-    with engine.connect() as connection:
-        stored = _stored_revision(connection)
-    if stored == REVISION:
-        return
-    from alembic import command, config, script
-
-    settings = config.Config()
-    settings.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
-    known = [
-        step.revision for step in script.ScriptDirectory.from_config(settings).walk_revisions()
-    ]
-    if stored and stored not in known:
-        raise InputError(
-            f"The rooms' database is from a newer fairdash (schema {stored}; this one knows up "
-            f"to {REVISION}). It was left untouched. Upgrade fairdash."
-        )
-    with engine.begin() as connection:
-        # Several servers may start at once, and only one of them should migrate.
-        if engine.dialect.name == "sqlite":
-            connection.exec_driver_sql("PRAGMA journal_mode = WAL")
-            connection.exec_driver_sql("BEGIN IMMEDIATE")
-        else:
-            connection.execute(sa.select(sa.func.pg_advisory_xact_lock(_MIGRATION_LOCK)))
-        settings.attributes["connection"] = connection
-        with _ONE_MIGRATION:
-            command.upgrade(settings, "head")
-
-
-def _stored_revision(connection: sa.Connection) -> str | None:
-    if not sa.inspect(connection).has_table("alembic_version"):
+def _inode(file: Path) -> int | None:
+    try:
+        return file.stat().st_ino
+    except FileNotFoundError:
         return None
-    revision: str | None = connection.scalar(sa.text("SELECT version_num FROM alembic_version"))
-    return revision

@@ -61,7 +61,7 @@ def text(app):
     bodies = [element.proto.body for element in app.get("html")]
     lines += [html.unescape(re.sub("<[^>]*>", "", b)) for b in bodies if 'class="prose"' in b]
     lines += [chart[part] for chart in charts(app) for part in ("title", "subtitle", "source")]
-    return "\n".join(lines).replace("\\", "").replace("\u2060", "").replace("\u00a0", " ")
+    return "\n".join(lines).replace(":red[]", "").replace("\\", "").replace("\u00a0", " ")
 
 
 def add_file(content, name="study.csv", app=None):

@@ -28,7 +28,7 @@ def labels(app, kind="button"):
 
 
 def claims(app):
-    found = [header.value.replace("\\", "").replace("\u2060", "") for header in app.main.header]
+    found = [header.value.replace(":red[]", "").replace("\\", "") for header in app.main.header]
     return [claim.partition(". ")[2] for claim in found if claim[0].isdigit()]
 
 

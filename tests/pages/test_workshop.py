@@ -36,6 +36,8 @@ def test_orders_differ():
         ("http://localhost:8501/Workshop", "127.0.0.1", ("http://localhost:8501", False)),
         ("http://localhost:8501/Workshop", "0.0.0.0", ("http://192.0.2.7:8501", True)),
         ("https://example.org/fair/Workshop?x=1", "127.0.0.1", ("https://example.org/fair", True)),
+        ("https://a.streamlit.app/~/+/Workshop", "0.0.0.0", ("https://a.streamlit.app", True)),
+        ("https://a.streamlit.app/~/+/", "0.0.0.0", ("https://a.streamlit.app", True)),
     ],
 )
 def test_the_address_for_the_audience(monkeypatch, page, listening, expected):

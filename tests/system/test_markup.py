@@ -75,7 +75,7 @@ def test_in_ratings(visit, server):
     choose(page, "Wilcoxon tests")
     choose(page, "One pair")
     unfold(page, "What the tests find")
-    assert MORE in page.get_by_test_id("stMain").inner_text().replace("\u2060", "")
+    assert MORE in page.get_by_test_id("stMain").inner_text()
 
 
 def test_in_a_report(visit, write, tmp_path):

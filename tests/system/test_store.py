@@ -13,7 +13,7 @@ from websockets.exceptions import ConnectionClosed
 from benchmarks.visitor import visit
 from fairdash import InputError
 from fairdash.storage import schema
-from fairdash.storage.database import Unavailable
+from fairdash.storage.faults import Unavailable
 from fairdash.workshop.programme import Programme
 from fairdash.workshop.results import RoomResults
 from fairdash.workshop.store import NotFound, Store, screen_token

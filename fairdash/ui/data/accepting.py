@@ -7,7 +7,7 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from fairdash.errors import InputError
-from fairdash.escaping import for_markdown
+from fairdash.escaping import for_label
 from fairdash.ratings.design import varying_factors
 from fairdash.ratings.joining import WAVE
 from fairdash.ratings.settings import ImportSettings
@@ -58,7 +58,7 @@ def _ask_use(draft: Draft, held: Held) -> Use | None:
     labels = _USES if ratings else {"new": _USES["new"], "replace": "Its first ratings"}
     uses = [use for use in _USES if use in labels]
     return st.radio(
-        for_markdown(f"“{held.study.title}” is open. What are these ratings?"),
+        for_label(f"“{held.study.title}” is open. What are these ratings?"),
         uses,
         uses.index(usual) if usual else None,
         format_func=labels.__getitem__,

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-from fairdash.escaping import for_markdown
+from fairdash.escaping import for_label
 from fairdash.ratings.comments import explained_columns, texts
 from fairdash.ratings.tidying import Imported
 from fairdash.stats.agreement import agreement
@@ -29,7 +29,7 @@ def comments_view(imported: Imported, found: pd.DataFrame) -> None:
     with st.container(horizontal=True):
         for name in found.columns.drop(["participant", "rating", text.name])[:6]:
             if 1 < len(levels := sorted(set(found[name].dropna()))) <= 50:
-                chosen = st.multiselect(for_markdown(name), levels, placeholder="All", width=220)
+                chosen = st.multiselect(for_label(name), levels, placeholder="All", width=220)
                 keep &= found[name].isin(chosen) | (not chosen)
     st.caption(
         f"{keep.sum():,} of {counted(len(found), 'comment')}. Emails and IP addresses are removed."

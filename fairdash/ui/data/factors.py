@@ -6,7 +6,7 @@ from collections.abc import Mapping
 import streamlit as st
 
 from fairdash.errors import quoted
-from fairdash.escaping import for_markdown
+from fairdash.escaping import for_label, for_markdown
 from fairdash.ratings import drafting
 from fairdash.ratings.settings import ImportSettings
 from fairdash.ratings.verdicts import GROUPING
@@ -96,7 +96,7 @@ def _levels(draft: Draft, factor: str, levels: list[str]) -> None:
 
             help = _sources(draft, factor, level) if level[-1].isdigit() else None
             st.text_input(
-                for_markdown(f"Name for {level[:120]}"),
+                for_label(f"Name for {level[:120]}"),
                 name,
                 placeholder=level,
                 label_visibility="collapsed" if name == level and not help else "visible",

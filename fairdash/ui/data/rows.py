@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from fairdash.escaping import for_markdown
+from fairdash.escaping import for_label, for_markdown
 from fairdash.ratings import exclusions
 from fairdash.ratings.columns import Column
 from fairdash.ratings.evidence import asked_answer
@@ -48,7 +48,7 @@ def people_switches(draft: Draft) -> None:
             said = f"The same {count:,} people are taken to be in more than one “{name}”."
             st.caption(for_markdown(said))
         st.toggle(
-            for_markdown(f"Each “{name}” has different people, whose ids start again"),
+            for_label(f"Each “{name}” has different people, whose ids start again"),
             apart,
             **bound("restart", apart, lambda on: changed(ids_within=name if on else None)),
         )
@@ -76,7 +76,7 @@ def _check(draft: Draft, column: Column) -> None:
             f"right {column.name}", right, lambda new: draft.entry("attention", key, new)
         )
         st.selectbox(
-            for_markdown(f"The right answer to {column.name[:80]}"), answers, width=320, **change
+            for_label(f"The right answer to {column.name[:80]}"), answers, width=320, **change
         )
 
 
@@ -107,7 +107,7 @@ def _kinds_of_row(draft: Draft) -> None:
             return changed(rows={c: v for c, v in (kept | {column: new}).items() if v})
 
         st.multiselect(
-            for_markdown(f"Rows whose “{column[:80]}” is"),
+            for_label(f"Rows whose “{column[:80]}” is"),
             list(dict.fromkeys([*values, *table.values(table.names.index(column))])),
             values,
             placeholder="Anything",

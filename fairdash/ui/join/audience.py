@@ -9,7 +9,7 @@ from fairdash.classification.elicitation import Elicitation
 from fairdash.errors import InputError
 from fairdash.escaping import for_markdown
 from fairdash.ranking.candidates import linear_awards, read_out
-from fairdash.storage.database import Unavailable
+from fairdash.storage.faults import Unavailable
 from fairdash.storage.keys import new_secret
 from fairdash.studies.estimates import scenario_in
 from fairdash.studies.wording.notions import STORIES

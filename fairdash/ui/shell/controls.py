@@ -7,7 +7,7 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from fairdash.analyses.form import NONE, Options, default_option
-from fairdash.escaping import for_markdown
+from fairdash.escaping import for_label, for_markdown
 from fairdash.tables.text import as_number
 from fairdash.ui.shell import address
 
@@ -50,7 +50,7 @@ def select(
     value = setting(key, options, default)
     widget, on_change = _bind(key, value, resets)
     st.selectbox(
-        for_markdown(label),
+        for_label(label),
         list(options),
         list(options).index(value),
         format_func=_labeller(options),
@@ -104,7 +104,7 @@ def select_many(
     values = settings(key, options, default, most)
     widget, on_change = _bind(key, values, (), when_empty=[NONE] if default else [])
     st.multiselect(
-        for_markdown(label),
+        for_label(label),
         options,
         values,
         key=widget,
@@ -128,7 +128,7 @@ def ticks(label: str, key: str, options: Mapping[str, str], default: Sequence[st
     st.caption(for_markdown(label))
     for option, words in options.items():
         widget = widget_key(f"{key}:{option}", option in values)
-        st.checkbox(for_markdown(words), option in values, widget, on_change=flip, args=[option])
+        st.checkbox(for_label(words), option in values, widget, on_change=flip, args=[option])
     return values
 
 

@@ -26,7 +26,7 @@ _WARNINGS_SHOWN, _ROWS_A_PAGE = 4, 2_000
 
 
 def origin_badge(origin: Origin) -> None:
-    st.badge(for_markdown(origin), color=_BADGES[origin.kind])
+    st.markdown(f":{_BADGES[origin.kind]}-badge[{for_markdown(origin)}]", width="content")
 
 
 def badge(kind: Kind) -> str:

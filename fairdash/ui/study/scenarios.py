@@ -7,7 +7,7 @@ from functools import partial
 import streamlit as st
 
 from fairdash.errors import InputError, quoted
-from fairdash.escaping import for_markdown
+from fairdash.escaping import for_label, for_markdown
 from fairdash.ratings.design import leading_factors, varying_factors
 from fairdash.ratings.table import Ratings
 from fairdash.study.scenarios import LONGEST_TEXT, Scenario, combinations_in, unmatched_in
@@ -45,9 +45,7 @@ def scenarios_view() -> None:
         for scenario in listed[start : start + _A_PAGE]:
             change = partial(_with_text, levels=scenario.levels)
             box = bound(f"scenario {_key(scenario.levels)}", scenario.text, change)
-            st.text_area(
-                for_markdown(scenario.name), height="content", max_chars=LONGEST_TEXT, **box
-            )
+            st.text_area(for_label(scenario.name), height="content", max_chars=LONGEST_TEXT, **box)
             if scenario in others:
                 st.button(
                     for_markdown(f"Remove {scenario.name}"),

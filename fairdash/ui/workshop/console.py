@@ -5,7 +5,7 @@ from functools import partial
 import streamlit as st
 
 from fairdash.errors import InputError
-from fairdash.escaping import for_markdown
+from fairdash.escaping import for_label, for_markdown
 from fairdash.study.drafting import outline
 from fairdash.study.study import Study
 from fairdash.ui.notions import loaded
@@ -133,7 +133,7 @@ def _comments(key: str, found: RoomResults) -> None:
     start = _COMMENTS_A_PAGE * (st.pagination(-(-len(rows) // _COMMENTS_A_PAGE)) - 1)
     for row in rows[start : start + _COMMENTS_A_PAGE]:
         st.checkbox(
-            for_markdown(f"{row['comment']} ({row['item'].split('|')[1]}, rated {row['answer']})"),
+            for_label(f"{row['comment']} ({row['item'].split('|')[1]}, rated {row['answer']})"),
             row["shown"],
             key=f"comment:{row['number']}:{row['step']}:{row['shown']}",
             on_change=failures.attempt,

@@ -1,0 +1,60 @@
+"""Brings fairdash's own database up to date, and leaves any other untouched."""
+
+import threading
+from pathlib import Path
+
+import sqlalchemy as sa
+
+from fairdash.storage.faults import SETTING, Broken
+from fairdash.storage.schema import REVISION, metadata
+
+MIGRATIONS = Path(__file__).with_name("migrations")
+_MIGRATION_LOCK = 0xFA12DA5
+_ONE_MIGRATION = threading.Lock()  # Alembic keeps its state in a module
+
+
+def migrate(engine: sa.Engine, revision: str = REVISION) -> None:
+    with engine.connect() as connection:
+        stored = _stored_revision(connection)
+    if stored == revision:
+        return
+    from alembic import command, config, script
+
+    settings = config.Config()
+    settings.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
+    known = [
+        step.revision for step in script.ScriptDirectory.from_config(settings).walk_revisions()
+    ]
+    if stored and stored not in known:
+        raise Broken(
+            f"The rooms' database is from a newer fairdash (schema {stored}; this one knows up "
+            f"to {REVISION}). It was left untouched. Upgrade fairdash."
+        )
+    with engine.begin() as connection:
+        # Several servers may start at once, and only one of them should migrate.
+        if engine.dialect.name == "sqlite":
+            connection.exec_driver_sql("PRAGMA journal_mode = WAL")
+            connection.exec_driver_sql("BEGIN IMMEDIATE")
+        else:
+            connection.execute(sa.select(sa.func.pg_advisory_xact_lock(_MIGRATION_LOCK)))
+        settings.attributes["connection"] = connection
+        with _ONE_MIGRATION:
+            command.upgrade(settings, revision)
+
+
+def _stored_revision(connection: sa.Connection) -> str | None:
+    """Another program may number its revisions as we do, so the tables say whose it is."""
+    inspector = sa.inspect(connection)
+    tables = set(inspector.get_table_names())
+    if not tables & {"alembic_version", *metadata.tables}:
+        return None
+    columns = (
+        [column["name"] for column in inspector.get_columns("rooms")] if "rooms" in tables else []
+    )
+    if "alembic_version" not in tables or "screen_hash" not in columns:
+        raise Broken(
+            "This database holds another program's tables, which fairdash would clash with. It "
+            f"was left untouched. Give {SETTING} a database of its own."
+        )
+    revision: str | None = connection.scalar(sa.text("SELECT version_num FROM alembic_version"))
+    return revision
