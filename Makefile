@@ -25,7 +25,7 @@ benchmarks: .venv/.dev
 	$(BIN)/python -m benchmarks.quiz
 	$(BIN)/python -m benchmarks.visitors
 	$(BIN)/python -m benchmarks.shared_study
-	$(BIN)/python benchmarks/workshop.py --participants 100 --seconds 60
+	$(BIN)/python benchmarks/workshop.py --participants 500 --seconds 60
 	$(BIN)/python -m benchmarks.ordinal_model
 	$(BIN)/python -m benchmarks.false_alarms
 	$(BIN)/python -m benchmarks.pages

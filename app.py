@@ -1,5 +1,13 @@
-from fairdash.ui.findings.body import body
-from fairdash.ui.shell.frame import page
+import streamlit as st
 
-with page("Findings", "") as heading:
-    body(heading)
+if __name__ == "__main__":  # each time that the first page is shown
+    from fairdash.ui.findings.body import body
+    from fairdash.ui.shell.frame import page
+
+    with page("Findings", "") as heading:
+        body(heading)
+else:  # once, when `streamlit run` starts the server
+    from fairdash.ui.join.routes import routes
+    from fairdash.ui.shell.starting import lifespan
+
+    app = st.App(__file__, routes=routes(), lifespan=lifespan)

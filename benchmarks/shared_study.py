@@ -45,7 +45,7 @@ def large_study() -> fairdash.Study:
 async def read(server: Server, link: str, number: int) -> None:
     left_out = {number % 20, (number + 1 + number // 20) % 20}
     own = "&".join(f"only.region=R{n}" for n in range(20) if n not in left_out)
-    async with visit(f"{server.address}/Join") as visitor:
+    async with visit(f"{server.address}/Data") as visitor:
         for stop in ROUTE:
             visitor.page, _, visitor.query = stop.format(link=link, own=own).partition("?")
             await _drawn(visitor)

@@ -42,16 +42,6 @@ class Visitor:
             ):
                 return
 
-    @property
-    def answer_buttons(self) -> list[str]:
-        return [element.button.id for element in self.elements if "tap-" in element.button.id]
-
-    @property
-    def question(self) -> int | None:
-        """The number on the progress bar, if there is one."""
-        texts = [element.progress.text for element in self.elements if element.progress.text]
-        return int(texts[0].split()[1]) if texts else None
-
     def metric(self, label: str) -> str:
         return next(e.metric.body for e in self.elements if e.metric.label == label)
 

@@ -1,12 +1,14 @@
 """A full room against the real server, with the projector showing live results.
 
 Everyone joins within the first five seconds, and then answers every five. The room has 38
-questions, so a run of more than 190 seconds goes quiet. Exits with 1 if an answer is lost.
+questions, so a run of more than 190 seconds goes quiet. Then as many join a paced room, and answer
+each of its questions in the same instant. Exits with 1 if an answer is lost.
 """
 
 import argparse
 import asyncio
 import random
+import resource
 import sys
 import tempfile
 import time
@@ -19,48 +21,69 @@ import psutil
 sys.path.insert(0, str(Path(__file__).parent.parent))
 
 from benchmarks.browser import DASHBOARD, Server, serve
+from benchmarks.phone import Phone
 from benchmarks.visitor import visit
 from fairdash.workshop.programme import Programme
 from fairdash.workshop.store import Store, screen_token
 
 PROGRAMME = Programme(("8",), 14, comments=True, questions=20, votes=("cancer", "crime"))
-PAUSE = 5.0
+PACED = Programme(("8",), 14, comments=True, paced=True)
+PAUSE, BURSTS = 5.0, 5
 
 
 @dataclass
 class Tally:
+    joins: list[float] = field(default_factory=list)
     latencies: list[float] = field(default_factory=list)
+    confirmed: list[tuple[str, int, str]] = field(default_factory=list)  # who, step, answer
     confirmed_at: list[float] = field(default_factory=list)
     lags: list[float] = field(default_factory=list)
     megabytes: float = 0
     refused: int = 0
 
+    def lost(self, store: Store, key: str) -> int:
+        """Answers that were confirmed and are not stored as they were given, or the reverse."""
+        rows = store.answers_with_key(key)[["number", "step", "answer"]].to_numpy()
+        return len({(f"P{number}", *rest) for number, *rest in rows} ^ set(self.confirmed))
+
+
+async def joined(link: str, chance: random.Random, tally: Tally) -> Phone:
+    await asyncio.sleep(chance.uniform(0, PAUSE))
+    phone, scanned = Phone(link), time.monotonic()
+    await phone.scan()
+    await phone.send(start=True)
+    tally.joins.append(time.monotonic() - scanned)
+    return phone
+
+
+async def tap(phone: Phone, chance: random.Random, tally: Tally, tapped: float) -> None:
+    step = phone.step
+    value = await phone.answer(chance)
+    tally.latencies.append(time.monotonic() - tapped)
+    if step is None or phone.problem or phone.step == step:
+        tally.refused += 1
+    else:
+        tally.confirmed.append((phone.screen["small"].split()[-1], step, value))
+        tally.confirmed_at.append(time.monotonic())
+
 
 async def participant(link: str, seed: int, end: float, tally: Tally) -> None:
-    chance = random.Random(seed)
-    await asyncio.sleep(chance.uniform(0, PAUSE))
-    async with visit(link) as phone:
-        await phone.run(phone.answer_buttons[0])
-        due = time.monotonic() + chance.uniform(0, PAUSE)
-        while due < end and (before := phone.question):
-            await asyncio.sleep(due - time.monotonic())
-            tapped = time.monotonic()
-            await phone.run(chance.choice(phone.answer_buttons))
-            tally.latencies.append(time.monotonic() - tapped)
-            if phone.question == before + 1 or (not phone.question and before == PROGRAMME.length):
-                tally.confirmed_at.append(time.monotonic())
-            else:
-                tally.refused += 1
-            due = tapped + PAUSE
+    phone = await joined(link, chance := random.Random(seed), tally)
+    due = time.monotonic() + chance.uniform(0, PAUSE)
+    while due < end and phone.step is not None:
+        await asyncio.sleep(due - time.monotonic())
+        await tap(phone, chance, tally, due)
+        due += PAUSE
+    await phone.close()
 
 
-async def projector(link: str, server: Server, end: float, tally: Tally) -> None:
+async def projector(link: str, server: Server, end: float, tally: Tally, count: str) -> None:
     async with visit(link) as screen:
         assert screen.refresh, "the projector does not refresh itself"
         interval, fragment = screen.refresh
         due = time.monotonic()
         while (due := max(due + interval, time.monotonic())) < end:
-            shown = int(screen.metric("Answers"))
+            shown = int(screen.metric(count)) if count else sys.maxsize
             await asyncio.sleep(due - time.monotonic())
             await screen.run(fragment=fragment)
             # The screen was at its stalest just now: how long had the first unseen answer waited?
@@ -70,40 +93,85 @@ async def projector(link: str, server: Server, end: float, tally: Tally) -> None
             tally.megabytes = max(tally.megabytes, used)
 
 
-async def run_room(server: Server, store: Store, key: str, people: int, seconds: float) -> Tally:
-    room, tally = store.room_with_key(key), Tally()
+async def opened(server: Server, store: Store, key: str) -> tuple[str, str]:
+    """The join link and the projector's, tried once as a presenter would before people arrive."""
+    room = store.room_with_key(key)
     join = f"{server.address}/Join?room={room.code}&pass={room.link_pass}"
     screen = f"{server.address}/Workshop?screen={screen_token(key)}"
-    async with visit(join), visit(f"{screen}&rehearsal=true"):
-        pass  # as a presenter would, before the audience arrives
+    async with visit(f"{screen}&rehearsal=true"):
+        await (phone := Phone(join)).scan()
+        await phone.close()
+    return join, screen
+
+
+async def run_room(server: Server, store: Store, people: int, seconds: float) -> bool:
+    store.set_revealed(key := store.create_room("Load", PROGRAMME), True)
+    (join, screen), tally = await opened(server, store, key), Tally()
     end = time.monotonic() + seconds
     phones = (participant(join, seed, end, tally) for seed in range(people))
-    await asyncio.wait_for(
-        asyncio.gather(projector(screen, server, end, tally), *phones), seconds + 120
+    await asyncio.gather(projector(screen, server, end, tally, "Answers"), *phones)
+    lost = tally.lost(store, key)
+    print(
+        f"{people} participants, {len(tally.confirmed)} answers: latency {spread(tally.latencies)};"
+        f" joining {spread(tally.joins)}; projector at most {max(tally.lags, default=0):.1f} s "
+        f"behind; memory {tally.megabytes:.0f} MB; refused {tally.refused}; lost answers {lost}"
     )
-    return tally
+    return not lost and not tally.refused
+
+
+async def run_paced_room(server: Server, store: Store, people: int) -> bool:
+    key, chance = store.create_room("Bursts", PACED), random.Random(0)
+    (join, screen), tally = await opened(server, store, key), Tally()
+    watching = asyncio.create_task(projector(screen, server, float("inf"), tally, ""))
+    phones = await asyncio.gather(*(joined(join, chance, tally) for _ in range(people)))
+
+    async def seconds_to_see_it(phone: Phone, asked: float) -> float:
+        await phone.wait_for_a_question()
+        return time.monotonic() - asked
+
+    seen: list[float] = []
+    for step in range(BURSTS):
+        store.ask(key, step)
+        asked = time.monotonic()
+        seen += await asyncio.gather(*(seconds_to_see_it(phone, asked) for phone in phones))
+        tapped = time.monotonic()
+        await asyncio.gather(*(tap(phone, chance, tally, tapped) for phone in phones))
+        store.set_revealed(key, True)
+        await asyncio.sleep(2)
+    watching.cancel()
+    await asyncio.gather(*(phone.close() for phone in phones))
+    lost = tally.lost(store, key)
+    print(
+        f"{people} paced, {BURSTS} bursts: confirmed {spread(tally.latencies)}; a new question "
+        f"appears {spread(seen)}; refused {tally.refused}; lost answers {lost}"
+    )
+    return not lost and not tally.refused
+
+
+def spread(seconds: list[float]) -> str:
+    median, p95 = np.percentile(seconds or [np.nan], [50, 95])
+    return f"median {median:.3f} s, p95 {p95:.3f} s"
+
+
+async def run(server: Server, store: Store, people: int, seconds: float) -> bool:
+    async with asyncio.timeout(seconds + 240):
+        steady = await run_room(server, store, people, seconds)
+        return await run_paced_room(server, store, people) and steady
 
 
 def main() -> bool:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--participants", type=int, default=100)
     parser.add_argument("--seconds", type=float, default=60)
+    parser.add_argument("--database", help="a PostgreSQL URL, in place of a new SQLite file")
     options = parser.parse_args()
+    files, most = resource.getrlimit(resource.RLIMIT_NOFILE)
+    resource.setrlimit(resource.RLIMIT_NOFILE, (max(files, 2 * options.participants + 100), most))
     with tempfile.TemporaryDirectory() as folder:
-        store = Store(url := f"sqlite:///{folder}/rooms.db")
-        store.set_revealed(key := store.create_room("Load", PROGRAMME), True)
+        store = Store(url := options.database or f"sqlite:///{folder}/rooms.db")
         settings = {"FAIRDASH_DATABASE_URL": url, "FAIRDASH_MAX_PEOPLE": str(options.participants)}
         with serve(DASHBOARD, settings) as server:
-            tally = asyncio.run(run_room(server, store, key, options.participants, options.seconds))
-        stored = len(store.answers_with_key(key))
-    lost = abs(len(tally.confirmed_at) - stored)
-    median, p95 = np.percentile(tally.latencies or [np.nan], [50, 95])
-    print(
-        f"{options.participants} participants, {stored} answers: latency median {median:.3f} s, "
-        f"p95 {p95:.3f} s; projector at most {max(tally.lags, default=0):.1f} s behind; "
-        f"memory {tally.megabytes:.0f} MB; refused {tally.refused}; lost answers {lost}"
-    )
-    return not lost and not tally.refused
+            return asyncio.run(run(server, store, options.participants, options.seconds))
 
 
 if __name__ == "__main__":

@@ -1,5 +1,5 @@
 from fairdash.ui.present.tour import tour
-from fairdash.ui.shell.frame import bare_page
+from fairdash.ui.shell.frame import stage_page
 
-with bare_page("Present", "stage"):
+with stage_page("Present"):
     tour()

@@ -4,6 +4,7 @@ import operator
 import random
 import secrets
 from collections.abc import Iterable, Mapping, Sequence
+from copy import copy
 from dataclasses import dataclass
 
 import numpy as np
@@ -65,6 +66,13 @@ class Elicitation:
         posterior = dict(zip(NOTIONS, beliefs.tolist(), strict=True))
         self.history.append(Step(self.question, side, posterior))
         self._ask()
+
+    def after(self, side: str) -> "Elicitation":
+        """A copy with one more answer."""
+        other = copy(self)
+        other.history, other._asked = list(self.history), list(self._asked)
+        other.answer(side)
+        return other
 
     def undo(self) -> None:
         if not self.history:

@@ -1,15 +1,13 @@
 """What the pages know of a kept study. It is apart from the store, which is slow to import."""
 
-import re
 from dataclasses import dataclass
 from datetime import date
 
 from fairdash.errors import InputError
-from fairdash.storage.keys import hashed
 
 
 class Gone(InputError):
-    """No study has this key or link."""
+    """Nothing has this key, link or code."""
 
 
 class Conflict(InputError):
@@ -29,14 +27,3 @@ class Kept:
     # They stand apart from the file, so that taking one back needs no save, and no save undoes it.
     readers_download: bool
     readers_see_comments: bool
-
-
-def id_of(key: str) -> str:
-    """Names a study in its author's addresses, and opens nothing without the key."""
-    return hashed(key)[:12]
-
-
-def key_in(text: str) -> str:
-    """People paste the whole file that the key came in."""
-    found = re.search(r"\b[0-9a-f]{32}\b", text)
-    return found[0] if found else text.strip()

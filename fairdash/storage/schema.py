@@ -2,7 +2,7 @@
 
 import sqlalchemy as sa
 
-REVISION = "0002"
+REVISION = "0003"
 metadata = sa.MetaData()
 
 rooms = sa.Table(
@@ -16,8 +16,12 @@ rooms = sa.Table(
     sa.Column("programme", sa.JSON, nullable=False),
     sa.Column("is_open", sa.Boolean, nullable=False),
     sa.Column("revealed", sa.Boolean, nullable=False),
-    sa.Column("joined", sa.Integer, nullable=False),
+    sa.Column("joined", sa.Integer, nullable=False),  # the last number that was handed out
     sa.Column("created", sa.Date, nullable=False),
+    sa.Column("asking", sa.Integer, nullable=False, server_default="-1"),  # a paced room's step
+    sa.Column("round", sa.Integer, nullable=False, server_default="1"),
+    # Counts the presenter's changes, which is how every server learns of them.
+    sa.Column("changes", sa.Integer, nullable=False, server_default="0"),
 )
 people = sa.Table(
     "people",
@@ -26,7 +30,7 @@ people = sa.Table(
     sa.Column("number", sa.Integer, primary_key=True, autoincrement=False),
     sa.Column("token_hash", sa.String(64), nullable=False, unique=True),
     sa.Column("seed", sa.Integer, nullable=False),
-    sa.Column("given", sa.Text, nullable=False),  # a character for each answer so far
+    sa.Column("removed", sa.Boolean, nullable=False, server_default=sa.false()),
 )
 answers = sa.Table(
     "answers",
@@ -34,9 +38,10 @@ answers = sa.Table(
     sa.Column("room", sa.String(8), primary_key=True),
     sa.Column("number", sa.Integer, primary_key=True, autoincrement=False),
     sa.Column("step", sa.Integer, primary_key=True, autoincrement=False),
+    sa.Column("round", sa.Integer, primary_key=True, autoincrement=False),
     sa.Column("activity", sa.String(16), nullable=False),
     sa.Column("item", sa.Text, nullable=False),
-    sa.Column("answer", sa.String(1), nullable=False),
+    sa.Column("answer", sa.Text, nullable=False),
     sa.Column("comment", sa.Text, nullable=False),
     sa.Column("shown", sa.Boolean, nullable=False),
     sa.ForeignKeyConstraint(

@@ -20,6 +20,7 @@ from fairdash.studies.analyses.model import PaperModel
 from fairdash.study.finding import Finding
 from fairdash.study.replay import replayed
 from fairdash.study.scenarios import LONGEST_TEXT, Scenario
+from fairdash.wording.prose import as_typed
 
 _SHORTEST_QUESTION, _SHORTEST_SCENARIO = 4, 8  # words; a heading with fewer is only a name
 
@@ -67,7 +68,7 @@ def wording_in(imported: Imported) -> tuple[str, list[Scenario]]:
     stem = commonest if 2 * count > len(headings) else _shared_question(headings)
     question = stem * (len(stem.split()) >= _SHORTEST_QUESTION)
     if count > 1 or len(headings) == 1:
-        return _as_typed(question), []
+        return as_typed(question)[:LONGEST_TEXT], []
     column = np.searchsorted(ats, imported.ats)
     naming = [
         factor
@@ -79,9 +80,9 @@ def wording_in(imported: Imported) -> tuple[str, list[Scenario]]:
     ]
     names = [tuple(ratings.frame[f].iloc[row] for f in naming) for row in first]
     if len(set(names)) < len(names):
-        return _as_typed(question), []
-    return _as_typed(question), [
-        Scenario(dict(zip(naming, name, strict=True)), _as_typed(heading))
+        return as_typed(question)[:LONGEST_TEXT], []
+    return as_typed(question)[:LONGEST_TEXT], [
+        Scenario(dict(zip(naming, name, strict=True)), as_typed(heading)[:LONGEST_TEXT])
         for name, heading in zip(names, headings, strict=True)
         if len(heading.removeprefix(question).split()) >= _SHORTEST_SCENARIO and heading not in name
     ]
@@ -91,7 +92,3 @@ def _shared_question(headings: list[str]) -> str:
     """A grid's headings each start with it."""
     start = commonprefix(headings)  # noqa: RUF071
     return start[: start.rfind("?") + 1]
-
-
-def _as_typed(text: str) -> str:
-    return re.sub(r"[\\*_\[]", r"\\\g<0>", text)[:LONGEST_TEXT]

@@ -19,6 +19,11 @@ def as_html(text: str) -> str:
     return html.replace("<a href=", _OPENING)
 
 
+def as_typed(text: str) -> str:
+    """Plain text, as an author would have to write it to have it stay so."""
+    return re.sub(r"[\\*_\[]", r"\\\g<0>", text)
+
+
 def with_lead(lead: str, text: str, is_authors: bool) -> str:
     """A paragraph that starts in bold. Computed sentences quote labels, and so are plain text."""
     body = as_html(text) if is_authors else f"<p>{escape(_P_VALUE.sub(_UNBROKEN, text))}</p>"

@@ -2,28 +2,31 @@
 
 import random
 from dataclasses import dataclass
+from functools import cached_property
 
 from fairdash.classification.elicitation import QUESTIONS
 from fairdash.errors import InputError
-from fairdash.studies.estimates import advantages
 from fairdash.studies.published import ranking_table
-from fairdash.studies.scenarios import SCENARIOS
+from fairdash.studies.wording.notions import ALGORITHMS, SETTINGS
+from fairdash.workshop.questionnaire import Case, Questionnaire
+from fairdash.workshop.rankings import papers_rankings
 
-RANKING, QUIZ, VOTE = "ranking", "quiz", "vote"
+RANKING, SCENARIO, QUIZ, VOTE = "ranking", "scenario", "quiz", "vote"
 SHORT_QUIZ = 10
 VOTES = {"cancer": ("cancer", "flu"), "crime": ("sentencing", "bail")}
-ANSWERS = {RANKING: tuple("123456"), QUIZ: ("A", "B"), VOTE: ("1", "2", "3")}
 
 
 @dataclass(frozen=True)
 class Step:
     activity: str
-    item: str  # "condition|scenario|advantage", the question's number, or the setting
+    item: (
+        str  # "condition|scenario|advantage", the case's place, the question's number, or a setting
+    )
 
 
 @dataclass(frozen=True)
 class Programme:
-    """Stored with each room, so a change here needs a migration."""
+    """Stored with each room, so a new field needs a default, and any other change a migration."""
 
     conditions: tuple[str, ...] = ()  # people take them in turn; none means no rankings
     rankings: int = 7
@@ -31,8 +34,12 @@ class Programme:
     questions: int = 0
     story: str = "crime"
     votes: tuple[str, ...] = ()
+    own: Questionnaire | None = None  # in place of the paper's rankings
+    paced: bool = False  # the presenter puts one question to everybody at a time
 
     def require_valid(self) -> None:
+        if self.own:
+            self.own.require_valid()
         if not self.length:
             raise InputError("A room needs at least one activity. Switch one on.")
         valid = (
@@ -40,30 +47,97 @@ class Programme:
             and self.rankings in (7, 14)
             and self.questions in (0, SHORT_QUIZ, QUESTIONS)
             and {self.story, *self.votes} <= set(VOTES)
+            and not (self.own and self.conditions)
         )
         if not valid:
-            raise InputError(f"This is not a programme that a room can run: {self}.")
+            raise InputError("This is not a programme that a room can run.")
+        if self.paced and self.questions:
+            raise InputError("The quiz adapts to each person, so it cannot be paced.")
+        if self.paced and self.own and (self.own.each or len(set(self.own.lengths)) > 1):
+            raise InputError(
+                "A paced room puts one question to everybody at once, so it takes no sample, and "
+                "each condition needs as many scenarios as the others."
+            )
+
+    @property
+    def rated(self) -> Questionnaire | None:
+        return self.own or (papers_rankings(self.conditions) if self.conditions else None)
+
+    @property
+    def activities(self) -> list[str]:
+        used = {
+            RANKING: self.conditions,
+            SCENARIO: self.own,
+            QUIZ: self.questions,
+            VOTE: self.votes,
+        }
+        return [activity for activity, settings in used.items() if settings]
 
     @property
     def length(self) -> int:
-        return self.rankings * bool(self.conditions) + self.questions + 2 * len(self.votes)
+        """The most questions that anybody gets."""
+        turns = len(self.own.lengths) if self.own else 1
+        return max((self.length_for(number + 1) for number in range(turns)), default=0)
+
+    def length_for(self, number: int) -> int:
+        own = self.own.lengths[(number - 1) % len(self.own.lengths)] if self.own else 0
+        return own + self.rankings * bool(self.conditions) + self.questions + 2 * len(self.votes)
 
     def steps(self, number: int, seed: int) -> list[Step]:
         """For the room's `number`th person, counted from 1."""
-        draw = random.Random(f"order:{seed}").random
-        rankings = []
-        if self.conditions:
-            turn, at = divmod(number - 1, len(self.conditions))
-            for place, scenario in enumerate(SCENARIOS):
-                for side, advantage in enumerate(advantages(self.conditions[at])):
-                    # With seven, neighbours in a condition get opposite halves of the fourteen.
-                    if self.rankings == 14 or (place + side + turn) % 2:
-                        rankings.append(
-                            Step(RANKING, f"{self.conditions[at]}|{scenario}|{advantage}")
-                        )
+        draw = random.Random(f"order:{0 if self.paced else seed}").random
+        rankings = sorted(self._rankings(number), key=lambda _: draw())
+        own = [Step(SCENARIO, str(place)) for place in (self.own.dealt(number) if self.own else ())]
         votes = [Step(VOTE, setting) for pair in self.votes for setting in VOTES[pair]]
+        if not self.paced:
+            own, votes = (sorted(steps, key=lambda _: draw()) for steps in (own, votes))
+        quiz = [Step(QUIZ, str(question + 1)) for question in range(self.questions)]
+        return [*rankings, *own, *quiz, *votes]
+
+    def versions(self, step: int) -> list[Step]:
+        """What the conditions of a paced room are asked at one step."""
+        turns = len(self.rated.conditions) if self.rated else 1
+        return list(dict.fromkeys(self.steps(number + 1, 0)[step] for number in range(turns)))
+
+    def choices(self, activity: str) -> list[str]:
+        """As they are stored. A scale's points count from 1, whatever they are called."""
+        if activity in (RANKING, SCENARIO) and self.rated:
+            return [str(point + 1) for point in range(len(self.rated.scale))]
+        return ["A", "B"] if activity == QUIZ else list(ALGORITHMS)
+
+    def name_of(self, item: str) -> str:
+        """Of a case or a vote, as results call it."""
+        if item not in self.cases:
+            return SETTINGS[item].name
+        if self.own:
+            return self.cases[item].name
+        condition, scenario, advantage = self.cases[item].levels
+        return (
+            f"Condition {condition} · " * (len(self.conditions) > 1) + f"{scenario} · {advantage}"
+        )
+
+    def topic(self, step: int) -> str:
+        """What a paced room's conditions have in common at one step."""
+        names = [self.name_of(one.item).split(" · ") for one in self.versions(step)]
+        shared = [part for part in names[0] if all(part in other for other in names)]
+        return " · ".join(shared) or " / ".join(" · ".join(name) for name in names)
+
+    @cached_property
+    def cases(self) -> dict[str, Case]:
+        """By their steps' items."""
+        if self.own:
+            return {str(place): case for place, case in enumerate(self.own.cases)}
+        return {"|".join(case.levels): case for case in (self.rated.cases if self.rated else ())}
+
+    def _rankings(self, number: int) -> list[Step]:
+        if not self.conditions:
+            return []
+        turn, at = divmod(number - 1, len(self.conditions))
+        turn = 0 if self.paced else turn
+        items = list(self.cases)[14 * at : 14 * (at + 1)]
+        # With seven, neighbours in a condition get opposite halves of the fourteen.
         return [
-            *sorted(rankings, key=lambda _: draw()),
-            *(Step(QUIZ, str(question + 1)) for question in range(self.questions)),
-            *sorted(votes, key=lambda _: draw()),
+            Step(RANKING, item)
+            for place, item in enumerate(items)
+            if self.rankings == 14 or (sum(divmod(place, 2)) + turn) % 2
         ]

@@ -1,54 +1,38 @@
-"""Rooms, people and answers. Whatever needs the presenter's say takes the room's key."""
+"""Rooms as their presenters and projectors use them. A change takes the room's key."""
 
 import secrets
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import asdict, dataclass
 from datetime import date, timedelta
 from typing import Any
 
 import pandas as pd
 import sqlalchemy as sa
+from pydantic import TypeAdapter
 
 from fairdash import hosting
 from fairdash.errors import InputError
 from fairdash.storage.database import open_database, transaction
 from fairdash.storage.keys import hashed, new_secret
 from fairdash.storage.schema import answers, people, rooms
-from fairdash.workshop.programme import ANSWERS, Programme, Step
+from fairdash.workshop.programme import Programme
+from fairdash.workshop.room import MAX_TITLE, MOST_ROUNDS, NOT_BEGUN, NotFound, Room, checked
 
-MAX_COMMENT = 500
-MAX_TITLE = 80
-ANSWER_COLUMNS = ["number", "seed", "step", "activity", "item", "answer", "comment", "shown"]
+ANSWER_COLUMNS = "number seed step round activity item answer comment shown".split()
+ROOM_COLUMNS = [rooms.c[name] for name in Room.__annotations__ if name != "programme"]
 _CODE_LETTERS = "ABCDEFGHJKMNPQRSTUVWXYZ23456789"  # none that look alike
 _NO_KEY = "No room has that key. It may have been deleted."
-_CLOSED = "This room is closed, so it takes no more answers. The presenter can reopen it."
-
-
-class NotFound(InputError):
-    """No room has this code or key."""
+_PROGRAMME, _PROGRAMMES_HELD = TypeAdapter(Programme), 50
 
 
 @dataclass(frozen=True)
-class Room:
-    code: str
-    link_pass: str  # shows that a code came from the room's link, and was not guessed
-    title: str
-    programme: Programme
-    is_open: bool
-    revealed: bool
+class Progress:
+    """Without anybody who was taken out."""
+
     joined: int
-
-
-@dataclass(frozen=True)
-class Person:
-    room: Room
-    number: int
-    seed: int
-    given: str
-
-    @property
-    def steps(self) -> list[Step]:
-        return self.room.programme.steps(self.number, self.seed)
+    finished: int
+    answers: int
+    answered_now: int  # a paced room's question, in this round
 
 
 def screen_token(key: str) -> str:
@@ -59,6 +43,7 @@ def screen_token(key: str) -> str:
 class Store:
     def __init__(self, url: str) -> None:
         self.engine = open_database(url)
+        self._programmes: dict[str, Programme] = {}  # they are large, and never change
 
     def create_room(self, title: str, programme: Programme) -> str:
         """Returns the room's key, which is stored only as a hash."""
@@ -72,7 +57,7 @@ class Store:
                 "link_pass": secrets.token_hex(5),
                 "key_hash": hashed(key),
                 "screen_hash": hashed(screen_token(key)),
-                "title": _checked(title, MAX_TITLE, "title") or "Workshop",
+                "title": checked(title, MAX_TITLE, "title") or "Workshop",
                 "programme": asdict(programme),
             }
             db.execute(
@@ -94,124 +79,119 @@ class Store:
         return self._room(_holds(key), _NO_KEY)
 
     def room_on_screen(self, token: str) -> Room:
-        return self._room(rooms.c.screen_hash == hashed(token), "This room no longer exists.")
+        return self._room(_shows(token), "This room has been deleted.")
+
+    def changes(self, codes: Collection[str]) -> dict[str, int]:
+        """Of those rooms that still exist."""
+        query = sa.select(rooms.c.code, rooms.c.changes).where(rooms.c.code.in_(codes))
+        with transaction(self.engine) as db:
+            return {row.code: row.changes for row in db.execute(query)}
 
     def set_open(self, key: str, is_open: bool) -> None:
-        self._change(rooms.update().where(_holds(key)).values(is_open=is_open))
+        self._change(key, is_open=is_open)
 
     def set_revealed(self, key: str, revealed: bool) -> None:
-        self._change(rooms.update().where(_holds(key)).values(revealed=revealed))
+        self._change(key, revealed=revealed)
+
+    def ask(self, key: str, step: int) -> None:
+        """Moves a paced room. A question that was asked before goes on in its last round."""
+        if not NOT_BEGUN <= step <= self.room_with_key(key).programme.length:
+            raise InputError("The room has no such question.")
+        last = sa.select(sa.func.coalesce(sa.func.max(answers.c.round), 1)).where(
+            answers.c.room == rooms.c.code, answers.c.step == step
+        )
+        self._change(key, asking=step, round=last.scalar_subquery(), revealed=False)
+
+    def ask_again(self, key: str, step: int, round: int) -> None:
+        """It names the new round, so that a second press starts no third."""
+        if round > MOST_ROUNDS:
+            raise InputError(f"A question can be asked {MOST_ROUNDS} times.")
+        self._change(key, asking=step, round=round, revealed=False)
+
+    def set_removed(self, key: str, number: int, removed: bool) -> None:
+        """Their answers stay stored, and count for nothing, so that it can be undone."""
+        one = people.update().where(people.c.room.in_(_code(key)), people.c.number == number)
+        self._change(key, one.values(removed=removed))
+
+    def show_comment(self, key: str, number: int, step: int, shown: bool, round: int = 1) -> None:
+        one = (answers.c.number == number) & (answers.c.step == step) & (answers.c.round == round)
+        change = answers.update().where(answers.c.room.in_(_code(key)), one)
+        self._change(key, change.values(shown=shown))
 
     def delete(self, key: str) -> None:
-        self._change(rooms.delete().where(_holds(key)))
-
-    def show_comment(self, key: str, number: int, step: int, shown: bool) -> None:
-        own = answers.c.room.in_(sa.select(rooms.c.code).where(_holds(key)))
-        one = (answers.c.number == number) & (answers.c.step == step)
-        self._change(answers.update().where(own & one).values(shown=shown))
-
-    def join(self, code: str, token: str) -> None:
-        """Joining twice with one token counts once."""
-        if self.person(token):
-            return
-        most = hosting.limit("MAX_PEOPLE")
-        has_space = (rooms.c.code == code) & rooms.c.is_open & (rooms.c.joined < most)
         with transaction(self.engine) as db:
-            # Counting up locks the room's row, so people who join at once get different numbers.
-            count_up = rooms.update().where(has_space).values(joined=rooms.c.joined + 1)
-            number = db.scalar(count_up.returning(rooms.c.joined))
-            if db.scalar(sa.select(people.c.number).where(people.c.token_hash == hashed(token))):
-                db.rollback()
-                return
-            if number:
-                row = {"room": code, "number": number, "token_hash": hashed(token), "given": ""}
-                db.execute(people.insert().values(**row, seed=secrets.randbelow(10**9)))
-                return
-        is_open = self.room_with_code(code).is_open
-        raise InputError(f"This room is full: it takes {most} people." if is_open else _CLOSED)
+            if not db.execute(rooms.delete().where(_holds(key))).rowcount:
+                raise NotFound(_NO_KEY)
+        self._programmes.clear()
 
-    def person(self, token: str) -> Person | None:
-        with transaction(self.engine) as db:
-            row = db.execute(_PERSON, {"token_hash": hashed(token)}).first()
-        return Person(_as_room(row), row.number, row.seed, row.given) if row else None
-
-    def answer(self, token: str, step: int, answer: str, comment: str = "") -> None:
-        """Returns only once the answer is committed. A second answer to a step is ignored."""
-        person = self.person(token)
-        if person is None:
-            raise NotFound("This room no longer exists.")
-        if step < len(person.given):
-            return
-        steps = person.steps
-        if (
-            step != len(person.given)
-            or step >= len(steps)
-            or answer not in ANSWERS[steps[step].activity]
-        ):
-            raise InputError("That is not an answer to your current question. Reload the page.")
-        comment = (
-            _checked(comment, MAX_COMMENT, "comment") if person.room.programme.comments else ""
+    def attendance(self, room: Room) -> list[tuple[int, bool, int, int]]:
+        """Each person's number, whether they are removed, their answers, and those to this turn."""
+        is_now = (answers.c.step == room.asking) & (answers.c.round == room.round)
+        counts = sa.func.count(answers.c.step), sa.func.count(sa.case((is_now, 1)))
+        query = (
+            sa.select(people.c.number, people.c.removed, *counts)
+            .outerjoin_from(people, answers)
+            .where(people.c.room == room.code)
+            .group_by(people.c.room, people.c.number)
         )
         with transaction(self.engine) as db:
-            where = {"token": hashed(token), "before": person.given, "after": person.given + answer}
-            if db.execute(_ADVANCE, where).rowcount:
-                row = {
-                    "room": person.room.code,
-                    "number": person.number,
-                    "step": step,
-                    **vars(steps[step]),
-                }
-                db.execute(
-                    answers.insert(), {**row, "answer": answer, "comment": comment, "shown": False}
-                )
-                return
-        now = self.person(token)
-        if now is None or len(now.given) <= step:
-            raise InputError(_CLOSED)
+            return sorted((row[0], row[1], row[2], row[3]) for row in db.execute(query))
 
-    def progress(self, room: Room) -> tuple[int, int]:
-        """How many people have finished, and how many answers there are."""
-        with transaction(self.engine) as db:
-            given = db.scalars(sa.select(people.c.given).where(people.c.room == room.code)).all()
-        return sum(len(own) == room.programme.length for own in given), sum(map(len, given))
+    def progress(self, room: Room) -> Progress:
+        rows = [row for row in self.attendance(room) if not row[1]]
+        return Progress(
+            len(rows),
+            sum(given == room.programme.length_for(number) for number, _, given, _ in rows),
+            sum(given for _, _, given, _ in rows),
+            sum(now for *_, now in rows),
+        )
 
     def answers_with_key(self, key: str) -> pd.DataFrame:
         return self._answers(_holds(key))
 
-    def answers_on_screen(self, token: str) -> pd.DataFrame:
-        """None until they are revealed, and only the comments that the presenter chose."""
-        table = self._answers((rooms.c.screen_hash == hashed(token)) & rooms.c.revealed)
+    def answers_on_screen(self, token: str, activity: str = "") -> pd.DataFrame:
+        """Only what is revealed, and the comments that the presenter chose."""
+        room = self.room_on_screen(token)
+        allowed = _shows(token) & rooms.c.revealed & (rooms.c.asking == room.asking)
+        if room.question is not None:
+            allowed &= answers.c.step == room.question
+        table = self._answers(allowed & (answers.c.activity == activity) if activity else allowed)
         return table.assign(comment=table["comment"].where(table["shown"], ""))
+
+    def as_room(self, db: sa.Connection, row: sa.Row[*tuple[Any, ...]]) -> Room:
+        """From a row that starts with `ROOM_COLUMNS`."""
+        values = {column.name: value for column, value in zip(ROOM_COLUMNS, row, strict=False)}
+        if not (programme := self._programmes.get(identity := row.code + row.link_pass)):
+            stored = db.scalar(sa.select(rooms.c.programme).where(rooms.c.code == row.code))
+            if len(self._programmes) >= _PROGRAMMES_HELD:
+                self._programmes.clear()
+            programme = self._programmes[identity] = _PROGRAMME.validate_python(stored or {})
+        return Room(programme=programme, **values)
 
     def _answers(self, allowed: sa.ColumnElement[bool]) -> pd.DataFrame:
         columns = [people.c.seed if name == "seed" else answers.c[name] for name in ANSWER_COLUMNS]
-        query = sa.select(*columns).select_from(answers.join(people).join(rooms)).where(allowed)
+        query = (
+            sa.select(*columns)
+            .select_from(answers.join(people).join(rooms))
+            .where(allowed, ~people.c.removed)
+            .order_by(answers.c.number, answers.c.step, answers.c.round)
+        )
         with transaction(self.engine) as db:
-            return answer_table(db.execute(query.order_by(answers.c.number, answers.c.step)))
+            return answer_table(db.execute(query).all())
 
     def _room(self, where: sa.ColumnElement[bool], otherwise: str) -> Room:
         with transaction(self.engine) as db:
-            row = db.execute(rooms.select().where(where)).first()
-        if row is None:
-            raise NotFound(otherwise)
-        return _as_room(row)
+            if row := db.execute(sa.select(*ROOM_COLUMNS).where(where)).first():
+                return self.as_room(db, row)
+        raise NotFound(otherwise)
 
-    def _change(self, statement: sa.Update | sa.Delete) -> None:
+    def _change(self, key: str, also: sa.Update | None = None, **values: object) -> None:
+        change = rooms.update().where(_holds(key)).values(changes=rooms.c.changes + 1, **values)
         with transaction(self.engine) as db:
-            if not db.execute(statement).rowcount:
+            if not db.execute(change).rowcount:
                 raise NotFound(_NO_KEY)
-
-
-_PERSON = (
-    sa.select(rooms, people).join(people).where(people.c.token_hash == sa.bindparam("token_hash"))
-)
-# Moves on only from the answers that were read, so of two taps at once, one changes nothing.
-_ADVANCE = (
-    people.update()
-    .where(people.c.token_hash == sa.bindparam("token"), people.c.given == sa.bindparam("before"))
-    .where(sa.exists().where(rooms.c.code == people.c.room, rooms.c.is_open))
-    .values(given=sa.bindparam("after"))
-)
+            if also is not None and not db.execute(also).rowcount:
+                raise NotFound("The room has no such person or answer.")
 
 
 def answer_table(rows: Iterable[Iterable[object]]) -> pd.DataFrame:
@@ -219,27 +199,13 @@ def answer_table(rows: Iterable[Iterable[object]]) -> pd.DataFrame:
     return table.astype({"shown": bool, "comment": str, "item": str})
 
 
-def _as_room(row: sa.Row[Any]) -> Room:
-    stored: dict[str, Any] = {
-        k: tuple(v) if isinstance(v, list) else v for k, v in row.programme.items()
-    }
-    return Room(
-        row.code,
-        row.link_pass,
-        row.title,
-        Programme(**stored),
-        row.is_open,
-        row.revealed,
-        row.joined,
-    )
-
-
 def _holds(key: str) -> sa.ColumnElement[bool]:
     return rooms.c.key_hash == hashed(key.strip())
 
 
-def _checked(text: str, longest: int, what: str) -> str:
-    if len(text) > longest:
-        raise InputError(f"A {what} has at most {longest} characters. Shorten it.")
-    # PostgreSQL refuses NUL, and no database takes half of a surrogate pair.
-    return " ".join(text.replace("\0", "").encode(errors="replace").decode().split())
+def _shows(token: str) -> sa.ColumnElement[bool]:
+    return rooms.c.screen_hash == hashed(token)
+
+
+def _code(key: str) -> sa.Select[str]:
+    return sa.select(rooms.c.code).where(_holds(key))

@@ -26,8 +26,9 @@ def follow_runs(page):
             _WAITING[page] = found.script_finished == ForwardMsg.FINISHED_EARLY_FOR_RERUN
 
     def opened(socket):
-        socket.on("framesent", sent)
-        socket.on("framereceived", received)
+        if socket.url.endswith("/stream"):  # and not a phone's
+            socket.on("framesent", sent)
+            socket.on("framereceived", received)
 
     _WAITING[page] = True
     page.on("websocket", opened)

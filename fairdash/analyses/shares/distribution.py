@@ -2,29 +2,23 @@
 
 from typing import Self
 
-import numpy as np
-
 from fairdash.analyses.analysis import Analysis, Result
 from fairdash.analyses.form import Form
 from fairdash.analyses.shares.quantity import Quantity, ask_cut, described, headline
 from fairdash.charts.chart import (
     Chart,
-    Spec,
     axis_title,
     figure,
     hover,
     labelled_axis,
-    reference_line,
 )
-from fairdash.charts.pairs import letters_trace
-from fairdash.charts.palette import DIVERGING, blend, ink_on
+from fairdash.charts.diverging import diverging_bars, scale_colours
 from fairdash.charts.rows import stack
-from fairdash.escaping import for_plotly
 from fairdash.ratings.codes import code_and_label
 from fairdash.ratings.design import default_factors, described_levels, usable_factors
 from fairdash.ratings.table import Ratings
 from fairdash.stats.summaries import distribution, summarise
-from fairdash.wording.numbers import counted, percent, sample_size
+from fairdash.wording.numbers import counted, sample_size
 
 
 class Distribution(Analysis):
@@ -56,54 +50,13 @@ class Distribution(Analysis):
 
 
 def _diverging_bars(share: Quantity, bars: str, panels: str | None, title: str) -> Chart:
-    """Ratings below the cut run to the left of zero, and the rest to the right."""
     ratings, points = share.ratings, len(share.ratings.scale)
     table = distribution(ratings, [factor for factor in (panels, bars) if factor])
     cells = table.iloc[::points]
     rows = stack(cells, bars, panels, described_levels(ratings, bars, panels))
-    shares = table["share_of_cell"].to_numpy().reshape(-1, points)
     counts = table["n"].to_numpy().reshape(-1, points)
-    starts = shares.cumsum(axis=1) - shares - shares[:, : share.cut - 1].sum(axis=1, keepdims=True)
-    traces: list[Spec] = [
-        {
-            "type": "bar",
-            "orientation": "h",
-            "name": for_plotly(label),
-            "y": rows.places,
-            "x": shares[:, at].tolist(),
-            "base": starts[:, at].tolist(),
-            "marker": {"color": colour},
-            "text": [percent(part) if part >= 0.08 else "" for part in shares[:, at]],
-            "textposition": "inside",
-            "insidetextanchor": "middle",
-            "textangle": 0,
-            "textfont": {"color": ink_on(colour)},
-            "hoverinfo": "text",
-            "hovertext": [
-                hover(name, f"{label}: {percent(n[at] / n.sum(), 1)}", f"{n[at]:,} of {n.sum():,}")
-                for name, n in zip(cells[bars], counts, strict=True)
-            ],
-        }
-        for at, (label, colour) in enumerate(zip(ratings.scale, _colours(share), strict=True))
-    ]
-    ticks = np.linspace(-1, 1, 5)
-    left, right = starts.min() - 0.02, (starts + shares).max() + 0.2
     totals = counts[:, share.cut - 1 :].sum(axis=1) / counts.sum(axis=1)
-    ends = letters_trace(totals.tolist(), rows.places, map(percent, totals))
-    drawn = figure(
-        [*traces, ends, rows.heading_trace(left)],
-        height=90 + rows.lines * (28 if rows.lines > 8 else 44),
-        barmode="overlay",
-        showlegend=points <= 12,
-        xaxis={
-            **labelled_axis([percent(abs(tick)) for tick in ticks], ticks),
-            "showgrid": True,
-            "range": [left, right],
-        },
-        yaxis=rows.axis,
-        shapes=[reference_line(0)],
-        uniformtext={"mode": "hide", "minsize": 10},
-    )
+    drawn = diverging_bars(counts, rows, cells[bars].tolist(), ratings.scale, share.cut)
     size = sample_size(len(ratings), ratings.participants)
     subtitle = f"Every answer, by {bars}. Right of the line: {share.rated}. {size}."
     return Chart(
@@ -121,7 +74,7 @@ def cell_columns(share: Quantity, name: str) -> Chart:
         "text": [f"{n:,}" for n in table["n"]],
         "textposition": "outside",
         "cliponaxis": False,
-        "marker": {"color": _colours(share)},
+        "marker": {"color": scale_colours(len(ratings.scale), share.cut)},
         "hoverinfo": "text",
         "hovertext": [
             hover(label, counted(n, "rating"))
@@ -142,11 +95,3 @@ def cell_columns(share: Quantity, name: str) -> Chart:
     return Chart(
         name, sample_size(len(ratings), ratings.participants), drawn, table, ratings.origin
     )
-
-
-def _colours(share: Quantity) -> list[str]:
-    below, above = share.cut - 1, len(share.ratings.scale) - share.cut + 1
-    positions = [*np.linspace(0.38, 0, below)[::-1], *np.linspace(0.62, 1, above)]
-    if len(positions) % 2 and share.cut == len(positions) // 2 + 2:
-        positions[len(positions) // 2] = 0.5  # the middle of an odd scale takes neither side
-    return [blend(DIVERGING, position) for position in positions]

@@ -1,6 +1,7 @@
 """The 2019 study in our own words: its notions, its scenarios and its verdicts."""
 
 from dataclasses import dataclass
+from functools import cache
 
 import pandas as pd
 
@@ -199,3 +200,20 @@ def _named(notions: list[str]) -> str:
 
 def _matched() -> "pd.Series[int]":
     return notion_table("matches").set_index(["scenario", "notion"])["percent"]
+
+
+QUIZ_QUESTION = "Which algorithm is more discriminatory?"
+VOTE_QUESTION = "Which algorithm is the right one to use?"
+ALGORITHMS = {"1": "1: most accurate", "2": "2: in between", "3": "3: most equal"}
+
+
+@cache
+def ballot_paper() -> dict[str, tuple[str, str]]:
+    """Each algorithm as voters read of it: overall, and by group."""
+    return {
+        str(row["algorithm"]): (
+            f"Algorithm {row['algorithm']}: {row['overall']}% right",
+            f"women {row['women']}%, men {row['men']}%",
+        )
+        for row in notion_table("algorithms").to_dict("records")
+    }

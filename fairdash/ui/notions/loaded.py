@@ -5,6 +5,7 @@ import streamlit as st
 from fairdash.classification.elicitation import MATCH
 from fairdash.classification.results import Results, read_results
 from fairdash.errors import InputError
+from fairdash.origin import Origin
 from fairdash.studies.charts import notions as charts
 from fairdash.studies.wording.notions import STORIES
 from fairdash.tables.loading import parse_table
@@ -20,6 +21,12 @@ def keep(results: list[Results]) -> None:
     new = {one.origin for one in results}
     earlier = [one for one in st.session_state.get(_KEPT, []) if one.origin not in new]
     st.session_state[_KEPT] = [*results, *earlier][:_MOST_SETS]
+
+
+def drop(origin: Origin) -> None:
+    st.session_state[_KEPT] = [
+        one for one in st.session_state.get(_KEPT, []) if one.origin != origin
+    ]
 
 
 def _load() -> None:

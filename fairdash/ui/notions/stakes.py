@@ -5,17 +5,21 @@ from collections.abc import Callable
 import streamlit as st
 
 from fairdash.studies.charts.notions import accuracy_gap
-from fairdash.studies.published import notion_table
-from fairdash.studies.wording.notions import SETTINGS, STAKES_CONCLUSION
+from fairdash.studies.wording.notions import (
+    ALGORITHMS,
+    SETTINGS,
+    STAKES_CONCLUSION,
+    VOTE_QUESTION,
+    ballot_paper,
+)
 from fairdash.ui.shell import address, controls, show
-from fairdash.workshop.programme import ANSWERS, VOTE
 
 
 def stakes_view() -> None:
     key = controls.segments("Setting", "setting", {key: s.name for key, s in SETTINGS.items()})
     setting = SETTINGS[key]
-    chosen = {name: controls.setting(name, ["", *ANSWERS[VOTE]]) for name in SETTINGS}
-    ballot(key, lambda algorithm: address.change(key, [algorithm]), chosen[key])
+    chosen = {name: controls.setting(name, ["", *ALGORITHMS]) for name in SETTINGS}
+    _ballot(key, lambda algorithm: address.change(key, [algorithm]), chosen[key])
     if not chosen[key]:
         return
     left, right = st.columns([3, 2], gap="large")
@@ -40,14 +44,12 @@ def stakes_view() -> None:
             st.button(label, on_click=address.change, args=("setting", [setting.counterpart]))
 
 
-def ballot(setting: str, on_choice: Callable[[str], None], chosen: str = "") -> None:
-    st.markdown(f"{SETTINGS[setting].text} **Which algorithm is the right one to use?**")
+def _ballot(setting: str, on_choice: Callable[[str], None], chosen: str) -> None:
+    st.markdown(f"{SETTINGS[setting].text} **{VOTE_QUESTION}**")
     with st.grid(3, min_column_width=250):
-        for row in notion_table("algorithms").to_dict("records"):
-            algorithm = str(row["algorithm"])
+        for algorithm, (name, by_group) in ballot_paper().items():
             st.button(
-                f"**Algorithm {algorithm}: {row['overall']}% right**  \n"
-                f"women {row['women']}%, men {row['men']}%",
+                f"**{name}**  \n{by_group}",
                 key=f"tap-{setting}-{algorithm}",
                 type="primary" if algorithm == chosen else "secondary",
                 width="stretch",

@@ -15,6 +15,7 @@ from fairdash.studies.wording.glossary import STUDY_TERMS
 from fairdash.tables.loading import load_table
 from fairdash.ui.playground import ranking_tables, readouts, state
 from fairdash.ui.playground.match_ups import match_ups_tab
+from fairdash.ui.playground.sending import send_button
 from fairdash.ui.shell import controls, show
 from fairdash.ui.shell.components.sortable import sortable
 from fairdash.wording.numbers import percent
@@ -44,11 +45,13 @@ def students_view(bar: DeltaGenerator) -> None:
             st.markdown("**The proposed ranking.** Drag a student, or use the arrows.")
             palette = colours([award.group for award in readout.awards])
             sortable(board.students, board.order, awards, palette, state.reorder)
-        with st.container(horizontal=True):
+        with st.container(horizontal=True, vertical_alignment="center"):
             st.button(
                 "Undo", icon=":material/undo:", on_click=state.undo, disabled=not state.can_undo()
             )
             st.button("Reset", icon=":material/restart_alt:", on_click=state.reset)
+            known = board.scenarios.get(board.order)
+            send_button(board.ranking, awards.tolist(), known.name if known else "")
         _what_people_thought(board)
         st.markdown("**Awards by group**")
         ranking_tables.awards_by_group(readout)

@@ -12,6 +12,7 @@ from fairdash.studies.scenarios import Scenario
 from fairdash.tables.export import stated_origin
 from fairdash.tables.loading import parse_table
 from fairdash.ui.playground import ranking_tables, readouts
+from fairdash.ui.playground.sending import send_button
 from fairdash.ui.shell import controls, show, uploads
 from fairdash.wording.numbers import counted
 
@@ -54,6 +55,8 @@ def upload_view(bar: DeltaGenerator) -> None:
     readouts.numbers(readout)
     left, right = st.columns([9, 11], gap="medium")
     with left:
+        with st.container(horizontal=True, vertical_alignment="center"):
+            send_button(ranking, name="By score" if by_score else "As proposed")
         st.markdown("**Awards by group,** from \\$1,000 a place, as in the study")
         ranking_tables.awards_by_group(readout)
         show.sentences(notes)
@@ -64,5 +67,7 @@ def upload_view(bar: DeltaGenerator) -> None:
             if controls.segments("Explore", "tab", tabs, show_label=False) == "why":
                 readouts.why(ranking)
             elif best := readouts.fairer(ranking):
+                with st.container(horizontal=True, vertical_alignment="center"):
+                    send_button(ranking.reordered(best.order), name="Made fairer", key="fairer")
                 fairer = Origin("Computed", f"{origin.name}, re-ranked")
                 show.table(ranking.reordered(best.order).table(), fairer, "fairer-ranking")

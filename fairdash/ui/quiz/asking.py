@@ -62,7 +62,7 @@ def ask(quiz: Elicitation, story: words.Story) -> None:
             address.change("attribute")
             address.change("metric")
 
-        choice_buttons(len(done), record)
+        _choice_buttons(len(done), record)
         with st.container(horizontal=True):
             st.button("Undo", icon=":material/undo:", disabled=not done, on_click=undo)
             st.button(
@@ -73,8 +73,8 @@ def ask(quiz: Elicitation, story: words.Story) -> None:
                 controls.segments("Explain your answers as you go?", "explain", _FORMS)
 
 
-def choice_buttons(step: int, on_choice: Callable[[str], None]) -> None:
-    st.markdown("**Which algorithm is more discriminatory?**")
+def _choice_buttons(step: int, on_choice: Callable[[str], None]) -> None:
+    st.markdown(f"**{words.QUIZ_QUESTION}**")
     with st.container(horizontal=True, wrap=False):
         for side in "AB":
             # The step is in the key, so a late tap on an old question answers nothing.

@@ -1,10 +1,10 @@
 """The end of the quiz."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 import streamlit as st
 
-from fairdash.classification.elicitation import MATCH, Elicitation, matched_notion, most_telling
+from fairdash.classification.elicitation import Elicitation, matched_notion, most_telling
 from fairdash.classification.examples import side_by_side
 from fairdash.classification.results import NONE, quiz_table
 from fairdash.escaping import for_markdown
@@ -12,36 +12,18 @@ from fairdash.origin import Origin
 from fairdash.studies.charts.beliefs import belief_path
 from fairdash.studies.charts.notions import published_matches
 from fairdash.studies.wording import notions as words
+from fairdash.studies.wording.quiz import verdict
 from fairdash.ui.quiz.asking import undo
 from fairdash.ui.shell import address, menu, show
 from fairdash.ui.shell.components.people import people
-from fairdash.wording.numbers import counted, percent
 
 _ORIGIN = Origin("Observed", "your answers to the quiz")
 
 
-def verdict(posterior: Mapping[str, float], answers: int) -> None:
-    best = max(posterior, key=posterior.__getitem__)
-    notion = words.NOTIONS[best]
-    belief = "over 99%" if posterior[best] > 0.99 else percent(posterior[best])
-    after = f"After {counted(answers, 'answer')}"
-    if matched_notion(posterior):
-        st.header(f"Your notion: {notion.name.lower()}", anchor=False)
-        st.markdown(
-            f"**{notion.meaning}** Researchers call it {notion.term}. {after}, the quiz is "
-            f"{belief} sure that it fits you best of the four that it knows."
-        )
-    else:
-        st.header("No single notion fits your answers", anchor=False)
-        st.markdown(
-            f"{after}, the nearest is {notion.name.lower()} at {belief}, and a match takes "
-            f"{MATCH:.0%}. You may weigh several things at once, or hold a view that the quiz "
-            "lacks."
-        )
-
-
 def result(quiz: Elicitation, scenario: str, explanations: Sequence[str]) -> None:
-    verdict(quiz.posterior, len(quiz.history))
+    heading, paragraph = verdict(quiz.posterior, len(quiz.history))
+    st.header(heading, anchor=False)
+    st.markdown(paragraph)
     left, right = st.columns(2, gap="large")
     with left:
         show.chart(belief_path(quiz.history, _ORIGIN), "belief-path")

@@ -44,6 +44,7 @@ def select(
     default: str | None = None,
     *,
     width: int | None = 170,
+    show_label: bool = True,
     help: str | None = None,
     resets: Sequence[str] = (),
 ) -> str:
@@ -57,6 +58,7 @@ def select(
         key=widget,
         on_change=on_change,
         width=width or "stretch",
+        label_visibility="visible" if show_label else "collapsed",
         help=help,
     )
     return value

@@ -12,7 +12,8 @@ from fairdash.launcher import FILE_VARIABLE
 from fairdash.papers import papers
 from fairdash.ratings.anonymity import guarded
 from fairdash.ratings.table import Ratings
-from fairdash.storage.kept import Gone, id_of
+from fairdash.storage.kept import Gone
+from fairdash.storage.keys import id_of
 from fairdash.study.reading import unpacked
 from fairdash.study.study import Study
 from fairdash.ui.shell import address, recovery, shelf, sources
@@ -21,7 +22,7 @@ from fairdash.ui.shell.shelf import Held
 from fairdash.ui.shell.sources import Opened
 
 SAMPLE, EXAMPLE, FILE, UPLOAD, ROOM, NOTES = "sample", "example", "file", "upload", "room", "notes"
-KEPT, SHARED = "kept-", "shared-"  # then the study's id, or its link's secret
+KEPT, OF_A_ROOM, SHARED = "kept-", "room-", "shared-"  # then an id, or a link's secret
 _NOT_HERE = (
     "This view is of someone's own data, which is not here. It does not travel with a link unless "
     f"it is shared, and is forgotten on a restart or after {recovery.HOURS_HELD} hours unused."
@@ -87,7 +88,7 @@ def titles() -> dict[str, str]:
     """Every study that this tab can switch to, by key."""
     found = {SAMPLE: "The two published papers", EXAMPLE: "An example study (simulated)"}
     found |= {FILE: "This site's study"} if FILE in _for_everybody() else {}
-    found |= {KEPT + id_of(key): title for key, title in keyring.known().items()}
+    found |= {KEPT + id_of(key): title for key, title in keyring.STUDIES.known().items()}
     return found | {**_choice().seen} | {key: held.study.title for key, held in shelf.own().items()}
 
 
@@ -139,8 +140,21 @@ def open_kept(secret: str) -> str:
     version, content = sources.store().content(kept := sources.store().with_key(secret))
     key, study = KEPT + id_of(secret), sources.as_allowed(unpacked(content), kept)
     shelf.put(key, Held(study, has_work=True, secret=secret, version=version, is_saved=True))
-    keyring.remember(secret, study.title)
+    keyring.STUDIES.remember(secret, study.title)
     return key
+
+
+def open_room(secret: str) -> None:
+    use(OF_A_ROOM + id_of(secret), Held(sources.room_study(secret)))
+
+
+def close_room(secret: str) -> bool:
+    """Its ratings go with it. Returns whether they stay, in a study that has been worked on."""
+    keyring.ROOMS.forget(secret)
+    held = shelf.own().get(key := OF_A_ROOM + id_of(secret))
+    if held and not held.has_work:
+        close(key)
+    return bool(held and held.has_work)
 
 
 def link() -> dict[str, str]:
@@ -151,6 +165,8 @@ def link() -> dict[str, str]:
 def follow_link() -> None:
     """Switch to the study that the address names, and name the open study in the address."""
     asked = "".join(address.get("data")[-1:])
+    if (asked or active_key()).startswith(OF_A_ROOM):
+        _follow_room(_choice().moved.get(asked, asked) or active_key())
     if asked not in shelf.own() and asked not in _for_everybody():
         asked = _fetched(_choice().moved.get(asked, asked))
     if not asked:
@@ -164,6 +180,27 @@ def follow_link() -> None:
     address.put("data", [active_key()])
 
 
+def _follow_room(key: str) -> None:
+    """A room's study is made again after a restart, and closed once any tab deletes the room."""
+    held = shelf.own().get(key)
+    if (held and held.has_work) or not (
+        secret := keyring.ROOMS.with_id(key.removeprefix(OF_A_ROOM))
+    ):
+        return
+    try:
+        sources.rooms().room_with_key(secret)
+    except Gone as error:
+        close_room(secret)
+        raise Absent("These ratings were a room's, and have been deleted with it.") from error
+    except InputError:
+        if held:  # the database is away, which is no reason to take the study away
+            return
+        raise
+    if not held:
+        open_room(secret)
+        address.current().notices.append("The study is made afresh from the room's answers.")
+
+
 def _fetched(key: str) -> str:
     """ "" if it is no study's key. Another study in place of an absent one could pass for it."""
     if key in shelf.own():
@@ -173,7 +210,7 @@ def _fetched(key: str) -> str:
         _choose(seen={**_choice().seen, key: found.study.title})
         return key
     if key.startswith(KEPT):
-        secret = next((one for one in keyring.known() if KEPT + id_of(one) == key), None)
+        secret = keyring.STUDIES.with_id(key.removeprefix(KEPT))
         if not secret:
             raise Absent(
                 "This is the author's own address for a study, and this browser does not have its "
@@ -182,12 +219,12 @@ def _fetched(key: str) -> str:
         try:
             open_kept(secret)
         except Gone as error:
-            keyring.forget(secret)
+            keyring.STUDIES.forget(secret)
             raise Absent(str(error)) from error
         # After a restart, this is the only sign that unsaved changes are gone.
         address.current().notices.append("Your study is opened as it was last saved.")
         return key
-    if key in (FILE, UPLOAD, ROOM, NOTES) or key.startswith("own-"):
+    if key in (FILE, UPLOAD, ROOM, NOTES) or key.startswith(("own-", OF_A_ROOM)):
         raise Absent(_NOT_HERE)
     return ""
 

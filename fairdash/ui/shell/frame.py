@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
-from typing import Literal
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
@@ -32,7 +31,7 @@ from fairdash.ui.shell.link_keys import LINK_KEYS
 @contextmanager
 def page(name: str, title: str) -> Iterator[DeltaGenerator]:
     """Gives the heading, for a page that has no title until it knows its study."""
-    with _begin(name, "wide"), _titled(name, title) as heading:
+    with _begin(name), _titled(name, title) as heading:
         yield heading
     saving.unsaved_changes(name)
     menu.draw(name)
@@ -52,20 +51,20 @@ def quick_page(name: str, title: str, body: Callable[[DeltaGenerator], None]) ->
         with _titled(name, title) as heading:
             body(heading)
 
-    with _begin(name, "wide"):
+    with _begin(name):
         draw()
     saving.unsaved_changes(name)
     menu.draw(name)
 
 
 @contextmanager
-def bare_page(name: str, style: Literal["phone", "stage"]) -> Iterator[None]:
-    """No menu and no title."""
-    with _begin(name, "centered" if style == "phone" else "wide", style):
+def stage_page(name: str) -> Iterator[None]:
+    """For a projector: large type, no menu and no title."""
+    with _begin(name, "stage"):
         address.begin(name)
         with _finishing(st.container()):
             yield
-    if name in menu.PAGES and "data" in LINK_KEYS[name]:
+    if "data" in LINK_KEYS[name]:
         keyring.exchange(shelf.has_unsaved_work())
 
 
@@ -114,17 +113,17 @@ def _finishing(notices: DeltaGenerator) -> Iterator[None]:
     address.finish()
 
 
-def _begin(name: str, layout: Literal["wide", "centered"], *styles: str) -> DeltaGenerator:
+def _begin(name: str, *styles: str) -> DeltaGenerator:
     st.set_page_config(
         page_title=f"{name} · {hosting.title()}",
         page_icon=_asset("icon.svg"),
-        layout=layout,
+        layout="wide",
         initial_sidebar_state=210,
     )
     sheets = "".join(_asset(f"styles/{style}.css") for style in ("common", "chart", *styles))
     st.html(f"<style>{sheets}</style>")
     uploads.keep_off_the_disk()
-    recovery.watch(None if "phone" in styles else plotly_address())  # the audience has no chart
+    recovery.watch(plotly_address())
     body = st.container(key="page")
     with body:
         host_settings.warn_if_unreadable()

@@ -26,8 +26,8 @@ LINK_KEYS = {
         "Notions": f"view example {_LABELS} error_rate {_STAKES} runs run notion set threshold",
         "Quiz": "scenario explain seed answers done whyN attribute metric",
         "Present": f"data stop advantage {_BOARD} {_LABELS} {_STAKES}",
-        "Workshop": "screen rehearsal activity",
-        "Join": "room pass me",
+        "Workshop": "room ask screen rehearsal activity question by part",
+        "Join": "room pass me",  # read by ui/join/phone.js
         "Data": "",
         "Study": "data view",
         "Plan": (

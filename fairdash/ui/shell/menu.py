@@ -49,7 +49,9 @@ _OF_THE_STUDY = (*GROUPS["The open study"], "Study")
 
 
 def draw(name: str) -> None:
-    keyring.exchange(shelf.has_unsaved_work())
+    keyring.exchange(
+        shelf.has_unsaved_work(), insist=name == "Workshop" and "room" in address.current().settings
+    )
     with st.sidebar, st.container(key="menu", gap="xsmall"):
         st.header(for_markdown(hosting.title()), anchor=False)
         _open_study(name)

@@ -23,7 +23,7 @@ _shelves: dict[str, tuple[float, Held]] = {}  # by token, with the time of its l
 _lock = threading.Lock()
 
 
-def watch(library: str | None) -> None:
+def watch(library: str) -> None:
     """`library` is plotly's address, for the browser to start fetching."""
     data = {"token": _token(), "library": library}
     earlier = mount("shell", key="shell", data=data, on_back_change=lambda: None).get("back")

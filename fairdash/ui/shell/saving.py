@@ -7,8 +7,8 @@ import streamlit as st
 from fairdash import hosting
 from fairdash.errors import InputError
 from fairdash.escaping import for_markdown
-from fairdash.storage.kept import Conflict, Gone, id_of
-from fairdash.storage.keys import new_secret
+from fairdash.storage.kept import Conflict, Gone
+from fairdash.storage.keys import id_of, new_secret
 from fairdash.study.study import LONGEST, Study
 from fairdash.study.writing import packed
 from fairdash.ui.shell import address, datasets, evidence, shelf, show, sources
@@ -36,7 +36,7 @@ def keep(password: str) -> None:
         readers_download=study.readers_download,
         readers_see_comments=study.readers_see_comments,
     )
-    keyring.remember(secret, study.title)
+    keyring.STUDIES.remember(secret, study.title)
     shelf.put(key, replace(held, has_work=True, secret=secret, version=1, is_saved=True))
     datasets.rename(key, datasets.KEPT + id_of(secret))
     del st.session_state[f"key for {key}"]
@@ -52,7 +52,7 @@ def delete() -> None:
 
 def no_longer_kept() -> None:
     held = datasets.held()
-    keyring.forget(held.secret)
+    keyring.STUDIES.forget(held.secret)
     shelf.put(datasets.active_key(), replace(held, secret="", version=0, is_saved=False))
     datasets.rename(datasets.active_key(), shelf.new_key())
 
@@ -111,7 +111,7 @@ def _save(over: int) -> None:
         return
     else:
         shelf.put(datasets.active_key(), replace(held, version=version, is_saved=True))
-        keyring.remember(held.secret, held.study.title)
+        keyring.STUDIES.remember(held.secret, held.study.title)
         st.session_state["just saved"] = address.current().page, held.secret
     st.rerun()
 

@@ -1,4 +1,4 @@
-"""Studies that are the same for everybody: the bundled ones, the host's, and shared ones."""
+"""Studies from outside a tab: the bundled ones, the host's, shared ones, and rooms'."""
 
 import json
 import os
@@ -23,6 +23,7 @@ from fairdash.ui.shell.memo import STUDIES
 
 if TYPE_CHECKING:
     from fairdash.storage.studies import KeptStudies
+    from fairdash.workshop.store import Store
 
 _ONE_AT_A_TIME = threading.Lock()  # so that thirty first readers unpack a study once
 
@@ -81,6 +82,25 @@ def store() -> "KeptStudies":
     return _store(configured_url())
 
 
+def rooms() -> "Store":
+    if hosting.is_off("ROOMS"):
+        raise InputError("Workshop rooms are switched off on this server.")
+    from fairdash.storage.database import configured_url
+
+    return _rooms(configured_url())
+
+
+def room_study(key: str) -> Study:
+    """Of the room's answers as they are now."""
+    from fairdash.workshop.as_study import as_study
+    from fairdash.workshop.results import RoomResults
+
+    room = rooms().room_with_key(key)
+    return as_study(
+        RoomResults(room.programme, rooms().answers_with_key(key), room.origin), room.title
+    )
+
+
 def shared(link: str) -> Opened:
     """Asks the database each time, so that a withdrawn link stops at the next click."""
     kept = store().with_link(link)
@@ -107,3 +127,10 @@ def _store(url: str) -> "KeptStudies":
     from fairdash.storage.studies import KeptStudies
 
     return KeptStudies(url)
+
+
+@st.cache_resource(max_entries=1, show_spinner=False)
+def _rooms(url: str) -> "Store":
+    from fairdash.workshop.store import Store
+
+    return Store(url)

@@ -30,6 +30,7 @@ from fairdash.ui.shell import (
     takeaway,
 )
 from fairdash.ui.shell.components import keyring
+from fairdash.ui.shell.components.copying import copyable
 from fairdash.ui.shell.password import ask_for_password
 from fairdash.ui.shell.recovery import HOURS_HELD, MEGABYTES_HELD
 from fairdash.ui.shell.shelf import Held
@@ -85,7 +86,8 @@ def _status(held: Held) -> Kept | None:
         st.download_button(
             "Save the key", text, f"{file_stem(held.study)}-key.txt", on_click="ignore"
         )
-        st.popover("Show the key").code(held.secret, language=None)
+        with st.popover("Show the key"), st.container(width=420):
+            copyable("The secret key", held.secret)
     st.caption(f"Last saved on {kept.saved}. {_lifetime()}")
     return kept
 
@@ -120,7 +122,7 @@ def _link(secret: str) -> None:
     base, reachable = hosting.audience_address(
         st.context.url or "", st.get_option("server.address")
     )
-    st.code(f"{base}/?data={datasets.SHARED}{secret}", language=None, wrap_lines=True)
+    copyable("The link for readers", f"{base}/?data={datasets.SHARED}{secret}")
     if not reachable:
         st.warning(
             "This server listens only to this computer, so nobody else can open the link. Send "
@@ -197,7 +199,7 @@ def _more(held: Held, kept: Kept | None) -> None:
         label = "Close it, and forget its key in this browser" if held.secret else "Close it"
         if st.button(label, disabled=not sure):
             if held.secret:
-                keyring.forget(held.secret)
+                keyring.STUDIES.forget(held.secret)
             datasets.close(datasets.active_key())
             menu.go_to("Findings")
 

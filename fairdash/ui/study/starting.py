@@ -4,7 +4,7 @@ import streamlit as st
 
 from fairdash.errors import InputError
 from fairdash.escaping import for_markdown
-from fairdash.storage.kept import key_in
+from fairdash.storage.keys import key_in
 from fairdash.study.study import Study
 from fairdash.ui.shell import address, datasets, menu, saving, shelf, show
 from fairdash.ui.shell.shelf import Held

@@ -1,60 +1,96 @@
-"""The store, and who may get into which room."""
+"""A presenter's rooms. The browser holds their keys, and the address says which one is open."""
 
 import secrets
 
 import streamlit as st
 
-from fairdash import hosting
 from fairdash.errors import InputError
-from fairdash.storage.database import configured_url
+from fairdash.escaping import for_markdown
+from fairdash.storage.keys import id_of, key_in
+from fairdash.ui.notions import loaded
+from fairdash.ui.shell import address, datasets, menu, show, sources
+from fairdash.ui.shell.components import keyring
 from fairdash.workshop import guesses
 from fairdash.workshop.guesses import Guesses
-from fairdash.workshop.store import NotFound, Room, Store
+from fairdash.workshop.room import NotFound, Room
 
-_WAIT = "Wait ten minutes."
-_BY_BROWSER = Guesses(guesses.FOR_A_BROWSER, _WAIT)
-_CODES = Guesses(guesses.CODES_FOR_AN_ADDRESS, "Scan the QR code instead, or wait ten minutes.")
-
-
-def store() -> Store:
-    if hosting.is_off("ROOMS"):
-        raise InputError("Workshop rooms are switched off on this server.")
-    return _store(configured_url())
+_BY_BROWSER = Guesses(guesses.FOR_A_BROWSER, "Wait ten minutes.")
+_STAYS = (
+    " The study that you made from it and worked on is still in this tab: close it under Study."
+)
 
 
-def room_with_code(code: str, link_pass: str) -> Room:
-    """The room's own link always works, so nobody's guesses can shut an audience out."""
+def open_room() -> tuple[str, Room] | None:
+    """The key and the room that the address names."""
+    notices = address.current().notices
+    notices += st.session_state.pop("room notices", [])
+    if not (asked := "".join(address.get("room"))) or is_awaited():
+        return None
+    if key := keyring.ROOMS.with_id(asked):
+        try:
+            return key, sources.rooms().room_with_key(key)
+        except NotFound:
+            notices.append("That room has been deleted." + _STAYS * datasets.close_room(key))
+    else:
+        notices.append("This browser does not have that room's key. Paste it below.")
+    address.put("room")
+    return None
+
+
+def is_awaited() -> bool:
+    """Whether the browser has yet to say which keys it holds."""
+    return bool(address.get("room")) and not keyring.has_heard() and not keyring.ROOMS.known()
+
+
+def enter(key: str) -> None:
+    room = sources.rooms().room_with_key(key)
+    keyring.ROOMS.remember(key, f"{room.title} (code {room.code})")
+    address.clear()
+    address.change("room", [id_of(key)])
+
+
+def forget(key: str) -> None:
+    keyring.ROOMS.forget(key)
+    address.clear()
+
+
+def delete(key: str, room: Room) -> None:
+    sources.rooms().delete(key)
+    loaded.drop(room.origin)
+    said = "The room and its answers are deleted." + _STAYS * datasets.close_room(key)
+    st.session_state["room notices"] = [said]
+    address.clear()
+
+
+def your_rooms() -> None:
+    with st.container(border=True):
+        st.subheader("Your rooms", anchor=False)
+        with st.container(gap="xxsmall"):
+            for key, title in reversed(keyring.ROOMS.known().items()):
+                menu.link("Workshop", for_markdown(title), {"room": id_of(key)})
+        if not keyring.ROOMS.known():
+            st.caption("This browser remembers each room that you create or open.")
+        with st.form("return", border=False):
+            help = "Paste the key, or all of the file that it was saved in."
+            given = st.text_input(
+                "A room's secret key", type="password", autocomplete="off", help=help
+            )
+            problem = st.empty()
+            if st.form_submit_button("Open the room"):
+                try:
+                    _enter_pasted(key_in(given))
+                except InputError as error:
+                    with problem:
+                        show.problem(error)
+                else:
+                    st.rerun()
+
+
+def _enter_pasted(key: str) -> None:
+    browser = st.session_state.setdefault("browser", secrets.token_hex(8))
+    _BY_BROWSER.require_allowed(browser)
     try:
-        room: Room | NotFound = store().room_with_code(code)
-    except NotFound as error:
-        room = error
-    if isinstance(room, Room) and secrets.compare_digest(
-        link_pass.encode(), room.link_pass.encode()
-    ):
-        return room
-    limits = ((_BY_BROWSER, _browser()), (_CODES, st.context.ip_address))
-    for limit, guesser in limits:
-        limit.require_allowed(guesser)
-    if isinstance(room, Room):
-        return room
-    for limit, guesser in limits:
-        limit.note_wrong(guesser, code)
-    raise room
-
-
-def room_with_key(key: str) -> Room:
-    _BY_BROWSER.require_allowed(_browser())
-    try:
-        return store().room_with_key(key)
+        enter(key)
     except NotFound:
-        _BY_BROWSER.note_wrong(_browser(), key)
+        _BY_BROWSER.note_wrong(browser, key)
         raise
-
-
-def _browser() -> str:
-    return str(st.session_state.setdefault("browser", secrets.token_hex(8)))
-
-
-@st.cache_resource(max_entries=1, show_spinner=False)
-def _store(url: str) -> Store:
-    return Store(url)

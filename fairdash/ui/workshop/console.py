@@ -1,141 +1,140 @@
 """The presenter's controls for a room."""
 
+from collections.abc import Callable
 from functools import partial
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from fairdash.errors import InputError
-from fairdash.escaping import for_label, for_markdown
-from fairdash.study.drafting import outline
-from fairdash.study.study import Study
+from fairdash.escaping import for_markdown
 from fairdash.ui.notions import loaded
-from fairdash.ui.shell import datasets, failures, menu, show
-from fairdash.ui.shell.shelf import Held
-from fairdash.ui.workshop import access, projector, results
-from fairdash.ui.workshop.setup import KEY
+from fairdash.ui.shell import address, datasets, failures, menu, show, sources
+from fairdash.ui.shell.components.copying import copyable
+from fairdash.ui.workshop import access, moderating, projector, results
+from fairdash.ui.workshop.pacing import pacing_view
 from fairdash.workshop.results import RoomResults
-from fairdash.workshop.store import NotFound, screen_token
+from fairdash.workshop.room import NotFound, Room
+from fairdash.workshop.store import screen_token
 
-_COMMENTS_A_PAGE = 20
 
+def console_view(key: str, room: Room) -> None:
+    def current() -> RoomResults:
+        return RoomResults(room.programme, sources.rooms().answers_with_key(key), room.origin)
 
-def console_view(key: str) -> None:
-    store = access.store()
-    try:
-        room = store.room_with_key(key)
-    except NotFound as error:
-        st.session_state.update({KEY: "", "failure": error})
-        st.rerun()
-    st.header(f"{for_markdown(room.title)} (code {room.code})", anchor=False)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.header(f"{for_markdown(room.title)} (code {room.code})", anchor=False, width="content")
+        st.button("All rooms", type="tertiary", icon=":material/list:", on_click=address.clear)
     projector.warn_if_unreachable(room)
+    _buttons(key, room)
+    with st.container(border=True, horizontal=True, vertical_alignment="center", gap="large"):
+        if room.programme.paced:
+            with st.container(key="pacing"):
+                pacing_view(key, room)
+        with st.container(width="content"):
+            _live_counts(key, room.changes)
+    with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
+        with st.container(width=620):
+            copyable("The join link", projector.join_address(room)[1])
+        _key(key, room)
+    _taking_away(key, room, current)
+
+    # Folded away, in case this screen is the one being projected.
+    if section := _fold("Look at the results here"):
+        with section:
+            with (bar := st.container(horizontal=True, vertical_alignment="center")):
+                view = results.choose_view(room.programme)
+                st.button("Refresh", icon=":material/refresh:", key="refresh-results")
+            results.results_view(current(), *view, bar)
+    if room.programme.comments and (section := _fold("Choose comments for the projector")):
+        with section:
+            moderating.comments_view(key, room, current())
+    if section := _fold("Remove a participant"):
+        with section:
+            moderating.people_view(key, room)
+    with st.bottom:  # in view, however far down the control was
+        failures.show_failure()
+
+
+def _fold(label: str) -> DeltaGenerator | None:
+    section = st.expander(label, key=label, on_change="rerun")
+    return section if section.open else None
+
+
+def _buttons(key: str, room: Room) -> None:
+    store, screen = sources.rooms(), f"Workshop?screen={screen_token(key)}"
     with st.container(horizontal=True):
-        screen = f"Workshop?screen={screen_token(key)}"
         st.link_button("Open the projector view", screen, type="primary", icon=":material/cast:")
-        label = "Hide the results" if room.revealed else "Reveal the results"
-        st.button(
-            label, on_click=failures.attempt, args=(store.set_revealed, key, not room.revealed)
-        )
+        if not room.programme.paced:
+            label = "Hide the results" if room.revealed else "Reveal the results"
+            arguments = (store.set_revealed, key, not room.revealed)
+            st.button(label, on_click=failures.attempt, args=arguments)
         label = "Close the room" if room.is_open else "Reopen the room"
         st.button(label, on_click=failures.attempt, args=(store.set_open, key, not room.is_open))
-        st.link_button(
-            "Rehearse",
-            f"{screen}&rehearsal=true",
-            help="The projector view, with simulated people.",
-        )
-        with st.popover("More"):
-            st.button("Leave this room", on_click=st.session_state.__setitem__, args=(KEY, ""))
-            sure = st.checkbox("I have downloaded what I need")
+        help = "The projector view, with simulated people."
+        st.link_button("Rehearse", f"{screen}&rehearsal=true", help=help)
+        with st.popover("Forget or delete"), st.container(width=360):
+            st.markdown("Without its key, nobody can open this room, or get its answers, again.")
+            is_saved = st.checkbox("I have saved the key", key=f"saved {room.code}")
+            label = "Forget the room in this browser"
+            st.button(label, disabled=not is_saved, on_click=access.forget, args=(key,))
+            st.divider()
+            sure = st.checkbox("I have downloaded what I need", key=f"sure {room.code}")
             st.button(
                 "Delete the room and its answers",
                 disabled=not sure,
                 on_click=failures.attempt,
-                args=(_delete, key),
+                args=(access.delete, key, room),
             )
-    with st.container(horizontal=True, vertical_alignment="center"):
-        st.markdown(
-            "**Save the room's secret key.** It is the only way back in from another tab or "
-            "browser."
-        )
+
+
+def _key(key: str, room: Room) -> None:
+    with st.popover("The secret key", icon=":material/key:"), st.container(width=420):
+        st.markdown("This browser remembers it. From any other, it is the only way back in.")
         text = f"fairdash room {room.code}. Paste this key on the Workshop page:\n{key}\n"
         st.download_button("Save the key", text, f"room-{room.code}-key.txt", on_click="ignore")
-        st.popover("Show the key").code(key, language=None)
-    st.caption(f"The join link: {for_markdown(projector.join_address(room)[1])}")
-    _live_counts(key)
-
-    def current() -> RoomResults:
-        return RoomResults(room.programme, store.answers_with_key(key), results.origin_of(room))
-
-    with st.container(horizontal=True, vertical_alignment="center"):
-        st.button(
-            "Explore the answers", on_click=failures.attempt, args=(lambda: _explore(current()),)
-        )
-        tables = {"Every answer": RoomResults.every_answer}
-        tables |= {"Ratings": RoomResults.rating_rows} if room.programme.conditions else {}
-        tables |= {"Quizzes": RoomResults.quiz_rows} if room.programme.questions else {}
-        for label, table in tables.items():
-            name = f"room-{label.lower().replace(' ', '-')}"
-            show.download(
-                partial(lambda make: make(current()), table), results.origin_of(room), name, label
-            )
-    if explored := st.session_state.pop("explored", None):
-        with st.container(horizontal=True, vertical_alignment="center", border=True):
-            st.markdown("The room, as it is now, is your active data in", width="content")
-            for name in explored:
-                menu.link(name, name, {"view": "results"} if name == "Notions" else None)
-
-    # Folded away, in case this screen is the one being projected.
-    preview = st.expander("Look at the results here", key="room-preview", on_change="rerun")
-    if preview.open:
-        with preview:
-            st.button("Refresh", icon=":material/refresh:", key="refresh-results")
-            results.results_view(current(), results.choose_activity(room.programme))
-    if room.programme.comments:
-        comments = st.expander(
-            "Choose comments for the projector", key="room-comments", on_change="rerun"
-        )
-        if comments.open:
-            with comments:
-                _comments(key, current())
+        copyable("The key", key)
 
 
-@st.fragment(run_every=results.REFRESH_SECONDS * 2)
-def _live_counts(key: str) -> None:
+@st.fragment(run_every=projector.REFRESH_SECONDS)
+def _live_counts(key: str, changes: int) -> None:
     try:
-        projector.counts(access.store().room_with_key(key))
+        room = sources.rooms().room_with_key(key)
+        projector.counts(room)
+    except NotFound:
+        st.rerun()
     except InputError as error:
         show.problem(error)
+    else:
+        if room.changes != changes:  # from another tab, so these buttons are out of date
+            st.rerun()
 
 
-def _delete(key: str) -> None:
-    access.store().delete(key)
-    st.session_state[KEY] = ""
+def _taking_away(key: str, room: Room, current: Callable[[], RoomResults]) -> None:
+    programme = room.programme
+    tables = {"Every answer": RoomResults.every_answer}
+    with st.container(horizontal=True, vertical_alignment="center"):
+        if programme.rated:
+            tables["First ratings" if programme.paced else "Ratings"] = RoomResults.rating_rows
+            if st.button("Make the answers a study"):
+                failures.attempt(_open_study, key)
+        if programme.questions:
+            tables["Quizzes"] = RoomResults.quiz_rows
+            if st.button("Explore the quizzes"):
+                failures.attempt(lambda: _open_quizzes(current()))
+        for label, table in tables.items():
+            name = f"room-{label.lower().replace(' ', '-')}"
+            show.download(partial(lambda make: make(current()), table), room.origin, name, label)
 
 
-def _explore(found: RoomResults) -> None:
-    pages = []
-    if ratings := found.ratings():
-        datasets.use(datasets.ROOM, Held(Study(ratings, findings=outline(ratings))))
-        pages += ["Preferences", "Comparisons"]
-    if notions := found.notions():
-        loaded.keep([notions])
-        pages.append("Notions")
-    if not pages:
-        raise InputError("There are no ratings or finished quizzes to explore yet.")
-    st.session_state["explored"] = pages
+def _open_study(key: str) -> None:
+    datasets.open_room(key)
+    menu.note_left("Workshop")
+    menu.go_to("Findings")
 
 
-def _comments(key: str, found: RoomResults) -> None:
-    rows = found.answers[found.answers["comment"] != ""].to_dict("records")
-    st.button("Refresh", icon=":material/refresh:", key="refresh-comments")
-    if not rows:
-        st.caption("No comments yet.")
-        return
-    start = _COMMENTS_A_PAGE * (st.pagination(-(-len(rows) // _COMMENTS_A_PAGE)) - 1)
-    for row in rows[start : start + _COMMENTS_A_PAGE]:
-        st.checkbox(
-            for_label(f"{row['comment']} ({row['item'].split('|')[1]}, rated {row['answer']})"),
-            row["shown"],
-            key=f"comment:{row['number']}:{row['step']}:{row['shown']}",
-            on_change=failures.attempt,
-            args=(access.store().show_comment, key, row["number"], row["step"], not row["shown"]),
-        )
+def _open_quizzes(found: RoomResults) -> None:
+    if not (notions := found.notions()):
+        raise InputError("Nobody has finished the quiz yet.")
+    loaded.keep([notions])
+    menu.go_to("Notions", {"view": "results"})

@@ -1,47 +1,102 @@
 """A room's results, for the presenter and the projector alike."""
 
+from dataclasses import replace
+from html import escape
+
+import pandas as pd
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from fairdash.charts.chart import Chart
 from fairdash.classification.elicitation import MATCH
-from fairdash.origin import Origin
+from fairdash.ranking.metric_table import METRICS
+from fairdash.ratings.table import Ratings
 from fairdash.studies.charts import notions
 from fairdash.studies.wording.notions import STAKES_CONCLUSION
 from fairdash.ui.shell import controls, show
-from fairdash.workshop import charts
-from fairdash.workshop.programme import QUIZ, RANKING, VOTE, Programme
+from fairdash.wording.numbers import fixed, percent
+from fairdash.workshop.charts import beside, papers
+from fairdash.workshop.charts.question import question_charts
+from fairdash.workshop.programme import QUIZ, RANKING, SCENARIO, VOTE, Programme
+from fairdash.workshop.questionnaire import EACH_CASE, Questionnaire
 from fairdash.workshop.results import RoomResults
-from fairdash.workshop.store import Room
 
-REFRESH_SECONDS = 1.5
-
-
-def origin_of(held: Room) -> Origin:
-    return Origin("Observed", f"the room “{held.title}”")
+_NAMES = {RANKING: "Rankings", SCENARIO: "Ratings", QUIZ: "Quiz", VOTE: "Vote"}
+_ALL = "(all)"
 
 
 def choose_activity(programme: Programme) -> str:
-    present = {RANKING: programme.conditions, QUIZ: programme.questions, VOTE: programme.votes}
-    names = {RANKING: "Rankings", QUIZ: "Quiz", VOTE: "Vote"}
-    options = {key: name for key, name in names.items() if present[key]}
-    if len(options) == 1:
-        return next(iter(options))
+    if len(programme.activities) == 1:
+        return programme.activities[0]
+    options = {key: _NAMES[key] for key in programme.activities}
     return controls.segments("Activity", "activity", options, show_label=False)
 
 
-def results_view(results: RoomResults, activity: str) -> None:
-    comments = st.container()
-    left, right = st.columns(2, gap="large")
-    if activity == RANKING and (ratings := results.ratings()):
-        rows = results.rating_rows()
-        for comment in rows["comment"][results.answers["shown"][rows.index]]:
-            comments.container(border=True).text(f"“{comment}”")
+def choose_view(programme: Programme) -> tuple[str, int | None]:
+    """An activity, and in a paced room any one question, whichever is being asked."""
+    options = {str(at + 1): f"Question {at + 1}" for at in range(programme.length)}
+    options = {_ALL: "All together"} | options
+    if programme.paced:
+        chosen = controls.select("Show", "question", options, show_label=False)
+        if chosen != _ALL:
+            return programme.versions(int(chosen) - 1)[0].activity, int(chosen) - 1
+    return choose_activity(programme), None
+
+
+def results_view(
+    results: RoomResults, activity: str, step: int | None, bar: DeltaGenerator
+) -> None:
+    """Controls go in the `bar`, and comments to one side, so that none pushes a chart down."""
+    comments = results.comments()
+    comments = comments[comments["shown"]]
+    if step is None:
+        comments = comments[comments["activity"] == activity]
+    else:
+        comments = comments[comments["step"] == step]
+    if comments.empty:
+        _charts(results, activity, step, bar)
+        return
+    is_papers = step is None and activity == RANKING
+    charts, side = st.columns(2 if is_papers else [7, 3], gap="medium")
+    with charts:
+        if is_papers and (ratings := results.ratings()):  # the comments take the intervals' place
+            _heatmaps(ratings)
+        else:
+            _charts(results, activity, step, bar)
+    with side:
+        size = "long" if comments["comment"].str.len().sum() > 450 else ""
+        show.paragraphs(
+            *(
+                f'<blockquote class="{size}"><small>{escape(about)}</small>'
+                f"“{escape(comment)}”</blockquote>"
+                for about, comment in zip(comments["about"], comments["comment"], strict=True)
+            )
+        )
+
+
+def _charts(results: RoomResults, activity: str, step: int | None, bar: DeltaGenerator) -> None:
+    own = results.programme.own
+    if step is not None and (charts := question_charts(results, step)):
+        is_ranking = own and activity == SCENARIO and own.cases[0].ranking
+        places = st.columns([3, 2] if is_ranking or charts[1:] else 1, gap="medium")
+        for at, chart in enumerate(charts):
+            with places[at]:
+                show.chart(chart, f"room-question-{at}")
+        if own and is_ranking:
+            with places[0 if charts[1:] else 1]:
+                _metrics(own, pd.DataFrame({own.factors[0]: [results.programme.topic(step)]}))
+    elif step is not None:
+        st.info("Nobody has answered this question.")
+    elif activity == SCENARIO and own and (ratings := results.ratings()):
+        _own(ratings, own, bar)
+    elif activity == RANKING and (ratings := results.ratings()):
+        left, right = st.columns(2, gap="medium")
         with left:
-            show.chart(charts.room_heatmap(ratings), "room")
-            show.chart(_paper(ratings.levels("condition")), "paper")
+            _heatmaps(ratings)
         with right:
-            show.chart(charts.room_intervals(ratings), "room-intervals")
+            show.chart(papers.room_intervals(ratings), "room-intervals")
     elif activity == QUIZ and (found := results.notions()):
+        left, right = st.columns(2, gap="large")
         with left:
             show.chart(notions.matches(found, MATCH), "room-notions")
         with right:
@@ -50,13 +105,73 @@ def results_view(results: RoomResults, activity: str) -> None:
                 f"They answered 20 questions; this room answered {results.programme.questions}."
             )
     elif activity == VOTE and len(votes := results.votes()):
+        left, right = st.columns(2, gap="large")
         with left:
-            show.chart(charts.vote_bars(votes, results.origin), "room-votes")
+            show.chart(papers.vote_bars(votes, results.origin), "room-votes")
         right.markdown(f"{show.badge('Published')} {STAKES_CONCLUSION}")
     else:
         st.info("Nobody has got this far yet.")
+    if step is None and (results.answers["round"] > 1).any():
+        st.caption("These are the first answers to each question.")
+
+
+def _heatmaps(ratings: Ratings) -> None:
+    show.chart(papers.room_heatmap(ratings), "room")
+    show.chart(_paper(ratings.levels("condition")), "paper")
+
+
+def _own(ratings: Ratings, own: Questionnaire, bar: DeltaGenerator) -> None:
+    with bar:
+        by = _choose_rows(own)
+        whole = beside.shares(ratings, own, by)
+        table = _a_screen_of(whole)
+    chart = beside.beside(ratings, own, by, table)
+    if len(table) < len(whole):
+        title = f"Of these {len(table)} rows, {chart.title[0].lower()}{chart.title[1:]}"
+        chart = replace(chart, title=title, table=whole)
+    if not own.cases[0].ranking:
+        show.chart(chart, "room")
+        return
+    left, right = st.columns(2, gap="medium")
+    with left:
+        show.chart(replace(chart, table=whole.join(beside.metrics(own, whole))), "room")
+    with right:
+        _metrics(own, table)
+
+
+def _choose_rows(own: Questionnaire) -> str:
+    if len(own.factors) == 1:
+        return EACH_CASE
+    sizes = {f: len({case.levels[at] for case in own.cases}) for at, f in enumerate(own.factors)}
+    is_short = len(own.cases) <= 3 * beside.ROWS_A_SCREEN
+    usual = _ALL if is_short else min(sizes, key=lambda factor: (sizes[factor] == 1, sizes[factor]))
+    options = {_ALL: "Each scenario"} | {factor: f"By {factor}" for factor in own.factors}
+    by = controls.select("Rows", "by", options, usual, width=190, show_label=False, resets=["part"])
+    return EACH_CASE if by == _ALL else by
+
+
+def _a_screen_of(table: pd.DataFrame) -> pd.DataFrame:
+    """The screens are about equally full."""
+    if (screens := -(-len(table) // beside.ROWS_A_SCREEN)) == 1:
+        return table
+    ends = [len(table) * at // screens for at in range(screens + 1)]
+    parts = {
+        str(at): f"{ends[at - 1] + 1}–{ends[at]} of {len(table)}" for at in range(1, screens + 1)
+    }
+    at = int(controls.select("Rows shown", "part", parts, show_label=False))
+    return table.iloc[ends[at - 1] : ends[at]]
+
+
+def _metrics(own: Questionnaire, table: pd.DataFrame) -> None:
+    found = beside.metrics(own, table)
+    columns = {"Ranking": table[own.factors[0]].tolist()}
+    columns |= {"The room": list(map(percent, table["estimate"]))} if "estimate" in table else {}
+    columns |= {metric.name: list(map(fixed, found[key])) for key, metric in METRICS.items()}
+    columns["Pairs out of score order"] = found.iloc[:, -1].tolist()
+    st.markdown(f"**What the metrics say:** lower is fairer. {show.badge('Computed')}")
+    show.small_table(columns, "Each ranking's metrics")
 
 
 @st.cache_resource(max_entries=20, show_spinner=False)
 def _paper(conditions: list[str]) -> Chart:
-    return charts.paper_heatmap(conditions)
+    return papers.paper_heatmap(conditions)

@@ -2,12 +2,14 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from pathlib import Path
 
 import streamlit as st
 
-from fairdash.classification.notions import GROUPS, PEOPLE
+from fairdash.classification.notions import PEOPLE
 from fairdash.classification.questions import Question
 from fairdash.studies.wording.notions import Story
+from fairdash.studies.wording.quiz import board
 from fairdash.ui.shell.components import mount
 
 
@@ -23,17 +25,6 @@ def people(
             labels[flip["person"]] ^= 1
             on_edit(replace(question, **{flip["part"]: tuple(labels)}))
 
-    headings = {
-        "truth": ("What happened", story.happened),
-        "a": ("Algorithm A", story.predicted),
-        "b": ("Algorithm B", story.predicted),
-    }
-    data = {
-        "groups": list(GROUPS.items()),
-        "rows": [
-            {"part": part, "name": name, "ask": ask, "labels": getattr(question, part)}
-            for part, (name, ask) in headings.items()
-        ],
-        "editable": on_edit is not None,
-    }
-    mount("people", key=key, data=data, on_flip_change=flipped)
+    data = board(question, story) | {"editable": on_edit is not None}
+    script = Path(__file__).with_name("board.js")
+    mount("people", needs=[script], key=key, data=data, on_flip_change=flipped)

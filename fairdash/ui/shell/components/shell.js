@@ -4,7 +4,7 @@ const STORED = "fairdash token";
 export default function ({ data, setTriggerValue }) {
   const shell = (window.fairdashShell ??= start());
   shell.tell = (token) => setTriggerValue("back", token);
-  if (data.library) loadPlotly(data.library).catch(() => {});
+  loadPlotly(data.library).catch(() => {});
   const beforeReload = !shell.token && attempt(() => sessionStorage.getItem(STORED));
   shell.token = data.token;
   attempt(() => sessionStorage.setItem(STORED, data.token));

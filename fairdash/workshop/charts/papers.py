@@ -16,7 +16,7 @@ from fairdash.stats.summaries import summarise
 from fairdash.studies.analyses.heatmap import printed_chart
 from fairdash.studies.published import CELL, FAIR_FROM, printed_shares
 from fairdash.studies.sample import ranking_sample
-from fairdash.studies.wording.notions import SETTINGS
+from fairdash.studies.wording.notions import ALGORITHMS, SETTINGS
 from fairdash.wording.labels import cell_names
 from fairdash.wording.numbers import counted, percent, spanning
 
@@ -95,10 +95,9 @@ def room_intervals(ratings: Ratings) -> Chart:
 
 
 def vote_bars(votes: pd.DataFrame, origin: Origin) -> Chart:
-    names = {"1": "1: most accurate", "2": "2: in between", "3": "3: most equal"}
     settings = [SETTINGS[key] for key in votes["setting"]]
     shown = votes.assign(
-        name=votes["algorithm"].map(names),
+        name=votes["algorithm"].map(ALGORITHMS),
         panel=[f"{s.name} ({'high' if s.high_stakes else 'low'} stakes)" for s in settings],
     )
     return Chart(

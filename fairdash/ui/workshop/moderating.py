@@ -1,0 +1,60 @@
+"""Choosing comments for the projector, and taking people out of a room."""
+
+import streamlit as st
+
+from fairdash.escaping import for_label
+from fairdash.ui.shell import failures, sources
+from fairdash.wording.numbers import counted
+from fairdash.workshop.results import RoomResults
+from fairdash.workshop.room import Room
+
+_COMMENTS_A_PAGE = 20
+
+
+def comments_view(key: str, room: Room, found: RoomResults) -> None:
+    table = found.comments()
+    if room.question is not None:
+        st.caption("On this question. All of them are here once you finish.")
+        table = table[table["step"] == room.question]
+    rows = table.to_dict("records")
+    st.button("Refresh", icon=":material/refresh:", key="refresh-comments")
+    if not rows:
+        st.caption("No comments yet.")
+        return
+    start = _COMMENTS_A_PAGE * (st.pagination(-(-len(rows) // _COMMENTS_A_PAGE)) - 1)
+    for row in rows[start : start + _COMMENTS_A_PAGE]:
+        number, step, round, shown = (row[name] for name in ("number", "step", "round", "shown"))
+        st.checkbox(
+            for_label(f"{row['comment']} (P{number}, on {row['about']})"),
+            shown,
+            key=f"comment:{room.code}:{number}:{step}:{round}:{shown}",
+            on_change=failures.attempt,
+            args=(sources.rooms().show_comment, key, number, step, not shown, round),
+        )
+
+
+def people_view(key: str, room: Room) -> None:
+    store = sources.rooms()
+    people = store.attendance(room)
+    st.caption(
+        "Each phone shows its number at the foot of the page. Somebody who is removed can answer "
+        "no more, and is left out of all results and downloads until you put them back."
+    )
+    answers = {number: given for number, removed, given, _ in people if not removed}
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        # Its labels hold no count, as a label that changed would drop the choice.
+        number = st.selectbox(
+            "Participant", list(answers), None, "P{}".format, f"remove from {room.code}", width=170
+        )
+        st.button(
+            f"Remove P{number}, with {counted(answers[number], 'answer')}" if number else "Remove",
+            key=f"remove {number}",
+            disabled=not number,
+            on_click=failures.attempt,
+            args=(store.set_removed, key, number, True),
+        )
+        st.button("Refresh", icon=":material/refresh:", key="refresh-people")
+    with st.container(horizontal=True):
+        for number in (number for number, removed, *_ in people if removed):
+            arguments = (store.set_removed, key, number, False)
+            st.button(f"Put P{number} back", on_click=failures.attempt, args=arguments)

@@ -1,0 +1,266 @@
+"""What a new room rates: the open study's scenarios, typed ones, or rankings."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+import pandas as pd
+import streamlit as st
+
+from fairdash.errors import InputError
+from fairdash.escaping import for_markdown
+from fairdash.ratings.codes import code_and_label
+from fairdash.studies.published import printed_shares, ranking_table
+from fairdash.study.study import LONGEST
+from fairdash.ui.playground import sending
+from fairdash.ui.shell import controls, datasets, menu, recovery, show
+from fairdash.wording.numbers import counted, spanning
+from fairdash.workshop import from_study
+from fairdash.workshop.programme import Programme
+from fairdash.workshop.questionnaire import (
+    FEWEST_POINTS,
+    MOST_CHARACTERS,
+    MOST_EACH,
+    MOST_POINTS,
+    Case,
+    Questionnaire,
+)
+from fairdash.workshop.rankings import QUESTION, SCHOLARSHIPS
+from fairdash.workshop.typed import CONDITION, typed_cases, typed_scale
+
+_SOURCES = {
+    "study": "The open study",
+    "typed": "Type or paste",
+    "playground": "Playground rankings",
+    "paper": "The 2024 paper",
+}
+_ENDS = "Not fair at all; Completely fair"
+_USUAL_SAMPLE, _LONG_LIST, _PREVIEWED = 8, 16, 50
+_EXAMPLE = (
+    "[Loans | a clerk] A clerk refuses Sam a loan because of where he lives.\n"
+    "[Loans | a program] A program refuses Sam a loan because of where he lives.\n"
+    "[Shifts] A program gives the night shifts to whoever complains least."
+)
+_STAYS: dict[str, Any] = {"persist_state": "session"}  # through a visit to another page
+
+
+def rated_part(paced: bool) -> Programme:
+    is_own = not datasets.opened().is_papers
+    sources = {key: name for key, name in _SOURCES.items() if is_own or key != "study"}
+    usual = "study" if is_own else "paper"
+    source = controls.segments("What to rate", "ask", sources, usual, show_label=False)
+    if source == "paper":
+        programme = _papers()
+    else:
+        own = {"study": _of_the_study, "typed": _typed, "playground": _sent}[source]()
+        programme = Programme(own=_sampled(own, paced))
+    return replace(
+        programme, comments=st.checkbox("Allow a comment on each", key="room comments", **_STAYS)
+    )
+
+
+def _papers() -> Programme:
+    names = {
+        row.condition: f"{row.condition}: {row.split}, {row.grades}, {row.groups}"
+        for row in ranking_table("design").itertuples()
+    }
+    help = "With several, people are assigned to them in turn. A small room is best kept in one."
+    chosen = st.multiselect("Conditions", names, ["8"], format_func=names.__getitem__, help=help)
+    if not chosen:
+        raise InputError("Choose a condition for the rankings, or switch them off.")
+    printed = int(printed_shares()["condition"].isin(chosen).sum())
+    st.caption(
+        "Each is a split of the students, their grades and their groups. For your choice, the "
+        f"paper prints {counted(printed, 'share')} to compare the room with."
+    )
+    count = st.radio(
+        "Rankings each",
+        [7, 14],
+        format_func="{} rankings each".format,
+        horizontal=True,
+        label_visibility="collapsed",
+    )
+    return Programme(tuple(map(str, chosen)), count)
+
+
+def _of_the_study() -> Questionnaire:
+    study = datasets.opened().study
+    ratings = datasets.active() if study.ratings else None
+    study, mine = replace(study, ratings=ratings), f"{datasets.identity()} {datasets.link()}"
+    offered, usual = from_study.factor_choices(study)
+    if not offered:
+        raise InputError(f"“{study.title}” has no scenarios to ask about. Type or paste some.")
+    factors = usual
+    with st.container(horizontal=True):
+        if len(offered) > 1:
+            factors = st.multiselect(
+                "Scenarios differ by", offered, usual, key=f"factors {mine}", **_STAYS
+            )
+        between = st.multiselect(
+            "Conditions",
+            factors,
+            from_study.between_in(study, factors),
+            placeholder="None",
+            help="Each person sees one level of these, and people are assigned to them in turn.",
+            key=f"between {mine} {factors}",
+            **_STAYS,
+        )
+    if not factors:
+        raise InputError("Choose what the scenarios differ by.")
+    written = from_study.cases_of(study, factors)
+    if not all(any(factor in one.levels for one in study.texts) for factor in factors):
+        st.info("Where the study has no text, people read only names. Write it in the table.")
+    cases = _edited(written, f"cases {mine} {factors}")
+    question = _question(study.question, f"question {mine}", ratings.measure if ratings else "")
+    if not ratings or len(ratings.scale) > MOST_POINTS:
+        if ratings:
+            st.info(
+                f"The study's scale has {len(ratings.scale)} points, and a phone takes "
+                f"{MOST_POINTS}. So the room gets its own, and the study is not shown beside it."
+            )
+        return Questionnaire(question, _scale(), tuple(factors), cases, tuple(between))
+    caveats = ["The room's question is worded differently."] * (
+        study.question not in ("", question)
+    )
+    is_rewritten = bool(study.texts) and not set(cases) <= set(written)
+    caveats += ["Some texts were changed for the room."] * is_rewritten
+    scale = _studys_scale(ratings.scale, ratings.offset, mine)
+    st.caption("The texts and the study's totals are stored with the room, for the projector.")
+    baseline = from_study.baseline_of(ratings, factors, cases, caveats) if cases else None
+    return Questionnaire(question, scale, tuple(factors), cases, tuple(between), baseline=baseline)
+
+
+def _edited(cases: Sequence[Case], key: str) -> tuple[Case, ...]:
+    """A table's edits go when it does, so it starts again from those that were last seen."""
+    if key not in st.session_state:
+        rows = [(True, case.name, case.text) for case in cases]
+        fresh = pd.DataFrame(rows, columns=["Ask", "Scenario", "What people read"])
+        last = st.session_state.get("edited cases", (None, None, None))
+        st.session_state["cases to edit"] = last[2] if last[:2] == (key, list(cases)) else fresh
+    table = st.data_editor(
+        st.session_state["cases to edit"],
+        key=key,
+        hide_index=True,
+        disabled=["Scenario"],
+        height=min(38 + 72 * len(cases), 330),
+        row_height=72,
+        column_config={
+            "Ask": st.column_config.CheckboxColumn(width=50),
+            "Scenario": st.column_config.TextColumn(width=130),
+            "What people read": st.column_config.TextColumn(width=400),
+        },
+        alt="The scenarios to ask about, and their texts",
+    )
+    st.session_state["edited cases"] = key, list(cases), table
+    rows = table.fillna("").to_numpy().tolist()
+    return tuple(
+        replace(case, text=row[2]) for case, row in zip(cases, rows, strict=True) if row[0]
+    )
+
+
+def _studys_scale(labels: Sequence[str], offset: int, mine: str) -> tuple[str, ...]:
+    if all(code_and_label(labels[end])[1] for end in (0, -1)):
+        st.caption(for_markdown(f"The study's scale: {'; '.join(labels)}."))
+        return tuple(labels)
+    words = st.text_input(
+        f"The study's scale has no words. What do {1 + offset} and {len(labels) + offset} mean?",
+        placeholder=_ENDS,
+        max_chars=500,
+        key=f"ends {mine}",
+        **_STAYS,
+    )
+    return typed_scale(len(labels), words, 1 + offset)
+
+
+def _typed() -> Questionnaire:
+    text = st.text_area(
+        "Your scenarios: one a line, or with blank lines between them",
+        placeholder=_EXAMPLE,
+        height=150,
+        max_chars=MOST_CHARACTERS,
+        key="typed scenarios",
+        on_change=lambda: recovery.hold("typed scenarios", st.session_state["typed scenarios"]),
+        **_STAYS,
+    )
+    st.caption(
+        r"Start each with \[its name\], or \[its name | a condition\], if you like. Each person is "
+        "in one condition. Rows copied from a spreadsheet work too: name, condition, text."
+    )
+    preview = st.container()
+    question, scale = _question(QUESTION, "typed question"), _scale()
+    factors, cases = typed_cases(text)
+    if cases:
+        shown = cases[:_PREVIEWED]
+        columns = {f.capitalize(): [c.levels[at] for c in shown] for at, f in enumerate(factors)}
+        with preview, st.container(height=260 if len(cases) > 5 else "content", border=False):
+            show.small_table(
+                columns | {"What people read": [c.text for c in shown]}, "As it is read"
+            )
+            if cases[_PREVIEWED:]:
+                st.caption(f"And {len(cases) - _PREVIEWED:,} more.")
+    between = tuple(factor for factor in factors if factor == CONDITION)
+    return Questionnaire(question, scale, factors, cases, between)
+
+
+def _sent() -> Questionnaire:
+    cases = sending.tray_view()
+    menu.link("Playground", "Send another from the playground" if cases else "To the playground")
+    if not cases:
+        raise InputError("In the playground, make a ranking and press “Ask a room”.")
+    has_awards = all(case.awards for case in cases)
+    has_awards = has_awards and st.checkbox("Show them as students with scholarships", value=True)
+    text = st.text_input(
+        "What people read above each",
+        SCHOLARSHIPS if has_awards else "A panel proposes this shortlist, best first.",
+        max_chars=1_000,
+        key=f"above the rankings {has_awards}",
+        **_STAYS,
+    )
+    cases = [replace(case, text=text, awards=case.awards * has_awards) for case in cases]
+    return Questionnaire(
+        _question(QUESTION, "typed question"), _scale(), ("ranking",), tuple(cases)
+    )
+
+
+def _question(usual: str, key: str, measure: str = "") -> str:
+    """A study that does not give its question gets none made up for it."""
+    hint = f"As the study asked it{f', about {measure}' * bool(measure)}. For example: {QUESTION}"
+    longest = LONGEST["question"]
+    return str(st.text_input("The question", usual, longest, key, placeholder=hint, **_STAYS))
+
+
+def _scale() -> tuple[str, ...]:
+    with st.container(horizontal=True):
+        points = st.number_input(
+            "Points", FEWEST_POINTS, MOST_POINTS, 6, width=130, key="room points", **_STAYS
+        )
+        words = st.text_input(
+            "Words for the two ends, or for every point",
+            _ENDS,
+            max_chars=500,
+            help="Low to high, parted by semicolons: No; Yes.",
+            key="room scale",
+            **_STAYS,
+        )
+    return typed_scale(points, words)
+
+
+def _sampled(own: Questionnaire, paced: bool) -> Questionnaire:
+    longest = max(own.lengths, default=0)
+    if longest > 2 and not paced:
+        each = st.number_input(
+            f"Each person rates, of {longest:,}",
+            1,
+            min(longest, MOST_EACH),
+            longest if longest <= _LONG_LIST else _USUAL_SAMPLE,
+            help="A sample is dealt in balance, so that each is rated about equally often.",
+            width=200,
+        )
+        own = replace(own, each=each * (each < longest))
+    own.require_valid()
+    if len(own.conditions) > 1:
+        st.caption(
+            f"People are assigned to {len(own.conditions)} conditions in turn, and rate "
+            f"{spanning(own.lengths)} each."
+        )
+    return own

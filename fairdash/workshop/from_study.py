@@ -1,0 +1,103 @@
+"""A study's scenarios as a room's cases, and its results to show beside the room's."""
+
+from collections.abc import Mapping, Sequence
+
+import pandas as pd
+
+from fairdash.errors import InputError, quoted
+from fairdash.ratings.design import (
+    combinations_of,
+    design_factors,
+    leading_factors,
+    varies,
+    varying_factors,
+)
+from fairdash.ratings.table import Ratings
+from fairdash.stats.summaries import default_cut, distribution, summarise
+from fairdash.study.scenarios import MOST_SCENARIOS, Scenario, combinations_in
+from fairdash.study.study import Study
+from fairdash.wording.prose import as_typed
+from fairdash.workshop.questionnaire import EACH_CASE, Baseline, Case, Found
+
+
+def factor_choices(study: Study) -> tuple[list[str], list[str]]:
+    """What can tell a study's cases apart, and what does unless the presenter says otherwise."""
+    written = list(dict.fromkeys(factor for one in study.texts for factor in one.levels))
+    if not (ratings := study.ratings):
+        return written, written
+    offered = [f for f in varying_factors(ratings) if f not in ratings.traits]
+    usual = [factor for factor in written if factor in offered]
+    if offered and not usual:
+        usual = leading_factors(ratings, offered)[:2]
+    return offered, usual
+
+
+def between_in(study: Study, factors: Sequence[str]) -> list[str]:
+    """Those of which each of the study's participants saw one level."""
+    return [f for f in factors if study.ratings and varies(study.ratings, f) == "between"]
+
+
+def cases_of(study: Study, factors: Sequence[str]) -> list[Case]:
+    """Each has the texts that are written for its levels. Any other level is given by name."""
+    if study.ratings:
+        combinations = combinations_in(study.ratings, factors)
+    else:
+        whole = [one for one in study.texts if set(factors) <= set(one.levels)]
+        combinations = list(dict.fromkeys(tuple(one.levels[f] for f in factors) for one in whole))
+    if len(combinations) > MOST_SCENARIOS:
+        raise InputError(
+            f"{quoted(factors)} make {len(combinations):,} scenarios, and a room takes "
+            f"{MOST_SCENARIOS:,}. Choose fewer."
+        )
+    texts: dict[tuple[str, ...], dict[tuple[str, ...], Scenario]] = {}
+    for one in (one for one in study.texts if set(one.levels) <= set(factors)):
+        texts.setdefault(tuple(one.levels), {})[tuple(one.levels.values())] = one
+    return [Case(row, _text(dict(zip(factors, row, strict=True)), texts)) for row in combinations]
+
+
+def _text(
+    levels: Mapping[str, str], texts: Mapping[tuple[str, ...], Mapping[tuple[str, ...], Scenario]]
+) -> str:
+    found = [own.get(tuple(levels[f] for f in factors)) for factors, own in texts.items()]
+    written = [one for one in found if one]
+    rest = [f for f in levels if not any(f in one.levels for one in written)]
+    names = [as_typed(f"{f}: {levels[f]}" if len(levels) > 1 else levels[f]) for f in rest]
+    return "\n\n".join(filter(None, [*(one.text for one in written), "\n".join(names)]))
+
+
+def baseline_of(
+    ratings: Ratings, factors: Sequence[str], cases: Sequence[Case], caveats: Sequence[str] = ()
+) -> Baseline:
+    """Of the ratings of these cases alone, so that a factor's totals compare like with like."""
+    ratings = ratings.complete(factors)
+    asked = pd.MultiIndex.from_frame(ratings.frame[list(factors)]).isin([c.levels for c in cases])
+    ratings = ratings if asked.all() else ratings.without(~asked, "scenarios not put to the room")
+    found = _found(ratings, factors, EACH_CASE)
+    for factor in factors if len(factors) > 1 else ():
+        found += _found(ratings, [factor], factor)
+    if pooled := _pooled(ratings, factors):
+        caveats = [*caveats, f"The study's are pooled over {quoted(pooled, 3)}."]
+    return Baseline(ratings.origin.kind, ratings.origin.name, tuple(found), " ".join(caveats))
+
+
+def _pooled(ratings: Ratings, factors: Sequence[str]) -> list[str]:
+    """The parts of the design that the room's cases do not tell apart."""
+    try:
+        design = design_factors(ratings)
+    except InputError:  # nothing varies
+        return []
+    cases = combinations_of(ratings, factors)
+    return [
+        f for f in design if f not in factors and combinations_of(ratings, [*factors, f]) > cases
+    ]
+
+
+def _found(ratings: Ratings, factors: Sequence[str], by: str) -> list[Found]:
+    table = summarise(ratings, factors, "share", default_cut(ratings))
+    counts = distribution(ratings, factors)["n"].to_numpy().reshape(len(table), -1).tolist()
+    levels = table[list(factors)].itertuples(index=False, name=None)
+    numbers = table[["estimate", "low", "high"]].astype(object).where(table.notna(), None)
+    return [
+        Found(by, row, share, sum(own), low, high, tuple(own))
+        for row, (share, low, high), own in zip(levels, numbers.to_numpy(), counts, strict=True)
+    ]
