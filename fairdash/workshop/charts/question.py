@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
+from fairdash.analyses.analysis import with_caveat
 from fairdash.charts.chart import Chart, Spec, axis_title, figure, hover, labelled_axis
 from fairdash.charts.diverging import diverging_bars
 from fairdash.charts.palette import BLUE, GREY, ORANGE
