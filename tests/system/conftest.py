@@ -9,6 +9,7 @@ from tests.system.server import dashboard, missing
 from tests.system.steps import follow_runs, settle
 
 expect.set_options(timeout=30_000)
+EMPTY = "Workshop?screen=none"
 DESKTOP = {"width": 1366, "height": 768}
 
 
@@ -70,7 +71,7 @@ def visit(browser):
 def warm_tab(browser, server):
     faults = []
     page = watched_page(browser, faults)
-    page.goto(f"{server}/Join")
+    page.goto(f"{server}/{EMPTY}")
     settle(page)
     return page, faults
 
@@ -88,7 +89,7 @@ def show(warm_tab, server):
         page.set_viewport_size({"width": size[0], "height": size[1]})
         page.emulate_media(color_scheme=scheme)
         # By way of an empty page, so that nothing drawn before is reused.
-        for address in (f"{server}/Join", view if "://" in view else f"{server}/{view}"):
+        for address in (f"{server}/{EMPTY}", view if "://" in view else f"{server}/{view}"):
             page.evaluate(
                 "(to) => "
                 "{ history.pushState({}, '', to); dispatchEvent(new PopStateEvent('popstate')) }",

@@ -2,6 +2,7 @@
 
 import secrets
 import shutil
+from pathlib import Path
 
 import pytest
 import sqlalchemy as sa
@@ -17,11 +18,16 @@ def postgres():
     shutil.rmtree(server.folder)
 
 
+def engine_for(url, **options):
+    """Without fairdash's checks or migrations."""
+    if url.startswith("sqlite"):
+        Path(url.removeprefix("sqlite:///")).parent.mkdir(exist_ok=True)
+    return sa.create_engine(url.replace("postgresql:", "postgresql+psycopg:"), **options)
+
+
 def new_postgres_database(postgres):
     name = f"rooms_{secrets.token_hex(4)}"
-    engine = sa.create_engine(
-        postgres.url().replace("://", "+psycopg://"), isolation_level="AUTOCOMMIT"
-    )
+    engine = engine_for(postgres.url(), isolation_level="AUTOCOMMIT")
     with engine.connect() as db:
         db.exec_driver_sql(f"CREATE DATABASE {name}")
     engine.dispose()

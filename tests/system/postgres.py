@@ -1,12 +1,13 @@
-"""A real PostgreSQL on loopback, for the length of a test run."""
+"""A real PostgreSQL on loopback, for the length of a test run, and a pooler for it."""
 
 import os
 import shutil
 import subprocess
 import tempfile
+from contextlib import contextmanager
 from pathlib import Path
 
-from tests.system.server import free_port, missing
+from tests.system.server import free_port, listening, missing
 
 
 class Postgres:
@@ -46,3 +47,18 @@ class Postgres:
         subprocess.run(
             command, user=self.user, cwd=self.folder, check=True, stdout=subprocess.DEVNULL
         )
+
+
+@contextmanager
+def pgbouncer(postgres, url):
+    """It takes its two connections in turn, so a transaction seldom gets the last one's."""
+    program = shutil.which("pgbouncer") or shutil.which("/usr/sbin/pgbouncer")
+    port, settings = free_port(), postgres.folder / "pgbouncer.ini"
+    settings.write_text(
+        f"[databases]\n* = host=127.0.0.1 port={postgres.port} user=test\n"
+        f"[pgbouncer]\nlisten_addr = 127.0.0.1\nlisten_port = {port}\nunix_socket_dir =\n"
+        "auth_type = any\npool_mode = transaction\ndefault_pool_size = 2\nserver_round_robin = 1\n"
+    )
+    command = [program or missing("PgBouncer is not installed"), "--quiet", settings]
+    with listening(command, port, user=postgres.user):
+        yield url.replace(f":{postgres.port}/", f":{port}/")

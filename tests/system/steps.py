@@ -101,3 +101,12 @@ def saved(page, button):
     with page.expect_download() as download:
         button.click()
     return download.value.path()
+
+
+def copied(page, label):
+    """What the Copy button beside it puts on the clipboard."""
+    page.context.grant_permissions(["clipboard-read"])
+    box = page.locator(".copying").filter(has_text=label)
+    box.get_by_role("button", name="Copy").click()
+    expect(box.get_by_role("button")).to_have_text("Copied")
+    return page.evaluate("navigator.clipboard.readText()")

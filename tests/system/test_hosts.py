@@ -13,27 +13,16 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.made_up import BALANCED, ROOT
-from tests.system.server import dashboard, free_port, listening, missing
-from tests.system.steps import saved, upload
+from tests.system.nginx import PREFIX, nginx
+from tests.system.server import dashboard, free_port, listening
+from tests.system.steps import copied, saved, upload
 
 
 def test_behind_nginx_under_a_prefix_as_the_docs_say(visit, tmp_path):
-    nginx = shutil.which("nginx") or shutil.which("/usr/sbin/nginx") or missing("no nginx")
-    location = re.search(r"```nginx\n(.*?)```", (ROOT / "docs" / "hosting.md").read_text(), re.S)[1]
-    inner, outer = free_port(), free_port()
-    folders = "".join(
-        f"{kind}_temp_path {tmp_path};"
-        for kind in ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
-    )
-    site = f"server {{ listen 127.0.0.1:{outer}; {location.replace('8501', str(inner))} }}"
-    main_part = f"daemon off; master_process off; pid {tmp_path}/pid; events {{}}"
-    (tmp_path / "nginx.conf").write_text(f"{main_part} http {{ access_log off; {folders} {site} }}")
-    command = [nginx, "-e", "stderr", "-c", tmp_path / "nginx.conf"]
-    prefix = {"STREAMLIT_SERVER_BASE_URL_PATH": "fairdash"}
-    with dashboard(port=inner, environment=prefix), listening(command, outer) as proxy:
+    with dashboard(port=(port := free_port()), environment=PREFIX), nginx(tmp_path, port) as proxy:
         console = visit(f"{proxy}/fairdash/Workshop")
         console.get_by_role("button", name="Create the room").click()
-        link = console.get_by_text("The join link").inner_text().replace("\u2060", "").split()[-1]
+        link = copied(console, "The join link")
         assert link.startswith(f"{proxy}/fairdash/Join?room=")
         phone = visit(link)
         phone.get_by_role("button", name="Start").click()

@@ -5,7 +5,6 @@ from concurrent.futures import ThreadPoolExecutor
 from datetime import date, timedelta
 
 import pytest
-import sqlalchemy as sa
 
 from fairdash import InputError
 from fairdash.storage import schema
@@ -13,8 +12,6 @@ from fairdash.storage.kept import Conflict, Gone
 from fairdash.storage.keys import new_secret
 from fairdash.storage.studies import KeptStudies
 from fairdash.study.reading import unpacked
-from fairdash.workshop.programme import Programme
-from fairdash.workshop.store import Store
 from tests.made_up import ROOT
 
 
@@ -94,19 +91,6 @@ def test_quotas(store, monkeypatch):
     with pytest.raises(Gone):
         store.with_key(key)
     assert store.with_key(kept(store)).version == 1
-
-
-def test_the_migration_leaves_the_rooms_as_they_were(url):
-    rooms = Store(url)
-    key = rooms.create_room("Before", Programme(("7",)))
-    with rooms.engine.begin() as db:  # back to the released schema
-        db.execute(sa.text("DROP TABLE studies"))
-        db.execute(sa.text("UPDATE alembic_version SET version_num = '0001'"))
-    store = KeptStudies(url)
-    assert store.with_key(kept(store)).version == 1
-    assert rooms.room_with_key(key).title == "Before"
-    for opened in (rooms, store):
-        opened.engine.dispose()
 
 
 def test_a_database_of_the_second_version_opens_whole(tmp_path):

@@ -1,25 +1,21 @@
 """The rooms' store, on SQLite and on PostgreSQL."""
 
-import asyncio
-import shutil
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
 
 import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
-from websockets.exceptions import ConnectionClosed
 
-from benchmarks.visitor import visit
 from fairdash import InputError
 from fairdash.storage import schema
-from fairdash.storage.faults import Unavailable
+from fairdash.workshop import audience
+from fairdash.workshop.audience import Answer
 from fairdash.workshop.programme import Programme
-from fairdash.workshop.results import RoomResults
-from fairdash.workshop.store import NotFound, Store, screen_token
-from tests.made_up import ROOT
+from fairdash.workshop.room import NotFound
+from fairdash.workshop.store import Progress, Store, screen_token
+from tests.rooms import Rooms, typed
 from tests.system.databases import new_postgres_database
-from tests.system.server import dashboard
+from tests.system.postgres import pgbouncer
 
 TABLES = [schema.rooms, schema.people, schema.answers]
 RANKINGS = Programme(("7", "8"), comments=True)
@@ -27,7 +23,7 @@ RANKINGS = Programme(("7", "8"), comments=True)
 
 @pytest.fixture
 def store(url):
-    opened = Store(url)
+    opened = Rooms(url)
     yield opened
     opened.engine.dispose()
 
@@ -76,6 +72,9 @@ def test_secrets_are_stored_as_hashes_and_only_the_key_has_a_say(store):
             (store.delete,),
             (store.set_open, False),
             (store.set_revealed, True),
+            (store.ask, 0),
+            (store.ask_again, 0, 2),
+            (store.set_removed, 1, True),
         ):
             with pytest.raises(NotFound):
                 action(wrong, *arguments)
@@ -95,17 +94,14 @@ def test_the_screen_sees_only_what_is_revealed_and_chosen(store):
 
 def test_taps_and_joins_at_once_count_once_across_two_servers(store, url):
     key = room_with(store)
-    code, stores = store.room_with_key(key).code, [store, Store(url)]
+    code, stores = store.room_with_key(key).code, [store, Rooms(url)]
     with ThreadPoolExecutor(8) as pool:
         list(pool.map(lambda n: stores[n % 2].join(code, str(n // 4)), range(40)))
         list(pool.map(lambda n: stores[n % 2].answer(str(n // 4), 0, str(n % 4 + 1)), range(40)))
     table = store.answers_with_key(key)
     assert list(table["number"]) == list(range(1, 11))
     assert sorted(table["item"].str[0]) == ["7"] * 5 + ["8"] * 5
-    assert (store.room_with_key(key).joined, store.progress(store.room_with_key(key))) == (
-        10,
-        (0, 10),
-    )
+    assert store.progress(store.room_with_key(key)) == Progress(10, 0, 10, 0)
 
 
 def test_close_reopen_and_delete(store):
@@ -117,7 +113,7 @@ def test_close_reopen_and_delete(store):
             action(*arguments)
     store.set_open(key, True)
     store.answer("a", 0, "3")
-    assert store.room_with_code(f" {code[:3]}-{code[3:]}".lower()).joined == 1
+    assert store.room_with_code(f" {code[:3]}-{code[3:]}".lower()).code == code
     store.delete(key)
     assert everything(store) == [[], [], []]
 
@@ -151,82 +147,72 @@ def test_old_rooms_go_only_when_the_host_says_so(store, monkeypatch):
     assert len(everything(store)[0]) == 2
 
 
-def test_a_database_that_goes_down_and_comes_back(postgres):
-    store = Store(new_postgres_database(postgres))
-    key = room_with(store, "a")
+def test_one_refusal_in_a_batch_leaves_the_others_saved(store):
+    key = room_with(store, "a", "b", "c")
+    given = {"a": Answer(0, "1"), "b": Answer(0, "9"), "c": Answer(0, "3"), "d": Answer(0, "4")}
+    assert set(audience.answer(store, given)) == {"b", "d"}
+    assert store.answers_with_key(key)[["number", "answer"]].values.tolist() == [[1, "1"], [3, "3"]]
+
+
+def test_a_point_with_two_digits(store):
+    store.all_answer(key := store.room_of(typed("One", points=11), 2), [11, 10])
+    assert list(store.results(key).rating_rows()["rating"]) == [10, 9]  # the scale runs from 0
+
+
+def test_a_paced_room_takes_only_the_question_that_is_up(store):
+    key = room_with(store, "a", "b", programme=typed(paced=True))
+
+    def is_refused(*answer, **more):
+        with pytest.raises(InputError, match="moved on"):
+            store.answer(*answer, **more)
+
+    is_refused("a", 0, "1")
+    store.ask(key, 0)
+    is_refused("a", 1, "1")
     store.answer("a", 0, "1")
-    postgres.stop()
-    try:
-        with pytest.raises(Unavailable, match="cannot be reached"):
-            store.answer("a", 1, "2")
-    finally:
-        postgres.start()
-    store.answer("a", 1, "2")
-    assert list(store.answers_with_key(key)["answer"]) == ["1", "2"]
+    store.set_revealed(key, True)
+    is_refused("b", 0, "2")
+    store.answer("a", 0, "5")  # sent again, by a phone that never heard that it was saved
+    store.ask_again(key, 0, 2)
+    is_refused("b", 0, "2")
+    store.answer("b", 0, "3", round=2)
+    store.ask(key, 1)
+    store.answer("a", 1, "4")
+    assert store.answers_on_screen(screen_token(key)).empty
+    store.ask(key, 0)
+    assert (store.person("a").due, store.person("b").due) == ((0, 2), None)
+    store.set_revealed(key, True)
+    shown = store.answers_on_screen(screen_token(key))[["number", "step", "round", "answer"]]
+    assert shown.values.tolist() == [[1, 0, 1, "1"], [2, 0, 2, "3"]]
 
 
-def test_a_full_disk(tmp_path):
-    store = Store(f"sqlite:///{tmp_path}/rooms.db")
-    key = room_with(store, "a", programme=Programme(("7",), 14, comments=True))
-    with store.engine.connect() as db:
-        db.exec_driver_sql("PRAGMA max_page_count = 1")
-    with pytest.raises(Unavailable, match="disk is full"):
-        for step in range(14):
-            store.answer("a", step, "1", "x" * 500)
-    assert len(store.person("a").given) == len(store.answers_with_key(key)) == step
-    store.engine.dispose()
-    store.answer("a", step, "1", "x" * 500)
-    assert len(store.answers_with_key(key)) == step + 1
-
-
-def test_killing_the_server_in_mid_vote_loses_and_doubles_nothing(store, url):
-    key = room_with(store, programme=Programme(("7",), 14, questions=20))
-    confirmed, queries = {}, {}
-
-    async def vote(address, who, enough):
-        with suppress(ConnectionClosed):
-            async with visit(f"{address}/Join?room={store.room_with_key(key).code}") as phone:
-                await phone.run(phone.answer_buttons[0])
-                queries[who], confirmed[who] = phone.query, 0
-                while phone.question:
-                    await phone.run(phone.answer_buttons[0])
-                    confirmed[who] += 1
-                    if len(confirmed) == 6 and sum(confirmed.values()) >= 40:
-                        enough.set()
-
-    async def scene():
-        enough = asyncio.Event()
-        with dashboard(environment={"FAIRDASH_DATABASE_URL": url}) as address:
-            voters = [asyncio.create_task(vote(address, who, enough)) for who in range(6)]
-            await asyncio.wait_for(enough.wait(), 90)
-        await asyncio.gather(*voters)
-        with dashboard(environment={"FAIRDASH_DATABASE_URL": url}) as address:
-            for who, query in queries.items():
-                async with visit(f"{address}/Join?{query}") as phone:
-                    yield who, (phone.question or 35) - 1
-
-    async def collect():
-        return {who: count async for who, count in scene()}
-
-    with ThreadPoolExecutor(1) as apart:  # Playwright's own loop may be running in this thread
-        resumed = apart.submit(asyncio.run, collect()).result()
-    # One answer may have been committed while its confirmation was still on the way.
-    assert all(resumed[who] - confirmed[who] in (0, 1) for who in confirmed)
-    steps = store.answers_with_key(key).groupby("number")["step"].agg(list)
-    assert sorted(steps) == sorted(list(range(count)) for count in resumed.values() if count)
-
-
-def test_a_database_of_the_first_version_opens_whole(tmp_path):
-    shutil.copy(ROOT / "tests" / "stored" / "rooms-1.db", tmp_path / "rooms.db")
-    store, key = Store(f"sqlite:///{tmp_path}/rooms.db"), "9edc1fdc886dd9a11443bab533e95b30"
+def test_somebody_who_is_removed_counts_nowhere_until_put_back(store, monkeypatch):
+    monkeypatch.setenv("FAIRDASH_MAX_PEOPLE", "2")
+    store.all_answer(key := store.room_of(RANKINGS, 2), [1, 6])
+    store.set_revealed(key, True)
+    store.set_removed(key, 1, True)
     room = store.room_with_key(key)
-    found = RoomResults(room.programme, store.answers_with_key(key), None)
-    assert (room.title, room.joined, store.progress(room)) == ("First version", 2, (1, 21))
-    assert list(found.rating_rows()["rating"]) == [1, 2, 3, 4, 5, 6, 1, 6, 5]
-    assert found.rating_rows()["comment"].iloc[0] == "Made up, für den Test"
-    assert found.notions().people["DP"].item() == pytest.approx(0.142494004)
-    assert found.votes()["votes"].sum() == 2
-    person = store.person("second")
-    assert [step.item for step in person.steps[:2]] == list(found.answers["item"][-2:])
-    store.answer("second", 2, "4")
-    assert store.person("second").given == "654"
+    for table in (store.answers_with_key(key), store.answers_on_screen(screen_token(key))):
+        assert list(table["answer"]) == ["6"]
+    assert store.progress(room) == Progress(1, 0, 1, 0)
+    with pytest.raises(InputError, match="taken you out"):
+        store.all_answer(key, [2])
+    store.join(room.code, "in their seat")
+    store.set_removed(key, 1, False)
+    assert list(store.answers_with_key(key)["answer"]) == ["1", "6"]
+
+
+def test_through_pgbouncer_in_transaction_mode(postgres):
+    with pgbouncer(postgres, new_postgres_database(postgres)) as url:
+        stores = [Rooms(url), Rooms(url)]
+        key = stores[0].room_of(Programme(("8",), 14))
+        code = stores[0].room_with_key(key).code
+
+        def take_part(who):
+            stores[who % 2].join(code, str(who))
+            for step in range(14):
+                stores[who % 2].answer(str(who), step, "3")
+
+        with ThreadPoolExecutor(8) as pool:
+            list(pool.map(take_part, range(8)))
+        assert stores[1].progress(stores[1].room_with_key(key)) == Progress(8, 8, 112, 0)

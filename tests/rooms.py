@@ -1,0 +1,54 @@
+"""Rooms with made-up people, who join and answer one at a time."""
+
+from fairdash.workshop import audience
+from fairdash.workshop.programme import Programme
+from fairdash.workshop.questionnaire import Questionnaire
+from fairdash.workshop.results import RoomResults
+from fairdash.workshop.store import Store
+from fairdash.workshop.typed import typed_cases, typed_scale
+
+LOANS = """[Loans | clerk] A clerk refuses a loan.
+[Loans | program] A program refuses a loan.
+[Shifts] The quietest get the night shifts."""
+
+
+def typed(text=LOANS, points=5, each=0, **settings):
+    factors, cases = typed_cases(text)
+    scale = typed_scale(points, "Unfair; Fair")
+    own = Questionnaire("Is it fair?", scale, factors, cases, factors[1:], each)
+    return Programme(own=own, **settings)
+
+
+class Rooms(Store):
+    def join(self, code, token):
+        for refusal in audience.join(self, code, [token]).values():
+            raise refusal
+
+    def answer(self, token, *given, **more):
+        for refusal in audience.answer(self, {token: audience.Answer(*given, **more)}).values():
+            raise refusal
+
+    def person(self, token):
+        return audience.find(self, [token])[token]
+
+    def room_of(self, programme, people=0, title="Mine"):
+        """Its key. The people's tokens are that key and their numbers."""
+        key = self.create_room(title, programme)
+        tokens = [f"{key}{number + 1}" for number in range(people)]
+        audience.join(self, self.room_with_key(key).code, tokens)
+        return key
+
+    def all_answer(self, key, values, comment=""):
+        """Each answers their current question in turn, or not at all for a None."""
+        for number, value in enumerate(values, 1):
+            if value is not None:
+                step, round = self.person(f"{key}{number}").due
+                self.answer(f"{key}{number}", step, str(value), comment, round)
+
+    def results(self, key):
+        room = self.room_with_key(key)
+        return RoomResults(room.programme, self.answers_with_key(key), room.origin)
+
+    def link(self, server, key):
+        room = self.room_with_key(key)
+        return f"{server}/Join?room={room.code}&pass={room.link_pass}"

@@ -1,0 +1,83 @@
+"""Many phones against real servers, which are killed in mid-vote."""
+
+import asyncio
+import random
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
+
+from benchmarks.phone import Phone
+from fairdash.workshop.programme import Programme
+from tests.rooms import Rooms, typed
+from tests.system.databases import new_postgres_database
+from tests.system.nginx import PREFIX, nginx
+from tests.system.server import dashboard, free_port
+
+PEOPLE, PROGRAMME = 40, Programme(("7",), 14, questions=10)
+
+
+def run(scene):
+    with ThreadPoolExecutor(1) as apart:  # Playwright's own loop may be running in this thread
+        return apart.submit(asyncio.run, asyncio.wait_for(scene, 120)).result()
+
+
+async def vote(link, interrupt):
+    """The answers that were confirmed, and how many phones lost their line."""
+    phones, confirmed, halfway = [Phone(link) for _ in range(PEOPLE)], [], asyncio.Event()
+
+    async def take_part(phone, chance):
+        while (step := phone.step) is not None:
+            value = await phone.answer(chance)
+            assert (phone.problem, phone.step in (step + 1, None)) == ("", True)
+            confirmed.append([int(phone.screen["small"].split("P")[-1]), step, value])
+            if len(confirmed) > PEOPLE * 5:
+                halfway.set()
+        await phone.close()
+
+    async def strike():
+        await halfway.wait()
+        interrupt()
+
+    await asyncio.gather(*(phone.send(start=True) for phone in phones))
+    await asyncio.gather(strike(), *(take_part(p, random.Random(n)) for n, p in enumerate(phones)))
+    return sorted(confirmed), sum(phone.reconnections > 0 for phone in phones)
+
+
+def stored(store, key):
+    return store.answers_with_key(key)[["number", "step", "answer"]].values.tolist()
+
+
+def test_killing_the_only_server_loses_and_doubles_nothing(url):
+    store, port, settings = Rooms(url), free_port(), {"FAIRDASH_DATABASE_URL": url}
+    key = store.room_of(PROGRAMME)
+    with ExitStack() as server:
+
+        def restart():
+            server.close()
+            return server.enter_context(dashboard(port=port, environment=settings))
+
+        confirmed, cut_off = run(vote(store.link(restart(), key), restart))
+    assert cut_off > PEOPLE / 2
+    assert len(confirmed) == PEOPLE * 24 and stored(store, key) == confirmed
+
+
+def test_two_servers_behind_nginx_pace_one_room_and_survive_the_loss_of_one(postgres, tmp_path):
+    store, ports = Rooms(url := new_postgres_database(postgres)), (free_port(), free_port())
+    key, paced = store.room_of(PROGRAMME), store.room_of(typed(paced=True))
+    settings = {"FAIRDASH_DATABASE_URL": url, **PREFIX}
+
+    async def both_hear_the_presenter():
+        phones = [Phone(store.link(f"http://127.0.0.1:{port}/fairdash", paced)) for port in ports]
+        await asyncio.gather(*(phone.send(start=True) for phone in phones))
+        store.ask(paced, 1)
+        for phone in phones:
+            await phone.wait_for_a_question()
+            await phone.close()
+        return [phone.step for phone in phones]
+
+    with ExitStack() as doomed, dashboard(port=ports[1], environment=settings):
+        doomed.enter_context(dashboard(port=ports[0], environment=settings))
+        assert run(both_hear_the_presenter()) == [1, 1]
+        with nginx(tmp_path, *ports) as proxy:
+            confirmed, cut_off = run(vote(store.link(f"{proxy}/fairdash", key), doomed.close))
+    assert 0 < cut_off < PEOPLE  # so both were in use
+    assert len(confirmed) == PEOPLE * 24 and stored(store, key) == confirmed

@@ -1,0 +1,68 @@
+"""Rooms that earlier versions stored open whole, and their people go on, on either database."""
+
+import shutil
+
+import pytest
+import sqlalchemy as sa
+
+from fairdash.storage.migrating import migrate
+from fairdash.storage.studies import KeptStudies
+from fairdash.workshop.charts.question import question_charts
+from fairdash.workshop.store import Progress
+from tests.made_up import ROOT
+from tests.rooms import Rooms
+from tests.system.databases import engine_for
+
+
+def restore(version, url, folder):
+    """The stored file itself; or for PostgreSQL its rows, in the tables of its revision."""
+    target = engine_for(url)
+    copy = target.url.database if url.startswith("sqlite") else folder / "copy.db"
+    shutil.copy(ROOT / "tests" / "stored" / f"rooms-{version}.db", copy)
+    if not url.startswith("sqlite"):
+        migrate(target, f"000{version}")
+        with engine_for(f"sqlite:///{copy}").connect() as old, target.begin() as new:
+            for name in ("rooms", "people", "answers"):
+                ours, theirs = (sa.Table(name, sa.MetaData(), autoload_with=d) for d in (old, new))
+                new.execute(theirs.insert(), old.execute(ours.select()).mappings().all())
+    target.dispose()
+    return Rooms(url)
+
+
+def test_the_released_version(url, tmp_path):
+    store, key = restore(1, url, tmp_path), "9edc1fdc886dd9a11443bab533e95b30"
+    room, found = store.room_with_key(key), store.results(key)
+    assert (room.title, store.progress(room)) == ("First version", Progress(2, 1, 21, 0))
+    assert list(found.rating_rows()["rating"]) == [1, 2, 3, 4, 5, 6, 1, 6, 5]
+    assert found.rating_rows()["comment"].iloc[0] == "Made up, für den Test"
+    assert found.notions().people["DP"].item() == pytest.approx(0.142494004)
+    assert found.votes()["votes"].sum() == 2
+    for token, number in (("first", 1), ("second", 2)):
+        asked = list(found.answers["item"][found.answers["number"] == number])
+        assert [step.item for step in store.person(token).steps[: len(asked)]] == asked
+
+    assert (store.person("first").due, store.person("second").due) == (None, (2, 1))
+    for step, value in enumerate("43215ABABABABAB12", 2):
+        store.answer("second", step, value)
+    store.join(room.code, "third")
+    assert store.person("third").number == 3
+    assert store.progress(room) == Progress(3, 2, 38, 0)
+    studies = KeptStudies(url)
+    assert studies.with_key(studies.keep(b"a study")).version == 1
+    store.delete(key)
+    with store.engine.connect() as db:
+        assert db.exec_driver_sql("SELECT count(*) FROM answers").scalar() == 0
+
+
+def test_the_third_version(url, tmp_path):
+    store, key = restore(3, url, tmp_path), "a7f16ea95c7d27a45e4c6917ecc255be"
+    found = store.results(key)
+    own = found.programme.own
+    assert (own.question, own.scale[-1], own.cases[0].name) == ("Is it fair?", "10 Fair", "First")
+    assert (own.cases[0].ranking.names, own.cases[0].awards) == (("Ana", "Bo"), (2.0, 1.0))
+    assert own.baseline.found[0].counts == (1,) * 11
+    assert list(found.rating_rows()["rating"]) == [10, 0]
+    assert list(found.comments()["about"]) == ["First, rated 9 of 10 when asked again"]
+    assert store.person("third").removed
+    store.answer("second", 0, "2", round=2)
+    assert question_charts(store.results(key), 0)[1].title == "2 of 2 moved: 1 up and 1 down"
