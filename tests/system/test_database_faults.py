@@ -38,6 +38,7 @@ def test_a_full_disk(file):
     store = Rooms(f"sqlite:///{file}")
     key = store.room_of(RANKINGS, 1)
     with store.engine.connect() as db:
+        db.exec_driver_sql("VACUUM")  # migrating leaves free pages
         db.exec_driver_sql("PRAGMA max_page_count = 1")
     with pytest.raises(Broken, match="disk is full"):
         for step in range(14):

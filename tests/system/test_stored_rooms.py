@@ -47,8 +47,8 @@ def test_the_released_version(url, tmp_path):
     store.join(room.code, "third")
     assert store.person("third").number == 3
     assert store.progress(room) == Progress(3, 2, 38, 0)
-    studies = KeptStudies(url)
-    assert studies.with_key(studies.keep(b"a study")).version == 1
+    (studies := KeptStudies(url)).keep(key, b"a study")
+    assert studies.with_key(key).version == 1
     store.delete(key)
     with store.engine.connect() as db:
         assert db.exec_driver_sql("SELECT count(*) FROM answers").scalar() == 0
