@@ -30,13 +30,13 @@ def run(app):
     return app
 
 
+def _components(app, name):
+    protos = (element.proto for element in app.get("bidi_component"))
+    return [json.loads(one.json or one.mixed.json) for one in protos if one.component_name == name]
+
+
 def charts(app):
-    components = (element.proto for element in app.get("bidi_component"))
-    return [
-        json.loads(proto.json or proto.mixed.json)
-        for proto in components
-        if proto.component_name == "chart"
-    ]
+    return _components(app, "chart")
 
 
 def figures(app):
@@ -78,3 +78,9 @@ def upload(content, name="study.csv", app=None):
 def press(app, label):
     next(button for button in app.button if label in button.label).click()
     return run(app)
+
+
+def to_copy(app):
+    """The texts with a Copy button, by their labels."""
+    found = _components(app, "copying")
+    return {one["label"]: one["text"] for one in found}

@@ -12,7 +12,17 @@ from fairdash.locations import EXAMPLE_STUDY
 from fairdash.study.scenarios import Scenario
 from fairdash.ui.shell import jobs, lanes, recovery
 from tests.made_up import survey
-from tests.pages.steps import add_file, charts, open_page, origins, press, run, text, upload
+from tests.pages.steps import (
+    add_file,
+    charts,
+    open_page,
+    origins,
+    press,
+    run,
+    text,
+    to_copy,
+    upload,
+)
 
 
 def csv(table):
@@ -47,9 +57,13 @@ def held(app):
     return app.session_state["studies"][app.session_state["open"].active]
 
 
+def share(app):
+    return to_copy(press(app, "Share"))["The link for readers"].partition("?data=")[2]
+
+
 def shared(app):
     app = press(open_page("Study", app, view="share"), "Keep on this server")
-    return press(app, "Share").code[0].value.partition("?data=")[2]
+    return share(app)
 
 
 @pytest.fixture(autouse=True)
@@ -258,7 +272,7 @@ def test_permissions_and_withdrawal_hold_at_once(author):
     open_page("Preferences", reader)
     press(author, "Withdraw")
     assert not charts(run(reader)) and "withdrawn" in text(reader)
-    assert press(author, "Share").code[0].value.partition("?data=")[2] != link
+    assert share(author) != link
 
 
 def second_tab(author):
@@ -306,7 +320,7 @@ def test_a_host_can_switch_keeping_off_or_ask_for_the_password(author, monkeypat
         press(open_page("Study", author, view="share"), "Keep on")
     )
     control(author, "text_input", "password").set_value("sesame")
-    link = press(press(author, "Keep on"), "Share").code[0].value.partition("?data=")[2]
+    link = share(press(author, "Keep on"))
     monkeypatch.setenv("FAIRDASH_KEEPING", "off")
     assert "switched off" in text(open_page("Findings", data=link))
     assert "Keep on this server" not in labels(open_page("Study", data="example", view="share"))

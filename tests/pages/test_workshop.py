@@ -1,33 +1,54 @@
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 from fairdash import InputError, hosting
 from fairdash.storage.database import configured_url
-from fairdash.ui.workshop import access
+from fairdash.ui.join import desk
 from fairdash.workshop.guesses import Guesses
 from fairdash.workshop.programme import Programme
-from fairdash.workshop.store import Store, screen_token
-from tests.pages.steps import figures, open_page, origins, press, run, text
+from fairdash.workshop.store import screen_token
+from tests.made_up import survey
+from tests.pages.steps import (
+    charts,
+    figures,
+    open_page,
+    origins,
+    press,
+    run,
+    small_tables,
+    text,
+    to_copy,
+    upload,
+)
+from tests.rooms import LOANS, Rooms, typed
 
 EVERYTHING = Programme(("8",), comments=True, questions=10, votes=("cancer",))
 
 
 @pytest.fixture
 def store():
-    return Store(configured_url())
+    return Rooms(configured_url())
 
 
-@given(st.integers(0, 10**9), st.integers(1, 100))
-def test_everyone_gets_each_scenario_and_neighbours_cover_all_fourteen(seed, number):
-    programme = Programme(("3", "8"))
-    mine, theirs = ([step.item for step in programme.steps(n, seed)] for n in (number, number + 2))
-    assert len({item.split("|")[1] for item in mine}) == 7
-    assert {*mine, *theirs} == {step.item for step in Programme(("3", "8"), 14).steps(number, 0)}
+def phone(**message):
+    return desk.serve([desk.Request(desk.Message(**message), "a browser", "192.0.2.1")])[0]
 
 
-def test_orders_differ():
-    assert len({tuple(Programme(("3",), 14).steps(1, seed)) for seed in range(20)}) == 20
+def console(key):
+    app = open_page("Workshop")
+    field(app, "text_input", "secret key").set_value(key)
+    return press(app, "Open the room")
+
+
+def field(app, kind, label):
+    return next(one for one in app.get(kind) if label in one.label)
+
+
+def created(app):
+    return to_copy(press(app, "Create the room"))["The key"]
+
+
+def projector(key, **settings):
+    return open_page("Workshop", screen=screen_token(key), **settings)
 
 
 @pytest.mark.parametrize(
@@ -62,75 +83,148 @@ def test_wrong_guesses_are_forgotten_in_time():
 
 def test_guessing_blocks_typed_codes_but_never_the_link(store, monkeypatch):
     room = store.room_with_key(store.create_room("Mine", EVERYTHING))
-    monkeypatch.setattr(access, "_CODES", Guesses(2, "Scan it."))
-    monkeypatch.setattr("streamlit.runtime.context.ContextProxy.ip_address", "192.0.2.1")
+    monkeypatch.setattr(desk, "_CODES", Guesses(2, "Scan it."))
     for code in ("WRONG1", "WRONG2"):
-        assert "No room has that code" in text(open_page("Join", room=code))
-    assert "too many wrong tries" in text(open_page("Join", room=room.code))
-    assert "Mine" in text(open_page("Join", room=room.code, **{"pass": room.link_pass}))
+        assert "No room has that code" in phone(room=code).problem
+    assert "too many wrong tries" in phone(room=room.code).problem
+    assert phone(room=room.code, **{"pass": room.link_pass}).screen["heading"] == "Mine"
 
 
 def test_ten_wrong_keys_stop_a_browser():
     app = open_page("Workshop")
     for attempt in range(11):
-        app.text_input[-1].set_value(f"key {attempt}")
+        field(app, "text_input", "secret key").set_value(f"key {attempt}")
         app = press(app, "Open the room")
         assert ("too many" in app.error[0].value) == (attempt == 10)
 
 
 def test_from_joining_to_the_reveal_and_the_active_data(store):
     key = store.create_room("Mine", EVERYTHING)
-    phone = press(open_page("Join", room=store.room_with_key(key).code), "Start")
-    assert not phone.sidebar.children
-    assert "Fair" not in text(phone)
-    phone.text_input[0].set_value("my comment")
-    for label in ["5"] * 7 + ["Algorithm A"] * 10 + ["Algorithm 2"] * 2:
-        phone = press(phone, label)
-    assert "All 19 of your answers are saved" in text(phone)
-    assert not figures(open_page("Workshop", screen=screen_token(key)))
+    reply = phone(room=store.room_with_key(key).code, me=key[::-1], start=True)
+    assert "Fair" not in str(reply.screen)
+    for step, value in enumerate("5" * 7 + "A" * 10 + "22"):
+        reply = phone(me=key[::-1], answer={"step": step, "value": value, "comment": "my comment"})
+    assert "All 19 of your answers are saved" in reply.screen["text"]
+    assert not figures(projector(key))
 
-    console = open_page("Workshop")
-    console.text_input[-1].set_value(key)
-    console = press(press(console, "Open the room"), "Reveal")
-    assert "Phones cannot reach" in text(console)
-    for activity, charts in (("ranking", 3), ("quiz", 2), ("vote", 1)):
-        screen = open_page("Workshop", screen=screen_token(key), activity=activity)
-        assert len(figures(screen)) == charts
-        assert not screen.text
-        assert key not in str(screen)
+    app = press(console(key), "Reveal")
+    assert "Phones cannot reach" in text(app)
+    for activity, count in (("ranking", 3), ("quiz", 2), ("vote", 1)):
+        screen = projector(key, activity=activity)
+        assert len(figures(screen)) == count
+        assert "my comment" not in text(screen) and key not in str(screen)
     store.show_comment(key, 1, 0, True)
-    assert open_page("Workshop", screen=screen_token(key)).text[0].value == "“my comment”"
-    console = press(console, "Explore")
-    assert "Observed: the room “Mine”" in text(open_page("Preferences", console))
-    assert "of 1 participant" in text(open_page("Notions", console, view="results"))
+    about = EVERYTHING.name_of(store.person(key[::-1]).steps[0].item)
+    assert f"{about}, rated 5 of 6“my comment”" in text(projector(key))
+    app = press(app, "Make the answers a study")
+    assert "Observed: the room “Mine”" in text(open_page("Preferences", app))
+    app = press(console(key), "Explore the quizzes")
+    assert "of 1 participant" in text(open_page("Notions", app, view="results"))
 
 
-@pytest.mark.parametrize("activity", ["ranking", "quiz", "vote"])
-def test_a_rehearsal_is_labelled_and_stores_nothing(store, activity):
-    key = store.create_room("Mine", EVERYTHING)
-    screen = open_page("Workshop", screen=screen_token(key), rehearsal="true", activity=activity)
+def test_a_room_from_the_open_study_is_shown_beside_it(store):
+    app = open_page("Workshop", upload(survey().to_csv(index=False).encode()))
+    field(app, "text_input", "no words").set_value("No; Yes")
+    assert "Give a question" in text(press(app, "Create the room"))
+    field(app, "text_input", "The question").set_value("Is this hiring fair?")
+    room = store.room_with_key(key := created(run(app)))
+    screen = phone(room=room.code, me=f"{key}1", start=True).screen
+    assert "Is this hiring fair?" in screen["question"] and "scholarship" not in str(screen)
+    assert (screen["of"], screen["ends"]) == (3, ["1 = No", "5 = Yes"])
+    store.all_answer(key, [5])
+    store.set_revealed(key, True)
+    assert {"This room", "The study"} <= {trace.name for trace in figures(projector(key))[0].data}
+
+
+def test_typed_scenarios_and_the_study_that_goes_with_its_room(store):
+    app = open_page("Workshop", ask="typed")
+    field(app, "text_area", "Your scenarios").set_value(LOANS)
+    field(app, "number_input", "Points").set_value(11)
+    assert list(small_tables(run(app))[0]["Condition"]) == ["clerk", "program"] * 2
+    room = store.room_with_key(key := created(app))
+    assert "Nobody has rated" in text(press(app, "Make the answers a study"))
+    store.join(room.code, f"{key}1")
+    for rating in (11, 1):
+        store.all_answer(key, [rating])
+    assert origins(open_page("Preferences", press(app, "Make the answers a study"))) == ["Observed"]
+    store.delete(key)
+    app = open_page("Preferences", app)
+    assert "deleted with it" in text(app) and not charts(app)
+    assert phone(room=room.code, me=f"{key}1").screen["heading"] == "This room is gone"
+
+
+def test_a_ranking_from_the_playground_is_shown_beside_its_metrics(store):
+    app = press(open_page("Playground", scenario="Both Unfair"), "Ask a room")
+    room = store.room_with_key(key := created(open_page("Workshop", app, ask="playground")))
+    screen = phone(room=room.code, me=f"{key}1", start=True).screen
+    assert len(screen["table"]["rows"]) == 8 and "Unfair" not in str(screen)
+    store.all_answer(key, [6])
+    store.set_revealed(key, True)
+    row = small_tables(projector(key))[0].iloc[0]
+    assert (row["Ranking"], row["The room"], row["ARP"]) == ("Both Unfair", "100%", "1.00")
+
+
+def test_ask_reveal_ask_again_and_see_who_moved(store):
+    key = store.room_of(typed(paced=True), 4)
+    app = press(console(key), "Ask the first question")
+    assert "on your phone" in text(asking := projector(key)) and "clerk" not in text(asking)
+    store.all_answer(key, [1, 2, 3, 4])
+    app = press(press(app, "Reveal"), "Ask again")
+    assert not figures(projector(key))
+    store.all_answer(key, [5, 2, None, 1])
+    app = press(app, "Reveal")
+    assert charts(projector(key))[1]["title"] == "2 of 3 moved: 1 up and 1 down"
+    assert "At first you chose “1 Unfair”" in phone(me=f"{key}1").screen["text"]
+    app = press(app, "Next question")
+    assert "night shifts" in text(projector(key))
+    press(press(app, "Finish"), "Reveal")
+    assert "These are the first answers" in text(projector(key))
+
+
+@pytest.mark.parametrize(
+    ("programme", "view"),
+    [
+        *((EVERYTHING, {"activity": one}) for one in ("ranking", "quiz", "vote")),
+        (typed(), {}),
+        (typed(paced=True), {"question": "1"}),
+        *((Programme(("3", "8"), votes=("cancer",), paced=True), {"question": n}) for n in "19"),
+    ],
+)
+def test_a_rehearsal_is_labelled_and_stores_nothing(store, programme, view):
+    screen = projector(key := store.room_of(programme), rehearsal="true", **view)
     assert origins(screen)[0] == "Simulated"
     assert "Observed" not in text(screen)
     assert store.answers_with_key(key).empty
 
 
 def test_a_closed_room_says_so(store):
-    store.set_open(key := store.create_room("Mine", EVERYTHING), False)
-    assert "closed" in text(open_page("Join", room=store.room_with_key(key).code))
+    store.set_open(key := store.room_of(EVERYTHING), False)
+    assert "closed" in phone(room=store.room_with_key(key).code).screen["text"]
+    assert "closed" in text(projector(key)) and "Scan" not in text(projector(key))
+
+
+def test_rankings_with_no_condition_are_not_left_out_in_silence():
+    app = open_page("Workshop")
+    field(app, "toggle", "quiz").set_value(True)
+    field(app, "multiselect", "Conditions").set_value([])
+    assert "Choose a condition" in press(run(app), "Create").error[0].value
+    assert not to_copy(app)
 
 
 def test_a_password_to_create_and_a_switch_to_turn_rooms_off(monkeypatch):
     monkeypatch.setenv("FAIRDASH_PRESENTER_PASSWORD", "sésame")
     app = press(open_page("Workshop"), "Create")
     assert "not the presenters" in text(app)
-    next(box for box in app.text_input if "password" in box.label).set_value("sésame")
-    assert "secret key" in text(press(run(app), "Create"))
+    field(app, "text_input", "password").set_value("sésame")
+    assert len(created(run(app))) == 32
     monkeypatch.setenv("FAIRDASH_ROOMS", "off")
-    assert all("switched off" in text(open_page(name)) for name in ("Workshop", "Join"))
+    assert "switched off" in text(open_page("Workshop"))
+    assert "switched off" in phone(room="ABCDEF").problem
+    assert not [one for one in open_page("Playground").button if "Ask a room" in one.label]
 
 
 def test_without_a_database_people_are_told_and_other_pages_work(monkeypatch, tmp_path):
     monkeypatch.setenv("FAIRDASH_DATABASE_URL", f"sqlite:///{tmp_path}")
-    app = open_page("Join", room="ABCDEF")
-    assert ("cannot be reached" in text(app), app.button[0].label) == (True, "Try again")
+    assert "cannot be opened" in phone(room="ABCDEF").problem
+    assert "cannot be opened" in text(open_page("Workshop"))
     assert figures(open_page("Preferences"))

@@ -4,7 +4,10 @@ from pathlib import Path
 import pytest
 
 from fairdash.cli import main
+from fairdash.storage.database import configured_url
+from fairdash.workshop.programme import Programme
 from tests.exports import CASES
+from tests.rooms import Rooms
 from tests.system.server import missing
 from tests.system.steps import add_file, choose, settle
 
@@ -21,7 +24,8 @@ VIEWS = [
     "Quiz?seed=1&answers=A",
     "Present?stop=3",
     "Workshop",
-    "Join",
+    "Workshop?ask=typed",
+    "Workshop?data=example",
     "Data",
     "?data=example",
     "Study?data=example&view=scenarios",
@@ -58,6 +62,21 @@ def test_axe_finds_no_serious_fault(show, view):
             "document.getAnimations().every((one) => one.playState !== 'running')"
         )
         assert not serious_faults(page), scheme
+
+
+@pytest.mark.parametrize("scheme", ["light", "dark"])
+def test_a_phones_screens(visit, server, scheme):
+    store = Rooms(configured_url())
+    key = store.room_of(Programme(("8",), comments=True, questions=10, votes=("cancer",)), 1)
+    page = visit(f"{server}/Join", color_scheme=scheme)
+    page.get_by_role("textbox").wait_for()
+    assert not serious_faults(page)
+    for answers in ("", "5" * 7, "A" * 10, "22"):
+        for value in answers:
+            store.all_answer(key, [value])
+        page.goto(f"{store.link(server, key)}&me={key}1")
+        page.get_by_text("You are P1").wait_for()
+        assert not serious_faults(page), answers
 
 
 def test_an_upload(visit, server):

@@ -82,12 +82,14 @@ def test_the_quiz(show):
     expect(page.get_by_text("After 1 answer,")).to_be_visible()
 
 
-def test_joining_a_room_and_answering(show):
+def test_joining_a_room_and_answering(visit, server):
     store = Store(configured_url())
     key = store.create_room("Keys", Programme(("8",)))
-    page = show("Join")
-    use(page.get_by_role("textbox"), *store.room_with_key(key).code, "Enter")
-    use(page.get_by_role("button", name="Start"))
-    use(page.get_by_role("button", name="5", exact=True))
+    page = visit(f"{server}/Join")
+    tab_to(page.get_by_role("textbox"))
+    page.keyboard.type(store.room_with_key(key).code + "\n")
+    for name in ("Start", "5"):
+        tab_to(page.get_by_role("button", name=name, exact=True))
+        page.keyboard.press("Enter")
     expect(page.get_by_text("Question 2 of 7")).to_be_visible()
     assert list(store.answers_with_key(key)["answer"]) == ["5"]

@@ -7,11 +7,15 @@ import pytest
 from playwright.sync_api import expect
 
 from fairdash.cli import main
+from fairdash.ranking.candidates import Ranking
 from fairdash.storage.database import configured_url
+from fairdash.wording.prose import as_typed
 from fairdash.workshop.programme import Programme
-from fairdash.workshop.store import Store, screen_token
+from fairdash.workshop.questionnaire import Case, Questionnaire
+from fairdash.workshop.store import screen_token
 from tests.exports import as_csv
 from tests.made_up import study
+from tests.rooms import Rooms
 from tests.system.steps import accept, add_file, choose, go_to, pick, settle, unfold
 
 MARKUP = "![x](//localhost:9/x) <img src=//localhost:9/y> <a href=/z>z</a> _e_ $1$ www.x.org"
@@ -112,22 +116,31 @@ def test_in_quiz_results(visit, server):
     expect_text_only(page)
 
 
-def test_in_a_room(visit, server):
-    store = Store(configured_url())
-    key = store.create_room(MARKUP[:80], Programme(("8",), comments=True))
-    code = store.room_with_key(key).code
-    store.join(code, key[::-1])
-    store.answer(key[::-1], 0, "3", f"{MARKUP} {MORE}")
-    store.show_comment(key, 1, 0, True)
-    expect_text_only(visit(f"{server}/Join?room={code}"))
+@pytest.mark.parametrize("paced", [False, True])
+@pytest.mark.parametrize("ranking", [None, Ranking((MARKUP, MORE), (2, 1), (MORE, MARKUP))])
+def test_in_a_room(visit, server, paced, ranking):
+    store, plain = Rooms(configured_url()), as_typed(MARKUP)
+    cases = (Case((MARKUP,), plain, ranking),)
+    own = Questionnaire(plain, (MARKUP, MORE, "3"), (f"f {MARKUP}",), cases)
+    key = store.room_of(Programme(own=own, comments=True, paced=paced), 1, MARKUP[:80])
+    expect_text_only(phone := visit(store.link(server, key)), "main")
     expect_text_only(screen := visit(f"{server}/Workshop?screen={screen_token(key)}"))
+    if paced:
+        store.ask(key, 0)
+        expect(screen.get_by_text("Question 1 of 1")).to_be_visible()
+        expect_text_only(screen)
+    phone.get_by_role("button", name="Start").click()
+    expect(phone.get_by_role("button", name=MORE)).to_be_visible()
+    expect_text_only(phone, "main")
+    store.all_answer(key, [3], f"{MARKUP} {MORE}")
+    store.show_comment(key, 1, 0, True)
     store.set_revealed(key, True)
-    expect(screen.get_by_text(MORE)).to_be_visible()
+    expect(screen.locator("blockquote")).to_contain_text(MORE)
     expect_text_only(screen)
     console = visit(f"{server}/Workshop")
-    console.get_by_label("The room's secret key").first.fill(key)
+    console.get_by_label("A room's secret key").first.fill(key)
     console.get_by_role("button", name="Open the room").click()
     console.get_by_text("Choose comments").click()
-    expect(console.get_by_text("rated 3")).to_be_visible()
+    expect(console.get_by_text("(P1, on")).to_be_visible()
     settle(console)
     expect_text_only(console)

@@ -56,13 +56,18 @@ def test_controls_and_an_upload_outlast_sleep_and_a_reload(visit, server):
 
 def test_the_first_click_or_key_after_a_restart_counts(visit):
     store, port = Store(configured_url()), free_port()
-    key = store.create_room("Restart", Programme(("8",)))
+    key = store.create_room("Restart", Programme(("8",), comments=True))
+    code = store.room_with_key(key).code
     with dashboard(port=port) as address:
         talk = visit(f"{address}/Present?stop=2")
-        phone = visit(f"{address}/Join?room={store.room_with_key(key).code}", has_touch=True)
+        phone = visit(f"{address}/Join?room={code}", has_touch=True)
         phone.get_by_role("button", name="Start").click()
         phone.get_by_role("button", name="2", exact=True).click()
         expect(phone.get_by_text("Question 2 of 7")).to_be_visible()
+        phone.get_by_role("textbox").fill("Typed before")
+        starting, joining = visit(f"{address}/Join?room={code}"), visit(f"{address}/Join")
+        expect(starting.get_by_role("button", name="Start")).to_be_visible()
+        joining.get_by_role("textbox").fill(code)
         own = visit(f"{address}/Data")
         upload(own, "mine.csv", PLATFORMS["qualtrics"][0])
         go_to(own, "Preferences")
@@ -71,14 +76,20 @@ def test_the_first_click_or_key_after_a_restart_counts(visit):
     expect(sample.get_by_role("radio", name="Heatmap")).to_be_disabled()
     talk.keyboard.press("ArrowRight")
     talk.keyboard.press("ArrowRight")  # again, as nothing happened
+    starting.get_by_role("button", name="Start").click()
+    expect(starting.get_by_role("alert")).to_contain_text("Not saved yet")
     with dashboard(port=port):
+        joining.get_by_role("button", name="Join").click()
         phone.get_by_role("button", name="3", exact=True).click(timeout=60_000)
         sample.get_by_role("radio", name="Heatmap").click(timeout=60_000)
         expect(phone.get_by_text("Question 3 of 7")).to_be_visible()
+        expect(starting.get_by_text("Question 1 of 7")).to_be_visible()
+        expect(joining.get_by_role("button", name="Start")).to_be_visible()
         expect(sample.get_by_text("Mean rating, from 1 to 6, by")).to_be_visible()
         expect(talk.get_by_text("3/11")).to_be_visible()
         talk.keyboard.press("ArrowRight")
         expect(talk.get_by_text("4/11")).to_be_visible()
         expect(own.get_by_text("forgotten on a restart")).to_be_visible()
         expect(own.locator(".chart")).to_have_count(0)
-    assert list(store.answers_with_key(key)["answer"]) == ["2", "3"]
+    stored = store.answers_with_key(key)[["answer", "comment"]]
+    assert stored.to_numpy().tolist() == [["2", ""], ["3", "Typed before"]]

@@ -10,7 +10,7 @@ from fairdash.storage import schema
 from fairdash.storage.studies import KeptStudies
 from fairdash.study.reading import unpacked
 from tests.system.server import dashboard, free_port
-from tests.system.steps import choose, click_point, go_to, saved, settle, upload
+from tests.system.steps import choose, click_point, copied, go_to, saved, settle, upload
 
 MARKUP = "**Ours** ![x](http://far.invalid/a.png) <img src=http://far.invalid/b.png> [site](https://far.invalid)"
 
@@ -53,7 +53,7 @@ def test_the_whole_path_with_a_reload_a_restart_and_a_new_day(visit, tmp_path):
         assert file.findings[2].claim == "Ratings depend on “scenario”"
         press(page, "Keep on this server")
         press(page, "Share")
-        link, context = page.locator("code").first.inner_text(), page.context
+        link, context = copied(page, "The link for readers"), page.context
         choose(page, "Title and summary")
         write(page, "Title", "Not saved")
         expect(page.get_by_role("button", name="Save changes")).to_be_visible()

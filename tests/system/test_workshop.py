@@ -1,8 +1,33 @@
+import pytest
 from playwright.sync_api import expect
 
-from tests.system.steps import settle
+from fairdash.storage.database import configured_url
+from fairdash.workshop.programme import Programme
+from fairdash.workshop.store import screen_token
+from tests.rooms import LOANS, Rooms, typed
+from tests.system.server import dashboard
+from tests.system.steps import copied, pick, saved, settle, unfold
 
 PHONE = {"viewport": {"width": 390, "height": 844}, "has_touch": True}
+SMALL_PHONE = {"viewport": {"width": 320, "height": 480}, "has_touch": True}
+
+
+@pytest.fixture
+def store():
+    return Rooms(configured_url())
+
+
+def press(page, name):
+    page.get_by_role("button", name=name, exact=name.isdigit()).click()
+
+
+def enter(page, server, key):
+    page.goto(f"{server}/Workshop")
+    page.get_by_label("A room's secret key").first.fill(key)
+    press(page, "Open the room")
+    expect(page.get_by_role("button", name="All rooms")).to_be_visible()
+    settle(page)
+    return page
 
 
 def test_a_presenter_a_projector_and_a_phone(visit, server):
@@ -26,7 +51,7 @@ def test_a_presenter_a_projector_and_a_phone(visit, server):
     assert min(box["width"], box["height"]) >= 44
     phone.wait_for_timeout(200)
     phone.mouse.click(box["x"] + 20, box["y"] + 20)  # the second half of a slow double tap
-    settle(phone)
+    expect(phone.get_by_text("Question 2 of 7")).to_be_visible()
     phone.reload()
     expect(phone.get_by_text("Question 2 of 7")).to_be_visible()
 
@@ -35,3 +60,107 @@ def test_a_presenter_a_projector_and_a_phone(visit, server):
     console.reload()
     console.get_by_role("button", name="Reveal the results").click()
     expect(screen.get_by_role("heading", name="This room: 1 person")).to_be_visible()
+
+
+def test_a_typed_and_paced_room_becomes_a_study_that_outlasts_a_reload(visit, server):
+    console = visit(f"{server}/Workshop?ask=typed")
+    console.get_by_text("One question at a time").click()
+    console.get_by_role("textbox", name="Your scenarios").fill(LOANS)
+    console.keyboard.press("Control+Enter")
+    press(console, "Create the room, with 2 questions")
+    phone = visit(copied(console, "The join link"), **PHONE)
+    press(phone, "Start")
+    expect(phone.get_by_role("heading")).to_have_text("You are in")
+    press(console, "Ask the first question")
+    expect(phone.get_by_text("A clerk refuses a loan.")).to_be_visible()
+    press(phone, "2")
+    expect(phone.get_by_role("heading")).to_have_text("Saved")
+    press(console, "Reveal the results")
+    press(console, "Ask again")
+    press(phone, "5")
+    expect(phone.get_by_text("You chose “5”. At first you chose “2”.")).to_be_visible()
+    press(console, "Make the answers a study")
+    expect(console).to_have_title("Findings · fairdash")
+    settle(console)
+    console.reload()
+    expect(console.get_by_test_id("stSidebar")).to_contain_text("the room “What is fair?”")
+
+
+def test_one_phone_is_one_person_until_removed(visit, server, store):
+    link = store.link(server, key := store.room_of(Programme(("8",))))
+    phone = visit(link, **SMALL_PHONE)
+    press(phone, "Start")
+    phone.get_by_role("button", name="5", exact=True).scroll_into_view_if_needed()
+    assert phone.evaluate("scrollY") > 0
+    press(phone, "5")
+    expect(phone.get_by_text("Question 2 of 7")).to_be_in_viewport()
+    (scanned := phone.context.new_page()).goto(link)
+    phone.goto(f"{server}/Join")
+    phone.go_back()
+    phone.reload()
+    for page in (scanned, phone):
+        expect(page.get_by_text("Question 2 of 7")).to_be_visible()
+    assert store.progress(store.room_with_key(key)).joined == 1
+
+    console = enter(visit("about:blank"), server, key)
+    unfold(console, "Remove a participant")
+    pick(console, "Participant", "P1")
+    press(console, "Remove P1, with 1 answer")
+    expect(phone.get_by_role("heading")).to_have_text("You are no longer in this room")
+    assert store.answers_with_key(key).empty
+    press(console, "Put P1 back")
+    expect(phone.get_by_text("Question 2 of 7")).to_be_visible()
+    store.delete(key)
+    expect(phone.get_by_role("heading")).to_have_text("This room is gone")
+    expect(console.get_by_text("That room has been deleted")).to_be_visible()
+
+
+def test_two_rooms_at_once_and_a_key_that_is_forgotten_only_once_saved(visit, server, store):
+    keys = [store.room_of(typed(), title=title) for title in ("Morning", "Evening")]
+    morning = enter(visit("about:blank"), server, keys[0])
+    evening = enter(morning.context.new_page(), server, keys[1])
+    morning.reload()
+    press(morning, "Close the room")
+    settle(morning)
+    assert [store.room_with_key(key).is_open for key in keys] == [False, True]
+    press(evening, "The secret key")
+    file = saved(evening, evening.get_by_role("button", name="Save the key")).read_text()
+    assert copied(evening, "The key") == keys[1]
+    evening.keyboard.press("Escape")
+    press(evening, "Forget or delete")
+    expect(evening.get_by_role("button", name="Forget the room")).to_be_disabled()
+    evening.get_by_text("I have saved the key").click()
+    press(evening, "Forget the room")
+    expect(evening.get_by_role("link", name="Morning")).to_be_visible()
+    expect(evening.get_by_role("link", name="Evening")).to_have_count(0)
+    expect(enter(evening, server, file).get_by_role("heading", name="Evening")).to_be_visible()
+
+
+@pytest.mark.parametrize("programme", [typed(comments=True), Programme(("8",), comments=True)])
+def test_three_comments_and_the_chart_fit_a_small_projector(visit, server, store, programme):
+    key = store.room_of(programme, 12)
+    for _ in range(programme.length):
+        store.all_answer(key, [1, 4, 5] * 4, "It depends on whether the grades were fair. " * 3)
+    for number in (1, 2, 3):
+        store.show_comment(key, number, 0, True)
+    store.set_revealed(key, True)
+    size = {"width": 1280, "height": 720}
+    settle(screen := visit(f"{server}/Workshop?screen={screen_token(key)}", viewport=size))
+    expect(screen.locator("blockquote small")).to_contain_text(["rated 1", "rated 4", "rated 5"])
+    for part in (*screen.locator("blockquote").all(), screen.locator(".main-svg").first):
+        expect(part).to_be_in_viewport(ratio=1)
+
+
+def test_refusals_are_in_view(visit, tmp_path):
+    store = Rooms(url := f"sqlite:///{tmp_path}/rooms.db")
+    key = store.room_of(Programme(("8",)))
+    settings = {"FAIRDASH_DATABASE_URL": url, "FAIRDASH_PRESENTER_PASSWORD": "sesame"}
+    with dashboard(environment=settings) as address:
+        press(console := visit(f"{address}/Workshop"), "Create the room")
+        expect(console.get_by_text("not the presenters' password")).to_be_in_viewport(ratio=1)
+        press(phone := visit(store.link(address, key), **SMALL_PHONE), "Start")
+        expect(phone.get_by_text("Question 1 of 7")).to_be_visible()
+        (tmp_path / "rooms.db").unlink()
+        press(phone, "5")
+        expect(phone.get_by_text("was deleted")).to_be_in_viewport(ratio=1)
+        expect(phone.get_by_role("heading")).to_have_text("Question 1 of 7")

@@ -6,6 +6,7 @@ from itertools import count
 
 import streamlit as st
 
+from fairdash import hosting
 from fairdash.escaping import for_markdown
 from fairdash.ranking.candidates import Ranking
 from fairdash.ui.shell import menu, recovery
@@ -19,6 +20,8 @@ def send_button(
     ranking: Ranking, awards: Sequence[float] = (), name: str = "", key: str = ""
 ) -> None:
     """Put it in a horizontal container."""
+    if hosting.is_off("ROOMS"):
+        return
     top = ranking.reordered(range(min(len(ranking), MOST_CANDIDATES)))
     is_sent = any((case.ranking, case.awards) == (top, tuple(awards)) for case in _tray())
     is_cut = len(top) < len(ranking)

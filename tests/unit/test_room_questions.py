@@ -1,0 +1,120 @@
+"""What a room asks, and of whom."""
+
+import csv
+import io
+from collections import Counter
+from contextlib import suppress
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from fairdash import InputError
+from fairdash.workshop.programme import Programme
+from fairdash.workshop.questionnaire import balanced_sample
+from fairdash.workshop.typed import typed_cases, typed_scale
+from tests.rooms import LOANS, typed
+
+WORDS = st.lists(st.text("abcéü漢,'\"", min_size=1, max_size=6), min_size=1, max_size=5).map(
+    " ".join
+)
+
+
+def read(text):
+    return [(*case.levels, case.text) for case in typed_cases(text)[1]]
+
+
+@given(st.integers(0, 10**9), st.integers(1, 100))
+def test_everyone_gets_each_scenario_and_neighbours_cover_all_fourteen(seed, number):
+    programme = Programme(("3", "8"))
+    mine, theirs = ([step.item for step in programme.steps(n, seed)] for n in (number, number + 2))
+    assert len({item.split("|")[1] for item in mine}) == 7
+    assert {*mine, *theirs} == {step.item for step in Programme(("3", "8"), 14).steps(number, 0)}
+
+
+def test_the_order_is_the_released_one():
+    steps = Programme(("3", "8"), questions=10, votes=("cancer", "crime")).steps(4, 123456789)
+    assert [step.item for step in steps] == [
+        *("8|NDKL Fair 1|purple", "8|ARP Fair 1|purple", "8|Both Unfair|yellow"),
+        *("8|Fairness for Free|purple", "8|Both Fair|purple", "8|ARP Fair 2|yellow"),
+        *("8|NDKL Fair 2|yellow", *map(str, range(1, 11)), "cancer", "bail", "sentencing", "flu"),
+    ]
+
+
+def test_orders_differ_unless_the_room_is_paced():
+    assert len({tuple(Programme(("3",), 14).steps(1, seed)) for seed in range(20)}) == 20
+    firsts = Counter(typed("a\nb\nc\nd").steps(1, seed)[0].item for seed in range(2_000))
+    assert len(firsts) == 4 and all(430 < count < 570 for count in firsts.values())
+    assert len({tuple(typed("a\nb\nc\nd", paced=True).steps(n, n)) for n in range(1, 20)}) == 1
+
+
+def test_conditions_go_in_turn():
+    room = typed()
+    seen = [{room.name_of(step.item) for step in room.steps(n, n)} for n in (1, 2, 3, 4)]
+    assert seen == [{f"Loans · {one}", f"Shifts · {one}"} for one in ("clerk", "program") * 2]
+
+
+@given(st.integers(1, 40).flatmap(lambda count: st.tuples(st.just(count), st.integers(1, count))))
+def test_a_sample_is_in_balance_after_every_person(sizes):
+    count, each = sizes
+    dealt = Counter(dict.fromkeys(range(count), 0))
+    for turn in range(90):
+        dealt.update(hand := balanced_sample(count, each, turn))
+        assert len(set(hand)) == each and len(dealt) == count
+        assert max(dealt.values()) - min(dealt.values()) <= 1
+
+
+def test_no_two_cases_always_go_together():
+    assert len({frozenset(balanced_sample(6, 2, turn)) for turn in range(300)}) == 15
+
+
+@given(st.lists(WORDS, min_size=1, max_size=6), st.sampled_from(["\n", "\r\n", "\n\n", "\n \n\n"]))
+def test_the_same_scenarios_however_they_are_set_out(texts, parting):
+    rows = [(f"Case {at}", text) for at, text in enumerate(texts)]
+    csv.writer(cells := io.StringIO(), "excel-tab").writerows([("Name", "Text"), *rows])
+    assert read(cells.getvalue()) == rows
+    for form in ("[{}] {}", "[{}]\n{}", "- [{}] {}", "1. [{}] {}"):
+        assert read(parting.join(form.format(*row) for row in rows) + parting) == rows
+    assert [text for _, text in read(parting.join(texts))] == texts
+
+
+@given(st.text('ab []|\t\n"-1.(\0'))
+def test_any_text_gives_a_room_that_runs_or_a_reason(text):
+    with suppress(InputError):
+        (programme := typed(text)).require_valid()
+        assert all(programme.cases[step.item].text.strip() for step in programme.steps(2, 0))
+
+
+def test_a_scenario_of_several_paragraphs_and_one_that_starts_with_a_link():
+    assert read("[A]\nOne.\n\nTwo.\n[B] Three.") == [("A", "One.\n\nTwo."), ("B", "Three.")]
+    assert read("One\nmore.\n\nTwo.") == [("One more.", "One\nmore."), ("Two.", "Two.")]
+    assert read("[Sam](x) left.")[0][1] == "[Sam](x) left."
+
+
+@pytest.mark.parametrize(
+    ("settings", "cause"),
+    [
+        ({"text": " \n"}, "nothing to rate"),
+        ({"text": "[A] One.\n[A] Two."}, "Two are named"),
+        ({"text": "[A]\n[B] Two."}, "needs a text"),
+        ({"text": "[A|x] One.\n[A|X] Two."}, "only in capitals"),
+        ({"text": "A\tOne.\nTwo."}, "remove the tabs"),
+        ({"text": "\n".join(f"Case {n}" for n in range(101))}, "Give each a sample"),
+        ({"text": "\n".join(f"Case {n}" for n in range(2_001)), "each": 5}, "at most 2,000"),
+        ({"text": f"{LOANS}\n[More | clerk] More.", "paced": True}, "as many scenarios"),
+        ({"paced": True, "questions": 10}, "cannot be paced"),
+        ({"points": 12}, "2 to 11"),
+    ],
+)
+def test_what_cannot_be_run_says_why(settings, cause):
+    with pytest.raises(InputError, match=cause):
+        typed(**settings).require_valid()
+
+
+def test_scales():
+    assert typed_scale(2, "No; Yes") == ("No", "Yes")
+    assert typed_scale(4, " Bad ;Good;") == ("1 Bad", "2", "3", "4 Good")
+    assert typed_scale(11, "Bad; Good")[::5] == ("0 Bad", "5", "10 Good")
+    for words, cause in (("a; b; c", "all 4 points"), ("a; b; b; c", "same words")):
+        with pytest.raises(InputError, match=cause):
+            typed_scale(4, words)

@@ -1,0 +1,129 @@
+"""A room's results, against counts made by hand."""
+
+from collections import Counter
+
+import numpy as np
+import pytest
+from scipy.stats import binomtest
+
+from fairdash import Study, read_ratings, read_study
+from fairdash.origin import Origin
+from fairdash.ranking import arp, ndkl
+from fairdash.ranking.candidates import Ranking
+from fairdash.study.scenarios import Scenario
+from fairdash.workshop import from_study
+from fairdash.workshop.as_study import AGAIN, FIRST, as_study
+from fairdash.workshop.charts import beside
+from fairdash.workshop.charts.question import question_charts
+from fairdash.workshop.programme import Programme
+from fairdash.workshop.questionnaire import EACH_CASE, Case, Questionnaire
+from fairdash.workshop.results import RoomResults
+from fairdash.workshop.store import answer_table
+from tests.made_up import survey
+from tests.rooms import typed
+
+
+def answered(programme, *rounds, comment=""):
+    """Each round has a row for each person: their answer to each step, or None."""
+    rows = [
+        (number, number, at, round, step.activity, step.item, str(value), comment, False)
+        for round, people in enumerate(rounds, 1)
+        for number, values in enumerate(people, 1)
+        for at, (step, value) in enumerate(zip(programme.steps(number, 0), values, strict=False))
+        if value
+    ]
+    return RoomResults(programme, answer_table(rows), Origin("Observed", "a room"))
+
+
+@pytest.fixture
+def study(write):
+    ratings = read_ratings(write(survey().to_csv(index=False)))
+    texts = [Scenario({"item": item}, f"Story {item}.") for item in "abc"]
+    return Study(ratings, scenarios=texts)
+
+
+def test_a_studys_cases_carry_its_texts_and_name_the_rest(study):
+    offered, usual = from_study.factor_choices(study)
+    assert usual == ["item"] and "education" not in offered
+    assert from_study.between_in(study, ["item", "condition"]) == ["condition"]
+    assert [case.text for case in from_study.cases_of(study, usual)][1] == "Story b."
+    case = from_study.cases_of(study, ["item", "condition"])[0]
+    assert case.text == f"Story a.\n\ncondition: {case.levels[1]}"
+
+
+def test_the_baseline_counts_only_the_scenarios_that_are_asked(study):
+    factors, table = ["item", "condition"], survey()
+    cases = [case for case in from_study.cases_of(study, factors) if case.levels[0] != "c"]
+    baseline, table = from_study.baseline_of(study.ratings, factors, cases), table.query("item<'c'")
+    for by, columns in {EACH_CASE: factors, "condition": ["condition"]}.items():
+        assert len(baseline.of(by)) == table.groupby(columns).ngroups
+        for levels, rows in table.groupby(columns)["rating"]:
+            found = baseline.of(by)[levels]
+            assert found.counts == tuple((rows == point).sum() for point in range(1, 6))
+            assert found.share == pytest.approx((rows >= 4).mean())
+    assert not baseline.caveat
+    pooled = from_study.baseline_of(study.ratings, ["item"], from_study.cases_of(study, ["item"]))
+    assert "pooled over “condition”" in pooled.caveat
+
+
+def test_the_room_beside_the_study(study):
+    cases = tuple(from_study.cases_of(study, ["item"]))
+    baseline = from_study.baseline_of(study.ratings, ["item"], cases)
+    own = Questionnaire("Fair?", tuple(study.ratings.scale), ("item",), cases, baseline=baseline)
+    given = np.random.default_rng(1).integers(1, 6, (40, 3))
+    ratings = answered(Programme(own=own, paced=True), given).ratings()
+    table = beside.shares(ratings, own, EACH_CASE)
+    for row, high in zip(table.itertuples(), (given >= 4).sum(axis=0), strict=True):
+        interval = binomtest(high, 40).proportion_ci(method="wilson")
+        assert (row.estimate, row.low, row.high) == pytest.approx((high / 40, *interval))
+        assert row.study_share == (survey().query("item == @row.item")["rating"] >= 4).mean()
+    top = table.loc[table["estimate"].idxmax()]
+    title = beside.beside(ratings, own, EACH_CASE, table).title
+    assert f"from {top['estimate']:.0%} for “{top['item']}”" in title
+
+
+def test_each_rankings_metrics():
+    groups = ["xxxyyy", "xyxyxy"]
+    cases = tuple(
+        Case((one,), "", Ranking(tuple("abcdef"), tuple(scores), tuple(one)))
+        for one, scores in zip(groups, ([6, 5, 4, 3, 2, 1], [6, 3, 5, 2, 4, 1]), strict=True)
+    )
+    own = Questionnaire("Fair?", ("No", "Yes"), ("ranking",), cases)
+    table = beside.shares(answered(Programme(own=own), [[1, 2]]).ratings(), own, EACH_CASE)
+    found = beside.metrics(own, table)
+    assert list(found["arp"]) == pytest.approx([arp(list(one)) for one in groups])
+    assert list(found["ndkl"]) == pytest.approx([ndkl(list(one)) for one in groups])
+    assert list(found["pairs_out_of_score_order"]) == [0, 3]
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_who_moved(seed):
+    rng = np.random.default_rng(seed)
+    points = int(rng.integers(2, 12))
+    first, between, last = rng.integers(0, points + 1, (3, 30, 1))  # 0 is no answer
+    programme = typed("Only this.", points, paced=True)
+    _, moves = question_charts(answered(programme, first, between, last), 0)
+    pairs = [(a, b) for (a,), (b,) in zip(first, last, strict=True) if a and b]
+    up, down = sum(b > a for a, b in pairs), sum(b < a for a, b in pairs)
+    assert moves.title == f"{up + down} of {len(pairs)} moved: {up} up and {down} down"
+    scale = programme.own.scale
+    drawn = {(a, b): people for a, b, people in moves.table.to_numpy()}
+    assert drawn == Counter((scale[a - 1], scale[b - 1]) for a, b in pairs)
+
+
+def test_the_answers_as_a_study_through_its_file(tmp_path):
+    results = answered(typed(points=11), [[1, 11], [10, 4], [6]], comment="Ask me@example.com")
+    as_study(results, "Our room").save(tmp_path / "room.fairdash")
+    study = read_study(tmp_path / "room.fairdash")
+    assert (study.title, study.question) == ("Our room", "Is it fair?")
+    assert study.ratings.scale[::10] == ["0 Unfair", "10 Fair"]
+    assert list(study.ratings.frame["rating"] + study.ratings.offset) == [0, 10, 9, 3, 5]
+    assert list(study.ratings.frame["condition"]) == ["clerk"] * 2 + ["program"] * 2 + ["clerk"]
+    assert "A program refuses a loan." in [one.text for one in study.texts]
+    assert set(study.comments["comment"]) == {"Ask [removed]"}
+
+
+def test_answers_after_a_discussion_are_never_pooled_with_the_first():
+    study = as_study(answered(typed(paced=True), [[1, 2], [3, 4]], [[5], [None]]), "Paced")
+    found = {name: list(one.frame["rating"]) for name, one in study.ratings.siblings.items()}
+    assert found == {FIRST: [1, 2, 3, 4], AGAIN: [5]} and study.ratings.measure == FIRST
