@@ -15,7 +15,7 @@ from fairdash.storage.migrating import migrate
 _FORM = f"{SETTING} must be postgresql://user:password@host:port/name, or sqlite:///FILE."
 _DELETED = (
     "The database's file was deleted or replaced while the server ran, so nothing was saved. "
-    "Whoever runs this server must put it back, or restart fairdash to begin a new one."
+    "Whoever runs this server must restart fairdash, first putting back any copy of the file."
 )
 
 

@@ -1,4 +1,4 @@
-"""Brings fairdash's own database up to date, and leaves any other untouched."""
+"""Brings fairdash's tables up to date, unless they would clash with another program's."""
 
 import threading
 from pathlib import Path

@@ -1,12 +1,12 @@
 """A room's ratings as a study, with the texts and labels that people saw."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 
 import pandas as pd
 
 from fairdash.errors import InputError
 from fairdash.ratings.privacy import CONTACT
-from fairdash.ratings.table import Ratings
 from fairdash.study.drafting import outline
 from fairdash.study.scenarios import LONGEST_TEXT, Scenario, scenarios_in
 from fairdash.study.study import Study
@@ -23,16 +23,20 @@ _PACED = (
 
 
 def as_study(results: RoomResults, title: str) -> Study:
-    rated, first = results.programme.rated, results.ratings()
-    if not rated or not first:
+    rounds = {
+        {1: FIRST, 2: AGAIN}.get(at, f"answers in round {at}"): one
+        for at, one in results.by_round().items()
+    }
+    notes = [_PACED] * results.programme.paced
+    measures = {name: found for name, one in rounds.items() if (found := one.ratings())}
+    if not (rated := results.programme.rated) or not measures:
         raise InputError("Nobody has rated anything yet, so there is no study to make.")
-    ratings = replace(first, notes=[_PACED] * results.programme.paced)
-    if again := results.asked_again.ratings():
-        # As measures of their own, so that no analysis pools them.
-        both: dict[str, Ratings] = {}
-        for name, one in {FIRST: first, AGAIN: again}.items():
-            both[name] = replace(one, notes=[_PACED], measure=name, siblings=both)
-        ratings = both[FIRST]
+    if is_repeated := list(measures) != [FIRST]:  # so that no analysis pools the rounds
+        for name, found in measures.items():
+            measures[name] = replace(found, notes=notes, measure=name, siblings=measures)
+        ratings = next(iter(measures.values()))
+    else:
+        ratings = replace(measures[FIRST], notes=notes)
     scenarios = [
         Scenario(dict(zip(rated.factors, case.levels, strict=True)), _text(case))
         for case in rated.cases
@@ -44,7 +48,7 @@ def as_study(results: RoomResults, title: str) -> Study:
         question=rated.question,
         scenarios=scenarios_in(ratings, scenarios),
         findings=outline(ratings),
-        comments=_comments(results),
+        comments=_comments({name: rounds[name] for name in measures}, is_repeated),
     )
 
 
@@ -56,11 +60,10 @@ def _text(case: Case) -> str:
     return "\n\n".join(filter(None, parts))[:LONGEST_TEXT]
 
 
-def _comments(results: RoomResults) -> pd.DataFrame | None:
-    rows = results.rating_rows()
-    if not (again := results.asked_again.rating_rows()).empty:
-        rows = pd.concat([rows, again])
-        rows.insert(1, "measure", [FIRST] * (len(rows) - len(again)) + [AGAIN] * len(again), True)
+def _comments(rounds: Mapping[str, RoomResults], is_repeated: bool) -> pd.DataFrame | None:
+    rows = pd.concat({name: one.rating_rows() for name, one in rounds.items()})
+    if is_repeated:
+        rows.insert(1, "measure", rows.index.get_level_values(0), True)
     comment = rows.columns[-1]
     rows = rows[rows[comment] != ""].reset_index(drop=True)
     rows[comment] = [CONTACT.sub("[removed]", text) for text in rows[comment]]

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 import pandas as pd
 
 from fairdash.errors import InputError, quoted
+from fairdash.ratings.anonymity import RULE, guarded, shown_levels, without_small_groups
 from fairdash.ratings.design import (
     combinations_of,
     design_factors,
@@ -25,7 +26,12 @@ def factor_choices(study: Study) -> tuple[list[str], list[str]]:
     written = list(dict.fromkeys(factor for one in study.texts for factor in one.levels))
     if not (ratings := study.ratings):
         return written, written
-    offered = [f for f in varying_factors(ratings) if f not in ratings.traits]
+    offered = [
+        f
+        for f in varying_factors(ratings)
+        if f not in ratings.traits
+        and (f in written or shown_levels(guarded(ratings), f) == ratings.levels(f))
+    ]
     usual = [factor for factor in written if factor in offered]
     if offered and not usual:
         usual = leading_factors(ratings, offered)[:2]
@@ -69,15 +75,21 @@ def baseline_of(
     ratings: Ratings, factors: Sequence[str], cases: Sequence[Case], caveats: Sequence[str] = ()
 ) -> Baseline:
     """Of the ratings of these cases alone, so that a factor's totals compare like with like."""
-    ratings = ratings.complete(factors)
+    ratings, origin = guarded(ratings).complete(factors), ratings.origin
     asked = pd.MultiIndex.from_frame(ratings.frame[list(factors)]).isin([c.levels for c in cases])
     ratings = ratings if asked.all() else ratings.without(~asked, "scenarios not put to the room")
-    found = _found(ratings, factors, EACH_CASE)
+    try:  # a hall is told no more than a reader
+        shown = without_small_groups(ratings, factors)
+    except InputError:
+        return Baseline(origin.kind, origin.name, (), RULE)
+    found = _found(shown, factors, EACH_CASE)
     for factor in factors if len(factors) > 1 else ():
-        found += _found(ratings, [factor], factor)
+        found += _found(shown, [factor], factor)
+    said = [f"The study's ratings are for {quoted([ratings.measure])}."] * bool(ratings.measure)
+    said += [*caveats, *[RULE] * (len(shown) < len(ratings))]
     if pooled := _pooled(ratings, factors):
-        caveats = [*caveats, f"The study's are pooled over {quoted(pooled, 3)}."]
-    return Baseline(ratings.origin.kind, ratings.origin.name, tuple(found), " ".join(caveats))
+        said.append(f"The study's are pooled over {quoted(pooled, 3)}.")
+    return Baseline(origin.kind, origin.name, tuple(found), " ".join(said))
 
 
 def _pooled(ratings: Ratings, factors: Sequence[str]) -> list[str]:

@@ -1,6 +1,7 @@
 """A room's activities, and the questions that they make for one person."""
 
 import random
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -19,9 +20,7 @@ VOTES = {"cancer": ("cancer", "flu"), "crime": ("sentencing", "bail")}
 @dataclass(frozen=True)
 class Step:
     activity: str
-    item: (
-        str  # "condition|scenario|advantage", the case's place, the question's number, or a setting
-    )
+    item: str  # "condition|scenario|advantage", a case's place, a question's number, or a setting
 
 
 @dataclass(frozen=True)
@@ -107,20 +106,21 @@ class Programme:
 
     def name_of(self, item: str) -> str:
         """Of a case or a vote, as results call it."""
-        if item not in self.cases:
-            return SETTINGS[item].name
-        if self.own:
-            return self.cases[item].name
-        condition, scenario, advantage = self.cases[item].levels
-        return (
-            f"Condition {condition} · " * (len(self.conditions) > 1) + f"{scenario} · {advantage}"
-        )
+        return " · ".join(self._name_parts(item))
 
     def topic(self, step: int) -> str:
         """What a paced room's conditions have in common at one step."""
-        names = [self.name_of(one.item).split(" · ") for one in self.versions(step)]
-        shared = [part for part in names[0] if all(part in other for other in names)]
-        return " · ".join(shared) or " / ".join(" · ".join(name) for name in names)
+        items = [one.item for one in self.versions(step)]
+        columns = zip(*map(self._name_parts, items), strict=True)
+        shared = [column[0] for column in columns if len(set(column)) == 1]
+        return " · ".join(shared) or " / ".join(map(self.name_of, items))
+
+    def told_apart(self, items: Sequence[str]) -> list[str]:
+        """Versions of one question, by what differs between them."""
+        columns = zip(*map(self._name_parts, items), strict=True)
+        differing = [column for column in columns if len(set(column)) > 1]
+        names = [" · ".join(parts) for parts in zip(*differing, strict=True)]
+        return names or list(map(self.name_of, items))
 
     @cached_property
     def cases(self) -> dict[str, Case]:
@@ -128,6 +128,14 @@ class Programme:
         if self.own:
             return {str(place): case for place, case in enumerate(self.own.cases)}
         return {"|".join(case.levels): case for case in (self.rated.cases if self.rated else ())}
+
+    def _name_parts(self, item: str) -> Sequence[str]:
+        if item not in self.cases:
+            return [SETTINGS[item].name]
+        if self.own:
+            return self.cases[item].levels
+        condition, *rest = self.cases[item].levels
+        return [f"Condition {condition}"] * (len(self.conditions) > 1) + rest
 
     def _rankings(self, number: int) -> list[Step]:
         if not self.conditions:

@@ -35,6 +35,12 @@ class RoomResults:
         is_last = rounds == rounds.groupby(self.answers["step"]).transform("max")
         return replace(self, answers=self.answers[is_last & (rounds > 1)].assign(round=1))
 
+    def by_round(self) -> dict[int, "RoomResults"]:
+        """Each as if it were the only one."""
+        rounds = sorted(set(self.answers["round"].tolist()))
+        tables = (self.answers[self.answers["round"] == at].assign(round=1) for at in rounds)
+        return {at: replace(self, answers=one) for at, one in zip(rounds, tables, strict=True)}
+
     def rating_rows(self) -> pd.DataFrame:
         """Each rating is the scale's own number, which may start from 0."""
         rows, rated = self._of(RANKING, SCENARIO), self.programme.rated

@@ -1,13 +1,13 @@
 """Scenarios and a scale, from what a presenter types or pastes."""
 
-import csv
-import io
 import re
+from html import unescape
 from textwrap import shorten
 
 from fairdash.errors import InputError, quoted
 from fairdash.tables.table import distinct
 from fairdash.wording.labels import told_apart
+from fairdash.wording.prose import as_html
 from fairdash.workshop.questionnaire import MOST_POINTS, Case
 
 SCENARIO, CONDITION = "scenario", "condition"
@@ -15,6 +15,8 @@ _Row = tuple[str, str, str]  # name, condition, text
 _LEAD = re.compile(r"\[([^\[\]|\n]*)(?:\|([^\[\]|\n]*))?\](?!\() *(.*)", re.DOTALL)
 _BEFORE_A_NAME = re.compile(r"\n *(?=\[[^\[\]\n]*\](?!\())")
 _MARKER = re.compile(r"^(?:[-•]|\d{1,3}[.)])[ \t]+", re.MULTILINE)
+# A clipboard is no CSV: quotes wrap only a cell with a line break, a tab or doubled quotes.
+_CELL = re.compile(r'(?:"(?=[^"]*(?:[\t\n]|""))((?:[^"]|"")*+)"|([^\t\n]*))([\t\n]|\Z)')
 _HEADINGS = {"name", "scenario", "condition", "text"}
 
 
@@ -23,7 +25,7 @@ def typed_cases(text: str) -> tuple[tuple[str, ...], tuple[Case, ...]]:
     text = "\n".join(text.replace("\0", "").removeprefix("\ufeff").splitlines())
     text = _MARKER.sub("", text) if _MARKER.match(text.lstrip()) else text
     rows = _cells(text) if re.search(r"\S\t+\S", text) else _paragraphs(text)
-    texts = [" ".join(re.sub(r"[*_]", "", words).split()) for _, _, words in rows]
+    texts = [" ".join(unescape(re.sub("<[^>]*>", "", as_html(row[2]))).split()) for row in rows]
     short = told_apart(texts, lambda one: shorten(one, 45, placeholder="…").lstrip("…") or one[:45])
     names = [name or otherwise for (name, _, _), otherwise in zip(rows, short, strict=True)]
     conditions = list(dict.fromkeys(condition for _, condition, _ in rows if condition))
@@ -56,12 +58,10 @@ def _paragraphs(text: str) -> list[_Row]:
 
 def _cells(text: str) -> list[_Row]:
     """As a spreadsheet copies them: name and text, or name, condition and text."""
-    try:
-        rows = [
-            [cell.strip() for cell in row] for row in csv.reader(io.StringIO(text), "excel-tab")
-        ]
-    except csv.Error as error:
-        raise InputError("A quotation mark at the start of a cell is never closed.") from error
+    rows: list[list[str]] = [[]]
+    for wrapped, bare, end in _CELL.findall(text):
+        rows[-1].append((wrapped.replace('""', '"') or bare).strip())
+        rows += [[]] if end != "\t" else []
     rows = [row for row in rows if any(row)]
     rows = rows[1:] if {cell.casefold() for cell in rows[0] if cell} <= _HEADINGS else rows
     if {len(row) for row in rows} not in ({2}, {3}, set()):

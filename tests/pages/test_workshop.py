@@ -136,6 +136,18 @@ def test_a_room_from_the_open_study_is_shown_beside_it(store):
     assert {"This room", "The study"} <= {trace.name for trace in figures(projector(key))[0].data}
 
 
+def test_the_studys_measure_is_chosen_and_named(store):
+    table = survey().rename(columns={"rating": "fairness"}).eval("trust = 6 - fairness")
+    app = open_page("Workshop", upload(table.to_csv(index=False).encode()))
+    app = run(field(app, "selectbox", "measures").set_value("trust"))
+    field(app, "text_input", "no words").set_value("No; Yes")
+    field(app, "text_input", "The question").set_value("Do you trust it?")
+    baseline = store.room_with_key(created(run(app))).programme.own.baseline
+    assert "for “trust”" in baseline.caveat
+    shares = (table["trust"] >= 4).groupby([table["item"], table["condition"]]).mean()
+    assert {levels: one.share for levels, one in baseline.of("").items()} == shares.to_dict()
+
+
 def test_typed_scenarios_and_the_study_that_goes_with_its_room(store):
     app = open_page("Workshop", ask="typed")
     field(app, "text_area", "Your scenarios").set_value(LOANS)
@@ -146,7 +158,8 @@ def test_typed_scenarios_and_the_study_that_goes_with_its_room(store):
     store.join(room.code, f"{key}1")
     for rating in (11, 1):
         store.all_answer(key, [rating])
-    assert origins(open_page("Preferences", press(app, "Make the answers a study"))) == ["Observed"]
+    app = open_page("Preferences", press(app, "Make the answers a study"))
+    assert origins(app)[0] == "Observed"
     store.delete(key)
     app = open_page("Preferences", app)
     assert "deleted with it" in text(app) and not charts(app)

@@ -138,7 +138,7 @@ def test_in_a_room(visit, server, paced, ranking):
     expect(screen.locator("blockquote")).to_contain_text(MORE)
     expect_text_only(screen)
     console = visit(f"{server}/Workshop")
-    console.get_by_label("A room's secret key").first.fill(key)
+    console.get_by_label("A room's secret key", exact=True).fill(key)
     console.get_by_role("button", name="Open the room").click()
     console.get_by_text("Choose comments").click()
     expect(console.get_by_text("(P1, on")).to_be_visible()

@@ -23,7 +23,7 @@ def press(page, name):
 
 def enter(page, server, key):
     page.goto(f"{server}/Workshop")
-    page.get_by_label("A room's secret key").first.fill(key)
+    page.get_by_label("A room's secret key", exact=True).fill(key)
     press(page, "Open the room")
     expect(page.get_by_role("button", name="All rooms")).to_be_visible()
     settle(page)
@@ -101,6 +101,9 @@ def test_one_phone_is_one_person_until_removed(visit, server, store):
     for page in (scanned, phone):
         expect(page.get_by_text("Question 2 of 7")).to_be_visible()
     assert store.progress(store.room_with_key(key)).joined == 1
+    expect((friend := visit(phone.url)).get_by_text("You are P1")).to_be_visible()
+    friend.goto(link)
+    expect(friend.get_by_role("button", name="Start")).to_be_visible()
 
     console = enter(visit("about:blank"), server, key)
     unfold(console, "Remove a participant")

@@ -85,6 +85,12 @@ def test_any_text_gives_a_room_that_runs_or_a_reason(text):
         assert all(programme.cases[step.item].text.strip() for step in programme.steps(2, 0))
 
 
+def test_quotation_marks_in_a_spreadsheets_cells():
+    texts = ['"No," said the clerk.', '"Never closed', "Plain", '"All of it."']
+    pasted = "".join(f"{at}\t{text}\n" for at, text in enumerate(texts)) + '4\t"Two\n""lines"""'
+    assert [text for _, text in read(pasted)] == [*texts, 'Two\n"lines"']
+
+
 def test_a_scenario_of_several_paragraphs_and_one_that_starts_with_a_link():
     assert read("[A]\nOne.\n\nTwo.\n[B] Three.") == [("A", "One.\n\nTwo."), ("B", "Three.")]
     assert read("One\nmore.\n\nTwo.") == [("One more.", "One\nmore."), ("Two.", "Two.")]

@@ -1,6 +1,7 @@
 """A room's results, against counts made by hand."""
 
 from collections import Counter
+from itertools import product
 
 import numpy as np
 import pytest
@@ -82,6 +83,46 @@ def test_the_room_beside_the_study(study):
     assert f"from {top['estimate']:.0%} for “{top['item']}”" in title
 
 
+def test_a_factors_totals_are_of_the_scenarios_that_the_room_got_to(study):
+    factors = ("item", "condition")
+    cases = tuple(from_study.cases_of(study, factors))
+    baseline = from_study.baseline_of(study.ratings, factors, cases)
+    own = Questionnaire("?", tuple("12345"), factors, cases, ("condition",), baseline=baseline)
+    ratings = answered(Programme(own=own, paced=True), [[5]] * 6).ratings()
+    table = beside.shares(ratings, own, "condition").set_index("condition")
+    first = survey().query("item == 'a'")
+    expected = (first["rating"] >= 4).groupby(first["condition"]).mean()
+    assert table["study_share"].to_dict() == pytest.approx(expected.to_dict())
+    assert table["study_low"].isna().all()
+
+
+def test_no_small_group_of_the_study_reaches_a_room(write):
+    table = survey()[["participant", "item", "rating"]]
+    table["team"] = np.repeat(["Legal"] + ["Sales"] * 40 + ["Support"] * 19, 3)
+    study, factors = Study(read_ratings(write(table.to_csv(index=False)))), ["item", "team"]
+    assert from_study.factor_choices(study)[0] == ["item"]
+    baseline = from_study.baseline_of(study.ratings, factors, from_study.cases_of(study, factors))
+    assert {found.levels[-1] for found in baseline.found} == {"Sales", "Support", *"abc"}
+    assert "fewer than five" in baseline.caveat
+
+
+def test_conditions_with_the_same_words_are_told_apart():
+    cases = tuple(Case(levels, "Text") for levels in product(("yes", "no"), repeat=3))
+    own = Questionnaire("?", ("No", "Yes"), tuple("abc"), cases, ("b", "c"))
+    results = answered(Programme(own=own, paced=True), [[1], [2], [1], [1]])
+    (chart,) = question_charts(results, 0)
+    assert list(chart.table["name"]) == ["yes · yes", "yes · no", "no · yes", "no · no"]
+    assert "100% for “yes · no”" in chart.title
+    assert [results.programme.topic(step) for step in (0, 1)] == ["yes", "no"]
+
+
+@pytest.mark.parametrize("top", ["Not fair at all", "Isn't fair", "Least fair", "Very unfair"])
+def test_the_top_of_a_reversed_scale_is_not_called_fair(top):
+    own = Questionnaire("?", ("Completely fair", top), ("case",), (Case(("A",), "Text"),))
+    (chart,) = question_charts(answered(Programme(own=own, paced=True), [[2]] * 9), 0)
+    assert f"share rated “{top}” is 100%" in chart.title
+
+
 def test_each_rankings_metrics():
     groups = ["xxxyyy", "xyxyxy"]
     cases = tuple(
@@ -124,6 +165,9 @@ def test_the_answers_as_a_study_through_its_file(tmp_path):
 
 
 def test_answers_after_a_discussion_are_never_pooled_with_the_first():
-    study = as_study(answered(typed(paced=True), [[1, 2], [3, 4]], [[5], [None]]), "Paced")
+    study = as_study(answered(typed(paced=True), [[1, 2], [3, 4]], [[5], [1]], [[2]]), "Paced")
     found = {name: list(one.frame["rating"]) for name, one in study.ratings.siblings.items()}
-    assert found == {FIRST: [1, 2, 3, 4], AGAIN: [5]} and study.ratings.measure == FIRST
+    assert found == {FIRST: [1, 2, 3, 4], AGAIN: [5, 1], "answers in round 3": [2]}
+    assert study.ratings.measure == FIRST
+    late = as_study(answered(typed(paced=True), [], [[5], [1]], comment="Why not"), "Late")
+    assert late.ratings.measure == AGAIN and set(late.comments["measure"]) == {AGAIN}

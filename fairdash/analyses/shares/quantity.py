@@ -1,5 +1,6 @@
 """What the numbers in the cells are, and their point in a sentence."""
 
+import re
 from collections import Counter
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass
@@ -16,6 +17,7 @@ from fairdash.wording.labels import brief, cell_name
 from fairdash.wording.numbers import counted, fixed, percent, spanning
 
 Cell = Mapping[Hashable, Any]  # a row of a summary
+_DENIED = re.compile(r"unfair|n['’]t\b|\b(not?|non|never|least|less|hardly|nicht|unlikely)\b")
 _SHOWN = object()  # a key that no factor can have
 
 
@@ -32,7 +34,7 @@ class Quantity:
     def rated(self) -> str:
         """ "rated fair" where the scale is about fairness and is cut at its middle."""
         top = self.ratings.scale[-1].casefold()
-        if self.cut == default_cut(self.ratings) and "fair" in top and "unfair" not in top:
+        if self.cut == default_cut(self.ratings) and "fair" in top and not _DENIED.search(top):
             return "rated fair"
         return f"rated {self._from_cut}{self._for_measure}"
 

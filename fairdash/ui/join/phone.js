@@ -38,6 +38,7 @@ const acts = {
   keepDraft: draft,
   answer: (button, value, comment) => act(button, { answer: { step: screen.step, round: screen.round, value, comment } }),
   // The token is stored before it is sent, so that a lost reply cannot make a second person.
+  // It is stored only here: one that came in an address may have been forwarded by its owner.
   start(button) {
     who.me ||= token() || [...crypto.getRandomValues(new Uint8Array(16))].map((byte) => byte.toString(16).padStart(2, "0")).join("");
     if (!token()) token(who.me);
@@ -76,7 +77,6 @@ function onReply(reply) {
 function keepInAddress() {
   who.room = screen.code ?? who.room;
   const kept = screen.kind === "code" ? [] : Object.entries(who).filter(([, value]) => value);
-  if (screen.code && who.me && !token()) token(who.me);
   const query = kept.length ? `?${new URLSearchParams(kept)}` : "";
   if (query !== location.search) history.replaceState(null, "", location.pathname + query);
 }

@@ -27,7 +27,7 @@ def code_form() -> Screen:
 
 
 def deleted() -> Screen:
-    text = "The presenter has deleted it, along with its answers. There is nothing more to do."
+    text = "It has been deleted, or was never on this server. There is nothing more to do."
     return {"kind": "deleted", "heading": "This room is gone", "text": text}
 
 

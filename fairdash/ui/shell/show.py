@@ -15,6 +15,7 @@ from fairdash.origin import Kind, Origin
 from fairdash.tables.export import to_csv
 from fairdash.ui.shell.components.chart import chart_element
 from fairdash.wording.numbers import is_p_column, p_number
+from fairdash.wording.prose import as_html
 
 _BADGES: dict[Kind, Literal["green", "orange", "blue", "gray"]] = {
     "Published": "green",
@@ -100,11 +101,17 @@ def _a_page_of(frame: pd.DataFrame, key: str) -> pd.DataFrame:
     return frame.iloc[start : start + _ROWS_A_PAGE]
 
 
-def small_table(columns: Mapping[str, Iterable[object]], alt: str) -> None:
-    """Text to read, not sort. Streamlit's own table makes each cell Markdown, which is slow."""
+def small_table(columns: Mapping[str, Iterable[object]], alt: str, written: str = "") -> None:
+    """Text to read, not sort. Streamlit's own table makes each cell Markdown, which is slow.
+
+    The column `written` holds an author's text.
+    """
+    forms: list[Callable[[str], str]] = [
+        as_html if written and name == written else escape for name in columns
+    ]
     heading = "".join(f"<th>{escape(name)}</th>" for name in columns)
     rows = (
-        "".join(f"<td>{escape(str(cell))}</td>" for cell in row)
+        "".join(f"<td>{form(str(cell))}</td>" for form, cell in zip(forms, row, strict=True))
         for row in zip(*columns.values(), strict=True)
     )
     body = "".join(f"<tr>{row}</tr>" for row in (heading, *rows))

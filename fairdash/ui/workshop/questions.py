@@ -86,7 +86,18 @@ def _papers() -> Programme:
 def _of_the_study() -> Questionnaire:
     study = datasets.opened().study
     ratings = datasets.active() if study.ratings else None
-    study, mine = replace(study, ratings=ratings), f"{datasets.identity()} {datasets.link()}"
+    mine, asked = datasets.identity(), study.question
+    if study.ratings and ratings and ratings.measures[1:]:
+        measure = st.selectbox(
+            "Which of the study's measures",
+            ratings.measures,
+            list(ratings.measures).index(study.ratings.measure),
+            key=f"measure {mine}",
+            **_STAYS,
+        )
+        ratings, mine = ratings.measuring(measure), f"{mine} {measure}"
+        asked = asked if measure == study.ratings.measure else ""
+    study = replace(study, ratings=ratings, question=asked)
     offered, usual = from_study.factor_choices(study)
     if not offered:
         raise InputError(f"“{study.title}” has no scenarios to ask about. Type or paste some.")
@@ -184,7 +195,8 @@ def _typed() -> Questionnaire:
     )
     st.caption(
         r"Start each with \[its name\], or \[its name | a condition\], if you like. Each person is "
-        "in one condition. Rows copied from a spreadsheet work too: name, condition, text."
+        r"in one condition. \*\*Bold\*\* works, and so do a spreadsheet's rows: name, condition, "
+        "text."
     )
     preview = st.container()
     question, scale = _question(QUESTION, "typed question"), _scale()
@@ -193,9 +205,8 @@ def _typed() -> Questionnaire:
         shown = cases[:_PREVIEWED]
         columns = {f.capitalize(): [c.levels[at] for c in shown] for at, f in enumerate(factors)}
         with preview, st.container(height=260 if len(cases) > 5 else "content", border=False):
-            show.small_table(
-                columns | {"What people read": [c.text for c in shown]}, "As it is read"
-            )
+            columns["What people read"] = [case.text for case in shown]
+            show.small_table(columns, "As it is read", written="What people read")
             if cases[_PREVIEWED:]:
                 st.caption(f"And {len(cases) - _PREVIEWED:,} more.")
     between = tuple(factor for factor in factors if factor == CONDITION)

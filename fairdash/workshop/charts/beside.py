@@ -17,7 +17,7 @@ from fairdash.ratings.table import Ratings
 from fairdash.stats.summaries import default_cut, summarise
 from fairdash.wording.labels import brief, cell_names
 from fairdash.wording.numbers import counted, percent, spanning
-from fairdash.workshop.questionnaire import EACH_CASE, Baseline, Questionnaire
+from fairdash.workshop.questionnaire import EACH_CASE, Baseline, Found, Questionnaire
 
 ROWS_A_SCREEN = 8
 _OF_THE_STUDY = ("share", "low", "high", "n")
@@ -33,7 +33,7 @@ def shares(ratings: Ratings, asked: Questionnaire, by: str) -> pd.DataFrame:
     table = summarise(ratings, factors, "share", default_cut(ratings))
     if not asked.baseline:
         return table
-    known = asked.baseline.of(by)
+    known = asked.baseline.of(by) | _in_part(ratings, asked, asked.baseline, by)
     found = [known.get(row) for row in table[factors].itertuples(index=False, name=None)]
     for name in _OF_THE_STUDY:
         table[f"study_{name}"] = np.array([getattr(one, name, None) for one in found], dtype=float)
@@ -106,6 +106,23 @@ def metrics(asked: Questionnaire, table: pd.DataFrame) -> pd.DataFrame:
         values = readout.values if len(readout.awards) > 1 else {}
         rows.append([*(values.get(key, np.nan) for key in METRICS), readout.distance])
     return pd.DataFrame(rows, table.index, [*METRICS, "pairs_out_of_score_order"])
+
+
+def _in_part(
+    ratings: Ratings, asked: Questionnaire, baseline: Baseline, by: str
+) -> dict[tuple[str, ...], Found]:
+    """Levels that the room has rated only some cases of. The study's share is of those too."""
+    if by == EACH_CASE:
+        return {}
+    rated = set(ratings.frame[list(asked.factors)].itertuples(index=False, name=None))
+    at, cut = asked.factors.index(by), default_cut(ratings)
+    cases = baseline.of(EACH_CASE).values()
+    found: dict[tuple[str, ...], Found] = {}
+    for level in {one.levels[at] for one in cases if one.levels not in rated}:
+        same = [one.counts for one in cases if one.levels[at] == level and one.levels in rated]
+        total, high = sum(map(sum, same)), sum(sum(counts[cut - 1 :]) for counts in same)
+        found[level,] = Found(by, (level,), high / total if total else np.nan, total)
+    return found
 
 
 def _factors(asked: Questionnaire, by: str) -> list[str]:

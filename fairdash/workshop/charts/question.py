@@ -53,9 +53,8 @@ def _ratings(rounds: dict[str, RoomResults]) -> Chart:
     answered = {item for one in rounds.values() for item in one.answers["item"].unique()}
     found: dict[str, Found] = {}
     bars: list[tuple[str, str, list[int]]] = []
-    for item, name in _told_apart(
-        {i: programme.name_of(i) for i in programme.cases if i in answered}
-    ):
+    items = [item for item in programme.cases if item in answered]
+    for item, name in zip(items, programme.told_apart(items), strict=True):
         for who, one in rounds.items():
             if len(given := one.answers["answer"][one.answers["item"] == item].astype(int)):
                 bars.append((name, who, np.bincount(given - 1, minlength=len(scale)).tolist()))
@@ -91,21 +90,13 @@ def _ratings(rounds: dict[str, RoomResults]) -> Chart:
     return Chart(title, " ".join(filter(None, said)), drawn, table, origin)
 
 
-def _told_apart(names: dict[str, str]) -> list[tuple[str, str]]:
-    """Versions of one question are called by what differs between them."""
-    parts = {item: name.split(" · ") for item, name in names.items()}
-    shared = set.intersection(*map(set, parts.values()))
-    return [
-        (item, " · ".join(part for part in own if part not in shared) or names[item])
-        for item, own in parts.items()
-    ]
-
-
 def _fit_a_screen(drawn: Spec, scale: Sequence[str], lines: int) -> None:
     layout = drawn["layout"]
     layout.update(height=90 + lines * max(24, min(80, 260 // lines)), bargap=0.3)
     if len(scale) > 7 and not code_and_label(scale[1])[1]:  # a key of bare numbers says little
-        layout["xaxis"]["title"] = axis_title(f"{scale[0]} → {scale[-1]}")
+        layout["xaxis"]["title"] = axis_title(
+            f"Share of people, from “{scale[0]}” to “{scale[-1]}”"
+        )
         layout.update(showlegend=False, margin=layout["margin"] | {"t": 8, "b": 56})
 
 
