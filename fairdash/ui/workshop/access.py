@@ -68,8 +68,8 @@ def your_rooms() -> None:
         with st.container(gap="xxsmall"):
             for key, title in reversed(keyring.ROOMS.known().items()):
                 menu.link("Workshop", for_markdown(title), {"room": id_of(key)})
-        if not keyring.ROOMS.known():
-            st.caption("This browser remembers each room that you create or open.")
+            if not keyring.ROOMS.known():
+                st.caption("This browser remembers each room that you create or open.")
         with st.form("return", border=False):
             help = "Paste the key, or all of the file that it was saved in."
             given = st.text_input(
