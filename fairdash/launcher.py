@@ -2,6 +2,7 @@
 
 import json
 import os
+import signal
 import socket
 import sys
 from collections.abc import Mapping, Sequence
@@ -34,6 +35,9 @@ def launch(
     }
     from streamlit.web import cli
 
+    # The server shuts down on these and then raises them again, which would read as a failure.
+    for asked_to_stop in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(asked_to_stop, lambda *_: sys.exit(0))
     arguments = [f"--{name}={value}" for name, value in flags.items() if value is not None]
     cli.main(["run", str(DASHBOARD / "app.py"), *arguments], prog_name="streamlit")
 

@@ -17,7 +17,7 @@ _BEFORE_A_NAME = re.compile(r"\n *(?=\[[^\[\]\n]*\](?!\())")
 _MARKER = re.compile(r"^(?:[-•]|\d{1,3}[.)])[ \t]+", re.MULTILINE)
 # A clipboard is no CSV: quotes wrap only a cell with a line break, a tab or doubled quotes.
 _CELL = re.compile(r'(?:"(?=[^"]*(?:[\t\n]|""))((?:[^"]|"")*+)"|([^\t\n]*))([\t\n]|\Z)')
-_HEADINGS = {"name", "scenario", "condition", "text"}
+_HEADINGS = ("name", "condition", "scenario", "text")
 
 
 def typed_cases(text: str) -> tuple[tuple[str, ...], tuple[Case, ...]]:
@@ -63,7 +63,16 @@ def _cells(text: str) -> list[_Row]:
         rows[-1].append((wrapped.replace('""', '"') or bare).strip())
         rows += [[]] if end != "\t" else []
     rows = [row for row in rows if any(row)]
-    rows = rows[1:] if {cell.casefold() for cell in rows[0] if cell} <= _HEADINGS else rows
+    while rows and all(row[2:] and not row[-1] for row in rows):  # empty columns were copied too
+        rows = [row[:-1] for row in rows]
+    headings = [cell.casefold() for cell in rows[0]] if rows else []
+    if set(headings) <= set(_HEADINGS):
+        # Beside a name, "scenario" is the text; otherwise it is the name.
+        order = _HEADINGS if "name" in headings else ("scenario", "condition", "text")
+        rows = rows[1:]
+        if all(len(row) == len(headings) for row in rows):
+            places = sorted(range(len(headings)), key=lambda at: order.index(headings[at]))
+            rows = [[row[at] for at in places] for row in rows]
     if {len(row) for row in rows} not in ({2}, {3}, set()):
         raise InputError(
             "With tabs in it, this is read as a spreadsheet's rows. Give every row a name and a "

@@ -2,10 +2,16 @@
 
 import asyncio
 import random
+import signal
+import subprocess
+import sys
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 
+import pytest
+
 from benchmarks.phone import Phone
+from fairdash.storage.database import configured_url
 from fairdash.workshop.programme import Programme
 from tests.rooms import Rooms, typed
 from tests.system.databases import new_postgres_database
@@ -81,3 +87,20 @@ def test_two_servers_behind_nginx_pace_one_room_and_survive_the_loss_of_one(post
             confirmed, cut_off = run(vote(store.link(f"{proxy}/fairdash", key), doomed.close))
     assert 0 < cut_off < PEOPLE  # so both were in use
     assert len(confirmed) == PEOPLE * 24 and stored(store, key) == confirmed
+
+
+@pytest.mark.parametrize("asked_to_stop", [signal.SIGINT, signal.SIGTERM])
+def test_the_server_stops_cleanly_with_a_phone_connected(asked_to_stop):
+    store, port = Rooms(configured_url()), free_port()
+    link = store.link(f"http://127.0.0.1:{port}", store.room_of(typed()))
+    server = subprocess.Popen([sys.executable, "-m", "fairdash", "--port", str(port)])
+
+    async def stop():
+        await Phone(link).send(start=True)
+        server.send_signal(asked_to_stop)
+        return await asyncio.to_thread(server.wait, 30)
+
+    try:
+        assert run(stop()) == 0
+    finally:
+        server.kill()

@@ -91,6 +91,19 @@ def test_quotation_marks_in_a_spreadsheets_cells():
     assert [text for _, text in read(pasted)] == [*texts, 'Two\n"lines"']
 
 
+@pytest.mark.parametrize(
+    "pasted",
+    [
+        "A\tx\tOne.\t\t\n",
+        "Text\tCondition\tName\nOne.\tx\tA",
+        "Condition\tScenario\tText\nx\tA\tOne.",
+        "Name\tScenario\tCondition\nA\tOne.\tx",
+    ],
+)
+def test_a_spreadsheets_headings_say_which_column_is_which(pasted):
+    assert read(pasted) == [("A", "x", "One.")]
+
+
 def test_a_scenario_of_several_paragraphs_and_one_that_starts_with_a_link():
     assert read("[A]\nOne.\n\nTwo.\n[B] Three.") == [("A", "One.\n\nTwo."), ("B", "Three.")]
     assert read("One\nmore.\n\nTwo.") == [("One more.", "One\nmore."), ("Two.", "Two.")]
