@@ -2,7 +2,7 @@
 
 import re
 from functools import cache
-from html import escape
+from html import escape, unescape
 
 from markdown_it import MarkdownIt
 
@@ -17,6 +17,11 @@ _OPENING = '<a target="_blank" rel="noopener noreferrer" href='
 def as_html(text: str) -> str:
     html: str = _parser().render(_BARE.sub(r"<\g<0>>", text))
     return html.replace("<a href=", _OPENING)
+
+
+def as_plain(text: str) -> str:
+    """An author's text as it reads, on one line."""
+    return " ".join(unescape(re.sub("<[^>]*>", "", as_html(text))).split())
 
 
 def as_typed(text: str) -> str:

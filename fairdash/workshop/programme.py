@@ -106,20 +106,20 @@ class Programme:
 
     def name_of(self, item: str) -> str:
         """Of a case or a vote, as results call it."""
-        return " · ".join(self._name_parts(item))
+        return " · ".join(filter(None, self._name_parts(item)))
 
     def topic(self, step: int) -> str:
         """What a paced room's conditions have in common at one step."""
         items = [one.item for one in self.versions(step)]
         columns = zip(*map(self._name_parts, items), strict=True)
-        shared = [column[0] for column in columns if len(set(column)) == 1]
+        shared = [column[0] for column in columns if len(set(column)) == 1 and column[0]]
         return " · ".join(shared) or " / ".join(map(self.name_of, items))
 
     def told_apart(self, items: Sequence[str]) -> list[str]:
         """Versions of one question, by what differs between them."""
         columns = zip(*map(self._name_parts, items), strict=True)
         differing = [column for column in columns if len(set(column)) > 1]
-        names = [" · ".join(parts) for parts in zip(*differing, strict=True)]
+        names = [" · ".join(filter(None, parts)) for parts in zip(*differing, strict=True)]
         return names or list(map(self.name_of, items))
 
     @cached_property
@@ -132,8 +132,10 @@ class Programme:
     def _name_parts(self, item: str) -> Sequence[str]:
         if item not in self.cases:
             return [SETTINGS[item].name]
-        if self.own:
-            return self.cases[item].levels
+        if own := self.own:
+            levels = self.cases[item].levels
+            unsaid = own.between if levels in own.alike else ()
+            return [one * (f not in unsaid) for f, one in zip(own.factors, levels, strict=True)]
         condition, *rest = self.cases[item].levels
         return [f"Condition {condition}"] * (len(self.conditions) > 1) + rest
 

@@ -117,6 +117,19 @@ class Questionnaire:
         return {name: [place for _, place in sorted(own)] for name, own in groups.items()}
 
     @cached_property
+    def alike(self) -> frozenset[tuple[str, ...]]:
+        """The levels of cases that every condition reads alike, which results must not part."""
+        within = [at for at, factor in enumerate(self.factors) if factor not in self.between]
+        if self.baseline or not within or len(self.conditions) < 2:
+            return frozenset()
+        versions: dict[object, list[tuple[str, ...]]] = {}
+        for case in self.cases:
+            scenario = *(case.levels[at] for at in within), case.text, case.ranking
+            versions.setdefault(scenario, []).append(case.levels)
+        everywhere = (own for own in versions.values() if len(own) == len(self.conditions))
+        return frozenset(levels for own in everywhere for levels in own)
+
+    @cached_property
     def lengths(self) -> list[int]:
         """How many a person rates, in each condition."""
         return [min(len(own), self.each or len(own)) for own in self.conditions.values()]

@@ -93,14 +93,14 @@ class Store:
     def set_revealed(self, key: str, revealed: bool) -> None:
         self._change(key, revealed=revealed)
 
-    def ask(self, key: str, step: int) -> None:
+    def ask(self, key: str, step: int, revealed: bool = False) -> None:
         """Moves a paced room. A question that was asked before goes on in its last round."""
         if not NOT_BEGUN <= step <= self.room_with_key(key).programme.length:
             raise InputError("The room has no such question.")
         last = sa.select(sa.func.coalesce(sa.func.max(answers.c.round), 1)).where(
             answers.c.room == rooms.c.code, answers.c.step == step
         )
-        self._change(key, asking=step, round=last.scalar_subquery(), revealed=False)
+        self._change(key, asking=step, round=last.scalar_subquery(), revealed=revealed)
 
     def ask_again(self, key: str, step: int, round: int) -> None:
         """It names the new round, so that a second press starts no third."""

@@ -1,13 +1,12 @@
 """Scenarios and a scale, from what a presenter types or pastes."""
 
 import re
-from html import unescape
 from textwrap import shorten
 
 from fairdash.errors import InputError, quoted
 from fairdash.tables.table import distinct
 from fairdash.wording.labels import told_apart
-from fairdash.wording.prose import as_html
+from fairdash.wording.prose import as_plain
 from fairdash.workshop.questionnaire import MOST_POINTS, Case
 
 SCENARIO, CONDITION = "scenario", "condition"
@@ -25,8 +24,7 @@ def typed_cases(text: str) -> tuple[tuple[str, ...], tuple[Case, ...]]:
     text = "\n".join(text.replace("\0", "").removeprefix("\ufeff").splitlines())
     text = _MARKER.sub("", text) if _MARKER.match(text.lstrip()) else text
     rows = _cells(text) if re.search(r"\S\t+\S", text) else _paragraphs(text)
-    texts = [" ".join(unescape(re.sub("<[^>]*>", "", as_html(row[2]))).split()) for row in rows]
-    short = told_apart(texts, lambda one: shorten(one, 45, placeholder="…").lstrip("…") or one[:45])
+    short = _names_for([as_plain(words) for _, _, words in rows])
     names = [name or otherwise for (name, _, _), otherwise in zip(rows, short, strict=True)]
     conditions = list(dict.fromkeys(condition for _, condition, _ in rows if condition))
     if not conditions:
@@ -38,6 +36,15 @@ def typed_cases(text: str) -> tuple[tuple[str, ...], tuple[Case, ...]]:
         for name, (_, own, words) in zip(names, rows, strict=True)
         for condition in ([own] if own else conditions)
     )
+
+
+def _names_for(texts: list[str]) -> list[str]:
+    short = told_apart(texts, lambda one: shorten(one, 45, placeholder="…").lstrip("…") or one[:45])
+    pairs = zip(short, texts, strict=True)
+    return [
+        "…" * (name[:1] != text[:1] or text.find(name.rstrip("…")) > 0) + name
+        for name, text in pairs
+    ]
 
 
 def _paragraphs(text: str) -> list[_Row]:
@@ -52,8 +59,15 @@ def _paragraphs(text: str) -> list[_Row]:
         name, condition, body = (lead[1], lead[2] or "", lead[3]) if lead else ("", "", part)
         first, *rest = [body] if lead and body.startswith("\n") else re.split(parting, body)
         rows += [(name.strip(), condition.strip(), first.strip())] * bool(lead or first.strip())
-        rows += [("", "", one.strip()) for one in rest if one.strip()]
+        rows += [("", "", item.strip()) for one in rest for item in _items(one) if item.strip()]
     return rows
+
+
+def _items(paragraph: str) -> list[str]:
+    """A list may come after a heading."""
+    lines = paragraph.strip().splitlines()
+    is_list = all(map(_MARKER.match, lines))
+    return [_MARKER.sub("", line) for line in lines] if is_list else [paragraph]
 
 
 def _cells(text: str) -> list[_Row]:

@@ -126,7 +126,7 @@ def test_a_room_from_the_open_study_is_shown_beside_it(store):
     app = open_page("Workshop", upload(survey().to_csv(index=False).encode()))
     field(app, "text_input", "no words").set_value("No; Yes")
     assert "Give a question" in text(press(app, "Create the room"))
-    field(app, "text_input", "The question").set_value("Is this hiring fair?")
+    field(app, "text_area", "The question").set_value("Is this hiring fair?")
     room = store.room_with_key(key := created(run(app)))
     screen = phone(room=room.code, me=f"{key}1", start=True).screen
     assert "Is this hiring fair?" in screen["question"] and "scholarship" not in str(screen)
@@ -141,7 +141,7 @@ def test_the_studys_measure_is_chosen_and_named(store):
     app = open_page("Workshop", upload(table.to_csv(index=False).encode()))
     app = run(field(app, "selectbox", "measures").set_value("trust"))
     field(app, "text_input", "no words").set_value("No; Yes")
-    field(app, "text_input", "The question").set_value("Do you trust it?")
+    field(app, "text_area", "The question").set_value("Do you trust it?")
     baseline = store.room_with_key(created(run(app))).programme.own.baseline
     assert "for “trust”" in baseline.caveat
     shares = (table["trust"] >= 4).groupby([table["item"], table["condition"]]).mean()
@@ -174,7 +174,7 @@ def test_a_ranking_from_the_playground_is_shown_beside_its_metrics(store):
     store.all_answer(key, [6])
     store.set_revealed(key, True)
     row = small_tables(projector(key))[0].iloc[0]
-    assert (row["Ranking"], row["The room"], row["ARP"]) == ("Both Unfair", "100%", "1.00")
+    assert (row["Ranking"], row["The room's share"], row["ARP"]) == ("Both Unfair", "100%", "1.00")
 
 
 def test_ask_reveal_ask_again_and_see_who_moved(store):
@@ -182,7 +182,9 @@ def test_ask_reveal_ask_again_and_see_who_moved(store):
     app = press(console(key), "Ask the first question")
     assert "on your phone" in text(asking := projector(key)) and "clerk" not in text(asking)
     store.all_answer(key, [1, 2, 3, 4])
-    app = press(press(app, "Reveal"), "Ask again")
+    app = press(app, "Reveal")
+    assert "program: A program refuses a loan." in text(projector(key))
+    app = press(app, "Ask again")
     assert not figures(projector(key))
     store.all_answer(key, [5, 2, None, 1])
     app = press(app, "Reveal")
@@ -190,8 +192,10 @@ def test_ask_reveal_ask_again_and_see_who_moved(store):
     assert "At first you chose “1 Unfair”" in phone(me=f"{key}1").screen["text"]
     app = press(app, "Next question")
     assert "night shifts" in text(projector(key))
-    press(press(app, "Finish"), "Reveal")
-    assert "These are the first answers" in text(projector(key))
+    app = press(press(app, "Finish"), "Reveal")
+    assert "First answers only" in text(projector(key))
+    press(app, "Back")
+    assert "closed" in phone(me=f"{key}1").screen["heading"]
 
 
 @pytest.mark.parametrize(

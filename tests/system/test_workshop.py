@@ -126,7 +126,7 @@ def test_two_rooms_at_once_and_a_key_that_is_forgotten_only_once_saved(visit, se
     press(morning, "Close the room")
     settle(morning)
     assert [store.room_with_key(key).is_open for key in keys] == [False, True]
-    press(evening, "The secret key")
+    press(evening, "Save the secret key")
     file = saved(evening, evening.get_by_role("button", name="Save the key")).read_text()
     assert copied(evening, "The key") == keys[1]
     evening.keyboard.press("Escape")

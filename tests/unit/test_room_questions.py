@@ -51,7 +51,7 @@ def test_orders_differ_unless_the_room_is_paced():
 def test_conditions_go_in_turn():
     room = typed()
     seen = [{room.name_of(step.item) for step in room.steps(n, n)} for n in (1, 2, 3, 4)]
-    assert seen == [{f"Loans · {one}", f"Shifts · {one}"} for one in ("clerk", "program") * 2]
+    assert seen == [{f"Loans · {one}", "Shifts"} for one in ("clerk", "program") * 2]
 
 
 @given(st.integers(1, 40).flatmap(lambda count: st.tuples(st.just(count), st.integers(1, count))))
@@ -107,6 +107,9 @@ def test_a_spreadsheets_headings_say_which_column_is_which(pasted):
 def test_a_scenario_of_several_paragraphs_and_one_that_starts_with_a_link():
     assert read("[A]\nOne.\n\nTwo.\n[B] Three.") == [("A", "One.\n\nTwo."), ("B", "Three.")]
     assert read("One\nmore.\n\nTwo.") == [("One more.", "One\nmore."), ("Two.", "Two.")]
+    assert [text for _, text in read("Cases\n\n1. One.\n2. Two.")] == ["Cases", "One.", "Two."]
+    alike = "A program rejects all women.\nA program rejects all men."
+    assert [name for name, _ in read(alike)] == ["…women.", "…men."]
     assert read("[Sam](x) left.")[0][1] == "[Sam](x) left."
 
 

@@ -12,6 +12,7 @@ from fairdash.origin import Origin
 from fairdash.ranking import arp, ndkl
 from fairdash.ranking.candidates import Ranking
 from fairdash.study.scenarios import Scenario
+from fairdash.wording.numbers import percent
 from fairdash.workshop import from_study
 from fairdash.workshop.as_study import AGAIN, FIRST, as_study
 from fairdash.workshop.charts import beside
@@ -78,9 +79,10 @@ def test_the_room_beside_the_study(study):
         interval = binomtest(high, 40).proportion_ci(method="wilson")
         assert (row.estimate, row.low, row.high) == pytest.approx((high / 40, *interval))
         assert row.study_share == (survey().query("item == @row.item")["rating"] >= 4).mean()
-    top = table.loc[table["estimate"].idxmax()]
+    far = max(table.itertuples(), key=lambda row: abs(row.estimate - row.study_share))
     title = beside.beside(ratings, own, EACH_CASE, table).title
-    assert f"from {top['estimate']:.0%} for “{top['item']}”" in title
+    shares = f"{percent(far.estimate)} rated 4 or higher, against {percent(far.study_share)}"
+    assert title == f"The room and the study differ most on “{far.item}”: {shares}"
 
 
 def test_a_factors_totals_are_of_the_scenarios_that_the_room_got_to(study):
@@ -107,7 +109,7 @@ def test_no_small_group_of_the_study_reaches_a_room(write):
 
 
 def test_conditions_with_the_same_words_are_told_apart():
-    cases = tuple(Case(levels, "Text") for levels in product(("yes", "no"), repeat=3))
+    cases = tuple(Case(levels, str(levels)) for levels in product(("yes", "no"), repeat=3))
     own = Questionnaire("?", ("No", "Yes"), tuple("abc"), cases, ("b", "c"))
     results = answered(Programme(own=own, paced=True), [[1], [2], [1], [1]])
     (chart,) = question_charts(results, 0)
@@ -121,6 +123,19 @@ def test_the_top_of_a_reversed_scale_is_not_called_fair(top):
     own = Questionnaire("?", ("Completely fair", top), ("case",), (Case(("A",), "Text"),))
     (chart,) = question_charts(answered(Programme(own=own, paced=True), [[2]] * 9), 0)
     assert f"share rated “{top}” is 100%" in chart.title
+
+
+def test_what_every_condition_read_alike_is_not_reported_by_condition():
+    results = answered(typed(paced=True), [[5, 5], [1, 1], [5, 5], [5, 1]])
+    own, ratings = results.programme.own, results.ratings()
+
+    def rows(by):
+        table = beside.shares(beside.compared(ratings, own, by), own, by)
+        return table[["condition", "estimate", "n"]].to_numpy().tolist()
+
+    assert rows(EACH_CASE) == [["clerk", 1, 2], ["program", 0.5, 2], ["everybody", 0.5, 4]]
+    assert rows("condition") == rows(EACH_CASE)[:2]
+    assert "share rated fair is 50%" in question_charts(results, 1)[0].title
 
 
 def test_each_rankings_metrics():

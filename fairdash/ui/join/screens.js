@@ -7,7 +7,7 @@ function drawScreen(main, screen, acts) {
   if (screen.text) add(main, "p", "", screen.text);
   if (screen.subheading) add(main, "h2", "", screen.subheading);
   if (screen.aside) add(main, "div", "small").innerHTML = screen.aside;
-  if (screen.html) add(main, "div", "").innerHTML = screen.html;
+  if (screen.html) add(main, "div", "written").innerHTML = screen.html;
   if (screen.table) drawTable(main, screen.table);
   if (screen.board) drawBoard(main, screen.board);
   if (screen.kind === "question") drawQuestion(main, screen, acts);
@@ -45,15 +45,15 @@ function drawQuestion(main, screen, acts) {
     Object.assign(comment, { rows: 1, maxLength: screen.comment, value: acts.draft() });
     comment.oninput = () => acts.keepDraft(comment.value);
   }
-  if (screen.ends?.length) {
-    const ends = add(main, "div", "ends");
-    for (const end of screen.ends) add(ends, "span", "", end);
-  }
+  const ends = add(main, "div", "ends");
+  for (const end of screen.ends ?? []) add(ends, "span", "", end);
   const choices = add(main, "div", `choices ${screen.layout}`), count = screen.choices.length;
   choices.setAttribute("role", "group");
   choices.setAttribute("aria-labelledby", "asked");
-  // A finger needs 44 pixels, so a long scale takes two rows.
-  choices.style.setProperty("--across", count * 48 <= choices.clientWidth + 4 ? count : Math.ceil(count / 2));
+  // A finger needs 44 pixels, so a long scale takes two rows, and each end's words stay by its button.
+  const fits = count * 48 <= choices.clientWidth + 4;
+  choices.style.setProperty("--across", fits ? count : Math.ceil(count / 2));
+  if (!fits && ends.children[1]) add(main, "div", "ends below").append(ends.children[1]);
   for (const [value, label, note] of screen.choices) {
     const button = addButton(choices, label, () => acts.answer(button, value, comment?.value ?? ""));
     if (note) add(button, "span", "", note);

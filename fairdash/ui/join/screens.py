@@ -72,15 +72,18 @@ def _notice(person: Person) -> Screen:
         return {"heading": room.title, "text": _CLOSED}
     if room.question is None:
         return {"heading": "You are in", "text": "The first question will appear here."}
-    activity = person.steps[room.asking].activity
+    step = person.steps[room.asking]
+    activity, case = step.activity, room.programme.cases.get(step.item)
+    recalled = _case(case) if case else {}  # for the discussion
     first, now = (person.given.get((room.asking, round)) for round in (1, room.round))
     if not now:
-        return {"heading": "This question is closed", "text": "The next one will appear here."}
+        text = "You had not tapped an answer, so nothing was saved. The next will appear here."
+        return {"heading": "This question is closed", "text": text} | recalled
     text = f"You chose {_named(room.programme, activity, now)}"
     if first and room.round > 1:
         before = _named(room.programme, activity, first)
         text += ", as you did at first" if first == now else f". At first you chose {before}"
-    return {"heading": "Saved", "text": f"{text}. The next question will appear here."}
+    return {"heading": "Saved", "text": f"{text}. The next question will appear here."} | recalled
 
 
 def _named(programme: Programme, activity: str, answer: str) -> str:

@@ -89,7 +89,7 @@ def _buttons(key: str, room: Room) -> None:
 
 
 def _key(key: str, room: Room) -> None:
-    with st.popover("The secret key", icon=":material/key:"), st.container(width=420):
+    with st.popover("Save the secret key", icon=":material/key:"), st.container(width=420):
         st.markdown("This browser remembers it. From any other, it is the only way back in.")
         text = f"fairdash room {room.code}. Paste this key on the Workshop page:\n{key}\n"
         st.download_button("Save the key", text, f"room-{room.code}-key.txt", on_click="ignore")
@@ -123,7 +123,7 @@ def _taking_away(key: str, room: Room, current: Callable[[], RoomResults]) -> No
             if st.button("Explore the quizzes"):
                 failures.attempt(lambda: _open_quizzes(current()))
         for label, table in tables.items():
-            name = f"room-{label.lower().replace(' ', '-')}"
+            name = f"room-{room.code}-{label.lower().replace(' ', '-')}"
             show.download(partial(lambda make: make(current()), table), room.origin, name, label)
 
 

@@ -27,7 +27,8 @@ def pacing_view(key: str, room: Room) -> None:
         if at == NOT_BEGUN:
             button("Ask the first question", True, store.ask, 0)
             return
-        button("Back", False, store.ask, at - 1)
+        # From results to results, so that looking back reopens no vote.
+        button("Back", False, store.ask, at - 1, room.revealed and at > 0)
         label = "Hide the results" if room.revealed else "Reveal the results"
         button(label, not room.revealed, store.set_revealed, not room.revealed)
         if at > last:
@@ -50,7 +51,7 @@ def pacing_view(key: str, room: Room) -> None:
 
 def _state(room: Room) -> str:
     if room.asking == NOT_BEGUN:
-        return "**People are joining.** Their phones wait for your first question."
+        return "**Not begun.** People can join, and their phones wait for your first question."
     if room.question is None:
         return "**The questions are over.** Revealing now shows all of them together."
     place = (
@@ -58,4 +59,4 @@ def _state(room: Room) -> str:
     )
     doing = "Its results are up, so it takes no answers." if room.revealed else "Phones can answer."
     doing = doing if room.is_open else "The room is closed, so it takes no answers."
-    return f"**{place}:** {for_markdown(room.programme.topic(room.asking))}. {doing}"
+    return f"**{place}:** {for_markdown(room.programme.topic(room.asking))}  \n{doing}"

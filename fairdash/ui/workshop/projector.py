@@ -14,7 +14,6 @@ from fairdash.ui.workshop import results
 from fairdash.wording.labels import brief
 from fairdash.wording.prose import as_html
 from fairdash.workshop.programme import VOTE
-from fairdash.workshop.rankings import laid_out
 from fairdash.workshop.rehearsal import rehearsal
 from fairdash.workshop.results import RoomResults
 from fairdash.workshop.room import Room
@@ -107,18 +106,13 @@ def _asking(room: Room, step: int) -> None:
             return
         case, *rest = (programme.cases[one.item] for one in (first, *others))
         # Showing one condition's version would give it away to the others.
-        if any((one.text, one.ranking) != (case.text, case.ranking) for one in rest):
-            st.markdown("Read the scenario on your phone.")
-        else:
-            with st.container(
-                key="on-stage" if len(case.text) < 400 and not case.ranking else None
-            ):
-                show.paragraphs(as_html(case.text))
-            if table := laid_out(case):
-                columns = dict(zip(table.heading, zip(*table.rows, strict=True), strict=True))
-                show.small_table(columns, "The ranking")
-        with st.container(key="asked"):
+        is_shared = all((one.text, one.ranking) == (case.text, case.ranking) for one in rest)
+        with st.container(key="on-stage" if len(case.text) < 400 and not case.ranking else None):
+            show.paragraphs(as_html(case.text if is_shared else "Read the scenario on your phone."))
+        with st.container(key="asked"):  # above a ranking, which may run off the screen
             show.paragraphs(as_html(programme.rated.question))
+        if is_shared:
+            results.ranking_table(case)
 
 
 def _revealed(room: Room, token: str) -> None:

@@ -119,9 +119,14 @@ def _of_the_study() -> Questionnaire:
     if not factors:
         raise InputError("Choose what the scenarios differ by.")
     written = from_study.cases_of(study, factors)
-    if not all(any(factor in one.levels for one in study.texts) for factor in factors):
-        st.info("Where the study has no text, people read only names. Write it in the table.")
+    note = st.empty()
     cases = _edited(written, f"cases {mine} {factors}")
+    is_bare = not all(any(factor in one.levels for one in study.texts) for factor in factors)
+    if is_bare and (bare := set(cases) & set(written)):
+        note.info(
+            f"In {len(bare):,} of {len(cases):,}, people would read a name where the study has no "
+            "text. Write it in this table, or for good under Study."
+        )
     question = _question(study.question, f"question {mine}", ratings.measure if ratings else "")
     if not ratings or len(ratings.scale) > MOST_POINTS:
         if ratings:
@@ -218,6 +223,7 @@ def _sent() -> Questionnaire:
     menu.link("Playground", "Send another from the playground" if cases else "To the playground")
     if not cases:
         raise InputError("In the playground, make a ranking and press “Ask a room”.")
+    st.caption("Names, groups and scores are stored with the room. Anybody who joins sees them.")
     has_awards = all(case.awards for case in cases)
     has_awards = has_awards and st.checkbox("Show them as students with scholarships", value=True)
     text = st.text_input(
@@ -237,7 +243,9 @@ def _question(usual: str, key: str, measure: str = "") -> str:
     """A study that does not give its question gets none made up for it."""
     hint = f"As the study asked it{f', about {measure}' * bool(measure)}. For example: {QUESTION}"
     longest = LONGEST["question"]
-    return str(st.text_input("The question", usual, longest, key, placeholder=hint, **_STAYS))
+    return str(
+        st.text_area("The question", usual, "content", longest, key, placeholder=hint, **_STAYS)
+    )
 
 
 def _scale() -> tuple[str, ...]:

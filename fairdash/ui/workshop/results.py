@@ -15,10 +15,12 @@ from fairdash.studies.charts import notions
 from fairdash.studies.wording.notions import STAKES_CONCLUSION
 from fairdash.ui.shell import controls, show
 from fairdash.wording.numbers import fixed, percent
+from fairdash.wording.prose import with_lead
 from fairdash.workshop.charts import beside, papers
 from fairdash.workshop.charts.question import question_charts
 from fairdash.workshop.programme import QUIZ, RANKING, SCENARIO, VOTE, Programme
-from fairdash.workshop.questionnaire import EACH_CASE, Questionnaire
+from fairdash.workshop.questionnaire import EACH_CASE, Case, Questionnaire
+from fairdash.workshop.rankings import laid_out
 from fairdash.workshop.results import RoomResults
 
 _NAMES = {RANKING: "Rankings", SCENARIO: "Ratings", QUIZ: "Quiz", VOTE: "Vote"}
@@ -53,8 +55,10 @@ def results_view(
         comments = comments[comments["activity"] == activity]
     else:
         comments = comments[comments["step"] == step]
+        topic = results.programme.topic(step)  # which is at the top of the screen
+        comments = comments.assign(about=[_less(topic, about) for about in comments["about"]])
     if comments.empty:
-        _charts(results, activity, step, bar)
+        _charts(results, activity, step, bar, is_wide=True)
         return
     is_papers = step is None and activity == RANKING
     charts, side = st.columns(2 if is_papers else [7, 3], gap="medium")
@@ -74,17 +78,31 @@ def results_view(
         )
 
 
-def _charts(results: RoomResults, activity: str, step: int | None, bar: DeltaGenerator) -> None:
+def _less(topic: str, about: str) -> str:
+    return about.removeprefix(topic).lstrip(" ·,")
+
+
+def _charts(
+    results: RoomResults,
+    activity: str,
+    step: int | None,
+    bar: DeltaGenerator,
+    is_wide: bool = False,
+) -> None:
     own = results.programme.own
     if step is not None and (charts := question_charts(results, step)):
         is_ranking = own and activity == SCENARIO and own.cases[0].ranking
-        places = st.columns([3, 2] if is_ranking or charts[1:] else 1, gap="medium")
+        is_quoted = is_wide and activity != VOTE and not charts[1:]
+        places = st.columns([3, 2] if is_ranking or is_quoted or charts[1:] else 1, gap="medium")
         for at, chart in enumerate(charts):
             with places[at]:
                 show.chart(chart, f"room-question-{at}")
         if own and is_ranking:
-            with places[0 if charts[1:] else 1]:
+            with places[0 if charts[1:] or is_quoted else 1]:
                 _metrics(own, pd.DataFrame({own.factors[0]: [results.programme.topic(step)]}))
+        if is_quoted:
+            with places[1]:
+                _what_was_read(results.programme, step)
     elif step is not None:
         st.info("Nobody has answered this question.")
     elif activity == SCENARIO and own and (ratings := results.ratings()):
@@ -112,7 +130,23 @@ def _charts(results: RoomResults, activity: str, step: int | None, bar: DeltaGen
     else:
         st.info("Nobody has got this far yet.")
     if step is None and (results.answers["round"] > 1).any():
-        st.caption("These are the first answers to each question.")
+        bar.caption("First answers only", width="content")
+
+
+def _what_was_read(programme: Programme, step: int) -> None:
+    """For the discussion, in which the conditions learn what the others read."""
+    items = [one.item for one in programme.versions(step)]
+    versions = dict(zip(programme.told_apart(items), items, strict=True))
+    for name, item in versions.items():
+        case = programme.cases[item]
+        show.paragraphs(with_lead(f"{name}:" * (len(versions) > 1), case.text, True))
+        ranking_table(case)
+
+
+def ranking_table(case: Case) -> None:
+    if table := laid_out(case):
+        columns = dict(zip(table.heading, zip(*table.rows, strict=True), strict=True))
+        show.small_table(columns, "The ranking")
 
 
 def _heatmaps(ratings: Ratings) -> None:
@@ -123,12 +157,12 @@ def _heatmaps(ratings: Ratings) -> None:
 def _own(ratings: Ratings, own: Questionnaire, bar: DeltaGenerator) -> None:
     with bar:
         by = _choose_rows(own)
-        whole = beside.shares(ratings, own, by)
-        table = _a_screen_of(whole)
-    chart = beside.beside(ratings, own, by, table)
-    if len(table) < len(whole):
-        title = f"Of these {len(table)} rows, {chart.title[0].lower()}{chart.title[1:]}"
-        chart = replace(chart, title=title, table=whole)
+    if not (compared := beside.compared(ratings, own, by)):
+        st.info("So far, every condition has read the same scenarios.")
+        return
+    with bar:
+        table = _a_screen_of(whole := beside.shares(compared, own, by))
+    chart = replace(beside.beside(compared, own, by, table, len(table) < len(whole)), table=whole)
     if not own.cases[0].ranking:
         show.chart(chart, "room")
         return
@@ -165,10 +199,12 @@ def _a_screen_of(table: pd.DataFrame) -> pd.DataFrame:
 def _metrics(own: Questionnaire, table: pd.DataFrame) -> None:
     found = beside.metrics(own, table)
     columns = {"Ranking": table[own.factors[0]].tolist()}
-    columns |= {"The room": list(map(percent, table["estimate"]))} if "estimate" in table else {}
+    columns |= (
+        {"The room's share": list(map(percent, table["estimate"]))} if "estimate" in table else {}
+    )
     columns |= {metric.name: list(map(fixed, found[key])) for key, metric in METRICS.items()}
     columns["Pairs out of score order"] = found.iloc[:, -1].tolist()
-    st.markdown(f"**What the metrics say:** lower is fairer. {show.badge('Computed')}")
+    st.markdown(f"**The metrics.** NDKL and ARP call lower fairer. {show.badge('Computed')}")
     show.small_table(columns, "Each ranking's metrics")
 
 

@@ -94,5 +94,7 @@ def _programme(paced: bool) -> tuple[Programme, InputError | None]:
     try:
         programme.require_valid()
     except InputError as error:
-        fault = fault or error
+        if not fault:
+            fault = error
+            st.warning(for_markdown(error))
     return programme, fault

@@ -1,6 +1,8 @@
 """A room's own cases, beside the study's results or the rankings' metrics."""
 
 from collections.abc import Sequence
+from dataclasses import replace
+from textwrap import shorten
 
 import numpy as np
 import pandas as pd
@@ -15,8 +17,10 @@ from fairdash.ranking.candidates import linear_awards, read_out
 from fairdash.ranking.metric_table import METRICS
 from fairdash.ratings.table import Ratings
 from fairdash.stats.summaries import default_cut, summarise
+from fairdash.tables.table import distinct
 from fairdash.wording.labels import brief, cell_names
-from fairdash.wording.numbers import counted, percent, spanning
+from fairdash.wording.numbers import counted, percent
+from fairdash.wording.prose import as_plain
 from fairdash.workshop.questionnaire import EACH_CASE, Baseline, Found, Questionnaire
 
 ROWS_A_SCREEN = 8
@@ -25,6 +29,28 @@ _OF_THE_STUDY = ("share", "low", "high", "n")
 
 def share_of(ratings: Ratings) -> Quantity:
     return Quantity(ratings, "share", default_cut(ratings))
+
+
+def what_was_asked(share: Quantity, asked: Questionnaire) -> str:
+    """Where the share's own name does not say."""
+    question = shorten(as_plain(asked.question), 120, placeholder="…")
+    return f"Asked “{question}”" * (share.rated != "rated fair")
+
+
+def compared(ratings: Ratings, asked: Questionnaire, by: str) -> Ratings | None:
+    """What every condition read alike is one row, and no part of a comparison of conditions."""
+    frame = ratings.frame
+    if not asked.alike:
+        return ratings
+    alike = pd.MultiIndex.from_frame(frame[list(asked.factors)]).isin(asked.alike)
+    if by in asked.between and alike.any():
+        why = "scenarios that every condition read alike"
+        return None if alike.all() else ratings.without(alike, why)
+    for factor in asked.between:
+        name = distinct([*ratings.levels(factor), "everybody"])[-1]
+        pooled = frame[factor].cat.add_categories(name).mask(alike, name)
+        frame = frame.assign(**{factor: pooled.cat.remove_unused_categories()})
+    return replace(ratings, frame=frame)
 
 
 def shares(ratings: Ratings, asked: Questionnaire, by: str) -> pd.DataFrame:
@@ -40,19 +66,22 @@ def shares(ratings: Ratings, asked: Questionnaire, by: str) -> pd.DataFrame:
     return table.assign(study_origin=str(asked.baseline.origin))
 
 
-def beside(ratings: Ratings, asked: Questionnaire, by: str, table: pd.DataFrame) -> Chart:
-    """`table` is `shares`, or as many of its rows as fit a screen."""
+def beside(
+    ratings: Ratings, asked: Questionnaire, by: str, table: pd.DataFrame, is_part: bool = False
+) -> Chart:
+    """`table` is `shares`, or the part of it that fits a screen."""
     share, factors, baseline = share_of(ratings), _factors(asked, by), asked.baseline
     rows = stack(pd.DataFrame({"name": cell_names(table, factors)}), "name", None, {})
     gap = 0.2 * bool(baseline)
     room = table[["estimate", "low", "high", "n"]]
     traces = _dots("This room", room, [y - gap for y in rows.places], {"color": BLUE})
-    subtitle = f"Lines are 95% intervals; n = {spanning(table['n'].tolist())} in the room."
+    said = [what_was_asked(share, asked), "Lines are 95% intervals."]
+    said += [f"Without {why}." for why in [ratings.origin.scope.get("set_aside")] if why]
     if baseline:
         study = table[[f"study_{name}" for name in _OF_THE_STUDY]]
         look = {"color": GREEN, "symbol": "diamond"}
         traces += _dots(baseline.label, study, [y + gap for y in rows.places], look)
-        subtitle = " ".join(filter(None, [subtitle, _overlap(table), baseline.caveat]))
+        said += [_overlap(table), baseline.caveat]
     drawn = figure(
         traces,
         height=(95 if baseline else 65) + min(56, 290 // rows.lines) * rows.lines,
@@ -61,14 +90,33 @@ def beside(ratings: Ratings, asked: Questionnaire, by: str, table: pd.DataFrame)
             "title": axis_title(share.name),
             "tickformat": ".0%",
             "tickvals": [0, 0.25, 0.5, 0.75, 1],
-            "range": [-0.03, 1.12],
+            "range": [-0.03, 1.24],
         },
         yaxis=rows.axis,
         shapes=[_band(y) for y in rows.places[::2] if baseline],
     )
     named = table.assign(name=cell_names(table, factors))
-    title = f"In this room, the {extremes(share, named)}"
-    return Chart(title, subtitle, drawn, table, with_baseline(share.origin, baseline))
+    lead = f"Of these {len(table)} rows, the" * is_part
+    if baseline and table["study_share"].notna().any():
+        title = f"{lead or 'The'} {_furthest_apart(share, named)}"
+    else:
+        title = f"{lead or 'In this room, the'} {extremes(share, named)}"
+    origin = with_baseline(share.origin, baseline)
+    return Chart(title, " ".join(filter(None, said)), drawn, table, origin)
+
+
+def _furthest_apart(share: Quantity, table: pd.DataFrame) -> str:
+    gaps = (table["estimate"].round(2) - table["study_share"].round(2)).abs().round(2)
+    if not gaps.max():
+        return f"room's {share.what} is the same as the study's"
+    row, *level = table[gaps == gaps.max()].to_dict("records")
+    name = brief(table["name"].tolist())[row["name"]]
+    said = (
+        f"room and the study differ most on “{name}”: {percent(row['estimate'])} {share.rated}, "
+        f"against {percent(row['study_share'])}"
+    )
+    said += f"; {counted(len(level), 'other row')} as much" * bool(level)
+    return with_caveat(said, row["participants"], "that row")
 
 
 def extremes(share: Quantity, table: pd.DataFrame) -> str:
@@ -87,7 +135,7 @@ def extremes(share: Quantity, table: pd.DataFrame) -> str:
     if high == low:
         said = f"is {named(high) if len(table) == 1 else high + ' throughout'}"
     fewest = int(table["participants"][shown.isin([high, low])].min())
-    return with_caveat(f"{share.what} {said}", fewest, "a row")
+    return with_caveat(f"{share.what} {said}", fewest, "one group")
 
 
 def with_baseline(origin: Origin, baseline: Baseline | None) -> Origin:
@@ -132,14 +180,15 @@ def _factors(asked: Questionnaire, by: str) -> list[str]:
 def _overlap(table: pd.DataFrame) -> str:
     both = table.dropna(subset=["low", "study_low"])
     apart = ((both["low"] > both["study_high"]) | (both["high"] < both["study_low"])).sum()
-    said = (
-        f"The room's and the study's overlap in {len(both) - apart} of {counted(len(both), 'row')}."
+    if len(both) and not apart:
+        return "The room's and the study's all overlap, so a gap may be chance."
+    return f"The room's and the study's overlap in {len(both) - apart} of {len(both)}." * bool(
+        apart
     )
-    return said * bool(len(both))
 
 
 def _dots(name: str, table: pd.DataFrame, places: Sequence[float], look: Spec) -> list[Spec]:
-    """From the columns share, low, high and n, in that order. Each is labelled past its line."""
+    """From the columns share, low, high and n, in that order. Numbers line up at the right."""
     share, low, high, n = table.to_numpy(dtype=float).T
     dots = {
         "name": name,
@@ -159,8 +208,11 @@ def _dots(name: str, table: pd.DataFrame, places: Sequence[float], look: Spec) -
     }
     labels = {
         "mode": "text",
-        "x": (np.fmax(share, high) + 0.01).tolist(),
-        "text": [percent(value) for value in share],
+        "x": [1.03] * len(share),
+        "text": [
+            "" if np.isnan(value) else f"<b>{percent(value)}</b> of {count:,.0f}"
+            for value, count in zip(share, n, strict=True)
+        ],
         "textposition": "middle right",
         "cliponaxis": False,
         "showlegend": False,

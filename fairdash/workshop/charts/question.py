@@ -14,7 +14,7 @@ from fairdash.charts.rows import stack
 from fairdash.ratings.codes import code_and_label
 from fairdash.studies.wording.notions import ALGORITHMS
 from fairdash.wording.numbers import counted, percent
-from fairdash.workshop.charts.beside import extremes, share_of, with_baseline
+from fairdash.workshop.charts.beside import extremes, share_of, what_was_asked, with_baseline
 from fairdash.workshop.charts.papers import vote_bars
 from fairdash.workshop.programme import VOTE
 from fairdash.workshop.questionnaire import EACH_CASE, Found
@@ -54,11 +54,14 @@ def _ratings(rounds: dict[str, RoomResults]) -> Chart:
     found: dict[str, Found] = {}
     bars: list[tuple[str, str, list[int]]] = []
     items = [item for item in programme.cases if item in answered]
+    versions: dict[str, list[str]] = {}
     for item, name in zip(items, programme.told_apart(items), strict=True):
+        versions.setdefault(name, []).append(item)
+    for name, same in versions.items():
         for who, one in rounds.items():
-            if len(given := one.answers["answer"][one.answers["item"] == item].astype(int)):
+            if len(given := one.answers["answer"][one.answers["item"].isin(same)].astype(int)):
                 bars.append((name, who, np.bincount(given - 1, minlength=len(scale)).tolist()))
-        if baseline and (study := known.get(programme.cases[item].levels)):
+        if baseline and (study := known.get(programme.cases[same[0]].levels)):
             found[name] = study
             bars += [(name, baseline.label, list(study.counts))] * bool(study.counts)
     counts = np.array([own for *_, own in bars])
@@ -77,8 +80,8 @@ def _ratings(rounds: dict[str, RoomResults]) -> Chart:
         shares = dict(zip(table["who"], map(percent, table["estimate"]), strict=True))
         title = f"{lead} {share.what} is {shares[last_name]}"
         title += f"; at first it was {shares.get(_FIRST)}" * (_FIRST in shares)
-        title = with_caveat(title, int(now["n"].iloc[0]), "a row")
-    said = [f"Right of the line: {share.rated}."]
+        title = with_caveat(title, int(now["n"].iloc[0]), "this vote")
+    said = [what_was_asked(share, programme.rated), f"Right of the line: {share.rated}."]
     said += [
         f"Published{f' for {name}' * several}: {percent(one.share)} of {one.n} people."
         for name, one in found.items()
@@ -93,6 +96,7 @@ def _ratings(rounds: dict[str, RoomResults]) -> Chart:
 def _fit_a_screen(drawn: Spec, scale: Sequence[str], lines: int) -> None:
     layout = drawn["layout"]
     layout.update(height=90 + lines * max(24, min(80, 260 // lines)), bargap=0.3)
+    layout["xaxis"]["range"][1] += 0.2  # the totals are in larger type here
     if len(scale) > 7 and not code_and_label(scale[1])[1]:  # a key of bare numbers says little
         layout["xaxis"]["title"] = axis_title(
             f"Share of people, from “{scale[0]}” to “{scale[-1]}”"
