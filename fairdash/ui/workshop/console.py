@@ -27,7 +27,7 @@ def console_view(key: str, room: Room) -> None:
         st.button("All rooms", type="tertiary", icon=":material/list:", on_click=address.clear)
     projector.warn_if_unreachable(room)
     _buttons(key, room)
-    with st.container(border=True, horizontal=True, vertical_alignment="center", gap="large"):
+    with st.container(border=True, horizontal=True, vertical_alignment="center", gap="medium"):
         if room.programme.paced:
             with st.container(key="pacing"):
                 pacing_view(key, room)

@@ -105,7 +105,7 @@ def _of_the_study() -> Questionnaire:
     with st.container(horizontal=True):
         if len(offered) > 1:
             factors = st.multiselect(
-                "Scenarios differ by", offered, usual, key=f"factors {mine}", **_STAYS
+                "Scenarios differ by", offered, usual, key=f"factors {mine}", width=330, **_STAYS
             )
         between = st.multiselect(
             "Conditions",
@@ -114,6 +114,7 @@ def _of_the_study() -> Questionnaire:
             placeholder="None",
             help="Each person sees one level of these, and people are assigned to them in turn.",
             key=f"between {mine} {factors}",
+            width=260,
             **_STAYS,
         )
     if not factors:
@@ -138,8 +139,8 @@ def _of_the_study() -> Questionnaire:
     caveats = ["The room's question is worded differently."] * (
         study.question not in ("", question)
     )
-    is_rewritten = bool(study.texts) and not set(cases) <= set(written)
-    caveats += ["Some texts were changed for the room."] * is_rewritten
+    is_rewritten = is_bare or not set(cases) <= set(written)
+    caveats += ["The room's texts may differ from the study's."] * is_rewritten
     scale = _studys_scale(ratings.scale, ratings.offset, mine)
     st.caption("The texts and the study's totals are stored with the room, for the projector.")
     baseline = from_study.baseline_of(ratings, factors, cases, caveats) if cases else None

@@ -92,7 +92,8 @@ def _charts(
     own = results.programme.own
     if step is not None and (charts := question_charts(results, step)):
         is_ranking = own and activity == SCENARIO and own.cases[0].ranking
-        is_quoted = is_wide and activity != VOTE and not charts[1:]
+        is_long = activity == RANKING and results.programme.conditions[1:]  # a table for each
+        is_quoted = is_wide and activity != VOTE and not charts[1:] and not is_long
         places = st.columns([3, 2] if is_ranking or is_quoted or charts[1:] else 1, gap="medium")
         for at, chart in enumerate(charts):
             with places[at]:
