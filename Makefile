@@ -21,8 +21,10 @@ lint: .venv/.dev
 benchmarks: .venv/.dev
 	$(BIN)/pip install --quiet --editable '.[benchmarks]'
 	$(BIN)/python -m benchmarks.ranking_metrics
+	$(BIN)/python -m benchmarks.reranking
 	$(BIN)/python -m benchmarks.reading
 	$(BIN)/python -m benchmarks.quiz
+	$(BIN)/python -m benchmarks.quiz_readings
 	$(BIN)/python -m benchmarks.visitors
 	$(BIN)/python -m benchmarks.shared_study
 	$(BIN)/python benchmarks/workshop.py --participants 500 --seconds 60

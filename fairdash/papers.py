@@ -9,6 +9,7 @@ from fairdash.studies import published
 from fairdash.studies.analyses.heatmap import PaperHeatmap
 from fairdash.studies.charts import findings as charts
 from fairdash.studies.charts.notions import published_matches
+from fairdash.studies.charts.trade_off import predictors
 from fairdash.studies.sample import ranking_sample
 from fairdash.studies.wording import findings as words
 from fairdash.studies.wording.notions import headline
@@ -33,6 +34,7 @@ def papers() -> Study:
             words.score_order(),
             charts.score_order,
             Link("Preferences", "See score order among the printed shares", score_order),
+            cache(predictors),
         ),
         _finding(
             "metrics",
@@ -71,6 +73,12 @@ def papers() -> Study:
     )
 
 
-def _finding(key: str, told: Telling, draw: Callable[[], Chart], link: Link) -> Finding:
-    evidence = Published(cache(draw), link, strength=told.verdict)
+def _finding(
+    key: str,
+    told: Telling,
+    draw: Callable[[], Chart],
+    link: Link,
+    ours: Callable[[], Chart] | None = None,
+) -> Finding:
+    evidence = Published(cache(draw), link, told.verdict, ours)
     return Finding(evidence, told.claim, told.how_sure, told.limits, key=key)

@@ -1,4 +1,4 @@
-import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from fairdash.ui.playground.students import students_view
 from fairdash.ui.playground.upload import upload_view
@@ -8,10 +8,12 @@ from fairdash.ui.shell.frame import quick_page
 SOURCES = {"study": "The study's", "file": "Your own file"}
 
 
-def body(_: object) -> None:
-    bar = st.container(horizontal=True)
+def body(heading: DeltaGenerator) -> None:
+    bar = heading.container(
+        horizontal=True, vertical_alignment="bottom", gap="xsmall", width="content"
+    )
     with bar:
-        source = controls.select("Ranking", "source", SOURCES, width=145, resets=["tab"])
+        source = controls.select("Ranking", "source", SOURCES, width=126, resets=["tab"])
     if source == "study":
         students_view(bar)
     else:

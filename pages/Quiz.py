@@ -1,16 +1,16 @@
-from fairdash.classification.elicitation import QUESTIONS
 from fairdash.studies.wording.notions import STORIES
-from fairdash.ui.quiz.asking import ask, current_quiz, explanations, introduction
+from fairdash.ui.quiz import state
+from fairdash.ui.quiz.asking import ask, introduction
 from fairdash.ui.quiz.result import result
 from fairdash.ui.shell import controls
 from fairdash.ui.shell.frame import page
 
 with page("Quiz", "Which fairness is yours?"):
-    quiz = current_quiz()
+    sitting = state.current()
     scenario = controls.setting("scenario", list(STORIES))
-    if quiz is None:
+    if sitting is None:
         introduction()
-    elif len(quiz.history) == QUESTIONS or (quiz.history and controls.is_on("done")):
-        result(quiz, scenario, explanations(len(quiz.history)))
+    elif sitting.is_over:
+        result(sitting, scenario)
     else:
-        ask(quiz, STORIES[scenario])
+        ask(sitting, STORIES[scenario])

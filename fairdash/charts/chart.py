@@ -9,6 +9,7 @@ from typing import Any
 
 import pandas as pd
 
+from fairdash.charts.palette import ORANGE
 from fairdash.escaping import for_plotly
 from fairdash.origin import Origin
 from fairdash.wording.labels import told_apart
@@ -142,3 +143,10 @@ def reference_line(x: float) -> Spec:
 def level_line(y: float, colour: str) -> Spec:
     line = {"color": colour, "width": 1, "dash": "dash"}
     return {"type": "line", "xref": "paper", "x0": 0, "x1": 1, "y0": y, "y1": y, "line": line}
+
+
+def ring(x: float, y: float) -> Spec:
+    """A shape, which plotly can move without drawing the dots again."""
+    anchor = {"xsizemode": "pixel", "ysizemode": "pixel", "xanchor": x, "yanchor": y}
+    box = {"x0": -10, "x1": 10, "y0": -10, "y1": 10}
+    return {"type": "circle", **anchor, **box, "line": {"color": ORANGE, "width": 3}}

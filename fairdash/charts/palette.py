@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import cycle
 
 BLUE, RASPBERRY, GREEN, GOLD, VIOLET = "#2b7bba", "#d6457c", "#0f9d76", "#c99700", "#9467d0"
-ORANGE, SKY, GREY = "#d9640d", "#56b4e9", "#8b949e"
+ORANGE, SKY, GREY, RED = "#d9640d", "#56b4e9", "#8b949e", "#d1342f"
 SEQUENTIAL = ["#f4f7e4", "#c6e5c3", "#7cc4bd", "#3b8fb7", "#1f4f8f"]
 DIVERGING = ["#a84a08", "#f0ac63", "#e9e9e7", "#7fb2d8", "#1f5a9a"]
 SYMBOLS = ["circle", "diamond", "square", "triangle-up", "x", "star", "triangle-down", "cross"]
@@ -12,11 +12,23 @@ SYMBOLS = ["circle", "diamond", "square", "triangle-up", "x", "star", "triangle-
 _SERIES = [BLUE, RASPBERRY, GREEN, GOLD, VIOLET, ORANGE, SKY, GREY]
 # A level that is named after a colour gets it. Black and white do not, as they may be races.
 _NAMED = {"blue": BLUE, "green": GREEN, "yellow": GOLD, "purple": VIOLET, "orange": ORANGE}
+_NAMED |= {
+    "red": RED,
+    "pink": RASPBERRY,
+    "gold": GOLD,
+    "violet": VIOLET,
+    "grey": GREY,
+    "gray": GREY,
+}
 
 
 def colours(levels: Sequence[str]) -> dict[str, str]:
-    named = {level: _NAMED[level] for level in levels if level in _NAMED}
-    free = cycle(colour for colour in _SERIES if colour not in named.values())
+    named: dict[str, str] = {}
+    for level in levels:
+        found = [_NAMED[word] for word in level.casefold().split() if word in _NAMED]
+        if len(found) == 1 and found[0] not in named.values():
+            named[level] = found[0]
+    free = cycle([colour for colour in _SERIES if colour not in named.values()] or _SERIES)
     return {level: named.get(level) or next(free) for level in dict.fromkeys(levels)}
 
 

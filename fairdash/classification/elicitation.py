@@ -6,6 +6,7 @@ import secrets
 from collections.abc import Iterable, Mapping, Sequence
 from copy import copy
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -57,6 +58,10 @@ class Elicitation:
     def answers(self) -> str:
         return "".join(step.answer for step in self.history)
 
+    @property
+    def answered(self) -> list[tuple[Question, str]]:
+        return [(step.question, step.answer) for step in self.history]
+
     def answer(self, side: str) -> None:
         """Record which algorithm, "A" or "B", was called more discriminatory."""
         if side not in ("A", "B"):
@@ -100,6 +105,12 @@ class Elicitation:
         # Python promises that random() never changes for a seed, which saved quizzes rely on.
         draw = random.Random(f"{self.seed}:{len(asked)}").random
         self._asked.append((int(best[int(draw() * len(best))]), draw() < 0.5))
+
+
+@lru_cache(maxsize=25_000)  # every stage of the full quiz, for 1,000 people
+def quiz_after(seed: int, sides: str) -> Elicitation:
+    """A hall has no time to replay each quiz. This is shared, so it must not be answered."""
+    return quiz_after(seed, sides[:-1]).after(sides[-1]) if sides else Elicitation(seed)
 
 
 def updated(beliefs: Floats, chance_of_a: Floats, chose_a: bool | NDArray[np.bool_]) -> Floats:

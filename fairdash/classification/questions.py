@@ -18,7 +18,7 @@ from fairdash.classification.notions import (
 
 TRUTHS = ("1011010100", "0100000110", "1010000100", "0001101101")
 _LEAST_LEAN = 0.05  # |P(A) - P(B)| that some notion must exceed for a question to be worth asking
-_BITS = (np.arange(2**PEOPLE)[:, None] >> np.arange(PEOPLE)[::-1]) & 1
+BITS = (np.arange(2**PEOPLE)[:, None] >> np.arange(PEOPLE)[::-1]) & 1
 # The terms of the gain's numerator: notion i against notions j and k.
 _I, _J, _K = np.array(
     [
@@ -39,6 +39,11 @@ class Question:
     b: Labels
 
 
+def code_of(labels: Labels) -> int:
+    """Its row in BITS."""
+    return int("".join(map(str, labels)), 2)
+
+
 class QuestionSpace:
     """Questions with the same likelihoods, up to swapping sides, are one kind, with one gain."""
 
@@ -47,7 +52,7 @@ class QuestionSpace:
         codes, likelihood = (np.concatenate(columns) for columns in zip(*parts, strict=True))
         self.unpruned = len(codes)
         useful = (np.abs(2 * likelihood - 1) > _LEAST_LEAN).any(axis=1)
-        self._codes, self.likelihood = codes[useful], likelihood[useful]
+        self.codes, self.likelihood = codes[useful], likelihood[useful]
 
         lean = np.rint((self.likelihood - 0.5) * 1e11).astype(np.int64)
         lean *= np.sign(lean[np.arange(len(lean)), (lean != 0).argmax(axis=1)])[:, None]
@@ -60,10 +65,10 @@ class QuestionSpace:
         self._below = (rows[:, :, None] * (1 - rows[:, None, :])).reshape(len(rows), -1).T.copy()
 
     def __len__(self) -> int:
-        return len(self._codes)
+        return len(self.codes)
 
     def question(self, index: int) -> Question:
-        return Question(*(tuple(labels) for labels in _BITS[self._codes[index]].tolist()))
+        return Question(*(tuple(labels) for labels in BITS[self.codes[index]].tolist()))
 
     def gains(self, beliefs: Floats) -> Floats:
         """The paper's Delta for each kind of question: a row for each row of beliefs.
@@ -87,13 +92,13 @@ _shared_space = cache(QuestionSpace)
 def _questions_about(truth: int, error_rate: bool) -> tuple[NDArray[np.intp], Floats]:
     """Rows of truth, A and B as binary numbers, and each notion's chance of blaming A."""
     codes = np.arange(2**PEOPLE)
-    correct = (_BITS[truth] == _BITS).sum(axis=1)
+    correct = (BITS[truth] == BITS).sum(axis=1)
     codes = codes[_all_four_pairings(codes, np.array(truth)) & (correct > PEOPLE / 2)]
     a, b = (codes[side] for side in np.triu_indices(len(codes), 1))
-    positives = _BITS.sum(axis=1)
+    positives = BITS.sum(axis=1)
     fair_match = (positives[a] == positives[b]) & (correct[a] == correct[b])
     a, b = (side[fair_match & _all_four_pairings(a, b)] for side in (a, b))
-    unequal = inequalities(_BITS[truth], _BITS, error_rate)
+    unequal = inequalities(BITS[truth], BITS, error_rate)
     return np.column_stack([np.full(len(a), truth), a, b]), chance_of_a(unequal[a], unequal[b])
 
 

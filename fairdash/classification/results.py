@@ -1,14 +1,17 @@
 """Many people's quiz results: the study's released files, or downloads from our own quiz."""
 
 import hashlib
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
-from fairdash.classification.elicitation import Elicitation
-from fairdash.classification.notions import NOTIONS, Floats
+from fairdash.classification.checking import Answered, check
+from fairdash.classification.elicitation import Elicitation, Step
+from fairdash.classification.notions import NOTIONS, PEOPLE, Floats
+from fairdash.classification.questions import Question
 from fairdash.errors import InputError, quoted
 from fairdash.origin import Origin
 from fairdash.tables.export import stated_origin
@@ -17,6 +20,7 @@ from fairdash.tables.text import as_number
 
 NONE = "none"
 VERSION_COLUMN, VERSION = "fairdash_quiz", 1
+_LABELS = re.compile(f"[YN]{{{PEOPLE}}}", re.IGNORECASE)
 _TUPLE_ORDER = ("EP", "FDP", "FNP", "DP")
 _RANDOM_RUN_COLUMNS = (
     "Equal Demographic Parity",
@@ -29,7 +33,9 @@ _RANDOM_RUN_COLUMNS = (
 @dataclass(frozen=True, eq=False)
 class Results:
     origin: Origin
-    people: pd.DataFrame  # a row a participant: the four beliefs, and their explanations
+    # A row a participant: the four beliefs, their explanations and, where the answers themselves
+    # are known, the view that the check finds clear, or NONE.
+    people: pd.DataFrame
     scenario: str | None = None
 
     def notions(self, threshold: float) -> "pd.Series[str]":
@@ -40,6 +46,11 @@ class Results:
         counts = self.notions(threshold).value_counts().reindex([*NOTIONS, NONE], fill_value=0)
         table = counts.rename_axis("notion").reset_index(name="participants")
         return table.assign(share=table["participants"] / len(self.people))
+
+    def doubted(self, threshold: float) -> int:
+        """How many were matched to a notion that the check does not bear out."""
+        notions = self.notions(threshold)
+        return int(((notions != NONE) & (notions != self.people.get("checked", notions))).sum())
 
     def histogram(self) -> pd.DataFrame:
         """Participants by their final belief in each notion, in tenths."""
@@ -52,9 +63,17 @@ class Results:
 
 
 def quiz_table(
-    quiz: Elicitation, scenario: str, explanations: Sequence[str], participant: str | None = None
+    quiz: Elicitation,
+    scenario: str,
+    explanations: Sequence[str],
+    participant: str | None = None,
+    further: Answered = (),
 ) -> pd.DataFrame:
-    """A row an answer. Labels are Y and N, as a spreadsheet would drop a leading zero."""
+    """A row an answer. Labels are Y and N, as a spreadsheet would drop a leading zero.
+
+    The beliefs are the study's, so `further` answers leave them as they were.
+    """
+    steps = [*quiz.history, *(Step(*answer, quiz.posterior) for answer in further)]
     digest = hashlib.sha256(f"{scenario} {quiz.seed} {quiz.answers}".encode()).hexdigest()
     return pd.DataFrame(
         {
@@ -71,9 +90,7 @@ def quiz_table(
             "explanation": explanation,
             **step.posterior,
         }
-        for number, (step, explanation) in enumerate(
-            zip(quiz.history, explanations, strict=True), 1
-        )
+        for number, (step, explanation) in enumerate(zip(steps, explanations, strict=True), 1)
     )
 
 
@@ -103,6 +120,7 @@ def read_results(tables: Iterable[Table]) -> list[Results]:
             each = part.groupby(["participant", "seed"])
             people = each[list(NOTIONS)].last()
             people["explanation"] = each["explanation"].agg(lambda t: " | ".join(filter(None, t)))
+            people["checked"] = each["answer"].agg(lambda own: check(list(own)).clear or NONE)
             origin = Origin("Simulated" if kind == "Simulated" else "Observed", f"quiz, {scenario}")
             sets.append(Results(origin, people.reset_index(drop=True), str(scenario)))
     return sets
@@ -132,11 +150,25 @@ def _quiz_answers(table: Table) -> pd.DataFrame:
         )
     return _beliefs(table, _numbers(table, NOTIONS), NOTIONS).assign(
         kind=stated_origin(table).kind,
+        answer=pd.Series(_answers(table)),
         question=_numbers(table, ["question"])[:, 0],
         **{
             name: _cells(table, name) for name in ("participant", "seed", "scenario", "explanation")
         },
     )
+
+
+def _answers(table: Table) -> Answered:
+    answers = []
+    columns = (_cells(table, name) for name in ("truth", "a", "b", "more_discriminatory"))
+    for row, *parts, side in zip(table.rows, *columns, strict=True):
+        if side.upper() not in ("A", "B") or not all(map(_LABELS.fullmatch, parts)):
+            raise InputError(
+                f"In “{table.name}”, row {row} lacks its question or its answer. Download it again."
+            )
+        labels = (tuple(int(letter == "Y") for letter in part.upper()) for part in parts)
+        answers.append((Question(*labels), side.upper()))
+    return answers
 
 
 def _cells(table: Table, name: str) -> list[str]:

@@ -1,13 +1,14 @@
 """A ranked list of candidates, and everything that is read off it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
 
 from fairdash.ranking.metric_table import metrics_for
-from fairdash.ranking.metrics import Floats, kendall_distance
+from fairdash.ranking.metrics import Codes, Floats, group_codes, kendall_distance
 
 AWARD_STEP = 1_000
 
@@ -23,6 +24,10 @@ class Ranking:
     def __len__(self) -> int:
         return len(self.names)
 
+    @cached_property
+    def codes(self) -> Codes:
+        return group_codes(self.groups)
+
     def reordered(self, order: Sequence[int]) -> "Ranking":
         return Ranking(
             tuple(self.names[at] for at in order),
@@ -32,6 +37,10 @@ class Ranking:
 
     def in_score_order(self) -> "Ranking":
         return self.reordered(sorted(range(len(self)), key=lambda at: -self.scores[at]))
+
+    def scored_by_place(self) -> "Ranking":
+        """So that its own order is score order, and distances are from it."""
+        return replace(self, scores=tuple(map(float, range(len(self), 0, -1))))
 
     def table(self) -> pd.DataFrame:
         ranks = range(1, len(self) + 1)
@@ -71,11 +80,11 @@ def logarithmic_awards(count: int) -> Floats:
 AWARDS = {"linear": linear_awards, "logarithmic": logarithmic_awards}
 
 
-def read_out(ranking: Ranking, awards: Floats) -> Readout:
+def read_out(ranking: Ranking, awards: Floats, top: int | None = None) -> Readout:
     names, codes = np.unique(np.array(ranking.groups), return_inverse=True)
     people, amounts = np.bincount(codes), np.bincount(codes, awards)
     return Readout(
-        values={key: metric.of(codes) for key, metric in metrics_for(names).items()},
+        values={key: metric.of(codes) for key, metric in metrics_for(names, top).items()},
         distance=kendall_distance(ranking.scores),
         pairs=len(ranking) * (len(ranking) - 1) // 2,
         awards=[

@@ -1,7 +1,7 @@
 """Every ranking metric that the pages offer. A new one is one more row."""
 
 from collections.abc import Callable, Hashable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
@@ -10,23 +10,48 @@ from numpy.typing import NDArray
 from scipy.special import rel_entr
 
 from fairdash.errors import InputError, quoted
-from fairdash.ranking.metrics import Codes, Floats, arp, ndkl, ndkl_scaled
+from fairdash.ranking.metrics import (
+    Codes,
+    Floats,
+    arp,
+    exposure_ratio,
+    ndkl,
+    ndkl_scaled,
+    selection_ratio,
+)
 
-# For the search in `fairer.py`. From the grids i and j of how many of each group are placed, it
+FOUR_FIFTHS = 0.8
+SAME = 1e-9  # two values differ by more than round-off
+
+# For the search in `paths.py`. From the grids i and j of how many of each group are placed, it
 # gives what each move adds, by [group, i, j], and the total at which the metric is fairest.
 PathCost = Callable[[Codes, Codes], tuple[NDArray[Any], float]]
 
 
 @dataclass(frozen=True)
 class Metric:
-    """Lower is fairer."""
-
     name: str
-    of: Callable[[Iterable[Hashable]], float]
+    of: Callable[..., float]  # of the groups, top first
     hint: str
     explanation: str
     path_cost: PathCost | None = None
     two_groups_only: bool = False
+    fairest: float = 0  # or 1, for a ratio
+    of_the_top: bool = False  # `of` also takes `top`, a number of places
+    usual_bound: float | None = None
+
+    def unfairness(self, value: float) -> float:
+        return self.fairest - value if self.fairest else value
+
+    def is_within(self, value: float, bound: float) -> bool:
+        return self.unfairness(value) <= self.unfairness(bound) + SAME
+
+    @property
+    def limit(self) -> str:
+        return "at least" if self.fairest else "at most"
+
+    def aim(self, bound: float) -> str:
+        return f"{self.name} of {self.limit} {bound:g}"
 
 
 def _divergence(weight: Callable[[Codes], Floats], i: Codes, j: Codes) -> tuple[Floats, float]:
@@ -43,7 +68,7 @@ METRICS = {
     "ndkl_scaled": Metric(
         "Scaled NDKL",
         ndkl_scaled,
-        "0 = a well-mixed top, 1 = not",
+        "0 = a well-mixed top",
         "A version of NDKL that checks only the top 2, 4, 6 and so on, and is stretched so that "
         "the most lopsided order scores 1. It is the one that the 2024 study used.",
         partial(_divergence, lambda top: (1 - top % 2) / np.log2(top + top % 2)),
@@ -52,7 +77,7 @@ METRICS = {
     "ndkl": Metric(
         "NDKL",
         ndkl,
-        "Unscaled: lower is fairer",
+        "Lower is fairer",
         "Checks whether the top 1, top 2, top 3 and so on each mirror the whole class, caring "
         "most about the top. 0 is a perfect mirror, which no real list reaches.",
         partial(_divergence, lambda top: 1 / np.log2(top + 1)),
@@ -60,21 +85,51 @@ METRICS = {
     "arp": Metric(
         "ARP",
         arp,
-        "0 = groups equally high",
+        "0 = equally high",
         "Pairs each student with everyone from the other group and counts who is placed higher. "
         "0 means the groups win equally often; 1 means one group always wins.",
         _pairs_won,
     ),
+    "exposure": Metric(
+        "Exposure ratio",
+        exposure_ratio,
+        "1 = equally seen",
+        "Higher places get more attention: first place counts 1, third a half and seventh a "
+        "third. This is the average for the least seen group, over that for the most seen.",
+        fairest=1,
+    ),
+    "four_fifths": Metric(
+        "Top-{top:,} ratio",
+        selection_ratio,
+        "Four-fifths rule: 0.80",
+        "The share of each group that reaches the top places: the lowest over the highest. "
+        "Auditors take less than four fifths as a warning. It is a rule of thumb, and in a short "
+        "list one person moves it a lot.",
+        fairest=1,
+        of_the_top=True,
+        usual_bound=FOUR_FIFTHS,
+    ),
 }
 
 
-def metrics_for(groups: Iterable[Hashable]) -> dict[str, Metric]:
+def metrics_at(top: int | None = None) -> dict[str, Metric]:
+    """Each a function of the groups alone. Those of the top places need to know how many."""
+    return {
+        key: replace(metric, name=metric.name.format(top=top), of=partial(metric.of, top=top))
+        if metric.of_the_top
+        else metric
+        for key, metric in METRICS.items()
+        if top or not metric.of_the_top
+    }
+
+
+def metrics_for(groups: Iterable[Hashable], top: int | None = None) -> dict[str, Metric]:
     many = len(set(groups)) > 2
-    return {key: metric for key, metric in METRICS.items() if not (many and metric.two_groups_only)}
+    return {key: one for key, one in metrics_at(top).items() if not (many and one.two_groups_only)}
 
 
-def metric_named(key: str, groups: Iterable[Hashable]) -> Metric:
-    if key not in (known := metrics_for(groups)):
+def metric_named(key: str, groups: Iterable[Hashable], top: int | None = None) -> Metric:
+    if key not in (known := metrics_for(groups, top)):
         raise InputError(
             f"There is no metric {quoted([key])} for this ranking. Choose from {quoted(known)}."
         )

@@ -1,4 +1,4 @@
-"""NDKL, ARP and the distance from score order. For NDKL and ARP, 0 is fairest."""
+"""Fairness of a ranking. For NDKL and ARP, 0 is fairest; for the two ratios, 1 is."""
 
 from collections.abc import Hashable, Iterable
 
@@ -10,6 +10,7 @@ from fairdash.errors import InputError
 
 Floats = NDArray[np.float64]
 Codes = NDArray[np.intp]
+_COMPARE_ALL = 100  # up to this length, looking at every pair is quickest
 
 
 def ndkl(groups: Iterable[Hashable]) -> float:
@@ -48,6 +49,22 @@ def arp(groups: Iterable[Hashable]) -> float:
     return float(np.ptp(won / played)) if len(won) > 1 else 0.0
 
 
+def exposure_ratio(groups: Iterable[Hashable]) -> float:
+    """The least average exposure of a group over the greatest (Singh and Joachims 2018).
+
+    A place's exposure is 1 / log2(rank + 1). 1 is equal.
+    """
+    exposure = mean_exposure(group_codes(groups))
+    return float(exposure.min() / exposure.max())
+
+
+def selection_ratio(groups: Iterable[Hashable], top: int) -> float:
+    """The lowest share of a group that reaches the top places, over the highest. 1 is equal."""
+    codes = group_codes(groups)
+    rates = selected(codes, top) / np.bincount(codes)
+    return float(rates.min() / rates.max())
+
+
 def kendall_distance(scores: ArrayLike) -> int:
     """The number of pairs in which the lower score is ranked higher. Ties do not count."""
     try:
@@ -57,6 +74,8 @@ def kendall_distance(scores: ArrayLike) -> int:
     if values.ndim != 1 or np.isnan(values).any():
         raise InputError("Scores must be a flat list with none missing.")
     rank, size = np.unique(values, return_inverse=True)[1], len(values)
+    if size <= _COMPARE_ALL:
+        return int(np.count_nonzero(np.triu(rank[:, None] < rank)))
     position = np.arange(size)
     pairs, width = 0, 1
     # As in a merge sort: count across the halves of blocks that double in size.
@@ -89,12 +108,18 @@ def prefix_divergence(codes: Codes) -> Floats:
     sizes, total = np.bincount(codes), len(codes)
     steps = np.arange(total + 1.0)
     c_log_c = steps * np.log(np.maximum(steps, 1))
-    by_group = np.argsort(codes.astype(np.min_scalar_type(len(sizes))), kind="stable")
-    earlier = np.empty(total, dtype=np.intp)  # members of the same group higher up
-    earlier[by_group] = np.arange(total) - np.repeat(np.cumsum(sizes) - sizes, sizes)
-    gain = np.diff(c_log_c)[earlier] - np.log(np.maximum(sizes, 1) / total)[codes]
+    gain = np.diff(c_log_c)[places_in_group(codes)] - np.log(np.maximum(sizes, 1) / total)[codes]
     divergence = (np.cumsum(gain) - c_log_c[1:]) / steps[1:]
     return np.where(divergence < 1e-14, 0.0, divergence)  # rounding error around a true zero
+
+
+def places_in_group(codes: Codes) -> Codes:
+    """For each candidate, how many of the same group are higher up."""
+    sizes = np.bincount(codes)
+    by_group = np.argsort(codes.astype(np.min_scalar_type(len(sizes))), kind="stable")
+    earlier = np.empty(len(codes), dtype=np.intp)
+    earlier[by_group] = np.arange(len(codes)) - np.repeat(np.cumsum(sizes) - sizes, sizes)
+    return earlier
 
 
 def mixed_pairs(codes: Codes) -> tuple[Floats, Floats]:
@@ -102,6 +127,15 @@ def mixed_pairs(codes: Codes) -> tuple[Floats, Floats]:
     sizes = np.bincount(codes).astype(float)
     below = np.bincount(codes, np.arange(len(codes) - 1.0, -1, -1))
     return below - sizes * (sizes - 1) / 2, sizes * (len(codes) - sizes)
+
+
+def mean_exposure(codes: Codes) -> Floats:
+    return np.bincount(codes, 1 / np.log2(np.arange(len(codes)) + 2)) / np.bincount(codes)
+
+
+def selected(codes: Codes, top: int) -> Codes:
+    """How many of each group are in the top places."""
+    return np.bincount(codes[:top], minlength=codes.max() + 1)
 
 
 def largest_even_prefix_sum(total: int, in_one_group: int) -> float:

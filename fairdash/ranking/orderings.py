@@ -1,18 +1,18 @@
 """Every way to interleave the groups, with each group kept in score order.
 
-Swapping two members of one group out of score order changes neither NDKL nor ARP and only adds
+Swapping two members of one group out of score order changes no metric and only adds
 distance, so these are the only orderings worth looking at.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from math import factorial, prod
 
 import numpy as np
 
 from fairdash.ranking.candidates import Ranking
-from fairdash.ranking.metric_table import metrics_for
-from fairdash.ranking.metrics import group_codes, kendall_distance
+from fairdash.ranking.metric_table import Metric
+from fairdash.ranking.metrics import kendall_distance
 
 MAX_ORDERINGS = 3_000
 
@@ -26,7 +26,7 @@ class Ordering:
 
 def queues(ranking: Ranking) -> list[list[int]]:
     """Each group's members, best score first."""
-    codes = group_codes(ranking.groups)
+    codes = ranking.codes
     by_score = np.argsort(-np.array(ranking.scores), kind="stable")
     return [by_score[codes[by_score] == code].tolist() for code in range(codes.max() + 1)]
 
@@ -40,23 +40,22 @@ def few_orderings(ranking: Ranking) -> bool:
     )
 
 
-def every_ordering(ranking: Ranking) -> tuple[Ordering, ...]:
-    codes, scores = group_codes(ranking.groups), np.array(ranking.scores)
-    metrics = metrics_for(ranking.groups)
+def every_ordering(ranking: Ranking, metrics: Mapping[str, Metric]) -> tuple[Ordering, ...]:
+    codes, scores = ranking.codes, np.array(ranking.scores)
     return tuple(
         Ordering(
             order,
             kendall_distance(scores[list(order)]),
             {key: metric.of(codes[list(order)]) for key, metric in metrics.items()},
         )
-        for order in _interleavings(queues(ranking))
+        for order in interleavings(queues(ranking))
     )
 
 
-def _interleavings(waiting: Sequence[list[int]]) -> Iterator[tuple[int, ...]]:
+def interleavings(waiting: Sequence[list[int]]) -> Iterator[tuple[int, ...]]:
     if not any(waiting):
         yield ()
     for at, queue in enumerate(waiting):
         if queue:
-            for rest in _interleavings([*waiting[:at], queue[1:], *waiting[at + 1 :]]):
+            for rest in interleavings([*waiting[:at], queue[1:], *waiting[at + 1 :]]):
                 yield (queue[0], *rest)

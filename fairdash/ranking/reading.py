@@ -1,26 +1,78 @@
 """From a table of names, scores and groups to a Ranking."""
 
 import re
+from dataclasses import astuple, dataclass
 
 import numpy as np
 
 from fairdash.errors import InputError, quoted
 from fairdash.ranking.candidates import Ranking
+from fairdash.ranking.metrics import kendall_distance
 from fairdash.tables.table import Table, distinct
 from fairdash.tables.text import as_levels, as_number
 
 MAX_CANDIDATES = 100_000
 MAX_GROUPS = 20
 _THOUSANDS_OR_DECIMAL = re.compile(r"-?[1-9]\d{0,2},\d{3}")
+# By role, the likeliest first. A heading is one of them, or holds one as a word.
+_HEADINGS = {
+    "rank": ("rank", "ranking", "position", "place", "order"),
+    "score": ("score", "grade", "points", "mark", "rating", "gpa"),
+    "group": ("group", "category", "team", "gender", "sex", "race", "ethnicity"),
+    "name": ("name", "candidate", "student", "applicant", "id"),
+}
 
 
-def read_ranking(table: Table, most: int = MAX_CANDIDATES) -> tuple[Ranking, list[str]]:
-    """The rows are the ranking, top first, unless there is a rank column. Also returns notes."""
+@dataclass(frozen=True)
+class Columns:
+    """Positions in the table."""
+
+    name: int | None = None
+    score: int | None = None
+    group: int | None = None
+    rank: int | None = None
+
+
+def guess_columns(table: Table) -> Columns:
+    """A column has a role only if it can fill it: a job's "position" is no rank."""
+    words = [re.findall(r"[^\W\d_]+", name.casefold()) for name in table.names]
+    found: dict[str, int] = {}
+    for role, headings in _HEADINGS.items():
+        exact = [at for heading in headings for at in table.named([heading])]
+        loose = [at for heading in headings for at, own in enumerate(words) if heading in own]
+        for at in (*exact, *loose):
+            has_digits = any(re.search(r"\d", value) for value in table.values(at))
+            if at not in found.values() and (has_digits or role in ("group", "name")):
+                found[role] = at
+                break
+    return Columns(**found)
+
+
+def require_size(table: Table, most: int = MAX_CANDIDATES) -> None:
     if not 2 <= len(table) <= most:
         raise InputError(f"A ranking here has 2 to {most:,} rows, and this has {len(table):,}.")
-    notes = list(table.notes)
-    scores = _numbers(table, _column(table, "score", "grade", "points", "mark"), "score")
-    group_at = _column(table, "group", "category", "team")
+
+
+def read_ranking(
+    table: Table, most: int = MAX_CANDIDATES, columns: Columns | None = None
+) -> tuple[Ranking, list[str]]:
+    """The rows are the ranking, top first, unless there is a rank column. Also returns notes.
+
+    With no score column, the scores are made from the places.
+    """
+    require_size(table, most)
+    columns, notes = columns or guess_columns(table), list(table.notes)
+    if (group_at := columns.group) is None:
+        raise InputError(
+            f"No column is named “group”. Choose the one with each person's group, from "
+            f"{quoted(table.names)}."
+        )
+    if columns.score is not None and columns.score == columns.rank:
+        raise InputError("One column cannot be both the score and the rank. Choose one of them.")
+    scored = columns.score is not None
+    scores = (
+        [0.0] * len(table) if columns.score is None else _numbers(table, columns.score, "score")
+    )
     _require_filled(table, group_at, "group")
     groups, merged = as_levels(table.columns[group_at])
     if len(groups.categories) > MAX_GROUPS:
@@ -31,34 +83,32 @@ def read_ranking(table: Table, most: int = MAX_CANDIDATES) -> tuple[Ranking, lis
     if merged:
         notes.append(f"The group {quoted(merged)} joined a spelling in another letter case.")
 
-    named = table.named(["name", "candidate", "student", "id"])
-    given = table.cells(named[0]) if named else [""] * len(table)
+    given = [""] * len(table) if columns.name is None else table.cells(columns.name)
     filled = [name or f"Row {row}" for name, row in zip(given, table.rows, strict=True)]
     names = distinct(filled)
     if blank := given.count(""):
         notes.append(f"Candidates with no name go by their row: {blank:,}.")
     if repeated := len(filled) - len(set(filled)):
         notes.append(f"Repeated names were numbered and count as different people: {repeated:,}.")
-    if len(set(scores)) < len(scores):
+    if scored and len(set(scores)) < len(scores):
         notes.append("Some scores are tied. A tied pair is never out of score order.")
 
     ranking = Ranking(tuple(names), tuple(scores), tuple(np.asarray(groups)))
-    if ranked := table.named(["rank", "position", "place"]):
-        ranks = _numbers(table, ranked[0], "rank")
+    if columns.rank is not None:
+        ranks = _numbers(table, columns.rank, "rank")
         ties = " Tied ranks keep the order of their rows." * (len(set(ranks)) < len(ranks))
-        notes.append(f"The order is that of the rank column, lowest number first.{ties}")
+        by = quoted([table.names[columns.rank]])
+        notes.append(f"The order is that of the column {by}, lowest number first.{ties}")
         ranking = ranking.reordered(np.argsort(ranks, kind="stable").tolist())
-    return ranking, notes
+    else:
+        notes.append("The order is that of the rows, top first.")
+    if unused := [name for at, name in enumerate(table.names) if at not in astuple(columns)]:
+        notes.append(f"Columns not used: {quoted(unused)}.")
+    return ranking if scored else ranking.scored_by_place(), notes
 
 
-def _column(table: Table, *names: str) -> int:
-    found = table.named(names)
-    if len(found) != 1:
-        raise InputError(
-            f"A ranking needs one column named “{names[0]}”. The columns are "
-            f"{quoted(table.names)}; name them name, score and group."
-        )
-    return found[0]
+def looks_upside_down(ranking: Ranking) -> bool:
+    return kendall_distance(ranking.scores) > 4 * kendall_distance(ranking.scores[::-1])
 
 
 def _require_filled(table: Table, position: int, role: str) -> None:

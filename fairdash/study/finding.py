@@ -27,6 +27,7 @@ class Published:
     draw: Callable[[], Chart]
     link: Link
     strength: str
+    ours: Callable[[], Chart] | None = None  # what we worked out from them
 
 
 @dataclass(frozen=True)

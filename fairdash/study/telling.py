@@ -28,6 +28,7 @@ class Evidence:
     warnings: Sequence[str] = ()
     methods: Sequence[str] = ()  # the paragraph, then the tests' sentences
     strength: str = ""  # a judgment, which only the papers' findings have
+    ours: Chart | None = None  # what we worked out from a paper's numbers
 
     @property
     def sure(self) -> str:
@@ -59,7 +60,10 @@ def working_in_turn() -> Working:
 def evidence_for(finding: Finding, ratings: Ratings | None, run: Run = Analysis.run) -> Evidence:
     if isinstance(source := finding.evidence, Published):
         telling = Telling(finding.claim, finding.how_sure, finding.limits, finding.claim)
-        return Evidence(telling, {"": source.draw()}, source.link, strength=source.strength)
+        ours = source.ours() if source.ours else None
+        return Evidence(
+            telling, {"": source.draw()}, source.link, strength=source.strength, ours=ours
+        )
     try:
         if ratings is None:
             raise InputError("The study has no ratings.")

@@ -7,8 +7,9 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from fairdash.classification.notions import NOTIONS
-from fairdash.classification.results import Results, quiz_table
+from fairdash.classification.checking import check_of
+from fairdash.classification.elicitation import quiz_after
+from fairdash.classification.results import NONE, Results, quiz_table
 from fairdash.origin import Origin
 from fairdash.ratings.codes import code_and_label
 from fairdash.ratings.table import Ratings, offset_of
@@ -17,7 +18,6 @@ from fairdash.studies.sample import as_sample
 from fairdash.studies.wording.notions import ALGORITHMS
 from fairdash.tables.table import distinct
 from fairdash.workshop.programme import QUIZ, RANKING, SCENARIO, VOTE, VOTES, Programme
-from fairdash.workshop.quizzes import quiz_after
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,9 +67,12 @@ class RoomResults:
 
     def notions(self) -> Results | None:
         """Of the people who finished the quiz."""
-        beliefs = [quiz_after(seed, given).posterior for _, seed, given in self._finished_quizzes()]
-        people = pd.DataFrame(beliefs, columns=list(NOTIONS)).assign(explanation="")
-        return Results(self.origin, people, self.programme.story) if beliefs else None
+        rows = [
+            {**quiz_after(seed, given).posterior, "checked": check_of(seed, given).clear or NONE}
+            for _, seed, given in self._finished_quizzes()
+        ]
+        people = pd.DataFrame(rows).assign(explanation="")
+        return Results(self.origin, people, self.programme.story) if rows else None
 
     def quiz_rows(self) -> pd.DataFrame:
         story = self.programme.story

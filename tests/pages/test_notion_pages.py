@@ -1,6 +1,12 @@
+import numpy as np
 import pytest
 
 from fairdash.classification import Elicitation
+from fairdash.classification.checking import with_further
+from fairdash.classification.notions import group_rates
+from fairdash.classification.results import quiz_table
+from fairdash.origin import Origin
+from fairdash.tables.export import to_csv
 from tests.pages.steps import figures, open_page, origins, press, run, small_tables, text
 from tests.unit.test_quiz_results import RELEASED
 
@@ -14,7 +20,7 @@ def test_a_whole_quiz_hides_beliefs_until_the_end():
     expected = Elicitation(
         int(app.session_state["address"].settings["seed"][0]), "B" * 20
     ).posterior
-    assert [trace.y[-1] for trace in figures(app)[0].data] == list(expected.values())
+    assert [trace.y[-1] for trace in figures(app)[2].data] == list(expected.values())
     assert "The answers that mattered most" in text(app)
 
 
@@ -27,6 +33,53 @@ def test_undo_and_explanations():
     assert list(small_tables(app)[0].columns) == ["Share", "White people", "Black people"]
     settings = press(app, "Algorithm A").session_state["address"].settings
     assert settings["why1"] == ["By race: missed, of the true cases"]
+
+
+def test_undo_keeps_a_picked_explanation():
+    app = open_page("Quiz", seed="1", explain="choice", attribute="race", metric="FNP")
+    app = press(press(app, "Algorithm A"), "Undo")
+    assert [box.value for box in app.selectbox] == ["race", "FNP"]
+    settings = press(app, "Algorithm B").session_state["address"].settings
+    assert settings["why1"] == ["By race: missed, of the true cases"]
+
+
+def test_a_quiz_can_be_left_and_resumed():
+    app = press(open_page("Quiz", seed="1", answers="ABA"), "Finish now")
+    assert "Question 4 of 20" in press(app, "Go on with question 4").get("progress")[0].proto.text
+    for page in ("Notions", "Quiz"):
+        link = open_page(page, app).main.get("page_link")[0].proto
+        assert (link.label, link.query_string) == (
+            "Resume your quiz, at question 4",
+            "seed=1&answers=ABA",
+        )
+
+
+def test_a_plain_gap_in_misses_is_told_from_equal_accuracy_by_further_questions():
+    sides = "BABBAABBABABAAABAAAB"
+    app = open_page("Quiz", seed="7", answers=sides)
+    assert app.header[0].value == "Your answers fit both equal misses and equal accuracy"
+    assert "99% sure" not in text(app)
+    app, further = press(app, "Answer 5 more questions"), ""
+    for _ in range(5):
+        question = with_further(7, sides, further)[1]
+        a, b = np.nanstd(group_rates("FNP", question.truth, [question.a, question.b]), axis=1)
+        further += "A" if a > b else "B"
+        app = press(app, f"Algorithm {further[-1]}")
+    assert app.header[0].value == "Your notion: equal misses"
+    reloaded = open_page("Quiz", **app.session_state["address"].settings)
+    assert text(reloaded) == text(app)
+    assert "Question 25 of 25" in press(reloaded, "Undo the last").get("progress")[0].proto.text
+
+
+def test_a_second_batch_of_results_joins_the_first():
+    app = None
+    for seeds, expected in (([1, 2], 2), ([2, 3], 3)):
+        app = open_page("Notions", app and open_page("Quiz", app), view="results")
+        tables = (quiz_table(Elicitation(seed, "AB" * 10), "crime", [""] * 20) for seed in seeds)
+        files = [("quiz.csv", to_csv(t, Origin("Observed", "quiz")), "text/csv") for t in tables]
+        app.file_uploader[0].set_value(files)
+        assert f"of {expected} participants" in text(run(app))
+    assert not figures(press(app, "Remove the files"))
 
 
 def test_one_answer_is_no_match():
@@ -68,7 +121,7 @@ def test_loaded_results_can_be_searched():
     app.file_uploader[0].set_value(
         [("r.csv", RELEASED.format("(1, 0, 0, 0)").encode(), "text/csv")]
     )
-    assert "1 of 2 participants fit" in text(run(app))
+    assert "1 of 2 participants fit equal flagging, and as many fit equal acc" in text(run(app))
     app.text_input[0].set_value("(WHY")
     assert run(app).dataframe[0].value.empty
     app.text_input[0].set_value("WHY")

@@ -8,16 +8,16 @@ from fairdash import ranking, studies
 from fairdash.studies.estimates import scenario_in
 from fairdash.studies.published import printed_shares
 from tests.made_up import BALANCED
-from tests.pages.steps import figures, open_page, origins, run, text, upload
+from tests.pages.steps import figures, open_page, origins, press, run, small_tables, text, upload
 
 
 def readouts(app):
-    return [metric.value for metric in app.metric[:4]]
+    return [metric.value for metric in (*app.metric[:3], app.metric[-1])]
 
 
-def test_the_first_page_is_published_numbers_only():
+def test_the_first_page_is_published_numbers_and_one_check_of_ours():
     app = open_page("Findings")
-    assert origins(app) == ["Published"] * 6
+    assert origins(app) == ["Published", "Computed", *["Published"] * 5]
     assert "Simulated" not in text(app.main)
 
 
@@ -68,7 +68,7 @@ def test_grades_view_has_both_forms():
     )
 
 
-@pytest.mark.parametrize("tab", ["map", "why", "fairer", "students", "edit"])
+@pytest.mark.parametrize("tab", ["map", "why", "shortlist", "fairer", "students", "edit"])
 def test_playground_tabs(tab):
     app = open_page("Playground", scenario="NDKL Fair 1", tab=tab)
     assert readouts(app) == ["0.08", f"{ranking.ndkl('ABAAABBB'):.2f}", "0.63", "3 of 28"]
@@ -108,15 +108,74 @@ def test_an_uploaded_ranking_at_the_limit():
     rows = "".join(f"c{at},{-at},g{at % 20}\n" for at in range(100_000))
     app = open_page("Playground", source="file")
     app.file_uploader[0].set_value(("big.csv", f"name,score,group\n{rows}".encode(), "text/csv"))
-    assert readouts(run(app)) == ["–", "0.00", "0.00", "0"]
+    assert readouts(run(app)) == ["–", "0.001", "0.00", "0"]
+    assert "big.csv: 100,000 candidates in 20 groups" in text(app)
+    assert "big.csv" not in text(press(app, "Remove the file"))
+    assert not app.metric
     app.file_uploader[0].set_value(("bad.csv", b"name,score\na,1\nb,2\n", "text/csv"))
     assert "“group”" in run(app).error[0].value
-    assert "big.csv: 100,000 candidates in 20 groups" in text(app)
+
+
+def test_the_estimate_is_marked_as_ours_and_stays_within_what_was_studied():
+    shown = text(open_page("Playground", scenario="NDKL Fair 1"))
+    assert "About 35% would call this fair** :gray-badge[Our estimate]" in shown
+    assert "rests on 11 rankings" in shown
+    outside = (
+        {"order": "5-6-7-8-1-2-3-4"},
+        {"name": list("ab"), "score": list("12"), "group": list("xy")},
+    )
+    for settings in outside:
+        shown = text(open_page("Playground", **settings))
+        assert "No estimate" in shown
+        assert "would call this fair" not in shown
+
+
+@pytest.mark.parametrize("metric", ["ndkl_scaled", "arp", "four_fifths"])
+def test_a_fair_ranking_is_not_offered_a_less_fair_one(metric):
+    app = open_page("Playground", scenario="Both Fair", tab="fairer", metric=metric)
+    assert "already meets the bound" in text(app)
+    assert "Load this ranking" not in [button.label for button in app.button]
+    (yours,) = figures(app)[0].layout.annotations
+    assert (yours.x, yours.y) == (8, metric == "four_fifths")
+
+
+def test_the_curve_says_what_each_step_costs_in_acceptance():
+    app = open_page("Playground", tab="fairer", metric="arp")
+    curve = figures(app)[0].data[0]
+    assert list(curve.text) == [f"{studies.expected_share(x).share:.0%}" for x in curve.x]
+    assert "already meets" in text(press(app, "Load this ranking"))
+
+
+def test_columns_can_be_chosen_and_a_long_ranking_is_made_fairer():
+    rows = "".join(
+        f"c{at},{500 - at},{500 - at},{'fm'[at % 2]},g{at // 125}\n" for at in range(500)
+    )
+    app = open_page("Playground", source="file", tab="shortlist")
+    content = f"Who,Ranking,Marks,Gender,Region\n{rows}".encode()
+    app.file_uploader[0].set_value(("list.csv", content, "text/csv"))
+    assert "top 50 passes the four-fifths rule, at 1.00" in text(run(app))
+    assert "the column “Ranking”" in text(app)
+    app = open_page("Playground", app, source="file", tab="shortlist", score_in="3", group_in="5")
+    assert "Most of the lower scores are placed higher" in text(app)
+    assert "top 50 fails the four-fifths rule, at 0.00" in text(app)
+    app = open_page(
+        "Playground",
+        app,
+        source="file",
+        tab="fairer",
+        metric="arp",
+        score_in="3",
+        group_in="5",
+        rank_in="none",
+    )
+    assert "not the nearest" in text(app)
+    yours, proposed = small_tables(app)[1].set_index("Measure").loc["ARP"].astype(float)
+    assert (yours, proposed) == (1, pytest.approx(0.47, abs=0.03))
 
 
 def finding_link(number):
-    """The link before them all is to the Data page."""
-    link = open_page("Findings").main.get("page_link")[number].proto
+    """The link before them all is to the Data page, and the first finding has two."""
+    link = open_page("Findings").main.get("page_link")[number + (number > 1)].proto
     return open_page(link.page, **parse_qs(link.query_string))
 
 

@@ -85,6 +85,8 @@ def choose(page, option):
 def unfold(page, label):
     page.locator("summary").filter(has_text=label).first.click()
     settle(page)
+    # A list that is opened while the section still grows is closed by the scroll that follows.
+    page.wait_for_function("!document.getAnimations().some((a) => a.effect.target.open)")
 
 
 def click_point(page, index):

@@ -27,7 +27,7 @@ def marks(page):
         ("Comparisons?view=wilcoxon", "Compare", ["condition", "grades"]),
         ("Preferences?view=distribution", "Bars", ["condition", "grades"]),
         ("Preferences?view=difference", "Difference in", ["grades", "scenario"]),
-        ("Playground", "Split", ["6 v 2", "2 v 6"]),
+        ("Playground", "Start from", ["Fairness for Free", "ARP Fair 1"]),
     ],
 )
 def test_a_changed_chart_is_the_chart_that_its_link_draws(show, view, control, options):

@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from tests.system.steps import click_point, settle
+from tests.system.steps import choose, click_point, settle
 
 
 def student(page, name):
@@ -59,7 +59,16 @@ def test_clicking_the_map_loads_that_ordering(show):
     expect_distance(page, 0)
 
 
-def test_editing_a_grade(show):
+def test_a_phone_shows_students_at_once_and_the_readouts_while_they_move(visit, server):
+    page = visit(f"{server}/Playground", viewport={"width": 390, "height": 664})
+    expect(student(page, "Blake")).to_be_in_viewport(ratio=1)
+    page.get_by_role("button", name="Undo").evaluate("e => e.scrollIntoView({block: 'end'})")
+    page.get_by_role("button", name="Move Jordan up").click()
+    for readout in ("About 56% would call this fair", "1 of 28"):
+        expect(page.get_by_text(readout)).to_be_in_viewport(ratio=1)
+
+
+def test_an_edit_outlasts_a_move_and_another_tab(show):
     page = show("Playground?tab=edit")
     settle(page)
     grid = page.locator(".dvn-scroller")
@@ -67,7 +76,11 @@ def test_editing_a_grade(show):
     page.keyboard.press("Enter")
     page.locator(".gdg-input").fill("50")
     page.keyboard.press("Enter")
-    expect(page.locator(".gdg-input")).to_have_count(0)
-    page.wait_for_timeout(400)  # the editor holds an edit back briefly
+    expect(page.get_by_role("button", name="Discard")).to_be_enabled()
+    page.get_by_role("button", name="Move Jordan up").click()
+    expect_distance(page, 1)
+    choose(page, "Why")
+    expect(page.get_by_text("not applied yet")).to_be_visible()
+    choose(page, "Students")
     page.get_by_role("button", name="Apply changes").click()
-    expect_distance(page, 7)
+    expect_distance(page, 8)

@@ -1,4 +1,5 @@
-from itertools import permutations
+import json
+from itertools import combinations, permutations
 
 import numpy as np
 import pytest
@@ -6,14 +7,21 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from fairdash import InputError
-from fairdash.ranking import kendall_distance
+from fairdash.charts.palette import BLUE, GOLD, GREEN, colours
+from fairdash.ranking import exposure_ratio, kendall_distance
 from fairdash.ranking.candidates import AWARDS, Ranking
-from fairdash.ranking.fairer import MAX_EXACT, nearest_within, trade_off
-from fairdash.ranking.metric_table import METRICS, Metric, metrics_for
+from fairdash.ranking.fairer import MAX_EXACT, trade_off
+from fairdash.ranking.greedy import det_const_sort, part_way
+from fairdash.ranking.metric_table import METRICS, Metric, metric_named, metrics_for
+from fairdash.ranking.metrics import group_codes, selection_ratio
 from fairdash.ranking.orderings import every_ordering
-from fairdash.ranking.reading import read_ranking
+from fairdash.ranking.proposal import search
+from fairdash.ranking.reading import Columns, read_ranking
 from fairdash.studies.scenarios import Scenario
 from fairdash.tables.loading import parse_table
+from tests.made_up import ROOT
+
+REFERENCE = json.loads((ROOT / "tests/reference/reranking.json").read_text())
 
 
 def ranking_of(people):
@@ -22,18 +30,19 @@ def ranking_of(people):
 
 
 def check_against(ranking, metric, rivals):
-    options = trade_off(ranking, metric)
-    for option in options:
+    found = trade_off(ranking, metric)
+    assert found.is_exact
+    for option in found.options:
         ordered = ranking.reordered(option.order)
         assert sorted(option.order) == list(range(len(ranking)))
-        assert (
-            kendall_distance(ordered.scores),
-            METRICS[metric].of(ordered.groups),
-        ) == pytest.approx((option.distance, option.value))
+        assert (kendall_distance(ordered.scores), metric.of(ordered.groups)) == pytest.approx(
+            (option.distance, option.value)
+        )
+    sign = -1 if metric.fairest else 1
     for bound in {round(value, 12) for _, value in rivals}:
-        nearest = min(distance for distance, value in rivals if value <= bound + 1e-9)
-        assert nearest_within(options, bound).distance == nearest
-    assert nearest_within(options, min(value for _, value in rivals) - 1e-6) is None
+        nearest = min(distance for distance, value in rivals if sign * (value - bound) <= 1e-9)
+        assert found.nearest_within(bound).distance == nearest
+    assert found.nearest_within(sign * (min(sign * value for _, value in rivals) - 1e-6)) is None
 
 
 @settings(max_examples=30)
@@ -42,8 +51,8 @@ def test_against_every_permutation(people):
     ranking = ranking_of(people)
     orders = [ranking.reordered(order) for order in permutations(range(len(ranking)))]
     distances = [kendall_distance(order.scores) for order in orders]
-    for metric in metrics_for(ranking.groups):
-        values = {groups: METRICS[metric].of(groups) for groups in {o.groups for o in orders}}
+    for metric in metrics_for(ranking.groups, top=2).values():
+        values = {groups: metric.of(groups) for groups in {o.groups for o in orders}}
         check_against(
             ranking, metric, {(d, values[o.groups]) for d, o in zip(distances, orders, strict=True)}
         )
@@ -53,23 +62,88 @@ def test_against_every_permutation(people):
 def test_against_every_interleaving_of_eleven(seed):
     rng = np.random.default_rng(seed)
     ranking = ranking_of([(rng.integers(8) + 3 * (g == "A"), g) for g in "AAAABBBBBBB"])
-    orderings = every_ordering(ranking)
-    for metric in METRICS:
-        check_against(ranking, metric, {(o.distance, o.values[metric]) for o in orderings})
+    metrics = metrics_for(ranking.groups, top=4)
+    orderings = every_ordering(ranking, metrics)
+    for key, metric in metrics.items():
+        check_against(ranking, metric, {(o.distance, o.values[key]) for o in orderings})
 
 
-def test_the_stated_size_works_and_more_is_refused():
+def test_the_stated_size_is_exact_and_more_is_not():
     people = [(-at, "AB"[at >= 50]) for at in range(MAX_EXACT + 1)]
-    fairest = trade_off(ranking_of(people[:-1]), "arp")[-1]
-    assert (fairest.value, fairest.distance) == (0, 1250)
-    with pytest.raises(InputError, match="up to 100"):
-        trade_off(ranking_of(people), "arp")
+    found = trade_off(ranking_of(people[:-1]), METRICS["arp"])
+    assert (found.is_exact, found.options[-1].value, found.options[-1].distance) == (True, 0, 1250)
+    assert not trade_off(ranking_of(people), METRICS["arp"]).is_exact
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_a_proposal_is_the_least_change_to_the_readers_own_ranking(seed):
+    rng = np.random.default_rng(seed)
+    ranking = ranking_of(
+        list(zip(rng.permutation(6), rng.permutation(list("AAABBB")), strict=True))
+    )
+    orders = list(permutations(range(6)))
+    for metric in metrics_for(ranking.groups, top=3).values():
+        found = search(ranking, metric)
+        assert found.value == metric.of(ranking.groups)
+        bound = found.usual_bound
+        swaps = [
+            sum(a > b for a, b in combinations(order, 2))
+            for order in orders
+            if metric.is_within(metric.of(ranking.codes[list(order)]), bound)
+        ]
+        best = found.from_here.nearest_within(bound)
+        assert (best and best.distance) == min(swaps, default=None)
+        assert not best or metric.is_within(best.value, found.value)
+
+
+@settings(max_examples=60)
+@given(st.lists(st.integers(0, 5), min_size=2, max_size=60), st.floats(0.01, 1))
+def test_greedy_orders_keep_everybody_and_each_groups_own_order(groups, strength):
+    codes = group_codes(groups)
+    for order in (det_const_sort(codes), part_way(codes, strength)):
+        assert sorted(order) == list(range(len(codes)))
+        assert all((np.diff(order[codes[order] == code]) > 0).all() for code in set(codes))
+
+
+@pytest.mark.parametrize("case", REFERENCE["reranked"], ids=lambda case: len(case["groups"]))
+def test_det_const_sort_and_exposure_are_fairranktunes(case):
+    assert det_const_sort(group_codes(case["groups"])).tolist() == case["order"]
+    assert exposure_ratio(case["groups"]) == pytest.approx(case["exposure_ratio"], abs=1e-12)
+
+
+def test_500_people_in_four_groups_are_made_fair_by_every_metric():
+    rng = np.random.default_rng(1)
+    groups = rng.choice(4, 500, p=[0.4, 0.3, 0.2, 0.1])
+    ranking = ranking_of(list(zip(rng.normal(-0.5 * groups), map(str, groups), strict=True)))
+    aims = {"ndkl": 0.03, "arp": 0.02, "exposure": 0.95, "four_fifths": 0.8}
+    for key, metric in metrics_for(ranking.groups, top=50).items():
+        found = trade_off(ranking, metric)
+        best = found.nearest_within(aims[key])
+        new = ranking.reordered(best.order)
+        assert metric.is_within(metric.of(new.groups), aims[key])
+        assert sum(a < b for a, b in combinations(new.scores, 2)) == best.distance
+        assert found.options[0].distance == 0 < best.distance
+
+
+def test_the_four_fifths_ratio_compares_rates_and_not_counts():
+    assert selection_ratio("AABAAAABBB", 3) == pytest.approx((1 / 4) / (2 / 6))
+    assert selection_ratio("AABC", 2) == 0
+    assert selection_ratio("AABC", 4) == 1
+
+
+def test_a_group_named_after_a_colour_has_it():
+    assert colours(["Green", "Yellow team", "other"]) == {
+        "Green": GREEN,
+        "Yellow team": GOLD,
+        "other": BLUE,
+    }
+    assert len(set(colours(["light blue", "dark blue", "x"]).values())) == 3
 
 
 @pytest.mark.parametrize(("split", "count"), [("4 v 4", 70), ("6 v 2", 28), ("2 v 6", 28)])
 def test_the_map_holds_every_scenario(split, count):
     scenario = Scenario("Both Fair", split)
-    orders = {ordering.order for ordering in every_ordering(scenario.students)}
+    orders = {ordering.order for ordering in every_ordering(scenario.students, {})}
     assert len(orders) == count
     assert len({other.order for other in scenario.siblings} & orders) == 6
 
@@ -87,7 +161,7 @@ def read(text):
 def test_reading_a_ranking_with_ties_blanks_and_repeats():
     ranking, notes = read("Name;Score;Group\nAl;9,5;x\n;9,5;X\nAl;7;x\n\nBo;8;y\n")
     assert ranking == Ranking(("Al", "Row 3", "Al (2)", "Bo"), (9.5, 9.5, 7, 8), tuple("xxxy"))
-    assert len(notes) == 4
+    assert len(notes) == 5
 
 
 def test_thousands_marks_that_cannot_be_decimals():
@@ -100,6 +174,17 @@ def test_thousands_marks_that_cannot_be_decimals():
 
 def test_a_rank_column_sets_the_order():
     assert read("rank,name,score,group\n2,a,1,x\n1,b,2,y\n")[0].names == ("b", "a")
+
+
+def test_columns_are_found_by_their_words_or_chosen():
+    text = "Applicant ID,Position,Gender,Race,Test score,Ranking\na,cook,f,x,1,2\nb,clerk,m,y,2,1\n"
+    ranking, notes = read(text)
+    assert ranking == Ranking(("b", "a"), (2, 1), ("m", "f"))
+    assert notes[-1] == "Columns not used: “Position”, “Race”."
+    table = parse_table("ranking.csv", text.encode())
+    assert read_ranking(table, columns=Columns(1, None, 3))[0] == Ranking(
+        ("cook", "clerk"), (2, 1), ("x", "y")
+    )
 
 
 @pytest.mark.parametrize(
@@ -123,10 +208,13 @@ def test_bad_rankings(rows, cause):
 def test_an_unknown_metric_is_refused_and_a_new_one_is_one_row(monkeypatch):
     ranking = Scenario("Both Unfair", "4 v 4").ranking
     with pytest.raises(InputError, match="no metric “top_half”"):
-        trade_off(ranking, "top_half")
+        metric_named("top_half", ranking.groups)
     row = Metric("Top half", lambda groups: abs(list(groups[:4]).count(groups[0]) - 2), "", "")
     monkeypatch.setitem(METRICS, "top_half", row)
-    assert [(o.distance, o.value) for o in trade_off(ranking, "top_half")] == [
+    assert [
+        (o.distance, o.value)
+        for o in trade_off(ranking, metric_named("top_half", ranking.groups)).options
+    ] == [
         (0, 2),
         (1, 1),
         (4, 0),

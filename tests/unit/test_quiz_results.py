@@ -96,5 +96,5 @@ def test_a_damaged_download_gives_results_or_an_input_error(junk, at):
 def test_a_download_of_the_first_version_still_opens():
     [results] = read((ROOT / "tests" / "stored" / "quiz-1.csv").read_bytes())
     assert results.people.iloc[0].to_dict() == pytest.approx(
-        {**Elicitation(1, "AB").posterior, "explanation": "=one | two"}
+        {**Elicitation(1, "AB").posterior, "explanation": "=one | two", "checked": "none"}
     )

@@ -4,17 +4,45 @@ from collections.abc import Sequence
 
 import pandas as pd
 
-from fairdash.charts.basic import bars
+from fairdash.charts.basic import bars, stacked_bars
 from fairdash.charts.chart import LINE, Chart, Spec, axis_title, figure, hover, level_line
-from fairdash.charts.palette import GREY, ORANGE, SYMBOLS, translucent
+from fairdash.charts.palette import BLUE, GREY, ORANGE, SYMBOLS, translucent
+from fairdash.classification.checking import Check
 from fairdash.classification.elicitation import MATCH, PRIOR, Step
 from fairdash.classification.simulation import RANDOM_ANSWERS, Simulation
 from fairdash.origin import COMPUTED, Origin
 from fairdash.studies.charts.colours import NOTION_COLOURS
 from fairdash.studies.wording.notions import NOTIONS, blame, notion_name
-from fairdash.wording.numbers import fixed, percent
+from fairdash.studies.wording.quiz import read_by, view_name
+from fairdash.wording.numbers import counted, fixed, percent
 
 _DASHES = ["solid", "dash", "dot", "dashdot"]
+
+
+def answers_explained(checked: Check, answers: int, origin: Origin) -> Chart:
+    fits = [fit for fit in checked.fits if fit.reading]
+    table = pd.DataFrame(
+        {
+            "view": [view_name(fit.view).capitalize() for fit in fits],
+            "measured_by": list(map(read_by, fits)),
+            "same_choice": [fit.agrees for fit in fits],
+            "a_tie": [answers - fit.agrees - fit.disagrees for fit in fits],
+            "other_choice": [fit.disagrees for fit in fits],
+        }
+    )
+    series = {"Agrees": BLUE, "Tie": GREY, "Disagrees": ORANGE}
+    shown = table.set_axis(["view", "measured_by", *series], axis=1)
+    drawn = stacked_bars(shown, "view", series, "Your answers")
+    drawn["layout"]["height"] = 100 + 34 * len(table)
+    return Chart(
+        f"{table['view'][0]} makes the same choice as you in {fits[0].agrees} of "
+        f"{counted(answers, 'question')}",
+        "The best fit comes first. Each notion is measured in the way that suits your answers "
+        "best, such as its widest or its average gap; the table says which.",
+        drawn,
+        table,
+        origin,
+    )
 
 
 def belief_path(history: Sequence[Step], origin: Origin) -> Chart:
@@ -34,7 +62,7 @@ def belief_path(history: Sequence[Step], origin: Origin) -> Chart:
         for at, (notion, colour) in enumerate(NOTION_COLOURS.items())
     ]
     return Chart(
-        "How the quiz made up its mind",
+        "How the study's method made up its mind",
         f"Its belief that you hold each notion. Above the dashed line, {MATCH:.0%}, is a match.",
         _belief_figure(traces, {"title": axis_title("Answers so far")}),
         table.rename_axis("answers").reset_index(),

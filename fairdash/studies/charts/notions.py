@@ -14,7 +14,7 @@ from fairdash.studies.charts.colours import NOTION_COLOURS
 from fairdash.studies.charts.findings import against_census
 from fairdash.studies.published import notion_origin, notion_table
 from fairdash.studies.wording.notions import NOTIONS, STORIES, notion_name
-from fairdash.wording.numbers import counted
+from fairdash.wording.numbers import counted, listed
 
 
 def published_matches(scenario: str | None = None, yours: str | None = None) -> Chart:
@@ -28,10 +28,11 @@ def published_matches(scenario: str | None = None, yours: str | None = None) -> 
     title = "Most people's answers fit equal flagging"
     if yours:
         share = table.set_index("notion")["percent"][yours]
-        title = f"{share}% of the study's participants ended where you did"
+        title = f"By the study's method, {share}% of its participants ended where you did"
     return Chart(
         title,
-        f"Share whose answers fit a notion with belief above {MATCH}; 100 people for {asked}.",
+        f"Share whose answers clearly fit each idea of fairness: the study's quiz was over "
+        f"{MATCH:.0%} sure. 100 people for {asked}.",
         _notion_bars(shown, labels, None if scenario else "story"),
         table,
         notion_origin("Table 3"),
@@ -41,11 +42,24 @@ def published_matches(scenario: str | None = None, yours: str | None = None) -> 
 def matches(results: Results, threshold: float) -> Chart:
     table, people = results.matches(threshold), len(results.people)
     table["low"], table["high"] = wilson(table["share"].to_numpy(), people)
-    top = table.to_dict("records")[int(table["share"].argmax())]
-    fit = "no clear notion" if top["notion"] == NONE else NOTIONS[top["notion"]].name.lower()
+    most = int(table["participants"].max())
+    fits = [
+        "no clear notion" if notion == NONE else NOTIONS[notion].name.lower()
+        for notion in table["notion"][table["participants"] == most]
+    ]
+    title = f"{most:,} of {counted(people, 'participant')} fit {fits[0]}"
+    subtitle = (
+        f"Share for whom the study's method was over {threshold:.0%} sure of a notion, and its 95% "
+        "interval."
+    )
+    if doubted := results.doubted(threshold):
+        subtitle += (
+            f" For {doubted:,} of those matched, another view fits as well or better, such as not "
+            "singling out one group."
+        )
     return Chart(
-        f"{top['participants']:,} of {counted(people, 'participant')} fit {fit}",
-        f"Share whose answers fit a notion with belief above {threshold:g}, and its 95% interval.",
+        title + f", and as many fit {listed(fits[1:])}" * bool(fits[1:]),
+        subtitle,
         _notion_bars(table, with_intervals(table)),
         table,
         results.origin,
@@ -90,15 +104,16 @@ def belief_histogram(table: pd.DataFrame, origin: Origin, about: str = "") -> Ch
             }
         )
     xaxis = {
-        "title": axis_title("Final belief that they hold the notion"),
+        "title": axis_title("How sure the quiz was that they hold the notion"),
         "anchor": "y4",
         "range": [0, 1],
+        "tickformat": ".0%",
     }
     sure = table[table["low"] > 0.85].set_index("notion")["participants"]
     total = int(table["participants"].sum()) // 4
     return Chart(
         f"{about and about + ': '}{sure.sum():,} of {total:,} quizzes ended at least 90% sure",
-        "Number of participants, by the quiz's final belief in each notion.",
+        "Number of participants, by how sure the quiz ended up of each notion.",
         figure(traces, height=400, xaxis=xaxis, bargap=0.08, **layout),
         table,
         origin,
@@ -110,7 +125,7 @@ def random_baseline() -> Chart:
     shown = table.assign(share=table["percent"] / 100)
     return Chart(
         "Random answers seldom fit any notion",
-        "Share of the authors' 1,000 simulated runs of random answers that passed 0.8.",
+        "Share of the authors' 1,000 runs of random answers that left the quiz over 80% sure.",
         _notion_bars(shown, [f"{value}%" for value in table["percent"]]),
         table,
         notion_origin("Figure 4, recounted from the released runs"),

@@ -14,5 +14,4 @@ STUDY_TERMS = {
         "How often a student stands above someone with a better grade (Kendall distance). "
         "0 is pure score order."
     ),
-    "Share of the awards": "How the scholarship money divides between the groups.",
 }

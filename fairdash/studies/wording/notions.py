@@ -134,14 +134,16 @@ STAKES_CONCLUSION = (
     "less to equality. The counts were never released, so only that direction is known."
 )
 CAVEATS = [
-    "The quiz picks the best of four notions. It cannot find a view that is none of them.",
+    "The study's quiz picks the best of four notions, each measured by one index. It cannot find a "
+    "view that is none of them, and it can mistake a plain gap in one rate for another notion. "
+    "Our quiz checks for both.",
     "Many of the questions that a follower of equal flagging gets show one algorithm flagging a "
     "single group (17 of 20 on one such path). So the result cannot be told apart from simply "
     "objecting to a group being singled out.",
     "Twenty questions seldom confirm someone who cares about equal accuracy but answers as noisily "
     "as the model assumes, so that notion is easily undercounted.",
     "The study did not shuffle the two sides: always choosing the first gave equal misses at "
-    "0.999. Our quiz shuffles them.",
+    "99.9%. Our quiz shuffles them.",
     "The paper defines equal accuracy by error rate, but its results used accuracy. The two "
     "disagree on 15% of questions. Its Table 3 says FDR and FOP for FDP and FNP.",
     "Participants were US crowd workers, younger and more liberal than the country, with nothing "

@@ -52,6 +52,8 @@ def body(heading: DeltaGenerator) -> None:
                     exhibit.link(found.link)
                 if opened.can_edit:
                     editing.buttons(finding, at)
+        if found.ours:
+            papers.our_estimate(found.ours)
     if opened.can_edit:
         editing.undo_here(len(study.findings))
     if not study.findings:

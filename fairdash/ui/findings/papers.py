@@ -1,4 +1,4 @@
-"""What the first page adds for the two papers. All of it is published; none is simulated."""
+"""What the first page adds for the two papers. None of it is simulated."""
 
 import streamlit as st
 
@@ -10,6 +10,18 @@ from fairdash.studies.scenarios import Scenario
 from fairdash.studies.wording import findings as words
 from fairdash.ui.playground import ranking_tables
 from fairdash.ui.shell import menu, show
+
+
+def our_estimate(predictors: Chart) -> None:
+    left, right = st.columns([3, 2], gap="large")
+    with left:
+        show.chart(predictors, "predictors")
+    with right, st.container(border=True):
+        st.markdown(
+            "**Our own check, not the paper's.** The playground uses this to estimate how many "
+            "people would call your ranking fair."
+        )
+        menu.link("Playground", "See what people would say of yours")
 
 
 def about_the_ranking_study() -> None:

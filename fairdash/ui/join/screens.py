@@ -2,6 +2,8 @@
 
 from functools import lru_cache
 
+from fairdash.classification.checking import check_of
+from fairdash.classification.elicitation import quiz_after
 from fairdash.ratings.codes import code_and_label
 from fairdash.studies.wording import notions as words
 from fairdash.studies.wording.quiz import board, verdict
@@ -9,7 +11,6 @@ from fairdash.wording.numbers import counted
 from fairdash.wording.prose import as_html
 from fairdash.workshop.programme import QUIZ, VOTE, Programme
 from fairdash.workshop.questionnaire import Case
-from fairdash.workshop.quizzes import quiz_after
 from fairdash.workshop.rankings import laid_out
 from fairdash.workshop.room import MAX_COMMENT, Person, Room
 
@@ -65,7 +66,8 @@ def _notice(person: Person) -> Screen:
         text = said * bool(saved) + "Now look at the big screen."
         screen: Screen = {"heading": "Thank you", "text": text}
         if sides := person.quiz_answers:
-            heading, text = verdict(quiz_after(person.seed, sides).posterior, len(sides))
+            quiz = quiz_after(person.seed, sides)
+            heading, text = verdict(quiz.posterior, check_of(person.seed, sides))
             screen |= {"subheading": heading, "html": as_html(text)}
         return screen
     if not room.is_open:

@@ -1,19 +1,26 @@
 """Quiz results from files."""
 
+from dataclasses import replace
+from hashlib import sha256
+
 import streamlit as st
+from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from fairdash.classification.elicitation import MATCH
 from fairdash.classification.results import Results, read_results
-from fairdash.errors import InputError
+from fairdash.errors import InputError, quoted
+from fairdash.escaping import for_markdown
 from fairdash.origin import Origin
 from fairdash.studies.charts import notions as charts
 from fairdash.studies.wording.notions import STORIES
 from fairdash.tables.loading import parse_table
+from fairdash.tables.table import Table, distinct
 from fairdash.ui.shell import controls, show, uploads
+from fairdash.wording.numbers import counted
 
-_KEPT = "quiz_results"
+_KEPT, _FILES = "quiz_results", "quiz_files"
 _MOST_SETS = 50
-_THRESHOLDS = ["0.5", "0.6", "0.7", "0.8", "0.9", "0.95", "0.99"]
+_THRESHOLDS = {f"{sure / 100:g}": f"{sure}%" for sure in (50, 60, 70, 80, 90, 95, 99)}
 
 
 def keep(results: list[Results]) -> None:
@@ -30,22 +37,50 @@ def drop(origin: Origin) -> None:
 
 
 def _load() -> None:
+    """Files add up, as the control forgets its own when the reader leaves the page."""
+    loaded: dict[str, Table] = st.session_state.get(_FILES, {})
     with st.expander("Load results", expanded=not st.session_state.get(_KEPT)):
         files = st.file_uploader(
-            "Downloads from the quiz, or the study's own CSV files", accept_multiple_files=True
+            "Downloads from the quiz, or the study's own CSV files",
+            accept_multiple_files=True,
+            key=f"quiz files {st.session_state.get('quiz batches', 0)}",
         )
         st.caption(
             "The authors released theirs at https://github.com/meghabyte/fairness_kdd19: "
             "`crime_logresults_t20.csv`, `medical_logresults_t20.csv` and "
             "`randomAnswer_1000runs.csv`. Load them as they are."
         )
-    ids = [file.file_id for file in files]
-    if files and st.session_state.get("quiz_files") != ids:
+    if files:
         try:
-            keep(read_results(parse_table(file.name, file.getvalue()) for file in files))
-            st.session_state["quiz_files"] = ids
+            _use(_with(loaded, files))
+            st.session_state["quiz batches"] = st.session_state.get("quiz batches", 0) + 1
+            st.rerun()
         except InputError as error:
             show.problem(error)
+    if loaded:
+        with st.container(horizontal=True, vertical_alignment="center"):
+            names = quoted([table.name for table in loaded.values()], 3)
+            said = f"{counted(len(loaded), 'file')} loaded: {names}. More will be added to these."
+            st.caption(for_markdown(said), width="content")
+            st.button("Remove the files", type="tertiary", on_click=_use, args=({},))
+
+
+def _with(loaded: dict[str, Table], files: list[UploadedFile]) -> dict[str, Table]:
+    """By their content, so that a file counts once."""
+    tables = dict(loaded)
+    for file in files:
+        if (digest := sha256(file.getvalue()).hexdigest()) not in tables:
+            name = distinct([*(table.name for table in tables.values()), file.name])[-1]
+            tables[digest] = replace(parse_table(file.name, file.getvalue()), name=name)
+    return tables
+
+
+def _use(tables: dict[str, Table]) -> None:
+    results = read_results(tables.values())
+    for origin in st.session_state.get("from quiz files", []):
+        drop(origin)
+    keep(results)
+    st.session_state.update({_FILES: tables, "from quiz files": [one.origin for one in results]})
 
 
 def loaded_view() -> None:
@@ -55,7 +90,7 @@ def loaded_view() -> None:
         with st.container(horizontal=True):
             names = {str(at + 1): str(results.origin) for at, results in enumerate(sets)}
             results = sets[int(controls.select("Results", "set", names, width=330)) - 1]
-            label = "A match takes a belief above"
+            label = "To match, the quiz must be this sure"
             threshold = float(controls.segments(label, "threshold", _THRESHOLDS, str(MATCH)))
         _charts(results, threshold)
         _explanations(results, threshold)

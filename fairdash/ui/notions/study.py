@@ -7,7 +7,8 @@ from fairdash.escaping import for_markdown
 from fairdash.studies.charts import notions as charts
 from fairdash.studies.published import NOTION_CITATION, NOTION_DOI, notion_origin, notion_table
 from fairdash.studies.wording import notions as words
-from fairdash.ui.shell import menu, show
+from fairdash.ui.quiz import state as quiz
+from fairdash.ui.shell import show
 
 
 def study_view() -> None:
@@ -22,7 +23,7 @@ def study_view() -> None:
         for key in NOTIONS:
             notion = words.NOTIONS[key]
             st.markdown(f"**{notion.name}** ({notion.term}, {key}). {notion.meaning}")
-        menu.link("Quiz", "Take the quiz yourself")
+        quiz.link("Take the quiz yourself")
 
     st.header("The three hypotheses", anchor="hypotheses")
     for column, (claim, why) in zip(

@@ -1,50 +1,59 @@
 """The numbers and explanations that the study's students and an uploaded ranking share."""
 
 from collections.abc import Callable, Hashable
-from math import ceil
 from typing import TypeVar
 
 import streamlit as st
 
-from fairdash.escaping import for_markdown
 from fairdash.ranking.candidates import Ranking, Readout
-from fairdash.ranking.fairer import Option, nearest_within, trade_off
-from fairdash.ranking.metric_table import METRICS, metrics_for
-from fairdash.studies.charts import playground as charts
+from fairdash.ranking.metric_table import metrics_at
+from fairdash.studies.charts import metrics as charts
 from fairdash.studies.wording.glossary import STUDY_TERMS
 from fairdash.ui.shell import controls, show
 from fairdash.wording.numbers import fixed, percent
 
 T = TypeVar("T")
-_HELP = STUDY_TERMS | {metric.name: metric.explanation for metric in METRICS.values()}
 ONE_GROUP = "Everyone is in one group, so the metrics have no groups to compare."
 
 
-def numbers(readout: Readout, columns: int | None = None) -> None:
+def top_places(ranking: Ranking) -> int:
+    """How long the reader's shortlist is."""
+    return int(controls.number_setting("top", _usual_top(ranking), 1, len(ranking)))
+
+
+def _usual_top(ranking: Ranking) -> int:
+    return min(len(ranking) // 2, max(10, len(ranking) // 10))
+
+
+def metric_text(value: float) -> str:
+    """A long ranking's NDKL is small, and yet not zero."""
+    return fixed(value, 3 if 0.0005 <= value < 0.045 or 0.795 <= value < 0.8 - 1e-9 else 2)
+
+
+def numbers(
+    readout: Readout, top: int | None = None, columns: int | None = None, scored: bool = True
+) -> None:
     several = len(readout.awards) > 1
     tiles = {
         metric.name: (
-            fixed(readout.values[key]) if several and key in readout.values else "–",
+            metric_text(readout.values[key]) if several and key in readout.values else "–",
             metric.hint if key in readout.values else "For two groups only",
+            metric.explanation,
         )
-        for key, metric in METRICS.items()
+        for key, metric in metrics_at(top).items()
     }
-    tiles |= {
-        "Pairs out of score order": (
-            f"{readout.distance:,} of {readout.pairs:,}"
-            if readout.pairs < 10**4
-            else f"{readout.distance:,}",
-            "Lower grade placed higher",
-        ),
-    }
-    if len(readout.awards) == 2:
-        tiles["Share of the awards"] = (
-            " / ".join(percent(group.share_of_awards) for group in readout.awards),
-            for_markdown(" / ".join(group.group for group in readout.awards)),
+    if scored:
+        tiles["Out of score order"] = (
+            f"{readout.distance:,}" + f" of {readout.pairs:,}" * (readout.pairs < 10**3),
+            "Pairs, lower score first",
+            STUDY_TERMS["Pairs out of score order"],
         )
-    with st.grid(columns or len(tiles), min_column_width=165, gap="xsmall"):
-        for term, (value, meaning) in tiles.items():
-            st.metric(term, value, help=_HELP[term], delta_description=meaning)
+    with (
+        st.container(key="tiles"),
+        st.grid(columns or len(tiles), min_column_width=100, gap="xsmall"),
+    ):
+        for term, (value, meaning, explanation) in tiles.items():
+            st.metric(term, value, help=explanation, delta_description=meaning)
     if not several:
         st.info(ONE_GROUP)
 
@@ -52,21 +61,22 @@ def numbers(readout: Readout, columns: int | None = None) -> None:
 def why(ranking: Ranking) -> None:
     show.chart(charts.prefix_shares(ranking), "prefix-shares")
     show.chart(charts.pairs_won(ranking), "pairs-won")
+    show.chart(charts.exposures(ranking), "exposure")
 
 
-def fairer(students: Ranking) -> Option | None:
-    """Controls and the trade-off curve. Returns the nearest ranking within the bound, if any."""
-    names = {key: metric.name for key, metric in metrics_for(students.groups).items()}
-    with st.container(horizontal=True, gap="medium"):
-        metric = controls.segments("Metric", "metric", names, resets=["bound"])
-        options = kept(f"trade-off {metric}", students, lambda: trade_off(students, metric))
-        worst, least = (
-            ceil(100 * option.value - 1e-9) / 100 for option in (options[0], options[-1])
-        )
-        bound = controls.slider("At most", "bound", max(worst, 1), round((worst + least) / 2, 2))
-    best = nearest_within(options, bound)
-    show.chart(charts.trade_off_curve(options, metric, bound, best), "trade-off")
-    return best
+def shortlist(ranking: Ranking) -> None:
+    label = "Places on the shortlist"
+    top = int(controls.number(label, "top", _usual_top(ranking), 1, len(ranking), width=190))
+    drawn = charts.shortlist(ranking, top)
+    show.chart(drawn, "shortlist")
+    columns = {
+        "Group": drawn.table["group"],
+        f"Share of the top {top:,}": map(percent, drawn.table["share_of_the_top"]),
+        "Share of everyone": map(percent, drawn.table["share_of_everyone"]),
+    }
+    show.small_table(columns, "Each group's share of the shortlist")
+    if top < len(ranking) and ranking.scores[top - 1] == ranking.scores[top]:
+        st.caption("The last one in and the first one out have the same score.")
 
 
 def kept(name: str, depends_on: Hashable, compute: Callable[[], T]) -> T:

@@ -9,7 +9,7 @@ import streamlit as st
 
 from fairdash.errors import InputError
 from fairdash.ranking.candidates import Ranking
-from fairdash.ranking.reading import read_ranking
+from fairdash.ranking.reading import Columns, read_ranking
 from fairdash.studies.scenarios import Scenario
 from fairdash.tables.loading import load_table
 from fairdash.ui.shell import address
@@ -88,7 +88,9 @@ def _edited_students() -> Ranking | None:
     columns = {key: address.get(key) for key in EDITED}
     if any(columns.values()) and len(set(map(len, columns.values()))) == 1:
         with suppress(InputError):
-            return read_ranking(load_table(pd.DataFrame(columns)), MAX_STUDENTS)[0]
+            return read_ranking(load_table(pd.DataFrame(columns)), MAX_STUDENTS, Columns(0, 1, 2))[
+                0
+            ]
     for key in EDITED:
         address.discard(key)
     return None

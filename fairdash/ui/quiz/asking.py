@@ -1,6 +1,5 @@
 """Starting the quiz and answering its questions."""
 
-import re
 from collections.abc import Callable
 
 import streamlit as st
@@ -11,30 +10,17 @@ from fairdash.classification.notions import GROUPINGS, NOTIONS
 from fairdash.classification.questions import Question
 from fairdash.studies.wording import notions as words
 from fairdash.ui.notions.rates import rates_table
+from fairdash.ui.quiz import state
 from fairdash.ui.shell import address, controls
 from fairdash.ui.shell.components.people import people
 
-LONGEST_EXPLANATION = 200
 _FORMS = {"none": "No", "text": "In my own words", "choice": "By picking a rate"}
 _NOT_SAID = {"none": "Not said"}
-
-
-def current_quiz() -> Elicitation | None:
-    seed, answers = ("".join(address.get(key)) for key in ("seed", "answers"))
-    if re.fullmatch(rf"[0-9]{{1,15}} [AB]{{0,{QUESTIONS}}}", f"{seed} {answers}"):
-        return Elicitation(int(seed), answers)
-    address.discard("seed")
-    address.discard("answers")
-    return None
-
-
-def explanations(count: int) -> list[str]:
-    return [
-        "".join(address.get(f"why{number + 1}"))[:LONGEST_EXPLANATION] for number in range(count)
-    ]
+_RATES = {notion: words.NOTIONS[notion].rate.capitalize() for notion in NOTIONS}
 
 
 def introduction() -> None:
+    state.link()
     st.markdown(
         "Fairness has several definitions, and they cannot all hold at once. This quiz, from a "
         f"2019 study, works out which one is yours. It shows up to {QUESTIONS} pairs of equally "
@@ -49,22 +35,24 @@ def introduction() -> None:
     st.caption("Your answers are kept in this page's address, so a reload loses nothing.")
 
 
-def ask(quiz: Elicitation, story: words.Story) -> None:
-    done = quiz.answers
+def ask(sitting: state.Sitting, story: words.Story) -> None:
+    done, question = sitting.given, sitting.question
     with st.container(width=704):
-        st.progress(len(done) / QUESTIONS, f"Question {len(done) + 1} of {QUESTIONS}")
-        people(quiz.question, story, "question")
-        explanation = _explanation(quiz.question, len(done) + 1)
+        st.progress(done / sitting.length, f"Question {done + 1} of {sitting.length}")
+        people(question, story, "question")
+        explanation = _explanation(question, done + 1)
 
         def record(side: str) -> None:
-            address.change("answers", [done + side])
-            address.change(f"why{len(done) + 1}", filter(None, [explanation()]))
+            sitting.record(side)
+            address.change(f"why{done + 1}", filter(None, [explanation()]))
             address.change("attribute")
             address.change("metric")
 
-        _choice_buttons(len(done), record)
+        _choice_buttons(done, record)
         with st.container(horizontal=True):
-            st.button("Undo", icon=":material/undo:", disabled=not done, on_click=undo)
+            st.button(
+                "Undo", icon=":material/undo:", disabled=not done, on_click=undo, args=(sitting,)
+            )
             st.button(
                 "Finish now", disabled=not done, on_click=address.change, args=("done", ["true"])
             )
@@ -88,31 +76,32 @@ def _choice_buttons(step: int, on_choice: Callable[[str], None]) -> None:
             )
 
 
-def undo() -> None:
-    address.change("answers", filter(None, ["".join(address.get("answers"))[:-1]]))
-    address.change("done")
+def undo(sitting: state.Sitting) -> None:
+    """An explanation that was picked is picked again."""
+    picks = {_picked(by, notion): (by, notion) for by in GROUPINGS for notion in NOTIONS}
+    attribute, metric = picks.get(sitting.explanations[-1], ("", ""))
+    sitting.undo()
+    address.change("attribute", filter(None, [attribute]))
+    address.change("metric", filter(None, [metric]))
+
+
+def _picked(attribute: str, metric: str) -> str:
+    return f"By {attribute}: {_RATES[metric].lower()}" if metric in _RATES else ""
 
 
 def _explanation(question: Question, number: int) -> Callable[[], str]:
     """Shows the chosen form, and returns what reads it when an answer is given."""
     form, key = controls.setting("explain", _FORMS), f"why{number}"
     if form == "text":
-        controls.text("Your reason (optional)", key, LONGEST_EXPLANATION)
+        controls.text("Your reason (optional)", key, state.LONGEST_EXPLANATION)
     if form != "choice":
         return lambda: "".join(address.get(key))
-    metrics = {notion: words.NOTIONS[notion].rate.capitalize() for notion in NOTIONS}
     with st.container(horizontal=True):
         attribute = controls.select("It is unfair by", "attribute", list(GROUPINGS))
-        controls.select("in the share", "metric", _NOT_SAID | metrics, width=290)
+        controls.select("in the share", "metric", _NOT_SAID | _RATES, width=290)
     table = side_by_side(question, GROUPINGS[attribute])
-    rates_table(table[table["notion"].isin(NOTIONS)], GROUPINGS[attribute], metrics)
-
-    def said() -> str:
-        metric = metrics.get(controls.setting("metric", metrics | _NOT_SAID, "none"))
-        return (
-            f"By {controls.setting('attribute', list(GROUPINGS))}: {metric.lower()}"
-            if metric
-            else ""
-        )
-
-    return said
+    rates_table(table[table["notion"].isin(NOTIONS)], GROUPINGS[attribute], _RATES)
+    return lambda: _picked(
+        controls.setting("attribute", list(GROUPINGS)),
+        controls.setting("metric", _NOT_SAID | _RATES),
+    )

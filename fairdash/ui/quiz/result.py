@@ -1,43 +1,53 @@
 """The end of the quiz."""
 
-from collections.abc import Sequence
-
 import streamlit as st
 
-from fairdash.classification.elicitation import Elicitation, matched_notion, most_telling
+from fairdash.classification.checking import check
+from fairdash.classification.elicitation import QUESTIONS, matched_notion, most_telling
 from fairdash.classification.examples import side_by_side
 from fairdash.classification.results import NONE, quiz_table
 from fairdash.escaping import for_markdown
 from fairdash.origin import Origin
-from fairdash.studies.charts.beliefs import belief_path
+from fairdash.studies.charts.beliefs import answers_explained, belief_path
 from fairdash.studies.charts.notions import published_matches
 from fairdash.studies.wording import notions as words
 from fairdash.studies.wording.quiz import verdict
+from fairdash.ui.quiz import state
 from fairdash.ui.quiz.asking import undo
-from fairdash.ui.shell import address, menu, show
+from fairdash.ui.shell import menu, show
 from fairdash.ui.shell.components.people import people
+from fairdash.wording.numbers import counted
 
 _ORIGIN = Origin("Observed", "your answers to the quiz")
 
 
-def result(quiz: Elicitation, scenario: str, explanations: Sequence[str]) -> None:
-    heading, paragraph = verdict(quiz.posterior, len(quiz.history))
+def result(sitting: state.Sitting, scenario: str) -> None:
+    quiz, explanations, checked = sitting.quiz, sitting.explanations, check(sitting.answered)
+    heading, paragraphs = verdict(quiz.posterior, checked)
     st.header(heading, anchor=False)
-    st.markdown(paragraph)
+    st.markdown(paragraphs)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        if sitting.given < sitting.length:
+            label = f"Go on with question {sitting.given + 1}"
+            st.button(label, type="primary", on_click=sitting.go_on)
+        elif sitting.on_offer and not checked.clear:
+            label = f"Answer {counted(sitting.on_offer, 'more question')} to find out"
+            st.button(label, type="primary", on_click=sitting.go_on)
+        st.button("Undo the last answer", on_click=undo, args=(sitting,))
+        st.button("Start again", on_click=state.start_again)
+        table = quiz_table(quiz, scenario, explanations, further=sitting.answered[QUESTIONS:])
+        show.download(table, _ORIGIN, "quiz", "Download your answers")
+        menu.link("Notions", "What the study found")
     left, right = st.columns(2, gap="large")
     with left:
-        show.chart(belief_path(quiz.history, _ORIGIN), "belief-path")
+        show.chart(answers_explained(checked, sitting.given, _ORIGIN), "views")
     with right:
         show.chart(published_matches(scenario, matched_notion(quiz.posterior) or NONE), "study")
-    with st.container(horizontal=True, vertical_alignment="center"):
-        show.download(
-            quiz_table(quiz, scenario, explanations), _ORIGIN, "quiz", "Download your answers"
-        )
-        st.button("Undo the last answer", on_click=undo)
-        st.button("Start again", on_click=address.clear)
-        menu.link("Notions", "What the study found")
 
-    st.header("The answers that mattered most", anchor=False)
+    st.header("What the study's method saw", anchor=False)
+    with st.container(width=740):
+        show.chart(belief_path(quiz.history, _ORIGIN), "belief-path")
+    st.subheader("The answers that mattered most to it", anchor=False)
     best = max(quiz.posterior, key=quiz.posterior.__getitem__)
     notion = words.NOTIONS[best]
     for at in most_telling(quiz.history):

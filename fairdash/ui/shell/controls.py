@@ -157,13 +157,21 @@ def toggle(label: str, key: str, *, help: str | None = None) -> bool:
     return value
 
 
-def slider(label: str, key: str, highest: float, default: float) -> float:
-    """From 0 to `highest`, in hundredths."""
-    steps = [f"{step / 100:g}" for step in range(round(100 * highest) + 1)]
-    value = setting(key, steps, f"{default:g}")
+def slider(label: str, key: str, highest: float, default: float, decimals: int = 2) -> float:
+    """From 0 to `highest`."""
+    value = number_setting(key, float(default), 0, max(highest, 1))
     widget, on_change = _bind(key, value, ())
-    st.select_slider(label, steps, value, key=widget, on_change=on_change)
-    return float(value)
+    step, form = 10.0**-decimals, f"%.{decimals}f"
+    st.slider(label, 0.0, max(highest, value), value, step, form, widget, on_change=on_change)
+    return value
+
+
+def number_setting(key: str, default: float, lowest: float, highest: float) -> float:
+    asked = as_number("".join(address.get(key)))
+    if asked is None or not lowest <= asked <= highest:
+        address.discard(key)
+        asked = default
+    return type(default)(asked)
 
 
 def number(
@@ -178,16 +186,13 @@ def number(
     step: float = 0.05,
 ) -> float:
     """Whole numbers only, if the default is an int."""
-    kind, asked = type(default), as_number("".join(address.get(key)))
-    if asked is None or not lowest <= asked <= highest:
-        address.discard(key)
-        asked = default
-    widget, on_change = _bind(key, kind(asked), ())
+    kind, asked = type(default), number_setting(key, default, lowest, highest)
+    widget, on_change = _bind(key, asked, ())
     st.number_input(
         label,
         kind(lowest),
         kind(highest),
-        kind(asked),
+        asked,
         step=1 if kind is int else step,
         format="%d" if kind is int else "%g",
         key=widget,
@@ -195,7 +200,7 @@ def number(
         width=width or "stretch",
         help=help,
     )
-    return kind(asked)
+    return asked
 
 
 def text(label: str, key: str, longest: int) -> str:

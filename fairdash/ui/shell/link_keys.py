@@ -22,9 +22,9 @@ LINK_KEYS = {
         "Preferences": f"{_RATINGS} rated as view cell {_fields('Preferences')}",
         "Comparisons": f"{_RATINGS} rated as view detail tables which {_fields('Comparisons')}",
         "Playground": f"source scenario split grades advantage awards {_BOARD} tab metric bound "
-        "sort",
+        "sort top name_in score_in group_in rank_in",
         "Notions": f"view example {_LABELS} error_rate {_STAKES} runs run notion set threshold",
-        "Quiz": "scenario explain seed answers done whyN attribute metric",
+        "Quiz": "scenario explain seed answers further more done whyN attribute metric",
         "Present": f"data stop advantage {_BOARD} {_LABELS} {_STAKES}",
         "Workshop": "room ask screen rehearsal activity question by part",
         "Join": "room pass me",  # read by ui/join/phone.js

@@ -9,7 +9,7 @@ from streamlit.delta_generator import DeltaGenerator
 
 from fairdash.charts.chart import Chart
 from fairdash.classification.elicitation import MATCH
-from fairdash.ranking.metric_table import METRICS
+from fairdash.ranking.metric_table import metrics_at
 from fairdash.ratings.table import Ratings
 from fairdash.studies.charts import notions
 from fairdash.studies.wording.notions import STAKES_CONCLUSION
@@ -203,9 +203,11 @@ def _metrics(own: Questionnaire, table: pd.DataFrame) -> None:
     columns |= (
         {"The room's share": list(map(percent, table["estimate"]))} if "estimate" in table else {}
     )
-    columns |= {metric.name: list(map(fixed, found[key])) for key, metric in METRICS.items()}
+    columns |= {metric.name: list(map(fixed, found[key])) for key, metric in metrics_at().items()}
     columns["Pairs out of score order"] = found.iloc[:, -1].tolist()
-    st.markdown(f"**The metrics.** NDKL and ARP call lower fairer. {show.badge('Computed')}")
+    st.markdown(
+        f"**The metrics.** NDKL and ARP call 0 fairest, and exposure 1. {show.badge('Computed')}"
+    )
     show.small_table(columns, "Each ranking's metrics")
 
 

@@ -14,7 +14,7 @@ from fairdash.charts.palette import BLUE, GREEN
 from fairdash.charts.rows import stack
 from fairdash.origin import Origin
 from fairdash.ranking.candidates import linear_awards, read_out
-from fairdash.ranking.metric_table import METRICS
+from fairdash.ranking.metric_table import metrics_at
 from fairdash.ratings.table import Ratings
 from fairdash.stats.summaries import default_cut, summarise
 from fairdash.tables.table import distinct
@@ -152,8 +152,8 @@ def metrics(asked: Questionnaire, table: pd.DataFrame) -> pd.DataFrame:
         assert ranking
         readout = read_out(ranking, linear_awards(len(ranking)))
         values = readout.values if len(readout.awards) > 1 else {}
-        rows.append([*(values.get(key, np.nan) for key in METRICS), readout.distance])
-    return pd.DataFrame(rows, table.index, [*METRICS, "pairs_out_of_score_order"])
+        rows.append([*(values.get(key, np.nan) for key in metrics_at()), readout.distance])
+    return pd.DataFrame(rows, table.index, [*metrics_at(), "pairs_out_of_score_order"])
 
 
 def _in_part(

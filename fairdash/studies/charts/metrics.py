@@ -1,0 +1,130 @@
+"""Charts that explain what each metric says of one ranking."""
+
+import numpy as np
+import pandas as pd
+
+from fairdash.charts.basic import bars
+from fairdash.charts.chart import Chart, Spec, axis_title, figure, hover, level_line
+from fairdash.charts.palette import SYMBOLS, colours
+from fairdash.escaping import for_plotly
+from fairdash.origin import COMPUTED
+from fairdash.ranking.candidates import Ranking
+from fairdash.ranking.metric_table import FOUR_FIFTHS, SAME
+from fairdash.ranking.metrics import mean_exposure, mixed_pairs, prefix_divergence, selected
+from fairdash.wording.numbers import fixed, percent
+
+_MOST_PREFIXES = 200
+
+
+def prefix_shares(ranking: Ranking) -> Chart:
+    groups, size = np.array(ranking.groups), len(ranking)
+    short = size <= _MOST_PREFIXES
+    tops = np.unique(np.geomspace(1, size, _MOST_PREFIXES).round().astype(int))
+    tops = np.arange(1, size + 1) if short else tops
+    traces: list[Spec] = []
+    targets, rows = [], []
+    for at, (group, colour) in enumerate(colours(sorted(set(ranking.groups))).items()):
+        shares = np.cumsum(groups == group)[tops - 1] / tops
+        rows.append(pd.DataFrame({"group": group, "top": tops, "share": shares}))
+        traces.append(
+            {
+                "type": "scatter",
+                "mode": "lines+markers" if size <= 30 else "lines",
+                "name": for_plotly(group),
+                "x": tops.tolist(),
+                "y": shares.tolist(),
+                "line": {"color": colour},
+                "marker": {"symbol": SYMBOLS[at % len(SYMBOLS)], "size": 9},
+                "hoverinfo": "text",
+                "hovertext": [
+                    hover(group, f"{percent(share)} of the top {top:,}")
+                    for top, share in zip(tops, shares, strict=True)
+                ],
+            }
+        )
+        targets.append(level_line(float(shares[-1]), colour))
+    drawn = figure(
+        traces,
+        height=280 + 10 * len(traces),
+        showlegend=True,
+        shapes=targets,
+        xaxis={"title": axis_title("The top…"), "type": "linear" if short else "log"},
+        yaxis={"tickformat": ".0%", "range": [-0.05, 1.05]},
+    )
+    # The top 1 is always all one group, so it says nothing about this order.
+    divergence = prefix_divergence(ranking.codes)[1:]
+    worst = int(np.flatnonzero(divergence >= divergence.max() - 1e-12)[-1]) + 2
+    return Chart(
+        f"NDKL: after the top 1, the top {worst:,} is least like the whole list",
+        "Each group's share of the top 1, top 2 and so on. NDKL adds up the gaps from the dashed "
+        "lines, its share overall, and counts the early ones most.",
+        drawn,
+        pd.concat(rows),
+        COMPUTED,
+    )
+
+
+def pairs_won(ranking: Ranking) -> Chart:
+    names, codes = np.unique(ranking.groups, return_inverse=True)
+    won, played = mixed_pairs(codes)
+    table = pd.DataFrame({"group": names, "won": won, "mixed_pairs": played, "share": won / played})
+    labels = [f"{w:,.0f} of {p:,.0f}" for w, p in zip(won, played, strict=True)]
+    if played.max() > 999:
+        labels = [percent(share, 1) for share in table["share"]]
+    best, worst = table["share"].max(), table["share"].min()
+    return Chart(
+        f"ARP: {percent(best, 1)} minus {percent(worst, 1)} is {fixed(best - worst)}",
+        "Pair everyone with each member of another group; whoever stands higher wins. ARP is the "
+        "gap between the groups that win most and least often.",
+        bars(table, "group", "share", _fills(table), labels=labels),
+        table,
+        COMPUTED,
+    )
+
+
+def exposures(ranking: Ranking) -> Chart:
+    names, codes = np.unique(ranking.groups, return_inverse=True)
+    table = pd.DataFrame({"group": names, "mean_exposure": mean_exposure(codes)})
+    least, most = table["mean_exposure"].min(), table["mean_exposure"].max()
+    labels = [fixed(value, 3) for value in table["mean_exposure"]]
+    return Chart(
+        f"Exposure: {fixed(least, 3)} over {fixed(most, 3)} is {fixed(least / most)}",
+        "The attention that each group's places get, on average. First place counts 1, third a "
+        "half and seventh a third.",
+        bars(table, "group", "mean_exposure", _fills(table), labels=labels, highest=most),
+        table,
+        COMPUTED,
+    )
+
+
+def shortlist(ranking: Ranking, top: int) -> Chart:
+    names, codes = np.unique(ranking.groups, return_inverse=True)
+    people, chosen = np.bincount(codes), selected(codes, top)
+    rates = chosen / people
+    table = pd.DataFrame(
+        {
+            "group": names,
+            "people": people,
+            "in_the_top": chosen,
+            "share_of_everyone": people / len(ranking),
+            "share_of_the_top": chosen / top,
+            "selection_rate": rates,
+            "ratio_to_the_highest": rates / rates.max(),
+        }
+    )
+    labels = [f"{percent(c / n)} ({c:,} of {n:,})" for c, n in zip(chosen, people, strict=True)]
+    ratio = rates.min() / rates.max()
+    passes = ratio >= FOUR_FIFTHS - SAME
+    shown = fixed(ratio, 2 if passes or ratio < 0.795 else 4)  # a near miss must not read 0.80
+    return Chart(
+        f"The top {top:,} {'passes' if passes else 'fails'} the four-fifths rule, at {shown}",
+        f"Share of each group that reaches the top {top:,}. The rule of thumb wants the lowest to "
+        "be at least 0.80 of the highest. It is no legal finding.",
+        bars(table, "group", "selection_rate", _fills(table), labels=labels, highest=rates.max()),
+        table,
+        COMPUTED,
+    )
+
+
+def _fills(table: pd.DataFrame) -> list[str]:
+    return list(colours(table["group"].tolist()).values())
