@@ -20,13 +20,14 @@ from benchmarks.browser import (
 from benchmarks.changes import CHANGES, Change
 from benchmarks.timing import at_most
 
-TURNS = 11
+ROUNDS, REPEATS = 3, 2  # each round has a new server, for which every first use is new
+STARTS = {"From the command to the first chart": ("", 1.2), "From the command to a Wilcoxon link": ("Comparisons?view=wilcoxon", 1.2)}
 
 
-def seconds_to_first_chart(browser: Browser, script: Path) -> float:
+def seconds_to_first_chart(browser: Browser, script: Path, address: str = "") -> float:
     started = time.perf_counter()
     with serve(script) as server:
-        page = open_page(browser, server.address)
+        page = open_page(browser, f"{server.address}/{address}")
         wait_for_a_chart(page)
         seconds = time.perf_counter() - started
         page.close()
@@ -51,31 +52,45 @@ def control(page: Page, change: Change, turn: int) -> Locator:
     return found
 
 
-def main(only: str = "") -> bool:
-    met = []
-    with chromium() as browser:
-        if only in (what := "From the command to the first chart"):
-            scripts = [(BARE, DASHBOARD)] * 5
-            starts = [[seconds_to_first_chart(browser, s) for s in pair] for pair in scripts]
-            met.append(_compare(what, starts))
-        with serve(BARE) as peer, serve(DASHBOARD) as dashboard:
-            again = open_page(browser, peer.address).get_by_role("button", name="Again")
-            for change in (change for change in CHANGES if only in change.name):
-                page = open_page(browser, f"{dashboard.address}/{change.address}")
-                page.wait_for_timeout(4000)  # the reader takes the page in
-                pairs = [
-                    [seconds_to_change(again), seconds_to_change(control(page, change, turn))]
-                    for turn in range(TURNS)
+def timed(browser: Browser, peer: str, changes: list[Change]) -> list[list[tuple[float, float]]]:
+    """For each change and turn, the bare page's seconds and ours."""
+    again, found = open_page(browser, peer).get_by_role("button", name="Again"), []
+    seconds_to_change(again)  # its own first use is slower, which would flatter ours
+    with serve(DASHBOARD) as dashboard:
+        for change in changes:
+            page = open_page(browser, f"{dashboard.address}/{change.address}")
+            page.get_by_role("heading").first.wait_for()
+            page.wait_for_timeout(3000)  # the reader takes the page in
+            found.append(
+                [
+                    (seconds_to_change(again), seconds_to_change(control(page, change, turn)))
+                    for turn in range(1 + REPEATS)
                 ]
-                met.append(_compare(change.name, pairs))
-                page.close()
+            )
+            page.close()
+    return found
+
+
+def main(only: str = "", rounds: str = "") -> bool:
+    met, changes = [], [change for change in CHANGES if re.search(only, change.name)]
+    with chromium() as browser:
+        for what, (address, target) in STARTS.items():
+            if re.search(only, what):
+                starts = [
+                    (seconds_to_first_chart(browser, BARE), seconds_to_first_chart(browser, DASHBOARD, address))
+                    for _ in range(5)
+                ]
+                bare, own = map(median, zip(*starts, strict=True))
+                met.append(at_most(f"{what}, {own:.2f} s against {bare:.2f} s", own / bare, target))
+        with serve(BARE) as peer:
+            runs = [timed(browser, peer.address, changes) for _ in range(int(rounds or ROUNDS))]
+    for change, *each in zip(changes, *runs, strict=True):
+        bare = median(seconds for turns in each for seconds, _ in turns)
+        for use, part in {"first": slice(1), "again": slice(1, None)}.items():
+            own = median(seconds for turns in each for _, seconds in turns[part])
+            what = f"{change.name}, {use}, {own:.3f} s against {bare:.3f} s"
+            met.append(at_most(what, own / bare, 1.5))
     return all(met)
-
-
-def _compare(what: str, pairs: list[list[float]]) -> bool:
-    bare, own = map(median, zip(*pairs, strict=True))
-    times = f"{own:.3f} s (the first {pairs[0][1]:.3f} s) against {bare:.3f} s"
-    return at_most(f"{what}, {times}", own / bare, 1.5)
 
 
 if __name__ == "__main__":

@@ -7,12 +7,14 @@ from itertools import combinations
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
+from scipy.special import chdtrc
 
 from fairdash.errors import InputError, quoted
 from fairdash.ratings.table import Ratings
 from fairdash.stats.few_items import items_ignored
 from fairdash.stats.letters import compact_letters
 from fairdash.stats.ordinal import require_alpha
+from fairdash.stats.ranks import friedman, kruskal_wallis
 from fairdash.stats.wilcoxon import rank_sum, signed_rank
 from fairdash.tables.text import as_text
 
@@ -140,27 +142,24 @@ def _test_pair(
 
 
 def _holm(p: "pd.Series[float]") -> "pd.Series[float]":
-    if p.count() < 2:
-        return p
-    import pingouin  # takes seconds to import
-
-    tested = p.dropna()
-    return pd.Series(pingouin.multicomp(tested.to_numpy(), method="holm")[1], index=tested.index)
+    rising = p.dropna().sort_values()
+    return (rising * np.arange(len(rising), 0, -1)).cummax().clip(upper=1).reindex(p.index)
 
 
 def _overall_test(means: pd.DataFrame) -> OverallTest | None:
     """None where the design is neither within nor between, or the ratings do not vary."""
-    import pingouin
-
-    numbered = pd.DataFrame(means.to_numpy())
-    if numbered.count(axis=1).max() == 1:
-        long = numbered.melt(var_name="level", value_name="mean").dropna()
-        if long["mean"].nunique() == 1:
+    table = means.to_numpy()
+    rated = ~np.isnan(table)
+    if rated.sum(axis=1).max() == 1:
+        if not np.ptp(table[rated]):
             return None
-        row = pingouin.kruskal(long, dv="mean", between="level").iloc[0]
-        return OverallTest("Kruskal-Wallis", row["H"], int(row["ddof1"]), row["p_unc"], len(long))
-    complete = numbered.dropna()
-    if len(complete) < _FEWEST_FOR_FRIEDMAN or (complete.max(axis=1) == complete.min(axis=1)).all():
-        return None
-    row = pingouin.friedman(complete).iloc[0]
-    return OverallTest("Friedman", row["Q"], int(row["ddof1"]), row["p_unc"], len(complete))
+        groups = [column[given] for column, given in zip(table.T, rated.T, strict=True)]
+        method, statistic, people = "Kruskal-Wallis", kruskal_wallis(groups), int(rated.sum())
+    else:
+        complete = table[rated.all(axis=1)]
+        if len(complete) < _FEWEST_FOR_FRIEDMAN or not np.ptp(complete, axis=1).any():
+            return None
+        ranks = pd.DataFrame(complete).rank(axis=1).to_numpy()
+        method, statistic, people = "Friedman", friedman(ranks), len(complete)
+    df = table.shape[1] - 1
+    return OverallTest(method, statistic, df, float(chdtrc(df, statistic)), people)

@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from fairdash.errors import InputError
+from fairdash.stats.ranks import exact_p, normal_p, rank_sum_counts, ranked, signed_rank_counts
 
 _EXACT_BELOW = 50
 _ROUND_OFF = 8 * np.finfo(float).eps  # as a share of the numbers behind a value
@@ -29,8 +30,6 @@ class WilcoxonResult:
 
 def signed_rank(x: ArrayLike, y: ArrayLike) -> WilcoxonResult:
     """Compare paired values. V is the sum of the ranks of the positive differences x - y."""
-    from scipy import stats  # slow to import
-
     first, second = _numbers(x, "x"), _numbers(y, "y")
     if len(first) != len(second):
         raise InputError(
@@ -42,20 +41,22 @@ def signed_rank(x: ArrayLike, y: ArrayLike) -> WilcoxonResult:
     sizes = _tied(np.append(np.abs(differences), 0), np.append(behind, 0))[:-1]
     nonzero = (np.sign(differences) * sizes)[sizes > 0]
     n, equal = len(differences), len(differences) - len(nonzero)
-    ranks = stats.rankdata(np.abs(nonzero))
+    ranks = ranked(np.abs(nonzero))
     exact = n < _EXACT_BELOW and len(np.unique(ranks)) == n
     method = _method_name("signed rank", exact)
     if not nonzero.size:
         return WilcoxonResult(0.0, np.nan, method, 0.0, n, equal)
     v = float(ranks[nonzero > 0].sum())
-    p = stats.wilcoxon(nonzero, correction=True, method="exact" if exact else "approx").pvalue
-    return WilcoxonResult(v, float(p), method, float(2 * v / ranks.sum() - 1), n, equal)
+    p = (
+        exact_p(v, signed_rank_counts(n))
+        if exact
+        else normal_p(v - ranks.sum() / 2, (ranks**2).sum() / 4)
+    )
+    return WilcoxonResult(v, p, method, float(2 * v / ranks.sum() - 1), n, equal)
 
 
 def rank_sum(x: ArrayLike, y: ArrayLike) -> WilcoxonResult:
     """Compare separate groups. W counts the pairs in which x is higher, and half of the ties."""
-    from scipy import stats
-
     first = _present(_numbers(x, "x"), "value in x")
     second = _present(_numbers(y, "y"), "value in y")
     both = np.concatenate([first, second])
@@ -66,8 +67,13 @@ def rank_sum(x: ArrayLike, y: ArrayLike) -> WilcoxonResult:
     method = _method_name("rank sum", exact)
     if distinct == 1:
         return WilcoxonResult(pairs / 2, np.nan, method, 0.0, n)
-    w, p = stats.mannwhitneyu(first, second, method="exact" if exact else "asymptotic")
-    return WilcoxonResult(float(w), float(p), method, float(2 * w / pairs - 1), n)
+    ranks = ranked(np.concatenate([first, second]))
+    w = float(ranks[: len(first)].sum()) - len(first) * (len(first) + 1) / 2
+    if exact:
+        p = exact_p(w, rank_sum_counts(len(first), len(second)))
+    else:
+        p = normal_p(w - pairs / 2, pairs * float(ranks.var(ddof=1)) / n)
+    return WilcoxonResult(w, p, method, 2 * w / pairs - 1, n)
 
 
 def _tied(values: NDArray[np.float64], behind: NDArray[np.float64]) -> NDArray[np.float64]:

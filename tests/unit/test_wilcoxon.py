@@ -1,4 +1,6 @@
 import json
+import subprocess
+import sys
 from fractions import Fraction
 
 import numpy as np
@@ -7,6 +9,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose
+from scipy import stats
 
 import fairdash
 from fairdash.analyses.wilcoxon import sentences as words
@@ -111,3 +114,30 @@ def test_means_tie_exactly_when_their_fractions_do(seed):
 
 def test_a_small_real_difference_is_no_tie():
     assert fairdash.signed_rank([1e6 + 1e-6, 2e-20, 3], [1e6, 1e-20, 1]).statistic == 6
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_p_values_are_scipys(seed):
+    rng = np.random.default_rng(seed)
+    size, other = rng.integers([4, 1], 60)
+    x, y, z = (rng.normal(shift, 1, n) for shift, n in ((0, size), (seed % 3, size), (1, other)))
+    if seed % 2:
+        x, y, z = x.round(), y.round() + 0.5 * (seed % 4 == 1), z.round()
+    paired, apart = fairdash.signed_rank(x, y), fairdash.rank_sum(x, z)
+    method = "exact" if "exact" in paired.method else "approx"
+    assert paired.p == pytest.approx(
+        stats.wilcoxon(x, y, correction=True, method=method).pvalue, rel=1e-9
+    )
+    method = "exact" if "exact" in apart.method else "asymptotic"
+    assert (apart.statistic, apart.p) == pytest.approx(
+        tuple(stats.mannwhitneyu(x, z, method=method)), rel=1e-9
+    )
+
+
+def test_the_tests_load_no_slow_library():
+    code = """import sys, fairdash
+from fairdash import studies
+for factor in ("scenario", "condition"):
+    assert fairdash.compare_levels(studies.ranking_sample(), factor).overall
+print({"pingouin", "scipy.stats"} & set(sys.modules))"""
+    assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set()\n"

@@ -130,11 +130,28 @@ def _level_plot(result: LevelComparison, title: str, origin: Origin) -> Chart:
     return Chart(title, subtitle, drawn, result.levels, origin)
 
 
+_MEANS = """
+import pingouin
+
+means = tests.ratings.frame.groupby(["participant", {factor}])["rating"].mean()
+"""
+_PRINT = 'print("Overall {}", row["{}"], int(row["ddof1"]), row["p_unc"], len(means), "\\n")'
+_OVERALL = {
+    "Friedman": f"""{_MEANS}means = means.unstack().dropna().reset_index(drop=True)
+row = pingouin.friedman(means.set_axis(range(means.shape[1]), axis=1)).iloc[0]
+{_PRINT.format("Friedman", "Q")}""",
+    "Kruskal-Wallis": f"""{_MEANS}means = means.rename_axis(["participant", "level"]).reset_index()
+row = pingouin.kruskal(means, dv="rating", between="level").iloc[0]
+{_PRINT.format("Kruskal-Wallis", "H")}""",
+}
+
+
 def _scripts(tests: LevelComparison) -> Scripts:
     python = f"""tests = fairdash.compare_levels(ratings, {tests.factor!r}, alpha={tests.alpha!r})
 tables = {{"Every test": tests.pairs, "Levels": tests.levels}}
-if overall := tests.overall:
-    print("Overall", overall.method, overall.statistic, overall.df, overall.p, overall.n, "\\n")"""
+"""
+    if tests.overall:  # by another library than the page's, as a check on it
+        python += _OVERALL[tests.overall.method].format(factor=repr(tests.factor))
     r = ["letters.R", "rank_test.R", "wilcoxon/wilcoxon.R"]
     return scripts(tests.ratings, [tests.factor], python, r, alpha=tests.alpha)
 
