@@ -40,13 +40,19 @@ CHANGES = [
     Change("Playground: the map", "Playground", ["ArrowDown", "ArrowUp"], chart=True),
     Change("Playground: the tab", "Playground", ["Why", "Make it fairer", "Map"]),
     Change("Playground: to Make it fairer", "Playground", ["Make it fairer", "Shortlist"]),
-    Change("Playground: the metric", "Playground?tab=fairer", ["Exposure", "Top-4", "ARP"], "Metric"),
+    Change(
+        "Playground: the metric", "Playground?tab=fairer", ["Exposure", "Top-4", "ARP"], "Metric"
+    ),
     Change("Playground: the shortlist", "Playground?tab=shortlist", ["Increment"]),
     Change("Notions: a flip", "Notions?view=playground", ["Algorithm A, White men, person 1"]),
     Change("Notions: the view", "Notions", ["Playground", "The 2019 study"]),
     Change("Stakes: a vote", "Notions?view=stakes&cancer=3", [f"Algorithm {n}:" for n in "123"]),
     Change("Quiz: an answer", "Quiz?seed=1", ["Algorithm A", "Algorithm B"]),
-    Change("Quiz: more questions", f"Quiz?seed=7&answers={'AB' * 10}", ["Answer 5", "Algorithm A", "Algorithm B"]),
+    Change(
+        "Quiz: more questions",
+        f"Quiz?seed=7&answers={'AB' * 10}",
+        ["Answer 5", "Algorithm A", "Algorithm B"],
+    ),
     Change("Present: the next stop", "Present", ["Next stop"] * 10 + ["Go back"]),
     Change("Workshop: a part of a new room", "Workshop", ["The notion quiz"]),
     Change("Plan: a number", "Plan", ["Increment"]),

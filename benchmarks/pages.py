@@ -21,7 +21,10 @@ from benchmarks.changes import CHANGES, Change
 from benchmarks.timing import at_most
 
 ROUNDS, REPEATS = 3, 2  # each round has a new server, for which every first use is new
-STARTS = {"From the command to the first chart": ("", 1.2), "From the command to a Wilcoxon link": ("Comparisons?view=wilcoxon", 1.2)}
+STARTS = {
+    "From the command to the first chart": ("", 1.2),
+    "From the command to a Wilcoxon link": ("Comparisons?view=wilcoxon", 1.2),
+}
 
 
 def seconds_to_first_chart(browser: Browser, script: Path, address: str = "") -> float:
@@ -77,7 +80,10 @@ def main(only: str = "", rounds: str = "") -> bool:
         for what, (address, target) in STARTS.items():
             if re.search(only, what):
                 starts = [
-                    (seconds_to_first_chart(browser, BARE), seconds_to_first_chart(browser, DASHBOARD, address))
+                    (
+                        seconds_to_first_chart(browser, BARE),
+                        seconds_to_first_chart(browser, DASHBOARD, address),
+                    )
                     for _ in range(5)
                 ]
                 bare, own = map(median, zip(*starts, strict=True))

@@ -25,6 +25,7 @@ from fairdash.studies.charts.notions import accuracy_gap
 from fairdash.studies.wording import findings, notions
 from fairdash.study.study import Study
 from fairdash.study.telling import Working, working_in_turn
+from fairdash.wording.columns import column_heading
 from fairdash.wording.numbers import column_text, listed, sample_size
 from fairdash.wording.prose import as_html, with_lead
 
@@ -111,7 +112,12 @@ def _render(study: Study, **values: Any) -> str:
         lstrip_blocks=True,
     )
     templates.tests["chart"] = lambda value: isinstance(value, Chart)
-    templates.filters |= {"cells": _cells, "prose": as_html, "listed": listed}
+    templates.filters |= {
+        "cells": _cells,
+        "heading": column_heading,
+        "prose": as_html,
+        "listed": listed,
+    }
     templates.globals |= {"with_lead": with_lead, "sample_size": sample_size}
     return templates.get_template("report.html.jinja").render(
         scripts=[

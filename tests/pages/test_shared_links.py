@@ -7,7 +7,8 @@ import pytest
 from tests.made_up import ROOT
 from tests.pages.steps import open_page, text
 
-LINES = (ROOT / "tests" / "stored" / "links.txt").read_text(encoding="utf-8").splitlines()
+FILES = sorted((ROOT / "tests" / "stored").glob("links*.txt"))
+LINES = [line for file in FILES for line in file.read_text(encoding="utf-8").splitlines()]
 
 
 @pytest.mark.parametrize(("link", "shown"), [line.split("\t") for line in LINES])

@@ -44,7 +44,10 @@ def test_links_between_pages():
 
 @pytest.mark.parametrize("page", [page for page, keys in LINK_KEYS.items() if keys])
 def test_the_documented_link_keys_are_the_real_ones(page):
-    rows = re.findall(rf"^\| `/{page}` \|.*", (ROOT / "docs" / "reference.md").read_text(), re.M)
-    documented = set(re.findall(r"\*\*([\w.]+)\*\*", " ".join(rows)))
+    documented = set()
+    for section in (ROOT / "docs" / "links.md").read_text().split("\n## "):
+        for keys, rest in re.findall(r"^\| (`.*?) \|(.*)", section, re.M):
+            if section.startswith(f"/{page}\n") or f"/{page}" in rest:
+                documented |= set(re.findall(r"`(.*?)`", keys))
     assert documented == set(LINK_KEYS[page])
     assert not is_known(page, "nonsense")

@@ -3,6 +3,7 @@
 import html
 import io
 import json
+import re
 
 import pandas as pd
 import pytest
@@ -16,6 +17,7 @@ from fairdash.report.page import findings_report, ratings_report
 from fairdash.studies.analyses.heatmap import PaperHeatmap
 from fairdash.studies.sample import SAMPLE_FILE, ranking_sample
 from fairdash.tables.export import to_csv
+from fairdash.wording.columns import column_heading
 from tests.made_up import FROM_R, study
 
 
@@ -121,3 +123,19 @@ def test_a_chart_too_large_to_draw_does_not_stop_the_report():
     page = ratings_report(read_ratings(frame), Asked(["item", "site"]))
     assert "would make 61 columns" in page
     assert "Holm-adjusted over 6 pairs" in page
+
+
+def test_no_table_is_headed_by_a_name_from_the_code():
+    pages = findings_report() + ratings_report(ranking_sample().where(condition=7))
+    headings = set(re.findall("<th>(.*?)</th>", pages))
+    assert {"Chi-square", "Standard error", "Adjusted p (Holm)", "Scenario A"} <= headings
+    assert {name for name in headings if "_" in name or name.islower()} == {"p", "z"}
+
+
+def test_a_factor_named_like_a_statistic_keeps_its_name():
+    table = pd.DataFrame({"effect": ["large"], "low": [0.1], "iPhone_a": ["yes"]})
+    assert [column_heading(table[name]) for name in table] == [
+        "Effect",
+        "Interval from",
+        "iPhone A",
+    ]

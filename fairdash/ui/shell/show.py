@@ -14,6 +14,7 @@ from fairdash.escaping import for_markdown
 from fairdash.origin import Kind, Origin
 from fairdash.tables.export import to_csv
 from fairdash.ui.shell.components.chart import chart_element
+from fairdash.wording.columns import column_heading
 from fairdash.wording.numbers import is_p_column, p_number
 from fairdash.wording.prose import as_html
 
@@ -67,7 +68,7 @@ def table(frame: pd.DataFrame, origin: Origin, key: str) -> None:
     shown = _a_page_of(frame, key).copy(deep=False)
     formats = {}
     for name in frame.columns:
-        label = name.replace("_", " ")
+        label = column_heading(frame[name])
         if frame[name].dtype != float:
             formats[name] = st.column_config.Column(label)
         elif is_p_column(name):

@@ -1,0 +1,45 @@
+"""A table's headings as people read them. Downloads keep the names that programs rely on."""
+
+from typing import Any
+
+import pandas as pd
+
+_OF_NUMBERS = {
+    "arp": "ARP",
+    "census_percent": "US census, %",
+    "chisq": "Chi-square",
+    "df": "Degrees of freedom",
+    "distance": "Pairs out of score order",
+    "effect": "Effect size",
+    "equal": "Equal pairs",
+    "high": "Interval to",
+    "low": "Interval from",
+    "mean_miss": "Average miss",
+    "n": "Count",
+    "n_expected": "Expected count",
+    "ndkl": "NDKL",
+    "ndkl_scaled": "Scaled NDKL",
+    "odds_ratio_high": "Odds ratio to",
+    "odds_ratio_low": "Odds ratio from",
+    "p_adjusted": "Adjusted p",
+    "p_equivalent": "p for equivalence",
+    "p_holm": "Adjusted p (Holm)",
+    "participants_percent": "Participants, %",
+    "sd": "Standard deviation",
+    "se": "Standard error",
+    "share_from_cut": "Share from the cut upwards",
+    "share_observed": "Observed share",
+    "v": "Wilcoxon V",
+}
+_SYMBOLS = ("p", "z")
+
+
+def column_heading(column: "pd.Series[Any]") -> str:
+    """Only numbers are renamed, as a factor of the reader's may be called “effect”."""
+    name = str(column.name)
+    side = f" {name[-1].upper()}" * name.endswith(("_a", "_b"))
+    name = name[: len(name) - len(side)]
+    if pd.api.types.is_numeric_dtype(column) and name in _OF_NUMBERS:
+        return _OF_NUMBERS[name] + side
+    words = name.replace("_", " ")
+    return (words.capitalize() if name.islower() and name not in _SYMBOLS else words) + side
