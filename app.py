@@ -7,7 +7,9 @@ if __name__ == "__main__":  # each time that the first page is shown
     with page("Findings", "") as heading:
         body(heading)
 else:  # once, when `streamlit run` starts the server
-    from fairdash.ui.join.routes import routes
-    from fairdash.ui.shell.starting import lifespan
+    from starlette.middleware import Middleware
 
-    app = st.App(__file__, routes=routes(), lifespan=lifespan)
+    from fairdash.ui.join.routes import routes
+    from fairdash.ui.shell.starting import lifespan, once_loaded
+
+    app = st.App(__file__, routes=routes(), lifespan=lifespan, middleware=[Middleware(once_loaded)])

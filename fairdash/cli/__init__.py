@@ -6,17 +6,17 @@ import sys
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from importlib import import_module
 from importlib.metadata import version
 
-from fairdash.cli import analyze, report
+import fairdash
 from fairdash.cli.file_options import add_file_options, file_options, named_study
 from fairdash.errors import InputError
 from fairdash.escaping import for_terminal
 from fairdash.launcher import launch
-from fairdash.ratings.reading import read_ratings
 from fairdash.stats import progress
 
-_COMMANDS = {"analyze": analyze.run, "report": report.run}
+_COMMANDS = ("analyze", "report")  # loaded when asked for, so that the dashboard starts sooner
 _PATIENCE = 2.0  # seconds
 
 
@@ -27,7 +27,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     try:
         if given and given[0] in _COMMANDS:
             with _showing_progress():
-                _COMMANDS[given[0]](given[1:])
+                import_module(f"fairdash.cli.{given[0]}").run(given[1:])
         else:
             _dashboard(given)
     except InputError as error:
@@ -70,5 +70,5 @@ def _dashboard(arguments: Sequence[str]) -> None:
     add_file_options(parser)
     options = parser.parse_args(arguments)
     if options.file and not named_study(options):
-        read_ratings(options.file, **file_options(options))  # refuse here, not in the browser
+        fairdash.read_ratings(options.file, **file_options(options))  # refuse before the browser
     launch(options.file, file_options(options), options.host, options.port)

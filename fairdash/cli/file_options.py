@@ -7,9 +7,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
+import fairdash
 from fairdash.errors import InputError
-from fairdash.study.reading import study_among
-from fairdash.study.study import Study
 
 _SINGLE = {
     "participant": ("COLUMN", "default: found by name; “none” for one person a row"),
@@ -67,8 +66,10 @@ def file_options(options: argparse.Namespace) -> dict[str, Any]:
     return given | {name: value or None for name, value in by_column.items()}
 
 
-def named_study(options: argparse.Namespace) -> Study | None:
+def named_study(options: argparse.Namespace) -> "fairdash.Study | None":
     """The study among the files, on the measure that was asked for."""
+    from fairdash.study.reading import study_among  # the dashboard can start without pandas
+
     if not (study := study_among(options.file)):
         return None
     given = {name for name, value in file_options(options).items() if value is not None}
