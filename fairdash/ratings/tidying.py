@@ -39,7 +39,11 @@ class Imported:
     @property
     def cautions(self) -> list[str]:
         """The notes on a guess that could change every result."""
-        scales = [note for found in self.answers.values() for note in found.scale.cautions]
+        scales = []
+        for measure, found in self.answers.items():
+            for note in found.scale.cautions:
+                of_all = all(note in other.scale.cautions for other in self.answers.values())
+                scales.append(note if of_all else f"For “{measure}”: {note}")
         return list(dict.fromkeys([*scales, *self.table.cautions]))
 
 

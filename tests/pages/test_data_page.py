@@ -268,3 +268,8 @@ def test_the_measure_follows_the_reader_from_page_to_page():
     assert "rated for clarity" in text(app) and "rated for fairness" not in text(app)
     assert "rated for clarity" in text(open_page("Comparisons", app))
     assert "rated for fairness" in text(open_page("Comparisons", app, rated="fairness"))
+
+
+def test_a_caution_about_one_measure_names_it():
+    [caution] = case("qualtrics-loop-merge.csv").warning
+    assert caution.value.startswith("For “clarity”") and "gap in the codes" in caution.value

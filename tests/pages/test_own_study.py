@@ -162,7 +162,8 @@ def test_an_exports_headings_give_the_question_or_the_scenarios(headings, questi
 
 def test_the_samples_views_go_into_notes_and_never_among_the_papers_findings():
     app = press(open_page("Preferences"), "Add to findings")
-    assert len(claims(open_page("Findings", app))) == 5 and set(origins(app)) == {"Published"}
+    assert len(claims(open_page("Findings", app))) == 5
+    assert set(origins(app)) == {"Published", "Computed"}
     notes = open_page("Findings", app, data="notes")
     assert len(claims(notes)) == 1 and "no evidence about real people" in text(notes)
 

@@ -7,6 +7,7 @@ from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 
 _WAITING = WeakKeyDictionary()  # by page: whether it has asked for a run that has not ended
+_SENT = WeakKeyDictionary()  # by page: its last message
 _FRAMES = "new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))"
 _DRAWN = """() => document.querySelector("[data-test-script-state=notRunning]")
   && !document.querySelector("[data-testid=stSkeleton], html.waiting, .st-key-job")
@@ -18,6 +19,7 @@ def follow_runs(page):
     """Listens to the page's own traffic, so that `settle` never has to guess with a sleep."""
 
     def sent(message):
+        _SENT[page] = message
         _WAITING[page] |= BackMsg.FromString(message).HasField("rerun_script")
 
     def received(message):
@@ -46,8 +48,19 @@ def settle(page):
     raise TimeoutError(f"{page.url} never settled")
 
 
+def settle_table(page):
+    """A table whose edit was taken asks for one more run, which would cut a click's run short."""
+    for _ in range(2000):
+        settle(page)
+        if b'"edited_rows":{}' in _SENT[page]:
+            return settle(page)
+    raise TimeoutError("the table kept its edit")
+
+
 def pick(page, control, option):
-    page.get_by_role("combobox", name=control).click()
+    (box := page.get_by_role("combobox", name=control)).scroll_into_view_if_needed()
+    page.evaluate(_FRAMES)  # a scroll is reported a frame late, and would close the list
+    box.click()
     page.get_by_role("option", name=option).first.click()
     settle(page)
 

@@ -39,6 +39,7 @@ def serious_faults(page):
     source = Path(os.environ.get("AXE_CORE") or missing("AXE_CORE does not name axe.min.js"))
     if not page.evaluate("'axe' in window"):
         page.evaluate(source.read_text())
+    page.wait_for_function("document.getAnimations().every((one) => one.playState !== 'running')")
     # The sidebar's and the top bar's own markup is Streamlit's.
     found = page.evaluate(
         "axe.run('[data-testid=stMain], [data-testid=stSidebarUserContent], main', "
@@ -58,9 +59,6 @@ def test_axe_finds_no_serious_fault(show, view):
     for scheme in ("light", "dark"):
         page.emulate_media(color_scheme=scheme)
         settle(page)
-        page.wait_for_function(
-            "document.getAnimations().every((one) => one.playState !== 'running')"
-        )
         assert not serious_faults(page), scheme
 
 

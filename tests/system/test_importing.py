@@ -5,7 +5,7 @@ import re
 from playwright.sync_api import expect
 
 from tests.exports import CASES
-from tests.system.steps import accept, add_file, go_to, pick, settle
+from tests.system.steps import accept, add_file, go_to, pick, settle_table
 
 
 def open_cell(page, row, x):
@@ -25,7 +25,7 @@ def test_a_role_changed_in_the_table_and_a_measure_switched(visit, server):
         open_cell(page, row, 240)
         page.get_by_role("option", name="unused").click()
         expect(main).to_contain_text(left)
-        settle(page)
+        settle_table(page)
     accept(page)
     pick(page, "Rated for", "clarity")
     expect(main).to_contain_text("Share rated 5 or higher for clarity, by")

@@ -79,7 +79,7 @@ def test_the_quiz(show):
     page = show("Quiz")
     for button in ("Start", "Algorithm B", "Finish now"):
         use(page.get_by_role("button", name=button))
-    expect(page.get_by_text("After 1 answer,")).to_be_visible()
+    expect(page.get_by_role("button", name="Go on with question 2")).to_be_visible()
 
 
 def test_joining_a_room_and_answering(visit, server):

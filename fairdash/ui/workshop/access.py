@@ -1,6 +1,7 @@
 """A presenter's rooms. The browser holds their keys, and the address says which one is open."""
 
 import secrets
+import time
 
 import streamlit as st
 
@@ -15,6 +16,7 @@ from fairdash.workshop.guesses import Guesses
 from fairdash.workshop.room import NotFound, Room
 
 _BY_BROWSER = Guesses(guesses.FOR_A_BROWSER, "Wait ten minutes.")
+_NOTICE_SECONDS = 10  # the console's last refresh can still run the page once more
 _STAYS = (
     " The study that you made from it and worked on is still in this tab: close it under Study."
 )
@@ -22,17 +24,27 @@ _STAYS = (
 
 def open_room() -> tuple[str, Room] | None:
     """The key and the room that the address names."""
-    notices = address.current().notices
-    notices += st.session_state.pop("room notices", [])
+    opened = _named_room()
+    said, when = st.session_state.get("room notice", ("", 0))
+    if said and not opened and time.monotonic() - when < _NOTICE_SECONDS:
+        address.current().notices.append(said)
+    return opened
+
+
+def _say(notice: str) -> None:
+    st.session_state["room notice"] = notice, time.monotonic()
+
+
+def _named_room() -> tuple[str, Room] | None:
     if not (asked := "".join(address.get("room"))) or is_awaited():
         return None
     if key := keyring.ROOMS.with_id(asked):
         try:
             return key, sources.rooms().room_with_key(key)
         except NotFound:
-            notices.append("That room has been deleted." + _STAYS * datasets.close_room(key))
+            _say("That room has been deleted." + _STAYS * datasets.close_room(key))
     else:
-        notices.append("This browser does not have that room's key. Paste it below.")
+        _say("This browser does not have that room's key. Paste it below.")
     address.put("room")
     return None
 
@@ -47,6 +59,7 @@ def enter(key: str) -> None:
     keyring.ROOMS.remember(key, f"{room.title} (code {room.code})")
     address.clear()
     address.change("room", [id_of(key)])
+    _say("")
 
 
 def forget(key: str) -> None:
@@ -57,8 +70,7 @@ def forget(key: str) -> None:
 def delete(key: str, room: Room) -> None:
     sources.rooms().delete(key)
     loaded.drop(room.origin)
-    said = "The room and its answers are deleted." + _STAYS * datasets.close_room(key)
-    st.session_state["room notices"] = [said]
+    _say("The room and its answers are deleted." + _STAYS * datasets.close_room(key))
     address.clear()
 
 
