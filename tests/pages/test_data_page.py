@@ -271,5 +271,7 @@ def test_the_measure_follows_the_reader_from_page_to_page():
 
 
 def test_a_caution_about_one_measure_names_it():
-    [caution] = case("qualtrics-loop-merge.csv").warning
+    rows = [f"P{n},{'ab'[n % 2]},{n % 5 + 1},{[1, 2, 3, 4, 7][n % 5]}" for n in range(40)]
+    content = "\n".join(["participant,scenario,fairness,clarity", *rows]).encode()
+    [caution] = add_file(content).warning
     assert caution.value.startswith("For “clarity”") and "gap in the codes" in caution.value
