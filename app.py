@@ -10,6 +10,8 @@ else:  # once, when `streamlit run` starts the server
     from starlette.middleware import Middleware
 
     from fairdash.ui.join.routes import routes
+    from fairdash.ui.shell.bursts import in_bursts
     from fairdash.ui.shell.starting import lifespan, once_loaded
 
-    app = st.App(__file__, routes=routes(), lifespan=lifespan, middleware=[Middleware(once_loaded)])
+    middleware = [Middleware(once_loaded), Middleware(in_bursts)]
+    app = st.App(__file__, routes=routes(), lifespan=lifespan, middleware=middleware)
