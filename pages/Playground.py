@@ -9,6 +9,9 @@ SOURCES = {"study": "The study's", "file": "Your own file"}
 
 
 def body(heading: DeltaGenerator) -> None:
+    is_own = controls.setting("source", SOURCES) == "file"
+    title = "Audit your ranking" if is_own else "Rank the students yourself"
+    heading.title(title, anchor=False, width="content")
     bar = heading.container(
         horizontal=True, vertical_alignment="bottom", gap="xsmall", width="content"
     )
@@ -20,4 +23,4 @@ def body(heading: DeltaGenerator) -> None:
         upload_view(bar)
 
 
-quick_page("Playground", "Rank the students yourself", body)
+quick_page("Playground", "", body)

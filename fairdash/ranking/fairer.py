@@ -40,8 +40,9 @@ def trade_off(ranking: Ranking, metric: Metric) -> TradeOff:
     elif few_orderings(ranking):
         orders = interleavings(members)
     else:
-        by_score, is_exact = np.argsort(-scores, kind="stable"), False
-        orders = (by_score[order] for order in greedy_orders(ranking.codes[by_score]))
+        by_score, find = np.argsort(-scores, kind="stable"), metric.nearest or greedy_orders
+        is_exact = bool(metric.nearest) and len(set(ranking.scores)) == len(ranking)
+        orders = (by_score[order] for order in find(ranking.codes[by_score]))
     options = [
         Option(kendall_distance(scores[order]), metric.of(ranking.codes[order]), order)
         for order in map(np.asarray, orders)

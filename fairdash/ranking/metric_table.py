@@ -9,7 +9,6 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import rel_entr
 
-from fairdash.errors import InputError, quoted
 from fairdash.ranking.metrics import (
     Codes,
     Floats,
@@ -19,6 +18,7 @@ from fairdash.ranking.metrics import (
     ndkl_scaled,
     selection_ratio,
 )
+from fairdash.ranking.shortlists import nearest_shortlists
 
 FOUR_FIFTHS = 0.8
 SAME = 1e-9  # two values differ by more than round-off
@@ -37,7 +37,8 @@ class Metric:
     path_cost: PathCost | None = None
     two_groups_only: bool = False
     fairest: float = 0  # or 1, for a ratio
-    of_the_top: bool = False  # `of` also takes `top`, a number of places
+    of_the_top: bool = False  # `of` and `nearest` also take `top`, a number of places
+    nearest: Callable[..., list[Codes]] | None = None  # a search of its own, in place of the greedy
     usual_bound: float | None = None
 
     def unfairness(self, value: float) -> float:
@@ -107,6 +108,7 @@ METRICS = {
         "list one person moves it a lot.",
         fairest=1,
         of_the_top=True,
+        nearest=nearest_shortlists,
         usual_bound=FOUR_FIFTHS,
     ),
 }
@@ -115,7 +117,12 @@ METRICS = {
 def metrics_at(top: int | None = None) -> dict[str, Metric]:
     """Each a function of the groups alone. Those of the top places need to know how many."""
     return {
-        key: replace(metric, name=metric.name.format(top=top), of=partial(metric.of, top=top))
+        key: replace(
+            metric,
+            name=metric.name.format(top=top),
+            of=partial(metric.of, top=top),
+            nearest=metric.nearest and partial(metric.nearest, top=top),
+        )
         if metric.of_the_top
         else metric
         for key, metric in METRICS.items()
@@ -126,11 +133,3 @@ def metrics_at(top: int | None = None) -> dict[str, Metric]:
 def metrics_for(groups: Iterable[Hashable], top: int | None = None) -> dict[str, Metric]:
     many = len(set(groups)) > 2
     return {key: one for key, one in metrics_at(top).items() if not (many and one.two_groups_only)}
-
-
-def metric_named(key: str, groups: Iterable[Hashable], top: int | None = None) -> Metric:
-    if key not in (known := metrics_for(groups, top)):
-        raise InputError(
-            f"There is no metric {quoted([key])} for this ranking. Choose from {quoted(known)}."
-        )
-    return known[key]

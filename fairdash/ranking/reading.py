@@ -4,6 +4,7 @@ import re
 from dataclasses import astuple, dataclass
 
 import numpy as np
+import pandas as pd
 
 from fairdash.errors import InputError, quoted
 from fairdash.ranking.candidates import Ranking
@@ -83,13 +84,7 @@ def read_ranking(
     if merged:
         notes.append(f"The group {quoted(merged)} joined a spelling in another letter case.")
 
-    given = [""] * len(table) if columns.name is None else table.cells(columns.name)
-    filled = [name or f"Row {row}" for name, row in zip(given, table.rows, strict=True)]
-    names = distinct(filled)
-    if blank := given.count(""):
-        notes.append(f"Candidates with no name go by their row: {blank:,}.")
-    if repeated := len(filled) - len(set(filled)):
-        notes.append(f"Repeated names were numbered and count as different people: {repeated:,}.")
+    names = _names(table, columns, notes)
     if scored and len(set(scores)) < len(scores):
         notes.append("Some scores are tied. A tied pair is never out of score order.")
 
@@ -105,6 +100,26 @@ def read_ranking(
     if unused := [name for at, name in enumerate(table.names) if at not in astuple(columns)]:
         notes.append(f"Columns not used: {quoted(unused)}.")
     return ranking if scored else ranking.scored_by_place(), notes
+
+
+def other_columns(table: Table, columns: Columns) -> pd.DataFrame:
+    """Those with no role, by the names that `read_ranking` gives."""
+    unused = [at for at in range(len(table.names)) if at not in astuple(columns)]
+    return pd.DataFrame(
+        [table.cells(at) for at in unused],
+        [table.names[at] for at in unused],
+        _names(table, columns, []),
+    ).T
+
+
+def _names(table: Table, columns: Columns, notes: list[str]) -> list[str]:
+    given = [""] * len(table) if columns.name is None else table.cells(columns.name)
+    filled = [name or f"Row {row}" for name, row in zip(given, table.rows, strict=True)]
+    if blank := given.count(""):
+        notes.append(f"Candidates with no name go by their row: {blank:,}.")
+    if repeated := len(filled) - len(set(filled)):
+        notes.append(f"Repeated names were numbered and count as different people: {repeated:,}.")
+    return distinct(filled)
 
 
 def looks_upside_down(ranking: Ranking) -> bool:

@@ -121,7 +121,7 @@ def test_loaded_results_can_be_searched():
     app.file_uploader[0].set_value(
         [("r.csv", RELEASED.format("(1, 0, 0, 0)").encode(), "text/csv")]
     )
-    assert "1 of 2 participants fit equal flagging, and as many fit equal acc" in text(run(app))
+    assert "1 of 2 participants fits equal flagging, and as many fit equal acc" in text(run(app))
     app.text_input[0].set_value("(WHY")
     assert run(app).dataframe[0].value.empty
     app.text_input[0].set_value("WHY")

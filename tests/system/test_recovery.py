@@ -37,7 +37,7 @@ def test_controls_and_an_upload_outlast_sleep_and_a_reload(visit, server):
             "Heatmap": "n = 4 people a cell",
         },
         "Comparisons": {"Wilcoxon tests": "n = 4 a level"},
-        "Playground": {"Why": "least like the whole list"},
+        "Playground": {"Why": "the mix is most lopsided"},
     }.items():
         go_to(page, name)
         for option, shown in clicks.items():  # the second comes after a run of the body alone

@@ -1,5 +1,5 @@
 import json
-from itertools import combinations, permutations
+from itertools import combinations, permutations, product
 
 import numpy as np
 import pytest
@@ -12,11 +12,11 @@ from fairdash.ranking import exposure_ratio, kendall_distance
 from fairdash.ranking.candidates import AWARDS, Ranking
 from fairdash.ranking.fairer import MAX_EXACT, trade_off
 from fairdash.ranking.greedy import det_const_sort, part_way
-from fairdash.ranking.metric_table import METRICS, Metric, metric_named, metrics_for
+from fairdash.ranking.metric_table import METRICS, Metric, metrics_for
 from fairdash.ranking.metrics import group_codes, selection_ratio
 from fairdash.ranking.orderings import every_ordering
 from fairdash.ranking.proposal import search
-from fairdash.ranking.reading import Columns, read_ranking
+from fairdash.ranking.reading import Columns, guess_columns, other_columns, read_ranking
 from fairdash.studies.scenarios import Scenario
 from fairdash.tables.loading import parse_table
 from tests.made_up import ROOT
@@ -205,17 +205,47 @@ def test_bad_rankings(rows, cause):
         read("name,score,group\n" + rows)
 
 
-def test_an_unknown_metric_is_refused_and_a_new_one_is_one_row(monkeypatch):
+def test_a_new_metric_is_one_row(monkeypatch):
     ranking = Scenario("Both Unfair", "4 v 4").ranking
-    with pytest.raises(InputError, match="no metric “top_half”"):
-        metric_named("top_half", ranking.groups)
     row = Metric("Top half", lambda groups: abs(list(groups[:4]).count(groups[0]) - 2), "", "")
     monkeypatch.setitem(METRICS, "top_half", row)
     assert [
         (o.distance, o.value)
-        for o in trade_off(ranking, metric_named("top_half", ranking.groups)).options
+        for o in trade_off(ranking, metrics_for(ranking.groups)["top_half"]).options
     ] == [
         (0, 2),
         (1, 1),
         (4, 0),
     ]
+
+
+@pytest.mark.parametrize("seed", range(25))
+def test_a_long_shortlists_change_is_the_least_of_every_way_to_fill_it(seed):
+    rng = np.random.default_rng(seed)
+    groups = rng.choice(list("ABCD"), 60, p=rng.dirichlet([4] * 4))
+    scores = rng.normal(-0.7 * group_codes(groups))
+    ranking = ranking_of(list(zip(scores, map(str, groups), strict=True))).in_score_order()
+    top = int(rng.integers(1, 61))
+    places = [np.flatnonzero(ranking.codes == code) for code in set(ranking.codes)]
+    ways = []
+    for counts in product(*(range(len(own) + 1) for own in places)):
+        if sum(counts) == top:
+            rates = [count / len(own) for count, own in zip(counts, places, strict=True)]
+            chosen = sorted(
+                np.concatenate([own[:n] for own, n in zip(places, counts, strict=True)])
+            )
+            ways.append((sum(at - n for n, at in enumerate(chosen)), min(rates) / max(rates)))
+    found = trade_off(ranking, metrics_for(groups, top)["four_fifths"])
+    highest = max(ratio for _, ratio in ways)
+    assert found.is_exact and found.options[-1].value == pytest.approx(highest)
+    for bound in [*np.arange(101) / 100, highest]:
+        least = min((swaps for swaps, ratio in ways if ratio >= bound - 1e-9), default=None)
+        assert getattr(found.nearest_within(bound), "distance", None) == least
+
+
+def test_the_columns_that_are_not_used_stay_with_their_people():
+    table = parse_table("r.csv", b"name,group,rank,office\nA,x,2,Rome\nA,y,3,Oslo\nB,x,1,Lima")
+    columns = guess_columns(table)
+    ranking, _ = read_ranking(table, columns=columns)
+    offices = other_columns(table, columns).loc[list(ranking.names), "office"]
+    assert list(offices) == ["Lima", "Rome", "Oslo"]

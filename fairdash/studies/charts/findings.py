@@ -15,7 +15,7 @@ from fairdash.studies.published import (
     ranking_origin,
     ranking_table,
 )
-from fairdash.wording.numbers import percent
+from fairdash.wording.numbers import counted, percent
 
 
 def score_order() -> Chart:
@@ -106,9 +106,10 @@ def match_up_dots(every: pd.DataFrame, here: pd.DataFrame) -> Chart:
     )
     drawn = paired_dots(shown, "name", METRIC_COLOURS, "Rated fair")
     drawn["layout"]["height"] = 100 + 40 * len(here)  # each label takes two lines
+    printed = counted(len(here), "printed match-up")
     return Chart(
-        f"NDKL's ranking won {won[here.index].sum()} of the {len(here)} printed match-ups in this "
-        f"version of the study, and {won.sum()} of the {len(every)} in all",
+        f"NDKL's ranking won {won[here.index].sum()} of the {printed} in this version of the "
+        f"study, and {won.sum()} of the {len(every)} in all",
         "Share of 40 people who rated each fair; in brackets, the group with the higher grades. "
         "The paper prints only those that it reports as clear wins.",
         drawn,

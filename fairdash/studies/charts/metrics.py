@@ -14,6 +14,7 @@ from fairdash.ranking.metrics import mean_exposure, mixed_pairs, prefix_divergen
 from fairdash.wording.numbers import fixed, percent
 
 _MOST_PREFIXES = 200
+_LOG_AXIS = {"type": "log", "dtick": 1, "tickformat": ","}
 
 
 def prefix_shares(ranking: Ranking) -> Chart:
@@ -48,14 +49,14 @@ def prefix_shares(ranking: Ranking) -> Chart:
         height=280 + 10 * len(traces),
         showlegend=True,
         shapes=targets,
-        xaxis={"title": axis_title("The top…"), "type": "linear" if short else "log"},
+        xaxis={"title": axis_title("The top…"), **({} if short else _LOG_AXIS)},
         yaxis={"tickformat": ".0%", "range": [-0.05, 1.05]},
     )
     # The top 1 is always all one group, so it says nothing about this order.
     divergence = prefix_divergence(ranking.codes)[1:]
     worst = int(np.flatnonzero(divergence >= divergence.max() - 1e-12)[-1]) + 2
     return Chart(
-        f"NDKL: after the top 1, the top {worst:,} is least like the whole list",
+        f"NDKL: beyond first place, the mix is most lopsided in the top {worst:,}",
         "Each group's share of the top 1, top 2 and so on. NDKL adds up the gaps from the dashed "
         "lines, its share overall, and counts the early ones most.",
         drawn,
@@ -86,9 +87,10 @@ def exposures(ranking: Ranking) -> Chart:
     names, codes = np.unique(ranking.groups, return_inverse=True)
     table = pd.DataFrame({"group": names, "mean_exposure": mean_exposure(codes)})
     least, most = table["mean_exposure"].min(), table["mean_exposure"].max()
-    labels = [fixed(value, 3) for value in table["mean_exposure"]]
+    digits = 3 if least > 0.3 else 4
+    labels = [fixed(value, digits) for value in table["mean_exposure"]]
     return Chart(
-        f"Exposure: {fixed(least, 3)} over {fixed(most, 3)} is {fixed(least / most)}",
+        f"Exposure: {fixed(least, digits)} over {fixed(most, digits)} is {fixed(least / most)}",
         "The attention that each group's places get, on average. First place counts 1, third a "
         "half and seventh a third.",
         bars(table, "group", "mean_exposure", _fills(table), labels=labels, highest=most),

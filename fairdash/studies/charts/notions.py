@@ -47,16 +47,13 @@ def matches(results: Results, threshold: float) -> Chart:
         "no clear notion" if notion == NONE else NOTIONS[notion].name.lower()
         for notion in table["notion"][table["participants"] == most]
     ]
-    title = f"{most:,} of {counted(people, 'participant')} fit {fits[0]}"
+    title = f"{most:,} of {counted(people, 'participant')} fit{'s' * (most == 1)} {fits[0]}"
     subtitle = (
         f"Share for whom the study's method was over {threshold:.0%} sure of a notion, and its 95% "
         "interval."
     )
     if doubted := results.doubted(threshold):
-        subtitle += (
-            f" For {doubted:,} of those matched, another view fits as well or better, such as not "
-            "singling out one group."
-        )
+        subtitle += f" For {doubted:,} of those matched, another view fits as well or better."
     return Chart(
         title + f", and as many fit {listed(fits[1:])}" * bool(fits[1:]),
         subtitle,
@@ -112,7 +109,8 @@ def belief_histogram(table: pd.DataFrame, origin: Origin, about: str = "") -> Ch
     sure = table[table["low"] > 0.85].set_index("notion")["participants"]
     total = int(table["participants"].sum()) // 4
     return Chart(
-        f"{about and about + ': '}{sure.sum():,} of {total:,} quizzes ended at least 90% sure",
+        f"{about and about + ': '}{sure.sum():,} of {total:,} quiz{'zes' * (total != 1)} "
+        "ended at least 90% sure",
         "Number of participants, by how sure the quiz ended up of each notion.",
         figure(traces, height=400, xaxis=xaxis, bargap=0.08, **layout),
         table,

@@ -45,6 +45,7 @@ def trade_off_curve(found: Search, bound: float, best: Option | None, scored: bo
         labels = [percent(one.share) if one else "" for one in said]
         side = "bottom" if metric.fairest else "top"
         curve |= {"mode": "lines+markers+text", "text": labels, "textposition": f"{side} right"}
+        curve["marker"] = {"size": 11}  # plotly spaces a label by this, clear of the ring
         for part in ("share", "low", "high"):
             table[f"estimated_{part}"] = [getattr(one, part, np.nan) for one in said]
         subtitle += " Percentages are our estimate of how many people would call it fair."
@@ -54,6 +55,8 @@ def trade_off_curve(found: Search, bound: float, best: Option | None, scored: bo
         marks.append(
             _mark("Proposed", found.distance_after(best), best.value, bool(metric.fairest))
         )
+        if found.distance and scored:
+            subtitle += " Proposed stays close to yours, so it can lie off the line."
     right = max(1, options[-1].distance, *(mark["x"] for mark in marks))
     top = max(bound, found.value, table[metric.name].max()) or 1
     drawn = figure(
@@ -88,6 +91,8 @@ def _verdict(found: Search, bound: float, best: Option | None, scored: bool) -> 
         return f"{wanted} was not reached: the fairest ranking found has {fairest}"
     if not best.distance:
         return f"Your ranking already meets the bound: {wanted}"
+    if not found.from_here.is_exact:
+        return f"{wanted} takes at most {counted(best.distance, 'swap')} of neighbours"
     if scored and not found.distance and found.distance_after(best) == best.distance:
         return f"{wanted} costs {counted(best.distance, 'pair')} out of score order"
     return f"{wanted} takes {counted(best.distance, 'swap')} of neighbours in your ranking"

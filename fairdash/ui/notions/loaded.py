@@ -15,10 +15,10 @@ from fairdash.studies.charts import notions as charts
 from fairdash.studies.wording.notions import STORIES
 from fairdash.tables.loading import parse_table
 from fairdash.tables.table import Table, distinct
-from fairdash.ui.shell import controls, show, uploads
+from fairdash.ui.shell import controls, recovery, show, uploads
 from fairdash.wording.numbers import counted
 
-_KEPT, _FILES = "quiz_results", "quiz_files"
+_KEPT, _FILES, _OF_FILES = "quiz_results", "quiz_files", "from quiz files"
 _MOST_SETS = 50
 _THRESHOLDS = {f"{sure / 100:g}": f"{sure}%" for sure in (50, 60, 70, 80, 90, 95, 99)}
 
@@ -28,12 +28,14 @@ def keep(results: list[Results]) -> None:
     new = {one.origin for one in results}
     earlier = [one for one in st.session_state.get(_KEPT, []) if one.origin not in new]
     st.session_state[_KEPT] = [*results, *earlier][:_MOST_SETS]
+    _hold()
 
 
 def drop(origin: Origin) -> None:
     st.session_state[_KEPT] = [
         one for one in st.session_state.get(_KEPT, []) if one.origin != origin
     ]
+    _hold()
 
 
 def _load() -> None:
@@ -77,10 +79,18 @@ def _with(loaded: dict[str, Table], files: list[UploadedFile]) -> dict[str, Tabl
 
 def _use(tables: dict[str, Table]) -> None:
     results = read_results(tables.values())
-    for origin in st.session_state.get("from quiz files", []):
+    for origin in st.session_state.get(_OF_FILES, []):
         drop(origin)
     keep(results)
-    st.session_state.update({_FILES: tables, "from quiz files": [one.origin for one in results]})
+    st.session_state.update({_FILES: tables, _OF_FILES: [one.origin for one in results]})
+    _hold()
+
+
+def _hold() -> None:
+    """Through a reload."""
+    cells = sum(len(t) * len(t.names) for t in st.session_state.get(_FILES, {}).values())
+    for name in (_KEPT, _FILES, _OF_FILES):
+        recovery.hold(name, st.session_state.get(name) or None, 50 * cells)
 
 
 def loaded_view() -> None:

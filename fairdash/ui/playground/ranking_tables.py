@@ -18,14 +18,14 @@ def proposed(ranking: Ranking, awards: Iterable[float]) -> None:
     show.small_table({**_people(ranking), "Award": map(dollars, awards)}, "The ranking, top first")
 
 
-def awards_by_group(readout: Readout) -> None:
+def awards_by_group(readout: Readout, who: str = "Students") -> None:
     groups = readout.awards
     columns = {
         "Group": [group.group for group in groups],
-        "Students": [f"{group.people:,} ({percent(group.share_of_people)})" for group in groups],
+        who: [f"{group.people:,} ({percent(group.share_of_people)})" for group in groups],
         "Awards": [f"{dollars(g.amount)} ({percent(g.share_of_awards)})" for g in groups],
     }
-    show.small_table(columns, "Each group's share of the students and of the awards")
+    show.small_table(columns, f"Each group's share of the {who.lower()} and of the awards")
 
 
 def judged_ranking(scenario: Scenario) -> None:

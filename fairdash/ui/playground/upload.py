@@ -1,6 +1,7 @@
 """The playground with a ranking from the reader's own file."""
 
 from dataclasses import asdict, dataclass
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -15,7 +16,7 @@ from fairdash.ranking.candidates import AWARDS, Ranking, read_out
 from fairdash.studies.scenarios import Scenario
 from fairdash.tables.export import stated_origin
 from fairdash.tables.loading import parse_table
-from fairdash.tables.table import Table
+from fairdash.tables.table import Table, distinct
 from fairdash.ui.playground import people, ranking_tables, readouts
 from fairdash.ui.playground.fairer import fairer
 from fairdash.ui.playground.sending import send_button
@@ -56,7 +57,7 @@ def upload_view(bar: DeltaGenerator) -> None:
         "file", (file, columns), lambda: reading.read_ranking(file.table, columns=columns)
     )
     ranking = readouts.kept("sorted", (file, columns), given.in_score_order) if by_score else given
-    _results(ranking, file.origin, notes, columns.score is not None, by_score)
+    _results(ranking, file, columns, notes, by_score)
 
 
 def _ask_for_a_file() -> None:
@@ -108,8 +109,9 @@ def _choose_columns(file: _File) -> reading.Columns:
 
 
 def _results(
-    ranking: Ranking, origin: Origin, notes: list[str], scored: bool, by_score: bool
+    ranking: Ranking, file: _File, columns: reading.Columns, notes: list[str], by_score: bool
 ) -> None:
+    origin, scored = file.origin, columns.score is not None
     size = (
         f"{counted(len(ranking), 'candidate')} in {counted(int(ranking.codes.max()) + 1, 'group')}"
     )
@@ -125,14 +127,15 @@ def _results(
     tiles = st.container(gap="xsmall")
     left, right = st.columns([9, 11], gap="medium")
     with left:
-        awards = controls.select("Awards", "awards", list(AWARDS), width=150)
-        readout = readouts.kept(
-            "readout",
-            (ranking, awards, top),
-            lambda: read_out(ranking, AWARDS[awards](len(ranking)), top),
-        )
-        st.markdown("**Awards by group,** from \\$1,000 a place, as in the study")
-        ranking_tables.awards_by_group(readout)
+        with st.expander("If each place came with an award", expanded=bool(address.get("awards"))):
+            awards = controls.select("Awards", "awards", list(AWARDS), width=150)
+            readout = readouts.kept(
+                "readout",
+                (ranking, awards, top),
+                lambda: read_out(ranking, AWARDS[awards](len(ranking)), top),
+            )
+            st.caption("These are made up, from \\$1,000 a place, as in the study.")
+            ranking_tables.awards_by_group(readout, "People")
         if scored:  # a room is shown the scores
             with st.container(horizontal=True, vertical_alignment="center"):
                 send_button(ranking, name="By score" if by_score else "As proposed")
@@ -145,10 +148,11 @@ def _results(
         readouts.numbers(readout, top, scored=scored)
     if len(readout.awards) > 1:
         with right:
-            _explore(ranking, origin, top, scored)
+            _explore(ranking, file, columns, top)
 
 
-def _explore(ranking: Ranking, origin: Origin, top: int, scored: bool) -> None:
+def _explore(ranking: Ranking, file: _File, columns: reading.Columns, top: int) -> None:
+    origin, scored = file.origin, columns.score is not None
     tab = controls.segments("Explore", "tab", _TABS, show_label=False)
     if tab == "why":
         readouts.why(ranking)
@@ -159,11 +163,17 @@ def _explore(ranking: Ranking, origin: Origin, top: int, scored: bool) -> None:
         table = _listed(new, scored).assign(earlier_rank=np.add(proposal.order, 1))
         made = Origin("Computed", f"{origin.name}, re-ranked for {proposal.aim}")
         with proposal.row:
-            show.download(table, made, "fairer-ranking", "Download the new ranking")
+            whole = partial(_with_other_columns, table, file, columns)
+            show.download(whole, made, "fairer-ranking", "Download the new ranking")
         proposal.explain()
         if scored:
             with st.container(horizontal=True, vertical_alignment="center"):
                 send_button(new, name="Made fairer", key="fairer")
+
+
+def _with_other_columns(table: pd.DataFrame, file: _File, columns: reading.Columns) -> pd.DataFrame:
+    others = reading.other_columns(file.table, columns).loc[table["name"]].set_axis(table.index)
+    return pd.concat([table, others], axis=1).set_axis(distinct([*table, *others]), axis=1)
 
 
 def _listed(ranking: Ranking, scored: bool) -> pd.DataFrame:

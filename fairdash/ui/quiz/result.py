@@ -31,7 +31,7 @@ def result(sitting: state.Sitting, scenario: str) -> None:
             label = f"Go on with question {sitting.given + 1}"
             st.button(label, type="primary", on_click=sitting.go_on)
         elif sitting.on_offer and not checked.clear:
-            label = f"Answer {counted(sitting.on_offer, 'more question')} to find out"
+            label = f"Answer {counted(sitting.on_offer, 'more question')} to narrow it down"
             st.button(label, type="primary", on_click=sitting.go_on)
         st.button("Undo the last answer", on_click=undo, args=(sitting,))
         st.button("Start again", on_click=state.start_again)
@@ -47,6 +47,8 @@ def result(sitting: state.Sitting, scenario: str) -> None:
     st.header("What the study's method saw", anchor=False)
     with st.container(width=740):
         show.chart(belief_path(quiz.history, _ORIGIN), "belief-path")
+        if sitting.given > QUESTIONS:
+            st.caption(f"The study's method stops at {QUESTIONS} answers.")
     st.subheader("The answers that mattered most to it", anchor=False)
     best = max(quiz.posterior, key=quiz.posterior.__getitem__)
     notion = words.NOTIONS[best]

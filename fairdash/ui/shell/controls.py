@@ -49,6 +49,7 @@ def select(
     resets: Sequence[str] = (),
 ) -> str:
     value = setting(key, options, default)
+    _renew_if_relabelled(key, value, options)
     widget, on_change = _bind(key, value, resets)
     st.selectbox(
         for_label(label),
@@ -75,6 +76,7 @@ def segments(
     resets: Sequence[str] = (),
 ) -> str:
     value = setting(key, options, default)
+    _renew_if_relabelled(key, value, options)
     widget, on_change = _bind(key, value, resets)
     st.segmented_control(
         label,
@@ -221,6 +223,17 @@ def widget_key(key: str, value: object) -> str:
     if st.session_state.get(widgets.setdefault(name, name), value) != value:
         widgets[name] = f"{name}:{next(_SERIAL)}"
     return widgets[name]
+
+
+def _renew_if_relabelled(key: str, value: str, options: Options) -> None:
+    """The browser remembers a choice by its label, which may now be another option's."""
+    name = f"{address.current().page}:{key}"
+    labels: dict[str, Options] = st.session_state.setdefault("labels", {})
+    if value in (before := labels.get(name, ())) and _labeller(before)(value) != _labeller(options)(
+        value
+    ):
+        st.session_state["widgets"][name] = f"{name}:{next(_SERIAL)}"
+    labels[name] = options
 
 
 def _labeller(options: Options) -> Callable[[str], str]:
