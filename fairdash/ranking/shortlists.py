@@ -51,7 +51,8 @@ def _cheapest(places: list[Codes], top: int, fewest: Codes, most: Codes) -> Code
     """Within each row's limits, take everybody down to the one cut-off that fills the list."""
 
     def taken(cuts: Codes) -> Codes:
-        return np.clip(np.array([np.searchsorted(own, cuts) for own in places]).T, fewest, most)
+        above = np.array([np.searchsorted(own, cuts) for own in places]).T
+        return np.asarray(np.clip(above, fewest, most))
 
     low = np.zeros(len(fewest), dtype=np.intp)
     high = low + sum(map(len, places))
@@ -62,8 +63,7 @@ def _cheapest(places: list[Codes], top: int, fewest: Codes, most: Codes) -> Code
     counts = taken(low)
     # The swaps are the sum of the chosen people's places, less a constant.
     costs = [np.append(0, own.cumsum())[counts[:, at]] for at, own in enumerate(places)]
-    cheapest: Codes = counts[np.argmin(np.sum(costs, axis=0))]
-    return cheapest
+    return np.asarray(counts[np.argmin(np.sum(costs, axis=0))])
 
 
 def _lifted(places: list[Codes], counts: Codes, size: int) -> Codes:
