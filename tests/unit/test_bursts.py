@@ -1,4 +1,5 @@
 import asyncio
+from concurrent.futures import ThreadPoolExecutor
 
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 
@@ -29,7 +30,8 @@ def sent_after_each(*steps):
             seen.append(list(sent))
         return seen
 
-    return asyncio.run(play())
+    with ThreadPoolExecutor() as pool:  # Playwright keeps a loop running in this thread
+        return pool.submit(asyncio.run, play()).result()
 
 
 def test_elements_wait_for_the_end_of_the_run_and_keep_their_order():
