@@ -52,12 +52,3 @@ def test_one_press_of_back_leaves_a_page(visit, server):
     go_to(page, "Comparisons")
     page.go_back()
     expect(page).to_have_title("Quiz · fairdash")
-
-
-def test_a_tables_code_is_fetched_ahead_and_nothing_is_left_on_the_page(visit, server):
-    page = visit(f"{server}/Plan?power=0.9")
-    fetched = "performance.getEntriesByType('resource').some((one) => /DataFrame/.test(one.name))"
-    page.wait_for_function(fetched)
-    expect(page.locator(".st-key-ahead")).to_have_count(0)
-    expect(page.get_by_test_id("stDataFrame")).to_have_count(0)
-    assert page.url.endswith("/Plan?power=0.9")

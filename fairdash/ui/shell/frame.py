@@ -23,7 +23,7 @@ from fairdash.ui.shell import (
     show,
     uploads,
 )
-from fairdash.ui.shell.components import ahead, keyring
+from fairdash.ui.shell.components import keyring
 from fairdash.ui.shell.components.chart import plotly_address
 from fairdash.ui.shell.link_keys import LINK_KEYS
 
@@ -35,7 +35,6 @@ def page(name: str, title: str) -> Iterator[DeltaGenerator]:
         yield heading
     saving.unsaved_changes(name)
     menu.draw(name)
-    ahead.load_controls()
 
 
 def quick_page(name: str, title: str, body: Callable[[DeltaGenerator], None]) -> None:
@@ -56,7 +55,6 @@ def quick_page(name: str, title: str, body: Callable[[DeltaGenerator], None]) ->
         draw()
     saving.unsaved_changes(name)
     menu.draw(name)
-    ahead.load_controls()
 
 
 @contextmanager
