@@ -6,6 +6,8 @@ from playwright.sync_api import expect
 from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 
+from tests.frames import unpacked
+
 _WAITING = WeakKeyDictionary()  # by page: whether it has asked for a run that has not ended
 _SENT = WeakKeyDictionary()  # by page: its last message
 _FRAMES = "new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))"
@@ -23,9 +25,9 @@ def follow_runs(page):
         _WAITING[page] |= BackMsg.FromString(message).HasField("rerun_script")
 
     def received(message):
-        found = ForwardMsg.FromString(message)
-        if found.WhichOneof("type") == "script_finished":
-            _WAITING[page] = found.script_finished == ForwardMsg.FINISHED_EARLY_FOR_RERUN
+        for found in unpacked(message):
+            if found.WhichOneof("type") == "script_finished":
+                _WAITING[page] = found.script_finished == ForwardMsg.FINISHED_EARLY_FOR_RERUN
 
     def opened(socket):
         if socket.url.endswith("/stream"):  # and not a phone's

@@ -1,9 +1,12 @@
 import asyncio
+import random
 from concurrent.futures import ThreadPoolExecutor
 
+from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 
 from fairdash.ui.shell import bursts
+from tests.frames import unpacked
 
 END = {"bytes": ForwardMsg(script_finished=ForwardMsg.FINISHED_SUCCESSFULLY).SerializeToString()}
 
@@ -14,7 +17,13 @@ def element(words):
     return {"bytes": message.SerializeToString()}
 
 
-def sent_after_each(*steps):
+def status(running):
+    message = ForwardMsg()
+    message.session_status_changed.script_is_running = running
+    return {"bytes": message.SerializeToString()}
+
+
+def sent_after_each(*steps, greeted=False):
     """A step is a message, or seconds to wait."""
 
     async def play():
@@ -24,7 +33,14 @@ def sent_after_each(*steps):
             await asyncio.sleep(0)
             sent.append(message)
 
-        burst = bursts.Burst(send)
+        click = {"bytes": BackMsg(rerun_script={}).SerializeToString()}
+        asked = [{"bytes": bursts.CAN_UNPACK}] * greeted + [click]
+
+        async def receive():
+            return asked.pop(0)
+
+        burst = bursts.Burst(receive, send)
+        assert await burst.receive() == click  # Streamlit never hears the greeting
         for step in steps:
             await (burst.add(step) if isinstance(step, dict) else asyncio.sleep(step))
             seen.append(list(sent))
@@ -49,3 +65,17 @@ def test_a_slow_runs_elements_go_without_it_and_only_once(monkeypatch):
 def test_closing_the_socket_is_never_held_back():
     steps = [element("a"), {"type": "websocket.close"}]
     assert sent_after_each(*steps)[-1] == steps
+    assert sent_after_each(*steps, greeted=True)[-1] == steps
+
+
+def test_a_browser_that_has_not_greeted_sees_the_run_start():
+    assert sent_after_each(status(True)) == [[status(True)]]
+
+
+def test_a_browser_that_can_unpack_gets_a_whole_run_in_one_frame():
+    sizes = [0, 120, 127, 128, 16_380, *random.Random(1).sample(range(70_000), 20)]
+    steps = [status(True), *(element("é" * size) for size in sizes), END, status(False)]
+    *before, [frame] = sent_after_each(*steps, greeted=True)
+    assert not any(before)
+    assert ForwardMsg.FromString(frame["bytes"]).WhichOneof("type") == "heartbeat_ack"
+    assert unpacked(frame["bytes"]) == [ForwardMsg.FromString(step["bytes"]) for step in steps]

@@ -11,9 +11,9 @@ _HERE = Path(__file__).parent
 
 
 def mount(
-    name: str, *, needs: Sequence[Path] = (), isolated: bool = True, **arguments: Any
+    name: str, *, needs: Sequence[Path | str] = (), isolated: bool = True, **arguments: Any
 ) -> Mapping[str, Any]:
-    script = "".join(map(_source, [_HERE / "dom.js", *needs, _HERE / f"{name}.js"]))
+    script = "".join(_source(_HERE / file) for file in ["dom.js", *needs, f"{name}.js"])
     # Registered on each run, because a registry lasts only as long as its Streamlit runtime.
     component = st.components.v2.component(
         name, js=script, css=_source(_HERE / f"{name}.css") or None, isolate_styles=isolated

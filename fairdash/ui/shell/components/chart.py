@@ -1,7 +1,6 @@
 """A chart on the page: its point, its figure, its source, and buttons for its table and picture."""
 
 from collections.abc import Callable
-from pathlib import Path
 
 import plotly
 import streamlit as st
@@ -45,7 +44,7 @@ def chart_element(
     }
     mount(
         "chart",
-        needs=[*SCRIPTS, Path(__file__).with_name("picking.js")],
+        needs=[*SCRIPTS, "picking.js"],
         isolated=False,  # plotly's own styles are in the page
         key=key,
         data=data,

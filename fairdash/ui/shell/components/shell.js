@@ -2,7 +2,7 @@
 const STORED = "fairdash token";
 
 export default function ({ data, setTriggerValue }) {
-  const shell = (window.fairdashShell ??= start());
+  const shell = (window.fairdashShell ??= start(data));
   shell.tell = (token) => setTriggerValue("back", token);
   loadPlotly(data.library).catch(() => {});
   const beforeReload = !shell.token && attempt(() => sessionStorage.getItem(STORED));
@@ -11,7 +11,8 @@ export default function ({ data, setTriggerValue }) {
   if (beforeReload) shell.tell(beforeReload);
 }
 
-function start() {
+function start({ packing }) {
+  unpackBursts(packing);
   const shell = {}, app = document.querySelector("[data-testid=stApp]");
   let away = false, ran = false, timer;
   const setWaiting = (on) => {
