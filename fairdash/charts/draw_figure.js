@@ -19,6 +19,8 @@ async function drawFigure(plot, { data, layout }, look) {
   const labels = side.visible === false ? 0 : widestLine(side.ticktext ?? ["100%"], font) + 12;
   const margin = { ...layout.margin, l: Math.ceil(labels) + (side.title ? 30 : 4) };
   const whole = { ...layout, template, margin, width: look.width, autosize: false };
+  // These labels are measured already. Plotly would lay out the whole page to measure each again.
+  if (!side.title && (side.ticktext || side.visible === false)) whole.yaxis = { ...side, automargin: false };
   const cells = data.find((trace) => trace.meta === "cells");
   if (cells && look.chosen != null) {
     const [x, y] = [cells.x[look.chosen], cells.y[look.chosen]];
@@ -47,7 +49,7 @@ async function drawFigure(plot, { data, layout }, look) {
 function fitHeadings(layout, font, keyWidth) {
   const { ticktext } = layout.xaxis;
   const column = (layout.width - layout.margin.l - layout.margin.r - keyWidth) / ticktext.length;
-  layout.xaxis = { ...layout.xaxis, tickangle: 0 };
+  layout.xaxis = { ...layout.xaxis, tickangle: 0, automargin: false };
   if (widestLine(ticktext, font) < column - 2) return;
   const fits = ticktext.every((text) => 1.3 * font.size * text.split("<br>").length < column);
   Object.assign(layout.xaxis, { tickangle: -90, ticktext: fits ? ticktext : ticktext.map((text) => text.replaceAll("<br>", " ")) });

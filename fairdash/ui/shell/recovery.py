@@ -13,7 +13,7 @@ from typing import Any
 
 import streamlit as st
 
-from fairdash.ui.shell import bursts, memo
+from fairdash.ui.shell import bursts, memo, prefetch
 from fairdash.ui.shell.components import mount
 
 HOURS_HELD = 4
@@ -25,8 +25,14 @@ _lock = threading.Lock()
 
 def watch(library: str) -> None:
     """`library` is plotly's address, for the browser to start fetching."""
-    data = {"token": _token(), "library": library, "packing": bursts.PACKING}
-    shell = mount("shell", needs=["bursts.js"], key="shell", data=data, on_back_change=lambda: None)
+    data = {
+        "token": _token(),
+        "library": library,
+        "controls": prefetch.scripts(),
+        "packing": bursts.PACKING,
+    }
+    needs = ["bursts.js", "prefetch.js"]
+    shell = mount("shell", needs=needs, key="shell", data=data, on_back_change=lambda: None)
     earlier = shell.get("back")
     with _lock:
         _prune()

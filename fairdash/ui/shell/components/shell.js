@@ -4,15 +4,16 @@ const STORED = "fairdash token";
 export default function ({ data, setTriggerValue }) {
   const shell = (window.fairdashShell ??= start(data));
   shell.tell = (token) => setTriggerValue("back", token);
-  loadPlotly(data.library).catch(() => {});
   const beforeReload = !shell.token && attempt(() => sessionStorage.getItem(STORED));
   shell.token = data.token;
   attempt(() => sessionStorage.setItem(STORED, data.token));
   if (beforeReload) shell.tell(beforeReload);
 }
 
-function start({ packing }) {
+function start({ packing, library, controls }) {
   unpackBursts(packing);
+  // The page's own charts come first.
+  loadPlotly(library).then(() => setTimeout(() => prefetch(controls).catch(() => {}), 300), () => {});
   const shell = {}, app = document.querySelector("[data-testid=stApp]");
   let away = false, ran = false, timer;
   const setWaiting = (on) => {
