@@ -20,7 +20,18 @@ _MOST_DEFAULT_CELLS = 60
 
 def implied(ratings: Ratings, column: str, other: str) -> NDArray[np.intp] | None:
     """For each value of `column`, the one value of `other` that it goes with, if there is one."""
-    codes, others = ratings.codes(column), ratings.codes(other)
+    known = _implications(ratings)
+    if (column, other) not in known:
+        known[column, other] = _implied(ratings.codes(column), ratings.codes(other))
+    return known[column, other]
+
+
+@per_ratings
+def _implications(_: Ratings) -> dict[tuple[str, str], NDArray[np.intp] | None]:
+    return {}
+
+
+def _implied(codes: NDArray[np.intp], others: NDArray[np.intp]) -> NDArray[np.intp] | None:
     found = np.full(codes.max() + 1, -1)
     filled = (codes >= 0) & (others >= 0)
     codes, others = codes[filled], others[filled]

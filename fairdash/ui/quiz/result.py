@@ -1,10 +1,13 @@
 """The end of the quiz."""
 
+from threading import Thread
+
 import streamlit as st
 
 from fairdash.classification.checking import check
 from fairdash.classification.elicitation import QUESTIONS, matched_notion, most_telling
 from fairdash.classification.examples import side_by_side
+from fairdash.classification.readings import every_blame
 from fairdash.classification.results import NONE, quiz_table
 from fairdash.escaping import for_markdown
 from fairdash.origin import Origin
@@ -33,6 +36,7 @@ def result(sitting: state.Sitting, scenario: str) -> None:
         elif sitting.on_offer and not checked.clear:
             label = f"Answer {counted(sitting.on_offer, 'more question')} to narrow it down"
             st.button(label, type="primary", on_click=sitting.go_on)
+            Thread(target=every_blame, daemon=True).start()  # while the reader decides
         st.button("Undo the last answer", on_click=undo, args=(sitting,))
         st.button("Start again", on_click=state.start_again)
         table = quiz_table(quiz, scenario, explanations, further=sitting.answered[QUESTIONS:])

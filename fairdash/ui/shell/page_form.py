@@ -112,8 +112,9 @@ class PageForm(Form):
             kept = "; ".join(
                 f"{factor}: {', '.join(levels)}" for factor, levels in self.filters.items()
             )
+            note = st.empty()  # always there, or the charts below would move and be drawn anew
             if said := [f"Showing only {kept}."] * bool(kept) + too_many_levels(self.ratings):
-                st.caption(for_markdown(" ".join(said)))
+                note.caption(for_markdown(" ".join(said)))
 
     def _place(self, menu: str) -> DeltaGenerator:
         if menu not in self._places:

@@ -13,7 +13,7 @@ export default function ({ data, setTriggerValue }) {
 function start({ packing, library, controls }) {
   unpackBursts(packing);
   // The page's own charts come first.
-  loadPlotly(library).then(() => setTimeout(() => prefetch(controls).catch(() => {}), 300), () => {});
+  loadPlotly(library).then(() => setTimeout(() => prefetch(controls).then(rehearse).catch(() => {}), 300), () => {});
   const shell = {}, app = document.querySelector("[data-testid=stApp]");
   let away = false, ran = false, timer;
   const setWaiting = (on) => {
