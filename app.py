@@ -11,7 +11,8 @@ else:  # once, when `streamlit run` starts the server
 
     from fairdash.ui.join.routes import routes
     from fairdash.ui.shell.bursts import in_bursts
+    from fairdash.ui.shell.plotly_js import with_plotly
     from fairdash.ui.shell.starting import lifespan, once_loaded
 
-    middleware = [Middleware(once_loaded), Middleware(in_bursts)]
+    middleware = [Middleware(once_loaded), Middleware(in_bursts), Middleware(with_plotly)]
     app = st.App(__file__, routes=routes(), lifespan=lifespan, middleware=middleware)

@@ -24,7 +24,6 @@ from fairdash.ui.shell import (
     uploads,
 )
 from fairdash.ui.shell.components import keyring
-from fairdash.ui.shell.components.chart import plotly_address
 from fairdash.ui.shell.link_keys import LINK_KEYS
 
 
@@ -123,7 +122,7 @@ def _begin(name: str, *styles: str) -> DeltaGenerator:
     sheets = "".join(_asset(f"styles/{style}.css") for style in ("common", "chart", *styles))
     st.html(f"<style>{sheets}</style>")
     uploads.keep_off_the_disk()
-    recovery.watch(plotly_address())
+    recovery.watch()
     body = st.container(key="page")
     with body:
         host_settings.warn_if_unreadable()

@@ -15,6 +15,7 @@ import streamlit as st
 
 from fairdash.ui.shell import bursts, memo, prefetch
 from fairdash.ui.shell.components import mount
+from fairdash.ui.shell.plotly_js import plotly_address
 
 HOURS_HELD = 4
 MEGABYTES_HELD = 500  # for all readers together; the longest unused goes first
@@ -23,11 +24,10 @@ _shelves: dict[str, tuple[float, Held]] = {}  # by token, with the time of its l
 _lock = threading.Lock()
 
 
-def watch(library: str) -> None:
-    """`library` is plotly's address, for the browser to start fetching."""
+def watch() -> None:
     data = {
         "token": _token(),
-        "library": library,
+        "library": plotly_address(),
         "controls": prefetch.scripts(),
         "packing": bursts.PACKING,
     }

@@ -2,20 +2,11 @@
 
 from collections.abc import Callable
 
-import plotly
 import streamlit as st
-from streamlit.components.v1 import declare_component
 
 from fairdash.charts.chart import SCRIPTS, Chart
-from fairdash.locations import plotly_script
 from fairdash.ui.shell.components import mount
-
-
-@st.cache_resource(show_spinner=False)
-def plotly_address() -> str:
-    """Declaring a folder as a component is how Streamlit is asked to serve its files."""
-    folder = declare_component("plotly", path=plotly_script().parent)
-    return f"component/{folder.name}/{plotly_script().name}?v={plotly.__version__}"
+from fairdash.ui.shell.plotly_js import plotly_address
 
 
 def chart_element(

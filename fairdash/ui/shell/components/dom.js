@@ -21,8 +21,4 @@ const isWaiting = () => document.documentElement.classList.contains("waiting");
 // `path` is from the server's root, which Streamlit's own script gives away under any prefix.
 const onServer = (path) => new URL(`../../${path}`, document.querySelector("script[src*='static/js/']").src).href;
 
-function loadPlotly(path) {
-  return (window.fairdashPlotly ??= new Promise((onload, onerror) => {
-    document.head.append(Object.assign(document.createElement("script"), { src: onServer(path), onload, onerror }));
-  }));
-}
+const loadPlotly = (path) => import(onServer(path));
