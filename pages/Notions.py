@@ -1,10 +1,12 @@
+from streamlit.delta_generator import DeltaGenerator
+
 from fairdash.ui.notions.loaded import loaded_view
 from fairdash.ui.notions.playground import playground_view
 from fairdash.ui.notions.simulation import simulation_view
 from fairdash.ui.notions.stakes import stakes_view
 from fairdash.ui.notions.study import study_view
 from fairdash.ui.shell import controls
-from fairdash.ui.shell.frame import page
+from fairdash.ui.shell.frame import quick_page
 
 VIEWS = {
     "study": ("The 2019 study", study_view),
@@ -14,6 +16,10 @@ VIEWS = {
     "results": ("Your results", loaded_view),
 }
 
-with page("Notions", "What makes a prediction fair?"):
+
+def body(_: DeltaGenerator) -> None:
     labels = {key: label for key, (label, _) in VIEWS.items()}
     VIEWS[controls.segments("View", "view", labels, show_label=False)][1]()
+
+
+quick_page("Notions", "What makes a prediction fair?", body)

@@ -125,9 +125,9 @@ SETTINGS = {
     ),
 }
 EXAMPLES = {
-    "perfect": "A perfect predictor, yet unequal",
+    "perfect": "Perfect, yet unequal",
     "singled-out": "One group singled out",
-    "errors": "One false alarm against one miss",
+    "errors": "False alarm or miss",
 }
 STAKES_CONCLUSION = (
     "When mistakes could change a life, the study's participants gave more weight to accuracy and "

@@ -18,7 +18,7 @@ _PARTS = ["truth", "a", "b"]
 def playground_view() -> None:
     left, right = st.columns([11, 9], gap="large")
     with left:
-        example = controls.select("Start from", "example", words.EXAMPLES, width=330, resets=_PARTS)
+        example = controls.segments("Start from", "example", words.EXAMPLES, resets=_PARTS)
         question = edited() or EXAMPLES[example]
         st.markdown("Click any Yes or No to flip it.")
         people(question, words.STORIES["crime"], "labels", on_edit=store)

@@ -4,9 +4,12 @@ import streamlit as st
 
 from fairdash.classification.notions import NOTIONS
 from fairdash.classification.simulation import Simulation, simulate
+from fairdash.stats import progress
 from fairdash.studies.charts.beliefs import random_answer_bands, selection_bands, simulated
 from fairdash.studies.wording.notions import notion_name
-from fairdash.ui.shell import address, controls, show
+from fairdash.ui.shell import address, controls, jobs, show
+from fairdash.ui.shell.lanes import HEAVY
+from fairdash.wording.numbers import percent
 
 _RUNS = {"200": "200", "1000": "1,000", "3000": "3,000"}
 
@@ -32,9 +35,12 @@ def simulation_view() -> None:
         notion = controls.select("Who follow", "notion", names, width=250)
     finished = _finished()
     if runs not in finished:
-        bar = st.progress(0.0, "Simulating…")
-        finished[runs] = simulate(runs, progress=lambda done: bar.progress(done, "Simulating…"))
-        bar.empty()
+        try:
+            with st.spinner("Simulating…"):
+                finished[runs] = jobs.finished(("quiz", runs), lambda: _simulate(runs), HEAVY)
+        except jobs.Pending:
+            jobs.show("Fewer people")
+            return
     left, right = st.columns(2, gap="large")
     with left:
         show.chart(selection_bands(finished[runs], notion), "selection")
@@ -47,6 +53,11 @@ def simulation_view() -> None:
         "smaller. Random answers fit equal accuracy about twice as often here as in the authors' "
         "runs, which chose their questions approximately, from a quarter of the space."
     )
+
+
+def _simulate(runs: int) -> Simulation:
+    with progress.stage("Simulating"):
+        return simulate(runs, progress=lambda done: progress.report(f"{percent(done)} done"))
 
 
 @st.cache_resource(show_spinner=False)

@@ -150,9 +150,9 @@ def end_run() -> None:
         st.session_state.pop(name, None)
 
 
-def show() -> None:
+def show(quicker: str = "A simpler model, fewer factors or a filter") -> None:
     if (own := _current()) and not own.job:
-        st.info("Stopped. A simpler model, fewer factors or a filter would be quicker.")
+        st.info(f"Stopped. {quicker} would be quicker.")
         st.button("Start again", on_click=st.session_state.pop, args=["job", None])
     else:
         _follow()

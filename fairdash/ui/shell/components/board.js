@@ -19,7 +19,7 @@ function drawBoard(parent, data, onFlip) {
         const wrong = row.labels[person] !== truth[person];
         const token = add(box, onFlip ? "button" : "span", "person");
         add(token, "span", `label ${word}`, word);
-        if (row.part !== "truth") add(token, "span", "mark", wrong ? "✗" : "");
+        if (row.part !== "truth") add(token, "span", "mark", wrong ? "×" : "");
         token.classList.toggle("wrong", wrong);
         token.ariaLabel = `${row.name}, ${group}, person ${person + 1}: ${word}${wrong ? ", wrong" : ""}`;
         token.id = `${row.part}-${person}`;
@@ -28,5 +28,5 @@ function drawBoard(parent, data, onFlip) {
       }
     }
   }
-  add(board, "div", "key", "Each column is one person. A square with ✗ is a wrong prediction.");
+  add(board, "div", "key", "Each column is one person. A square with × is a wrong prediction.");
 }
