@@ -150,15 +150,16 @@ def _summary(result: Result, key: str, kind: type[Analysis]) -> None:
 
 
 def _chart_and_pick(result: Result, picks: Picks, key: str, about_pick: Beside) -> str:
+    def choose(point: int) -> None:
+        address.change("cell", [picks.keys[point]])
+
     show.warnings(result.warnings)
     at = picks.keys.index(controls.setting("cell", picks.keys, picks.keys[picks.first]))
     picked = picks.result(at)
     left, right = st.columns([7, 3], gap="medium")
     with left:
         if result.chart:
-            show.chart(
-                result.chart, key, lambda point: address.change("cell", [picks.keys[point]]), at
-            )
+            show.chart(result.chart, key, choose, at, place="cells")
     with right, st.container(border=True, key="chosen"):
         cells.chosen(picked, datasets.opened().study.scenarios, "cell")
         if about_pick:

@@ -42,12 +42,14 @@ def chart(
     on_pick: Callable[[int], None] | None = None,
     chosen: int | None = 0,
     said: str = "",
+    place: str = "",
 ) -> None:
     """`on_pick` gets the index of the point that was clicked, or chosen by keyboard.
 
-    A title that was just `said` above the chart is not said again.
+    A title that was just `said` above the chart is not said again. A chart that takes over
+    another's `place` is changed into it, which is quicker than drawing anew.
     """
-    if chart_element(drawn, key, on_pick, chosen, drawn.title != said):
+    if chart_element(drawn, place or key, on_pick, chosen, drawn.title != said):
         table(drawn.table, drawn.origin, key)
 
 
