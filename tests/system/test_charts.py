@@ -38,6 +38,42 @@ def test_a_changed_chart_is_the_chart_that_its_link_draws(show, view, control, o
     assert first != marks(page) == marks(show(page.url))
 
 
+def test_a_heatmap_is_changed_in_place_into_the_one_that_its_link_draws(show):
+    page = show("Preferences")
+    first, plot = marks(page), page.locator(".chart .plot").first.element_handle()
+    page.get_by_role("button", name="Filter").click()
+    pick(page, "split", "6 v 2")
+    page.get_by_role("heading", level=1).click(force=True)
+    choose(page, "Difference")
+    assert plot.evaluate("(plot) => plot.isConnected")
+    assert first != marks(page) == marks(show(page.url))
+
+
+@pytest.mark.parametrize("size", [(1366, 768), (390, 844)])
+@pytest.mark.parametrize(
+    "view",
+    [
+        "Preferences",
+        "Preferences?rows=scenario&columns=condition",
+        "Preferences?view=distribution",
+        "Comparisons?detail=pairs",
+        "Notions",
+    ],
+)
+def test_no_label_of_an_axis_is_cut_off(show, view, size):
+    page = show(view, size)
+    settle(page)
+    expect(page.locator(".chart .loading")).to_have_count(0)
+    inside = page.locator(".chart :is(.xtick, .ytick) text").evaluate_all(
+        """(labels) => labels.filter((label) => label.checkVisibility()).map((label) => {
+          const [own, all] = [label, label.closest("svg")].map((e) => e.getBoundingClientRect());
+          const fits = own.left >= all.left && own.top >= all.top && own.bottom <= all.bottom;
+          return [label.textContent, fits];
+        })"""
+    )
+    assert inside and [words for words, fits in inside if not fits] == []
+
+
 @pytest.mark.parametrize("size", [(1366, 768), (390, 844)])
 def test_each_label_of_a_heatmap_lies_on_its_own_cell(show, size):
     page = show("Preferences", size)

@@ -77,7 +77,7 @@ def test_a_missing_library_is_said_once_and_the_table_still_opens(visit, server)
     expect(page.get_by_role("alert")).to_contain_text("plotly.js did not load")
     page.get_by_role("button", name="Table").click()
     expect(page.get_by_test_id("stDataFrame")).to_be_visible()
-    assert len(asked) == 1
+    assert len(asked) == 2  # by the header that announces it, and by the page
 
 
 def test_long_headings_are_whole_on_the_screen_and_in_a_picture(visit, server, tmp_path):

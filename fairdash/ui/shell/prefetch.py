@@ -8,7 +8,7 @@ from typing import Any
 # Those that a click can bring onto a page that did not have them; the largest comes last.
 CONTROLS = [
     *("Selectbox", "Checkbox", "Multiselect", "Slider", "NumberInput"),
-    *("Metric", "Progress", "DataFrame"),
+    *("Metric", "Progress", "DownloadButton", "DataFrame"),
 ]
 
 

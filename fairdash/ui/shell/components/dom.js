@@ -21,4 +21,4 @@ const isWaiting = () => document.documentElement.classList.contains("waiting");
 // `path` is from the server's root, which Streamlit's own script gives away under any prefix.
 const onServer = (path) => new URL(`../../${path}`, document.querySelector("script[src*='static/js/']").src).href;
 
-const loadPlotly = (path) => import(onServer(path));
+const loadPlotly = (path) => (window.fairdashPlotly ??= import(onServer(path)));

@@ -1,8 +1,9 @@
 // Streamlit fetches a control's code when it first draws one, and the click waits. See prefetch.py.
 async function prefetch(controls) {
+  if (navigator.connection?.saveData) return;
   for (const files of controls) {
     await idle();
-    // A browser never retries a failed import, so this imports only what is already in its cache.
+    // Some browsers never retry a failed import, so this imports only what is already in its cache.
     const arrived = async (file) => {
       const answer = await fetch(onServer(file), { priority: "low" });
       await answer.blob();
