@@ -20,9 +20,7 @@ CHANGES = [
     Change("Heatmap: the measure", "Preferences", ["Mean", "Median", "Share"], menu="Measure"),
     Change("Heatmap: the rows", "Preferences", ["split", "grades", "condition"], "Rows", "Layout"),
     Change("Heatmap: a cell", "Preferences", ["ArrowDown"] * 10 + ["ArrowRight"] * 2, chart=True),
-    Change(
-        "Heatmap: a filter", "Preferences", [str(n) for n in range(1, 13)], "condition", "Filter"
-    ),
+    Change("Heatmap: a filter", "Preferences", ["10", "11", "12"], menu="Filter"),
     Change("Preferences: the view", "Preferences", ["Difference", "All answers", "Heatmap"]),
     Change("All answers: the bars", "Preferences?view=distribution", ["split", "scenario"], "Bars"),
     Change("Model: a new condition", "Comparisons", [f"{n} (" for n in range(2, 13)], "Condition"),

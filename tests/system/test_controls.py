@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.system.steps import choose, click_point, go_to, pick, settle
+from tests.system.steps import choose, click_point, go_to, pick, settle, upload
 
 PHONE = (390, 844)
 
@@ -12,11 +12,31 @@ PHONE = (390, 844)
 def test_the_filter_menu_stays_open(show, view):
     page = show(view)
     page.get_by_role("button", name="Filter").click()
-    pick(page, "split", "6 v 2")
+    page.get_by_role("button", name="6 v 2").click()
     expect(page.get_by_text("Showing only split: 6 v 2.")).to_be_visible()
-    page.get_by_role("option", name="2 v 6").click(timeout=3000)
+    page.get_by_role("button", name="2 v 6").click(timeout=3000)
     expect(page.get_by_text("Showing only split: 6 v 2, 2 v 6.")).to_be_visible()
+    page.get_by_role("button", name="6 v 2").click(timeout=3000)
+    expect(page.get_by_text("Showing only split: 2 v 6.")).to_be_visible()
     page.keyboard.press("Escape")
+
+
+def test_a_filter_is_a_list_where_buttons_would_not_fit_and_names_stay_text(visit, server):
+    tones = ["**calm**", ":material/star: [loud](x)"]
+    rows = (
+        f"p{person},town {town},{tones[(person + town) % 2]},{(person * town + person) % 5 + 1}"
+        for person in range(12)
+        for town in range(13)
+    )
+    page = visit(f"{server}/Data")
+    upload(page, "towns.csv", "\n".join(["participant,town,tone,rating", *rows]).encode())
+    page.get_by_role("button", name="Filter").click()
+    page.get_by_role("button", name=tones[1], exact=True).click()
+    settle(page)
+    pick(page, "town", "town 3")
+    page.get_by_role("option", name="town 4").click(timeout=3000)
+    said = f"Showing only town: town 3, town 4; tone: {tones[1]}."
+    expect(page.get_by_text(said)).to_be_visible()
 
 
 def test_a_pages_own_menu_entry_keeps_its_view(show):

@@ -121,6 +121,22 @@ def select_many(
     return values
 
 
+def pills(label: str, key: str, options: Sequence[str]) -> list[str]:
+    """`select_many`, for a few short options: one press each, and quicker to draw than a list."""
+    values = settings(key, options)
+    widget, on_change = _bind(key, values, ())
+    st.pills(
+        for_label(label),
+        options,
+        selection_mode="multi",
+        default=values,
+        format_func=for_markdown,
+        key=widget,
+        on_change=on_change,
+    )
+    return values
+
+
 def ticks(label: str, key: str, options: Mapping[str, str], default: Sequence[str]) -> list[str]:
     """`select_many`, with every option in view."""
     values = settings(key, list(options), default)

@@ -13,6 +13,8 @@ from fairdash.ratings.design import too_many_levels, usable_factors
 from fairdash.ratings.table import Ratings
 from fairdash.ui.shell import address, controls
 
+_MOST_PILLS, _LONGEST_PILL = 12, 30  # levels, and characters; beyond either, a filter is a list
+
 
 class PageForm(Form):
     """Menus and switches go in `bar`, and the other controls in a row below it."""
@@ -106,9 +108,9 @@ class PageForm(Form):
             # A label that changed would make it another menu, which starts closed.
             menu = self._bar.popover("Filter", key="filter-menu", on_change="rerun")
             # A closed menu's controls are left undrawn, as every element slows every click.
-            with menu:
-                for factor, levels in offered.items() if menu.open else []:
-                    controls.select_many(factor, f"only.{factor}", levels)
+            if menu.open:
+                with menu.container(width=340, gap="xsmall"):
+                    _filters(offered)
             kept = "; ".join(
                 f"{factor}: {', '.join(levels)}" for factor, levels in self.filters.items()
             )
@@ -120,3 +122,10 @@ class PageForm(Form):
         if menu not in self._places:
             self._places[menu] = self._bar.popover(menu)
         return self._places[menu]
+
+
+def _filters(offered: Mapping[str, Sequence[str]]) -> None:
+    st.caption("Choose what to keep. With none chosen, all are kept.")
+    for factor, levels in offered.items():
+        fits = len(levels) <= _MOST_PILLS and max(map(len, levels)) <= _LONGEST_PILL
+        (controls.pills if fits else controls.select_many)(factor, f"only.{factor}", levels)
