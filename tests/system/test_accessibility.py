@@ -42,8 +42,8 @@ def serious_faults(page):
     page.wait_for_function("document.getAnimations().every((one) => one.playState !== 'running')")
     # The sidebar's and the top bar's own markup is Streamlit's.
     found = page.evaluate(
-        "axe.run('[data-testid=stMain], [data-testid=stSidebarUserContent], main', "
-        "{ resultTypes: ['violations'] })"
+        "axe.run('[data-testid=stMain], [data-testid=stSidebarUserContent], main, "
+        "[data-testid=stPopoverBody]', { resultTypes: ['violations'] })"
     )
     return [
         (fault["id"], node["html"][:150], node["failureSummary"][:200])
@@ -56,6 +56,16 @@ def serious_faults(page):
 @pytest.mark.parametrize("view", VIEWS)
 def test_axe_finds_no_serious_fault(show, view):
     page = show(view)
+    for scheme in ("light", "dark"):
+        page.emulate_media(color_scheme=scheme)
+        settle(page)
+        assert not serious_faults(page), scheme
+
+
+def test_the_filter_menu_with_a_level_chosen(show):
+    page = show("Preferences?only.grades=similar")
+    page.get_by_role("button", name="Filter").click()
+    page.get_by_role("button", name="similar", exact=True, pressed=True).wait_for()
     for scheme in ("light", "dark"):
         page.emulate_media(color_scheme=scheme)
         settle(page)
