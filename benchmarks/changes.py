@@ -13,6 +13,7 @@ class Change:
     inside: str = ""
     menu: str = ""  # a menu to open first
     chart: bool = False  # `labels` are keys that move to a point, which Enter then picks
+    own_file: bool = False  # on sixteen made-up vignettes, and not the sample
 
 
 CHANGES = [
@@ -56,4 +57,12 @@ CHANGES = [
     Change("Plan: a number", "Plan", ["Increment"]),
     Change("Plan: the chart's table", "Plan", ["Table"]),
     Change("Plan: the power", "Plan", ["90%", "95%", "80%"], menu="Strictness"),
+    Change(
+        "Heatmap: a filter of many levels",
+        "Preferences",
+        ["2", "3", "4"],
+        "vignette",
+        "Filter",
+        own_file=True,
+    ),
 ]

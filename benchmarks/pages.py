@@ -3,14 +3,17 @@
 import re
 import sys
 import time
+from itertools import groupby
 from pathlib import Path
 from statistics import median
+from tempfile import TemporaryDirectory
 
 from playwright.sync_api import Browser, Locator, Page
 
 from benchmarks.browser import (
     BARE,
     DASHBOARD,
+    Server,
     chromium,
     open_page,
     seconds_to_change,
@@ -18,13 +21,16 @@ from benchmarks.browser import (
     wait_for_a_chart,
 )
 from benchmarks.changes import CHANGES, Change
+from benchmarks.studies import vignettes
 from benchmarks.timing import at_most
+from fairdash.launcher import FILE_VARIABLE
 
 ROUNDS, REPEATS = 3, 2  # each round has a new server, for which every first use is new
 STARTS = {
     "From the command to the first chart": ("", 1.2),
     "From the command to a Wilcoxon link": ("Comparisons?view=wilcoxon", 1.2),
 }
+Turns = list[tuple[float, float]]  # for each use of a control, the bare page's seconds and ours
 
 
 def seconds_to_first_chart(browser: Browser, script: Path, address: str = "") -> float:
@@ -55,22 +61,27 @@ def control(page: Page, change: Change, turn: int) -> Locator:
     return found
 
 
-def timed(browser: Browser, peer: str, changes: list[Change]) -> list[list[tuple[float, float]]]:
-    """For each change and turn, the bare page's seconds and ours."""
+def turns(browser: Browser, again: Locator, server: Server, change: Change) -> Turns:
+    page = open_page(browser, f"{server.address}/{change.address}")
+    page.get_by_role("heading").first.wait_for()
+    page.wait_for_timeout(3000)  # the reader takes the page in
+    found = [
+        (seconds_to_change(again), seconds_to_change(control(page, change, turn)))
+        for turn in range(1 + REPEATS)
+    ]
+    page.close()
+    return found
+
+
+def timed(browser: Browser, peer: str, changes: list[Change]) -> list[Turns]:
     again, found = open_page(browser, peer).get_by_role("button", name="Again"), []
     seconds_to_change(again)  # its own first use is slower, which would flatter ours
-    with serve(DASHBOARD) as dashboard:
-        for change in changes:
-            page = open_page(browser, f"{dashboard.address}/{change.address}")
-            page.get_by_role("heading").first.wait_for()
-            page.wait_for_timeout(3000)  # the reader takes the page in
-            found.append(
-                [
-                    (seconds_to_change(again), seconds_to_change(control(page, change, turn)))
-                    for turn in range(1 + REPEATS)
-                ]
-            )
-            page.close()
+    with TemporaryDirectory() as folder:
+        file = Path(folder, "vignettes.csv")
+        vignettes(0).to_csv(file, index=False)
+        for own_file, part in groupby(changes, lambda change: change.own_file):
+            with serve(DASHBOARD, {FILE_VARIABLE: str(file)} if own_file else {}) as dashboard:
+                found += [turns(browser, again, dashboard, change) for change in part]
     return found
 
 
@@ -91,9 +102,9 @@ def main(only: str = "", rounds: str = "") -> bool:
         with serve(BARE) as peer:
             runs = [timed(browser, peer.address, changes) for _ in range(int(rounds or ROUNDS))]
     for change, *each in zip(changes, *runs, strict=True):
-        bare = median(seconds for turns in each for seconds, _ in turns)
+        bare = median(seconds for one in each for seconds, _ in one)
         for use, part in {"first": slice(1), "again": slice(1, None)}.items():
-            own = median(seconds for turns in each for _, seconds in turns[part])
+            own = median(seconds for one in each for _, seconds in one[part])
             what = f"{change.name}, {use}, {own:.3f} s against {bare:.3f} s"
             met.append(at_most(what, own / bare, 1.5))
     return all(met)
