@@ -11,7 +11,7 @@ from fairdash.origin import Origin
 from fairdash.tables.export import to_csv
 from fairdash.ui.notions import simulation
 from fairdash.ui.shell import jobs
-from tests.pages.steps import figures, open_page, origins, press, run, small_tables, text
+from tests.pages.steps import control, figures, open_page, origins, press, run, small_tables, text
 from tests.unit.test_quiz_results import RELEASED
 
 
@@ -105,27 +105,29 @@ def test_the_playground_shows_undefined_rates():
     assert "Every notion calls it a tie" in text(app)
 
 
-def test_the_simulation_waits_to_be_asked(monkeypatch):
-    monkeypatch.setattr(jobs, "PATIENCE", 60)
+def test_the_simulation_waits_to_be_asked():
     app = open_page("Notions", view="simulation", runs="200")
     assert not figures(app)
     assert origins(press(app, "Run the simulation")) == ["Simulated"] * 2
 
 
 def test_the_simulation_can_be_stopped(monkeypatch):
-    ended = threading.Event()
+    begun, ended = threading.Event(), threading.Event()
 
     def endless(runs, progress):
         try:
             while not ended.wait(0.01):
                 progress(0.25)
+                begun.set()
         finally:
             ended.set()
 
     monkeypatch.setattr(simulation, "simulate", endless)
     monkeypatch.setattr(jobs, "PATIENCE", 0.3)
-    app = open_page("Notions", view="simulation", runs="3000", run="true")
-    assert "25% done" in text(app)
+    app = open_page("Notions", view="simulation", runs="3000")
+    app = control(app, "button", "Run the simulation").click().run()  # `press` would wait it out
+    assert begun.wait(30)
+    assert "25% done" in text(app.run())
     app = press(app, "Stop")
     assert ended.wait(30)
     assert "Stopped. Fewer people would be quicker." in text(app)
