@@ -11,7 +11,7 @@ from fairdash.origin import Origin
 from fairdash.tables.export import to_csv
 from fairdash.ui.notions import simulation
 from fairdash.ui.shell import jobs
-from tests.pages.steps import control, figures, open_page, origins, press, run, small_tables, text
+from tests.pages.steps import figures, open_page, origins, press, run, small_tables, text
 from tests.unit.test_quiz_results import RELEASED
 
 
@@ -125,7 +125,8 @@ def test_the_simulation_can_be_stopped(monkeypatch):
     monkeypatch.setattr(simulation, "simulate", endless)
     monkeypatch.setattr(jobs, "PATIENCE", 0.3)
     app = open_page("Notions", view="simulation", runs="3000")
-    app = control(app, "button", "Run the simulation").click().run()  # `press` would wait it out
+    start = next(button for button in app.button if button.label == "Run the simulation")
+    app = start.click().run()  # `press` would wait it out
     assert begun.wait(30)
     assert "25% done" in text(app.run())
     app = press(app, "Stop")
