@@ -11,7 +11,7 @@ from fairdash.analyses.shares.distribution import Distribution
 from fairdash.analyses.shares.heatmap import default_layout
 from fairdash.analyses.wilcoxon import Wilcoxon
 from fairdash.errors import InputError
-from fairdash.ratings.design import leading_factors, usable_factors
+from fairdash.ratings.defaults import default_factors
 from fairdash.ratings.table import Ratings
 from fairdash.stats.choosing import DESIGN
 from fairdash.stats.ordinal import require_alpha
@@ -47,7 +47,7 @@ class Asked:
 
 
 def overview(ratings: Ratings, factors: Sequence[str] | None) -> list[Analysis]:
-    factors = factors or leading_factors(ratings, usable_factors(ratings))
+    factors = factors or default_factors(ratings)
     layout = default_layout(ratings, factors)
     return [PaperHeatmap(**vars(layout)), Distribution(bars=factors[0], cut=default_cut(ratings))]
 

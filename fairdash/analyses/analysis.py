@@ -13,7 +13,7 @@ from fairdash.analyses.scripts import Scripts
 from fairdash.charts.chart import Chart, Listing
 from fairdash.errors import InputError
 from fairdash.ratings.anonymity import without_small_groups
-from fairdash.ratings.design import FEW_PEOPLE
+from fairdash.ratings.structure import FEW_PEOPLE
 from fairdash.ratings.table import Ratings
 from fairdash.wording.numbers import counted
 

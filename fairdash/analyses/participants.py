@@ -10,7 +10,7 @@ from fairdash.charts.basic import bars
 from fairdash.charts.chart import Chart
 from fairdash.charts.palette import BLUE
 from fairdash.ratings.anonymity import RULE
-from fairdash.ratings.design import determines, varies, varying_factors
+from fairdash.ratings.structure import determines, varies, varying_factors
 from fairdash.ratings.table import Ratings
 from fairdash.ratings.who import who_took_part
 from fairdash.wording.labels import brief

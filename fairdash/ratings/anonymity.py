@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from fairdash.errors import InputError, quoted
 from fairdash.ratings import headings
-from fairdash.ratings.design import (
+from fairdash.ratings.structure import (
     FEW_PEOPLE,
     combined_codes,
     determines,

@@ -1,182 +1,23 @@
-"""How a study's factors relate to each other and to its participants."""
+"""What a study varied and what it sampled. Its author states this, and every view reads it."""
 
-from collections.abc import Sequence
-from math import prod
-from typing import Literal
-
-import numpy as np
-from numpy.typing import NDArray
-
-from fairdash.errors import InputError
-from fairdash.ratings import headings
-from fairdash.ratings.table import Ratings, per_ratings
-
-MOST_LEVELS = 200
-FEW_PEOPLE = 5  # a result that rests on fewer says so
-_MOST_SHOWN = 30
-_MOST_BLANK = 0.1  # a column with more blanks is a follow-up question
-_MOST_DEFAULT_CELLS = 60
+from collections.abc import Container
+from dataclasses import dataclass, field, replace
 
 
-def implied(ratings: Ratings, column: str, other: str) -> NDArray[np.intp] | None:
-    """For each value of `column`, the one value of `other` that it goes with, if there is one."""
-    known = _implications(ratings)
-    if (column, other) not in known:
-        known[column, other] = _implied(ratings.codes(column), ratings.codes(other))
-    return known[column, other]
+@dataclass(frozen=True)
+class Design:
+    """Until the author states a design, this holds fairdash's proposal and `is_stated` is False."""
 
+    varied: list[str] = field(default_factory=list)  # The factors that the study set, main first.
+    sampled: list[str] = field(default_factory=list)  # Items that stand for others like them.
+    is_stated: bool = False
+    unclear: list[str] = field(default_factory=list)  # Columns whose part the file cannot settle.
 
-@per_ratings
-def _implications(_: Ratings) -> dict[tuple[str, str], NDArray[np.intp] | None]:
-    return {}
-
-
-def _implied(codes: NDArray[np.intp], others: NDArray[np.intp]) -> NDArray[np.intp] | None:
-    found = np.full(codes.max() + 1, -1)
-    filled = (codes >= 0) & (others >= 0)
-    codes, others = codes[filled], others[filled]
-    found[codes] = others
-    return found if (found[codes] == others).all() else None
-
-
-def determines(ratings: Ratings, column: str, other: str) -> bool:
-    return implied(ratings, column, other) is not None
-
-
-def renumbered(codes: NDArray[np.intp]) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
-    """The codes in use, and each one's place among them. None may be negative."""
-    if codes.max() > 20 * len(codes):
-        return np.unique(codes, return_inverse=True)
-    used = np.bincount(codes) > 0  # counting is far quicker than sorting
-    return np.flatnonzero(used), used.cumsum()[codes] - 1
-
-
-def combined_codes(ratings: Ratings, columns: Sequence[str]) -> NDArray[np.intp]:
-    """Each rating's combination of these columns, numbered from 0. Blanks are one level more."""
-    combined = np.zeros(len(ratings), dtype=np.intp)
-    for column in columns:
-        codes = ratings.codes(column) + 1
-        combined = renumbered(combined * (codes.max() + 1) + codes)[1]
-    return combined
-
-
-def combinations_of(ratings: Ratings, columns: Sequence[str]) -> int:
-    """How many occur."""
-    return int(combined_codes(ratings, columns).max()) + 1
-
-
-def varies(ratings: Ratings, factor: str) -> Literal["within", "between"]:
-    """Whether one person meets several levels of the factor, or just one."""
-    return "between" if determines(ratings, "participant", factor) else "within"
-
-
-def people_by_cell(ratings: Ratings, cell: NDArray[np.intp]) -> NDArray[np.intp]:
-    """How many participants are in each cell, from each rating's cell; −1 is none."""
-    pairs = np.unique((cell * ratings.participants + ratings.codes("participant"))[cell >= 0])
-    return np.bincount(pairs // ratings.participants)
-
-
-def varying_factors(ratings: Ratings) -> list[str]:
-    return [factor for factor in ratings.factors if len(ratings.levels(factor)) > 1]
-
-
-def too_many_levels(ratings: Ratings) -> list[str]:
-    return [
-        f"“{factor}” has {count:,} levels, and at most {MOST_LEVELS} can be shown, so it is not "
-        "offered. To use it, add a column to the file that puts its levels in groups."
-        for factor in ratings.factors
-        if (count := len(ratings.levels(factor))) > MOST_LEVELS
-    ]
-
-
-def usable_factors(ratings: Ratings) -> list[str]:
-    """Leaves out constants, and those that `too_many_levels` names."""
-    factors = [f for f in varying_factors(ratings) if len(ratings.levels(f)) <= MOST_LEVELS]
-    if not factors:
-        raise InputError(
-            " ".join(too_many_levels(ratings))
-            or "These ratings have no factor with two or more levels, so there is nothing to "
-            "compare. Add a column such as the scenario, and load the file on the Data page."
+    def within(self, factors: Container[str]) -> "Design":
+        """The part of the design that concerns these factors."""
+        return replace(
+            self,
+            varied=[name for name in self.varied if name in factors],
+            sampled=[name for name in self.sampled if name in factors],
+            unclear=[name for name in self.unclear if name in factors],
         )
-    return factors
-
-
-@per_ratings
-def design_factors(ratings: Ratings) -> dict[str, str]:
-    """What the study varied, as against who took part, with how each varies; the largest first."""
-    usable = sorted(usable_factors(ratings), key=lambda factor: -len(ratings.levels(factor)))
-    kinds: dict[str, str] = {factor: varies(ratings, factor) for factor in usable}
-    return {
-        factor: kind
-        for factor, kind in kinds.items()
-        if (ratings.codes(factor) < 0).mean() <= _MOST_BLANK
-        and (kind == "within" or _was_assigned(ratings, factor))
-    }
-
-
-def _was_assigned(ratings: Ratings, factor: str) -> bool:
-    if factor in ratings.traits:
-        return False
-    return is_even(ratings, factor) or headings.says("condition", headings.words(factor))
-
-
-def is_even(ratings: Ratings, factor: str) -> bool:
-    """Assignment makes groups of about one size and leaves nobody out; a trait seldom does."""
-    people = people_by_cell(ratings, ratings.codes(factor))
-    fewest = max(FEW_PEOPLE, people.max() / 3)
-    return bool(people.min() >= fewest and people.sum() == ratings.participants)
-
-
-def leading_factors(ratings: Ratings, among: Sequence[str]) -> list[str]:
-    """What each person rated, then the condition that they were in, then the rest of the design."""
-    design = {f: kind for f, kind in design_factors(ratings).items() if f in among}
-    within, between = (
-        [f for f in design if design[f] == kind and len(ratings.levels(f)) <= _MOST_SHOWN]
-        for kind in ("within", "between")
-    )
-    chosen: list[str] = []
-    for factor in within[:1] + between[:1] + within[1:] + between[1:]:
-        if not any(determines(ratings, earlier, factor) for earlier in chosen):
-            chosen.append(factor)
-    rest = design or [factor for factor in among if factor not in ratings.traits] or among
-    return chosen or [min(rest, key=lambda factor: len(ratings.levels(factor)))]
-
-
-@per_ratings
-def default_factors(ratings: Ratings) -> list[str]:
-    return crossable(ratings, leading_factors(ratings, usable_factors(ratings)))
-
-
-def crossable(ratings: Ratings, factors: Sequence[str]) -> list[str]:
-    """Up to three of these, for as long as crossing them leaves people in a cell."""
-    first, *rest = factors
-    chosen = [first]
-    for factor in rest:
-        cells = prod(len(ratings.levels(f)) for f in [*chosen, factor])
-        if len(chosen) < 3 and cells <= _MOST_DEFAULT_CELLS:
-            people = ratings.frame.groupby([*chosen, factor])["participant"].nunique()
-            chosen += [factor] * bool(people.median() >= min(FEW_PEOPLE, ratings.participants))
-    return chosen
-
-
-def described_levels(ratings: Ratings, factor: str, known: str | None = None) -> dict[str, str]:
-    """Each level with what it stands for, such as "7 (6 v 2, dissimilar)" for condition 7.
-
-    What the factor `known` already tells the reader is left out.
-    """
-    # A bare number says less than a factor of its own size does.
-    size = len(ratings.levels(factor)) + all(map(str.isdigit, ratings.levels(factor)))
-    meanings = [
-        np.take(ratings.levels(other), codes).tolist()
-        for other in varying_factors(ratings)
-        if other != factor
-        and not ratings.hides(other)
-        and len(ratings.levels(other)) < size
-        and (codes := implied(ratings, factor, other)) is not None
-        and codes.min() >= 0
-        and not (known and determines(ratings, known, other))
-    ]
-    return {
-        level: f"{level} ({', '.join(meaning)})" if meaning else level
-        for level, *meaning in zip(ratings.levels(factor), *meanings[:3], strict=True)
-    }

@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 from fairdash.errors import InputError, quoted
 from fairdash.ratings import vocabulary
 from fairdash.ratings.codes import means_no_answer
-from fairdash.ratings.design import MOST_LEVELS
 from fairdash.ratings.roles import Roles
+from fairdash.ratings.structure import MOST_LEVELS
 from fairdash.tables.table import Codebook, Table
 from fairdash.tables.text import (
     BLANKS,

@@ -81,8 +81,8 @@ def measure_frame(
     settings: ImportSettings,
     levels: dict[str, list[str]],
     notes: list[str],
-) -> tuple[pd.DataFrame, frozenset[str]]:
-    """With the factors that are about the person. `levels` gains those that it has."""
+) -> tuple[pd.DataFrame, dict[str, str]]:
+    """With the name that each factor ends up with. `levels` gains those that it has."""
     points, ats = answers[measure].points, roles.measures[measure]
     row, item = np.nonzero(points)
     each = slice(None) if points.shape == (len(row), 1) else row
@@ -122,8 +122,7 @@ def measure_frame(
     frame.insert(1, "rating", points[row, item].astype(np.int64))
     for name, values in zip(names[len(found) :], numbers.values(), strict=True):
         frame[name] = values
-    traits = (name for name, own in zip(names, found, strict=False) if own in shared.traits)
-    return frame, frozenset(traits)
+    return frame, dict(zip(found, names, strict=False))
 
 
 def _other_measures(

@@ -8,6 +8,7 @@ import pandas as pd
 from fairdash.errors import InputError, quoted
 from fairdash.origin import Origin
 from fairdash.ratings.anonymity import person_columns
+from fairdash.ratings.design_proposal import with_design
 from fairdash.ratings.people import NUMBERED_NOTES
 from fairdash.ratings.table import Ratings
 from fairdash.tables.table import distinct
@@ -62,7 +63,10 @@ def joined(old: Ratings, new: Ratings, same_people: bool) -> tuple[Ratings, dict
             measure=name,
             siblings=measures if name else {},
         )
-    return measures[old.measure], ids
+    design = old.design if old.design.is_stated else new.design
+    if not design.is_stated:
+        return with_design(measures[old.measure]), ids
+    return with_design(measures[old.measure], design.varied, design.sampled), ids
 
 
 def _ids(ratings: Ratings) -> list[str]:

@@ -127,5 +127,5 @@ def _kept_factors(
         kept = [c.at for c in evidence.columns if by_default(c, verdicts[c.at].role)]
     else:
         kept = [table.position(column, "factors") for column in settings.factors]
-    kept += [at for at, role in told.chosen.items() if role in GROUPING]
+    kept += [at for at, role in (told.listed | told.chosen).items() if role in GROUPING]
     return [at for at in dict.fromkeys(kept) if told.chosen.get(at, "factor") in GROUPING]

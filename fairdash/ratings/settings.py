@@ -19,7 +19,7 @@ from fairdash.errors import InputError, quoted
 from fairdash.ratings.verdicts import Role
 
 T = TypeVar("T")
-VERSION_KEY, VERSION = "fairdash_import", 2
+VERSION_KEY, VERSION = "fairdash_import", 3
 Column = StrictStr | int
 Several = Annotated[
     Sequence[T],
@@ -75,10 +75,16 @@ class ImportSettings:
     bands: Mapping[Column, Several[FiniteFloat]] | None = None
     levels: Mapping[StrictStr, Mapping[Any, Any]] | None = None
     names: Mapping[StrictStr, StrictStr] | None = None
+    design: Several[Column] | None = None
+    sampled: Several[Column] | None = None
 
     @property
     def names_the_ratings(self) -> bool:
         return self.rating is not None or self.items is not None or self.measures is not None
+
+    @property
+    def in_the_design(self) -> list[Column]:
+        return [*(self.design or ()), *(self.sampled or ())]
 
     def to_json(self) -> str:
         given = {name: value for name, value in asdict(self).items() if value is not None}
@@ -93,7 +99,7 @@ class ImportSettings:
             raise InputError(
                 "This is not a file of import settings. Download one from the Data page."
             ) from error
-        if version not in (1, VERSION):  # version 2 only added settings
+        if version not in range(1, VERSION + 1):  # Each version only added settings.
             raise InputError(
                 f"These import settings are of version {quoted([version])}, and this fairdash "
                 f"reads up to version {VERSION}. Upgrade fairdash."

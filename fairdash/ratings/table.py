@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from fairdash.errors import InputError, quoted
 from fairdash.origin import Origin
 from fairdash.ratings.codes import code_and_label
+from fairdash.ratings.design import Design
 from fairdash.tables.text import as_number, as_text
 
 T = TypeVar("T")
@@ -36,6 +37,7 @@ class Ratings:
     measure: str = ""
     siblings: Mapping[str, "Ratings"] = field(default_factory=dict)  # by measure, with these
     guarded: frozenset[str] | None = None  # for readers: the columns that may pick nobody out
+    design: Design = field(default_factory=Design)
 
     def __len__(self) -> int:
         return len(self.frame)

@@ -1,6 +1,6 @@
 """From a table of text to Ratings, with an account of every row and column."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -11,11 +11,12 @@ from fairdash.errors import InputError, quoted
 from fairdash.ratings import doubts, exclusions
 from fairdash.ratings.answers import Answers, place_answers, require_few_enough
 from fairdash.ratings.codes import UnclearScale
-from fairdash.ratings.design import too_many_levels
+from fairdash.ratings.design_proposal import with_design
 from fairdash.ratings.framing import measure_frame, shared_columns
 from fairdash.ratings.preparing import likely_rows, prepared
 from fairdash.ratings.roles import Roles, find_roles
 from fairdash.ratings.settings import ImportSettings, Measure
+from fairdash.ratings.structure import too_many_levels
 from fairdash.ratings.table import Ratings
 from fairdash.tables.export import LABEL_COLUMN, stated_origin
 from fairdash.tables.headers import is_unnamed
@@ -33,6 +34,7 @@ class Imported:
     rows: NDArray[np.intp]  # the table's row behind each rating
     ats: NDArray[np.intp]  # and its column
     levels: dict[str, list[str]]  # each factor's, before the settings rename either
+    names: dict[str, str]  # each factor's name in the ratings, by its name in the file
     column_notes: list[str]  # those of the notes that name columns left out
     restart: str | None  # a condition in each of whose levels the ids may start again
 
@@ -71,20 +73,22 @@ def tidy(table: Table, settings: ImportSettings) -> Imported:
         )
     measures: dict[str, Ratings] = {}
     levels: dict[str, list[str]] = {}
+    names: dict[str, str] = {}
     origin = stated_origin(table)
     for name, found in answers.items():
         said = notes + found.notes
         if not settings.names_the_ratings and not roles.is_long:
             taken = quoted(table.names[at] for at in roles.measures[name])
             said.insert(len(table.notes), f"The ratings were taken from {taken}.")
-        frame, traits = measure_frame(name, answers, roles, shared, settings, levels, said)
+        frame, own = measure_frame(name, answers, roles, shared, settings, levels, said)
+        names |= own
         several = len(answers) > 1
         measures[name] = Ratings(
             frame,
             found.labels,
             said,
             replace(origin, name=f"{origin.name}, rated for {name}") if several else origin,
-            traits=traits,
+            traits=frozenset(own[trait] for trait in shared.traits if trait in own),
             measure=name if several else "",
             siblings=measures if several else {},
         )
@@ -98,8 +102,9 @@ def tidy(table: Table, settings: ImportSettings) -> Imported:
             )
     row, item = np.nonzero(answers[first].points)
     ats = np.take(roles.measures[first], item)
+    varied, sampled = (_factors(table, names, part) for part in (settings.design, settings.sampled))
     return Imported(
-        measures[first],
+        with_design(measures[first], varied, sampled),
         table,
         roles,
         answers,
@@ -108,9 +113,24 @@ def tidy(table: Table, settings: ImportSettings) -> Imported:
         rows[row],
         ats,
         levels,
+        names,
         column_notes,
         shared.restart,
     )
+
+
+def _factors(
+    table: Table, names: Mapping[str, str], given: Sequence[str | int] | None
+) -> list[str] | None:
+    """A setting may give a factor by its new name, by its old one, or as a column."""
+    if given is None:
+        return None
+    found = []
+    for name in given:
+        if name not in (*names, *names.values()) and table.has(name):
+            name = table.names[table.position(name, "design")]
+        found.append(names.get(str(name), str(name)))
+    return found
 
 
 def _require_readable(table: Table, roles: Roles, settings: ImportSettings) -> None:

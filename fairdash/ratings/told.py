@@ -32,7 +32,7 @@ class Told:
         lists: dict[Role, Iterable[str | int] | None] = {
             "check": settings.attention,
             "comment": settings.comments,
-            "factor": settings.factors,
+            "factor": [*(settings.factors or ()), *filter(table.has, settings.in_the_design)],
             "covariate": [
                 c for c in settings.covariates or () if c not in measures and table.has(c)
             ],

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from fairdash.ratings import headings
-from fairdash.ratings.design import FEW_PEOPLE
+from fairdash.ratings.structure import FEW_PEOPLE
 from fairdash.ratings.table import Ratings
 from fairdash.tables.text import as_number
 

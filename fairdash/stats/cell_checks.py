@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fairdash.errors import quoted
-from fairdash.ratings.design import FEW_PEOPLE, implied
+from fairdash.ratings.structure import FEW_PEOPLE, implied
 from fairdash.ratings.table import Ratings
 from fairdash.stats.cells import CellGrid
 from fairdash.stats.laplace import Indices

@@ -11,8 +11,8 @@ from typing import Literal
 
 import numpy as np
 
-from fairdash.ratings.design import combinations_of, combined_codes
-from fairdash.ratings.sampling import covariate_choices, sampled_items, unsampled
+from fairdash.ratings.defaults import covariate_choices, pooled_over, sampled_items
+from fairdash.ratings.structure import combinations_of, combined_codes
 from fairdash.ratings.table import Ratings
 from fairdash.stats.model import ModelSpec, names
 from fairdash.stats.terms import PARTICIPANT, RandomTerm, parse_terms
@@ -81,7 +81,7 @@ def design_of(ratings: Ratings, model: ModelSpec) -> Design:
         ]
         numbers = [c for c in model.covariates if _varies_within(ratings, name, c)]
         units.append(Unit(name, effects, numbers))
-    others = unsampled(ratings, [*model.factors, *model.covariates], items)
+    others = [name for name in pooled_over(ratings, model.factors) if name not in model.covariates]
     return Design(ratings, units, others)
 
 

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from fairdash.ratings.design import combined_codes, renumbered
+from fairdash.ratings.structure import combined_codes, renumbered
 from fairdash.ratings.table import Ratings
 from fairdash.stats.laplace import Floats, Indices
 from fairdash.stats.terms import RandomTerm

@@ -3,9 +3,9 @@
 import numpy as np
 from scipy.special import chdtri, fdtrc
 
-from fairdash.ratings.design import combinations_of, determines
+from fairdash.ratings.defaults import sampled_items
 from fairdash.ratings.nouns import plural
-from fairdash.ratings.sampling import sampled_items
+from fairdash.ratings.structure import combinations_of, determines
 from fairdash.ratings.table import Ratings
 from fairdash.stats.model import ModelSpec
 

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 from scipy.special import bdtr, bdtrc, chdtrc
 
-from fairdash.ratings.design import renumbered
+from fairdash.ratings.structure import renumbered
 from fairdash.stats import progress
 from fairdash.stats.deviance import independent_effects
 from fairdash.stats.estimation import Outcome

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from scipy.special import ndtr, ndtri
 
 from fairdash.errors import InputError
-from fairdash.ratings.design import people_by_cell
+from fairdash.ratings.structure import people_by_cell
 from fairdash.ratings.table import Ratings
 from fairdash.stats.cell_checks import nesting
 from fairdash.stats.choosing import Design, Random, design_of, specified

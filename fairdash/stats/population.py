@@ -9,7 +9,8 @@ import pandas as pd
 
 from fairdash.errors import InputError
 from fairdash.origin import Origin
-from fairdash.ratings.design import combinations_of, combined_codes, renumbered
+from fairdash.ratings.design import Design
+from fairdash.ratings.structure import combinations_of, combined_codes, renumbered
 from fairdash.ratings.table import Ratings
 from fairdash.stats.cells import CellGrid, Term
 from fairdash.stats.effects import Effects
@@ -273,4 +274,5 @@ def _ratings(
         {PARTICIPANT: coded.pop(PARTICIPANT), "rating": rating, **coded, **numbers}
     )
     scale = [str(point + 1) for point in range(points)]
-    return Ratings(frame, scale, [], Origin("Simulated", "a planned study"))
+    design = Design(list(levels), [name for name in coded if name not in levels], is_stated=True)
+    return Ratings(frame, scale, [], Origin("Simulated", "a planned study"), design=design)

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from fairdash.errors import InputError, quoted
-from fairdash.ratings.design import renumbered
+from fairdash.ratings.structure import renumbered
 from fairdash.ratings.table import Ratings
 from fairdash.stats.ascent import ascend
 from fairdash.stats.blocks import Layout

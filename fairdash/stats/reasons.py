@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from fairdash.ratings.design import combinations_of, combined_codes
 from fairdash.ratings.nouns import plural
+from fairdash.ratings.structure import combinations_of, combined_codes
 from fairdash.stats.choosing import Design, Unit
 from fairdash.stats.terms import PARTICIPANT
 

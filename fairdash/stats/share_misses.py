@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import ndtri
 
-from fairdash.ratings.design import renumbered
+from fairdash.ratings.structure import renumbered
 from fairdash.stats.effects import split_parameters
 from fairdash.stats.expected import smoothed_logistic
 from fairdash.stats.laplace import Floats, Indices, tally

@@ -9,6 +9,7 @@ import pandas as pd
 
 from fairdash.locations import DATA
 from fairdash.origin import Origin
+from fairdash.ratings.design import Design
 from fairdash.ratings.table import Ratings
 from fairdash.studies.published import CELL, printed_tables, ranking_table
 from fairdash.studies.scenarios import GRADES, OTHER_GROUP, SCENARIOS, SPLITS
@@ -43,7 +44,8 @@ def as_sample(rows: pd.DataFrame) -> Ratings:
         "These ratings are simulated: no real person gave them. They were tuned until analysing "
         "them gives the paper's printed results."
     ]
-    return Ratings(frame, SCALE, notes, SAMPLE_ORIGIN)
+    varied = Design(["scenario", "condition", "advantage"], is_stated=True)
+    return Ratings(frame, SCALE, notes, SAMPLE_ORIGIN, design=varied)
 
 
 @cache

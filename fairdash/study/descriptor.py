@@ -6,7 +6,7 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from fairdash.study.finding import Part
 
-NAME, VERSION, SUFFIX = "datapackage.json", 1, ".fairdash"
+NAME, VERSION, SUFFIX = "datapackage.json", 2, ".fairdash"
 MOST_MEGABYTES = 50  # of the descriptor
 _PROFILES = "https://datapackage.org/profiles/2.0"
 
@@ -57,6 +57,11 @@ class Measure(_Keys):
     kept: dict[str, list[str]] = {}
 
 
+class StoredDesign(_Keys):
+    varied: list[str] = Field(max_length=100)
+    sampled: list[str] = Field(max_length=100)
+
+
 class StoredFinding(_Keys):
     claim: str
     how_sure: str
@@ -79,6 +84,7 @@ class Ours(_Keys):
     readers_see_comments: bool = False
     measure: str = ""  # the one that the study opens on
     measures: list[Measure] = []
+    design: StoredDesign | None = None  # None until the author has stated it
     findings: list[StoredFinding] = []
     import_settings: dict[str, Any] | None = None
 

@@ -16,6 +16,7 @@ from fairdash.catalogue import KINDS
 from fairdash.errors import InputError, quoted
 from fairdash.origin import SCOPE, Origin
 from fairdash.ratings.answers import require_few_enough
+from fairdash.ratings.design_proposal import with_design
 from fairdash.ratings.settings import ImportSettings
 from fairdash.ratings.table import Ratings, offset_of
 from fairdash.studies.sample import SAMPLE_ORIGIN, ranking_sample
@@ -80,6 +81,8 @@ def unpacked(content: bytes) -> Study:
         comments = table("comments")[0] if "comments" in resources else None
     if comments is not None and list(comments.columns[:2]) != ["participant", "rating"]:
         raise _damaged("its comments do not say whose they are")
+    if ratings:
+        ratings = _designed(ratings, ours.design)
     settings = json.dumps(ours.import_settings).encode()
     return Study(
         ratings,
@@ -148,6 +151,16 @@ def _ratings(
     if found and first not in found:
         raise _damaged(f"it has no measure {quoted([first])}")
     return found.get(first)
+
+
+def _designed(ratings: Ratings, stored: descriptor.StoredDesign | None) -> Ratings:
+    """A study that was saved without a design gets a proposal, which its author is asked about."""
+    if stored is None:
+        return with_design(ratings)
+    try:
+        return with_design(ratings, stored.varied, stored.sampled)
+    except InputError as error:
+        raise _damaged("its design does not match its factors") from error
 
 
 def _checked(frame: pd.DataFrame, resource: Resource, measure: Measure) -> Ratings:

@@ -6,7 +6,7 @@ from fairdash.analyses.analysis import Analysis
 from fairdash.analyses.form import NONE, Form, Options, default_option
 from fairdash.errors import InputError, quoted
 from fairdash.ratings.anonymity import RULE, shown_levels
-from fairdash.ratings.design import usable_factors
+from fairdash.ratings.structure import usable_factors
 from fairdash.ratings.table import Ratings
 from fairdash.tables.text import as_number
 

@@ -52,6 +52,7 @@ def packed(study: Study) -> bytes:
         readers_see_comments=study.readers_see_comments,
         measure=study.ratings.measure if study.ratings else "",
         measures=measures,
+        design=_stated_design(study.ratings),
         findings=list(map(_stored, study.findings)),
         import_settings=json.loads(study.settings.to_json()) if study.settings else None,
     )
@@ -76,6 +77,13 @@ def _each_measure(ratings: Ratings | None) -> list[Ratings]:
         with suppress(InputError):  # a filter left none of this measure
             found.append(ratings if name == ratings.measure else ratings.measuring(name))
     return found or [ratings]
+
+
+def _stated_design(ratings: Ratings | None) -> descriptor.StoredDesign | None:
+    if not ratings or not ratings.design.is_stated:
+        return None
+    design = ratings.design.within(set(ratings.factors) - set(personal_columns(ratings)))
+    return descriptor.StoredDesign(varied=design.varied, sampled=design.sampled)
 
 
 def personal_columns(ratings: Ratings) -> list[str]:

@@ -6,10 +6,8 @@ import pandas as pd
 
 from fairdash.errors import InputError, quoted
 from fairdash.ratings.anonymity import RULE, guarded, shown_levels, without_small_groups
-from fairdash.ratings.design import (
-    combinations_of,
-    design_factors,
-    leading_factors,
+from fairdash.ratings.defaults import default_factors, pooled_over
+from fairdash.ratings.structure import (
     varies,
     varying_factors,
 )
@@ -34,7 +32,7 @@ def factor_choices(study: Study) -> tuple[list[str], list[str]]:
     ]
     usual = [factor for factor in written if factor in offered]
     if offered and not usual:
-        usual = leading_factors(ratings, offered)[:2]
+        usual = default_factors(ratings, offered)[:2]
     return offered, usual
 
 
@@ -87,21 +85,9 @@ def baseline_of(
         found += _found(shown, [factor], factor)
     said = [f"The study's ratings are for {quoted([ratings.measure])}."] * bool(ratings.measure)
     said += [*caveats, *[RULE] * (len(shown) < len(ratings))]
-    if pooled := _pooled(ratings, factors):
+    if pooled := pooled_over(ratings, factors):
         said.append(f"The study's are pooled over {quoted(pooled, 3)}.")
     return Baseline(origin.kind, origin.name, tuple(found), " ".join(said))
-
-
-def _pooled(ratings: Ratings, factors: Sequence[str]) -> list[str]:
-    """The parts of the design that the room's cases do not tell apart."""
-    try:
-        design = design_factors(ratings)
-    except InputError:  # nothing varies
-        return []
-    cases = combinations_of(ratings, factors)
-    return [
-        f for f in design if f not in factors and combinations_of(ratings, [*factors, f]) > cases
-    ]
 
 
 def _found(ratings: Ratings, factors: Sequence[str], by: str) -> list[Found]:

@@ -12,6 +12,7 @@ from fairdash.classification.elicitation import quiz_after
 from fairdash.classification.results import NONE, Results, quiz_table
 from fairdash.origin import Origin
 from fairdash.ratings.codes import code_and_label
+from fairdash.ratings.design import Design
 from fairdash.ratings.table import Ratings, offset_of
 from fairdash.stats.summaries import wilson
 from fairdash.studies.sample import as_sample
@@ -63,7 +64,8 @@ class RoomResults:
         for at, factor in enumerate(own.factors):
             order = list(dict.fromkeys(case.levels[at] for case in own.cases))
             frame[factor] = pd.Categorical(rows[factor], order).remove_unused_categories()
-        return Ratings(frame, list(own.scale), [], self.origin)
+        design = Design(list(own.factors), is_stated=True)
+        return Ratings(frame, list(own.scale), [], self.origin, design=design)
 
     def notions(self) -> Results | None:
         """Of the people who finished the quiz."""

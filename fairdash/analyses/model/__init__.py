@@ -17,8 +17,8 @@ from fairdash.analyses.model.telling import told
 from fairdash.analyses.shares.quantity import Quantity, ask_cut
 from fairdash.charts.chart import Listing
 from fairdash.errors import InputError
-from fairdash.ratings.design import described_levels, usable_factors, varies
-from fairdash.ratings.sampling import covariate_choices, factors_to_test
+from fairdash.ratings.defaults import covariate_choices, factors_to_test
+from fairdash.ratings.structure import described_levels, usable_factors, varies
 from fairdash.ratings.table import Ratings
 from fairdash.stats import reasons
 from fairdash.stats.choosing import DESIGN, Random, offered_terms, specified

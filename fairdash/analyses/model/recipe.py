@@ -7,7 +7,7 @@ import numpy as np
 from fairdash.analyses.model.comparison import Comparison
 from fairdash.analyses.model.sentences import adjustment
 from fairdash.analyses.scripts import Scripts, methods, scripts
-from fairdash.ratings.design import varying_factors
+from fairdash.ratings.structure import varying_factors
 from fairdash.stats.families import Family
 from fairdash.stats.ordinal import OrdinalFit
 from fairdash.stats.reasons import facts

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from fairdash.analyses.model.comparison import Comparison
-from fairdash.ratings.design import determines
+from fairdash.ratings.structure import determines
 from fairdash.stats.effects import INTERCEPT
 from fairdash.stats.families import Means
 from fairdash.stats.ordinal import OrdinalFit

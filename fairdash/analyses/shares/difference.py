@@ -12,7 +12,7 @@ from fairdash.analyses.shares.quantity import Cell, Quantity
 from fairdash.charts.heatmap import Tile
 from fairdash.charts.palette import DIVERGING
 from fairdash.errors import InputError
-from fairdash.ratings.design import design_factors, determines, usable_factors
+from fairdash.ratings.structure import determines, usable_factors, varies
 from fairdash.ratings.table import Ratings
 from fairdash.stats.summaries import difference
 from fairdash.wording.labels import brief, cell_name
@@ -31,10 +31,10 @@ class Difference(Heatmap):
         ratings, factors = form.ratings, usable_factors(form.ratings)
         if len(factors) < 2:
             raise InputError("A difference needs two factors: one to subtract and one to lay out.")
-        kinds = design_factors(ratings)
+        varied = ratings.design.varied
         smallest = min(
             [f for f in factors if form.levels(f)[1:]] or factors,
-            key=lambda f: (f not in kinds, kinds.get(f) != "within", len(ratings.levels(f))),
+            key=lambda f: (f not in varied, varies(ratings, f) != "within", len(ratings.levels(f))),
         )
         resets = ["a", "b", "rows", "columns", "panels", "cell"]
         across = form.one("Difference in", "across", factors, smallest, resets=resets)
@@ -45,6 +45,10 @@ class Difference(Heatmap):
                 f"Every other factor goes with one level of “{across}”. Choose another."
             )
         return cls(across=across, a=a, b=b, **cls.ask_grid(form, others))
+
+    @property
+    def told_apart(self) -> list[str]:
+        return [*self.layout.factors, self.across]
 
     def quantity(self, ratings: Ratings) -> Quantity:
         both = ratings.complete([self.across]).where(**{self.across: [self.a, self.b]})

@@ -15,7 +15,8 @@ from fairdash.charts.chart import (
 from fairdash.charts.diverging import diverging_bars, scale_colours
 from fairdash.charts.rows import stack
 from fairdash.ratings.codes import code_and_label
-from fairdash.ratings.design import default_factors, described_levels, usable_factors
+from fairdash.ratings.defaults import default_factors, pooling_note
+from fairdash.ratings.structure import described_levels, usable_factors
 from fairdash.ratings.table import Ratings
 from fairdash.stats.summaries import distribution, summarise
 from fairdash.wording.numbers import counted, sample_size
@@ -51,7 +52,8 @@ class Distribution(Analysis):
 
 def _diverging_bars(share: Quantity, bars: str, panels: str | None, title: str) -> Chart:
     ratings, points = share.ratings, len(share.ratings.scale)
-    table = distribution(ratings, [factor for factor in (panels, bars) if factor])
+    factors = [factor for factor in (panels, bars) if factor]
+    table = distribution(ratings, factors)
     cells = table.iloc[::points]
     rows = stack(cells, bars, panels, described_levels(ratings, bars, panels))
     counts = table["n"].to_numpy().reshape(-1, points)
@@ -59,6 +61,7 @@ def _diverging_bars(share: Quantity, bars: str, panels: str | None, title: str) 
     drawn = diverging_bars(counts, rows, cells[bars].tolist(), ratings.scale, share.cut)
     size = sample_size(len(ratings), ratings.participants)
     subtitle = f"Every answer, by {bars}. Right of the line: {share.rated}. {size}."
+    subtitle = " ".join([subtitle, *pooling_note(ratings, factors)])
     return Chart(
         title, subtitle, drawn, table.assign(share_from_cut=totals.repeat(points)), share.origin
     )

@@ -17,7 +17,8 @@ from fairdash.charts.heatmap import Layout, Tile, heatmap
 from fairdash.charts.palette import SEQUENTIAL
 from fairdash.errors import InputError
 from fairdash.origin import Origin
-from fairdash.ratings.design import described_levels, leading_factors, usable_factors, varies
+from fairdash.ratings.defaults import default_factors, pooling_note
+from fairdash.ratings.structure import described_levels, usable_factors, varies
 from fairdash.ratings.table import Ratings
 from fairdash.stats.summaries import Measure, default_cut, summarise
 from fairdash.wording.labels import cell_name
@@ -60,7 +61,7 @@ class Heatmap(Analysis):
         measures = {name: name.capitalize() for name in get_args(Measure)}
         measure = form.one("Cells show", "measure", measures, menu="Measure", buttons=True)
         chosen: dict[str, Any] = {"cut": ask_cut(form, "Measure")} if measure == "share" else {}
-        default = default_layout(form.ratings, leading_factors(form.ratings, factors))
+        default = default_layout(form.ratings, default_factors(form.ratings, factors))
         for key, usual in vars(default).items():
             chosen[key] = form.optional(key.capitalize(), key, factors, usual, menu="Layout")
             factors = [factor for factor in factors if factor != chosen[key]]
@@ -69,6 +70,11 @@ class Heatmap(Analysis):
     @property
     def layout(self) -> Layout:
         return Layout(self.columns, self.rows, self.panels)
+
+    @property
+    def told_apart(self) -> list[str]:
+        """The factors whose levels the chart shows separately."""
+        return list(self.layout.factors)
 
     def answer(self, ratings: Ratings) -> Result:
         layout = self.layout
@@ -95,6 +101,7 @@ class Heatmap(Analysis):
                 f"{'person' if people == '1' else 'people'} "
                 f"{'a side' if quantity.pair else 'a cell'}. {key}"
             )
+            subtitle = " ".join([subtitle.strip(), *pooling_note(ratings, self.told_apart)])
             drawn = heatmap(table, layout, tiles, labels, stops, scale)
             return Chart(title, subtitle, drawn, *self.saved(quantity, table))
 

@@ -12,9 +12,9 @@ from fairdash.charts.pairs import MATRIX_KEY, letters_trace, matrix
 from fairdash.charts.palette import BLUE
 from fairdash.charts.rows import stack
 from fairdash.origin import Origin
-from fairdash.ratings.design import usable_factors
+from fairdash.ratings.defaults import factors_to_test, sampled_items
 from fairdash.ratings.nouns import plural
-from fairdash.ratings.sampling import factors_to_test, sampled_items
+from fairdash.ratings.structure import usable_factors
 from fairdash.ratings.table import Ratings
 from fairdash.stats.pairwise import LevelComparison, compare_levels
 from fairdash.wording.glossary import GLOSSARY

@@ -10,7 +10,7 @@ from fairdash.analyses.shares.quantity import Quantity
 from fairdash.errors import InputError
 from fairdash.locations import EXAMPLE_EXPORT
 from fairdash.ratings.anonymity import without_person_columns
-from fairdash.ratings.design import usable_factors, varies
+from fairdash.ratings.structure import usable_factors, varies
 from fairdash.ratings.table import Ratings
 from fairdash.ratings.tidying import Imported, tidy_table
 from fairdash.ratings.who import who_took_part

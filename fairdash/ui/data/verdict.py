@@ -5,9 +5,9 @@ import streamlit as st
 from fairdash.errors import quoted
 from fairdash.escaping import for_markdown
 from fairdash.ratings.codes import UnclearScale
-from fairdash.ratings.design import varying_factors
 from fairdash.ratings.doubts import NoRatings
 from fairdash.ratings.settings import ImportSettings
+from fairdash.ratings.structure import varying_factors
 from fairdash.ratings.tidying import Imported
 from fairdash.ui.data import accepting, upload
 from fairdash.ui.data.draft import Draft, bound, changed

@@ -9,7 +9,7 @@ from streamlit.delta_generator import DeltaGenerator
 from fairdash.analyses.form import Form, Options
 from fairdash.escaping import for_markdown
 from fairdash.ratings.anonymity import RULE, shown_levels
-from fairdash.ratings.design import too_many_levels, usable_factors
+from fairdash.ratings.structure import too_many_levels, usable_factors
 from fairdash.ratings.table import Ratings
 from fairdash.ui.shell import address, controls
 

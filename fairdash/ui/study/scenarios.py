@@ -8,7 +8,8 @@ import streamlit as st
 
 from fairdash.errors import InputError, quoted
 from fairdash.escaping import for_label, for_markdown
-from fairdash.ratings.design import leading_factors, varying_factors
+from fairdash.ratings.defaults import default_factors
+from fairdash.ratings.structure import varying_factors
 from fairdash.ratings.table import Ratings
 from fairdash.study.scenarios import LONGEST_TEXT, Scenario, combinations_in, unmatched_in
 from fairdash.study.study import Study
@@ -69,7 +70,7 @@ def _in_the_ratings(study: Study, ratings: Ratings) -> list[dict[str, str]]:
     chosen = st.multiselect(
         "The text differs by",
         factors,
-        usual or leading_factors(ratings, factors)[:1],
+        usual or default_factors(ratings, factors)[:1],
         key=f"scenario factors {datasets.identity()}",
     )
     chosen = [factor for factor in factors if factor in chosen]

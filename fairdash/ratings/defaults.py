@@ -1,0 +1,77 @@
+"""What an analysis opens on, and what it leaves out, according to the ratings' design."""
+
+from collections.abc import Sequence
+from math import prod
+
+from fairdash.errors import quoted
+from fairdash.ratings.structure import FEW_PEOPLE, fixes, usable_factors, varying_factors
+from fairdash.ratings.table import Ratings, per_ratings
+
+_MOST_CROSSED = 3
+_MOST_CELLS = 60
+_FEWEST_AMOUNTS = 5
+
+
+def varied_factors(ratings: Ratings) -> list[str]:
+    """The design's factors that still have several levels, which a filter may change."""
+    return ratings.design.within(varying_factors(ratings)).varied
+
+
+def default_factors(ratings: Ratings, among: Sequence[str] | None = None) -> list[str]:
+    """What was varied. A view needs a factor, so with none it gets the items, or a small group."""
+    among = usable_factors(ratings) if among is None else among
+    design = ratings.design.within(among)
+    if design.varied or design.sampled:
+        return design.varied or design.sampled[:1]
+    return [min(among, key=lambda name: (name not in ratings.traits, len(ratings.levels(name))))]
+
+
+@per_ratings
+def factors_to_test(ratings: Ratings) -> list[str]:
+    """Up to three of the default factors, for as long as crossing them leaves people in a cell."""
+    first, *rest = default_factors(ratings)
+    chosen = [first]
+    for factor in rest:
+        cells = prod(len(ratings.levels(name)) for name in [*chosen, factor])
+        if len(chosen) == _MOST_CROSSED or cells > _MOST_CELLS or fixes(ratings, chosen, factor):
+            continue
+        people = ratings.frame.groupby([*chosen, factor])["participant"].nunique()
+        if people.median() >= min(FEW_PEOPLE, ratings.participants):
+            chosen.append(factor)
+    return chosen
+
+
+def sampled_items(
+    ratings: Ratings, factors: Sequence[str], covariates: Sequence[str] = ()
+) -> list[str]:
+    """The design's items that an analysis of these factors does not tell apart, finest first."""
+    items = [
+        name
+        for name in ratings.design.within(varying_factors(ratings)).sampled
+        if name not in covariates and not fixes(ratings, factors, name)
+    ]
+    return sorted(items, key=lambda name: -len(ratings.levels(name)))
+
+
+def pooled_over(ratings: Ratings, factors: Sequence[str]) -> list[str]:
+    """What was varied, and is not told apart by these factors."""
+    return [name for name in varied_factors(ratings) if not fixes(ratings, factors, name)]
+
+
+def pooling_note(ratings: Ratings, factors: Sequence[str]) -> list[str]:
+    """A sentence, if a view of these factors leaves out something that was varied."""
+    pooled = pooled_over(ratings, factors)
+    if not pooled:
+        return []
+    return [f"The study also varied {quoted(pooled)}, which this view does not tell apart."]
+
+
+def covariate_choices(ratings: Ratings) -> list[str]:
+    """Covariates, and the factors whose levels are amounts and do not number the items."""
+    return ratings.covariates + [
+        name
+        for name in ratings.factors
+        if name in ratings.numeric
+        and len(ratings.levels(name)) >= _FEWEST_AMOUNTS
+        and name not in ratings.design.sampled
+    ]

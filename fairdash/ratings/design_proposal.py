@@ -1,0 +1,226 @@
+"""Proposes a design for the author to accept or correct. No other code guesses at one."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from fairdash.errors import InputError, quoted
+from fairdash.ratings import headings
+from fairdash.ratings.columns import kind_of
+from fairdash.ratings.design import Design
+from fairdash.ratings.structure import (
+    MOST_LEVELS,
+    determines,
+    fixes,
+    is_even,
+    varies,
+    varying_factors,
+)
+from fairdash.ratings.table import Ratings
+
+_MANY_ITEMS = 5  # A column with fewer levels is more likely a factor than a sample.
+_MOST_VARIED_LEVELS = 30
+_MOST_BLANK = 0.1  # A column with more blanks is a follow-up question.
+_MOST_RATINGS_READ = 50_000
+
+
+def with_design(
+    ratings: Ratings, varied: Sequence[str] | None = None, sampled: Sequence[str] | None = None
+) -> Ratings:
+    """Gives every measure the design. A part that is None is proposed."""
+    if both := [name for name in varied or () if name in (sampled or ())]:
+        raise InputError(f"{quoted(both)} cannot be both varied and sampled. Choose one.")
+    ratings.require([*(varied or ()), *(sampled or ())])
+    design = _proposed(_some_people(ratings), varied, sampled)
+    siblings: dict[str, Ratings] = {}
+    for name, one in ratings.siblings.items():
+        siblings[name] = replace(one, design=design.within(one.factors), siblings=siblings)
+    if ratings.siblings.get(ratings.measure) is ratings:
+        return siblings[ratings.measure]
+    return replace(ratings, design=design, siblings=siblings)
+
+
+def _some_people(ratings: Ratings) -> Ratings:
+    """A large study shows its design in a seeded draw of its people, which is far quicker."""
+    share = _MOST_RATINGS_READ / len(ratings)
+    if share > 0.5 or share * ratings.participants < 200:
+        return ratings
+    is_drawn = np.random.default_rng(0).random(ratings.participants) < share
+    return ratings.without(~is_drawn[ratings.codes("participant")], "")
+
+
+def _proposed(
+    ratings: Ratings, varied: Sequence[str] | None, sampled: Sequence[str] | None
+) -> Design:
+    free = [
+        name
+        for name in varying_factors(ratings)
+        if name not in (*ratings.traits, *(varied or ()), *(sampled or ()))
+        and not _is_housekeeping(name)
+    ]
+    planned = [name for name in free if _looks_planned(ratings, name)]
+    if varied is not None:
+        if sampled is None:
+            sampled = [name for name in planned if _could_be_sampled(ratings, name, varied)]
+            sampled = _without_repeats(ratings, sampled)
+        return Design(list(varied), list(sampled), is_stated=True)
+
+    is_sample_given = sampled is not None
+    if sampled is None:
+        sampled = [name for name in planned if _is_sampled(ratings, name, planned)]
+        sampled = _without_repeats(ratings, sampled)
+    factors = [name for name in planned if not any(fixes(ratings, [name], s) for s in sampled)]
+    factors = [name for name in factors if not _is_a_list(ratings, name, planned, sampled)]
+    factors = _in_order(ratings, _without_nested(ratings, factors))
+    if not factors and not is_sample_given:
+        factors, sampled = list(sampled[:1]), []  # With nothing else to compare, the items are.
+
+    def is_settled(name: str) -> bool:
+        if name in factors:
+            return free == [name] or _is_surely_varied(ratings, name)
+        # A column that only groups the levels of a factor adds no choice.
+        return any(determines(ratings, factor, name) for factor in factors)
+
+    return Design(factors, list(sampled), unclear=[name for name in free if not is_settled(name)])
+
+
+def _is_housekeeping(name: str) -> bool:
+    """A position, a counterbalancing list or a weight, by its name."""
+    return headings.says("housekeeping", headings.words(name))
+
+
+def _is_named_as_condition(name: str) -> bool:
+    return headings.says("condition", headings.words(name))
+
+
+def _is_named_as_items(name: str) -> bool:
+    """By its last word: "vignette id" is, and "vignette length" is not."""
+    words = re.sub(r" (id|no|nr|number|name|index)$", "", headings.words(name)).split()
+    return bool(words) and headings.says("sampled", words[-1])
+
+
+def _looks_planned(ratings: Ratings, name: str) -> bool:
+    """Whether the study seems to have set this column, as against a participant answering it."""
+    if (ratings.codes(name) < 0).mean() > _MOST_BLANK:
+        return False
+    if _is_named_as_condition(name) or _is_named_as_items(name):
+        return True
+    levels = ratings.levels(name)
+    could_be_answers = kind_of(levels[:MOST_LEVELS])[0] != "labels"
+    if varies(ratings, name) == "between":
+        is_a_scale = could_be_answers and len(levels) > 3
+        return is_even(ratings, name) and not is_a_scale
+    if _counts_the_rows(ratings, name):
+        return False
+    return _is_balanced(ratings, name) or not (could_be_answers or _asks_something(name))
+
+
+def _asks_something(name: str) -> bool:
+    return "?" in name or headings.says("answer", headings.words(name))
+
+
+def _is_balanced(ratings: Ratings, name: str) -> bool:
+    """Nearly everyone meets the same number of levels, equally often. Answers are never so tidy."""
+    codes, size = ratings.codes(name), len(ratings.levels(name))
+    pairs = (ratings.codes("participant") * size + codes)[codes >= 0]
+    pairs, times = np.unique(pairs, return_counts=True)
+    levels_met = np.bincount(pairs // size)
+    usual_levels, usual_times = np.bincount(levels_met).argmax(), np.bincount(times).argmax()
+    totals = np.bincount(codes[codes >= 0])
+    is_tidy = (levels_met == usual_levels).mean() >= 0.8 and (times == usual_times).mean() >= 0.8
+    return bool(is_tidy and usual_levels > 1 and totals.max() <= 2 * totals.min())
+
+
+def _counts_the_rows(ratings: Ratings, name: str) -> bool:
+    """A number that goes up by one in each of a person's rows, beside what they were shown."""
+    if name not in ratings.numeric or len(ratings.levels(name)) < 3:
+        return False
+    same_person = np.diff(ratings.codes("participant")) == 0
+    steps = np.diff(ratings.numbers(name))[same_person]
+    others = [other for other in varying_factors(ratings) if other != name]
+    is_shuffled = any(
+        varies(ratings, other) == "within" and not determines(ratings, name, other)
+        for other in others
+    )
+    return bool(steps.size and (steps == 1).mean() >= 0.9 and is_shuffled)
+
+
+def _is_surely_varied(ratings: Ratings, name: str) -> bool:
+    if _is_named_as_condition(name):
+        return True
+    return varies(ratings, name) == "within" and _is_balanced(ratings, name)
+
+
+def _could_be_sampled(ratings: Ratings, name: str, factors: Sequence[str]) -> bool:
+    """Once it is known what was varied, any other set of things that were rated is a sample."""
+    size = len(ratings.levels(name))
+    if fixes(ratings, factors, name) or fixes(ratings, [name], "participant"):
+        return False
+    if _is_named_as_items(name):
+        return 3 <= size <= len(ratings) / 2
+    is_within = varies(ratings, name) == "within"
+    is_nested = any(determines(ratings, name, factor) for factor in factors)
+    return size >= _MANY_ITEMS and (is_nested or (is_within and not _is_named_as_condition(name)))
+
+
+def _is_sampled(ratings: Ratings, name: str, planned: Sequence[str]) -> bool:
+    """Items that are only numbered, that are many, or that come several to a condition."""
+    levels = ratings.levels(name)
+    smaller = [other for other in planned if len(ratings.levels(other)) < len(levels)]
+    groups = [other for other in smaller if determines(ratings, name, other)]
+    if _is_named_as_condition(name) or not _could_be_sampled(ratings, name, groups):
+        return False
+    is_numbered = all(re.fullmatch(r"\D{0,12}\d+", level) for level in levels)
+    is_drawn = headings.says("drawn", headings.words(name))
+    is_many = len(levels) > _MOST_VARIED_LEVELS
+    has_several_each = bool(groups) and len(levels) >= _MANY_ITEMS
+    is_an_amount = name in ratings.numeric and not _is_named_as_items(name)
+    return is_drawn or is_many or has_several_each or (is_numbered and not is_an_amount)
+
+
+def _without_repeats(ratings: Ratings, items: Sequence[str]) -> list[str]:
+    """An item's title and its number are one sample, and a number that describes it is none."""
+    kept: list[str] = []
+    for name in sorted(items, key=lambda n: (-len(ratings.levels(n)), not _is_named_as_items(n))):
+        finer = [item for item in kept if determines(ratings, item, name)]
+        is_same = any(determines(ratings, name, item) for item in finer)
+        is_an_amount = name in ratings.numeric and not _is_named_as_items(name)
+        if not (is_same or (finer and is_an_amount)):
+            kept.append(name)
+    return kept
+
+
+def _is_a_list(ratings: Ratings, name: str, planned: Sequence[str], sampled: Sequence[str]) -> bool:
+    """A counterbalancing list is a group of people that settles which item has which condition."""
+    return varies(ratings, name) == "between" and any(
+        fixes(ratings, [name, item], factor)
+        and not determines(ratings, name, factor)
+        and not determines(ratings, item, factor)
+        for item in sampled
+        for factor in planned
+        if varies(ratings, factor) == "within"
+    )
+
+
+def _without_nested(ratings: Ratings, factors: Sequence[str]) -> list[str]:
+    """Of two columns where one settles the other, the condition stays, or else the broader one."""
+
+    def rank(name: str) -> tuple[bool, int]:
+        size = len(ratings.levels(name))
+        return (False, -size) if _is_named_as_condition(name) else (True, size)
+
+    kept: list[str] = []
+    for name in sorted(factors, key=rank):
+        if not any(determines(ratings, name, k) or determines(ratings, k, name) for k in kept):
+            kept.append(name)
+    return [name for name in factors if name in kept and len(ratings.levels(name)) <= MOST_LEVELS]
+
+
+def _in_order(ratings: Ratings, factors: Sequence[str]) -> list[str]:
+    """What each person rated, then the condition that they were in, then the rest."""
+    largest_first = sorted(factors, key=lambda name: -len(ratings.levels(name)))
+    within = [name for name in largest_first if varies(ratings, name) == "within"]
+    between = [name for name in largest_first if name not in within]
+    return within[:1] + between[:1] + within[1:] + between[1:]
