@@ -1,20 +1,31 @@
 """Bytes in any usual encoding, as UTF-8."""
 
+import codecs
+import re
+from dataclasses import dataclass
+from itertools import chain
+
 from fairdash.errors import InputError
+from fairdash.tables.table import Table
 
-_TOP = 2**12  # bytes: all that can matter where none is past ASCII
-# Allowed, these are chosen for short Western European and Arabic texts.
-_RARE = ["cp1257", "cp1258", "koi8-r", "koi8-u"]
-# A survey is mostly digits, which outvote its words: "años" over 300 rows of codes comes out as
-# "ańos". With a capital M, a first heading such as "BMI" is taken for a picture's signature.
-_WORDS_ONLY = bytes.maketrans(b'M0123456789,;"\t\r\n', b"m" + b" " * 16)
+# A survey has too few accented words to tell most code pages apart. Allowed any other than Western
+# European and Turkish, chardet reads some "£30,000" as Cyrillic and some "über" as Chinese.
+_DETECTED = "ascii utf-8 utf-8-sig utf-16 utf-16-le utf-16-be utf-32 cp1252 cp1254".split()
+_LONGEST_WORD = 30
 
 
-def to_utf8(content: bytes, encoding: str | None = None) -> tuple[bytes, list[str]]:
-    """The text without a byte-order mark, and a note if its encoding was a guess."""
+@dataclass(frozen=True)
+class Decoded:
+    utf8: bytes  # without a byte-order mark
+    legacy_encoding: str | None  # None for ASCII and for every kind of UTF
+    notes: list[str]
+
+
+def decode(content: bytes, encoding: str | None = None) -> Decoded:
+    """Read the bytes in the stated encoding, or else in the one that chardet finds."""
     name = encoding or _detected(content)
-    if name == "ascii" and not encoding and b"\0" not in content:
-        return content, []  # which is UTF-8 as it is
+    if name == "ascii" and not encoding:
+        return Decoded(content, None, [])
     try:
         text = content.decode(name, "strict" if encoding else "replace").removeprefix("\ufeff")
     except (UnicodeError, LookupError) as error:
@@ -22,32 +33,43 @@ def to_utf8(content: bytes, encoding: str | None = None) -> tuple[bytes, list[st
             f"The file cannot be read as “{name}”: it is damaged, cut off, or in another "
             "encoding. Export it again."
         ) from error
-    if "\0" in text:
-        raise InputError("The file holds binary data, not a table of text. Save the table as CSV.")
+    is_utf = codecs.lookup(name).name.startswith("utf")
     notes = []
-    if not (encoding or text.isascii() or name.casefold().startswith("utf")):
+    if not is_utf and not encoding:
         notes.append(
             f"The file is not UTF-8, so it was read as {name}. If letters look wrong, set the "
             "encoding."
         )
-    if "\ufffd" in text:
-        notes.append("Some characters are damaged in the file, and show as \ufffd.")
-    return text.encode(errors="replace"), notes
+    if is_damaged := "\ufffd" in text:
+        notes.append(
+            "Some characters could not be read, and show as \ufffd. If the file is not UTF-8, set "
+            "the encoding."
+        )
+    is_unchanged = name == "utf-8" and not encoding and not is_damaged
+    utf8 = content if is_unchanged else text.encode(errors="replace")
+    return Decoded(utf8, None if is_utf else name, notes)
 
 
 def _detected(content: bytes) -> str:
     import chardet
 
     found = chardet.detect(
-        (content[:_TOP] if content.isascii() else content).translate(_WORDS_ONLY),
-        max_bytes=len(content) + 1,
-        prefer_superset=False,  # all of it is examined, and ASCII is quicker to decode
-        encoding_era=chardet.EncodingEra.MODERN_WEB,
-        exclude_encodings=_RARE,
+        content, max_bytes=len(content) + 1, include_encodings=_DETECTED, compat_names=False
     )
-    if not found["encoding"]:
-        kind = (found["mime_type"] or "").rpartition("/")[2].upper()
-        raise InputError(
-            f"The file holds binary data ({kind}), not a table of text. Save the table as CSV."
-        )
-    return found["encoding"]
+    # It names no encoding for what starts like a picture, as a first heading "BMI" does.
+    return found["encoding"] or "utf-8"
+
+
+def accented_words(table: Table, most: int = 5) -> list[str]:
+    """The first few distinct words that are not ASCII, so that a person can check the encoding."""
+    cells = (
+        column.categories[~column.categories.str.isascii()].tolist() for column in table.columns
+    )
+    words: dict[str, None] = {}
+    for text in chain(table.names, table.descriptions.values(), chain.from_iterable(cells)):
+        for word in re.findall(rf"\S{{1,{_LONGEST_WORD}}}", text):
+            if not word.isascii():
+                words[word] = None
+            if len(words) == most:
+                return list(words)
+    return list(words)

@@ -1,5 +1,7 @@
 """CSV and its relatives, as a grid of text with no header yet."""
 
+import csv
+import io
 import re
 from dataclasses import dataclass
 from typing import Any
@@ -7,7 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 import pyarrow as pa
-from pyarrow import csv
+from pyarrow import csv as arrow_csv
 
 from fairdash.errors import InputError
 from fairdash.tables import limits, platforms
@@ -29,13 +31,11 @@ class _Uneven:
 
 def read_delimited(text: bytes) -> pd.DataFrame:
     """Categorical columns, with a row for every record, blank ones too."""
-    if not text or text.isspace():
-        raise InputError("The file is empty. Choose one with a header row and rows of data.")
-    if re.match(rb'\s*(<[!?a-zA-Z][^,;\t\n]*>\s*[\n<]|[\[{]\s*["{\[])', text):
-        raise InputError("This is a web page, XML or JSON, not a table. Save the table as CSV.")
+    _require_text_table(text)
     separator = _separator(text)
     in_quotes = rf'(?<![^{separator}\r\n]) *("(?:[^"]++|"")*+")'.encode()
-    if b'"' in text and f'{separator} "'.encode() in text:
+    has_quotes = b'"' in text
+    if has_quotes and f'{separator} "'.encode() in text:
         text = re.sub(in_quotes, rb"\1", text)  # Arrow takes a mark after a space for text
     top = b"".join(text[:_SAMPLE_BYTES].splitlines(keepends=True)[: 10 * _SAMPLE_RECORDS])
     top = top.decode(errors="ignore").encode()  # it may end in mid-letter
@@ -50,14 +50,10 @@ def read_delimited(text: bytes) -> pd.DataFrame:
     limits.require_shape(rows, width)
 
     is_closed = text.endswith((b"\n", b"\r"))
-    last = ("\n" * (not is_closed) + _END + separator * (width - 1)).encode() * (b'"' in text)
-    table, uneven = _parse(text + last, separator, width)
-    if last and (not len(table) or table[0][-1].as_py() != _END):
-        raise InputError(
-            f"A quotation mark in row {len(table) + len(uneven)} is never closed: the file is cut "
-            "off, or the mark is a stray one. Export it again, or remove the mark."
-        )
-    table = table[: len(table) - bool(last)]
+    if has_quotes:
+        table, uneven = _parse_with_quotes(text if is_closed else text + b"\n", separator, width)
+    else:
+        table, uneven = _parse(text, separator, width)
     if uneven:
         _require_only_short_rows(uneven, separator, width, 0 if is_closed else len(table) + 1)
         table = _with_short_rows(table, uneven, separator)
@@ -65,16 +61,51 @@ def read_delimited(text: bytes) -> pd.DataFrame:
     return grid
 
 
+def _require_text_table(text: bytes) -> None:
+    if not text or text.isspace():
+        raise InputError("The file is empty. Choose one with a header row and rows of data.")
+    if text.startswith(b"%PDF"):
+        raise InputError("This is a PDF, not a table. Save the table as CSV.")
+    if b"\0" in text or re.match(rb"[\x01-\x08]", text):
+        raise InputError("The file holds binary data, not a table of text. Save the table as CSV.")
+    if re.match(rb'\s*(<[!?a-zA-Z][^,;\t\n]*>\s*[\n<]|[\[{]\s*["{\[])', text):
+        raise InputError("This is a web page, XML or JSON, not a table. Save the table as CSV.")
+
+
 def _separator(text: bytes) -> str:
-    from clevercsv import Detector
+    """The one that CleverCSV scores highest, with quotation marks read as Arrow will read them.
+
+    Left to itself, it also tries backslashes and apostrophes as quoting, which comments mislead.
+    """
+    from clevercsv.consistency import ConsistencyDetector
+    from clevercsv.dialect import SimpleDialect
 
     records = _WHOLE_RECORDS.match(text[: 2**16])  # it is misled by a sample that ends in quotes
     sample = (records[0] if records else text[: 2**16]).decode(errors="ignore")
-    if (dialect := Detector().detect(sample, delimiters=",;\t|")) is None:
+    present = [mark for mark in ",;\t|" if mark in sample]
+    even = [mark for mark in present if _splits_evenly(sample, mark)]
+    # The empty separator stands for a table of one column.
+    dialects = [SimpleDialect(mark, '"', "") for mark in even or [*present, ""]]
+    scores = ConsistencyDetector().compute_consistency_scores(sample, dialects)
+    best = max(dialects, key=lambda dialect: scores[dialect].Q or 0)
+    return str(best.delimiter or ",")
+
+
+def _splits_evenly(sample: str, separator: str) -> bool:
+    """The marks inside a cell, as in "Age;Race;Sex", do not split the header as they split rows."""
+    records = csv.reader(io.StringIO(sample, newline=""), delimiter=separator)
+    widths = {len(record) for record in records if record}
+    return len(widths) == 1 and widths != {1}
+
+
+def _parse_with_quotes(text: bytes, separator: str, width: int) -> tuple[pa.Table, list[_Uneven]]:
+    table, uneven = _parse(text + (_END + separator * (width - 1)).encode(), separator, width)
+    if not len(table) or table[0][-1].as_py() != _END:
         raise InputError(
-            "It is not clear what separates the columns. Save the table as CSV, with commas."
+            f"A quotation mark in row {len(table) + len(uneven)} is never closed: the file is cut "
+            "off, or the mark is a stray one. Export it again, or remove the mark."
         )
-    return str(dialect.delimiter or ",")  # a single column has none
+    return table[: len(table) - 1], uneven
 
 
 def _parse(
@@ -88,16 +119,16 @@ def _parse(
 
     names = [str(at) for at in range(width)]
     try:
-        table = csv.read_csv(
+        table = arrow_csv.read_csv(
             pa.py_buffer(text),
-            csv.ReadOptions(column_names=names, block_size=2**22, use_threads=threads),
-            csv.ParseOptions(
+            arrow_csv.ReadOptions(column_names=names, block_size=2**22, use_threads=threads),
+            arrow_csv.ParseOptions(
                 delimiter=separator,
                 newlines_in_values=b'"' in text,
                 ignore_empty_lines=False,
                 invalid_row_handler=set_aside,
             ),
-            csv.ConvertOptions(
+            arrow_csv.ConvertOptions(
                 column_types=dict.fromkeys(names, pa.dictionary(pa.int32(), pa.string())),
                 check_utf8=False,
             ),

@@ -20,7 +20,7 @@ from fairdash.locations import PACKAGE
 from fairdash.tables.frames import from_frame
 from fairdash.tables.limits import MAX_ROWS, require_shape
 from fairdash.tables.table import Codebook, Table
-from fairdash.tables.text import as_number, as_text, relabel
+from fairdash.tables.text import BLANKS, as_number, as_text, relabel
 
 _SECONDS = 120
 
@@ -100,7 +100,7 @@ def _with_labels(
             for span in missing
         )
 
-    label_of = {as_text(code): as_text(label) or as_text(code) for code, label in labels.items()}
+    label_of = _without_placeholders({as_text(c): as_text(label) for c, label in labels.items()})
     uses = Counter(label_of.values())
     shared = {f"{code} - {label}": label for code, label in label_of.items() if uses[label] > 1}
     label_of = {c: f"{c} - {label}" if uses[label] > 1 else label for c, label in label_of.items()}
@@ -109,3 +109,18 @@ def _with_labels(
     return relabel(column, lambda code: label_of.get(code, code)), Codebook(
         codes, frozenset(off), shared
     )
+
+
+def _without_placeholders(labels: dict[str, str]) -> dict[str, str]:
+    """A scale's inner points are often labelled with a dash or dots. They go by their codes."""
+    numbers = [number for code in labels if (number := as_number(code)) is not None]
+    uses = Counter(labels.values())
+
+    def is_placeholder(code: str, label: str) -> bool:
+        if any(map(str.isalnum, label)):
+            return False
+        number = as_number(code)
+        is_inner = number is not None and min(numbers) < number < max(numbers)
+        return not label or uses[label] > 1 or (is_inner and label in BLANKS)
+
+    return {code: code if is_placeholder(code, label) else label for code, label in labels.items()}

@@ -10,7 +10,7 @@ import pandas as pd
 
 from fairdash.errors import InputError, quoted
 from fairdash.tables import archives, workbooks
-from fairdash.tables.decoding import to_utf8
+from fairdash.tables.decoding import decode
 from fairdash.tables.delimited import read_delimited
 from fairdash.tables.frames import from_frame, read_parquet, text_columns
 from fairdash.tables.headers import find_table
@@ -76,9 +76,9 @@ def _single_table(name: str, content: bytes, hints: Hints) -> Table:
         return read_parquet(name, content)
     if content.startswith(workbooks.STARTS):
         return _from_workbook(name, workbooks.Workbook(content), hints)
-    text, notes = to_utf8(content, hints.encoding)
-    grid = text_columns(read_delimited(text))
-    return replace(find_table(name, grid, hints.is_answer), notes=notes)
+    text = decode(content, hints.encoding)
+    table = find_table(name, text_columns(read_delimited(text.utf8)), hints.is_answer)
+    return replace(table, notes=text.notes, legacy_encoding=text.legacy_encoding)
 
 
 def _from_workbook(name: str, book: workbooks.Workbook, hints: Hints) -> Table:

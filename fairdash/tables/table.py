@@ -40,6 +40,7 @@ class Table:
     sheet: str | None = None  # the one that was read
     cautions: Sequence[str] = ()  # those of the notes that the reader should act on
     gathered: Mapping[str, int] = field(default_factory=dict)  # where a column's answers now are
+    legacy_encoding: str | None = None  # such as "cp1252", for a text file that was not UTF
 
     def __len__(self) -> int:
         return len(self.rows)
@@ -157,6 +158,7 @@ def joined(tables: Sequence[Table]) -> Table:
         tables[0].sheets,
         tables[0].sheet,
         [f"{table.name}: {note}" for table in tables for note in table.cautions],
+        legacy_encoding=next((t.legacy_encoding for t in tables if t.legacy_encoding), None),
     )
 
 

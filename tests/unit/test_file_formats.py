@@ -182,19 +182,8 @@ def test_text_that_misleads_a_guess(write, content):
     assert read(write, content) == [1, 4]
 
 
-@pytest.mark.parametrize(
-    ("encoding", "level"),
-    [
-        ("cp932", "とても公平だと思う"),
-        ("gbk", "非常公平的决定"),
-        ("cp949", "매우 공정하다"),
-        ("cp1253", "Πολύ δίκαιο"),
-        ("cp1254", "Bu kararın çok adil olmadığını düşünüyorum"),  # noqa: RUF001
-        ("cp1255", "הוגן מאוד"),
-        ("cp1256", "عادل جدا"),
-    ],
-)
-def test_other_alphabets(write, encoding, level):
+def test_turkish_is_told_from_western_european(write):
+    encoding, level = "cp1254", "Bu kararın çok adil olmadığını düşünüyorum"  # noqa: RUF001
     content = as_csv([*ROWS, *([n, level, 2] for n in range(300))], encoding=encoding)
     ratings = read_ratings(write(content))
     assert (level in ratings.levels("topic"), "not UTF-8" in ratings.notes[0]) == (True, True)

@@ -66,19 +66,6 @@ def test_value_labels_and_declared_missing_values(write, tmp_path, kind):
         read_ratings(write(content[: len(content) // 2]))
 
 
-@pytest.mark.parametrize(
-    ("encoding", "level"),
-    [
-        ("cp1251", "Справедливость решения"),
-        ("cp1250", "Wyłączenie błędów"),
-        ("cp1252", "¿Qué tal? Größe"),
-    ],
-)
-def test_windows_code_pages(write, encoding, level):
-    content = as_csv([["participant", "topic", "rating"], [1, level, 2]], encoding=encoding)
-    assert read_ratings(write(content)).levels("topic") == [level]
-
-
 def test_choosing_a_sheet(write):
     path = write(as_workbook(One=[["id", "rating"], [1, 1]], Two=[["id", "rating"], [1, 2]]))
     assert [read_ratings(path, sheet=s).frame["rating"].item() for s in (None, "two", 1)] == [
