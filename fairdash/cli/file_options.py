@@ -25,7 +25,7 @@ _LISTS = {
     "scale": "answers, low to high",
     "missing": "answers off the scale; write --missing=-1,-2 for negative ones",
     "reverse": "rating columns that run the other way",
-    "exclude": "previews, unfinished",
+    "exclude": "previews, returned, unfinished",
     "keep": "other columns to use as factors",
     "covariates": "columns to keep as numbers; analyze and report put them in the model",
 }

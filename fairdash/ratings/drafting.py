@@ -201,9 +201,14 @@ def with_column(edits: ImportSettings, old: str | int, new: str | None) -> Impor
     return ImportSettings.of(given)
 
 
-def _usual_exclusions(table: Table) -> list[Literal["previews", "unfinished"]]:
+def _usual_exclusions(table: Table) -> list[Literal["previews", "returned", "unfinished"]]:
     """A survey that has only been tried out has nothing but previews."""
-    return [] if exclusions.marked(table, "previews").all() else ["previews"]
+    kinds: list[Literal["previews", "returned", "unfinished"]] = []
+    if not exclusions.marked(table, "previews").all():
+        kinds.append("previews")
+    if exclusions.marked(table, "returned").any():
+        kinds.append("returned")
+    return kinds
 
 
 def _by_column_name(table: Table, roles: Roles, edits: ImportSettings) -> ImportSettings:

@@ -1,6 +1,6 @@
 """Responses that a researcher may want to leave out."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,7 +15,11 @@ from fairdash.tables.table import Table
 from fairdash.tables.text import BLANKS, as_text
 
 Mask = NDArray[np.bool_]
-REASONS = {"previews": "Previews, tests and spam", "unfinished": "Unfinished responses"}
+REASONS = {
+    "previews": "Previews, tests and spam",
+    "returned": "Returned, timed-out and rejected submissions",
+    "unfinished": "Unfinished responses",
+}
 FAILED = "Failed an attention check"
 _YES = {"true", "1", "yes", "wahr", "verdadero"}
 
@@ -26,7 +30,7 @@ def included_rows(
     """With how many each reason takes. A row with several is counted under the first."""
     keep, counts = np.ones(len(table), dtype=bool), {}
     for kind in (kind for kind in REASONS if kind in (settings.exclude or ())):
-        found = marked(table, kind) & keep
+        found = marked(table, kind, roles.answers) & keep
         counts[REASONS[kind]] = int(found.sum())
         keep &= ~found
     failed = _failed(table, roles, settings.attention or {}) & keep
@@ -36,14 +40,40 @@ def included_rows(
     return np.flatnonzero(keep & ~failed), counts
 
 
-def marked(table: Table, kind: str) -> Mask:
+def marked(table: Table, kind: str, answers: Sequence[int] = ()) -> Mask:
+    """The rows of this kind. Where each form has a status, only those with `answers` count."""
     found = np.zeros(len(table), dtype=bool)
     for platform in [*platforms.platforms_of(table), platforms.any_survey()]:
         for rule in platform.rows.get(kind, []):
-            for at in [] if rule.unless.find(table) else rule.columns.find(table):
+            statuses = rule.find(table)
+            if rule.closes_a_form and answers:
+                asked = _forms_with_answers(table, statuses, answers)
+            else:
+                asked = {at: np.ones(len(table), dtype=bool) for at in statuses}
+            for at, rows in asked.items():
                 column = table.columns[at]
-                found |= column.isin([v for v in column.categories if rule.cells.fullmatch(v)])
+                matching = [cell for cell in column.categories if rule.cells.fullmatch(cell)]
+                found |= column.isin(matching) & rows
     return found
+
+
+def _forms_with_answers(
+    table: Table, statuses: list[int], answers: Sequence[int]
+) -> dict[int, Mask]:
+    """By the status column that closes each such form, the rows that were meant to fill it in.
+
+    Two forms that nobody answered both of are alternatives, such as one for each condition.
+    """
+    answered: dict[int, Mask] = {}
+    for at in answers:
+        if (status := next((later for later in statuses if later > at), None)) is not None:
+            answered[status] = answered.get(status, False) | _filled(table, at)
+    asked = {status: np.ones(len(table), dtype=bool) for status in answered}
+    for status, own in answered.items():
+        for other in answered.values():
+            if not (own & other).any():
+                asked[status] &= ~other
+    return asked
 
 
 def _failed(table: Table, roles: Roles, checks: Mapping[str, object]) -> Mask:

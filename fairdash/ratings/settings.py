@@ -60,7 +60,7 @@ class ImportSettings:
     factors: Several[Column] | None = None
     split: StrictStr | None = None
     item_factors: Mapping[Any, Mapping[Column, Any] | list[Any]] | None = None
-    exclude: Several[Literal["previews", "unfinished"]] | None = None
+    exclude: Several[Literal["previews", "returned", "unfinished"]] | None = None
     attention: Mapping[Any, Any] | None = None
     comments: Several[Column] | None = None
     same_people: StrictBool | None = None

@@ -60,7 +60,7 @@ def tidy(table: Table, settings: ImportSettings) -> Imported:
     rows, notes = included[rated], list(table.notes)
     for kind, reason in exclusions.REASONS.items():
         if kind not in (settings.exclude or ()):
-            excludable[reason] = int(exclusions.marked(table, kind)[rows].sum())
+            excludable[reason] = int(exclusions.marked(table, kind, roles.answers)[rows].sum())
     account = _account(table, settings, excludable, len(included), len(rows), notes)
     shared = shared_columns(table, roles, settings, rows, notes)
     used = [table.position(column, "bands") for column in settings.bands or {} if table.has(column)]

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from fairdash.errors import InputError
-from fairdash.tables import limits
+from fairdash.tables import limits, platforms
 from fairdash.tables.headers import column_names
 from fairdash.tables.table import Codebook, Table
 from fairdash.tables.text import as_text, relabel
@@ -31,7 +31,14 @@ def from_frame(name: str, frame: pd.DataFrame) -> Table:
 
 
 def text_columns(frame: pd.DataFrame) -> list[pd.Categorical]:
-    return [relabel(_coded(column).as_unordered(), as_text) for _, column in frame.items()]
+    columns = (relabel(_coded(column).as_unordered(), as_text) for _, column in frame.items())
+    return [_with_blanks(column, platforms.blank_cells()) for column in columns]
+
+
+def _with_blanks(column: pd.Categorical, blanks: list[str]) -> pd.Categorical:
+    if not column.categories.isin(blanks).any():
+        return column
+    return relabel(column, lambda cell: "" if cell in blanks else cell)
 
 
 def _coded(column: "pd.Series[Any]") -> pd.Categorical:

@@ -42,6 +42,17 @@ class RowRule:
     columns: Headings
     cells: re.Pattern[str]
     unless: Headings  # a column that tells better
+    if_any_cell: re.Pattern[str] | None  # what shows that a column is the platform's own
+    closes_a_form: bool  # the column speaks only of those since the last one like it
+
+    def find(self, table: Table) -> list[int]:
+        """The columns that the rule applies to."""
+        if self.unless.find(table):
+            return []
+        found = self.columns.find(table)
+        if self.if_any_cell is None:
+            return found
+        return [at for at in found if any(map(self.if_any_cell.fullmatch, table.values(at)))]
 
 
 @dataclass(frozen=True)
@@ -53,6 +64,7 @@ class Platform:
     # Regular expressions: `last_header_row`, `no_item`, `closing_row`, `echo_row` (which repeats
     # an answer), `answer_code`, and `answer_column`, whose groups are the item and the answer.
     patterns: dict[str, str] = field(default_factory=dict)
+    blank_cells: Sequence[str] = ()  # what it writes in place of a value that it withholds
 
 
 def platforms_of(table: Table) -> list[Platform]:
@@ -74,6 +86,11 @@ def pattern(name: str) -> re.Pattern[str]:
     return re.compile("|".join(p.patterns[name] for p in _platforms() if name in p.patterns))
 
 
+def blank_cells() -> list[str]:
+    """Any platform's, as its columns may have been merged into another's export."""
+    return [cell for platform in _platforms() for cell in platform.blank_cells]
+
+
 @cache
 def _platforms() -> list[Platform]:
     files = sorted(Path(__file__).parent.glob("*.toml"))
@@ -82,8 +99,13 @@ def _platforms() -> list[Platform]:
 
 def _platform(data: dict[str, Any]) -> Platform:
     def rule(given: dict[str, Any]) -> RowRule:
-        cells = re.compile(given["cells"], re.IGNORECASE)
-        return RowRule(Headings(given["columns"]), cells, Headings(given.get("unless", [])))
+        return RowRule(
+            Headings(given["columns"]),
+            re.compile(given["cells"], re.IGNORECASE),
+            Headings(given.get("unless", [])),
+            re.compile(given["if_any_cell"]) if "if_any_cell" in given else None,
+            given.get("closes_a_form", False),
+        )
 
     return Platform(
         data["name"],
@@ -91,4 +113,5 @@ def _platform(data: dict[str, Any]) -> Platform:
         {role: Headings(entries) for role, entries in data.get("columns", {}).items()},
         {kind: list(map(rule, rules)) for kind, rules in data.get("rows", {}).items()},
         data.get("patterns", {}),
+        data.get("blank_cells", []),
     )
