@@ -1,52 +1,20 @@
 """From a table of names, scores and groups to a Ranking."""
 
-import re
-from dataclasses import astuple, dataclass
+from dataclasses import astuple, replace
 
 import numpy as np
 import pandas as pd
 
 from fairdash.errors import InputError, quoted
 from fairdash.ranking.candidates import Ranking
+from fairdash.ranking.columns import Columns, numbers_in, require_filled
 from fairdash.ranking.metrics import kendall_distance
+from fairdash.ranking.order import Order, settle_order
 from fairdash.tables.table import Table, distinct
-from fairdash.tables.text import as_levels, as_number
+from fairdash.tables.text import as_levels, name_key
 
 MAX_CANDIDATES = 100_000
 MAX_GROUPS = 20
-_THOUSANDS_OR_DECIMAL = re.compile(r"-?[1-9]\d{0,2},\d{3}")
-# By role, the likeliest first. A heading is one of them, or holds one as a word.
-_HEADINGS = {
-    "rank": ("rank", "ranking", "position", "place", "order"),
-    "score": ("score", "grade", "points", "mark", "rating", "gpa"),
-    "group": ("group", "category", "team", "gender", "sex", "race", "ethnicity"),
-    "name": ("name", "candidate", "student", "applicant", "id"),
-}
-
-
-@dataclass(frozen=True)
-class Columns:
-    """Positions in the table."""
-
-    name: int | None = None
-    score: int | None = None
-    group: int | None = None
-    rank: int | None = None
-
-
-def guess_columns(table: Table) -> Columns:
-    """A column has a role only if it can fill it: a job's "position" is no rank."""
-    words = [re.findall(r"[^\W\d_]+", name.casefold()) for name in table.names]
-    found: dict[str, int] = {}
-    for role, headings in _HEADINGS.items():
-        exact = [at for heading in headings for at in table.named([heading])]
-        loose = [at for heading in headings for at, own in enumerate(words) if heading in own]
-        for at in (*exact, *loose):
-            has_digits = any(re.search(r"\d", value) for value in table.values(at))
-            if at not in found.values() and (has_digits or role in ("group", "name")):
-                found[role] = at
-                break
-    return Columns(**found)
 
 
 def require_size(table: Table, most: int = MAX_CANDIDATES) -> None:
@@ -55,14 +23,15 @@ def require_size(table: Table, most: int = MAX_CANDIDATES) -> None:
 
 
 def read_ranking(
-    table: Table, most: int = MAX_CANDIDATES, columns: Columns | None = None
+    table: Table, most: int = MAX_CANDIDATES, order: Order | None = None
 ) -> tuple[Ranking, list[str]]:
-    """The rows are the ranking, top first, unless there is a rank column. Also returns notes.
+    """The ranking and notes on it. With no `order`, the file must leave no doubt which is meant.
 
     With no score column, the scores are made from the places.
     """
     require_size(table, most)
-    columns, notes = columns or guess_columns(table), list(table.notes)
+    order = order or settle_order(table)
+    columns, notes = order.columns, list(table.notes)
     if (group_at := columns.group) is None:
         raise InputError(
             f"No column is named “group”. Choose the one with each person's group, from "
@@ -72,9 +41,9 @@ def read_ranking(
         raise InputError("One column cannot be both the score and the rank. Choose one of them.")
     scored = columns.score is not None
     scores = (
-        [0.0] * len(table) if columns.score is None else _numbers(table, columns.score, "score")
+        [0.0] * len(table) if columns.score is None else numbers_in(table, columns.score, "score")
     )
-    _require_filled(table, group_at, "group")
+    require_filled(table, group_at, "group")
     groups, merged = as_levels(table.columns[group_at])
     if len(groups.categories) > MAX_GROUPS:
         raise InputError(
@@ -89,22 +58,26 @@ def read_ranking(
         notes.append("Some scores are tied. A tied pair is never out of score order.")
 
     ranking = Ranking(tuple(names), tuple(scores), tuple(np.asarray(groups)))
-    if columns.rank is not None:
-        ranks = _numbers(table, columns.rank, "rank")
-        ties = " Tied ranks keep the order of their rows." * (len(set(ranks)) < len(ranks))
-        by = quoted([table.names[columns.rank]])
-        notes.append(f"The order is that of the column {by}, lowest number first.{ties}")
-        ranking = ranking.reordered(np.argsort(ranks, kind="stable").tolist())
+    if order.by_score:
+        ranking, keys = ranking.in_score_order(), scores
+    elif columns.rank is not None:
+        keys = numbers_in(table, columns.rank, "rank")
+        ranking = ranking.reordered(np.argsort(keys, kind="stable").tolist())
     else:
-        notes.append("The order is that of the rows, top first.")
+        keys = []
+    notes.append(f"The order is {order.in_words(table)}.")
+    if len(set(keys)) < len(keys):
+        notes.append("People who are tied keep the order of their rows.")
     if unused := [name for at, name in enumerate(table.names) if at not in astuple(columns)]:
         notes.append(f"Columns not used: {quoted(unused)}.")
     return ranking if scored else ranking.scored_by_place(), notes
 
 
 def other_columns(table: Table, columns: Columns) -> pd.DataFrame:
-    """Those with no role, by the names that `read_ranking` gives."""
-    unused = [at for at in range(len(table.names)) if at not in astuple(columns)]
+    """Those that a Ranking does not hold, by the names that `read_ranking` gives."""
+    is_plain_rank = columns.rank is not None and name_key(table.names[columns.rank]) == "rank"
+    held = astuple(columns if is_plain_rank else replace(columns, rank=None))
+    unused = [at for at in range(len(table.names)) if at not in held]
     return pd.DataFrame(
         [table.cells(at) for at in unused],
         [table.names[at] for at in unused],
@@ -122,36 +95,17 @@ def _names(table: Table, columns: Columns, notes: list[str]) -> list[str]:
     return distinct(filled)
 
 
+def tied_at_the_cut(table: Table, order: Order, top: int) -> tuple[int, int] | None:
+    """The first and last places of a tie that the end of the shortlist divides, if there is one."""
+    at = order.columns.score if order.by_score else order.columns.rank
+    if at is None or top >= len(table):
+        return None
+    keys = sorted(numbers_in(table, at, "score"), reverse=order.by_score)
+    if keys[top - 1] != keys[top]:
+        return None
+    first = keys.index(keys[top]) + 1
+    return first, first + keys.count(keys[top]) - 1
+
+
 def looks_upside_down(ranking: Ranking) -> bool:
     return kendall_distance(ranking.scores) > 4 * kendall_distance(ranking.scores[::-1])
-
-
-def _require_filled(table: Table, position: int, role: str) -> None:
-    if (blank := table.rows[table.columns[position] == ""]).size:
-        others = f", nor do {blank.size - 1:,} more" if blank.size > 1 else ""
-        raise InputError(f"Row {blank[0]} has no {role}{others}. Fill it in, or delete the row.")
-
-
-def _numbers(table: Table, position: int, role: str) -> list[float]:
-    _require_filled(table, position, role)
-    column, texts = table.columns[position], table.values(position)
-    numbers: dict[str, float] = {}
-    for text in texts:
-        if (number := as_number(_ungrouped(text.removesuffix("%").strip()))) is None:
-            row = table.rows[column == text][0]
-            raise InputError(f"The {role} in row {row} is {quoted([text])}. Give a plain number.")
-        numbers[text] = number
-    with_commas = [text for text in texts if "," in text]
-    if with_commas and all(map(_THOUSANDS_OR_DECIMAL.fullmatch, with_commas)):
-        raise InputError(
-            f"The comma in the {role} {quoted(with_commas[:1])} may mark thousands or decimals. "
-            "Write it without a comma."
-        )
-    return [numbers[text] for text in table.cells(position)]
-
-
-def _ungrouped(text: str) -> str:
-    """Drop thousands marks that can be nothing else, as in 1,200.5, 1.200,5 and 1 200."""
-    found = re.fullmatch(r"-?\d{1,3}([,. '])\d{3}(\1\d{3})*((?!\1)[.,]\d+)?", text)
-    certain = found and (found[1] in " '" or found[2] or found[3])
-    return text.replace(found[1], "") if found and certain else text

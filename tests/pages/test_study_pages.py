@@ -154,7 +154,7 @@ def test_columns_can_be_chosen_and_a_long_ranking_is_made_fairer():
     content = f"Who,Ranking,Marks,Gender,Region\n{rows}".encode()
     app.file_uploader[0].set_value(("list.csv", content, "text/csv"))
     assert "top 50 passes the four-fifths rule, at 1.00" in text(run(app))
-    assert "the column “Ranking”" in text(app)
+    assert "Ordered by “Ranking”, lowest first" in text(app)
     app = open_page("Playground", app, source="file", tab="shortlist", score_in="3", group_in="5")
     assert "Most of the lower scores are placed higher" in text(app)
     assert "top 50 fails the four-fifths rule, at 0.00" in text(app)

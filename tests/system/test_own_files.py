@@ -3,6 +3,7 @@
 import pandas as pd
 from playwright.sync_api import expect
 
+from tests.made_up import ROOT
 from tests.system.steps import choose, pick, saved, settle, unfold
 
 
@@ -27,6 +28,25 @@ def test_a_fairer_ranking_keeps_the_files_other_columns_and_a_reload_keeps_the_f
     new = pd.read_csv(saved(page, page.get_by_role("button", name="Download the new ranking")))
     assert list(new["Office"]) == [f"office {name[1:]}" for name in new["name"]]
     assert list(new["earlier_rank"]) != list(new["rank"])
+
+
+def test_the_order_is_asked_for_and_outlasts_a_reload(visit, server):
+    path = ROOT / "tests" / "cases" / "shortlists" / "three-models.csv"
+    page = visit(f"{server}/Playground?source=file&tab=shortlist")
+    give(page, path.name, path.read_bytes())
+    expect(page.get_by_text("which order is the ranking?")).to_be_visible()
+    settle(page)
+    expect(page.get_by_text("four-fifths")).to_have_count(0)
+    pick(page, "Order", "score_current, highest first")
+    page.reload()
+    expect(page.get_by_text("fails the four-fifths rule, at 0.39").first).to_be_visible()
+    settle(page)
+    listed = pd.read_csv(saved(page, page.get_by_role("button", name="CSV").first))
+    assert listed["score"].is_monotonic_decreasing
+    assert set(listed["data_origin"]) == {
+        "Observed: three-models.csv, ordered by “score_current”, highest first, with a shortlist "
+        "of 200"
+    }
 
 
 def test_the_results_named_are_those_shown_as_files_are_added_and_after_a_reload(visit, server):

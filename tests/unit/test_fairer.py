@@ -10,13 +10,15 @@ from fairdash import InputError
 from fairdash.charts.palette import BLUE, GOLD, GREEN, colours
 from fairdash.ranking import exposure_ratio, kendall_distance
 from fairdash.ranking.candidates import AWARDS, Ranking
+from fairdash.ranking.columns import Columns, guess_columns
 from fairdash.ranking.fairer import MAX_EXACT, trade_off
 from fairdash.ranking.greedy import det_const_sort, part_way
 from fairdash.ranking.metric_table import METRICS, Metric, metrics_for
 from fairdash.ranking.metrics import group_codes, selection_ratio
+from fairdash.ranking.order import Order
 from fairdash.ranking.orderings import every_ordering
 from fairdash.ranking.proposal import search
-from fairdash.ranking.reading import Columns, guess_columns, other_columns, read_ranking
+from fairdash.ranking.reading import other_columns, read_ranking
 from fairdash.studies.scenarios import Scenario
 from fairdash.tables.loading import parse_table
 from tests.made_up import ROOT
@@ -160,8 +162,8 @@ def read(text):
 
 def test_reading_a_ranking_with_ties_blanks_and_repeats():
     ranking, notes = read("Name;Score;Group\nAl;9,5;x\n;9,5;X\nAl;7;x\n\nBo;8;y\n")
-    assert ranking == Ranking(("Al", "Row 3", "Al (2)", "Bo"), (9.5, 9.5, 7, 8), tuple("xxxy"))
-    assert len(notes) == 5
+    assert ranking == Ranking(("Al", "Row 3", "Bo", "Al (2)"), (9.5, 9.5, 8, 7), tuple("xxyx"))
+    assert len(notes) == 6
 
 
 def test_thousands_marks_that_cannot_be_decimals():
@@ -182,7 +184,7 @@ def test_columns_are_found_by_their_words_or_chosen():
     assert ranking == Ranking(("b", "a"), (2, 1), ("m", "f"))
     assert notes[-1] == "Columns not used: “Position”, “Race”."
     table = parse_table("ranking.csv", text.encode())
-    assert read_ranking(table, columns=Columns(1, None, 3))[0] == Ranking(
+    assert read_ranking(table, order=Order(Columns(1, None, 3)))[0] == Ranking(
         ("cook", "clerk"), (2, 1), ("x", "y")
     )
 
@@ -246,6 +248,6 @@ def test_a_long_shortlists_change_is_the_least_of_every_way_to_fill_it(seed):
 def test_the_columns_that_are_not_used_stay_with_their_people():
     table = parse_table("r.csv", b"name,group,rank,office\nA,x,2,Rome\nA,y,3,Oslo\nB,x,1,Lima")
     columns = guess_columns(table)
-    ranking, _ = read_ranking(table, columns=columns)
+    ranking, _ = read_ranking(table, order=Order(columns))
     offices = other_columns(table, columns).loc[list(ranking.names), "office"]
     assert list(offices) == ["Lima", "Rome", "Oslo"]

@@ -8,8 +8,6 @@ import streamlit as st
 
 from fairdash.errors import InputError
 from fairdash.ranking.candidates import Ranking
-from fairdash.ranking.reading import Columns, read_ranking
-from fairdash.tables.loading import load_table
 from fairdash.ui.playground import state
 from fairdash.ui.shell import show
 
@@ -83,8 +81,7 @@ def _note_edits(draft: _Draft) -> None:
 def _apply(draft: _Draft, board: state.Board) -> None:
     """Everybody keeps their place, and newcomers go last."""
     rows = draft.edited.dropna(how="all", subset=state.EDITED).reset_index(drop=True)
-    table = load_table(rows[state.EDITED])
-    students = read_ranking(table, state.MAX_STUDENTS, Columns(0, 1, 2))[0]
+    students = state.read_students(rows[state.EDITED])
     places = {at: place for place, at in enumerate(board.order)}
     if students != board.students:
         state.replace_students(students)

@@ -12,7 +12,7 @@ from fairdash.ranking.metrics import Codes
 from fairdash.ranking.proposal import Search, search
 from fairdash.studies.acceptance import estimate_for
 from fairdash.studies.charts.trade_off import trade_off_curve
-from fairdash.ui.playground.readouts import kept, metric_text
+from fairdash.ui.playground.readouts import Audit, kept, metric_text, show_chart
 from fairdash.ui.shell import controls, show
 from fairdash.wording.numbers import listed, percent
 
@@ -32,7 +32,9 @@ class Proposal:
         show.small_table(self.comparison, "Your ranking beside the proposed one")
 
 
-def fairer(ranking: Ranking, top: int, scored: bool = True) -> Proposal | None:
+def fairer(
+    ranking: Ranking, top: int, scored: bool = True, audit: Audit | None = None
+) -> Proposal | None:
     """Draws the controls and the curve. None if the bound is met already, or out of reach."""
     metrics = metrics_for(ranking.groups, top)
     with (row := st.container(horizontal=True, vertical_alignment="bottom")):
@@ -50,7 +52,7 @@ def fairer(ranking: Ranking, top: int, scored: bool = True) -> Proposal | None:
         label = metric.limit.capitalize()
         bound = controls.slider(label, "bound", highest, found.usual_bound, found.decimals)
     best = found.from_here.nearest_within(bound)
-    show.chart(trade_off_curve(found, bound, best, scored), "trade-off")
+    show_chart(trade_off_curve(found, bound, best, scored), "trade-off", audit)
     if not found.from_here.is_exact:
         st.caption(
             "There are too many orderings to try, so this is a quick, greedy method (DetConstSort, "

@@ -1,10 +1,13 @@
 """The numbers and explanations that the study's students and an uploaded ranking share."""
 
 from collections.abc import Callable, Hashable
+from dataclasses import dataclass, replace
 from typing import TypeVar
 
 import streamlit as st
 
+from fairdash.charts.chart import Chart
+from fairdash.origin import COMPUTED, Origin
 from fairdash.ranking.candidates import Ranking, Readout
 from fairdash.ranking.metric_table import metrics_at
 from fairdash.studies.charts import metrics as charts
@@ -16,12 +19,31 @@ T = TypeVar("T")
 ONE_GROUP = "Everyone is in one group, so the metrics have no groups to compare."
 
 
-def top_places(ranking: Ranking) -> int:
+@dataclass(frozen=True)
+class Audit:
+    """Names an uploaded file, its order and the shortlist's length, for whatever is shown of it."""
+
+    origin: Origin
+    file_words: str  # the same in short, for the names of downloads
+    usual_top: int  # the shortlist's length until the reader sets it
+
+
+def show_chart(drawn: Chart, key: str, audit: Audit | None) -> None:
+    if audit is None:
+        show.chart(drawn, key)
+        return
+    origin = audit.origin
+    if drawn.origin != COMPUTED:  # it also shows an estimate of ours
+        origin = replace(drawn.origin, name=f"{origin.name}; {drawn.origin.name}")
+    show.chart(replace(drawn, origin=origin), f"{key} {audit.file_words}", place=key)
+
+
+def top_places(ranking: Ranking, usual: int | None = None) -> int:
     """How long the reader's shortlist is."""
-    return int(controls.number_setting("top", _usual_top(ranking), 1, len(ranking)))
+    return int(controls.number_setting("top", usual or usual_top(ranking), 1, len(ranking)))
 
 
-def _usual_top(ranking: Ranking) -> int:
+def usual_top(ranking: Ranking) -> int:
     return min(len(ranking) // 2, max(10, len(ranking) // 10))
 
 
@@ -58,24 +80,25 @@ def numbers(
         st.info(ONE_GROUP)
 
 
-def why(ranking: Ranking) -> None:
-    show.chart(charts.prefix_shares(ranking), "prefix-shares")
-    show.chart(charts.pairs_won(ranking), "pairs-won")
-    show.chart(charts.exposures(ranking), "exposure")
+def why(ranking: Ranking, audit: Audit | None = None) -> None:
+    show_chart(charts.prefix_shares(ranking), "prefix-shares", audit)
+    show_chart(charts.pairs_won(ranking), "pairs-won", audit)
+    show_chart(charts.exposures(ranking), "exposure", audit)
 
 
-def shortlist(ranking: Ranking) -> None:
+def shortlist(ranking: Ranking, audit: Audit | None = None) -> None:
     label = "Places on the shortlist"
-    top = int(controls.number(label, "top", _usual_top(ranking), 1, len(ranking), width=190))
+    usual = audit.usual_top if audit else usual_top(ranking)
+    top = int(controls.number(label, "top", usual, 1, len(ranking), width=190))
     drawn = charts.shortlist(ranking, top)
-    show.chart(drawn, "shortlist")
+    show_chart(drawn, "shortlist", audit)
     columns = {
         "Group": drawn.table["group"],
         f"Share of the top {top:,}": map(percent, drawn.table["share_of_the_top"]),
         "Share of everyone": map(percent, drawn.table["share_of_everyone"]),
     }
     show.small_table(columns, "Each group's share of the shortlist")
-    if top < len(ranking) and ranking.scores[top - 1] == ranking.scores[top]:
+    if audit is None and top < len(ranking) and ranking.scores[top - 1] == ranking.scores[top]:
         st.caption("The last one in and the first one out have the same score.")
 
 

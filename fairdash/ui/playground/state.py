@@ -9,7 +9,9 @@ import streamlit as st
 
 from fairdash.errors import InputError
 from fairdash.ranking.candidates import Ranking
-from fairdash.ranking.reading import Columns, read_ranking
+from fairdash.ranking.columns import Columns
+from fairdash.ranking.order import Order
+from fairdash.ranking.reading import read_ranking
 from fairdash.studies.scenarios import Scenario
 from fairdash.tables.loading import load_table
 from fairdash.ui.shell import address
@@ -52,6 +54,11 @@ def board(scenario: Scenario) -> Board:
     return Board(students, order, None if edited else scenario)
 
 
+def read_students(rows: pd.DataFrame) -> Ranking:
+    """From the columns in EDITED, in the order of the rows."""
+    return read_ranking(load_table(rows), MAX_STUDENTS, Order(Columns(0, 1, 2)))[0]
+
+
 def reorder(order: Sequence[int]) -> None:
     address.change("order", ["-".join(str(at + 1) for at in order)])
 
@@ -88,9 +95,7 @@ def _edited_students() -> Ranking | None:
     columns = {key: address.get(key) for key in EDITED}
     if any(columns.values()) and len(set(map(len, columns.values()))) == 1:
         with suppress(InputError):
-            return read_ranking(load_table(pd.DataFrame(columns)), MAX_STUDENTS, Columns(0, 1, 2))[
-                0
-            ]
+            return read_students(pd.DataFrame(columns))
     for key in EDITED:
         address.discard(key)
     return None

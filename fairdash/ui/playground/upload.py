@@ -1,7 +1,8 @@
 """The playground with a ranking from the reader's own file."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass, replace
 from functools import partial
+from pathlib import PurePath
 
 import numpy as np
 import pandas as pd
@@ -13,24 +14,20 @@ from fairdash.escaping import for_markdown
 from fairdash.origin import Origin
 from fairdash.ranking import reading
 from fairdash.ranking.candidates import AWARDS, Ranking, read_out
+from fairdash.ranking.columns import Columns
+from fairdash.ranking.order import Order
 from fairdash.studies.scenarios import Scenario
 from fairdash.tables.export import stated_origin
 from fairdash.tables.loading import parse_table
 from fairdash.tables.table import Table, distinct
 from fairdash.ui.playground import people, ranking_tables, readouts
 from fairdash.ui.playground.fairer import fairer
+from fairdash.ui.playground.file_controls import choose_order, forget_choices
 from fairdash.ui.playground.sending import send_button
 from fairdash.ui.shell import address, controls, recovery, show, uploads
 from fairdash.wording.numbers import counted
 
 _KEPT = "uploaded_ranking"
-_NONE = "none"
-_ROLES = {
-    "name": "Name",
-    "score": "Score, high is best",
-    "group": "Group",
-    "rank": "Rank, 1 is top",
-}
 _TABS = {"why": "Why", "shortlist": "Shortlist", "fairer": "Make it fairer"}
 
 
@@ -38,7 +35,6 @@ _TABS = {"why": "Why", "shortlist": "Shortlist", "fairer": "Make it fairer"}
 class _File:
     table: Table
     origin: Origin
-    guess: reading.Columns
 
 
 def upload_view(bar: DeltaGenerator) -> None:
@@ -48,23 +44,19 @@ def upload_view(bar: DeltaGenerator) -> None:
         _ask_for_a_file()
         return
     with bar:
-        orders = {"given": "As in the file", "score": "By score"}
-        by_score = controls.select("Order", "sort", orders, width=150) == "score"
         st.button("Remove the file", icon=":material/close:", type="tertiary", on_click=_remove)
-    with st.container(horizontal=True):
-        columns = _choose_columns(file)
-    given, notes = readouts.kept(
-        "file", (file, columns), lambda: reading.read_ranking(file.table, columns=columns)
-    )
-    ranking = readouts.kept("sorted", (file, columns), given.in_score_order) if by_score else given
-    _results(ranking, file, columns, notes, by_score)
+    if order := choose_order(file.table):
+        ranking, notes = readouts.kept(
+            "file", (file, order), lambda: reading.read_ranking(file.table, order=order)
+        )
+        _results(ranking, file, order, notes)
 
 
 def _ask_for_a_file() -> None:
     upload = st.file_uploader(
-        "A table with a row for each candidate, top first or with a rank column, and columns for "
-        f"their group and score. Up to {reading.MAX_CANDIDATES:,} rows and {reading.MAX_GROUPS} "
-        "groups. You can choose the columns next."
+        "A table with a row for each candidate, a column for their group, and one for their score "
+        f"or rank. Up to {reading.MAX_CANDIDATES:,} rows and {reading.MAX_GROUPS} groups. You can "
+        "choose the columns and the order next."
     )
     if upload:
         try:
@@ -73,14 +65,12 @@ def _ask_for_a_file() -> None:
         except InputError as error:
             show.problem(error)
         else:
-            file = st.session_state[_KEPT] = _File(
-                table, stated_origin(table), reading.guess_columns(table)
-            )
+            file = st.session_state[_KEPT] = _File(table, stated_origin(table))
             recovery.hold(_KEPT, file, 4 * upload.size)
             uploads.release(upload)
-            _forget_choices()
+            forget_choices()
             st.rerun()
-    example = Scenario("NDKL Fair 1", "4 v 4").ranking.table().drop(columns="rank")
+    example = Scenario("NDKL Fair 1", "4 v 4").ranking.table()
     show.download(example, Origin("Simulated", "made-up students"), "ranking", "An example file")
 
 
@@ -88,42 +78,46 @@ def _remove() -> None:
     for key in (_KEPT, "playground_results"):
         st.session_state.pop(key, None)
     recovery.hold(_KEPT, None)
-    _forget_choices()
+    forget_choices()
 
 
-def _forget_choices() -> None:
-    for key in ("top", "bound", *(f"{role}_in" for role in _ROLES)):
-        address.change(key)
+def _usual_top(ranking: Ranking, file: _File, order: Order) -> int:
+    """With coarse scores, such as deciles, the rows' order would otherwise pick the shortlist."""
+    top = readouts.usual_top(ranking)
+    if not (tie := reading.tied_at_the_cut(file.table, order, top)):
+        return top
+    first, last = tie
+    if last - first < max(2, top / 10):
+        return top
+    return last if last < len(ranking) else first - 1 or top
 
 
-def _choose_columns(file: _File) -> reading.Columns:
-    options = {_NONE: "(none)"} | {str(at + 1): name for at, name in enumerate(file.table.names)}
-    chosen = {}
-    for role, guess in asdict(file.guess).items():
-        default = _NONE if guess is None else str(guess + 1)
-        at = controls.select(
-            _ROLES[role], f"{role}_in", options, default, width=170, resets=["bound"]
-        )
-        chosen[role] = None if at == _NONE else int(at) - 1
-    return reading.Columns(**chosen)
+def _audit(file: _File, order: Order, top: int, usual_top: int) -> readouts.Audit:
+    how = order.in_words(file.table)
+    name = f"{file.origin.name}, ordered {how}, with a shortlist of {top:,}"
+    words = f"top {top} {how} {PurePath(file.origin.name).stem}"
+    return readouts.Audit(replace(file.origin, name=name), words, usual_top)
 
 
-def _results(
-    ranking: Ranking, file: _File, columns: reading.Columns, notes: list[str], by_score: bool
-) -> None:
-    origin, scored = file.origin, columns.score is not None
+def _results(ranking: Ranking, file: _File, order: Order, notes: list[str]) -> None:
+    usual = readouts.kept("usual top", (file, order), lambda: _usual_top(ranking, file, order))
+    scored, top = order.columns.score is not None, readouts.top_places(ranking, usual)
+    audit = _audit(file, order, top, usual)
     size = (
         f"{counted(len(ranking), 'candidate')} in {counted(int(ranking.codes.max()) + 1, 'group')}"
     )
-    st.subheader(for_markdown(f"{origin.name}: {size}"), anchor=False)
+    st.subheader(for_markdown(f"{file.origin.name}: {size}"), anchor=False)
+    said = f"Ordered {order.in_words(file.table)}. The shortlist is the top {top:,}."
+    if tie := readouts.kept(
+        "tie", (file, order, top), lambda: reading.tied_at_the_cut(file.table, order, top)
+    ):
+        said += f" Places {tie[0]:,} to {tie[1]:,} are tied, so the rows' order picks among them."
+    st.markdown(for_markdown(said))
     if readouts.kept("upside down", ranking, lambda: reading.looks_upside_down(ranking)):
         st.warning(
-            "Most of the lower scores are placed higher. If a low score is good, choose that "
-            "column as the rank. If the file runs from the bottom up, set Order to “By score”."
+            "Most of the lower scores are placed higher. If the file runs from the bottom up, "
+            "choose another order. If a low score is good, choose “(none)” as the score."
         )
-    if not scored:
-        st.caption("With no score column, the ranking cannot be set beside score order.")
-    top = readouts.top_places(ranking)
     tiles = st.container(gap="xsmall")
     left, right = st.columns([9, 11], gap="medium")
     with left:
@@ -138,40 +132,46 @@ def _results(
             ranking_tables.awards_by_group(readout, "People")
         if scored:  # a room is shown the scores
             with st.container(horizontal=True, vertical_alignment="center"):
-                send_button(ranking, name="By score" if by_score else "As proposed")
+                send_button(ranking, name="By score" if order.by_score else "As proposed")
             people.basis(ranking)
+        else:
+            st.caption("With no score column, the ranking cannot be set beside score order.")
         show.sentences(notes)
-        show.table(_listed(ranking, scored), origin, "ranking")
+        show.table(_listed(ranking, scored), audit.origin, f"ranking {audit.file_words}")
     with tiles:
         if scored:
             people.headline(ranking, readout.distance)
         readouts.numbers(readout, top, scored=scored)
     if len(readout.awards) > 1:
         with right:
-            _explore(ranking, file, columns, top)
+            _explore(ranking, file, order.columns, top, audit)
 
 
-def _explore(ranking: Ranking, file: _File, columns: reading.Columns, top: int) -> None:
-    origin, scored = file.origin, columns.score is not None
+def _explore(
+    ranking: Ranking, file: _File, columns: Columns, top: int, audit: readouts.Audit
+) -> None:
+    scored = columns.score is not None
     tab = controls.segments("Explore", "tab", _TABS, show_label=False)
     if tab == "why":
-        readouts.why(ranking)
+        readouts.why(ranking, audit)
     elif tab == "shortlist":
-        readouts.shortlist(ranking)
-    elif proposal := fairer(ranking, top, scored):
+        readouts.shortlist(ranking, audit)
+    elif proposal := fairer(ranking, top, scored, audit):
         new = ranking.reordered(proposal.order.tolist())
         table = _listed(new, scored).assign(earlier_rank=np.add(proposal.order, 1))
-        made = Origin("Computed", f"{origin.name}, re-ranked for {proposal.aim}")
+        made = Origin("Computed", f"{audit.origin.name}, re-ranked for {proposal.aim}")
         with proposal.row:
             whole = partial(_with_other_columns, table, file, columns)
-            show.download(whole, made, "fairer-ranking", "Download the new ranking")
+            show.download(
+                whole, made, f"fairer ranking {audit.file_words}", "Download the new ranking"
+            )
         proposal.explain()
         if scored:
             with st.container(horizontal=True, vertical_alignment="center"):
                 send_button(new, name="Made fairer", key="fairer")
 
 
-def _with_other_columns(table: pd.DataFrame, file: _File, columns: reading.Columns) -> pd.DataFrame:
+def _with_other_columns(table: pd.DataFrame, file: _File, columns: Columns) -> pd.DataFrame:
     others = reading.other_columns(file.table, columns).loc[table["name"]].set_axis(table.index)
     return pd.concat([table, others], axis=1).set_axis(distinct([*table, *others]), axis=1)
 
