@@ -7,7 +7,8 @@ import pandas as pd
 import pyreadstat
 
 from fairdash.ratings.drafting import worked_out
-from fairdash.ratings.reading import as_one, hints
+from fairdash.ratings.files import as_one
+from fairdash.ratings.reading import hints
 from fairdash.ratings.settings import ImportSettings
 from fairdash.ratings.tidying import tidy
 from fairdash.tables.loading import load_table
@@ -21,8 +22,8 @@ ANSWERS = [[5, 1], [2, 3], [4, 4], [1, 2], [3, 5], [4, 2]]
 def proposed(source, **edits):
     """As the Data page reads it."""
     edits = ImportSettings(**edits)
-    table = as_one([load_table(source, hints(edits))])
-    return tidy(table, worked_out(table, edits)[1])
+    table = as_one([load_table(source, hints(edits))], edits)
+    return tidy(worked_out(table, edits))
 
 
 def words(row):

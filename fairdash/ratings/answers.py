@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from fairdash.errors import InputError, quoted
 from fairdash.ratings.columns import Column
+from fairdash.ratings.preparing import rows_with
 from fairdash.ratings.scales import Scale, find_scale
 from fairdash.ratings.settings import Measure
 from fairdash.tables.export import LABEL_COLUMN
@@ -68,6 +69,14 @@ def place_answers(
         notes.append(
             f"Reversed, so that “{scale.labels[0]}” counts as “{scale.labels[-1]}”: "
             f"{quoted((table.names[ats[index]] for index in turned), 50)}."
+        )
+    for column, wanted in (measure.reverse_where or {}).items():
+        at = table.position(column, "reversal")
+        own = rows_with(table, at, wanted)[rows]
+        points[own] = np.where(points[own], len(scale.labels) + 1 - points[own], 0)
+        notes.append(
+            f"Ratings that were reversed because “{table.names[at]}” is {quoted(wanted)}: "
+            f"{np.count_nonzero(points[own]):,}."
         )
     off = sorted(answer for answer in given if answer not in scale.points)
     notes += [

@@ -177,7 +177,8 @@ def _is_sampled(ratings: Ratings, name: str, planned: Sequence[str]) -> bool:
     is_many = len(levels) > _MOST_VARIED_LEVELS
     has_several_each = bool(groups) and len(levels) >= _MANY_ITEMS
     is_an_amount = name in ratings.numeric and not _is_named_as_items(name)
-    return is_drawn or is_many or has_several_each or (is_numbered and not is_an_amount)
+    is_a_series = is_numbered and len(levels) >= _MANY_ITEMS and not is_an_amount
+    return is_drawn or is_many or has_several_each or is_a_series
 
 
 def _without_repeats(ratings: Ratings, items: Sequence[str]) -> list[str]:
@@ -193,8 +194,21 @@ def _without_repeats(ratings: Ratings, items: Sequence[str]) -> list[str]:
 
 
 def _is_a_list(ratings: Ratings, name: str, planned: Sequence[str], sampled: Sequence[str]) -> bool:
-    """A counterbalancing list is a group of people that settles which item has which condition."""
-    return varies(ratings, name) == "between" and any(
+    """A counterbalancing list is a group of people that settles which item has which condition.
+
+    So, most likely, is a version that is only called A or B, beside another condition.
+    """
+    between = [other for other in planned if varies(ratings, other) == "between"]
+    if name not in between:
+        return False
+    is_a_version = "version" in headings.words(name).split()
+    if (
+        is_a_version
+        and between != [name]
+        and all(len(level) == 1 for level in ratings.levels(name))
+    ):
+        return True
+    return any(
         fixes(ratings, [name, item], factor)
         and not determines(ratings, name, factor)
         and not determines(ratings, item, factor)

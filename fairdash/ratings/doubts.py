@@ -1,4 +1,4 @@
-"""What the reader says where it is unsure, and of the columns that it leaves out."""
+"""What the importer says where it is unsure, and of the columns that it leaves out."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -18,9 +18,6 @@ _LEFT_OUT_AS = {
     "check": "Left out as checks",
     "comment": "Left out as comments",
     "coder": "Left out as coders' themes",
-    "factor": "Left out, though they could be factors",
-    "about the person": "Left out as being about the person",
-    "covariate": "Left out, though they could be covariates",
     "unused": "Left out as unused",
 }
 _NAMED_IN_A_DOUBT = 4
@@ -30,30 +27,38 @@ class NoRatings(InputError):
     """No column seems to hold ratings."""
 
 
-def require_sure(roles: Roles, settings: ImportSettings) -> None:
-    names = [column.name for column in roles.columns]
+def require_ratings(roles: Roles) -> None:
     if not roles.measures:
+        names = [column.name for column in roles.columns]
         raise NoRatings(
             f"No column seems to hold ratings. The columns are {quoted(names, 12)}. If some do, "
             "name the rating column of a long file with --rating, or the items of a wide one with "
             "--items."
         )
+
+
+def require_sure(roles: Roles, settings: ImportSettings) -> None:
+    """The Data page puts these questions on its card. Anywhere else, they stop the reading."""
+    require_ratings(roles)
+    names = [column.name for column in roles.columns]
     if set(roles.doubts) - {roles.participant} and not settings.names_the_ratings:
         raise InputError("\n".join(_questions(roles)))
-    if roles.people_unclear:
-        at = roles.participant
-        hint = (
-            "" if at is None else f" It may be “{names[at]}”: --participant {_flag(roles, [at])}."
-        )
+    if roles.people_unclear and roles.participant is None:
         raise InputError(
             f"No column is named “participant”. The columns are {quoted(names, 12)}: say which "
-            f"holds the participant, or with “none”, that each row is one person.{hint}"
+            "holds the participant, or with “none”, that each row is one person."
+        )
+    if roles.people_unclear and (at := roles.participant) is not None:
+        raise InputError(
+            f"It is not clear which column holds the participant. It may be “{names[at]}”. "
+            f"{roles.verdicts[at].why} If so, add --participant {_flag(roles, [at])}. Otherwise "
+            f"name another of {quoted(names, 12)}, or say with “none” that each row is one person."
         )
 
 
 def left_out(roles: Roles, used: Iterable[int]) -> list[str]:
     """Every column that the ratings do not carry, by its role."""
-    taken = {*used, *roles.answers, *roles.factors, *roles.covariates}
+    taken = {*used, *roles.answers, *roles.factors}
     return [
         f"{opening}: {', '.join(_named(roles.columns[at], role == 'unused') for at in ats)}."
         for role, opening in _LEFT_OUT_AS.items()

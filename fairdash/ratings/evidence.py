@@ -67,7 +67,9 @@ class Evidence:
 
     def other_role(self, column: Column, is_long: bool) -> Verdict:
         """For a column that is no rating, and has no plainer role."""
-        if column.distinct > 11 and all(map(is_plain_number, column.counts)):
+        given = [answer for answer in column.counts if not vocabulary.is_no_answer(answer)]
+        is_numeric = column.distinct > 11 and all(map(is_plain_number, given))
+        if is_numeric and not (is_long and self._numbers_things(column)):
             return Verdict("covariate", "It holds numbers that are on no rating scale.")
         if is_long and not (self.platforms and column.question):
             return Verdict("factor", "It says what each rating was of, or who gave it.")
@@ -81,6 +83,13 @@ class Evidence:
         if even and column.kind == "labels" and not column.question and not column.is_worded:
             return Verdict("factor", "It splits people into even groups, as a condition does.")
         return Verdict("unused", "Its answers are on no rating scale.")
+
+    def _numbers_things(self, column: Column) -> bool:
+        """Whole numbers that each come about as often, such as a long file's items or doses."""
+        times = list(column.counts.values())
+        is_even = times[-1] > 1 and times[0] <= 2 * times[-1]
+        is_whole = all(map(str.isdecimal, column.counts))
+        return is_whole and is_even and not self.is_fixed_for_each_person(column.at)
 
     def _platforms_own(self, column: Column, is_long: bool) -> Verdict | None:
         table, at = self.table, column.at

@@ -91,16 +91,6 @@ def covariate_column(
             "them as missing, or give the column another role."
         )
     values = np.array([numbers.get(c, np.nan) for c in cells.categories], float).take(cells.codes)
-    known = np.unique(values[np.isfinite(values)])
-    if len(known) > 2:
-        ends = [known[0]] * int(known[0] < 0 < known[1]) + [known[-1]] * int(
-            known[-1] > 1.2 * known[-2]
-        )
-        if odd := [f"{end:g}" for end in ends if end % 1 == 0 and means_no_answer(end)]:
-            notes.append(
-                f"In “{name}”, {quoted(odd)} counts as a number. If it means no answer, list it "
-                "as missing."
-            )
     if blanks := int(np.isnan(values).sum()):
         notes.append(f"Rows with no number for “{name}”: {blanks:,}.")
     return values

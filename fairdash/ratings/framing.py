@@ -11,11 +11,12 @@ from numpy.typing import NDArray
 from fairdash.errors import quoted
 from fairdash.ratings import factors, people
 from fairdash.ratings.answers import Answers
-from fairdash.ratings.items import ItemLevels, item_levels
+from fairdash.ratings.drafting import Reading
+from fairdash.ratings.items import ItemLevels
 from fairdash.ratings.roles import Roles
 from fairdash.ratings.settings import ImportSettings
 from fairdash.ratings.table import offset_of
-from fairdash.tables.table import Table, distinct
+from fairdash.tables.table import distinct
 from fairdash.tables.text import as_text, categorical
 
 # Result tables have these columns beside the factors.
@@ -38,9 +39,9 @@ class Shared:
     traits: set[str] = field(default_factory=set)
 
 
-def shared_columns(
-    table: Table, roles: Roles, settings: ImportSettings, rows: NDArray[np.intp], notes: list[str]
-) -> Shared:
+def shared_columns(reading: Reading, rows: NDArray[np.intp], notes: list[str]) -> Shared:
+    table, roles, settings = reading.table, reading.roles, reading.settings
+    covariates = roles.of("covariate")
     ids = None if roles.participant is None else roles.columns[roles.participant]
     who = people.participants(table, ids, settings, rows, roles.is_long, notes)
     condition = ids and people.may_restart(table, ids, [roles.columns[at] for at in roles.factors])
@@ -49,22 +50,22 @@ def shared_columns(
             f"The same {len(who.categories):,} people were taken to be in more than one "
             f"“{condition.name}”. If ids start again in each, say so (ids_within)."
         )
-    shared = Shared(who, item_levels(table, roles, settings), condition.name if condition else None)
+    shared = Shared(who, reading.items, condition.name if condition else None)
     off = [*(settings.missing or ())]
     bands = {
         table.position(c, "bands"): cuts
         for c, cuts in (settings.bands or {}).items()
         if c not in roles.measures
     }
-    for at in dict.fromkeys([*roles.factors, *bands, *roles.covariates]):
+    for at in dict.fromkeys([*roles.factors, *bands, *covariates]):
         name = distinct([*shared.items, table.names[at]])[-1]
-        if at in bands or at in roles.covariates:
+        if at in bands or at in covariates:
             values = factors.covariate_column(table, at, rows, off, notes)
-        if at in roles.covariates:
+        if at in covariates:
             shared.covariates[name], name = values, f"{name} band"
         if at in bands:
             shared.factors[name] = factors.banded(values, bands[at])
-        elif at not in roles.covariates:
+        elif at not in covariates:
             shared.factors[name] = factors.factor_column(table, roles, at, rows, notes)
         if roles.verdicts[at].role == "about the person":
             shared.traits.add(name)

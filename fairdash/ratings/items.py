@@ -3,6 +3,9 @@
 from collections.abc import Mapping, Sequence
 
 from fairdash.errors import InputError, quoted
+from fairdash.ratings import headings
+from fairdash.ratings.columns import Column
+from fairdash.ratings.naming import named_levels, who_answered
 from fairdash.ratings.roles import Roles
 from fairdash.ratings.sets import twins
 from fairdash.ratings.settings import ImportSettings
@@ -13,23 +16,22 @@ ItemLevels = dict[str, dict[int, str]]  # by factor, then by column
 
 
 def item_levels(table: Table, roles: Roles, settings: ImportSettings) -> ItemLevels:
-    """As the settings give them, and else the columns' names."""
-    if roles.is_long:
+    """A further measure's column has the levels of the first measure's about the same thing."""
+    if roles.is_long or not roles.measures:
         return {}
-    lead = next(iter(roles.measures.values()))
-    if not (found := given_levels(table, lead, settings)):
-        names = [table.names[at] for at in lead]
-        parts = _split_names(names, settings.split) if settings.split else {"scenario": names}
-        found = {factor: dict(zip(lead, levels, strict=True)) for factor, levels in parts.items()}
-    # Measures that are listed side by side are of the same things, in turn.
-    listed = [ats for ats in roles.measures.values() if settings.measures and len(ats) == len(lead)]
-    in_turn = {
-        factor: {
-            at: levels.get(first, "") for ats in listed for at, first in zip(ats, lead, strict=True)
-        }
-        for factor, levels in found.items()
-    }
-    return with_twins(found, roles, in_turn)
+    lead, *others = ([roles.columns[at] for at in ats] for ats in roles.measures.values())
+    given = given_levels(table, [column.at for column in lead], settings)
+    proposed = _proposed(table, lead, settings)
+    found = proposed
+    if any(column.at in levels for levels in given.values() for column in lead):
+        found = {factor: proposed.get(factor, {}) | levels for factor, levels in given.items()}
+    for columns in [lead, *others]:
+        twin = {} if columns is lead else _twins(table, lead, columns, found)
+        for place, levels in enumerate(found.values()):
+            for column in columns:
+                fallback = column.name if place == 0 else ""
+                levels.setdefault(column.at, levels.get(twin.get(column.at, -1), fallback))
+    return found
 
 
 def given_levels(table: Table, lead: Sequence[int], settings: ImportSettings) -> ItemLevels:
@@ -49,26 +51,37 @@ def given_levels(table: Table, lead: Sequence[int], settings: ImportSettings) ->
     return found
 
 
-def with_twins(found: ItemLevels, roles: Roles, own: ItemLevels | None = None) -> ItemLevels:
-    """A further measure's column has the levels of the first measure's about the same thing.
+def _proposed(table: Table, lead: Sequence[Column], settings: ImportSettings) -> ItemLevels:
+    names = [column.name for column in lead]
+    if settings.split and not settings.item_factors:
+        parts = _split_names(names, settings.split)
+    elif settings.items is not None:
+        parts = {"scenario": names}
+    else:
+        parts = named_levels(table, lead)
+    ats = [column.at for column in lead]
+    return {factor: dict(zip(ats, levels, strict=True)) for factor, levels in parts.items()}
 
-    One with no such twin has its `own` levels, or else its name.
-    """
-    lead, *others = ([roles.columns[at] for at in ats] for ats in roles.measures.values())
-    twin = {
-        column.at: match.at
-        for columns in others
-        for pairs in twins(lead, columns).values()
-        for column, match in pairs.items()
-    }
-    complete: ItemLevels = {}
-    for factor, levels in found.items():
-        last = {at: "" if complete else roles.columns[at].name for at in roles.answers}
-        last |= (own or {}).get(factor, {})
-        complete[factor] = {
-            at: levels.get(at, levels.get(twin.get(at, at), last[at])) for at in roles.answers
-        }
-    return complete
+
+def _twins(
+    table: Table, lead: Sequence[Column], columns: Sequence[Column], found: ItemLevels
+) -> dict[int, int]:
+    """By their headings, where those tell. Else by who answered them, their words and their order."""
+    pairs = [pair for group in twins(lead, columns).values() for pair in group.items()]
+    matched = {column.at: twin.at for column, twin in pairs}
+    if len(set(matched.values())) == len(columns) or len(columns) * len(lead) > 40_000:
+        return matched
+    same_people = who_answered(table, columns).astype(float) @ who_answered(table, lead).T > 0
+    names = [headings.words(" ".join(of[twin.at] for of in found.values())) for twin in lead]
+    matched, free = {}, list(range(len(lead)))
+    for column, shares_people in zip(columns, same_people, strict=True):
+        words = set(" ".join(column.words).split())
+        shared = {place: len(words.intersection(names[place].split())) for place in free}
+        best = max(free, key=lambda place: (shares_people[place], shared[place]), default=None)
+        if best is not None and (shared[best] or len(columns) == len(lead)):
+            free.remove(best)
+            matched[column.at] = lead[best].at
+    return matched
 
 
 def _split_names(names: Sequence[str], separator: str) -> dict[str, list[str]]:

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from fairdash.ratings import headings
 from fairdash.ratings.columns import Column
 from fairdash.ratings.roles import Roles
+from fairdash.ratings.settings import ImportSettings
 from fairdash.ratings.verdicts import GROUPING
 from fairdash.tables.table import Table, distinct
 
@@ -22,30 +23,37 @@ _WHAT_IS_RATED = re.compile(
     r"\b(?:this|each) (?!is|was|one|fair|unfair|would|seem)(\w{4,})"
 )
 _CODE = re.compile(r"[A-Za-z]{1,4}[\d_.]*\d\w*")
+_REPEAT = re.compile(r" \(\d+\)$")  # What tells apart two columns with one heading.
 _WITHIN, _BETWEEN = ["scenario", "context", "variant"], ["condition", "version", "group"]
 _LONGEST_SHARED_LEVEL = 80
 
 
 def named_levels(table: Table, columns: Sequence[Column]) -> dict[str, list[str]]:
     """A level of each factor for each column. Together they tell the columns apart."""
-    answered = np.array([table.columns[column.at][:5000] != "" for column in columns])
-    split = [headings.question_and_item(_NUMBERING.sub("", column.heading)) for column in columns]
+    answered = who_answered(table, columns)
+    texts = [_REPEAT.sub("", _NUMBERING.sub("", column.heading)) for column in columns]
+    split = [headings.question_and_item(text) for text in texts]
     questions, items = ([pair[side] for pair in split] for side in (0, 1))
     if not all(items):
-        questions, items = [_NUMBERING.sub("", column.heading) for column in columns], []
-    names = [column.name for column in columns]
+        questions, items = texts, []
+    names = [_REPEAT.sub("", column.name) for column in columns]
+    are_codes = all(column.question and _CODE.fullmatch(column.name) for column in columns)
     factors: list[list[str]] = []
-    for texts in filter(None, [items, questions, names]):
-        for levels in _parts(texts, answered):
+    for source in filter(None, [items, questions, names]):
+        if source is names and are_codes and factors:
+            break
+        for levels in _parts(source, answered):
             is_boilerplate = (
                 len(set(levels)) < len(levels) and max(map(len, levels)) > _LONGEST_SHARED_LEVEL
             )
-            if not (is_boilerplate and texts is questions) and _cells([*factors, levels]) > _cells(
-                factors
-            ):
+            is_new = _cells([*factors, levels]) > _cells(factors)
+            if is_new and not (is_boilerplate and source is questions):
                 factors.append(levels)
-    if _cells(factors) < len(columns) or not factors:
-        factors = [items if len(set(items)) == len(columns) else names]
+    repeats = _repeats(factors, len(columns))
+    if repeats:
+        factors.append(repeats)
+    elif _cells(factors) < len(columns) or not factors:
+        factors = [items if len(set(items)) == len(columns) else [c.name for c in columns]]
     factors.sort(key=lambda levels: (_is_between(levels, answered), -len(set(levels))))
     within = [_what_is_rated(questions) or _WITHIN[0], *_WITHIN[1:]]
     between = list(_BETWEEN)
@@ -53,16 +61,43 @@ def named_levels(table: Table, columns: Sequence[Column]) -> dict[str, list[str]
         ((spare := between if _is_between(levels, answered) else within) and spare.pop(0)) or "part"
         for levels in factors
     ]
-    return dict(zip(distinct(titles), factors, strict=True))
+    return {
+        title: [f"{title.capitalize()} {n}" for n in levels] if levels is repeats else levels
+        for title, levels in zip(distinct(titles), factors, strict=True)
+    }
 
 
-def factor_names(roles: Roles, taken: Iterable[str]) -> dict[str, str]:
-    """A word or two for each factor whose column is called "Q7", or is a whole question."""
+def is_placeholder(factor: str, level: str) -> bool:
+    """Whether a level only has a number or a column's code for a name."""
+    return bool(_CODE.fullmatch(level) or re.fullmatch(rf"{re.escape(factor)} \d+", level, re.I))
+
+
+def who_answered(table: Table, columns: Sequence[Column]) -> Answered:
+    return np.array([table.columns[column.at][:5000] != "" for column in columns])
+
+
+def _repeats(factors: list[list[str]], count: int) -> list[str] | None:
+    """Where every question comes the same number of times: which time each column is."""
+    seen: Counter[Words] = Counter()
+    turns = []
+    for cell in zip(*factors, strict=True) if factors else [()] * count:
+        seen[cell] += 1
+        turns.append(str(seen[cell]))
+    return turns if len(set(seen.values())) == 1 and len(seen) < count else None
+
+
+def factor_names(roles: Roles, taken: Iterable[str], settings: ImportSettings) -> dict[str, str]:
+    """A word or two for each factor whose column is called "Q7", or is a whole question.
+
+    A column that the author asked for by its name keeps that name.
+    """
     names: dict[str, str] = {}
+    asked_for = settings.factors or ()
     used = {*taken, *(column.name for column in roles.columns)}
     for column, verdict in zip(roles.columns, roles.verdicts, strict=True):
         is_coded = bool(column.question) and bool(_CODE.fullmatch(column.name))
-        if verdict.role in GROUPING and (is_coded or column.name.count(" ") > 3):
+        is_long = column.name.count(" ") > 3
+        if verdict.role in GROUPING and (is_coded or is_long) and column.name not in asked_for:
             trait = headings.trait_in(" ".join(column.words)) if verdict.role != "factor" else ""
             options = [column.question] * (column.question.count(" ") < 3) + [
                 trait,

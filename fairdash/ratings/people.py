@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from fairdash.errors import InputError, quoted
 from fairdash.ratings import headings, privacy
 from fairdash.ratings.columns import Column
+from fairdash.ratings.evidence import Evidence
 from fairdash.ratings.proposal import Proposal
 from fairdash.ratings.settings import ImportSettings
 from fairdash.ratings.verdicts import Role
@@ -20,6 +21,7 @@ from fairdash.tables.text import as_levels, categorical
 _NO_IDS = "There is no participant column, so each row counts as one person."
 _IDS_REPLACED = "Participants' ids were replaced with P1, P2 and so on."
 NUMBERED_NOTES = (_NO_IDS, _IDS_REPLACED)  # with either, an id means nothing outside its file
+_FEWEST_PEOPLE = 5
 
 
 def id_column(
@@ -43,7 +45,40 @@ def id_column(
     # A panel's "study id" is the same for everyone.
     is_the_study = len(free) == 1 and len(table) > 1 and "study" in free[0].words[0]
     varied = [column for column in free if column.distinct > 1]
+    # A "judge" that takes two values, beside an id that takes thirty, is what was varied.
+    many = [column for column in varied if column.distinct >= _FEWEST_PEOPLE]
+    if varied and _may_be_a_factor(varied[0]):
+        varied = many or varied
     return next((column.at for column in varied or ([] if is_the_study else free)), None)
+
+
+def _may_be_a_factor(column: Column) -> bool:
+    return bool(column.words[0] in headings.NAMES["perhaps_a_factor"])
+
+
+def doubt_about(evidence: Evidence, proposal: Proposal) -> str:
+    """Why a column that is named as an id may not hold the participants, or "" if it does."""
+    table, columns = evidence.table, evidence.columns
+    ids = columns[evidence.participant or 0]
+    if table.files is not None or ids.distinct == ids.filled:
+        return ""
+    if _may_be_a_factor(ids):
+        if ids.distinct < _FEWEST_PEOPLE and ids.filled >= 4 * _FEWEST_PEOPLE:
+            return f"It has only {ids.distinct} values in {ids.filled:,} rows."
+        rivals = [at for name in headings.NAMES["participant"] for at in table.named([name])]
+        for rival in (columns[at] for at in rivals):
+            if ids.distinct < rival.distinct <= rival.filled / 2:
+                return f"“{rival.name}” could be the id too."
+    if proposal.is_long or ids.distinct > 0.8 * ids.filled:
+        return ""
+    factors = [at for at, verdict in proposal.verdicts.items() if verdict.role == "factor"]
+    apart = [columns[at] for at in factors if not evidence.is_fixed_for_each_person(at)]
+    is_about_people = [bool(headings.trait_in(" ".join(column.words))) for column in apart]
+    if all(is_about_people):
+        return (
+            f"It has {ids.distinct:,} ids in {ids.filled:,} rows, and each row looks like a person."
+        )
+    return ""
 
 
 def likely_ids(columns: Sequence[Column], proposal: Proposal, taken: Container[int]) -> int | None:

@@ -1,10 +1,12 @@
 """What is done to a table before its columns are judged: rows are chosen, and codes are mapped."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from fairdash.errors import InputError, quoted
 from fairdash.ratings.codes import spellings
@@ -30,7 +32,7 @@ def prepared(table: Table, settings: ImportSettings) -> Table:
     return table
 
 
-def likely_rows(table: Table, roles: Roles) -> dict[str | int, list[str]] | None:
+def likely_rows(table: Table, roles: Roles) -> dict[str | int, list[str]]:
     """In a log of events, the kinds of row that hold ratings, where the others do not."""
     if not roles.is_long or roles.columns[roles.answers[0]].kind not in (
         "labels",
@@ -38,7 +40,7 @@ def likely_rows(table: Table, roles: Roles) -> dict[str | int, list[str]] | None
         "slider",
         "numbers",
     ):
-        return None
+        return {}
     answers, found = table.columns[roles.answers[0]][:20_000], []
     for column in roles.columns:
         if not 1 < column.distinct <= 50 or column.at in (roles.answers[0], roles.participant):
@@ -55,32 +57,48 @@ def likely_rows(table: Table, roles: Roles) -> dict[str | int, list[str]] | None
         scale = {value for kind in rated for value in given[kind]}
         rest = [value for kind in given if kind not in rated for value in given[kind]]
         if rated and rest and sum(value in scale for value in rest) < 0.2 * len(rest):
-            own = [kind for kind in rated if not platforms.pattern("echo_row").fullmatch(kind)]
-            found.append((len(own) - len(rated), len(rest), len(rated), column.name, own or rated))
-    return {min(found)[3]: min(found)[4]} if found else None
+            found.append((len(rest), len(rated), column.name, rated))
+    return {min(found)[2]: min(found)[3]} if found else {}
+
+
+def rows_without_echoes(table: Table, settings: ImportSettings) -> dict[str | int, list[str]]:
+    """Some platforms write each answer twice: once as it was given, and once as a code."""
+    patterns = [
+        p.patterns["echo_row"] for p in platforms.platforms_of(table) if "echo_row" in p.patterns
+    ]
+    chosen = [table.position(column, "rows") for column in settings.rows or {}]
+    found: dict[str | int, list[str]] = {}
+    for at, name in enumerate(table.names) if patterns else ():
+        kinds = table.values(at)
+        own = [kind for kind in kinds if not re.fullmatch("|".join(patterns), kind)]
+        if own and len(own) < len(kinds) and at not in chosen:
+            found[name] = own
+    return found
+
+
+def rows_with(table: Table, at: int, wanted: Sequence[object]) -> NDArray[np.bool_]:
+    """The rows that have one of these values in a column. At least one row must."""
+    book, spelt = table.codebooks.get(at), {as_text(value).casefold() for value in wanted}
+    cells = [cell for cell in table.columns[at].categories if spelt & spellings(cell, book)]
+    found = np.asarray(table.columns[at].isin(cells))
+    if not found.any():
+        raise InputError(
+            f"No row is left with {quoted(wanted)} in “{table.names[at]}”, which has "
+            f"{quoted(table.values(at), 12)}."
+        )
+    return found
 
 
 def _only_rows(table: Table, at: int, wanted: Sequence[object]) -> Table:
-    book, name = table.codebooks.get(at), table.names[at]
-    cells = {cell: spellings(cell, book) for cell in table.columns[at].categories}
-    found = {
-        v: [c for c in cells if as_text(v).casefold() in cells[c]] for v in map(as_text, wanted)
+    keep, book = rows_with(table, at, wanted), table.codebooks.get(at)
+    known = {
+        spelling for cell in table.columns[at].categories for spelling in spellings(cell, book)
     }
-    keep = table.columns[at].isin([cell for matches in found.values() for cell in matches])
-    if not keep.any():
-        raise InputError(
-            f"No row is left with {quoted(wanted)} in “{name}”, which has "
-            f"{quoted(table.values(at), 12)}."
-        )
-    absent = [value for value in found if not found[value]]
-    return replace(
-        table.only(keep),
-        skipped={
-            **table.skipped,
-            OTHER_ROWS: table.skipped.get(OTHER_ROWS, 0) + int((~keep).sum()),
-        },
-        notes=table.notes + [f"No row has {quoted(absent)} in “{name}”."] * bool(absent),
-    )
+    notes = list(table.notes)
+    if absent := [value for value in wanted if as_text(value).casefold() not in known]:
+        notes.append(f"No row has {quoted(absent)} in “{table.names[at]}”.")
+    skipped = {**table.skipped, OTHER_ROWS: table.skipped.get(OTHER_ROWS, 0) + int((~keep).sum())}
+    return replace(table.only(keep), skipped=skipped, notes=notes)
 
 
 def _recoded(table: Table, at: int, mapping: Mapping[object, object]) -> Table:
@@ -98,9 +116,17 @@ def _recoded(table: Table, at: int, mapping: Mapping[object, object]) -> Table:
 
     columns = list(table.columns)
     columns[at] = relabel(columns[at], mapped)
-    said = ", ".join(f"{as_text(old)} as {to}" for old, to in mapping.items())
-    return replace(
-        table,
-        columns=columns,
-        notes=[*table.notes, f"“{table.names[at]}” was recoded: {said}."],
-    )
+    blanked = [as_text(old) for old, to in mapping.items() if to in (None, "")]
+    changed = [
+        f"{as_text(old)} as {to}" for old, to in mapping.items() if to not in (None, "", old)
+    ]
+    notes = list(table.notes)
+    if blanked:
+        count = int((columns[at] == "").sum() - (table.columns[at] == "").sum())
+        notes.append(
+            f"Rows in which “{table.names[at]}” is {quoted(blanked)}, which counts as no answer: "
+            f"{count:,}."
+        )
+    if changed:
+        notes.append(f"“{table.names[at]}” was recoded: {', '.join(changed)}.")
+    return replace(table, columns=columns, notes=notes)

@@ -72,11 +72,19 @@ def _long(evidence: Evidence, rating: Column) -> Proposal:
         rivals = found.is_about_fairness or not _has_design(evidence, proposal)
         if rivals and not evidence.ids_repeat and _is_convincing(found):
             proposal.leave(found.columns, "These look like ratings too, a column each.", sure=False)
-        elif found.measure and len(found.columns) == 1 and found.scale in (sets.NUMBERS, "agree"):
+        elif found.measure and len(found.columns) == 1 and _are_answers(found):
             proposal.rate(
                 found.measure, found.columns, "It rates the same things for another quality."
             )
     return proposal
+
+
+def _are_answers(found: RatingSet) -> bool:
+    """An "accuracy" of 70, 80 or 90, or a "transparency" of low or high, was set by the study."""
+    column = found.columns[0]
+    if found.scale != sets.NUMBERS:
+        return found.scale == "agree"
+    return column.distinct > (3 if column.kind == "codes" else 11)
 
 
 def _wide(evidence: Evidence) -> Proposal:
@@ -88,6 +96,17 @@ def _wide(evidence: Evidence) -> Proposal:
     lead, *others = found
     if len(lead.columns) == 1 and not _has_design(evidence, proposal):
         others = _pool_peers(lead, others)
+    if evidence.ids_repeat and _are_unrelated(lead):
+        why = "It is one of several answers in each row, and none asks about fairness."
+        for column in lead.columns:
+            proposal.rate(column.name, [column], why, sure=False)
+        return proposal
+    if by_statement := _statements(lead, _has_design(evidence, proposal)):
+        for measure, columns in by_statement.items():
+            proposal.rate(measure, columns, f"It is a statement about {measure}.")
+        for other in others:
+            _leave_out(other.columns, other, lead, proposal)
+        return proposal
     why, sure = _why_ratings(lead, others, evidence, proposal)
     odd = strays.strays(lead)
     kept = [column for column in lead.columns if column not in odd or odd[column].role == "rating"]
@@ -100,6 +119,26 @@ def _wide(evidence: Evidence) -> Proposal:
         if rest := [column for column in other.columns if column.at not in proposal.verdicts]:
             _leave_out(rest, other, lead, proposal)
     return proposal
+
+
+def _are_unrelated(found: RatingSet) -> bool:
+    """Lone columns with no word in common, unlike "fair_bail" and "fair_loans"."""
+    words = [set(" ".join(column.words).split()) for column in found.columns]
+    return len(found.grids) == len(found.columns) > 1 and not set.intersection(*words)
+
+
+def _statements(found: RatingSet, has_design: bool) -> dict[str, list[Column]]:
+    """Grids whose rows say "It is fair" and "I trust it" hold several measures, not scenarios."""
+    rows = [headings.question_and_item(column.heading)[1] for column in found.columns]
+    named = [headings.measure_in(headings.words(row)) for row in rows]
+    is_repeated = all(rows) and len(found.grids) > 1 and 2 * len(set(rows)) <= len(rows)
+    stands_alone = len(found.grids) == 1 and has_design and all(named)
+    if found.measure or len(set(named) - {""}) < 2 or not (is_repeated or stands_alone):
+        return {}
+    measures: dict[str, list[Column]] = {}
+    for column, row, name in zip(found.columns, rows, named, strict=True):
+        measures.setdefault(name or row, []).append(column)
+    return dict(sorted(measures.items(), key=lambda pair: pair[0] != headings.FIRST_MEASURE))
 
 
 def _plain(evidence: Evidence, is_long: bool) -> dict[int, Verdict]:
@@ -224,6 +263,15 @@ def _add_measures(lead: RatingSet, others: list[RatingSet], proposal: Proposal) 
         is_whole = all(set(grid) <= set(columns) for grid in home.grids if columns[0] in grid)
         if name and name not in proposal.measures and is_whole:
             proposal.rate(name, columns, why, lead.is_about_fairness)
+    # Where blocks repeat their questions, the rows of the grids still pair off.
+    for other in others:
+        is_new = other.measure not in ("", *proposal.measures) and not other.is_weak
+        if is_new and _rows(other) == _rows(lead) and all(_rows(lead)):
+            proposal.rate(other.measure, other.columns, why, lead.is_about_fairness)
+
+
+def _rows(found: RatingSet) -> list[str]:
+    return sorted(headings.question_and_item(column.heading)[1] for column in found.columns)
 
 
 def _leave_out(

@@ -7,6 +7,11 @@ from typing import Any, Literal
 
 from fairdash.errors import InputError
 from fairdash.ratings.answers import MAX_RATINGS, require_few_enough
+from fairdash.ratings.doubts import require_sure
+from fairdash.ratings.drafting import worked_out
+from fairdash.ratings.files import as_one
+from fairdash.ratings.odd_numbers import require_settled
+from fairdash.ratings.questions import require_same_questions
 from fairdash.ratings.roles import find_roles
 from fairdash.ratings.settings import Column, ImportSettings
 from fairdash.ratings.spread import gathered
@@ -15,7 +20,7 @@ from fairdash.ratings.tidying import tidy
 from fairdash.ratings.vocabulary import is_answer
 from fairdash.tables.loading import Hints, Source, load_table, read_file
 from fairdash.tables.sheets import DOUBTFUL
-from fairdash.tables.table import Table, joined
+from fairdash.tables.table import Table
 from fairdash.tables.text import as_text
 
 
@@ -27,6 +32,8 @@ def read_ratings(
     scale: Iterable[object] | None = None,
     missing: Iterable[object] | None = None,
     *,
+    design: Iterable[Column] | None = None,
+    sampled: Iterable[Column] | None = None,
     settings: str | os.PathLike[str] | None = None,
     **more: Any,
 ) -> Ratings:
@@ -34,6 +41,8 @@ def read_ratings(
 
     A long file has a `rating` column, and a wide one has `items`, by name or zero-based position.
     `scale` lists the labels or codes from low to high, and `missing` those that are off it.
+    `design` names the factors that the study varied, and `sampled` the items that stand for others
+    like them. Without these, the result's `design` is a proposal.
     `settings` is a file saved from the Data page; arguments override it. `docs/your-data.md` lists
     the further keyword arguments. Where it is unsure of a column, it raises an `InputError` that
     says what to add. Whatever was assumed or left out is in the result's `notes`.
@@ -41,10 +50,13 @@ def read_ratings(
     given = dict(
         participant=participant, rating=rating, items=items, scale=scale, missing=missing, **more
     )
+    given |= {"design": design, "sampled": sampled}
     given = {name: value for name, value in given.items() if value is not None}
     stored = vars(ImportSettings.from_json(read_file(Path(settings)))) if settings else {}
     if given.keys() & {"rating", "items", "measures", "split"}:
-        stored["item_factors"] = None
+        stored |= dict.fromkeys(["item_factors", "design", "sampled"])
+    if given.keys() & {"factors", "design"}:
+        stored |= dict.fromkeys(["design", "sampled"])
     if given.keys() & {"rating", "items", "measures"}:
         stored |= dict.fromkeys(["rating", "items", "measures", "measure"])
     if given.keys() & {
@@ -61,11 +73,13 @@ def read_ratings(
     sources = source if isinstance(source, Sequence) and not isinstance(source, str) else [source]
     if not sources:
         raise InputError("The list of files is empty. Give at least one.")
-    return tidy(as_one([load_table(one, hints(chosen)) for one in sources]), chosen).ratings
-
-
-def as_one(tables: Sequence[Table]) -> Table:
-    return gathered(joined(tables))
+    table = as_one([load_table(one, hints(chosen)) for one in sources], chosen)
+    if settings and not given.keys() & {"rating", "items", "measures", "split", "item_factors"}:
+        require_same_questions(table, ImportSettings.of(stored))
+    reading = worked_out(table, chosen)
+    require_sure(reading.roles, chosen)
+    require_settled(reading.table, reading.blanked, chosen)
+    return tidy(reading).ratings
 
 
 def hints(settings: ImportSettings) -> Hints:

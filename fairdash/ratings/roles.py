@@ -20,8 +20,7 @@ class Roles:
     measures: dict[str, list[int]]  # the one to open on is first
     is_long: bool  # a row a rating, with no factor in the columns' names
     factors: list[int]  # the columns that the ratings carry as factors
-    covariates: list[int]
-    people_unclear: bool  # each row would count as a person, and perhaps should not
+    people_unclear: bool  # The author has yet to say who gave each rating.
 
     def of(self, role: Role) -> list[int]:
         return [at for at, verdict in enumerate(self.verdicts) if verdict.role == role]
@@ -39,8 +38,7 @@ class Roles:
         return [at for at, verdict in enumerate(self.verdicts) if not verdict.sure]
 
 
-def find_roles(table: Table, settings: ImportSettings, every_measure: bool = False) -> Roles:
-    """Beside a column named "rating", others are measures only with `every_measure`."""
+def find_roles(table: Table, settings: ImportSettings) -> Roles:
     told, columns = Told.by(table, settings), columns_of(table)
     evidence = Evidence(table, columns, people.id_column(table, columns, settings, told.chosen))
     proposal, unclear = _propose(evidence, told), False
@@ -54,9 +52,12 @@ def find_roles(table: Table, settings: ImportSettings, every_measure: bool = Fal
             proposal = _propose(evidence := Evidence(table, columns, hidden), told)
             why = "Its values repeat evenly, as ids would."
             proposal.verdicts[hidden] = Verdict("participant", why, sure=False)
+    elif settings.participant is None and evidence.participant not in told.chosen:
+        if why := people.doubt_about(evidence, proposal):
+            proposal.verdicts[evidence.participant or 0] = Verdict("participant", why, sure=False)
+            unclear = True
 
-    most = 1 if proposal.is_named and not every_measure else None
-    measures = told.settled(dict(list(proposal.measures.items())[:most]))
+    measures = told.settled(proposal.measures)
     for name in settings.covariates or ():
         if name not in measures:
             table.position(name, "covariates")
@@ -79,9 +80,10 @@ def find_roles(table: Table, settings: ImportSettings, every_measure: bool = Fal
         elif others:
             verdict = Verdict("unused", f"It is not among the {others} that you chose.")
         verdicts.append(verdict)
-    factors = _kept_factors(settings, told, evidence, verdicts, is_long)
-    covariates = [at for at, role in (told.listed | told.chosen).items() if role == "covariate"]
-    return Roles(columns, verdicts, measures, is_long, factors, covariates, unclear)
+    listed = [table.position(column, "factors") for column in settings.factors or ()]
+    grouping = [at for at, verdict in enumerate(verdicts) if verdict.role in GROUPING]
+    factors = [at for at in dict.fromkeys([*listed, *grouping]) if at in grouping]
+    return Roles(columns, verdicts, measures, is_long, factors, unclear)
 
 
 def _propose(evidence: Evidence, told: Told) -> Proposal:
@@ -106,26 +108,3 @@ def _passed_over(role: Role, settings: ImportSettings) -> str:
     if role == "comment" and settings.comments is not None:
         return "comments"
     return "ratings" if role == "rating" else ""
-
-
-def _kept_factors(
-    settings: ImportSettings, told: Told, evidence: Evidence, verdicts: list[Verdict], is_long: bool
-) -> list[int]:
-    """Unless told, a long file keeps all that could be a factor; a wide one, only what it needs."""
-    table = evidence.table
-    selectors = [table.position(column, "rows") for column in settings.rows or {}]
-
-    def by_default(column: Column, role: Role) -> bool:
-        if not is_long:
-            return role == "factor" and not evidence.is_fixed_for_each_person(column.at)
-        if not column.filled or (column.at in selectors and column.distinct == 1):
-            return False
-        is_spare = role in ("covariate", "check", "unused") and column.name not in table.gathered
-        return role in GROUPING or (is_spare and told.listed.get(column.at) != "covariate")
-
-    if settings.factors is None:
-        kept = [c.at for c in evidence.columns if by_default(c, verdicts[c.at].role)]
-    else:
-        kept = [table.position(column, "factors") for column in settings.factors]
-    kept += [at for at, role in (told.listed | told.chosen).items() if role in GROUPING]
-    return [at for at in dict.fromkeys(kept) if told.chosen.get(at, "factor") in GROUPING]

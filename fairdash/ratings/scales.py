@@ -60,6 +60,7 @@ def find_scale(
         used = {answer: parsed[answer] for answer in given if answer in parsed}
         return _given_scale(used, [as_text(label) for label in scale], off, no_answer)
     no_answer |= _labelled_below_the_scale(parsed, no_answer)
+    no_answer -= _about_the_subject(parsed, no_answer - codebook.missing)
     # "3 - Not sure" between 2 and 4 is the middle of the scale.
     others = sorted(c for a, (c, _) in parsed.items() if a not in no_answer and c is not None)
     if others and (middle := (others[0] + others[-1]) / 2) not in others:
@@ -76,6 +77,17 @@ def find_scale(
         return _worded_scale(words)
     labels = {answer: label for answer, (_, label) in parsed.items()}
     return _coded_scale(codes | _codes_of_ends(words, codes), labels, bool(codebook.shared))
+
+
+def _about_the_subject(
+    parsed: Mapping[str, tuple[float | None, str]], no_answer: set[str]
+) -> set[str]:
+    """Beside "Sure" and "Very sure", "Not sure" is the lowest point and no refusal to answer."""
+    labels = [label for answer, (_, label) in parsed.items() if label and answer not in no_answer]
+    subject = vocabulary.subject_of(labels) if labels and no_answer else ""
+    return {
+        answer for answer in no_answer if subject in vocabulary.plain(parsed[answer][1]).split()
+    }
 
 
 def _labelled_below_the_scale(

@@ -39,6 +39,7 @@ class Measure:
     items: Several[Column]
     scale: Several[Any] | None = None
     missing: Several[Any] | None = None
+    reverse_where: Mapping[Column, Several[Any]] | None = None
 
 
 _Measure = Annotated[
@@ -77,6 +78,9 @@ class ImportSettings:
     names: Mapping[StrictStr, StrictStr] | None = None
     design: Several[Column] | None = None
     sampled: Several[Column] | None = None
+    reverse_where: Mapping[Column, Several[Any]] | None = None
+    join: Mapping[Column, Column] | None = None
+    questions: Mapping[StrictStr, StrictStr] | None = None
 
     @property
     def names_the_ratings(self) -> bool:
@@ -127,7 +131,7 @@ class ImportSettings:
             raise InputError(
                 f"The setting “{name}” cannot be {quoted([first['input']])}: give {need}."
                 if name in known
-                else f"There is no setting {quoted([name])}. Choose from {quoted(known, 30)}."
+                else f"There is no setting {quoted([name])}. Choose from {quoted(known, 40)}."
             ) from error
         if values.get("participant") is True:
             raise InputError("The setting “participant” cannot be True: give a column, or False.")

@@ -12,10 +12,11 @@ from fairdash.ratings import doubts, exclusions
 from fairdash.ratings.answers import Answers, place_answers, require_few_enough
 from fairdash.ratings.codes import UnclearScale
 from fairdash.ratings.design_proposal import with_design
+from fairdash.ratings.drafting import Reading
+from fairdash.ratings.edits import measures_of
 from fairdash.ratings.framing import measure_frame, shared_columns
-from fairdash.ratings.preparing import likely_rows, prepared
-from fairdash.ratings.roles import Roles, find_roles
-from fairdash.ratings.settings import ImportSettings, Measure
+from fairdash.ratings.roles import Roles
+from fairdash.ratings.settings import ImportSettings
 from fairdash.ratings.structure import too_many_levels
 from fairdash.ratings.table import Ratings
 from fairdash.tables.export import LABEL_COLUMN, stated_origin
@@ -49,11 +50,10 @@ class Imported:
         return list(dict.fromkeys([*scales, *self.table.cautions]))
 
 
-def tidy(table: Table, settings: ImportSettings) -> Imported:
-    table = prepared(table, settings)
-    roles = find_roles(table, settings)
+def tidy(reading: Reading) -> Imported:
+    table, roles, settings = reading.table, reading.roles, reading.settings
     _require_readable(table, roles, settings)
-    included, excludable = exclusions.included_rows(table, roles, settings)
+    included, excludable = exclusions.included_rows(table, roles, reading.items, settings)
     answers = _answers(table, roles, settings, included)
     rated = np.logical_or.reduce([found.points.any(axis=1) for found in answers.values()])
     answers = {name: replace(found, points=found.points[rated]) for name, found in answers.items()}
@@ -62,15 +62,11 @@ def tidy(table: Table, settings: ImportSettings) -> Imported:
         if kind not in (settings.exclude or ()):
             excludable[reason] = int(exclusions.marked(table, kind, roles.answers)[rows].sum())
     account = _account(table, settings, excludable, len(included), len(rows), notes)
-    shared = shared_columns(table, roles, settings, rows, notes)
+    shared = shared_columns(reading, rows, notes)
     used = [table.position(column, "bands") for column in settings.bands or {} if table.has(column)]
     column_notes = doubts.left_out(roles, used)
 
-    first = next(iter(answers)) if settings.measure is None else settings.measure
-    if first not in answers:
-        raise InputError(
-            f"There is no measure {quoted([first])}. Choose from {quoted(answers, 20)}."
-        )
+    first = settings.measure or next(iter(answers))
     measures: dict[str, Ratings] = {}
     levels: dict[str, list[str]] = {}
     names: dict[str, str] = {}
@@ -102,7 +98,9 @@ def tidy(table: Table, settings: ImportSettings) -> Imported:
             )
     row, item = np.nonzero(answers[first].points)
     ats = np.take(roles.measures[first], item)
-    varied, sampled = (_factors(table, names, part) for part in (settings.design, settings.sampled))
+    varied, sampled = (
+        named_factors(table, names, part) for part in (settings.design, settings.sampled)
+    )
     return Imported(
         with_design(measures[first], varied, sampled),
         table,
@@ -119,7 +117,7 @@ def tidy(table: Table, settings: ImportSettings) -> Imported:
     )
 
 
-def _factors(
+def named_factors(
     table: Table, names: Mapping[str, str], given: Sequence[str | int] | None
 ) -> list[str] | None:
     """A setting may give a factor by its new name, by its old one, or as a column."""
@@ -134,10 +132,15 @@ def _factors(
 
 
 def _require_readable(table: Table, roles: Roles, settings: ImportSettings) -> None:
-    if roles.measures and not (settings.exclude or settings.attention or settings.missing):
+    doubts.require_ratings(roles)
+    if settings.measure is not None and settings.measure not in roles.measures:
+        raise InputError(
+            f"There is no measure {quoted([settings.measure])}. "
+            f"Choose from {quoted(roles.measures, 20)}."
+        )
+    if not (settings.attention or settings.missing or "unfinished" in (settings.exclude or ())):
         lead = [roles.columns[at] for at in next(iter(roles.measures.values()))]
         require_few_enough(sum(sum(column.codes.values()) for column in lead))
-    doubts.require_sure(roles, settings)
     for at in range(1, len(table.names)) if roles.is_long else ():
         # Row numbers before the first name are harmless; a stray value at the end is not.
         if is_unnamed(table, at) and (stray := np.flatnonzero(table.columns[at] != "")).size:
@@ -154,25 +157,17 @@ def _answers(
     if stray := [table.names[at] for at in reverse if at not in roles.answers]:
         raise InputError(f"{quoted(stray)} is no rating column, so it cannot be reversed.")
     found: dict[str, Answers] = {}
-    for name, ats in roles.measures.items():
-        measure = (settings.measures or {}).get(name, Measure(ats))
-        is_asked_for = name == settings.measure or not (found or settings.measure)
-        if is_asked_for:
-            scale = measure.scale if settings.scale is None else settings.scale
-            measure = Measure(ats, scale, [*(measure.missing or ()), *(settings.missing or ())])
+    asked_for = settings.measure or next(iter(roles.measures))
+    for name, measure in measures_of(table, roles, settings).items():
+        if name == asked_for:
+            measure = replace(
+                measure, missing=[*(measure.missing or ()), *(settings.missing or ())]
+            )
+        ats = roles.measures[name]
         try:
             found[name] = place_answers(table, roles.columns, ats, rows, measure, reverse)
-        except InputError as error:
-            if settings.rows is None and (kinds := likely_rows(table, roles)):
-                ((column, values),) = kinds.items()
-                raise InputError(
-                    f"Only some rows of “{table.names[ats[0]]}” hold ratings. To keep those where "
-                    f"“{column}” is {quoted(values)}, add --rows '{column}={','.join(values)}', "
-                    "or rows= in Python."
-                ) from error
-            if isinstance(error, UnclearScale):
-                raise UnclearScale(error.cause, name if len(roles.measures) > 1 else "") from error
-            raise
+        except UnclearScale as error:
+            raise UnclearScale(error.cause, name if len(roles.measures) > 1 else "") from error
     return found
 
 

@@ -38,7 +38,7 @@ def accept_view(draft: Draft, has_doubts: bool, above: DeltaGenerator) -> None:
         return
     with above:
         use = _ask_use(draft, held) if held else "new"
-    label = "Confirm the roles and use these ratings" if has_doubts else "Use these ratings"
+    label = "Confirm and use these ratings" if has_doubts else "Use these ratings"
     if st.button(label, type="primary", disabled=not use) and use:
         with above:
             _accept(draft, use)

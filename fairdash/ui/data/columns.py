@@ -7,8 +7,10 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from fairdash.ratings import drafting, privacy
+from fairdash.ratings import privacy
 from fairdash.ratings.columns import Column
+from fairdash.ratings.drafting import worked_out
+from fairdash.ratings.edits import with_role
 from fairdash.ratings.settings import ImportSettings
 from fairdash.ratings.verdicts import ROLES, Role
 from fairdash.tables.text import as_text, shortened
@@ -124,8 +126,8 @@ def _edited(draft: Draft, shown: pd.DataFrame, rows: dict[int, dict[str, Any]]) 
         measure = as_text(cells.get("Measure") or "")
         role: Role = cells.get("Role", "rating" if measure else was["Role"])
         if role != was["Role"] or (role == "rating" and measure not in ("", was["Measure"])):
-            edits = drafting.with_role(draft.table, roles, edits, [at], role, measure)
-            roles = drafting.worked_out(draft.table, edits)[0]
+            edits = with_role(draft.table, roles, edits, [at], role, measure)
+            roles = worked_out(draft.table, edits).roles
     upload.edit(edits)
     _, *rest = st.session_state["columns shown"]
     st.session_state["columns shown"] = (draft.files, draft.table.names, edits), *rest
@@ -151,6 +153,6 @@ def _several_at_once(draft: Draft) -> None:
             )
 
         def edits() -> ImportSettings:
-            return drafting.with_role(draft.table, draft.roles, draft.edits, ats, role, measure)
+            return with_role(draft.table, draft.roles, draft.edits, ats, role, measure)
 
         st.button("Set the role", disabled=not ats, on_click=lambda: upload.edit(edits()))

@@ -1,11 +1,10 @@
 """An upload's comments: search, filters, and how far two coders agree."""
 
-import numpy as np
 import pandas as pd
 import streamlit as st
 
 from fairdash.escaping import for_label
-from fairdash.ratings.comments import explained_columns, texts
+from fairdash.ratings.comments import coder_columns, explained_columns
 from fairdash.ratings.tidying import Imported
 from fairdash.stats.agreement import agreement
 from fairdash.ui.shell import show
@@ -14,7 +13,7 @@ from fairdash.wording.numbers import counted, fixed, percent
 
 def comments_view(imported: Imported, found: pd.DataFrame) -> None:
     roles, origin = imported.roles, imported.ratings.origin
-    coders = roles.of("coder")
+    coders = coder_columns(roles)
     st.header("Comments", anchor="comments")
     with st.container(horizontal=True):
         wanted = st.text_input("Search", width=220)
@@ -23,9 +22,9 @@ def comments_view(imported: Imported, found: pd.DataFrame) -> None:
         is_own = all(len(ats) == 1 for ats in explained_columns(roles).values())
         low, high = st.slider("Rating" if is_own else "Their mean rating", *span, span, width=220)
     text = found.iloc[:, -1 - len(coders)]
-    keep = text.str.contains(wanted.strip(), case=False, regex=False) & found["rating"].between(
-        low, high
-    )
+    keep = text.str.contains(wanted.strip(), case=False, regex=False)
+    if (low, high) != span:
+        keep &= found["rating"].between(low, high)
     with st.container(horizontal=True):
         for name in found.columns.drop(["participant", "rating", text.name])[:6]:
             if 1 < len(levels := sorted(set(found[name].dropna()))) <= 50:
@@ -36,10 +35,9 @@ def comments_view(imported: Imported, found: pd.DataFrame) -> None:
     )
     show.table(found[keep], origin, "comments")
     if len(coders) != 2:
-        st.caption("To compare two coders, give their two columns of themes the role “coder”.")
+        st.caption("To compare two coders, give their columns of themes the role “coder”.")
     else:
-        rows = np.unique(imported.rows).tolist()
-        result = agreement(*(texts(imported.table, at, rows) for at in coders))
+        result = agreement(list(found.iloc[:, -2]), list(found.iloc[:, -1]))
         kappa = "undefined, with a single theme" if pd.isna(result.kappa) else fixed(result.kappa)
         st.subheader(
             f"The coders agree on {percent(result.share_agreed)} of {result.n:,}; Cohen's kappa "

@@ -1,6 +1,6 @@
 """How the reader's files would be read as things stand, and controls that change it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -12,11 +12,14 @@ import streamlit as st
 from fairdash.analyses.analysis import Result
 from fairdash.catalogue import attempt, overview
 from fairdash.errors import InputError
-from fairdash.ratings import drafting
 from fairdash.ratings.comments import comment_table
+from fairdash.ratings.design_proposal import with_design
+from fairdash.ratings.drafting import Reading, worked_out
+from fairdash.ratings.edits import measures_of
 from fairdash.ratings.roles import Roles
-from fairdash.ratings.settings import ImportSettings
-from fairdash.ratings.tidying import Imported, tidy
+from fairdash.ratings.saving import to_save
+from fairdash.ratings.settings import ImportSettings, Measure
+from fairdash.ratings.tidying import Imported, named_factors, tidy
 from fairdash.tables.table import Table
 from fairdash.ui.data import upload
 from fairdash.ui.shell import controls
@@ -29,22 +32,40 @@ class Draft:
     files: tuple[str, ...]
     table: Table
     edits: ImportSettings  # what the reader has said
-    roles: Roles
-    settings: ImportSettings  # the edits, with all else worked out
-    imported: Imported | None
+    reading: Reading
+    imported: Imported | None  # Its design is the one that the card shows.
     problem: InputError | None
+    unclear: Sequence[str] = ()  # The factors whose part in the design is only a guess.
 
     @classmethod
     def of(cls, files: tuple[str, ...], table: Table, edits: ImportSettings) -> "Draft":
-        roles, settings = drafting.worked_out(table, edits)
+        reading = worked_out(table, edits)
         try:
-            return cls(files, table, edits, roles, settings, tidy(table, settings), None)
+            undesigned = replace(reading.settings, design=None, sampled=None)
+            imported = tidy(replace(reading, settings=undesigned))
+            ratings = with_design(imported.ratings, *_stated(imported, edits))
         except InputError as error:
-            return cls(files, table, edits, roles, settings, None, error)
+            return cls(files, table, edits, reading, None, error)
+        shown = ratings.design
+        stated = replace(imported, ratings=with_design(ratings, shown.varied, shown.sampled))
+        return cls(files, table, edits, reading, stated, None, shown.unclear)
+
+    @property
+    def roles(self) -> Roles:
+        return self.reading.roles
+
+    @property
+    def settings(self) -> ImportSettings:
+        """The edits, with our proposal for the rest."""
+        return self.reading.settings
+
+    @cached_property
+    def measures(self) -> dict[str, Measure]:
+        return measures_of(self.table, self.roles, self.settings)
 
     @cached_property
     def saved(self) -> str:
-        return drafting.to_save(self.settings, self.imported).to_json() if self.imported else ""
+        return to_save(self.reading, self.imported).to_json() if self.imported else ""
 
     @cached_property
     def preview(self) -> Result | None:
@@ -62,6 +83,16 @@ class Draft:
         """The edits, with one entry of a setting changed, or with None, removed."""
         entries = {**(getattr(upload.current().edits, setting) or {}), key: value}
         return changed(**{setting: {k: v for k, v in entries.items() if v is not None}})
+
+
+def _stated(imported: Imported, edits: ImportSettings) -> list[list[str] | None]:
+    """What was varied and what was sampled, less any factor that a later edit took away."""
+    parts = (
+        named_factors(imported.table, imported.names, part)
+        for part in (edits.design, edits.sampled)
+    )
+    known = imported.ratings.factors
+    return [None if part is None else [name for name in part if name in known] for part in parts]
 
 
 def changed(**settings: Any) -> ImportSettings:

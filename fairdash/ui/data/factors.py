@@ -1,13 +1,14 @@
 """Naming factors and their levels, and banding numbers."""
 
 import re
-from collections.abc import Mapping
 
 import streamlit as st
 
 from fairdash.errors import quoted
 from fairdash.escaping import for_label, for_markdown
-from fairdash.ratings import drafting
+from fairdash.ratings.edits import with_role, with_scale
+from fairdash.ratings.questions import questions_of
+from fairdash.ratings.saving import by_column_name
 from fairdash.ratings.settings import ImportSettings
 from fairdash.ratings.verdicts import GROUPING
 from fairdash.tables.text import as_number, as_text, natural_key
@@ -47,20 +48,20 @@ def factors_view(draft: Draft) -> None:
                 st.rerun()
         _levels(draft, factor, levels[factor])
     with st.container(horizontal=True, vertical_alignment="center"):
-        if draft.settings.item_factors:
-            _one_level_for_several(draft, draft.settings.item_factors)
+        if draft.reading.items:
+            _one_level_for_several(draft)
         _bands(draft)
         if levels:
             _drop(draft, factor)
 
 
 def _drop(draft: Draft, factor: str) -> None:
-    items = draft.settings.item_factors or {}
+    items = by_column_name(draft.reading)
     if factor in items and len(items) > 1:
-        edits = changed(item_factors={name: of for name, of in items.items() if name != factor})
-    elif factor in (draft.settings.factors or ()):
+        edits = _with_items(draft, {name: of for name, of in items.items() if name != factor})
+    elif factor in [draft.table.names[at] for at in draft.roles.factors]:
         ats = [draft.table.position(factor, "")]
-        edits = drafting.with_role(draft.table, draft.roles, draft.edits, ats, "unused")
+        edits = with_role(draft.table, draft.roles, draft.edits, ats, "unused")
     else:
         return
     label = for_markdown(f"Drop “{(draft.settings.names or {}).get(factor, factor)[:40]}”")
@@ -75,11 +76,7 @@ def _levels(draft: Draft, factor: str, levels: list[str]) -> None:
         return
 
     def newest() -> dict[str, str]:
-        edits = (upload.current().edits.levels or {}).get(factor) or (
-            draft.settings.levels or {}
-        ).get(factor, {})
-        named = {as_text(old): as_text(new or "") for old, new in edits.items()}
-        return named | {level: level for level in levels if level not in named}
+        return _level_names(draft, factor, levels)
 
     def put_first(first: list[str]) -> ImportSettings:
         rank = {name: at for at, name in enumerate(first)}
@@ -88,22 +85,7 @@ def _levels(draft: Draft, factor: str, levels: list[str]) -> None:
 
     named = {level: name for level, name in newest().items() if level in levels}
     st.caption("Its levels. Give two the same name to merge them. Clear a name to undo it.")
-    with st.container(horizontal=True, gap="xsmall"):
-        for level, name in named.items():
-
-            def rename(new: str, level: str = level) -> ImportSettings:
-                return draft.entry("levels", factor, newest() | {level: as_text(new) or level})
-
-            help = _sources(draft, factor, level) if level[-1].isdigit() else None
-            st.text_input(
-                for_label(f"Name for {level[:120]}"),
-                name,
-                placeholder=level,
-                label_visibility="collapsed" if name == level and not help else "visible",
-                help=help,
-                width=445 if max(map(len, levels)) > 26 else 215,
-                **bound(f"level {factor} {level}", name, rename),
-            )
+    name_levels(draft, factor, levels, "level")
     key = f"order {draft.files} {factor}"
     st.multiselect(
         "Put them in this order",
@@ -116,17 +98,50 @@ def _levels(draft: Draft, factor: str, levels: list[str]) -> None:
     )
 
 
+def name_levels(draft: Draft, factor: str, levels: list[str], place: str) -> None:
+    """A box for each level's name. `place` tells apart two sets of boxes on one page."""
+    named = _level_names(draft, factor, levels)
+    with st.container(horizontal=True, gap="xsmall"):
+        for level in (level for level in named if level in levels):
+
+            def rename(new: str, level: str = level) -> ImportSettings:
+                names = _level_names(draft, factor, levels) | {level: as_text(new) or level}
+                return draft.entry("levels", factor, names)
+
+            help = _sources(draft, factor, level) if level[-1].isdigit() else None
+            st.text_input(
+                for_label(f"Name for {level[:120]}"),
+                named[level],
+                placeholder=level,
+                label_visibility="collapsed" if named[level] == level and not help else "visible",
+                help=help,
+                width=445 if max(map(len, levels)) > 26 else 215,
+                **bound(f"{place} {factor} {level}", named[level], rename),
+            )
+
+
+def _level_names(draft: Draft, factor: str, levels: list[str]) -> dict[str, str]:
+    """From the newest edits, in the order that the author has put them in."""
+    edits = (upload.current().edits.levels or {}).get(factor)
+    edits = edits or (draft.settings.levels or {}).get(factor, {})
+    named = {as_text(old): as_text(new or "") for old, new in edits.items()}
+    return named | {level: level for level in levels if level not in named}
+
+
 def _sources(draft: Draft, factor: str, level: str) -> str | None:
     """What a numbered level stands for."""
-    of = (draft.settings.item_factors or {}).get(factor)
-    names = [name for name in of if of[name] == level] if isinstance(of, Mapping) else []
+    of = by_column_name(draft.reading).get(factor, {})
+    names = [name for name in of if of[name] == level]
     return for_markdown(f"From {quoted(names, 4)}.") if names else None
 
 
-def _one_level_for_several(
-    draft: Draft, factors: Mapping[str, Mapping[str | int, str] | list[str]]
-) -> None:
-    given = {name: dict(of) for name, of in factors.items() if isinstance(of, Mapping)}
+def _with_items(draft: Draft, factors: dict[str, dict[str | int, str]]) -> ImportSettings:
+    """Levels that the author sets are for the questions as this file asks them."""
+    return changed(item_factors=factors, questions=questions_of(draft.roles))
+
+
+def _one_level_for_several(draft: Draft) -> None:
+    given = by_column_name(draft.reading)
     with st.popover("Set a level for several columns"), st.container(width=520):
         ats = choose_columns(
             draft, draft.roles.answers, f"levelled {hash((draft.files, draft.edits.to_json()))}"
@@ -144,7 +159,7 @@ def _one_level_for_several(
         st.button(
             "Set the level",
             disabled=not (ats and level and as_text(factor)),
-            on_click=lambda: upload.edit(changed(item_factors=edited)),
+            on_click=lambda: upload.edit(_with_items(draft, edited)),
         )
 
 
@@ -169,7 +184,7 @@ def _bands(draft: Draft) -> None:
             st.error("Give numbers with a semicolon between them, and a point for decimals.")
         elif found != [*(draft.settings.bands or {}).get(name, ())]:
             if name in roles.measures:  # the settings can then tell it from a column
-                upload.edit(drafting.with_scale(draft.table, roles, draft.edits, name))
+                upload.edit(with_scale(draft.table, roles, draft.edits, name))
             upload.edit(draft.entry("bands", name, found or None))
             st.rerun()
         if name in numbers:
@@ -178,7 +193,7 @@ def _bands(draft: Draft) -> None:
             blank = bound(
                 f"blank {name}",
                 off,
-                lambda v: draft.entry("recode", name, dict.fromkeys(v) or None),
+                lambda v: draft.entry("recode", name, dict.fromkeys(v)),
             )
             st.multiselect(
                 "These mean no answer", [*off, *numbers[name]], off, placeholder="None", **blank

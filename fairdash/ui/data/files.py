@@ -56,7 +56,10 @@ def files_view() -> None:
         if not held.files:
             review.template()
     if len(held.files) > 1:
-        st.caption("Several ticked files are read as one, with the factor “file”.")
+        st.caption(
+            "Ticked files are read as one. Responses go under each other, with the factor “file”. A "
+            "table with no ratings, such as a key of conditions, is joined by id."
+        )
 
 
 def _open_studies(named: Named) -> tuple[Named, list[str], bool]:

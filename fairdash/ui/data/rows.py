@@ -1,9 +1,11 @@
 """Which rows count, and who is the same person."""
 
+from collections.abc import Mapping
+
 import streamlit as st
 
 from fairdash.escaping import for_label, for_markdown
-from fairdash.ratings import exclusions
+from fairdash.ratings import checks, exclusions
 from fairdash.ratings.columns import Column
 from fairdash.ratings.evidence import asked_answer
 from fairdash.ratings.settings import ImportSettings
@@ -56,28 +58,56 @@ def people_switches(draft: Draft) -> None:
 
 def _check(draft: Draft, column: Column) -> None:
     given = {
-        draft.table.position(c, ""): (c, str(v))
-        for c, v in (draft.settings.attention or {}).items()
+        draft.table.position(c, ""): (c, v) for c, v in (draft.settings.attention or {}).items()
     }
-    key, right = given.get(
-        column.at, (column.name, asked_answer(column) or next(iter(column.counts), ""))
-    )
-    is_on = column.at in given
-    label = for_markdown(f"Those who did not answer “{right[:60]}” to {column.name[:80]}")
+    key, right = given.get(column.at, (column.name, None))
+    is_on = right is not None
+    by_arm = _answers_by_arm(draft, column)
+    if right is None:
+        is_same_for_all = len(set(by_arm.values())) < 2
+        usual = asked_answer(column) or next(iter(column.counts), "")
+        right = usual if is_same_for_all else by_arm
+    label = f"Those who did not answer “{str(right)[:60]}” to {column.name[:80]}"
+    if isinstance(right, Mapping):
+        label = f"Those who did not give their condition's answer to {column.name[:80]}"
     switch = bound(
         f"check {column.name}",
         is_on,
         lambda on: draft.entry("attention", key, right if on else None),
     )
-    st.checkbox(label, is_on, help=for_markdown(column.question) or None, **switch)
-    if is_on:
-        answers = list(dict.fromkeys([right, *column.counts]))
-        change = bound(
-            f"right {column.name}", right, lambda new: draft.entry("attention", key, new)
+    st.checkbox(for_markdown(label), is_on, help=for_markdown(column.question) or None, **switch)
+    if not is_on:
+        return
+    if by_arm:
+        differs = isinstance(right, Mapping)
+        other = next(iter(right.values())) if isinstance(right, Mapping) else by_arm
+        st.toggle(
+            for_label(f"The right answer to {column.name[:80]} differs by condition"),
+            differs,
+            **bound(
+                f"by arm {column.name}", differs, lambda _: draft.entry("attention", key, other)
+            ),
         )
+    for arm, answer in right.items() if isinstance(right, Mapping) else [("", right)]:
+
+        def change(new: str, arm: str = arm) -> ImportSettings:
+            return draft.entry("attention", key, {**right, arm: new} if arm else new)
+
+        where = f" in “{arm}”" if arm else ""
         st.selectbox(
-            for_label(f"The right answer to {column.name[:80]}"), answers, width=320, **change
+            for_label(f"The right answer to {column.name[:80]}{where}"),
+            list(dict.fromkeys([str(answer), *column.counts])),
+            width=320,
+            **bound(f"right {column.name} {arm}", answer, change),
         )
+
+
+def _answers_by_arm(draft: Draft, column: Column) -> dict[str, str]:
+    """Each condition's commonest answer, for the factor by which those differ most."""
+    table = draft.reading.table
+    arms = checks.arms_of(table, draft.roles, draft.reading.items)
+    found = [checks.usual_answers(table, column.at, levels) for levels in arms.values()]
+    return max(found, key=lambda answers: len(set(answers.values())), default={})
 
 
 def _kinds_of_row(draft: Draft) -> None:

@@ -2,16 +2,18 @@
 
 from typing import Any
 
+import numpy as np
 import streamlit as st
 
 from fairdash.analyses.shares.distribution import cell_columns
 from fairdash.analyses.shares.quantity import Quantity
 from fairdash.escaping import for_markdown
-from fairdash.ratings import drafting, vocabulary
-from fairdash.ratings.codes import UnclearScale
+from fairdash.ratings import vocabulary
+from fairdash.ratings.codes import MAX_POINTS, UnclearScale
+from fairdash.ratings.edits import with_scale
 from fairdash.ratings.settings import ImportSettings
 from fairdash.stats.summaries import default_cut
-from fairdash.tables.text import natural_key, without_formatting
+from fairdash.tables.text import as_number, as_text, natural_key, without_formatting
 from fairdash.ui.data import upload
 from fairdash.ui.data.draft import Draft, bound, changed
 from fairdash.ui.shell import show
@@ -21,11 +23,11 @@ _MOST_RECODED = 16
 
 
 def scale_view(draft: Draft) -> None:
-    measures = draft.settings.measures or {}
+    measures = draft.measures
     if not (names := list(measures)):
         return
     unclear = draft.problem.measure if isinstance(draft.problem, UnclearScale) else ""
-    name = names[0]
+    name = draft.settings.measure or names[0]
     if len(names) > 1:
         name = st.selectbox(
             "Measure", names, names.index(unclear or name), key=f"scale of {unclear}"
@@ -63,12 +65,64 @@ def scale_view(draft: Draft) -> None:
         st.multiselect(
             "Columns that run the other way", items, turned, placeholder="None", **reverse
         )
+    _reverse_some_rows(draft, name)
     _recode(draft, items)
     if draft.imported:
         ratings = draft.imported.ratings
         ratings = ratings.measuring(name) if ratings.measures else ratings
         share = Quantity(ratings, "share", default_cut(ratings))
         show.chart(cell_columns(share, "All the ratings, low to high"), "all-ratings")
+
+
+def _reverse_some_rows(draft: Draft, measure: str) -> None:
+    """For a question that some conditions were asked the other way round."""
+    table, given = draft.table, draft.measures[measure].reverse_where or {}
+    turned = {table.names[table.position(c, "")]: list(map(str, v)) for c, v in given.items()}
+    few = [
+        table.names[at] for at in draft.roles.of("factor") if draft.roles.columns[at].distinct <= 30
+    ]
+    if not (options := list(dict.fromkeys([*turned, *few]))):
+        return
+    with st.popover("Reverse some rows", key="reverse rows"), st.container(width=360):
+        column = st.selectbox("By the column", options)
+        values = turned.get(column, [])
+
+        def change(new: list[str]) -> ImportSettings:
+            where = {name: own for name, own in (turned | {column: new}).items() if own}
+            return _with_scale(draft, measure, reverse_where=where or None)
+
+        st.multiselect(
+            "The ratings run the other way where it is",
+            list(dict.fromkeys([*values, *table.values(table.position(column, ""))])),
+            values,
+            **bound(f"reverse {measure} where {column}", values, change),
+        )
+
+
+def scale_ends(draft: Draft) -> None:
+    """Bare numbers do not show an end that nobody chose, so the author is asked for both."""
+    assert draft.imported
+    measure = draft.settings.measure or next(iter(draft.measures))
+    labels = draft.imported.answers[measure].labels
+    numbers = [as_number(label) or 0 for label in labels]
+    if labels != [as_text(numbers[0] + step) for step in range(len(labels))]:
+        st.caption(for_markdown(f"On {len(labels)} points, from “{labels[0]}” to “{labels[-1]}”."))
+        return
+    ends = [int(numbers[0]), int(numbers[-1])]
+    used = np.unique(draft.imported.ratings.frame["rating"]) + ends[0] - 1
+    limits = [
+        (ends[1] - MAX_POINTS + 1, min(used[0], ends[1] - 1)),
+        (max(used[-1], ends[0] + 1), ends[0] + MAX_POINTS - 1),
+    ]
+    for side, label in enumerate(["Lowest point", "Highest point"]):
+
+        def change(new: int, side: int = side) -> ImportSettings:
+            low, high = (new, ends[1]) if side == 0 else (ends[0], new)
+            return _with_scale(draft, measure, scale=[str(n) for n in range(low, high + 1)])
+
+        least, most = map(int, limits[side])
+        control = bound(f"{label} {measure}", ends[side], change)
+        st.number_input(label, least, most, ends[side], width=124, **control)
 
 
 def middle_switch(draft: Draft) -> None:
@@ -104,7 +158,7 @@ def middle_switch(draft: Draft) -> None:
 
 
 def _with_scale(draft: Draft, measure: str, **change: Any) -> ImportSettings:
-    return drafting.with_scale(draft.table, draft.roles, upload.current().edits, measure, **change)
+    return with_scale(draft.table, draft.roles, upload.current().edits, measure, **change)
 
 
 def _recode(draft: Draft, items: list[str]) -> None:

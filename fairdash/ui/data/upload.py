@@ -9,6 +9,8 @@ from typing import Any
 import streamlit as st
 
 from fairdash.errors import InputError
+from fairdash.ratings.files import is_a_key
+from fairdash.ratings.questions import asked_in
 from fairdash.ratings.reading import hints
 from fairdash.ratings.settings import ImportSettings
 from fairdash.study.study import Study
@@ -50,7 +52,12 @@ class File:
 
     @property
     def columns(self) -> frozenset[str]:
-        return frozenset(name for table in self._parsed.values() for name in table.names)
+        """What the file asks. Two surveys from one platform share its codes and its bookkeeping."""
+        return frozenset(text for table in self._parsed.values() for text in asked_in(table))
+
+    def is_a_key_to(self, main: "File") -> bool:
+        tables = [*main._parsed.values(), *self._parsed.values()]
+        return len(tables) == 2 and is_a_key(tables[0], tables[1], NO_EDITS)
 
 
 @dataclass(frozen=True)
@@ -171,6 +178,10 @@ def _with_files(upload: Upload, new: list[File], saved: Earlier | None) -> Uploa
         is_settled = file.id in upload.accepted[0] or new[0].name.startswith(file.name)
         return file.is_used and is_alike(file.columns) and not is_settled and not saved
 
+    if upload.used and not saved and all(file.is_a_key_to(upload.used[0]) for file in new):
+        main = upload.used[0]
+        keys = (replace(file, edits=main.edits, settings_of=main.settings_of) for file in new)
+        return replace(upload, files=(*upload.files, *keys))
     earlier = [*(_earlier(upload, f) for f in (*upload.used, *upload.files)), upload.waiting]
     start = saved or next((e for e in earlier if e and is_alike(e.columns)), Earlier())
     files = [replace(file, is_used=joins(file)) for file in upload.files] + new

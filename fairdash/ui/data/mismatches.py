@@ -6,7 +6,7 @@ import streamlit as st
 
 from fairdash.errors import quoted
 from fairdash.escaping import for_markdown
-from fairdash.ratings import drafting
+from fairdash.ratings.edits import with_column
 from fairdash.ratings.settings import ImportSettings
 from fairdash.tables.table import Table
 from fairdash.ui.data import upload
@@ -23,7 +23,7 @@ def ask_for_columns(table: Table, absent: list[str | int], held: upload.Upload) 
         with st.container(horizontal=True, vertical_alignment="bottom"):
 
             def swap(new: str | None, old: str | int = column) -> ImportSettings:
-                return drafting.with_column(upload.current().edits, old, new)
+                return with_column(upload.current().edits, old, new)
 
             label = for_markdown(f"In place of {quoted([column])}")
             st.selectbox(
