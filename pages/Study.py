@@ -1,12 +1,14 @@
 from fairdash.ui.shell import controls
 from fairdash.ui.shell.frame import page
 from fairdash.ui.study import starting
+from fairdash.ui.study.design import ask_if_unstated, design_view
 from fairdash.ui.study.scenarios import scenarios_view
 from fairdash.ui.study.sharing import sharing_view
 from fairdash.ui.study.words import words_view
 
 VIEWS = {
     "words": ("Title and summary", words_view),
+    "design": ("Design", design_view),
     "scenarios": ("Scenarios", scenarios_view),
     "share": ("Keep and share", sharing_view),
 }
@@ -15,5 +17,7 @@ with page("Study", "Tell your study, and share it"):
     if has_a_study := starting.has_a_study():
         labels = {key: label for key, (label, _) in VIEWS.items()}
         view = controls.segments("View", "view", labels, show_label=False)
+        if view != "design":
+            ask_if_unstated()
         VIEWS[view][1]()
     starting.other_ways(is_folded=has_a_study)

@@ -3,8 +3,10 @@
 import argparse
 
 from fairdash.catalogue import Asked
+from fairdash.cli.design_question import require_design
 from fairdash.cli.file_options import add_file_options, comma_list, file_options
 from fairdash.errors import InputError
+from fairdash.ratings.design_proposal import with_design
 from fairdash.ratings.reading import read_ratings
 from fairdash.ratings.table import Ratings
 from fairdash.study.study import Study
@@ -12,7 +14,7 @@ from fairdash.study.study import Study
 
 def add_analysis_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "--factors", type=comma_list, metavar="A,B", help="1 to 3; default: the design's"
+        "--factors", type=comma_list, metavar="A,B", help="1 to 3 to test; default: those that were varied. Without --design, they state it"
     )
     parser.add_argument("--by", metavar="FACTOR", help="analyse each of its levels in turn")
     parser.add_argument(
@@ -24,7 +26,7 @@ def add_analysis_options(parser: argparse.ArgumentParser) -> None:
         action="append",
         metavar="TERMS",
         help="“design”, or terms as in R: “1 + decider | participant; 1 | vignette”; "
-        "default: an intercept for each participant",
+        "default: design",
     )
     add_file_options(parser)
 
@@ -37,7 +39,14 @@ def asked(options: argparse.Namespace) -> Asked:
 def whole_ratings(options: argparse.Namespace, study: Study | None) -> Ratings:
     if study and not study.ratings:
         raise InputError("This study has no ratings yet. Add some on the Data page.")
-    return (study and study.ratings) or read_ratings(options.file, **file_options(options))
+    given = file_options(options)
+    if not (study or options.design or options.settings):
+        given["design"] = options.factors
+    ratings = (study and study.ratings) or read_ratings(options.file, **given)
+    if options.factors and not ratings.design.is_stated:
+        return with_design(ratings, options.factors, given["sampled"])
+    require_design(ratings)
+    return ratings
 
 
 def filtered(ratings: Ratings, options: argparse.Namespace) -> Ratings:

@@ -13,6 +13,7 @@ from fairdash.cli.analysis_options import add_analysis_options, asked, filtered,
 from fairdash.cli.file_options import named_study
 from fairdash.escaping import for_terminal
 from fairdash.stats.strata import strata
+from fairdash.wording.design import design_sentence
 from fairdash.wording.numbers import column_text, sample_size
 
 
@@ -34,12 +35,15 @@ def run(arguments: Sequence[str]) -> None:
     }
     notes = ratings.notes + (ratings.complete([by]).set_aside if by else [])
     if options.json:
-        about = {"origin": str(ratings.origin), "scale": ratings.scale, "notes": notes}
+        about: dict[str, Any] = {"origin": str(ratings.origin), "scale": ratings.scale, "notes": notes}
+        design = ratings.design
+        about["design"] = {"varied": design.varied, "sampled": design.sampled, "is_stated": design.is_stated}
         each = [{"level": level, **_as_data(*found)} for level, found in results.items()]
         body = {"by": by, "analyses": each} if by else _as_data(*results[""])
         print(json.dumps(_without_nan({**about, **body}), indent=1))
         return
-    lines = [str(ratings.origin), *(f"Note: {note}" for note in notes)]
+    lines = [str(ratings.origin), f"{design_sentence(ratings)}."]
+    lines += [f"Note: {note}" for note in notes]
     for level, found in results.items():
         lines += [f"\n# {by} {level}"] if by else []
         for analysis, result in zip([model, *tests], found, strict=True):

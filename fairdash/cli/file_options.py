@@ -21,18 +21,22 @@ _SINGLE = {
     "settings": ("FILE", "import settings saved from the Data page"),
 }
 _LISTS = {
+    "design": "the factors that the study varied",
+    "sampled": "items that stand for others like them, such as vignettes; “none” for none",
     "items": "the rating columns of a wide file: names, positions from 0, or ranges such as 8-37",
     "scale": "answers, low to high",
     "missing": "answers off the scale; write --missing=-1,-2 for negative ones",
     "reverse": "rating columns that run the other way",
-    "exclude": "previews, returned, unfinished",
-    "keep": "other columns to use as factors",
+    "exclude": "previews, returned, unfinished, or none; default: the first two",
+    "keep": "the only other columns to use as factors",
     "covariates": "columns to keep as numbers; analyze and report put them in the model",
 }
 _BY_COLUMN = {
     "role": ("COLUMN=ROLE", "settle a doubt, such as Q5=check"),
     "rows": ("COLUMN=A,B", "keep only these rows"),
-    "attention": ("COLUMN=ANSWER", "leave out those who answered a check otherwise"),
+    "attention": ("COLUMN=ANSWER", "leave out those who answered a check otherwise; for each condition, COLUMN=A:YES,B:NO"),
+    "reverse_where": ("COLUMN=A,B", "the ratings in these rows run the other way"),
+    "join": ("COLUMN=COLUMN", "the ids in the ratings and in a second table; default: found"),
     "recode": ("COLUMN=25:1,26:2", "map one column's codes onto the scale"),
 }
 
@@ -44,7 +48,8 @@ def add_file_options(parser: argparse.ArgumentParser) -> None:
     for name, meaning in _LISTS.items():
         group.add_argument(f"--{name}", type=comma_list, metavar="A,B", help=meaning)
     for name, (metavar, meaning) in _BY_COLUMN.items():
-        group.add_argument(f"--{name}", action="append", default=[], metavar=metavar, help=meaning)
+        flag = f"--{name.replace('_', '-')}"
+        group.add_argument(flag, action="append", default=[], metavar=metavar, help=meaning)
 
 
 def file_options(options: argparse.Namespace) -> dict[str, Any]:
@@ -52,37 +57,48 @@ def file_options(options: argparse.Namespace) -> dict[str, Any]:
     given["factors"] = given.pop("keep")  # `analyze` has its own --factors
     if given["participant"] == "none":
         given["participant"] = False
+    for name in ("sampled", "exclude"):
+        if given[name] == ["none"]:
+            given[name] = []
     for name in ("items", "reverse"):
         given[name] = given[name] and [c for item in given[name] for c in _expanded(item)]
-    role, rows, attention, recode = (
+    role, rows, attention, reverse_where, join, recode = (
         _pairs(getattr(options, name), "=", name) for name in _BY_COLUMN
     )
     by_column = {
         "roles": {column: value for names, value in role.items() for column in _expanded(names)},
         "rows": {column: comma_list(values) for column, values in rows.items()},
-        "attention": attention,
+        "attention": {column: _right_answer(text) for column, text in attention.items()},
+        "reverse_where": {column: comma_list(values) for column, values in reverse_where.items()},
+        "join": join,
         "recode": {c: _pairs(comma_list(codes), ":", "recode") for c, codes in recode.items()},
     }
     return given | {name: value or None for name, value in by_column.items()}
 
 
 def named_study(options: argparse.Namespace) -> "fairdash.Study | None":
-    """The study among the files, on the measure that was asked for."""
-    from fairdash.study.reading import study_among  # the dashboard can start without pandas
+    """The study among the files, with the measure and the design that were asked for."""
+    # These are imported here so that the dashboard can start without pandas.
+    from fairdash.study.reading import as_asked, study_among
 
     if not (study := study_among(options.file)):
         return None
     given = {name for name, value in file_options(options).items() if value is not None}
-    if given - {"measure", "covariates"}:
+    if given - {"measure", "covariates", "design", "sampled"}:
         raise InputError("A study is already read, so the flags for reading a file do not apply.")
-    if options.measure and study.ratings and options.measure != study.ratings.measure:
-        return replace(study, ratings=study.ratings.measuring(options.measure))
-    return study
+    return as_asked(study, file_options(options))
+
+
+def _right_answer(text: str) -> str | dict[str, str]:
+    """One answer for everyone, or one for each condition, as in "early:Agree,late:Disagree"."""
+    parts = comma_list(text)
+    is_by_condition = len(parts) > 1 and all(":" in part for part in parts)
+    return _pairs(parts, ":", "attention") if is_by_condition else text
 
 
 def _pairs(texts: Sequence[str], mark: str, flag: str) -> dict[str, str]:
     if bad := [text for text in texts if mark not in text]:
-        raise InputError(f"--{flag} takes {_BY_COLUMN[flag][0]}, not “{bad[0]}”.")
+        raise InputError(f"--{flag.replace('_', '-')} takes {_BY_COLUMN[flag][0]}, not “{bad[0]}”.")
     return {key.strip(): value.strip() for key, _, value in (t.partition(mark) for t in texts)}
 
 

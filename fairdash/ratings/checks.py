@@ -37,7 +37,7 @@ def arms_of(table: Table, roles: Roles, items: ItemLevels) -> Arms:
     for name, levels in items.items():
         found[name] = {level: np.zeros(len(table), dtype=bool) for level in levels.values()}
         for at, level in levels.items():
-            found[name][level] |= _filled(table, at)
+            found[name][level] |= table.filled(at)
     people = np.arange(len(table))
     if roles.participant is not None and table.files is None:
         people = table.columns[roles.participant].codes
@@ -78,7 +78,7 @@ def require_every_arm(arms: Arms, before: Mask, after: Mask) -> None:
 def usual_answers(table: Table, check: int, arms: dict[str, Mask]) -> dict[str, str]:
     """The commonest answer to a check in each arm that was asked it."""
     given = {
-        level: table.columns[check][rows & _filled(table, check)] for level, rows in arms.items()
+        level: table.columns[check][rows & table.filled(check)] for level, rows in arms.items()
     }
     return {level: str(pd.Series(own).mode()[0]) for level, own in given.items() if len(own)}
 
@@ -110,8 +110,8 @@ def _arms_named(check: str, right: Mapping[object, object], arms: Arms) -> dict[
 def _require_one_right_answer(
     table: Table, check: int, right: object, passed: Mask, arms: Arms
 ) -> None:
-    """Where most of one arm fails and most of another passes, the arms were told different things."""
-    answered = _filled(table, check)
+    """If most of one arm fails and most of another passes, they were told different things."""
+    answered = table.filled(check)
     for name, levels in arms.items():
         shares = {
             level: passed[rows & answered].mean()
@@ -123,25 +123,22 @@ def _require_one_right_answer(
             answers = ",".join(f"{level}:{answer}" for level, answer in usual.items())
             raise InputError(
                 f"Asking for {quoted([right])} in “{table.names[check]}” would leave out "
-                f"{1 - shares[worst]:.0%} of those whose “{name}” is “{worst}”, who mostly answered "
-                f"“{usual[worst]}”. Give an answer for each condition, as in --attention "
+                f"{1 - shares[worst]:.0%} of those whose “{name}” is “{worst}”, who mostly "
+                f"answered “{usual[worst]}”. Give an answer for each condition, as in --attention "
                 f"{quote(f'{table.names[check]}={answers}')}."
             )
 
 
 def _shown(table: Table, roles: Roles, check: int, checks: list[int], arms: Arms) -> Mask:
     """Not to someone on another route: their ratings, check or condition never go with this one."""
-    answered = _filled(table, check)
-    routes = [_filled(table, at) for at in [*roles.answers, *checks]]
+    answered = table.filled(check)
+    routes = [table.filled(at) for at in [*roles.answers, *checks]]
     routes += [rows for levels in arms.values() for rows in levels.values()]
+    for column in (roles.columns[at] for at in roles.of("factor")):
+        if column.distinct <= _MOST_ARMS and column.says("condition"):
+            routes += [np.asarray(table.columns[column.at] == level) for level in column.counts]
     elsewhere = np.zeros(len(table), dtype=bool)
     for route in routes:
         if route.sum() > 1 and not (route & answered).any():
             elsewhere |= route
     return ~elsewhere
-
-
-def _filled(table: Table, at: int) -> Mask:
-    column = table.columns[at]
-    filled: Mask = ~column.categories.str.casefold().isin(BLANKS)[column.codes]
-    return filled

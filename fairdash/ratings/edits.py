@@ -74,6 +74,29 @@ def with_role(
     )
 
 
+def with_measure(table: Table, roles: Roles, edits: ImportSettings, name: str) -> ImportSettings:
+    """Opens on another of the measures. Picking one settles any doubt about its columns."""
+    chosen = with_role(table, roles, edits, roles.measures[name], "rating", name)
+    return replace(chosen, measure=name)
+
+
+def with_other_ratings(
+    table: Table, roles: Roles, edits: ImportSettings, ats: list[int]
+) -> ImportSettings:
+    """These columns take the place of the ratings, and all that followed from those is dropped."""
+    names, first = [table.names[at] for at in ats], roles.columns[ats[0]]
+    measure = first.name if len(ats) == 1 else headings.measure_in(" ".join(first.words))
+    old = {*names, *(table.names[at] for at in roles.answers)}
+    given = {column: role for column, role in (edits.roles or {}).items() if column not in old}
+    return replace(
+        _without_columns(edits, "factors", names),
+        **IN_MEASURES,
+        **dict.fromkeys(["measure", "item_factors", "split", "reverse", "design", "sampled"]),
+        measures={measure or ONLY_MEASURE: Measure(names)},
+        roles=given | dict.fromkeys(names, "rating"),
+    )
+
+
 def _without_columns(edits: ImportSettings, setting: str, names: list[str]) -> ImportSettings:
     given: Any = getattr(edits, setting)
     if isinstance(given, Mapping):

@@ -66,7 +66,7 @@ def _proposed(table: Table, lead: Sequence[Column], settings: ImportSettings) ->
 def _twins(
     table: Table, lead: Sequence[Column], columns: Sequence[Column], found: ItemLevels
 ) -> dict[int, int]:
-    """By their headings, where those tell. Else by who answered them, their words and their order."""
+    """By their headings where those tell, and else by who answered, their words and their order."""
     pairs = [pair for group in twins(lead, columns).values() for pair in group.items()]
     matched = {column.at: twin.at for column, twin in pairs}
     if len(set(matched.values())) == len(columns) or len(columns) * len(lead) > 40_000:

@@ -1,4 +1,4 @@
-"""Saved settings go by column codes such as Q1_1, and the next export may ask something else there."""
+"""Saved settings go by codes such as Q1_1, where the next export may ask something else."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace

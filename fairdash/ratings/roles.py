@@ -52,9 +52,10 @@ def find_roles(table: Table, settings: ImportSettings) -> Roles:
             proposal = _propose(evidence := Evidence(table, columns, hidden), told)
             why = "Its values repeat evenly, as ids would."
             proposal.verdicts[hidden] = Verdict("participant", why, sure=False)
-    elif settings.participant is None and evidence.participant not in told.chosen:
-        if why := people.doubt_about(evidence, proposal):
-            proposal.verdicts[evidence.participant or 0] = Verdict("participant", why, sure=False)
+    elif evidence.participant is not None and evidence.participant not in told.chosen:
+        why = people.doubt_about(evidence, proposal) if settings.participant is None else ""
+        if why:
+            proposal.verdicts[evidence.participant] = Verdict("participant", why, sure=False)
             unclear = True
 
     measures = told.settled(proposal.measures)

@@ -115,7 +115,8 @@ def subject_of(labels: Sequence[str]) -> str:
     """What a scale is about, to tell columns with the same scale from the rest."""
     subjects = {_read(text).subject for text in respelled(labels).values()} - {""}
     positive = {_positive(subject, subjects) for subject in subjects}
-    if len(positive) == 1:
+    is_a_label = any(" " in s and s in table for s in subjects for table in _WHOLE_LABELS.values())
+    if len(positive) == 1 and not is_a_label:
         return positive.pop()
     texts = respelled(labels).values()
     return next(

@@ -4,9 +4,10 @@ import io
 import json
 import os
 import zipfile
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path, PurePosixPath
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -55,6 +56,20 @@ def study_among(paths: Sequence[str]) -> Study | None:
                 raise InputError(f"“{path.name}” is a whole study. Name it alone.")
             return unpacked(content)
     return None
+
+
+def as_asked(study: Study, options: Mapping[str, Any]) -> Study:
+    """With the `measure`, `design` and `sampled` that a command gives, where it gives them."""
+    if not (ratings := study.ratings):
+        return study
+    if options.get("measure") not in (None, ratings.measure):
+        ratings = ratings.measuring(options["measure"])
+    varied, sampled = options.get("design"), options.get("sampled")
+    if varied is None and sampled is not None and ratings.design.is_stated:
+        varied = [name for name in ratings.design.varied if name not in sampled]
+    if varied is not None or sampled is not None:
+        ratings = with_design(ratings, varied, sampled)
+    return replace(study, ratings=ratings)
 
 
 def unpacked(content: bytes) -> Study:

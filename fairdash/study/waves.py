@@ -1,10 +1,12 @@
-"""New ratings for a study, in place of its own or beside them."""
+"""New ratings or a new design for a study, and what they do to its findings."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Literal
 
 import pandas as pd
 
+from fairdash.ratings.design_proposal import with_design
 from fairdash.ratings.joining import joined
 from fairdash.study.drafting import outline
 from fairdash.study.finding import Finding
@@ -36,21 +38,41 @@ def with_wave(study: Study, wave: Study, how: How, working: Working) -> Study:
     )
     if not study.ratings:
         return replace(changed, findings=outline(ratings), is_draft=True)
-    before = [working(finding, study.ratings) for finding in study.findings]
-    after = [working(finding, ratings) for finding in study.findings]
-    return replace(changed, findings=list(map(_reworked, study.findings, before, after)))
+    return _with_findings_reworked(study, changed, working, "New ratings")
 
 
-def _reworked(finding: Finding, before: Evidence, after: Evidence) -> Finding:
+def with_stated_design(
+    study: Study, varied: Sequence[str], sampled: Sequence[str], working: Working
+) -> Study:
+    """A draft that nobody has worked on is drafted again. Other findings that change are flagged."""
+    assert study.ratings
+    ratings, settings = with_design(study.ratings, varied, sampled), study.settings
+    if settings:
+        settings = replace(settings, design=list(varied), sampled=list(sampled))
+    changed = replace(study, ratings=ratings, settings=settings)
+    if study.is_draft and list(study.findings) == outline(study.ratings):
+        return replace(changed, findings=outline(ratings))
+    return _with_findings_reworked(study, changed, working, "The design")
+
+
+def _with_findings_reworked(study: Study, changed: Study, working: Working, cause: str) -> Study:
+    findings = [
+        _reworked(one, working(one, study.ratings), working(one, changed.ratings), cause)
+        for one in study.findings
+    ]
+    return replace(changed, findings=findings)
+
+
+def _reworked(finding: Finding, before: Evidence, after: Evidence, cause: str) -> Finding:
     was, now = before.telling, after.telling
     flag = finding.flag
     if was.verdict != now.verdict:
-        flag = f"New ratings changed this verdict. Before: {was.verdict}. Now: {now.verdict}."
+        flag = f"{cause} changed this verdict. Before: {was.verdict}. Now: {now.verdict}."
     elif lost := sorted(was.above - now.above):
         a, b = next((pair for pair in lost if pair[::-1] in now.above), lost[0])
         state = "clearly below it" if (b, a) in now.above else "not"
         flag = (
-            f"New ratings changed this verdict. “{a}” was clearly above “{b}”, and is now {state}."
+            f"{cause} changed this verdict. “{a}” was clearly above “{b}”, and is now {state}."
         )
         flag += f" {counted(len(lost) - 1, 'other pair')} changed too." * bool(lost[1:])
     elif finding.rewritten and not flag and not _look_alike(before, after):

@@ -50,10 +50,10 @@ def with_columns_of(main: Table, other: Table, at: int, other_at: int) -> Table:
     ids = pd.Series(other.columns[other_at]).astype(str).str.casefold()
     cells = pd.DataFrame({place: column.codes for place, column in enumerate(other.columns)})
     ids = ids[(ids != "") & ~cells.duplicated()]
-    if ids.duplicated().any():
+    if repeated := list(ids[ids.duplicated()].unique()):
         raise InputError(
-            f"“{other.name}” has several different rows for {quoted(ids[ids.duplicated()].unique())} "
-            f"in “{other.names[other_at]}”, so it cannot be joined. Keep one row for each."
+            f"“{other.name}” has several different rows for {quoted(repeated)} in "
+            f"“{other.names[other_at]}”, so it cannot be joined. Keep one row for each."
         )
     place = pd.Index(ids).get_indexer(main.columns[at].categories.str.casefold())
     row = np.append(ids.index.to_numpy(), -1)[place][main.columns[at].codes]
@@ -83,7 +83,7 @@ def with_columns_of(main: Table, other: Table, at: int, other_at: int) -> Table:
             **{new_place[p]: other.codebooks[p] for p in added if p in other.codebooks},
         },
         notes=[*main.notes, note],
-        cautions=[*main.cautions, note],
+        joins=[*main.joins, note],
     )
 
 

@@ -13,7 +13,7 @@ from pandas.api.types import union_categoricals
 
 from fairdash.errors import InputError, quoted
 from fairdash.tables.limits import require_shape
-from fairdash.tables.text import as_text, categorical, name_key
+from fairdash.tables.text import BLANKS, as_text, categorical, name_key
 
 
 @dataclass(frozen=True)
@@ -41,6 +41,7 @@ class Table:
     cautions: Sequence[str] = ()  # those of the notes that the reader should act on
     gathered: Mapping[str, int] = field(default_factory=dict)  # where a column's answers now are
     legacy_encoding: str | None = None  # such as "cp1252", for a text file that was not UTF
+    joins: Sequence[str] = ()  # those of the notes that say how a second table matched
 
     def __len__(self) -> int:
         return len(self.rows)
@@ -91,6 +92,12 @@ class Table:
         """A column's distinct values, blank aside."""
         used = self.columns[position].categories[self.tally(position) > 0]
         return [value for value in used.tolist() if value]
+
+    def filled(self, position: int) -> NDArray[np.bool_]:
+        """The rows that have an answer in this column."""
+        column = self.columns[position]
+        filled: NDArray[np.bool_] = ~column.categories.str.casefold().isin(BLANKS)[column.codes]
+        return filled
 
     def tally(self, position: int) -> NDArray[np.intp]:
         """How often each of a column's categories occurs."""

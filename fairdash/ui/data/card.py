@@ -1,4 +1,4 @@
-"""What an upload comes to, what is in doubt, and the button that accepts it."""
+"""The card on which an author checks our proposal for a file, and so states its design."""
 
 import streamlit as st
 
@@ -6,114 +6,133 @@ from fairdash.errors import quoted
 from fairdash.escaping import for_markdown
 from fairdash.ratings.codes import UnclearScale
 from fairdash.ratings.doubts import NoRatings
-from fairdash.ratings.settings import ImportSettings
-from fairdash.ratings.structure import varying_factors
-from fairdash.ratings.tidying import Imported
+from fairdash.ratings.naming import is_placeholder
+from fairdash.ratings.structure import varies
 from fairdash.ui.data import accepting, upload
-from fairdash.ui.data.draft import Draft, bound, changed
+from fairdash.ui.data.design_menus import design_menus, measure_menu, participant_menu
+from fairdash.ui.data.draft import Draft, bound
+from fairdash.ui.data.factors import name_levels
+from fairdash.ui.data.file_menus import encoding_menu, sheet_menu, start_again
 from fairdash.ui.data.rows import people_switches
-from fairdash.ui.data.scale import middle_switch
+from fairdash.ui.data.scale import middle_switch, scale_ends
 from fairdash.ui.shell import shelf, show
+from fairdash.wording.design import design_sentence
 from fairdash.wording.numbers import counted, listed, sample_size
 
-_ENCODINGS = (
-    "utf-8 utf-16 cp1252 cp1250 cp1251 cp1253 cp1254 cp1255 cp1256 cp1257 mac_roman cp932 gb18030 "
-    "cp949 big5"
-).split()
+_MOST_NAMED_HERE = 6
+_USUAL_POINTS = (2, 3, 5, 7, 10, 11, 101)
 
 
-def verdict_view(draft: Draft, held: upload.Upload) -> None:
-    doubts = [draft.table.names[at] for at in draft.roles.doubts]
+def card_view(draft: Draft, held: upload.Upload) -> None:
     is_accepted = any(one.source == (draft.files, draft.saved) for one in shelf.own().values())
-    if isinstance(draft.problem, UnclearScale):
+    with st.container(border=True, gap="xsmall"):
+        _summary(draft)
+        with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
+            measure_menu(draft)
+            if draft.imported:
+                scale_ends(draft)
+        middle_switch(draft)
+        if draft.imported:
+            design_menus(draft)
+            _names_for_conditions(draft)
+        participant_menu(draft)
+        people_switches(draft)
+        _numbers_left_out(draft)
+        if len(draft.table.sheets) > 1:
+            sheet_menu(list(draft.table.sheets), draft.table.sheet)
+        encoding_menu(draft)
+        _how_it_was_read(draft, held, is_accepted)
+        doubts = [] if is_accepted else _doubts(draft)
+        if doubts:
+            st.warning(for_markdown(" ".join(doubts)))
+        choice, row = st.container(), st.container(horizontal=True, vertical_alignment="center")
+        with row:
+            if draft.imported:
+                accepting.accept_view(draft, bool(doubts), choice)
+            start_again(held)
+
+
+def _summary(draft: Draft) -> None:
+    """The design in a sentence, or else what stands in the way of reading the file."""
+    if draft.imported:
+        ratings = draft.imported.ratings
+        st.subheader(for_markdown(design_sentence(ratings)), anchor=False)
+        size = sample_size(len(ratings), ratings.participants)
+        st.caption(f"{size}. This is our reading of the file. Correct whatever is wrong.")
+    elif isinstance(draft.problem, UnclearScale):
         st.warning(
-            f"{for_markdown(draft.problem.cause)} Under **Scale**, below the table, pick the "
-            "answers from low to high, and put the rest under **Off the scale**. If a column has "
-            "a scale of its own, recode it there, or give it another measure or role in the table.",
+            f"{for_markdown(draft.problem.cause)} Under **Scale**, below, pick the answers from "
+            "low to high, and put the rest under **Off the scale**. If a column has a scale of its "
+            "own, recode it there, or give it another measure or role under **All columns**.",
             title="Which order is right?",
         )
     elif isinstance(draft.problem, NoRatings):
         st.warning("No column seems to hold ratings. If some do, give them the role “rating”.")
     elif draft.problem:
         show.problem(draft.problem)
-    choice, row = st.container(), st.container(horizontal=True, vertical_alignment="center")
-    with row:
-        if draft.imported:
-            ratings = draft.imported.ratings
-            size = sample_size(len(ratings), ratings.participants)
-            st.subheader(size, anchor=False, width="content")
-            accepting.accept_view(draft, bool(doubts), choice)
-        start_again(held)
-    if draft.imported:
-        st.caption(for_markdown(_design(draft.imported)))
+
+
+def _names_for_conditions(draft: Draft) -> None:
+    """An export shows which block a person answered, and often not what the block was."""
+    assert draft.imported
+    ratings, names = draft.imported.ratings, draft.imported.names
+    for factor in draft.reading.items:
+        levels = draft.imported.levels[factor]
+        is_unnamed = all(is_placeholder(factor, level) for level in levels)
+        is_a_condition = len(levels) > 1 and varies(ratings, names[factor]) == "between"
+        if is_unnamed and is_a_condition and len(levels) <= _MOST_NAMED_HERE:
+            st.caption("The file does not say what these conditions were. Give each a name.")
+            name_levels(draft, factor, levels, "card")
+
+
+def _numbers_left_out(draft: Draft) -> None:
+    """Asks about an age of 1987 and its like. Each counts as no answer until it is taken off."""
+    for column, proposed in draft.odd_values.items():
+        recoded = (draft.settings.recode or {}).get(column, {})
+        blank = [value for value in proposed if value in recoded and not recoded[value]]
+        st.multiselect(
+            for_markdown(f"Are these real values of “{column[:60]}”? Those listed are left out"),
+            proposed,
+            blank,
+            placeholder="All are kept",
+            **bound(
+                f"odd {column}",
+                blank,
+                lambda new, column=column: draft.entry("recode", column, dict.fromkeys(new)),
+            ),
+        )
+
+
+def _how_it_was_read(draft: Draft, held: upload.Upload, is_accepted: bool) -> None:
+    said = list(draft.table.joins)
     if (source := held.used[0].settings_of) and not is_accepted:
-        st.info(for_markdown(f"Read with the settings of {source}, including its scale."))
-    if doubts and not is_accepted:
-        st.warning(
-            for_markdown(f"Not sure of {counted(len(doubts), 'column')}: {quoted(doubts, 3)}.")
-            + f" Check {'it' if len(doubts) == 1 else 'them'} at the top of the table."
-        )
-    if draft.roles.people_unclear and draft.roles.participant is None:
-        st.warning(
-            "No column holds ids, so each row counts as a person. If one does, give it the role "
-            "“participant”."
-        )
-    for note in draft.imported.cautions if draft.imported else ():
-        st.warning(for_markdown(note))
+        said.append(f"Read with the settings of {source}, including its scale.")
     if draft.settings.rows:
         kept = (f"“{column}” is {quoted(values)}" for column, values in draft.settings.rows.items())
-        st.caption(for_markdown(f"Only the rows where {listed(list(kept))} are read."))
-    middle_switch(draft)
-    people_switches(draft)
-    with st.container(horizontal=True):
-        if len(draft.table.sheets) > 1:
-            sheet_menu(list(draft.table.sheets), draft.table.sheet)
-        if (encoding := draft.edits.encoding) or any("UTF-8" in note for note in draft.table.notes):
-            options = list(dict.fromkeys([*_ENCODINGS, *filter(None, [encoding])]))
-            st.selectbox(
-                "If letters look wrong, set the encoding",
-                options,
-                options.index(encoding) if encoding else None,
-                placeholder="Detected",
-                width=280,
-                **bound("encoding", encoding, lambda new: changed(encoding=new)),
-            )
+        said.append(f"Only the rows where {listed(list(kept))} are read.")
+    for sentence in said:
+        st.info(for_markdown(sentence))
+    for note in draft.imported.cautions if draft.imported else ():
+        st.warning(for_markdown(note))
 
 
-def _design(imported: Imported) -> str:
-    ratings, roles = imported.ratings, imported.roles
-    columns = [
-        roles.columns[at].name for at in roles.measures.get(ratings.measure) or roles.answers
-    ]
-    is_short = sum(map(len, ratings.scale)) <= 12
-    points = (
-        ", ".join(ratings.scale) if is_short else f"“{ratings.scale[0]}” to “{ratings.scale[-1]}”"
-    )
-    scale = f"From {quoted(columns, 1)}, on {len(ratings.scale)} points ({points})"
-    design = [f for f in varying_factors(ratings) if f not in ratings.traits][:4]
-    factors = [f"{factor} ({len(ratings.levels(factor)):,})" for factor in design]
-    said = f"{scale}, by {listed(factors)}." if factors else f"{scale}."
-    if ratings.measures:
-        others = ", ".join(name for name in ratings.measures if name != ratings.measure)
-        said += f" They are of {ratings.measure}. Also rated: {others}."
-    return said
-
-
-def sheet_menu(names: list[str], chosen: str | None) -> None:
-    def change(sheet: str) -> ImportSettings:
-        return changed(sheet=sheet)
-
-    at = names.index(chosen) if chosen else None
-    st.selectbox("Sheet", names, at, width=280, **bound("sheet", chosen, change))
-
-
-def start_again(held: upload.Upload) -> None:
-    if held.edits != upload.NO_EDITS:
-        source = held.used[0].settings_of
-        st.button(
-            for_markdown(f"Drop the settings of {source}") if source else "Undo all changes",
-            type="tertiary",
-            icon=":material/undo:",
-            on_click=upload.edit,
-            args=(upload.NO_EDITS, ""),
+def _doubts(draft: Draft) -> list[str]:
+    roles, said = draft.roles, []
+    columns = [draft.table.names[at] for at in roles.doubts if at != roles.participant]
+    if columns:
+        said.append(
+            f"We are not sure of {counted(len(columns), 'column')}: {quoted(columns, 3)}. Check "
+            "what was measured, or look under “All columns”."
         )
+    if roles.people_unclear and roles.participant is None:
+        said.append("No column holds ids, so each row counts as a person. Check who answered.")
+    elif roles.people_unclear and (at := roles.participant) is not None:
+        said.append(f"Does “{draft.table.names[at]}” say who answered? {roles.verdicts[at].why}")
+    if draft.imported and not draft.measures[draft.measure].scale:
+        labels = draft.imported.answers[draft.measure].labels
+        if all(map(str.isdecimal, labels)) and len(labels) not in _USUAL_POINTS:
+            said.append(
+                f"Did the scale run from {labels[0]} to {labels[-1]}? If nobody chose one of its "
+                "ends, set that above."
+            )
+    return said

@@ -35,7 +35,6 @@ class Draft:
     reading: Reading
     imported: Imported | None  # Its design is the one that the card shows.
     problem: InputError | None
-    unclear: Sequence[str] = ()  # The factors whose part in the design is only a guess.
 
     @classmethod
     def of(cls, files: tuple[str, ...], table: Table, edits: ImportSettings) -> "Draft":
@@ -48,7 +47,7 @@ class Draft:
             return cls(files, table, edits, reading, None, error)
         shown = ratings.design
         stated = replace(imported, ratings=with_design(ratings, shown.varied, shown.sampled))
-        return cls(files, table, edits, reading, stated, None, shown.unclear)
+        return cls(files, table, edits, reading, stated, None)
 
     @property
     def roles(self) -> Roles:
@@ -58,6 +57,18 @@ class Draft:
     def settings(self) -> ImportSettings:
         """The edits, with our proposal for the rest."""
         return self.reading.settings
+
+    @property
+    def measure(self) -> str:
+        """The name of the measure that the study opens on."""
+        return self.settings.measure or next(iter(self.roles.measures), "")
+
+    @cached_property
+    def odd_values(self) -> dict[str, list[str]]:
+        """What we would leave out of each column of amounts, had the author not recoded it."""
+        if not self.edits.recode:
+            return self.reading.blanked
+        return worked_out(self.table, replace(self.edits, recode=None)).blanked
 
     @cached_property
     def measures(self) -> dict[str, Measure]:

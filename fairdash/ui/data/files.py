@@ -57,8 +57,8 @@ def files_view() -> None:
             review.template()
     if len(held.files) > 1:
         st.caption(
-            "Ticked files are read as one. Responses go under each other, with the factor “file”. A "
-            "table with no ratings, such as a key of conditions, is joined by id."
+            "Ticked files are read as one. Responses go under each other, with the factor “file”. "
+            "A table with no ratings, such as a key of conditions, is joined by id."
         )
 
 

@@ -1,22 +1,25 @@
-"""An upload, from its proposal to the moment that the reader accepts it."""
+"""An upload, from its proposal to the moment that its author accepts it."""
 
 import streamlit as st
 
 from fairdash.errors import InputError
 from fairdash.escaping import for_markdown
-from fairdash.ratings import drafting
 from fairdash.ratings.codes import UnclearScale
-from fairdash.ratings.reading import as_one
+from fairdash.ratings.doubts import NoRatings
+from fairdash.ratings.edits import absent_columns
+from fairdash.ratings.files import as_one
+from fairdash.ratings.questions import changes
+from fairdash.tables.lookup import UnclearKey
 from fairdash.tables.sheets import UnclearSheet
-from fairdash.ui.data import review, upload
-from fairdash.ui.data.absent import ask_for_columns
+from fairdash.ui.data import mismatches, review, upload
+from fairdash.ui.data.card import card_view
 from fairdash.ui.data.columns import columns_view
 from fairdash.ui.data.comments import comments_view
 from fairdash.ui.data.draft import Draft
 from fairdash.ui.data.factors import factors_view
+from fairdash.ui.data.file_menus import sheet_menu, start_again
 from fairdash.ui.data.rows import rows_view
 from fairdash.ui.data.scale import scale_view
-from fairdash.ui.data.verdict import sheet_menu, start_again, verdict_view
 from fairdash.ui.shell import show
 
 
@@ -29,52 +32,66 @@ def import_view() -> None:
         st.warning(for_markdown(question.cause), title="Which sheet?")
         sheet_menu(list(question.names), None)
         return
+    except UnclearKey as question:
+        mismatches.ask_for_key(question)
+        return
     except InputError as error:
         show.problem(error)
         start_again(held)
         return
     if not draft:
         return
-    with st.container(gap="xsmall"):
-        verdict_view(draft, held)
-    columns_view(draft)
-    left, right = st.columns(2, gap="large")
+    left, right = st.columns([5, 6], gap="medium")
     with left:
-        first = "Scale" if isinstance(draft.problem, UnclearScale) else "Factors"
-        parts = {"Factors": factors_view, "Scale": scale_view, "Leave out": rows_view}
-        part = st.segmented_control(
-            "What to change",
-            list(parts),
-            default=first,
-            required=True,
-            key=f"part {draft.files}",
-            label_visibility="collapsed",
-        )
-        parts[part](draft)
+        card_view(draft, held)
     if draft.imported:
         with right:
             _preview(draft)
+    _adjustments(draft)
+    with st.expander("All columns", expanded=isinstance(draft.problem, NoRatings)):
+        columns_view(draft)
+    if draft.imported:
         review.details(draft.imported.ratings, draft.imported, draft.saved)
         if draft.comments is not None:
             comments_view(draft.imported, draft.comments)
 
 
 def _draft(held: upload.Upload) -> Draft | None:
-    """None while the settings name a column that is not there."""
+    """None while the author is asked about settings that do not match the file."""
     files = tuple(file.id for file in held.used)
     draft: Draft | None = st.session_state.get("reading")
     if not draft or (draft.files, draft.edits.to_json()) != (files, held.edits.to_json()):
-        table = as_one([file.table for file in held.used])
-        if absent := drafting.absent_columns(table, held.edits):
-            ask_for_columns(table, absent, held)
+        table = as_one([file.table for file in held.used], held.edits)
+        if absent := absent_columns(table, held.edits):
+            mismatches.ask_for_columns(table, absent, held)
+            return None
+        if held.used[0].settings_of and (changed := changes(table, held.edits)):
+            mismatches.ask_about_questions(table, changed, held)
             return None
         draft = st.session_state["reading"] = Draft.of(files, table, held.edits)
     return draft
 
 
+def _adjustments(draft: Draft) -> None:
+    """These open by themselves only to mend a file that cannot be read yet."""
+    is_scale_unclear = isinstance(draft.problem, UnclearScale)
+    parts = {"Factors": factors_view, "Scale": scale_view, "Leave out": rows_view}
+    with st.expander("Names, scale and exclusions", expanded=is_scale_unclear):
+        part = st.segmented_control(
+            "What to change",
+            list(parts),
+            default="Scale" if is_scale_unclear else "Factors",
+            required=True,
+            key=f"part {draft.files}",
+            label_visibility="collapsed",
+        )
+        with st.container(width=640):
+            parts[part](draft)
+
+
 def _preview(draft: Draft) -> None:
     if not (result := draft.preview):
-        st.info("There is nothing to compare yet. Give a column the role “factor”.")
+        st.info("There is nothing to compare yet. Say what was varied.")
         return
     show.warnings(result.warnings)
     if result.chart:

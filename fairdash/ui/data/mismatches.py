@@ -1,4 +1,4 @@
-"""Settings that name a column which the file does not have."""
+"""Questions for the author, where settings or a second table do not match the file."""
 
 from difflib import SequenceMatcher
 
@@ -7,11 +7,14 @@ import streamlit as st
 from fairdash.errors import quoted
 from fairdash.escaping import for_markdown
 from fairdash.ratings.edits import with_column
+from fairdash.ratings.questions import Change, following_the_file, keeping_the_settings
 from fairdash.ratings.settings import ImportSettings
+from fairdash.tables.lookup import UnclearKey
 from fairdash.tables.table import Table
 from fairdash.ui.data import upload
-from fairdash.ui.data.draft import bound
-from fairdash.ui.data.verdict import start_again
+from fairdash.ui.data.draft import bound, changed
+from fairdash.ui.data.file_menus import start_again
+from fairdash.ui.shell import show
 
 
 def ask_for_columns(table: Table, absent: list[str | int], held: upload.Upload) -> None:
@@ -52,3 +55,40 @@ def _likeliest(table: Table, column: str | int, held: upload.Upload) -> list[str
             -SequenceMatcher(None, name[:80], str(column)[:80]).ratio(),
         ),
     )
+
+
+def ask_about_questions(table: Table, found: list[Change], held: upload.Upload) -> None:
+    st.warning(
+        for_markdown(f"This file differs from what {held.used[0].settings_of} was read for."),
+        title="Have the questions changed?",
+    )
+    show.sentences(map(str, found[:20]))
+    are_all_new = not any(change.saved for change in found)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.button(
+            "Read the new questions too" if are_all_new else "Go by this file's questions",
+            type="primary",
+            on_click=upload.edit,
+            args=(following_the_file(table, held.edits),),
+        )
+        st.button(
+            "Leave them out" if are_all_new else "They mean the same, so keep the saved names",
+            on_click=upload.edit,
+            args=(keeping_the_settings(table, held.edits),),
+        )
+        start_again(held)
+
+
+def ask_for_key(question: UnclearKey) -> None:
+    st.warning(
+        for_markdown(f"{question.cause} Pick the column in each, or remove one of the files."),
+        title="How do these tables match?",
+    )
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        main = st.selectbox("In the ratings", question.main_columns, None, width=280)
+        other = st.selectbox("In the second table", question.other_columns, None, width=280)
+        st.button(
+            "Join them",
+            disabled=not (main and other),
+            on_click=lambda: upload.edit(changed(join={main: other})),
+        )

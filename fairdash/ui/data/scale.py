@@ -27,7 +27,7 @@ def scale_view(draft: Draft) -> None:
     if not (names := list(measures)):
         return
     unclear = draft.problem.measure if isinstance(draft.problem, UnclearScale) else ""
-    name = draft.settings.measure or names[0]
+    name = draft.measure
     if len(names) > 1:
         name = st.selectbox(
             "Measure", names, names.index(unclear or name), key=f"scale of {unclear}"
@@ -102,11 +102,12 @@ def _reverse_some_rows(draft: Draft, measure: str) -> None:
 def scale_ends(draft: Draft) -> None:
     """Bare numbers do not show an end that nobody chose, so the author is asked for both."""
     assert draft.imported
-    measure = draft.settings.measure or next(iter(draft.measures))
+    measure = draft.measure
     labels = draft.imported.answers[measure].labels
     numbers = [as_number(label) or 0 for label in labels]
     if labels != [as_text(numbers[0] + step) for step in range(len(labels))]:
-        st.caption(for_markdown(f"On {len(labels)} points, from “{labels[0]}” to “{labels[-1]}”."))
+        said = f"On {len(labels)} points, from “{labels[0]}” to “{labels[-1]}”."
+        st.caption(for_markdown(said), width=200)
         return
     ends = [int(numbers[0]), int(numbers[-1])]
     used = np.unique(draft.imported.ratings.frame["rating"]) + ends[0] - 1
@@ -122,7 +123,7 @@ def scale_ends(draft: Draft) -> None:
 
         least, most = map(int, limits[side])
         control = bound(f"{label} {measure}", ends[side], change)
-        st.number_input(label, least, most, ends[side], width=124, **control)
+        st.number_input(label, least, most, ends[side], width=104, **control)
 
 
 def middle_switch(draft: Draft) -> None:

@@ -28,6 +28,8 @@ def authors_bar() -> None:
                 f"New ratings changed {counted(len(flagged), 'finding')}: {', '.join(flagged)}"
             )
             st.markdown(f":red-badge[{changed}]", width="content")
+        if study.ratings and not study.ratings.design.is_stated:
+            menu.link("Study", ":orange-badge[State the design]", {"view": "design"})
         menu.link("Study", "Title and summary", {"view": "words"})
         menu.link("Study", "Scenarios", {"view": "scenarios"})
         menu.link("Study", "**Keep and share**", {"view": "share"})

@@ -16,7 +16,7 @@ from fairdash.papers import papers
 from fairdash.ratings.reading import read_ratings
 from fairdash.storage.kept import Kept
 from fairdash.study.drafting import outline
-from fairdash.study.reading import read_study, study_among, unpacked
+from fairdash.study.reading import as_asked, read_study, study_among, unpacked
 from fairdash.study.study import LONGEST, Study
 from fairdash.ui.shell import shelf
 from fairdash.ui.shell.memo import STUDIES
@@ -66,9 +66,7 @@ def hosts_file() -> Opened:
 def _started_with(paths: str, options: str, title: str, is_own: bool) -> Opened:
     identity, given = f"file {shelf.new_stamp()}", json.loads(options)
     if study := study_among(paths.split(os.pathsep)):
-        if study.ratings and given.get("measure") not in (None, study.ratings.measure):
-            study = replace(study, ratings=study.ratings.measuring(given["measure"]))
-        return Opened(study, identity, is_reader=True)
+        return Opened(as_asked(study, given), identity, is_reader=True)
     ratings = read_ratings(paths.split(os.pathsep), **given)
     study = Study(ratings, title=title[: LONGEST["title"]], findings=outline(ratings))
     return Opened(replace(study, readers_download=not is_own), identity, is_reader=not is_own)

@@ -1,0 +1,42 @@
+"""Stops a command that would have to guess the design, and gives our proposal as flags."""
+
+import csv
+import io
+from collections.abc import Sequence
+from shlex import quote
+
+from fairdash.errors import InputError, quoted
+from fairdash.ratings.structure import varying_factors
+from fairdash.ratings.table import Ratings
+from fairdash.stats.model import MAX_FACTORS
+from fairdash.wording.design import design_sentence
+
+
+def require_design(ratings: Ratings) -> None:
+    design = ratings.design
+    has_no_choice = not design.unclear and 1 <= len(design.varied) <= MAX_FACTORS
+    if design.is_stated or has_no_choice or not varying_factors(ratings):
+        return
+    lines = ["The file does not settle what this study varied, and the tests depend on it."]
+    lines += [note for note in ratings.notes if note.startswith("The ratings were taken from")]
+    if design.varied:
+        lines.append(f"Our proposal: {design_sentence(ratings)}. If that is right, add:")
+        lines.append(f"  --design {_flag(design.varied)} --sampled {_flag(design.sampled)}")
+    else:
+        lines.append("No column looks like something that was varied. Name one with --design.")
+    others = [f for f in varying_factors(ratings) if f not in (*design.varied, *design.sampled)]
+    if others:
+        others.sort(key=lambda name: name not in design.unclear)
+        lines.append(f"The other columns that you could name are {quoted(others, 20)}.")
+    lines.append(
+        "--design lists what you set and want to compare. --sampled lists items that stand for "
+        "others like them, such as vignettes."
+    )
+    raise InputError("\n".join(lines))
+
+
+def _flag(names: Sequence[str]) -> str:
+    """The list as `comma_list` reads it, quoted for a shell."""
+    text = io.StringIO()
+    csv.writer(text, lineterminator="").writerow(names)
+    return quote(text.getvalue() or "none")

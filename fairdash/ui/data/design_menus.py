@@ -1,0 +1,132 @@
+"""The card's menus: what was measured, what was varied, what was sampled, and who answered."""
+
+from dataclasses import replace
+
+import streamlit as st
+
+from fairdash.ratings import edits, headings
+from fairdash.ratings.columns import Column
+from fairdash.ratings.proposal import ONLY_MEASURE
+from fairdash.ratings.sets import rating_sets
+from fairdash.ratings.settings import ImportSettings
+from fairdash.ratings.structure import MOST_LEVELS
+from fairdash.tables.text import shortened
+from fairdash.ui.data import upload
+from fairdash.ui.data.draft import Draft, bound, changed
+from fairdash.ui.shell.design_words import SAMPLED, SAMPLED_HELP, VARIED, VARIED_HELP
+
+_EACH_ROW = -1
+_MOST_OFFERED = 300
+
+
+def measure_menu(draft: Draft) -> None:
+    """Offers the measures, and then the other columns and grids that could hold ratings."""
+    roles = draft.roles
+    spare = [roles.columns[at] for role in ("unused", "factor") for at in roles.of(role)]
+    grids = [grid for found in rating_sets(spare) for grid in found.grids][:_MOST_OFFERED]
+    options = [tuple(ats) for ats in roles.measures.values()]
+    options += [tuple(column.at for column in grid) for grid in grids]
+    names = {tuple(ats): name for name, ats in roles.measures.items()}
+
+    def label(ats: tuple[int, ...]) -> str:
+        first = roles.columns[ats[0]]
+        columns = shortened(first.name, 30) + (f" and {len(ats) - 1} more" if ats[1:] else "")
+        name = names.get(ats) or shortened(headings.question_and_item(first.question)[0], 50)
+        return columns if name in ("", ONLY_MEASURE, first.name) else f"{name} ({columns})"
+
+    def change(ats: tuple[int, ...]) -> ImportSettings:
+        if ats in names:
+            return edits.with_measure(draft.table, roles, upload.current().edits, names[ats])
+        return edits.with_other_ratings(draft.table, roles, upload.current().edits, list(ats))
+
+    chosen = options[list(roles.measures).index(draft.measure)] if roles.measures else None
+    st.selectbox(
+        "What was measured",
+        options,
+        options.index(chosen) if chosen else None,
+        format_func=label,
+        placeholder="Pick the ratings",
+        **bound(f"measured {draft.files}", chosen, change),
+    )
+
+
+def design_menus(draft: Draft) -> None:
+    """Any column with a few values may be picked. It then becomes a factor."""
+    assert draft.imported
+    ratings, roles = draft.imported.ratings, draft.roles
+    labels = {old: new for old, new in draft.imported.names.items() if new in ratings.factors}
+    in_the_file = {new: old for old, new in labels.items()}
+    rated = roles.measures[draft.measure]
+    for column, verdict in zip(roles.columns, roles.verdicts, strict=True):
+        may_be_a_factor = verdict.role in ("covariate", "unused", "rating", "check")
+        if may_be_a_factor and column.at not in rated and _makes_groups(column):
+            labels.setdefault(column.name, column.name)
+    shown = {
+        "design": [in_the_file[name] for name in ratings.design.varied],
+        "sampled": [in_the_file[name] for name in ratings.design.sampled],
+    }
+    menus = [("design", VARIED, VARIED_HELP), ("sampled", SAMPLED, SAMPLED_HELP)]
+    for setting, question, help in menus:
+
+        def change(new: list[str], setting: str = setting) -> ImportSettings:
+            parts = {key: [name for name in shown[key] if name not in new] for key in shown}
+            settings = upload.current().edits
+            added = [name for name in new if name not in draft.reading.items]
+            ats = [at for at, name in enumerate(draft.table.names) if name in added]
+            if ats := [at for at in ats if roles.verdicts[at].role != "factor"]:
+                settings = edits.with_role(draft.table, roles, settings, ats, "factor")
+            parts[setting] = new
+            return replace(settings, design=parts["design"], sampled=parts["sampled"])
+
+        st.multiselect(
+            question,
+            list(labels),
+            shown[setting],
+            format_func=lambda name: shortened(labels[name], 60),
+            help=help,
+            placeholder="Nothing",
+            wrap=True,
+            **bound(f"{setting} {draft.files} {hash(tuple(labels.items()))}", shown[setting], change),
+        )
+
+
+def _makes_groups(column: Column) -> bool:
+    return 1 < column.distinct <= min(MOST_LEVELS, column.filled / 2)
+
+
+def participant_menu(draft: Draft) -> None:
+    roles = draft.roles
+    options = [
+        column.at
+        for column, verdict in zip(roles.columns, roles.verdicts, strict=True)
+        if verdict.role == "participant"
+        or (verdict.role not in ("rating", "comment", "coder") and column.distinct > 1)
+    ]
+    options = [_EACH_ROW, *options]
+    chosen = _EACH_ROW if roles.participant is None else roles.participant
+
+    def label(at: int) -> str:
+        if at == _EACH_ROW:
+            return "Each row is a different person"
+        return f"One person for each “{shortened(draft.table.names[at], 60)}”"
+
+    def change(at: int) -> ImportSettings:
+        name = None if at == _EACH_ROW else draft.table.names[at]
+        given = upload.current().edits.roles or {}
+        others = {c: role for c, role in given.items() if role != "participant" and c != name}
+        factors = upload.current().edits.factors
+        return changed(
+            participant=name or False,
+            roles=others or None,
+            factors=factors and [factor for factor in factors if factor != name],
+            design=None,
+            sampled=None,
+        )
+
+    st.selectbox(
+        "Who answered",
+        options,
+        options.index(chosen),
+        format_func=label,
+        **bound(f"who {draft.files}", chosen, change),
+    )

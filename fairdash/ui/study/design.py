@@ -1,0 +1,52 @@
+"""A study's design, for its author to state or to change after the file was read."""
+
+from dataclasses import replace
+
+import streamlit as st
+
+from fairdash.errors import InputError
+from fairdash.escaping import for_markdown
+from fairdash.ratings.structure import varying_factors
+from fairdash.study.waves import with_stated_design
+from fairdash.ui.shell import datasets, evidence, shelf, show
+from fairdash.ui.shell.design_words import SAMPLED, SAMPLED_HELP, VARIED, VARIED_HELP
+from fairdash.wording.design import design_sentence
+
+
+def ask_if_unstated() -> None:
+    ratings = datasets.opened().study.ratings
+    if ratings and not ratings.design.is_stated and varying_factors(ratings):
+        design_view()
+
+
+def design_view() -> None:
+    ratings = datasets.opened().study.ratings
+    if not ratings:
+        st.info("A study gets its design with its first ratings. Add some on the Data page.")
+        return
+    design, key = ratings.design, datasets.opened().identity
+    with st.form(f"design {key}", width=720):
+        st.markdown(f"**{for_markdown(design_sentence(ratings))}.**")
+        if not design.is_stated:
+            st.caption("This study does not state its design yet. Check our proposal for it.")
+        varied = st.multiselect(VARIED, ratings.factors, design.varied, help=VARIED_HELP)
+        sampled = st.multiselect(
+            SAMPLED, ratings.factors, design.sampled, help=SAMPLED_HELP, placeholder="Nothing"
+        )
+        is_submitted = st.form_submit_button("State the design", type="primary")
+    if is_submitted:
+        try:
+            _state(varied, sampled)
+        except InputError as error:
+            show.problem(error)
+        else:
+            st.rerun()
+
+
+def _state(varied: list[str], sampled: list[str]) -> None:
+    held = datasets.held()
+    study = evidence.now(
+        lambda working: with_stated_design(held.study, varied, sampled, working),
+        "Working the findings out again…",
+    )
+    shelf.put(datasets.active_key(), replace(shelf.changed(held, study), stamp=shelf.new_stamp()))
