@@ -5,10 +5,13 @@ import io
 
 import pandas as pd
 import pyreadstat
+from pandas.testing import assert_frame_equal
 
+from fairdash import read_ratings
 from fairdash.ratings.drafting import worked_out
 from fairdash.ratings.files import as_one
 from fairdash.ratings.reading import hints
+from fairdash.ratings.saving import to_save
 from fairdash.ratings.settings import ImportSettings
 from fairdash.ratings.tidying import tidy
 from fairdash.tables.loading import load_table
@@ -19,11 +22,31 @@ LABELS = ["Very unfair", "Unfair", "Neutral", "Fair", "Very fair"]
 ANSWERS = [[5, 1], [2, 3], [4, 4], [1, 2], [3, 5], [4, 2]]
 
 
-def proposed(source, **edits):
-    """As the Data page reads it."""
+def reading_of(source, **edits):
     edits = ImportSettings(**edits)
-    table = as_one([load_table(source, hints(edits))], edits)
-    return tidy(worked_out(table, edits))
+    return worked_out(as_one([load_table(source, hints(edits))], edits), edits)
+
+
+def proposed(source, **edits):
+    """As the Data page reads it, doubts and all."""
+    return tidy(reading_of(source, **edits))
+
+
+def assert_saved_settings_repeat(source, write, **edits):
+    imported = tidy(reading := reading_of(source, **edits))
+    saved, first = to_save(reading, imported).to_json(), imported.ratings
+    again = read_ratings(source, settings=write(saved, "settings.json"))
+    assert_frame_equal(again.frame, first.frame)
+    assert (again.scale, again.traits, again.measures) == (
+        first.scale,
+        first.traits,
+        first.measures,
+    )
+    assert (again.design.varied, again.design.sampled) == (
+        first.design.varied,
+        first.design.sampled,
+    )
+    assert again.design.is_stated
 
 
 def words(row):

@@ -14,7 +14,10 @@ from fairdash.study.study import Study
 
 def add_analysis_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "--factors", type=comma_list, metavar="A,B", help="1 to 3 to test; default: those that were varied. Without --design, they state it"
+        "--factors",
+        type=comma_list,
+        metavar="A,B",
+        help="1 to 3 to test; default: those that were varied. Without --design, they state it",
     )
     parser.add_argument("--by", metavar="FACTOR", help="analyse each of its levels in turn")
     parser.add_argument(

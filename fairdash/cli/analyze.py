@@ -35,9 +35,17 @@ def run(arguments: Sequence[str]) -> None:
     }
     notes = ratings.notes + (ratings.complete([by]).set_aside if by else [])
     if options.json:
-        about: dict[str, Any] = {"origin": str(ratings.origin), "scale": ratings.scale, "notes": notes}
+        about: dict[str, Any] = {
+            "origin": str(ratings.origin),
+            "scale": ratings.scale,
+            "notes": notes,
+        }
         design = ratings.design
-        about["design"] = {"varied": design.varied, "sampled": design.sampled, "is_stated": design.is_stated}
+        about["design"] = {
+            "varied": design.varied,
+            "sampled": design.sampled,
+            "is_stated": design.is_stated,
+        }
         each = [{"level": level, **_as_data(*found)} for level, found in results.items()]
         body = {"by": by, "analyses": each} if by else _as_data(*results[""])
         print(json.dumps(_without_nan({**about, **body}), indent=1))

@@ -4,7 +4,6 @@ import argparse
 import csv
 import re
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import Any
 
 import fairdash
@@ -34,7 +33,10 @@ _LISTS = {
 _BY_COLUMN = {
     "role": ("COLUMN=ROLE", "settle a doubt, such as Q5=check"),
     "rows": ("COLUMN=A,B", "keep only these rows"),
-    "attention": ("COLUMN=ANSWER", "leave out those who answered a check otherwise; for each condition, COLUMN=A:YES,B:NO"),
+    "attention": (
+        "COLUMN=ANSWER",
+        "leave out those who answered a check otherwise; for each condition, COLUMN=A:YES,B:NO",
+    ),
     "reverse_where": ("COLUMN=A,B", "the ratings in these rows run the other way"),
     "join": ("COLUMN=COLUMN", "the ids in the ratings and in a second table; default: found"),
     "recode": ("COLUMN=25:1,26:2", "map one column's codes onto the scale"),

@@ -70,8 +70,8 @@ def place_answers(
             f"Reversed, so that “{scale.labels[0]}” counts as “{scale.labels[-1]}”: "
             f"{quoted((table.names[ats[index]] for index in turned), 50)}."
         )
-    for column, wanted in (measure.reverse_where or {}).items():
-        at = table.position(column, "reversal")
+    for by, wanted in (measure.reverse_where or {}).items():
+        at = table.position(by, "reversal")
         own = rows_with(table, at, wanted)[rows]
         points[own] = np.where(points[own], len(scale.labels) + 1 - points[own], 0)
         notes.append(

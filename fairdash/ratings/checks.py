@@ -12,7 +12,7 @@ from fairdash.ratings.codes import spellings
 from fairdash.ratings.items import ItemLevels
 from fairdash.ratings.roles import Roles
 from fairdash.tables.table import Table
-from fairdash.tables.text import BLANKS, as_levels, as_text
+from fairdash.tables.text import as_levels, as_text
 
 Mask = NDArray[np.bool_]
 Arms = dict[str, dict[str, Mask]]  # The rows in each level of each between-person factor.

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from math import prod
 
 from fairdash.errors import quoted
+from fairdash.ratings.design_proposal import proposed_sample
 from fairdash.ratings.structure import FEW_PEOPLE, fixes, usable_factors, varying_factors
 from fairdash.ratings.table import Ratings, per_ratings
 
@@ -44,11 +45,17 @@ def factors_to_test(ratings: Ratings) -> list[str]:
 def sampled_items(
     ratings: Ratings, factors: Sequence[str], covariates: Sequence[str] = ()
 ) -> list[str]:
-    """The design's items that an analysis of these factors does not tell apart, finest first."""
+    """The design's items that an analysis of these factors does not tell apart, finest first.
+
+    Where the author has stated nothing, the analysis is taken to name what was varied.
+    """
+    design = ratings.design
+    is_stated = design.is_stated or design.is_sample_stated
+    sampled = design.sampled if is_stated else proposed_sample(ratings, factors)
     items = [
         name
-        for name in ratings.design.within(varying_factors(ratings)).sampled
-        if name not in covariates and not fixes(ratings, factors, name)
+        for name in varying_factors(ratings)
+        if name in sampled and name not in covariates and not fixes(ratings, factors, name)
     ]
     return sorted(items, key=lambda name: -len(ratings.levels(name)))
 

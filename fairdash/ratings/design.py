@@ -11,6 +11,7 @@ class Design:
     varied: list[str] = field(default_factory=list)  # The factors that the study set, main first.
     sampled: list[str] = field(default_factory=list)  # Items that stand for others like them.
     is_stated: bool = False
+    is_sample_stated: bool = False  # An author may name the items and leave the rest to us.
     unclear: list[str] = field(default_factory=list)  # Columns whose part the file cannot settle.
 
     def within(self, factors: Container[str]) -> "Design":

@@ -42,6 +42,11 @@ def with_design(
     return replace(ratings, design=design, siblings=siblings)
 
 
+def proposed_sample(ratings: Ratings, varied: Sequence[str]) -> list[str]:
+    """The items that we would propose, if these factors were what the study varied."""
+    return _proposed(_some_people(ratings), varied, None).sampled
+
+
 def _some_people(ratings: Ratings) -> Ratings:
     """A large study shows its design in a seeded draw of its people, which is far quicker."""
     share = _MOST_RATINGS_READ / len(ratings)
@@ -83,7 +88,8 @@ def _proposed(
         # A column that only groups the levels of a factor adds no choice.
         return any(determines(ratings, factor, name) for factor in factors)
 
-    return Design(factors, list(sampled), unclear=[name for name in free if not is_settled(name)])
+    unclear = [name for name in free if not is_settled(name)]
+    return Design(factors, list(sampled), is_sample_stated=is_sample_given, unclear=unclear)
 
 
 def _is_housekeeping(name: str) -> bool:

@@ -59,7 +59,6 @@ def marked(table: Table, kind: str, answers: Sequence[int] = ()) -> Mask:
     return found
 
 
-
 def _forms_with_answers(
     table: Table, statuses: list[int], answers: Sequence[int]
 ) -> dict[int, Mask]:

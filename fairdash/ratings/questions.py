@@ -106,10 +106,12 @@ def following_the_file(table: Table, settings: ImportSettings) -> ImportSettings
 
 def keeping_the_settings(table: Table, settings: ImportSettings) -> ImportSettings:
     """The author says that the questions mean what they did. New rows are left out."""
-    added = {change.column: "unused" for change in changes(table, settings) if change.measure}
+    roles = dict(settings.roles or {})
+    for change in changes(table, settings):
+        if change.measure:
+            roles[change.column] = "unused"
     questions = questions_of(find_roles(table, ImportSettings()))
-    roles = {**(settings.roles or {}), **added} or settings.roles
-    return ImportSettings.of(vars(settings) | {"questions": questions, "roles": roles})
+    return replace(settings, questions=questions, roles=roles or settings.roles)
 
 
 def _columns_in_use(settings: ImportSettings) -> set[str | int]:

@@ -44,7 +44,7 @@ def with_wave(study: Study, wave: Study, how: How, working: Working) -> Study:
 def with_stated_design(
     study: Study, varied: Sequence[str], sampled: Sequence[str], working: Working
 ) -> Study:
-    """A draft that nobody has worked on is drafted again. Other findings that change are flagged."""
+    """An untouched draft is drafted again. Any other findings are flagged if they change."""
     assert study.ratings
     ratings, settings = with_design(study.ratings, varied, sampled), study.settings
     if settings:
@@ -71,9 +71,7 @@ def _reworked(finding: Finding, before: Evidence, after: Evidence, cause: str) -
     elif lost := sorted(was.above - now.above):
         a, b = next((pair for pair in lost if pair[::-1] in now.above), lost[0])
         state = "clearly below it" if (b, a) in now.above else "not"
-        flag = (
-            f"{cause} changed this verdict. “{a}” was clearly above “{b}”, and is now {state}."
-        )
+        flag = f"{cause} changed this verdict. “{a}” was clearly above “{b}”, and is now {state}."
         flag += f" {counted(len(lost) - 1, 'other pair')} changed too." * bool(lost[1:])
     elif finding.rewritten and not flag and not _look_alike(before, after):
         flag = "The numbers have changed since the author wrote this."

@@ -22,11 +22,15 @@ def design_sentence(ratings: Ratings) -> str:
         sentence = f"{people} each rated {how_many} {plural(things)}"
     else:
         given = _per_person(ratings, np.arange(len(ratings)))
-        sentence = f"{people} each gave {_span(given)} {'rating' if given.max() == 1 else 'ratings'}"
+        sentence = (
+            f"{people} each gave {_span(given)} {'rating' if given.max() == 1 else 'ratings'}"
+        )
     others = [name for name in [*varied, *sampled] if name != things]
     if not others:
         return sentence
-    return f"{sentence}, under {listed([f'{len(ratings.levels(n)):,} {plural(n)}' for n in others])}"
+    return (
+        f"{sentence}, under {listed([f'{len(ratings.levels(n)):,} {plural(n)}' for n in others])}"
+    )
 
 
 def _per_person(ratings: Ratings, codes: np.ndarray) -> np.ndarray:

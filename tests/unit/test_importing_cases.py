@@ -5,17 +5,11 @@ import shlex
 
 import numpy as np
 import pytest
-from pandas.testing import assert_frame_equal
 
 from fairdash import InputError, read_ratings
 from fairdash.cli import main
-from fairdash.ratings import drafting
 from fairdash.ratings.comments import comment_table
-from fairdash.ratings.reading import as_one, hints
-from fairdash.ratings.settings import ImportSettings
-from fairdash.ratings.tidying import tidy
-from fairdash.tables.loading import load_table
-from tests.exports import CASES, proposed
+from tests.exports import CASES, assert_saved_settings_repeat, proposed
 
 EXPECTED = {case["file"]: case for case in json.loads((CASES / "expected.json").read_text())}
 ASKS = ["half-known-scale.csv", "no-zero-scale.csv", "no-ratings.csv", "offset-codes.csv"]
@@ -52,24 +46,15 @@ def test_the_expected_reading(name):
 
 @pytest.mark.parametrize("name", READABLE)
 def test_saved_settings_repeat_what_the_page_read(name, write):
-    table = as_one([load_table(CASES / name, hints(ImportSettings()))])
-    settings = drafting.worked_out(table, ImportSettings())[1]
-    imported = tidy(table, settings)
-    saved = drafting.to_save(settings, imported).to_json()
-    again = read_ratings(CASES / name, settings=write(saved, "settings.json"))
-    assert_frame_equal(again.frame, imported.ratings.frame)
-    assert (again.scale, again.traits) == (imported.ratings.scale, imported.ratings.traits)
-    loaded = drafting.worked_out(table, ImportSettings.from_json(saved.encode()))[1]
-    assert_frame_equal(tidy(table, loaded).ratings.frame, again.frame)
+    assert_saved_settings_repeat(CASES / name, write)
 
 
 @pytest.mark.parametrize("name", READABLE)
 def test_every_column_is_carried_or_named(name):
     options = EXPECTED.get(name, {}).get("options", {})
-    settings = ImportSettings(**options)
-    imported = tidy(as_one([load_table(CASES / name, hints(settings))]), settings)
+    imported = proposed(CASES / name, **options)
     roles, notes = imported.roles, " ".join(imported.ratings.notes)
-    carried = {roles.participant, *roles.answers, *roles.factors}
+    carried = {roles.participant, *roles.answers, *roles.factors, *roles.of("covariate")}
     unnamed = [c.name for c in roles.columns if c.at not in carried and f"“{c.name}”" not in notes]
     assert unnamed == []
 

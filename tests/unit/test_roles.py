@@ -1,5 +1,6 @@
 """Which columns are ratings, and what the rest are."""
 
+import io
 import random
 from contextlib import suppress
 
@@ -10,11 +11,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from fairdash import InputError, fit_ordinal, read_ratings
-from fairdash.ratings.reading import as_one
-from fairdash.ratings.settings import ImportSettings
-from fairdash.ratings.tidying import tidy
 from fairdash.ratings.who import who_took_part
-from fairdash.tables.loading import parse_table
 from tests.exports import LABELS, as_csv, proposed
 from tests.made_up import ROOT, study
 
@@ -67,7 +64,9 @@ def survey(columns):
     names, questions, answers = zip(*columns, strict=True)
     header = [names, [q or n for n, q in zip(names, questions, strict=True)]]
     content = as_csv([*header[: 1 + any(questions)], *zip(*answers, strict=True)])
-    return tidy(as_one([parse_table("survey.csv", content)]), ImportSettings()).ratings
+    file = io.BytesIO(content)
+    file.name = "survey.csv"
+    return read_ratings(file)
 
 
 @settings(max_examples=250)

@@ -15,6 +15,7 @@ from hypothesis import strategies as st
 from fairdash import InputError, read_ratings
 from fairdash.cli import main
 from fairdash.ratings.comments import comment_table
+from fairdash.ratings.drafting import worked_out
 from fairdash.ratings.reading import hints
 from fairdash.ratings.settings import ImportSettings
 from fairdash.ratings.tidying import tidy, tidy_table
@@ -42,7 +43,7 @@ def answers(ratings):
 
 def imported(content, **given):
     table = parse_table("export.csv", content, hints(ImportSettings()))
-    return table, tidy(table, ImportSettings(**given))
+    return table, tidy(worked_out(table, ImportSettings(**given)))
 
 
 @pytest.mark.parametrize("told", [True, False], ids=["told", "proposed"])

@@ -7,6 +7,7 @@ from fairdash.escaping import for_markdown
 from fairdash.ratings.codes import UnclearScale
 from fairdash.ratings.doubts import NoRatings
 from fairdash.ratings.naming import is_placeholder
+from fairdash.ratings.settings import ImportSettings
 from fairdash.ratings.structure import varies
 from fairdash.ui.data import accepting, upload
 from fairdash.ui.data.design_menus import design_menus, measure_menu, participant_menu
@@ -90,16 +91,16 @@ def _numbers_left_out(draft: Draft) -> None:
     for column, proposed in draft.odd_values.items():
         recoded = (draft.settings.recode or {}).get(column, {})
         blank = [value for value in proposed if value in recoded and not recoded[value]]
+
+        def change(new: list[str], column: str = column) -> ImportSettings:
+            return draft.entry("recode", column, dict.fromkeys(new))
+
         st.multiselect(
             for_markdown(f"Are these real values of “{column[:60]}”? Those listed are left out"),
             proposed,
             blank,
             placeholder="All are kept",
-            **bound(
-                f"odd {column}",
-                blank,
-                lambda new, column=column: draft.entry("recode", column, dict.fromkeys(new)),
-            ),
+            **bound(f"odd {column}", blank, change),
         )
 
 

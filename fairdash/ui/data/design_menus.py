@@ -86,7 +86,9 @@ def design_menus(draft: Draft) -> None:
             help=help,
             placeholder="Nothing",
             wrap=True,
-            **bound(f"{setting} {draft.files} {hash(tuple(labels.items()))}", shown[setting], change),
+            **bound(
+                f"{setting} {draft.files} {hash(tuple(labels.items()))}", shown[setting], change
+            ),
         )
 
 

@@ -1,6 +1,6 @@
 """How the reader's files would be read as things stand, and controls that change it."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
