@@ -85,8 +85,8 @@ def _proposed(
     def is_settled(name: str) -> bool:
         if name in factors:
             return free == [name] or _is_surely_varied(ratings, name)
-        # A column that only groups the levels of a factor adds no choice.
-        return any(determines(ratings, factor, name) for factor in factors)
+        # A column that only describes the conditions adds no choice.
+        return any(determines(ratings, f, name) for f in filter(_is_named_as_condition, factors))
 
     unclear = [name for name in free if not is_settled(name)]
     return Design(factors, list(sampled), is_sample_stated=is_sample_given, unclear=unclear)
@@ -102,16 +102,19 @@ def _is_named_as_condition(name: str) -> bool:
 
 
 def _is_named_as_items(name: str) -> bool:
-    """By its last word: "vignette id" is, and "vignette length" is not."""
-    words = re.sub(r" (id|no|nr|number|name|index)$", "", headings.words(name)).split()
-    return bool(words) and headings.says("sampled", words[-1])
+    """By its last word: "vignette" and "job id" are, and "vignette length" is not."""
+    words = re.sub(r" (no|nr|number|name|index)$", "", headings.words(name)).split()
+    is_an_id = len(words) > 1 and words[-1] == "id" and not _is_named_as_condition(name)
+    return is_an_id or (bool(words) and headings.says("sampled", words[-1]))
 
 
 def _looks_planned(ratings: Ratings, name: str) -> bool:
     """Whether the study seems to have set this column, as against a participant answering it."""
+    if _is_named_as_items(name):
+        return True
     if (ratings.codes(name) < 0).mean() > _MOST_BLANK:
         return False
-    if _is_named_as_condition(name) or _is_named_as_items(name):
+    if _is_named_as_condition(name):
         return True
     levels = ratings.levels(name)
     could_be_answers = kind_of(levels[:MOST_LEVELS])[0] != "labels"
@@ -166,9 +169,8 @@ def _could_be_sampled(ratings: Ratings, name: str, factors: Sequence[str]) -> bo
         return False
     if _is_named_as_items(name):
         return 3 <= size <= len(ratings) / 2
-    is_within = varies(ratings, name) == "within"
     is_nested = any(determines(ratings, name, factor) for factor in factors)
-    return size >= _MANY_ITEMS and (is_nested or (is_within and not _is_named_as_condition(name)))
+    return size >= _MANY_ITEMS and (is_nested or not _is_named_as_condition(name))
 
 
 def _is_sampled(ratings: Ratings, name: str, planned: Sequence[str]) -> bool:
@@ -225,11 +227,10 @@ def _is_a_list(ratings: Ratings, name: str, planned: Sequence[str], sampled: Seq
 
 
 def _without_nested(ratings: Ratings, factors: Sequence[str]) -> list[str]:
-    """Of two columns where one settles the other, the condition stays, or else the broader one."""
+    """Of two columns where one settles the other, the condition stays, or else the finer one."""
 
     def rank(name: str) -> tuple[bool, int]:
-        size = len(ratings.levels(name))
-        return (False, -size) if _is_named_as_condition(name) else (True, size)
+        return not _is_named_as_condition(name), -len(ratings.levels(name))
 
     kept: list[str] = []
     for name in sorted(factors, key=rank):

@@ -85,11 +85,21 @@ class Evidence:
         return Verdict("unused", "Its answers are on no rating scale.")
 
     def _numbers_things(self, column: Column) -> bool:
-        """Whole numbers that each come about as often, such as a long file's items or doses."""
+        """Ids, or whole numbers that each come about as often, such as items or doses."""
         times = list(column.counts.values())
+        people = 0 if self.participant is None else self.columns[self.participant].distinct
+        is_shared = 2 * column.distinct <= people or not self.is_fixed_for_each_person(column.at)
         is_even = times[-1] > 1 and times[0] <= 2 * times[-1]
         is_whole = all(map(str.isdecimal, column.counts))
-        return is_whole and is_even and not self.is_fixed_for_each_person(column.at)
+        return is_whole and is_shared and (is_even or column.words[0].endswith(" id"))
+
+    @cached_property
+    def has_trials(self) -> bool:
+        """Whether each person has several rows, with something to tell them apart."""
+        return self.ids_repeat and any(
+            column.kind == "labels" and not self.is_fixed_for_each_person(column.at)
+            for column in self.columns
+        )
 
     def _platforms_own(self, column: Column, is_long: bool) -> Verdict | None:
         table, at = self.table, column.at

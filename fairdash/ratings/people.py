@@ -22,6 +22,7 @@ _NO_IDS = "There is no participant column, so each row counts as one person."
 _IDS_REPLACED = "Participants' ids were replaced with P1, P2 and so on."
 NUMBERED_NOTES = (_NO_IDS, _IDS_REPLACED)  # with either, an id means nothing outside its file
 _FEWEST_PEOPLE = 5
+_ROUNDED = re.compile(r"\d([.,]\d{1,5})?E\+\d+")
 
 
 def id_column(
@@ -60,7 +61,7 @@ def doubt_about(evidence: Evidence, proposal: Proposal) -> str:
     """Why a column that is named as an id may not hold the participants, or "" if it does."""
     table, columns = evidence.table, evidence.columns
     ids = columns[evidence.participant or 0]
-    if table.files is not None or ids.distinct == ids.filled:
+    if table.files is not None or ids.distinct == ids.filled or ids.mostly(_ROUNDED):
         return ""
     if _may_be_a_factor(ids):
         if ids.distinct < _FEWEST_PEOPLE and ids.filled >= 4 * _FEWEST_PEOPLE:
@@ -112,7 +113,7 @@ def participants(
     ids, merged = as_levels(table.columns[column.at][rows])
     if merged:
         notes.append(f"Ids that differ only in letter case were merged: {len(merged):,}.")
-    if ids.categories[:50].str.fullmatch(r"\d([.,]\d{1,5})?E\+\d+").any():
+    if ids.categories[:50].str.fullmatch(_ROUNDED.pattern).any():
         raise InputError(
             f"A spreadsheet has rounded the ids in {quoted([column.name])}, so people can no "
             "longer be told apart. Use the original export, or read it with no participant column."

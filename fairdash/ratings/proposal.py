@@ -96,7 +96,7 @@ def _wide(evidence: Evidence) -> Proposal:
     lead, *others = found
     if len(lead.columns) == 1 and not _has_design(evidence, proposal):
         others = _pool_peers(lead, others)
-    if evidence.ids_repeat and _are_unrelated(lead):
+    if evidence.has_trials and _are_unrelated(lead):
         why = "It is one of several answers in each row, and none asks about fairness."
         for column in lead.columns:
             proposal.rate(column.name, [column], why, sure=False)

@@ -40,7 +40,9 @@ def export() -> pd.DataFrame:
 
 def example() -> Study:
     settings = ImportSettings(
-        factors=["condition"], names={"scenario": "evidence", "condition": "decider"}
+        design=["scenario", "condition"],
+        sampled=[],
+        names={"scenario": "evidence", "condition": "decider"},
     )
     ratings = read_ratings(EXAMPLE_EXPORT, **vars(settings))
     scenarios = [

@@ -205,4 +205,4 @@ def test_western_headings_over_rows_of_digits(write, names):
 
 def test_utf_8_is_known_however_late_its_first_accent_comes(write):
     content = as_csv([*ROWS, *[ROWS[1]] * 40_000, [3, "Crédit", 2]])
-    assert "Crédit" in read_ratings(write(content)).levels("topic")
+    assert "Crédit" in read_ratings(write(content), participant="id").levels("topic")

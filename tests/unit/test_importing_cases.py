@@ -5,6 +5,7 @@ import shlex
 
 import numpy as np
 import pytest
+from pandas.testing import assert_frame_equal
 
 from fairdash import InputError, read_ratings
 from fairdash.cli import main
@@ -107,6 +108,8 @@ def test_the_flags_for_reading(name, flags, said, capsys):
     assert said in capsys.readouterr().out
 
 
-def test_a_log_of_events_is_asked_about_with_the_rows_to_keep():
-    with pytest.raises(InputError, match="--rows 'zone=likert'"):
-        read_ratings(CASES / "long-mixed-rows.csv")
+def test_a_log_of_events_keeps_the_rows_that_hold_ratings():
+    ratings = read_ratings(CASES / "long-mixed-rows.csv")
+    told = read_ratings(CASES / "long-mixed-rows.csv", rows={"zone": "likert"})
+    assert_frame_equal(ratings.frame, told.frame)
+    assert "rows of another kind" in " ".join(ratings.notes)

@@ -1,6 +1,5 @@
 """Which columns are ratings, and what the rest are."""
 
-import io
 import random
 from contextlib import suppress
 
@@ -11,7 +10,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from fairdash import InputError, fit_ordinal, read_ratings
+from fairdash.ratings.doubts import require_sure
+from fairdash.ratings.drafting import worked_out
+from fairdash.ratings.settings import ImportSettings
+from fairdash.ratings.tidying import tidy
 from fairdash.ratings.who import who_took_part
+from fairdash.tables.loading import parse_table
 from tests.exports import LABELS, as_csv, proposed
 from tests.made_up import ROOT, study
 
@@ -64,9 +68,9 @@ def survey(columns):
     names, questions, answers = zip(*columns, strict=True)
     header = [names, [q or n for n, q in zip(names, questions, strict=True)]]
     content = as_csv([*header[: 1 + any(questions)], *zip(*answers, strict=True)])
-    file = io.BytesIO(content)
-    file.name = "survey.csv"
-    return read_ratings(file)
+    reading = worked_out(parse_table("survey.csv", content), ImportSettings())
+    require_sure(reading.roles, ImportSettings())
+    return tidy(reading).ratings
 
 
 @settings(max_examples=250)
@@ -177,7 +181,9 @@ def test_what_could_go_either_way_is_asked_about(frame, doubted):
     ],
 )
 def test_ratings_are_found_among_their_look_alikes(frame, items):
-    assert read_ratings(frame).levels("scenario") == items
+    read_ratings(frame)  # It has nothing to ask.
+    roles = proposed(frame).roles
+    assert [roles.columns[at].name for at in next(iter(roles.measures.values()))] == items
 
 
 def test_a_panels_study_id_is_not_the_participant():
@@ -237,10 +243,8 @@ def test_a_gorilla_task_keeps_its_answers_and_none_of_its_log(write):
         ]
     ]
     path = write(as_csv([header, *rows]) + b"END OF FILE")
-    ratings = proposed(path).ratings
+    ratings = read_ratings(path)
     assert (len(ratings), ratings.participants, ratings.factors) == (18, 6, ["case"])
-    with pytest.raises(InputError, match="--rows 'Zone Type=response_rating_scale_likert'"):
-        read_ratings(path)
 
 
 def test_a_blank_check_fails_only_those_who_were_shown_it():
@@ -286,7 +290,7 @@ def test_each_measure_keeps_its_scale_and_is_a_covariate_of_the_other():
         fair_bail=LABELS, trust_loans=range(11), fair_loans=LABELS[::-1], trust_bail=[0, 10, None]
     )
     ratings = read_ratings(frame, bands={"trust": [5]})
-    trust = ratings.where(scenario="fair_loans").measuring("trust")
+    trust = ratings.where(scenario="loans").measuring("trust")
     assert (ratings.scale, len(trust.scale), len(trust)) == (LABELS, 11, PEOPLE)
     assert list(trust.frame["fairness"]) == [
         LABELS.index(label) + 1 for label in frame["fair_loans"]

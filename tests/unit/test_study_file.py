@@ -192,7 +192,7 @@ def test_a_study_that_was_unpacked_and_zipped_again_opens(study, write, capsys):
 @pytest.mark.parametrize(
     ("change", "said"),
     [
-        (lambda about: about["fairdash"].update(version=2, findings=7), "newer fairdash"),
+        (lambda about: about["fairdash"].update(version=3, findings=7), "newer fairdash"),
         (lambda about: about.pop("fairdash"), "not a fairdash study"),
         (lambda about: about.pop("title"), "“title” in datapackage.json"),
         (lambda about: about.update(title="x" * 151), "at most 150"),

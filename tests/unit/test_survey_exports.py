@@ -50,9 +50,10 @@ def imported(content, **given):
 @pytest.mark.parametrize("platform", PLATFORMS)
 def test_every_platform_gives_the_same_answers(write, platform, told):
     content, items = PLATFORMS[platform]
-    ratings = read_ratings(write(content), items=items if told else None)
+    ratings = read_ratings(write(content), items=items if told else None, exclude=[])
     assert answers(ratings) == ANSWERS
-    assert (ratings.participants, ratings.factors) == (6, ["scenario"])
+    assert (ratings.participants, len(ratings.design.varied)) == (6, 1)
+    assert not told or ratings.design.varied == ["scenario"]
 
 
 @pytest.mark.parametrize("kind", ["sav", "dta"])
@@ -131,7 +132,7 @@ def test_one_file_for_each_condition(write):
 
 def test_a_long_file_with_no_participant_is_asked_about():
     frame = pd.DataFrame({"who": list("abcde") * 2, "mark": [1, 2] * 5})
-    with pytest.raises(InputError, match="which holds the participant"):
+    with pytest.raises(InputError, match="holds the participant"):
         read_ratings(frame, rating="mark")
     assert read_ratings(frame, participant=False, rating="mark").participants == 10
 
@@ -151,7 +152,7 @@ def test_saved_settings_of_version_1_still_read_a_rearranged_export(write, capsy
         ["bail", "loans"],
     )
     again = ImportSettings.from_json(saved.read_bytes()).to_json()
-    assert json.loads(again) == json.loads(saved.read_text()) | {"fairdash_import": 2}
+    assert json.loads(again) == json.loads(saved.read_text()) | {"fairdash_import": 3}
     assert main(["analyze", str(path), "--settings", str(saved), "--factors", "topic"]) == 0
     assert "6 ratings from 3 participants" in capsys.readouterr().out
 
@@ -160,7 +161,7 @@ def test_saved_settings_of_version_1_still_read_a_rearranged_export(write, capsy
     ("content", "cause"),
     [
         ("[]", "not a file of import settings"),
-        ('{"fairdash_import": 3}', "Upgrade"),
+        ('{"fairdash_import": 4}', "Upgrade"),
         ('{"fairdash_import": 1, "colour": 1}', "no setting “colour”"),
         ('{"fairdash_import": 1, "items": [[1]]}', "“items” cannot be"),
     ],
