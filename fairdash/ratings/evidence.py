@@ -143,6 +143,8 @@ class Evidence:
         is_coder = column.says("coder") and sum(other.says("coder") for other in self.columns) > 1
         if is_coder and any(map(_is_comment, self.columns)):
             return Verdict("coder", "It is named as one of several coders, beside comments.")
+        if column.words[0] == "id":
+            return Verdict("unused", "It is named as an id, but it does not say who answered.")
         is_spread = column.kind in SCALES and column.distinct > 2 and column.agreement < 0.6
         if (column.says("check") and not is_spread) or asked_answer(column):
             return Verdict("check", "Its heading tests whether people read the survey.")

@@ -28,8 +28,16 @@ def is_a_key(main: Table, other: Table, settings: ImportSettings) -> bool:
         return False
     if _given_key(main, other, settings):
         return True
+    rated = [
+        *(settings.items or ()),
+        *(c for m in (settings.measures or {}).values() for c in m.items),
+    ]
+    if any(isinstance(name, str) and name in other.names for name in [settings.rating, *rated]):
+        return False
     sureness = _sureness(other)
-    return sureness is None or (not sureness and likely_key(main, other) is not None)
+    if sureness is None:
+        return True
+    return not sureness and (bool(_sureness(main)) or likely_key(main, other) is not None)
 
 
 def _main_table(tables: Sequence[Table], settings: ImportSettings) -> Table:

@@ -250,7 +250,11 @@ def _add_measures(lead: RatingSet, others: list[RatingSet], proposal: Proposal) 
             if is_new and len(other.columns) == 1:
                 proposal.rate(other.measure, other.columns, why, lead.is_about_fairness)
         return
-    free = [column for other in others if not other.is_weak for column in other.columns]
+    for other in others:
+        is_new = other.measure not in ("", *proposal.measures) and not other.is_weak
+        if is_new and _pair_off(lead, other):
+            proposal.rate(other.measure, other.columns, why, lead.is_about_fairness)
+    free = [c for s in others if not s.is_weak for c in s.columns if c.at not in proposal.verdicts]
     for words, pairs in sets.twins(lead.columns, sorted(free, key=lambda c: c.at)).items():
         columns = list(pairs)
         home = next(other for other in others if columns[0] in other.columns)
@@ -263,15 +267,17 @@ def _add_measures(lead: RatingSet, others: list[RatingSet], proposal: Proposal) 
         is_whole = all(set(grid) <= set(columns) for grid in home.grids if columns[0] in grid)
         if name and name not in proposal.measures and is_whole:
             proposal.rate(name, columns, why, lead.is_about_fairness)
-    # Where blocks repeat their questions, the rows of the grids still pair off.
-    for other in others:
-        is_new = other.measure not in ("", *proposal.measures) and not other.is_weak
-        if is_new and _rows(other) == _rows(lead) and all(_rows(lead)):
-            proposal.rate(other.measure, other.columns, why, lead.is_about_fairness)
 
 
-def _rows(found: RatingSet) -> list[str]:
-    return sorted(headings.question_and_item(column.heading)[1] for column in found.columns)
+def _pair_off(lead: RatingSet, other: RatingSet) -> bool:
+    """Whether two sets have the same rows in their grids, or take turns through the survey."""
+    rows = [
+        sorted(headings.question_and_item(c.heading)[1] for c in s.columns) for s in (lead, other)
+    ]
+    if rows[0] != rows[1]:
+        return False
+    in_order = sorted([*lead.columns, *other.columns], key=lambda column: column.at)
+    return all(rows[0]) or lead.columns in (in_order[::2], in_order[1::2])
 
 
 def _leave_out(
@@ -283,7 +289,7 @@ def _leave_out(
     elif found.is_about_fairness:
         why = "It asks about fairness too, but on another scale than the ratings."
         proposal.leave(columns, why, sure=False)
-    elif found.is_weak:
+    elif found.is_weak and (found.scale != lead.scale or not lead.is_weak or len(columns) == 1):
         if found.scale == sets.NUMBERS:
             proposal.leave(columns, "It has one or two answers, like a tick box or a page seen.")
     elif any(len(grid) > 1 for grid in found.grids) or (

@@ -15,8 +15,10 @@ _ADVICE = (
 
 
 def require_answers(table: Table, roles: Roles, settings: ImportSettings) -> None:
-    """An author who says what each row is, by naming the participant, is believed."""
-    if settings.participant is not None or roles.participant is not None:
+    """A table with a column of ids is believed, and so is an author who says what each row is."""
+    if settings.participant is not None or (
+        roles.participant is not None and not roles.people_unclear
+    ):
         return
     numeric = [c for c in roles.columns if c.kind in ("codes", "slider", "numbers")]
     if points := _headed_by_answers(numeric, roles, len(table)):

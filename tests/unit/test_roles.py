@@ -100,7 +100,8 @@ def test_other_columns_change_nothing_or_bring_a_question(style, scale, extras, 
     except InputError as error:
         assert "not clear which columns" in str(error)
     else:
-        pd.testing.assert_frame_equal(beside.frame, alone.frame)
+        assert beside.design.varied == alone.design.varied
+        pd.testing.assert_frame_equal(beside.frame[alone.frame.columns], alone.frame)
         assert beside.scale == alone.scale
 
 
@@ -295,7 +296,7 @@ def test_each_measure_keeps_its_scale_and_is_a_covariate_of_the_other():
     assert list(trust.frame["fairness"]) == [
         LABELS.index(label) + 1 for label in frame["fair_loans"]
     ]
-    bail = ratings.where(scenario="fair_bail").frame
+    bail = ratings.where(scenario="bail").frame
     np.testing.assert_array_equal(bail["trust"], frame["trust_bail"].astype(float))
     assert list(bail["trust band"][:2]) == ["trust under 5", "trust 5 or more"]
     with pytest.raises(InputError, match="no measure “joy”"):
