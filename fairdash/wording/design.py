@@ -18,7 +18,7 @@ def design_sentence(ratings: Ratings) -> str:
     if things:
         met = _per_person(ratings, combined_codes(ratings, [things]))
         total = len(ratings.levels(things))
-        how_many = f"{total:,}" if met.min() == total else f"{_span(met)} of {total:,}"
+        how_many = _span(met) if met.max() == total else f"{_span(met)} of {total:,}"
         sentence = f"{people} each rated {how_many} {plural(things)}"
     else:
         given = _per_person(ratings, np.arange(len(ratings)))

@@ -43,7 +43,7 @@ def active(app):
 
 
 def set_role(app, ats, role):
-    control(app, "multiselect", "Columns").set_value(ats)
+    [menu for menu in app.multiselect if menu.label == "Columns"][-1].set_value(ats)
     control(app, "selectbox", "Role").set_value(role)
     return press(run(app), "Set the role")
 
@@ -135,7 +135,7 @@ def test_a_second_wave_keeps_the_first_ones_scale():
 def test_doubts_come_first_and_a_role_settles_them():
     rows = [[at, at % 5 + 1, (at + 2) % 5 + 1, 3] for at in range(12)]
     app = add_file(as_csv([["id", "q1", "q2", "q3"], *rows]))
-    assert "Not sure of 1 column: “q3”. Check it" in text(app)
+    assert "We are not sure of 1 column: “q3”." in text(app)
     assert (columns(app).index[0], *columns(app)["Sure"][:2]) == ("q3", "⚠ no", "yes")
     assert "24 ratings" in text(app)
     app = set_role(app, [3], "rating")
@@ -173,7 +173,7 @@ def test_merging_ordering_and_setting_levels():
     run(control(app, "text_input", "Name for admissions").set_value("hiring"))
     run(control(app, "multiselect", "Put them").set_value(["bail", "hiring"]))
     assert ratings(app).levels("scenario") == ["bail", "hiring", "loans"]
-    app.multiselect[-1].set_value([1, 3])
+    control(app, "multiselect", "Columns").set_value([1, 3])
     control(app, "selectbox", "Level").set_value("loans")
     assert len(ratings(press(run(app), "Set the level")).where(scenario="loans")) == 100
 

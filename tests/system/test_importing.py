@@ -5,7 +5,7 @@ import re
 from playwright.sync_api import expect
 
 from tests.exports import CASES
-from tests.system.steps import accept, add_file, go_to, pick, settle_table
+from tests.system.steps import accept, add_file, go_to, pick, settle_table, unfold
 
 
 def open_cell(page, row, x):
@@ -21,6 +21,7 @@ def test_a_role_changed_in_the_table_and_a_measure_switched(visit, server):
     page = visit(f"{server}/Data")
     main = page.get_by_test_id("stMain")
     add_file(page, "loop.csv", (CASES / "qualtrics-loop-merge.csv").read_bytes())
+    unfold(page, "All columns")
     for row, left in ((0, "40 ratings"), (3, "rating 4")):  # rows stay in place after an edit
         open_cell(page, row, 240)
         page.get_by_role("option", name="unused").click()

@@ -10,7 +10,7 @@ from fairdash.ratings.naming import is_placeholder
 from fairdash.ratings.settings import ImportSettings
 from fairdash.ratings.structure import varies
 from fairdash.ui.data import accepting, upload
-from fairdash.ui.data.design_menus import design_menus, measure_menu, participant_menu
+from fairdash.ui.data.design_menus import design_menu, measure_menu, participant_menu
 from fairdash.ui.data.draft import Draft, bound
 from fairdash.ui.data.factors import name_levels
 from fairdash.ui.data.file_menus import encoding_menu, sheet_menu, start_again
@@ -34,9 +34,12 @@ def card_view(draft: Draft, held: upload.Upload) -> None:
                 scale_ends(draft)
         middle_switch(draft)
         if draft.imported:
-            design_menus(draft)
+            design_menu(draft, "design")
             _names_for_conditions(draft)
-        participant_menu(draft)
+        with st.container(horizontal=True, gap="xsmall"):
+            if draft.imported:
+                design_menu(draft, "sampled")
+            participant_menu(draft)
         people_switches(draft)
         _numbers_left_out(draft)
         if len(draft.table.sheets) > 1:
@@ -59,7 +62,7 @@ def _summary(draft: Draft) -> None:
         ratings = draft.imported.ratings
         st.subheader(for_markdown(design_sentence(ratings)), anchor=False)
         size = sample_size(len(ratings), ratings.participants)
-        st.caption(f"{size}. This is our reading of the file. Correct whatever is wrong.")
+        st.caption(f"{size}. Correct anything that is wrong.")
     elif isinstance(draft.problem, UnclearScale):
         st.warning(
             f"{for_markdown(draft.problem.cause)} Under **Scale**, below, pick the answers from "

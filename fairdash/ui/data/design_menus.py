@@ -1,6 +1,7 @@
 """The card's menus: what was measured, what was varied, what was sampled, and who answered."""
 
 from dataclasses import replace
+from typing import Literal
 
 import streamlit as st
 
@@ -50,7 +51,7 @@ def measure_menu(draft: Draft) -> None:
     )
 
 
-def design_menus(draft: Draft) -> None:
+def design_menu(draft: Draft, setting: Literal["design", "sampled"]) -> None:
     """Any column with a few values may be picked. It then becomes a factor."""
     assert draft.imported
     ratings, roles = draft.imported.ratings, draft.roles
@@ -65,31 +66,29 @@ def design_menus(draft: Draft) -> None:
         "design": [in_the_file[name] for name in ratings.design.varied],
         "sampled": [in_the_file[name] for name in ratings.design.sampled],
     }
-    menus = [("design", VARIED, VARIED_HELP), ("sampled", SAMPLED, SAMPLED_HELP)]
-    for setting, question, help in menus:
 
-        def change(new: list[str], setting: str = setting) -> ImportSettings:
-            parts = {key: [name for name in shown[key] if name not in new] for key in shown}
-            settings = upload.current().edits
-            added = [name for name in new if name not in draft.reading.items]
-            ats = [at for at, name in enumerate(draft.table.names) if name in added]
-            if ats := [at for at in ats if roles.verdicts[at].role != "factor"]:
-                settings = edits.with_role(draft.table, roles, settings, ats, "factor")
-            parts[setting] = new
-            return replace(settings, design=parts["design"], sampled=parts["sampled"])
+    def change(new: list[str]) -> ImportSettings:
+        parts = {key: [name for name in shown[key] if name not in new] for key in shown}
+        parts[setting] = new
+        settings = upload.current().edits
+        added = [name for name in new if name not in draft.reading.items]
+        ats = [at for at, name in enumerate(draft.table.names) if name in added]
+        if ats := [at for at in ats if roles.verdicts[at].role != "factor"]:
+            settings = edits.with_role(draft.table, roles, settings, ats, "factor")
+        return replace(settings, design=parts["design"], sampled=parts["sampled"])
 
-        st.multiselect(
-            question,
-            list(labels),
-            shown[setting],
-            format_func=lambda name: shortened(labels[name], 60),
-            help=help,
-            placeholder="Nothing",
-            wrap=True,
-            **bound(
-                f"{setting} {draft.files} {hash(tuple(labels.items()))}", shown[setting], change
-            ),
-        )
+    # A factor that is renamed makes it a new menu.
+    key = f"{setting} {draft.files} {hash(tuple(labels.items()))}"
+    st.multiselect(
+        VARIED if setting == "design" else SAMPLED,
+        list(labels),
+        shown[setting],
+        format_func=lambda name: shortened(labels[name], 60),
+        help=VARIED_HELP if setting == "design" else SAMPLED_HELP,
+        placeholder="Nothing",
+        wrap=True,
+        **bound(key, shown[setting], change),
+    )
 
 
 def _makes_groups(column: Column) -> bool:
@@ -109,8 +108,8 @@ def participant_menu(draft: Draft) -> None:
 
     def label(at: int) -> str:
         if at == _EACH_ROW:
-            return "Each row is a different person"
-        return f"One person for each “{shortened(draft.table.names[at], 60)}”"
+            return "One person a row"
+        return f"By “{shortened(draft.table.names[at], 60)}”"
 
     def change(at: int) -> ImportSettings:
         name = None if at == _EACH_ROW else draft.table.names[at]

@@ -115,7 +115,7 @@ def name_levels(draft: Draft, factor: str, levels: list[str], place: str) -> Non
                 placeholder=level,
                 label_visibility="collapsed" if named[level] == level and not help else "visible",
                 help=help,
-                width=445 if max(map(len, levels)) > 26 else 215,
+                width=445 if max(map(len, levels)) > 26 else 195,
                 **bound(f"{place} {factor} {level}", named[level], rename),
             )
 
