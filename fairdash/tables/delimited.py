@@ -73,9 +73,9 @@ def _require_text_table(text: bytes) -> None:
 
 
 def _separator(text: bytes) -> str:
-    """The one that CleverCSV scores highest, with quotation marks read as Arrow will read them.
+    """The one that splits the first records evenly, or else that CleverCSV scores highest.
 
-    Left to itself, it also tries backslashes and apostrophes as quoting, which comments mislead.
+    Left to itself, CleverCSV also tries backslashes as quoting, and comments mislead it.
     """
     from clevercsv.consistency import ConsistencyDetector
     from clevercsv.dialect import SimpleDialect
@@ -84,6 +84,8 @@ def _separator(text: bytes) -> str:
     sample = (records[0] if records else text[: 2**16]).decode(errors="ignore")
     present = [mark for mark in ",;\t|" if mark in sample]
     even = [mark for mark in present if _splits_evenly(sample, mark)]
+    if len(even) == 1:
+        return even[0]
     # The empty separator stands for a table of one column.
     dialects = [SimpleDialect(mark, '"', "") for mark in even or [*present, ""]]
     scores = ConsistencyDetector().compute_consistency_scores(sample, dialects)

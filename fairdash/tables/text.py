@@ -76,8 +76,10 @@ def relabel(column: pd.Categorical, rename: Callable[[str], str]) -> pd.Categori
     """Rename each distinct value once, merging those that come out alike. Missing becomes ""."""
     has_missing = bool((column.codes < 0).any())
     is_text = rename is as_text and not has_missing and column.categories.dtype == "str"
-    if is_text and column.categories.str.fullmatch(_ALREADY_CLEAN.pattern).all():
-        return column  # far quicker, for a million ids
+    if is_text:  # Looking only at the unusual cells is far quicker, for a million ids.
+        unusual = column.categories[~column.categories.str.fullmatch(_ALREADY_CLEAN.pattern)]
+        if all(as_text(cell) == cell for cell in unusual.tolist()):
+            return column
     old = column.categories.tolist()
     new = [rename(label) for label in old]
     if new == old and not has_missing and column.categories.dtype == "str":
