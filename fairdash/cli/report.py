@@ -45,11 +45,8 @@ def run(arguments: Sequence[str]) -> None:
 def _on_files(options: argparse.Namespace) -> str:
     """A study's own findings, unless the flags ask for other analyses."""
     study = named_study(options)
-    if (
-        study
-        and asked(options) == Asked()
-        and not (options.where or options.measure or options.design)
-    ):
+    is_changed = options.where or options.measure or options.design or options.sampled
+    if study and asked(options) == Asked() and not is_changed:
         return study_report(study)
     ratings = filtered(guarded(whole_ratings(options, study)), options)
     return ratings_report(

@@ -23,7 +23,7 @@ from fairdash.ratings.table import Ratings
 _MANY_ITEMS = 5  # A column with fewer levels is more likely a factor than a sample.
 _MOST_VARIED_LEVELS = 30
 _MOST_BLANK = 0.1  # A column with more blanks is a follow-up question.
-_MOST_RATINGS_READ = 50_000
+_ENOUGH_RATINGS, _ENOUGH_PEOPLE = 10_000, 500
 
 
 def with_design(
@@ -49,8 +49,8 @@ def proposed_sample(ratings: Ratings, varied: Sequence[str]) -> list[str]:
 
 def _some_people(ratings: Ratings) -> Ratings:
     """A large study shows its design in a seeded draw of its people, which is far quicker."""
-    share = _MOST_RATINGS_READ / len(ratings)
-    if share > 0.5 or share * ratings.participants < 200:
+    share = max(_ENOUGH_RATINGS / len(ratings), _ENOUGH_PEOPLE / ratings.participants)
+    if share > 0.5:
         return ratings
     is_drawn = np.random.default_rng(0).random(ratings.participants) < share
     return ratings.without(~is_drawn[ratings.codes("participant")], "")
@@ -116,18 +116,19 @@ def _looks_planned(ratings: Ratings, name: str) -> bool:
         return False
     if _is_named_as_condition(name):
         return True
-    levels = ratings.levels(name)
-    could_be_answers = kind_of(levels[:MOST_LEVELS])[0] != "labels"
     if varies(ratings, name) == "between":
-        is_a_scale = could_be_answers and len(levels) > 3
+        is_a_scale = len(ratings.levels(name)) > 3 and _could_be_answers(ratings, name)
         return is_even(ratings, name) and not is_a_scale
     if _counts_the_rows(ratings, name):
         return False
-    return _is_balanced(ratings, name) or not (could_be_answers or _asks_something(name))
+    return _is_balanced(ratings, name) or not _could_be_answers(ratings, name)
 
 
-def _asks_something(name: str) -> bool:
-    return "?" in name or headings.says("answer", headings.words(name))
+def _could_be_answers(ratings: Ratings, name: str) -> bool:
+    """Numbers, the words of a scale, or whatever is headed by a question."""
+    if "?" in name or headings.says("answer", headings.words(name)):
+        return True
+    return kind_of(ratings.levels(name)[:MOST_LEVELS])[0] not in ("labels", "text")
 
 
 def _is_balanced(ratings: Ratings, name: str) -> bool:

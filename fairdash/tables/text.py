@@ -117,7 +117,6 @@ def look_alikes(levels: Iterable[str]) -> list[str]:
 
 
 def categorical(codes: NDArray[np.integer], labels: Iterable[str]) -> pd.Categorical:
-    column: pd.Categorical = pd.Categorical.from_codes(
-        codes, pd.Index(labels if isinstance(labels, pd.Index) else [*labels], dtype="str")
-    )
+    categories = pd.Index(labels if isinstance(labels, pd.Index) else [*labels], dtype="str")
+    column: pd.Categorical = pd.Categorical.from_codes(codes, categories, validate=False)
     return column

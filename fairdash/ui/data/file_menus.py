@@ -30,7 +30,10 @@ _ENCODINGS = {
 
 def encoding_menu(draft: Draft) -> None:
     """Any encoding but UTF is a guess, which a person can check at a glance."""
-    if not (encoding := draft.edits.encoding or draft.table.legacy_encoding):
+    encoding = draft.edits.encoding or draft.table.legacy_encoding
+    if not encoding and any("\ufffd" in note for note in draft.table.notes):
+        encoding = "utf-8"  # Some bytes could not be read as that.
+    if not encoding:
         return
     options = list(dict.fromkeys([*_ENCODINGS, encoding]))
     words = accented_words(draft.table)
