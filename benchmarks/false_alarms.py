@@ -1,9 +1,12 @@
-"""How often each model reports an effect that is not there, over many made-up studies."""
+"""How often the defaults report what is not there, from a CSV file to the drafted findings."""
 
 import argparse
 import sys
-from collections.abc import Callable
+import tempfile
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from functools import partial
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -11,44 +14,84 @@ import pandas as pd
 import fairdash
 from benchmarks import studies
 from benchmarks.timing import at_most
-from fairdash.analyses.model.comparison import Comparison, supported_families
-from fairdash.analyses.model.headline import Clause
-from fairdash.analyses.shares.quantity import Quantity
-from fairdash.stats.families import Family
+from fairdash.analyses.model import Model
+from fairdash.study.drafting import outline
+from fairdash.study.telling import working_in_turn
 
-ALPHA = 0.05
 TARGET = 8  # per cent
-DESIGNS: dict[str, tuple[Callable[[int], pd.DataFrame], list[str]]] = {
-    "People differ in their response": (partial(studies.vignettes, response_sd=1.3), ["decider"]),
-    "Vignettes differ": (partial(studies.vignettes, item_sd=1.0), ["decider"]),
-    "The paper's, people differing by scenario": (
-        partial(studies.rankings, response_sd=1.3),
-        ["scenario", "advantage"],
+
+
+def calls_an_effect_clear(ratings: fairdash.Ratings) -> bool:
+    """Whether any finding of a new study's draft does."""
+    working = working_in_turn()
+    verdicts = [working(f, ratings).telling.how_sure for f in outline(ratings) if f.term]
+    if not verdicts or not all(v.startswith(("Clear", "Not clear", "Two tests")) for v in verdicts):
+        raise RuntimeError(f"A study could not be tested: {verdicts}")
+    return any(verdict.startswith("Clear") for verdict in verdicts)
+
+
+def doubts_the_straight_line(ratings: fairdash.Ratings) -> bool:
+    result = Model(factors=ratings.design.varied, covariates=["age"]).run(ratings)
+    return any("straight line" in warning for warning in result.warnings)
+
+
+@dataclass(frozen=True)
+class NullStudy:
+    draw: Callable[[int], pd.DataFrame]
+    varied: Sequence[str]
+    sampled: Sequence[str] = ()
+    alarm: Callable[[fairdash.Ratings], bool] = calls_an_effect_clear
+
+    def raises_an_alarm(self, seed: int, folder: Path) -> bool:
+        self.draw(seed).to_csv(file := folder / "study.csv", index=False)
+        ratings = fairdash.read_ratings(file)
+        design = ratings.design
+        if (set(design.varied), set(design.sampled)) != (set(self.varied), set(self.sampled)):
+            raise RuntimeError(f"Study {seed} was misread: {design}")
+        return self.alarm(ratings)
+
+
+DESIGNS = {
+    "People differ in their response": NullStudy(
+        partial(studies.vignettes, response_sd=1.3), ["decider"], ["vignette"]
     ),
+    "Vignettes differ": NullStudy(
+        partial(studies.vignettes, item_sd=1.0), ["decider"], ["vignette"]
+    ),
+    "The paper's, people differing by scenario": NullStudy(
+        partial(studies.rankings, response_sd=1.3), ["scenario", "advantage"]
+    ),
+    "Four vignettes in each condition": NullStudy(
+        partial(studies.vignettes, people=60, each=4, item_sd=1.0), ["decider"], ["vignette"]
+    ),
+    "Four vignettes, numbered alike in each condition": NullStudy(
+        partial(studies.crossed, item_response_sd=1.0), ["condition"], ["vignette"]
+    ),
+    "Four vignettes, one condition a person": NullStudy(
+        partial(studies.crossed, within=False, item_sd=1.0, item_response_sd=0.5),
+        ["condition"],
+        ["vignette"],
+    ),
+    "Latin square": NullStudy(studies.latin_square, ["condition"], ["vignette"]),
+    "2 × 2 × 3": NullStudy(studies.factorial, ["decider", "stakes", "topic"]),
+    "Yes/no pairs": NullStudy(studies.yes_no_pairs, ["decider"]),
+    "Yes/no pairs of vignettes": NullStudy(
+        partial(studies.yes_no_pairs, sd=2.0, items=8, item_sd=1.0), ["decider"], ["vignette"]
+    ),
+    "Linear age": NullStudy(studies.ages, ["condition"], alarm=doubts_the_straight_line),
 }
-
-
-def alarms(ratings: fairdash.Ratings, factors: list[str], random: str | None) -> list[bool]:
-    """For the first factor: by its term test, by any of its pairs, and by the page's headline."""
-    fit = fairdash.fit_ordinal(ratings, factors, random=random, alpha=ALPHA)
-    if np.isnan(p := fit.deviance()["p"].iloc[0]):
-        raise RuntimeError(f"A study could not be tested: {fit.warnings}")
-    page = Comparison(fit, supported_families(fit), Quantity(ratings, "share", 4), True, None)
-    any_pair = (fit.means(Family((factors[0],))).p < ALPHA).any()
-    return [p < ALPHA, bool(any_pair), Clause(page, page.means[0]).finds_a_difference]
 
 
 def main() -> bool:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--studies", type=int, default=1000)
-    count, met = parser.parse_args().studies, []
-    for name, (draw, factors) in DESIGNS.items():
-        drawn = [fairdash.read_ratings(draw(seed), scale=range(1, 7)) for seed in range(count)]
-        for random in (None, "design"):
-            test, pair, page = 100 * np.mean([alarms(r, factors, random) for r in drawn], axis=0)
-            rates = f"term test {test:.1f}%, any pair {pair:.1f}%, headline {page:.1f}%"
-            print(f"{name}, {random or 'plain'} model: {rates}", flush=True)
-        met.append(at_most("Per cent reported by the design's model", max(test, page), TARGET))
+    parser.add_argument("--only", default="", help="the designs whose names hold this text")
+    options, met = parser.parse_args(), []
+    with tempfile.TemporaryDirectory() as folder:
+        for name, design in DESIGNS.items():
+            if options.only in name:
+                alarms = [design.raises_an_alarm(s, Path(folder)) for s in range(options.studies)]
+                met.append(at_most(f"{name}, per cent", 100 * float(np.mean(alarms)), TARGET))
     return all(met)
 
 

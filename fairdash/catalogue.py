@@ -64,7 +64,7 @@ def standard_tests(ratings: Ratings, asked: Asked) -> tuple[list[Analysis], str 
         factors = [factor for factor in usual if factor not in (by, *asked.covariates)] or usual
     require_alpha(asked.alpha)
     ratings.require(factors)
-    kind: Choice = "plain" if asked.random is None else "own"
+    kind: Choice = PaperModel.usual_model(ratings) if asked.random is None else "own"
     kind = DESIGN if [*(asked.random or ())] == [DESIGN] else kind
     model = PaperModel(
         factors=factors,

@@ -9,12 +9,12 @@ from fairdash.errors import quoted
 from fairdash.ratings.structure import FEW_PEOPLE, implied
 from fairdash.ratings.table import Ratings
 from fairdash.stats.cells import CellGrid
-from fairdash.stats.laplace import Indices
+from fairdash.stats.laplace import Floats, Indices
 
 
-def fixed_by(key: Indices, values: Indices) -> bool:
+def fixed_by(key: Indices, values: Indices | Floats) -> bool:
     """Whether each key goes with one value only."""
-    found = np.zeros(key.max() + 1, dtype=np.intp)
+    found = np.zeros(key.max() + 1, dtype=values.dtype)
     found[key] = values
     return bool((found[key] == values).all())
 

@@ -5,16 +5,17 @@ is measured more than once within it: otherwise those repeats would count as fre
 """
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import combinations
 from typing import Literal
 
 import numpy as np
 
-from fairdash.ratings.defaults import covariate_choices, pooled_over, sampled_items
+from fairdash.ratings.defaults import covariate_choices, sampled_items
 from fairdash.ratings.structure import combinations_of, combined_codes
 from fairdash.ratings.table import Ratings
 from fairdash.stats.model import ModelSpec, names
+from fairdash.stats.quadrature import needs_quadrature
 from fairdash.stats.terms import PARTICIPANT, RandomTerm, parse_terms
 
 Random = Literal["design"] | str | Iterable[str] | None
@@ -32,14 +33,20 @@ class Unit:
 
 
 @dataclass(frozen=True, eq=False)
-class Design:
+class Sampling:
+    """What an analysis takes as samples: the people, and the design's items."""
+
     ratings: Ratings
     units: Sequence[Unit]  # people first
-    unsampled: Sequence[str]  # columns that are left out, and not taken for items
 
     @property
     def terms(self) -> tuple[RandomTerm, ...]:
-        return tuple(term for unit in self.units for term in _terms(self.ratings, unit))
+        """Quadrature needs the participants' intercept as a term by itself, with no slope."""
+        terms: list[RandomTerm] = []
+        for unit in self.units:
+            by_level = unit.name == PARTICIPANT and needs_quadrature(self.ratings)
+            terms += _terms(self.ratings, unit, by_level)
+        return tuple(terms)
 
     def lacking(self, model: ModelSpec) -> list[RandomTerm]:
         """Its terms that the model has in no form: a slope and intercepts by level do one job."""
@@ -56,11 +63,9 @@ def specified(
     ratings: Ratings, factors: Iterable[str], covariates: Iterable[str] = (), random: Random = None
 ) -> ModelSpec:
     model = ModelSpec(names(factors), names(covariates))
-    if random is None:
-        return model
-    if (texts := names(random)) == (DESIGN,):
-        terms = design_of(model.usable(ratings), model).terms
-        return ModelSpec(model.factors, model.covariates, terms, from_design=True)
+    if random is None or (texts := names(random)) == (DESIGN,):
+        terms = sampling_of(model.usable(ratings), model).terms
+        return replace(model, random=terms, from_design=True, small_sample=True)
     terms = parse_terms(texts)
     with_slopes = [RandomTerm(term.group) for term in terms if term.intercept and term.slopes]
     return ModelSpec(
@@ -68,7 +73,7 @@ def specified(
     )
 
 
-def design_of(ratings: Ratings, model: ModelSpec) -> Design:
+def sampling_of(ratings: Ratings, model: ModelSpec) -> Sampling:
     """`ratings` are the model's `usable`. Its own random terms play no part."""
     items = sampled_items(ratings, model.factors, model.covariates)
     units = []
@@ -81,8 +86,7 @@ def design_of(ratings: Ratings, model: ModelSpec) -> Design:
         ]
         numbers = [c for c in model.covariates if _varies_within(ratings, name, c)]
         units.append(Unit(name, effects, numbers))
-    others = [name for name in pooled_over(ratings, model.factors) if name not in model.covariates]
-    return Design(ratings, units, others)
+    return Sampling(ratings, units)
 
 
 def _same_groups(ratings: Ratings, first: Sequence[str], second: Sequence[str]) -> bool:
@@ -110,10 +114,11 @@ def _varies_within(ratings: Ratings, unit: str, covariate: str) -> bool:
     return varied >= (_MORE - 1) * len(one_each) and len(values) > 2 * len(one_each)
 
 
-def _terms(ratings: Ratings, unit: Unit) -> list[RandomTerm]:
+def _terms(ratings: Ratings, unit: Unit, by_level: bool) -> list[RandomTerm]:
     """One factor of two levels gets a correlated slope. More would need too many correlations."""
     terms = [RandomTerm((unit.name, *effect)) for effect in ((), *unit.effects)]
-    if [[len(ratings.levels(name)) for name in effect] for effect in unit.effects] == [[2]]:
+    sizes = [[len(ratings.levels(name)) for name in effect] for effect in unit.effects]
+    if sizes == [[2]] and not by_level:
         terms = [RandomTerm((unit.name,), tuple(unit.effects))]
     return terms + [RandomTerm((unit.name,), ((name,),), False, True) for name in unit.covariates]
 
@@ -125,7 +130,8 @@ def offered_terms(ratings: Ratings, model: ModelSpec) -> dict[RandomTerm, bool]:
     """
     left_out = (*model.factors, *model.covariates, *ratings.traits, *covariate_choices(ratings))
     others = [f for f in ratings.factors if f not in left_out and ratings.levels(f)[2:]]
-    terms = design_of(ratings, model).terms
-    called_for = [part for term in terms for part in (RandomTerm(term.group), term)]
-    offered = [*called_for, *(RandomTerm((name,)) for name in others)]
+    sampling = sampling_of(ratings, model)
+    called_for = [part for term in sampling.terms for part in (RandomTerm(term.group), term)]
+    with_slope = _terms(ratings, sampling.units[0], by_level=False)
+    offered = [*called_for, *with_slope, *(RandomTerm((name,)) for name in others)]
     return {term: term in called_for for term in offered}

@@ -13,9 +13,11 @@ from fairdash.stats.effects import Effects, split_parameters
 from fairdash.stats.laplace import Floats, Indices, Maximum
 from fairdash.stats.model import ModelSpec
 from fairdash.stats.problem import LARGEST_SD, Problem
+from fairdash.stats.small_sample import Stratum, item_strata
 
 # Curvature below which the likelihood has no peak, only a ridge running to infinity.
 _FLAT = 1e-5
+_AS_IF_INFINITE = 10_000  # degrees of freedom
 
 
 @dataclass(frozen=True)
@@ -27,6 +29,7 @@ class Estimates:
     values: Floats
     covariance: Floats
     unknown: Floats  # columns: the directions in which the ratings say nothing
+    strata: Sequence[Stratum] = ()  # with none, every test has infinite degrees of freedom
 
     @classmethod
     def none(cls, size: int) -> "Estimates":
@@ -43,11 +46,52 @@ class Estimates:
         """
         size = weights.shape[1]
         estimable = np.abs(weights @ self.unknown[:size]).sum(axis=1) < 1e-4
-        variance = np.maximum(((weights @ self.covariance[:size, :size]) * weights).sum(axis=1), 0)
+        variance = _variances(weights, self.covariance)
         return (
             np.where(estimable, weights @ self.values[:size], np.nan),
             np.where(estimable, np.sqrt(variance), np.nan),
         )
+
+    def df(self, weights: Floats) -> Floats:
+        """The degrees of freedom of each row's standard error."""
+        if not self.strata:
+            return np.full(len(weights), np.inf)
+        own, shares = _variances(weights, self.covariance), []
+        for stratum in self.strata:
+            whole = np.minimum(own, _variances(weights, stratum.whole))
+            shares.append(_variances(weights, stratum.covariance) / np.maximum(whole, 1e-300))
+        return self._df(shares, len(weights))
+
+    def df_column(self, df: Floats, se: Floats) -> dict[str, Floats]:
+        """For a table. It has none where every test is a z test."""
+        return {"df": np.where(np.isnan(se), np.nan, df)} if self.strata else {}
+
+    def f_test(self, weights: Floats) -> tuple[float, float]:
+        """Wald's F that all the rows are zero, and the degrees of freedom of its denominator."""
+
+        def share(part: Floats, whole: Floats) -> Floats:
+            ratio = np.linalg.solve(weights @ whole @ weights.T, weights @ part @ weights.T)
+            return np.asarray(np.trace(ratio) / len(weights))
+
+        shares = [
+            np.maximum(share(s.covariance, self.covariance), share(s.covariance, s.whole))
+            for s in self.strata
+        ]
+        values = weights @ self.values
+        f = values @ np.linalg.solve(weights @ self.covariance @ weights.T, values) / len(weights)
+        return float(f), float(self._df(shares, 1)[0])
+
+    def _df(self, shares: Sequence[Floats], count: int) -> Floats:
+        """By Satterthwaite's rule, for the stratum that leaves the fewest."""
+        df = np.full(count, np.inf)
+        for stratum, share in zip(self.strata, shares, strict=True):
+            df = np.minimum(df, stratum.df / np.clip(share, 1e-6, 1) ** 2)
+        return np.where(df > _AS_IF_INFINITE, np.inf, df)
+
+
+def _variances(weights: Floats, covariance: Floats) -> Floats:
+    size = weights.shape[1]
+    return np.asarray(np.maximum(((weights @ covariance[:size, :size]) * weights).sum(axis=1), 0))
 
 
 @dataclass(frozen=True)
@@ -107,6 +151,8 @@ def estimate(ratings: Ratings, model: ModelSpec, grid: CellGrid) -> Outcome:
 
     maximum, zeros = _with_exact_zeros(problem, maximum)
     estimates, has_ridge = _on_the_grid(problem, maximum, basis, len(grid))
+    if problem.model.small_sample and problem.model.groups:
+        estimates = _for_few_items(estimates, problem, maximum.parameters, len(grid))
     if has_ridge:
         apart = "some cells" + ", or at some values of a covariate," * bool(model.covariates)
         warnings.append(
@@ -134,6 +180,17 @@ def _with_exact_zeros(problem: Problem, maximum: Maximum) -> tuple[Maximum, list
             own[:] = 0
             verdicts.append(simplifying.zero_verdict(effects.term, len(problem.effects) == 1))
     return replace(maximum, parameters=parameters), verdicts
+
+
+def _for_few_items(found: Estimates, problem: Problem, parameters: Floats, cells: int) -> Estimates:
+    added, strata = item_strata(problem, parameters)
+    places = np.append(problem.cells, cells + np.arange(len(problem.covariates)))
+    placed = np.eye(len(found.values))[:, found.thresholds + places]
+    return replace(
+        found,
+        covariance=found.covariance + placed @ added @ placed.T,
+        strata=[stratum.placed(placed) for stratum in strata],
+    )
 
 
 def _on_the_grid(

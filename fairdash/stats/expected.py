@@ -7,13 +7,14 @@ Its uncertainty comes by the delta method, from that of every parameter.
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import expit, logit, ndtr, ndtri
+from scipy.special import expit, logit
 
 from fairdash.errors import InputError
 from fairdash.stats.cells import CellGrid
 from fairdash.stats.estimation import Estimates, Outcome
 from fairdash.stats.families import Means
 from fairdash.stats.laplace import Floats, Indices
+from fairdash.stats.tukey import critical_t, lower_tail
 
 _COVARIATE_ROWS = 200  # quantiles that stand for all the ratings' covariates
 
@@ -36,7 +37,8 @@ class Shares:
     def interval(self, alpha: float) -> tuple[Floats, Floats]:
         """Symmetric in log odds, so that it stays between 0 and 1."""
         share = np.clip(self.values, 1e-12, 1 - 1e-12)
-        margin = ndtri(1 - alpha / 2) * self.se / (share * (1 - share))
+        reach = critical_t(alpha, self.estimates.df(self.gradients))
+        margin = reach * self.se / (share * (1 - share))
         return expit(logit(share) - margin), expit(logit(share) + margin)
 
 
@@ -122,5 +124,5 @@ def share_gaps(means: Means, shares: Shares, bound: float | None) -> dict[str, F
         raise InputError(f"The bound is a difference in shares, such as 0.1, not {bound}.")
     block = means.block[means.a]
     tests = np.bincount(block, ~np.isnan(value))[block]
-    alone = np.minimum(ndtr((np.abs(value) - bound) / se), 1 - 1e-16)
+    alone = np.minimum(lower_tail((np.abs(value) - bound) / se, means.df), 1 - 1e-16)
     return {**columns, "p_equivalent": -np.expm1(tests * np.log1p(-alone))}

@@ -7,14 +7,13 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
-from scipy.special import ndtri
 
 from fairdash.errors import InputError, quoted
 from fairdash.stats.cells import CellGrid
 from fairdash.stats.estimation import Estimates
 from fairdash.stats.laplace import Floats, Indices
 from fairdash.stats.letters import compact_letters
-from fairdash.stats.tukey import Adjustment, critical_z, dunnett_p, tukey_p
+from fairdash.stats.tukey import Adjustment, critical_t, critical_values, dunnett_p, tukey_p
 
 
 @dataclass(frozen=True)
@@ -61,11 +60,16 @@ class Means:
     @cached_property
     def values(self) -> tuple[Floats, Floats]:
         """Each mean, from the average threshold, and its standard error."""
-        return self._combine(self.weights, -1 / max(self._estimates.thresholds, 1))
+        return self._estimates.combine(self._of_means)
 
     @cached_property
     def differences(self) -> tuple[Floats, Floats]:
-        return self._combine(self.weights[self.a] - self.weights[self.b], 0)
+        return self._estimates.combine(self._of_pairs)
+
+    @cached_property
+    def df(self) -> Floats:
+        """Of each pair's standard error."""
+        return self._estimates.df(self._of_pairs)
 
     @cached_property
     def in_a_pair(self) -> Indices:
@@ -82,14 +86,18 @@ class Means:
     def p(self) -> Floats:
         z, p = np.divide(*self.differences), np.full(len(self.a), np.nan)
         for count in np.unique(self._sizes):
-            p[self._sizes == count] = self._adjust(z[self._sizes == count], count)
+            own = self._sizes == count
+            p[own] = self._adjust(z[own], count, self.df[own])
         return p
 
     @cached_property
     def critical(self) -> Floats:
         """For each pair, the z that its adjusted interval reaches."""
-        sizes, at = np.unique(self._sizes, return_inverse=True)
-        return np.array([critical_z(self._adjust, self.alpha, int(size)) for size in sizes])[at]
+        critical = np.empty(len(self.a))
+        for count in np.unique(self._sizes):
+            own = self._sizes == count
+            critical[own] = critical_values(self._adjust, self.alpha, int(count), self.df[own])
+        return critical
 
     @cached_property
     def letters(self) -> list[str]:
@@ -112,12 +120,14 @@ class Means:
     def cells(self, counts: Indices) -> pd.DataFrame:
         """`counts` are the ratings in each cell of the model."""
         value, se = self.values
-        margin = ndtri(1 - self.alpha / 2) * se
+        df = self._estimates.df(self._of_means)
+        margin = critical_t(self.alpha, df) * se
         return pd.DataFrame(
             {
                 **self.grid.columns(np.arange(len(self.grid))),
                 "estimate": value,
                 "se": se,
+                **self._estimates.df_column(df, se),
                 "low": value - margin,
                 "high": value + margin,
                 **({"letters": self.letters} if self.family.control is None else {}),
@@ -132,6 +142,7 @@ class Means:
                 **self.pair_columns(),
                 "estimate": value,
                 "se": se,
+                **self._estimates.df_column(self.df, se),
                 "z": value / se,
                 "p": self.p,
                 "low": value - self.critical * se,
@@ -148,9 +159,17 @@ class Means:
     def _adjust(self) -> Adjustment:
         return tukey_p if self.family.control is None else dunnett_p
 
-    def _combine(self, by_cell: Floats, by_threshold: float) -> tuple[Floats, Floats]:
+    @property
+    def _of_means(self) -> Floats:
+        return self._with_thresholds(self.weights, -1 / max(self._estimates.thresholds, 1))
+
+    @property
+    def _of_pairs(self) -> Floats:
+        return self._with_thresholds(self.weights[self.a] - self.weights[self.b], 0)
+
+    def _with_thresholds(self, by_cell: Floats, by_threshold: float) -> Floats:
         thresholds = np.full((len(by_cell), self._estimates.thresholds), by_threshold)
-        return self._estimates.combine(np.hstack([thresholds, by_cell]))
+        return np.hstack([thresholds, by_cell])
 
 
 def _require(family: Family, cells: CellGrid) -> None:

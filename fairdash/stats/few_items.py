@@ -1,4 +1,4 @@
-"""Warns where a handful of items, not the many ratings, decide how sure a test can be."""
+"""Warnings for tests that do not allow for the items, or for how few of them there are."""
 
 import numpy as np
 from scipy.special import chdtri, fdtrc
@@ -23,7 +23,7 @@ def few_items(ratings: Ratings, model: ModelSpec) -> list[str]:
             warnings.append(
                 f"With only {items} {plural(unit)}, it is hard to know how much they differ. "
                 f"A test at 0.05 can then raise a false alarm up to about {rate:.0%} of the time, "
-                "so trust only small p-values."
+                "so trust only small p-values. The model from the design allows for this."
             )
     return warnings
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import ndtr, ndtri
+from scipy.special import ndtr
 
 from fairdash.stats.cells import CellGrid
 from fairdash.stats.effects import split_parameters
@@ -11,6 +11,7 @@ from fairdash.stats.estimation import Outcome
 from fairdash.stats.laplace import Floats
 from fairdash.stats.problem import Problem
 from fairdash.stats.terms import PARTICIPANT, RandomTerm
+from fairdash.stats.tukey import critical_t
 
 
 @dataclass(frozen=True, eq=False)
@@ -82,8 +83,9 @@ def leanings(
     by_cell = np.zeros(len(found.values))
     by_cell[found.thresholds : found.thresholds + len(grid)] = weights
     average, sd = float(by_cell @ found.values), float(np.sqrt(variance))
-    se = found.combine((by_cell / sd - average * by_spread / sd**3)[None])[1][0]
-    share, low, high = ndtr(average / sd + ndtri(1 - alpha / 2) * se * np.array([0, -1, 1]))
+    gradient = (by_cell / sd - average * by_spread / sd**3)[None]
+    margin = critical_t(alpha, found.df(gradient)) * found.combine(gradient)[1]
+    share, low, high = ndtr(average / sd + margin * np.array([0, -1, 1]))
     sides = [np.bincount(person, sign * weights[cell] > 0, len(deviation)) for sign in (1, -1)]
     own = np.where(np.minimum(*sides) > 0, average + deviation, np.nan)
     return Leanings(average, sd, share, low, high, own)

@@ -14,6 +14,8 @@ import numpy as np
 from fairdash.stats.blocks import Curvature, Layout
 from fairdash.stats.effects import Effects
 from fairdash.stats.laplace import Floats, Indices, tally
+from fairdash.stats.quadrature import Correction
+from fairdash.stats.terms import PEOPLE
 
 # The logistic's curvature grows by at most e^x over a distance x, so such a step is always uphill.
 _LONGEST_MOVE = 1.7
@@ -31,10 +33,14 @@ class Mode:
     margins: Floats  # from each rating's latent score to the threshold above it, and that below
     below: Floats  # the logistic of those
     curvature: Curvature
+    correction: Correction | None  # by quadrature
 
 
 class MixedLikelihood:
-    """`covariates` has a row for each. With `sets`, each set of ratings has its own thresholds."""
+    """`covariates` has a row for each. With `sets`, each set of ratings has its own thresholds.
+
+    With `quadrature`, the participants' intercepts are integrated by that, and not by Laplace.
+    """
 
     def __init__(
         self,
@@ -44,6 +50,7 @@ class MixedLikelihood:
         terms: Sequence[Effects],
         layout: Layout,
         sets: Indices | None = None,
+        quadrature: bool = False,
     ) -> None:
         points = int(level.max()) + 1
         kinds, kind, counts = np.unique(
@@ -75,6 +82,11 @@ class MixedLikelihood:
         owner = np.repeat(np.arange(len(terms)), [len(term.names) for term in terms])
         self._lower = np.nonzero(np.tril(owner[:, None] == owner))
         self.size = self.fixed + len(self._lower[0])
+        self._person: Indices | None = None
+        if quadrature:
+            at = [effects.term for effects in terms].index(PEOPLE)
+            self._person = terms[at].group
+            self._person_sd = self.fixed + sum(effects.parameters for effects in terms[:at])
 
     @cached_property
     def on_diagonal(self) -> Indices:
@@ -122,7 +134,10 @@ class MixedLikelihood:
         below += 1
         below *= 0.5
         bounds -= latent
-        return Mode(parameters, effects, loadings, latent, bounds, below, curvature)
+        correction = None
+        if self._person is not None:
+            correction = Correction(below, self._person, parameters[self._person_sd])
+        return Mode(parameters, effects, loadings, latent, bounds, below, curvature, correction)
 
     def log_likelihood(self, mode: Mode) -> float:
         return float(
@@ -130,6 +145,7 @@ class MixedLikelihood:
             + np.log(np.maximum(mode.below, 1 - mode.below)).sum()
             + self._gap_counts @ np.log(-np.expm1(-self._gaps(mode.parameters)))
             - 0.5 * (mode.effects @ mode.effects + mode.curvature.log_determinant)
+            + (mode.correction.value if mode.correction else 0)
         )
 
     def gradient(self, mode: Mode) -> Floats:
@@ -139,6 +155,10 @@ class MixedLikelihood:
         spread = mode.curvature.spread(mode.loadings)
         # How the log-determinant feels each margin, and what that does through the effects.
         bend = density * (0.5 - below) * (spread * loadings).sum(axis=0)
+        by_sd = np.zeros(self.size)
+        if mode.correction:
+            corrected, by_sd[self._person_sd] = mode.correction.gradient()
+            bend -= corrected
         shift = mode.curvature.solve(self._gather(loadings * (bend[0] + bend[1])))
         by_margin = density * self._reach(loadings, shift) - bend - below
         by_margin[0] += 1
@@ -152,7 +172,7 @@ class MixedLikelihood:
         by_gap = self._gap_counts * self._gap_odds(mode.parameters)
         by_threshold[self._gap_tops] += by_gap
         by_threshold[self._gap_tops - 1] -= by_gap
-        return np.concatenate(
+        gradient: Floats = by_sd + np.concatenate(
             [
                 by_threshold[:-2],
                 tally(self._cell, by_latent, self.cells),
@@ -160,6 +180,7 @@ class MixedLikelihood:
                 (self._values @ by_loading.T)[self._lower],
             ]
         )
+        return gradient
 
     def rough_information(self, mode: Mode, gradient: Floats) -> Floats:
         """Near minus the Hessian, and far cheaper: that of the working linear mixed model, with

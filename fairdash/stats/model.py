@@ -24,6 +24,8 @@ class ModelSpec:
     random: tuple[RandomTerm, ...] = (PEOPLE,)
     # Terms that the design chose give way to the size limits. Those that were asked for do not.
     from_design: bool = False
+    # Whether tests allow for the number of items, as in `small_sample.py`. R's `clmm` does not.
+    small_sample: bool = False
 
     @property
     def is_plain(self) -> bool:

@@ -1,30 +1,32 @@
 """The cumulative link mixed model and its tables, after R's `ordinal::clmm` and `emmeans`."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from functools import cached_property
 from itertools import pairwise
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
-from scipy.special import ndtr, ndtri
 
 from fairdash.errors import InputError
+from fairdash.ratings.defaults import pooled_over
 from fairdash.ratings.structure import people_by_cell
 from fairdash.ratings.table import Ratings
 from fairdash.stats.cell_checks import nesting
-from fairdash.stats.choosing import Design, Random, design_of, specified
+from fairdash.stats.choosing import Random, Sampling, sampling_of, specified
 from fairdash.stats.deviance import term_tests
 from fairdash.stats.effects import INTERCEPT
 from fairdash.stats.estimation import estimate
 from fairdash.stats.expected import Shares, cell_shares, share_gaps
 from fairdash.stats.families import Family, Means
 from fairdash.stats.few_items import few_items
+from fairdash.stats.holm import holm
 from fairdash.stats.laplace import Indices
 from fairdash.stats.model import ModelSpec, names
-from fairdash.stats.reasons import shortfall
 from fairdash.stats.summaries import default_cut, require_cut
 from fairdash.stats.terms import PARTICIPANT
+from fairdash.stats.tukey import critical_t, lower_tail
 from fairdash.tables.text import as_text
 
 Factors = str | Iterable[str] | None
@@ -36,17 +38,23 @@ def fit_ordinal(
     *,
     covariates: Sequence[str] = (),
     random: Random = None,
+    small_sample: bool | None = None,
     alpha: float = 0.05,
 ) -> "OrdinalFit":
-    """Fit `rating ~ a * b * c + covariates + random terms`, by Laplace's approximation.
+    """Fit `rating ~ a * b * c + covariates + random terms`, with a logit link.
 
-    `random` is a list of terms in R's spelling, or "design" for those that the design calls for.
-    Without it, each participant gets an intercept. `alpha` sets the letters and the width of the
-    intervals. What the ratings cannot support is NaN in the tables, with the reason in `warnings`.
+    The random terms are those that `ratings.design` calls for, unless `random` lists others in R's
+    spelling. `small_sample` allows for the number of sampled items, with t and F tests. It is on
+    for the design's terms, and off for listed ones, whose results are then those of R's `clmm`.
+
+    `alpha` sets the letters and the width of the intervals. What the ratings cannot support is NaN
+    in the tables, with the reason in `warnings`.
     """
     require_alpha(alpha)
     model = specified(ratings, factors, covariates, random)
-    return OrdinalFit(model.usable(ratings), model, alpha, by_default=random is None)
+    if small_sample is not None:
+        model = replace(model, small_sample=small_sample)
+    return OrdinalFit(model.usable(ratings), model, alpha)
 
 
 def require_alpha(alpha: float) -> None:
@@ -57,11 +65,11 @@ def require_alpha(alpha: float) -> None:
 class OrdinalFit:
     """A fitted model. Estimates are log odds of a higher rating."""
 
-    def __init__(self, ratings: Ratings, model: ModelSpec, alpha: float, by_default: bool) -> None:
+    def __init__(self, ratings: Ratings, model: ModelSpec, alpha: float) -> None:
         self.ratings, self.asked, self.grid = ratings, model, model.grid(ratings)
         self.outcome = estimate(ratings, model, self.grid)
         self.factors, self.covariates = list(model.factors), list(model.covariates)
-        self.alpha, self.by_default = alpha, by_default
+        self.alpha = alpha
         self.log_likelihood, self.fitted = self.outcome.log_likelihood, self.outcome.fitted
         self.random = [str(each.term) for each, values in self.outcome.spreads if values.any()]
         self._means: dict[Family, Means] = {}
@@ -71,14 +79,23 @@ class OrdinalFit:
     @cached_property
     def warnings(self) -> list[str]:
         warnings = [*self.ratings.set_aside, *self.outcome.warnings]
-        if self.fitted:
+        if self.fitted and not self.asked.small_sample:
             warnings += few_items(self.ratings, self.outcome.model)
-            warnings += shortfall(self.design) if self.by_default else []
         return warnings
 
     @cached_property
-    def design(self) -> Design:
-        return design_of(self.ratings, self.asked)
+    def sampling(self) -> Sampling:
+        return sampling_of(self.ratings, self.asked)
+
+    @property
+    def uses_quadrature(self) -> bool:
+        return bool(self.outcome.problem and self.outcome.problem.uses_quadrature)
+
+    @cached_property
+    def left_out(self) -> list[str]:
+        """What the study varied and the model leaves out. Its results pool their levels."""
+        used = [*self.covariates, *self.outcome.model.groups]
+        return [name for name in pooled_over(self.ratings, self.factors) if name not in used]
 
     @cached_property
     def participant_sd(self) -> float:
@@ -172,15 +189,17 @@ class OrdinalFit:
             weights[:cuts, column] = values.mean() / (values.std() or 1)
         value, se = found.combine(weights)
         effect = np.where(np.arange(len(value)) < cuts, np.nan, value)
-        margin = ndtri(1 - self.alpha / 2) * se
+        df = found.df(weights)
+        margin = critical_t(self.alpha, df) * se
         odds, low, high = np.exp(np.minimum([effect, effect - margin, effect + margin], 700))
         return pd.DataFrame(
             {
                 "term": terms,
                 "estimate": value,
                 "se": se,
+                **found.df_column(df, se),
                 "z": value / se,
-                "p": 2 * ndtr(-np.abs(value / se)),
+                "p": 2 * lower_tail(-np.abs(value / se), df),
                 "odds_ratio": odds,
                 "odds_ratio_low": low,
                 "odds_ratio_high": high,
@@ -199,10 +218,15 @@ class OrdinalFit:
         return pd.DataFrame(rows, columns=["group", "term", "sd", "correlation"])
 
     def deviance(self) -> pd.DataFrame:
-        """Type II likelihood-ratio tests."""
+        """Type II likelihood-ratio tests; or with sampled items, F tests.
+
+        `p_holm` is adjusted over the factors' terms, and separately over the covariates.
+        """
         # Before Python 3.12, `cached_property` would make every other model wait for this one.
         if self._term_tests is None:
-            self._term_tests = term_tests(self.ratings, self.grid, self.outcome)
+            tests = term_tests(self.ratings, self.grid, self.outcome)
+            is_covariate = tests.index >= len(self.grid.terms)
+            self._term_tests = tests.assign(p_holm=tests["p"].groupby(is_covariate).transform(holm))
         return self._term_tests.copy()
 
     def cells(self, of: Factors = None, within: Factors = None) -> pd.DataFrame:

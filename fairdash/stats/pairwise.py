@@ -12,6 +12,7 @@ from scipy.special import chdtrc
 from fairdash.errors import InputError, quoted
 from fairdash.ratings.table import Ratings
 from fairdash.stats.few_items import items_ignored
+from fairdash.stats.holm import holm
 from fairdash.stats.letters import compact_letters
 from fairdash.stats.ordinal import require_alpha
 from fairdash.stats.ranks import friedman, kruskal_wallis
@@ -73,7 +74,7 @@ def compare_levels(
     means = answers.mean().unstack()[levels] + ratings.offset
     tested = {level: np.zeros(len(means), dtype=bool) for level in levels}
     pairs = pd.DataFrame([_test_pair(means, a, b, tested) for a, b in combinations(levels, 2)])
-    pairs.insert(list(pairs.columns).index("p") + 1, "p_holm", _holm(pairs["p"]))
+    pairs.insert(list(pairs.columns).index("p") + 1, "p_holm", holm(pairs["p"]))
 
     # Two levels with the very same answers have no p, but they plainly do not differ.
     p_for_letters = pairs["p_holm"].mask(pairs["p"].isna() & (pairs["effect"] == 0), 1.0)
@@ -139,11 +140,6 @@ def _test_pair(
         "note": note,
         "equal": equal,
     }
-
-
-def _holm(p: "pd.Series[float]") -> "pd.Series[float]":
-    rising = p.dropna().sort_values()
-    return (rising * np.arange(len(rising), 0, -1)).cummax().clip(upper=1).reindex(p.index)
 
 
 def _overall_test(means: pd.DataFrame) -> OverallTest | None:

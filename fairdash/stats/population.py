@@ -88,7 +88,7 @@ class Population:
         variance = sd**2 + item_sd**2 + within * response_sd**2 / 4
         return cls(
             design,
-            ModelSpec(("condition",), (), tuple(roots)),
+            ModelSpec(("condition",), (), tuple(roots), small_sample=True),
             CellGrid.of(design, ["condition"]),
             np.log(below / (1 - below)) * np.sqrt(1 + 0.346 * variance),
             np.log(odds_ratio) * np.array([-0.5, 0.5]),

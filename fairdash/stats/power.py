@@ -4,7 +4,7 @@ from bisect import bisect_left
 
 import numpy as np
 import pandas as pd
-from scipy.special import fdtri, ncfdtr, ndtr
+from scipy.special import fdtri, ncfdtr
 
 from fairdash.errors import InputError
 from fairdash.stats.deviance import term_tests
@@ -51,8 +51,8 @@ def simulated_p(
     weights = np.zeros((1, len(outcome.estimates.values)))
     weights[0, np.add(target.cells, outcome.estimates.thresholds)] = 1, -1
     value, se = outcome.estimates.combine(weights)
-    z = np.abs(value / se)
-    return float((tukey_p(z, max(len(outcome.fitted), 2)) if target.adjusted else 2 * ndtr(-z))[0])
+    cells = max(len(outcome.fitted), 2) if target.adjusted else 2
+    return float(tukey_p(value / se, cells, outcome.estimates.df(weights))[0])
 
 
 def power_curve(p: pd.DataFrame, alpha: float, unit: str = "participants") -> pd.DataFrame:

@@ -6,14 +6,17 @@ from functools import cached_property
 import numpy as np
 
 from fairdash.errors import InputError, quoted
-from fairdash.ratings.structure import renumbered
+from fairdash.ratings.structure import combined_codes, renumbered
 from fairdash.ratings.table import Ratings
 from fairdash.stats.ascent import ascend
 from fairdash.stats.blocks import Layout
+from fairdash.stats.cell_checks import fixed_by
 from fairdash.stats.effects import Effects, split_parameters
 from fairdash.stats.laplace import Floats, Indices, Likelihood, Maximum, maximise
 from fairdash.stats.mixed import MixedLikelihood
 from fairdash.stats.model import ModelSpec
+from fairdash.stats.quadrature import needs_quadrature
+from fairdash.stats.terms import PEOPLE
 
 # Beyond this, people hardly ever change their answer, and Laplace's standard errors are too small.
 LARGEST_SD = 10.0
@@ -23,12 +26,21 @@ class Problem:
     """Its parameters: thresholds, the means of `cells`, slopes for an SD of each covariate, and
     those of each random term."""
 
-    def __init__(self, ratings: Ratings, model: ModelSpec, cell: Indices, rows: Indices) -> None:
+    def __init__(
+        self,
+        ratings: Ratings,
+        model: ModelSpec,
+        cell: Indices,
+        rows: Indices,
+        more_columns: Sequence[Floats] = (),
+    ) -> None:
         self.ratings, self.model, self.rows = ratings, model, rows
+        self._every_cell, self._more_columns = cell, more_columns
         rating = ratings.frame["rating"].to_numpy(dtype=np.intp)
         self.used_levels, self.level = renumbered(rating[rows])
         self.cells, self.cell = renumbered(cell[rows])
         self.effects = [Effects(term, ratings, model.covariates, rows) for term in model.random]
+        self.uses_quadrature = PEOPLE in model.random and needs_quadrature(ratings, rows)
 
     @cached_property
     def covariates(self) -> Floats:
@@ -40,13 +52,35 @@ class Problem:
             if not np.ptp(values):
                 raise _no_effect_of(name, "is constant")
             standard.append(own := ((values - values.mean()) / values.std())[self.rows])
-            own = own - (np.bincount(self.cell, own) / np.bincount(self.cell))[self.cell]
+            own = self.within_cells(own[None])[0]
             for earlier in left:
                 own = own - earlier * (earlier @ own)
             if (size := np.linalg.norm(own)) < 1e-5 * np.sqrt(len(own)):
                 raise _no_effect_of(name, "follows from the model's other columns")
             left.append(own / size)
-        return np.array(standard).reshape(-1, len(self.rows))
+        return np.array([*standard, *self._more_columns]).reshape(-1, len(self.rows))
+
+    def with_columns(self, columns: Floats) -> "Problem":
+        """With a slope for each of these rows too, after those of the covariates."""
+        return Problem(self.ratings, self.model, self._every_cell, self.rows, list(columns))
+
+    def with_every_row(self) -> "Problem":
+        """It keeps this one's way of integrating, so that their likelihoods can be compared."""
+        whole = Problem(self.ratings, self.model, self._every_cell, np.arange(len(self.ratings)))
+        whole.uses_quadrature = self.uses_quadrature
+        return whole
+
+    def within_cells(self, columns: Floats) -> Floats:
+        """Each row, less its mean in each cell."""
+        counts = np.bincount(self.cell)
+        return np.array([x - (np.bincount(self.cell, x) / counts)[self.cell] for x in columns])
+
+    def means_fitted_to(self, group: Indices) -> int:
+        """How many means and slopes are of columns that have one value in each of these groups."""
+        ratings, rows = self.ratings, self.rows
+        factors = [f for f in self.model.factors if fixed_by(group, ratings.codes(f)[rows])]
+        slopes = sum(fixed_by(group, ratings.numbers(c)[rows]) for c in self.model.covariates)
+        return len(np.unique(combined_codes(ratings, factors)[rows])) + slopes
 
     @cached_property
     def layout(self) -> Layout:
@@ -54,7 +88,13 @@ class Problem:
 
     def mixed(self, sets: Indices | None = None) -> MixedLikelihood:
         return MixedLikelihood(
-            self.level, self.cell, self.covariates, self.effects, self.layout, sets
+            self.level,
+            self.cell,
+            self.covariates,
+            self.effects,
+            self.layout,
+            sets,
+            self.uses_quadrature,
         )
 
     def maximise(
@@ -71,7 +111,7 @@ class Problem:
         The columns of `cells` are orthonormal, and span the means that are allowed. `without` names
         a covariate to leave out. With `sets`, each set of ratings has thresholds of its own.
         """
-        if self.model.is_plain and sets is None:
+        if self.model.is_plain and sets is None and not self.uses_quadrature:
             basis = _diagonal([self._thresholds, cells, np.ones((1, len(self.effects)))])
             person = self.ratings.codes("participant")[self.rows]
             if start is not None:  # that engine always has an SD
@@ -87,7 +127,9 @@ class Problem:
             found = Maximum(parameters, found.log_likelihood, found.information, found.converged)
             return found, basis[:size]
         likelihood = self._mixed if sets is None else self.mixed(sets)
-        slopes = np.eye(len(self.covariates))[:, [c != without for c in self.model.covariates]]
+        slopes = np.eye(len(self.covariates))
+        if without:
+            slopes = np.delete(slopes, self.model.covariates.index(without), axis=1)
         spreads = np.eye(likelihood.size - likelihood.fixed)
         basis = _diagonal([np.eye(likelihood.thresholds), cells, slopes, spreads])
         start = (

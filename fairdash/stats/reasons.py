@@ -6,22 +6,22 @@ import numpy as np
 
 from fairdash.ratings.nouns import plural
 from fairdash.ratings.structure import combinations_of, combined_codes
-from fairdash.stats.choosing import Design, Unit
+from fairdash.stats.choosing import Sampling, Unit
 from fairdash.stats.terms import PARTICIPANT
 
 
-def facts(design: Design) -> list[str]:
+def facts(sampling: Sampling) -> list[str]:
     """What was repeated, and what was sampled: all that an intercept for each person overlooks."""
-    return [fact for unit in design.units if (fact := _fact(design, unit))]
+    return [fact for unit in sampling.units if (fact := _fact(sampling, unit))]
 
 
-def reason(design: Design) -> str:
-    ratings, sentences = design.ratings, []
-    for unit in design.units:
+def reason(sampling: Sampling) -> str:
+    ratings, sentences = sampling.ratings, []
+    for unit in sampling.units:
         movers = [f"“{name}”" for name in (*_main_effects(unit), *unit.covariates)]
         moves = f"in how {_listed(movers)} move{'s' * (not movers[1:])} them"
         lets = "them differ" + f", also {moves}" * bool(movers)
-        if fact := _fact(design, unit):
+        if fact := _fact(sampling, unit):
             lets = f"people differ {moves}" if unit.name == PARTICIPANT else lets
             sentences.append(f"{fact[0].upper()}{fact[1:]}, so the model lets {lets}.")
     if not sentences:
@@ -30,30 +30,15 @@ def reason(design: Design) -> str:
             if len(ratings) > ratings.participants
             else "Each person gave one rating, so each counts by itself."
         )
-    if others := [f"“{name}”" for name in design.unsampled]:
-        sentences.append(
-            f"The levels of {_listed(others)} are not taken as a sample, so the results hold for "
-            "those very levels. If they are one, add it under Model."
-        )
     return " ".join(sentences)
 
 
-def shortfall(design: Design) -> list[str]:
-    """A warning for a model that has only participant intercepts, if it needs more."""
-    said = (
-        f"The design calls for more than one intercept a person: {'; and '.join(facts(design))}. "
-        "Without terms for that, p-values can be far too small. The model from the design "
-        '(random="design", or --random design) has them.'
-    )
-    return [said] * bool(facts(design))
-
-
-def _fact(design: Design, unit: Unit) -> str:
-    ratings = design.ratings
+def _fact(sampling: Sampling, unit: Unit) -> str:
+    ratings = sampling.ratings
     if unit.name != PARTICIPANT:
         count = len(ratings.levels(unit.name))
         return f"the {count:,} {plural(unit.name)} are a sample of possible ones"
-    item = design.units[1].name if design.units[1:] else None
+    item = sampling.units[1].name if sampling.units[1:] else None
     parts: list[str] = []
     for factor in _main_effects(unit):
         counts = np.bincount(combined_codes(ratings, [PARTICIPANT, factor]))

@@ -54,12 +54,15 @@ class Residuals:
         self._reached = (problem.level > threshold).astype(float)
         self._person = problem.ratings.codes(PARTICIPANT)[problem.rows]
 
+    def widest(self, group: Indices) -> Miss:
+        """The gap that is widest for its group's size, whether or not it is beyond chance."""
+        count, counted, expected = self._shares(group)
+        at = int((np.abs(counted - expected) * np.sqrt(count)).argmax())
+        return Miss(at, float(counted[at]), float(expected[at]))
+
     def worst(self, group: Indices, alpha: float) -> Miss | None:
         """The widest gap that is beyond chance, with people as the sample and Bonferroni's rule."""
-        count, people = np.bincount(group), int(self._person.max()) + 1
-        counted, expected = (
-            tally(group, x, len(count)) / count for x in (self._reached, self._chance)
-        )
+        (count, counted, expected), people = self._shares(group), int(self._person.max()) + 1
         pairs, pair = renumbered(group * people + self._person)
         totals = tally(pair, self._reached - self._chance - (counted - expected)[group], len(pairs))
         variance = np.maximum(
@@ -72,6 +75,14 @@ class Residuals:
         at = int((gaps * clear).argmax())
         found = clear[at] and gaps[at] >= WORTH_SAYING
         return Miss(at, float(counted[at]), float(expected[at])) if found else None
+
+    def _shares(self, group: Indices) -> tuple[Indices, Floats, Floats]:
+        """Each group's ratings, its counted share and its expected one."""
+        count = np.bincount(group)
+        counted, expected = (
+            tally(group, x, len(count)) / count for x in (self._reached, self._chance)
+        )
+        return count, counted, expected
 
 
 def bands(values: Floats) -> Indices:

@@ -1,4 +1,4 @@
-"""Tukey's and Dunnett's adjustments, with infinite degrees of freedom as in emmeans.
+"""Tukey's and Dunnett's adjustments, as in emmeans.
 
 scipy's studentized range integrates one value at a time and loses small tails, which is too slow
 for 19,900 pairs; this does them all on one grid.
@@ -9,21 +9,56 @@ from functools import lru_cache
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
-from scipy.special import ndtr
+from scipy.special import ndtr, stdtr, stdtrit
 
-Adjustment = Callable[[ArrayLike, int], NDArray[np.float64]]
+Floats = NDArray[np.float64]
+Adjustment = Callable[[ArrayLike, int, ArrayLike], Floats]
 _GRID = np.linspace(-8, 10, 145)
 _BATCH = 500
+_TABLED_Z = np.linspace(0, 36, 3601)
+_STEPS = np.arange(-25, 8, 0.125)  # in SDs of the logarithm of a standard error
+_MOST_SOLVED = 40
 
 
-def tukey_p(z: ArrayLike, cells: float) -> NDArray[np.float64]:
-    """The chance that the largest of all pairwise z among `cells` equal cells exceeds |z|."""
-    z = np.asarray(z, dtype=float)
+def tukey_p(z: ArrayLike, cells: float, df: ArrayLike = np.inf) -> Floats:
+    """The chance that the largest of all pairwise z among `cells` equal cells exceeds |z|.
+
+    `df` are the degrees of freedom of each z's standard error.
+    """
+    z, df = np.broadcast_arrays(np.abs(np.asarray(z, dtype=float)), np.asarray(df, dtype=float))
     if z.ndim == 1 and len(z) > _BATCH:  # 200 cells at once would take over 100 MB
-        return np.concatenate(
-            [tukey_p(z[at : at + _BATCH], cells) for at in range(0, len(z), _BATCH)]
-        )
-    spread = np.sqrt(2) * np.abs(z)[..., None]
+        batches = (slice(at, at + _BATCH) for at in range(0, len(z), _BATCH))
+        return np.concatenate([tukey_p(z[batch], cells, df[batch]) for batch in batches])
+    p, finite = np.empty(z.shape), np.isfinite(df)
+    p[~finite] = _normal_range(z[~finite], cells)
+    if finite.any():
+        p[finite] = _studentized_range(z[finite], cells, df[finite])
+    return p
+
+
+def _studentized_range(z: Floats, cells: float, df: Floats) -> Floats:
+    """Averages the normal range's p over how far out the standard error may be."""
+    if cells == 2:
+        return np.asarray(2 * stdtr(df, -z))
+    z, df = z[:, None], df[:, None]
+    steps = _STEPS / np.sqrt(2 * df)
+
+    def density(log_ratio: Floats) -> Floats:
+        return np.asarray(np.exp(df * (log_ratio - np.expm1(2 * log_ratio) / 2)))
+
+    # A large z most likely came from a standard error that is too small, so the grid moves there.
+    log_ratio = steps - np.log1p(z**2 / df) / 2
+    p = np.exp(np.interp(z * np.exp(log_ratio), _TABLED_Z, _log_normal_range(cells)))
+    return np.asarray(np.minimum((p * density(log_ratio)).sum(1) / density(steps).sum(1), 1))
+
+
+@lru_cache(maxsize=32)
+def _log_normal_range(cells: float) -> Floats:
+    return np.log(_normal_range(_TABLED_Z, cells))
+
+
+def _normal_range(z: Floats, cells: float) -> Floats:
+    spread = np.sqrt(2) * z[..., None]
     # Integrate over the highest cell, which for a wide spread lies near half of it.
     highest = _GRID + np.maximum(spread / 2 - 3, 0)
     under = ndtr(highest)
@@ -33,19 +68,40 @@ def tukey_p(z: ArrayLike, cells: float) -> NDArray[np.float64]:
     return np.asarray(np.minimum((density * any_far_under).sum(-1) * (_GRID[1] - _GRID[0]), 1.0))
 
 
-def dunnett_p(z: ArrayLike, cells: int) -> NDArray[np.float64]:
+def dunnett_p(z: ArrayLike, cells: int, df: ArrayLike = np.inf) -> Floats:
     """For all the others against one of `cells`. This is emmeans' default, "dunnettx": a blend of
     Tukey's p for as many pairs, and that of independent tests."""
-    tests, alone = cells - 1, np.minimum(2 * ndtr(-np.abs(z)), 1 - 1e-16)
-    as_pairs = tukey_p(z, (1 + np.sqrt(1 + 8 * tests)) / 2)
+    tests, alone = cells - 1, np.minimum(2 * lower_tail(-np.abs(z), df), 1 - 1e-16)
+    as_pairs = tukey_p(z, (1 + np.sqrt(1 + 8 * tests)) / 2, df)
     return np.asarray(((tests - 1) * as_pairs - np.expm1(tests * np.log1p(-alone))) / tests)
 
 
+def lower_tail(z: ArrayLike, df: ArrayLike) -> Floats:
+    """Of Student's t, which with infinite degrees of freedom is the normal distribution."""
+    return np.asarray(stdtr(np.asarray(df), np.asarray(z)))
+
+
+def critical_t(alpha: float, df: Floats) -> Floats:
+    """How many standard errors an unadjusted interval reaches on either side."""
+    return np.asarray(stdtrit(df, 1 - alpha / 2))
+
+
 @lru_cache(maxsize=256)
-def critical_z(adjusted_p: Adjustment, alpha: float, cells: int) -> float:
+def critical_z(adjusted_p: Adjustment, alpha: float, cells: int, df: float = np.inf) -> float:
     """The |z| whose adjusted p is `alpha`."""
-    low, high = 0.0, 40.0
+    low, high = -20.0, 20.0
     for _ in range(40):
         middle = (low + high) / 2
-        low, high = (middle, high) if adjusted_p(middle, cells) > alpha else (low, middle)
-    return high
+        is_short = adjusted_p(np.exp(middle), cells, df) > alpha
+        low, high = (middle, high) if is_short else (low, middle)
+    return float(np.exp(high))
+
+
+def critical_values(adjusted_p: Adjustment, alpha: float, cells: int, df: Floats) -> Floats:
+    """`critical_z` for each of `df`. Among very many, it is interpolated."""
+    solved = np.unique(df)[::-1]
+    if len(solved) > _MOST_SOLVED:
+        with np.errstate(divide="ignore"):
+            solved = 1 / np.linspace(1 / solved[0], 1 / solved[-1], _MOST_SOLVED)
+    found = np.log([critical_z(adjusted_p, alpha, cells, float(each)) for each in solved])
+    return np.asarray(np.exp(np.interp(1 / df, 1 / solved, found)))

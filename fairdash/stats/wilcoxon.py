@@ -10,6 +10,7 @@ from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
+from scipy.special import comb
 
 from fairdash.errors import InputError
 from fairdash.stats.ranks import exact_p, normal_p, rank_sum_counts, ranked, signed_rank_counts
@@ -74,6 +75,16 @@ def rank_sum(x: ArrayLike, y: ArrayLike) -> WilcoxonResult:
     else:
         p = normal_p(w - pairs / 2, pairs * float(ranks.var(ddof=1)) / n)
     return WilcoxonResult(w, p, method, 2 * w / pairs - 1, n)
+
+
+def smallest_signed_rank_p(ranked_pairs: int) -> float:
+    """The exact p when every pair that differs does so the same way."""
+    return min(2 * 0.5**ranked_pairs, 1.0)
+
+
+def smallest_rank_sum_p(first: int, second: int) -> float:
+    """The exact p when two groups of these sizes do not overlap."""
+    return min(2 / float(comb(first + second, first)), 1.0)
 
 
 def _tied(values: NDArray[np.float64], behind: NDArray[np.float64]) -> NDArray[np.float64]:

@@ -51,7 +51,7 @@ def _shares(study: Ratings) -> Iterator[_Row]:
 
 
 def _model(ratings: Ratings, condition: str) -> Iterator[_Row]:
-    fit = fit_ordinal(ratings, ["scenario", "advantage"])
+    fit = fit_ordinal(ratings, ["scenario", "advantage"], random=["1 | participant"])
     means = fit.cells().set_index(["scenario", "advantage"])["estimate"].to_dict()
     for estimate in printed_estimates(condition):
         value = sum(weight * means.get(cell, np.nan) for cell, weight in estimate.weights.items())

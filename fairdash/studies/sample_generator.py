@@ -102,7 +102,7 @@ class _Condition:
     def loss(self, rating: NDArray[np.intp]) -> float:
         """Squared misses, each in units of what would be a comfortable one."""
         ratings = replace(self.template, frame=self.template.frame.assign(rating=rating.ravel()))
-        fit = fit_ordinal(ratings, ["scenario", "advantage"])
+        fit = fit_ordinal(ratings, ["scenario", "advantage"], random=["1 | participant"])
         if fit.warnings:
             return np.inf
         means, chisq = fit.cells()["estimate"].to_numpy(), fit.deviance()["chisq"].to_numpy()

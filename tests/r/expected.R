@@ -41,7 +41,7 @@ careful_hessian <- function(fit, d, labels) {
   optimHess(peak, minus_log_likelihood)
 }
 
-analyse <- function(name, d, factors, mixed = TRUE, careful = FALSE) {
+analyse <- function(name, d, factors, mixed = TRUE, careful = FALSE, nAGQ = 1) {
   write.csv(d, file.path(folder, paste0(name, ".csv")), row.names = FALSE, quote = FALSE)
   d[c("participant", factors)] <- lapply(d[c("participant", factors)], factor)
   d$rating <- ordered(d$rating)
@@ -49,7 +49,7 @@ analyse <- function(name, d, factors, mixed = TRUE, careful = FALSE) {
     formula <- reformulate(c("1", labels, if (mixed) "(1 | participant)"), "rating")
     if (!mixed) return(do.call("clm", list(formula, data = d)))
     # At its default tolerance, clmm stops short of the peak when the participant variance is large.
-    do.call("clmm", list(formula, data = d, control = clmm.control(gradTol = 1e-6)))
+    do.call("clmm", list(formula, data = d, nAGQ = nAGQ, control = clmm.control(gradTol = 1e-6)))
   }
   labels <- attr(terms(reformulate(paste(factors, collapse = "*"))), "term.labels")
   parts <- strsplit(labels, ":")
@@ -84,7 +84,7 @@ analyse <- function(name, d, factors, mixed = TRUE, careful = FALSE) {
 
 two <- expand.grid(topic = c("bail", "hiring", "loans"), framing = c("gain", "loss"))
 analyse("one_factor", invent(1, 25, data.frame(topic = letters[1:5]), points = 7), "topic")
-analyse("yes_or_no", invent(2, 50, two, points = 2), names(two))
+analyse("yes_or_no", invent(2, 50, two, points = 2), names(two), nAGQ = 25)
 analyse("large_variance", invent(3, 30, two, sd = 3.5), names(two), careful = TRUE)
 
 three <- invent(4, 36, two)
@@ -98,6 +98,13 @@ single <- invent(6, 30, two, sd = 0)
 analyse("zero_variance", single, names(two))
 single$participant <- sprintf("p%03d", seq_len(nrow(single)))
 analyse("one_rating_each", single, names(two), mixed = FALSE)
+
+# With yes/no answers, or under four ratings a person, fairdash uses quadrature.
+analyse("yes_or_no_pairs", invent(7, 120, two[c(1, 4), "framing", drop = FALSE], sd = 2.5, points = 2), "framing", nAGQ = 25)
+analyse("two_ratings_each", invent(8, 50, two[c(1, 4), "framing", drop = FALSE], sd = 2, points = 7), "framing", nAGQ = 25)
+brief <- invent(9, 60, two[1:3, "topic", drop = FALSE], sd = 1.5)
+brief$site <- c("north", "south")[as.integer(sub("p", "", brief$participant)) %% 2 + 1]
+analyse("three_ratings_each", brief[runif(nrow(brief)) > 0.1, ], c("topic", "site"), nAGQ = 25)
 
 # Rank tests on each participant's mean.
 rank_tests <- function(factor, paired) {

@@ -14,6 +14,7 @@ import pandas as pd
 import pytest
 
 import fairdash
+from benchmarks.studies import crossed, vignettes, yes_no_pairs
 from fairdash.analyses.model import SUPPORTED, Model
 from fairdash.analyses.model.details import TABLES
 from fairdash.analyses.wilcoxon import Wilcoxon
@@ -30,11 +31,13 @@ AS_IN_R = {
     "se": {"rel": 0.005},
     "chisq": {"abs": 0.02},
     "p": {"abs": 0.002},
+    "p_holm": {"abs": 0.002},
 }
 AS_IN_R |= {name: {"abs": 0.015, "rel": 0.005} for name in ("z", "low", "high")}
 AS_IN_R |= {f"odds_ratio{end}": {"rel": 0.015} for end in ("", "_low", "_high")}
 RICHER = AS_IN_R | {"estimate": {"abs": 0.01}, "se": {"rel": 0.01}, "chisq": {"abs": 0.05}}
 RICHER |= {"sd": {"abs": 0.01}, "correlation": {"abs": 0.01}}
+RICHER |= {"df": {"rel": 0.02}, "df_residual": {"rel": 0.02}, "f": {"abs": 0.05, "rel": 0.02}}
 AS_IN_R |= {"sd": {"abs": 0.005}}
 SHARES = {name: {"abs": 0.002} for name in ("estimate", "low", "high")}
 SHARES |= {"p_equivalent": {"abs": 0.005}}
@@ -82,6 +85,17 @@ def with_numbers():
     frame = frame.assign(age=frame["age"].mask(frame["participant"] == "p03") + 0.5)
     frame = frame.rename(columns={"age": "=age (years)"})
     return fairdash.read_ratings(frame, factors=["decider", "stake"], covariates=["=age (years)"])
+
+
+def yes_or_no_of_vignettes():
+    return fairdash.read_ratings(yes_no_pairs(1, 80, sd=2, items=8, item_sd=1.5, effect=1))
+
+
+def items_under_two_factors():
+    """One rating in seven is missing, so the Type II tests are not those of a balanced study."""
+    frame = vignettes(4, 16, 4, item_sd=1.2, response_sd=1.5, effect=1)
+    frame["site"] = np.take(["north", "south"], frame["participant"] % 2)
+    return fairdash.read_ratings(frame[frame.index % 7 > 0], design=["decider", "site"])
 
 
 FACTORS = {
@@ -156,6 +170,13 @@ ANALYSES = {
         with_numbers,
         Model(factors=["decider"], covariates=["stake", "=age (years)"], model="design"),
     ),
+    "yes or no, by quadrature": (file(CASES / "yes-no-pairs"), Model(factors=["decider"])),
+    "quadrature beside items": (yes_or_no_of_vignettes, Model(factors=["decider"])),
+    "four vignettes, crossed": (
+        lambda: fairdash.read_ratings(crossed(2, levels=3, item_sd=1, item_response_sd=0.8)),
+        Model(factors=["condition"], bound=20),
+    ),
+    "items under two factors": (items_under_two_factors, Model(factors=["decider", "site"])),
     "a covariate alone": (with_numbers, Model(factors=["decider"], covariates=["=age (years)"])),
     "awkward names": (awkward, Wilcoxon(factor='=the "topic"', where={"framing": ["# coding: x"]})),
     "one pair, turned": (awkward, Wilcoxon(factor="team", pairs="one", a="red", b="blue")),

@@ -1,6 +1,7 @@
 """Small files that are easy to misanalyse. The expected values are R's."""
 
 import numpy as np
+import pandas as pd
 import pytest
 
 import fairdash
@@ -31,6 +32,47 @@ def test_v_and_p(name, factor, v, p):
     assert (pair["statistic"], f"{pair['p']:.{len(p) - 2}f}") == (v, p)
 
 
+def test_five_pairs_that_all_agree_are_too_few():
+    result = Wilcoxon(factor="decider").run(case("too-few-for-wilcoxon"))
+    assert result.headline == (
+        "No clear verdict: all 5 people agree in rating “person” above “program”, but 5 pairs "
+        "cannot give a p under 0.0625"
+    )
+    assert result.tell(()).claim == result.headline
+
+
+def wilcoxon_headline(a, b, paired=True, **more):
+    groups = {"a": a, "b": b, **more}
+    rows = [
+        (f"{at}{'' if paired else level}", level, rating)
+        for level, own in groups.items()
+        for at, rating in enumerate(own)
+    ]
+    frame = pd.DataFrame(rows, columns=["participant", "side", "rating"])
+    ratings = fairdash.read_ratings(frame, scale=range(1, 10), design=["side"])
+    return Wilcoxon(factor="side").run(ratings).headline
+
+
+@pytest.mark.parametrize(
+    ("a", "b", "paired", "said"),
+    [
+        ([2, 3, 4, 5, 1, 1, 1], [1] * 7, True, "4 unequal pairs cannot give a p under 0.125"),
+        ([6, 7, 8, 9, 4], [5] * 5, True, "against “b”: 5 pairs cannot give a p under 0.0625"),
+        ([2] * 5, [1] * 5, True, "though in an exact test 5 pairs cannot give a p under 0.0625"),
+        ([7, 8, 9], [1, 2, 3], False, "groups of 3 and 3 cannot give a p under 0.1"),
+    ],
+)
+def test_other_tests_that_are_too_small(a, b, paired, said):
+    assert said in wilcoxon_headline(a, b, paired)
+
+
+def test_six_pairs_are_enough_unless_they_are_one_test_of_three():
+    high, low = [2, 3, 4, 5, 6, 7], [1] * 6
+    assert wilcoxon_headline(high, low) == "“a” is rated above “b”"
+    said = wilcoxon_headline(high, low, c=[9] * 6)
+    assert said.endswith("so few people cannot give an adjusted p under 0.0938")
+
+
 def test_equal_pairs_are_counted():
     result = Wilcoxon(factor="scenario").run(case("zero-differences"))
     assert "33 of the 40 pairs were equal, and 7 were ranked" in result.sentences[0]
@@ -51,11 +93,8 @@ def test_the_sentence_v_and_the_effect_face_one_way(a, b, said):
 
 
 def test_a_nested_factor_is_named_and_only_its_real_cells_count():
-    result = Model(factors=["domain", "scenario"]).run(case("nested"))
-    assert [warning[:34] for warning in result.warnings] == [
-        "“scenario” is nested in “domain”: ",
-        "The design calls for more than one",
-    ]
+    result = Model(factors=["domain", "scenario"], model="plain").run(case("nested"))
+    assert result.warnings[0].startswith("“scenario” is nested in “domain”: ")
     assert "over 4 cells" in result.small_print
     assert "depend on “scenario”, within one level of “domain”" in result.sentences[1]
     contrasts = table(result, "contrasts")
@@ -70,8 +109,8 @@ def test_sampled_vignettes():
     assert "over 8 cells" in result.methods
 
 
-@pytest.mark.parametrize("random", ["design", ["1 | participant", "1 | vignette"]])
-def test_version_alone_with_an_intercept_for_each_vignette(random):
+def test_version_alone_with_an_intercept_for_each_vignette():
+    random = ["1 | participant", "1 | vignette"]
     fit = fairdash.fit_ordinal(case("sampled-vignettes"), ["version"], random=random)
     assert f"{fit.contrasts()['p'][0]:.3f}" == "0.036"
     assert f"{fit.deviance()['p'][0]:.3f}" == "0.058"
@@ -79,12 +118,13 @@ def test_version_alone_with_an_intercept_for_each_vignette(random):
 
 
 def test_a_pair_that_its_term_test_does_not_back_is_borderline():
-    result = Model(factors=["version"], model="design").run(case("sampled-vignettes"))
+    model = Model(factors=["version"], model="own", random=["1 | participant", "1 | vignette"])
+    result = model.run(case("sampled-vignettes"))
     assert result.headline.startswith("The evidence on “version” is borderline")
 
 
 def test_a_blank_row_is_set_aside_and_counted():
-    result = Model(factors=["record", "children"]).run(case("one-blank-row"))
+    result = Model(factors=["record", "children"], model="plain").run(case("one-blank-row"))
     p = table(result, "contrasts")["p"]
     assert (len(p), sorted(p[p < 0.05].round(3))) == (6, [0.015, 0.046])
     said = "Set aside for this analysis: 1 rating with a blank “record” or “children”."
@@ -123,7 +163,9 @@ def test_the_methods_count_only_the_people_who_were_tested():
     ("name", "mixed"), [("empty_cell", True), ("zero_variance", False), ("one_rating_each", False)]
 )
 def test_the_methods_claim_intercepts_only_where_there_were_some(name, mixed):
-    result = Model(factors=["topic", "framing"]).run(fairdash.read_ratings(FROM_R / f"{name}.csv"))
+    result = Model(factors=["topic", "framing"], model="plain").run(
+        fairdash.read_ratings(FROM_R / f"{name}.csv")
+    )
     assert ("random intercept" in result.methods) == ("mixed model" in result.methods) == mixed
 
 

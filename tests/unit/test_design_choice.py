@@ -1,4 +1,4 @@
-"""What `random="design"` finds in a design, and what the plain model and Wilcoxon tests say."""
+"""The random terms that a design calls for, and what the plain model and Wilcoxon tests say."""
 
 import json
 
@@ -9,6 +9,8 @@ import pytest
 import fairdash
 from benchmarks.studies import rankings, vignettes
 from fairdash.analyses.form import Form
+from fairdash.analyses.model import Model
+from fairdash.analyses.wilcoxon import Wilcoxon
 from fairdash.cli import main
 from fairdash.stats.choosing import specified
 from fairdash.stats.few_items import false_alarms
@@ -25,8 +27,11 @@ TOPICS = np.take(
 NOISE = np.random.default_rng(0).integers(1, 8, len(NESTED))
 
 
-def read(frame):
-    return fairdash.read_ratings(frame, factors=list(frame.columns.drop(["participant", "rating"])))
+def read(frame, varied=("decider",)):
+    """Every column is a factor, and those that were not varied are stated as sampled."""
+    columns = list(frame.columns.drop(["participant", "rating"]))
+    sampled = [name for name in columns if name not in varied]
+    return fairdash.read_ratings(frame, factors=columns, design=varied, sampled=sampled)
 
 
 DESIGNS = {
@@ -41,17 +46,13 @@ DESIGNS = {
         NESTED[NESTED["vignette"] == NESTED["participant"] % 16],
         [PEOPLE, "1 | vignette"],
     ),
-    "items in groups, and a second name for them": (
-        NESTED.assign(story=NESTED["vignette"] // 2, text=NESTED["vignette"] + 100),
+    "items in groups": (
+        NESTED.assign(story=NESTED["vignette"] // 2),
         [SLOPE, "1 | vignette", "1 | story"],
     ),
     "items that are topics under a decider": (
         NESTED.assign(topic=TOPICS),
         [SLOPE, "1 | vignette", "1 | topic"],
-    ),
-    "items that are called versions": (
-        NESTED.rename(columns={"vignette": "version"}),
-        [SLOPE, "1 | version"],
     ),
     "topics that are rated twice": (
         pd.concat([NESTED.assign(vignette=TOPICS).rename(columns={"vignette": "topic"})] * 2),
@@ -68,22 +69,6 @@ DESIGNS = {
         [SLOPE, "1 | vignette"],
     ),
     "no items": (NESTED.drop(columns="vignette"), [SLOPE]),
-    "a count of trials is no item": (CROSSED.rename(columns={"vignette": "position"}), [SLOPE]),
-    "nor is another answer": (NESTED.drop(columns="vignette").assign(certain=NOISE), [SLOPE]),
-    "nor an amount": (
-        NESTED.drop(columns="vignette").assign(km=np.random.default_rng(0).integers(0, 99, 640)),
-        [SLOPE],
-    ),
-    "but an id is": (
-        NESTED.drop(columns="vignette").assign(
-            job_id=np.random.default_rng(0).integers(0, 99, 640)
-        ),
-        [SLOPE, "1 + decider | job_id"],
-    ),
-    "a trait is not": (
-        NESTED.drop(columns="vignette").assign(age=NESTED["participant"] % 9),
-        [SLOPE],
-    ),
     "nothing repeated": (vignettes(0, each=1).drop(columns="vignette"), [PEOPLE]),
 }
 
@@ -91,11 +76,18 @@ DESIGNS = {
 @pytest.mark.parametrize("name", DESIGNS)
 def test_the_terms_of_a_design(name):
     frame, terms = DESIGNS[name]
-    assert list(map(str, specified(read(frame), ["decider"], (), "design").random)) == terms
-    warnings = " ".join(fairdash.fit_ordinal(read(frame), ["decider"]).warnings)
-    assert ("The design calls for more" in warnings) == (terms != [PEOPLE])
+    fit = fairdash.fit_ordinal(read(frame), ["decider"])
+    assert list(map(str, fit.asked.random)) == terms
+    assert fit.deviance()["p"].notna().all()
+    warnings = Model(factors=["decider"], model="plain").run(read(frame)).warnings
+    assert ("The design also calls for" in " ".join(warnings)) == (terms != [PEOPLE])
     has_items = any("participant" not in term for term in terms)
     assert bool(fairdash.compare_levels(read(frame), "decider").warnings) == has_items
+
+
+def test_a_column_that_is_not_stated_as_sampled_gets_no_term():
+    ratings = fairdash.read_ratings(NESTED, design=["decider"], sampled=[])
+    assert list(map(str, specified(ratings, ["decider"]).random)) == [SLOPE]
 
 
 @pytest.mark.parametrize("name", ["slopes", "levels"])
@@ -106,7 +98,7 @@ def test_it_chooses_the_reference_models(name):
 
 
 def test_repeats_of_every_cell_give_the_interaction_a_term():
-    ratings = read(pd.concat([rankings(0), rankings(1)]))
+    ratings = fairdash.read_ratings(pd.concat([rankings(0), rankings(1)]))
     terms = specified(ratings, ["scenario", "advantage"], (), "design").random
     assert str(terms[-1]) == "1 | participant:scenario:advantage"
 
@@ -130,12 +122,24 @@ def test_a_control_arm_with_no_vignette_stays():
     assert fit.contrasts()["p"].notna().all()
 
 
-def test_a_column_that_may_be_a_sample_is_named():
-    frame = NESTED.assign(topic=np.take(list("abcd"), NESTED["vignette"] % 4)).drop(
-        columns="vignette"
+def test_a_varied_factor_that_is_left_out_is_named_and_is_no_sample():
+    frame = NESTED.assign(topic=TOPICS).drop(columns="vignette")
+    ratings, said = read(frame, ["decider", "topic"]), "The study also varied “topic”"
+    for analysis in (Model(factors=["decider"]), Wilcoxon(factor="decider")):
+        result = analysis.run(ratings)
+        texts = [result.reason, result.methods, result.chart.subtitle, result.tell(()).limits]
+        assert all(said in text for text in texts)
+        assert result.data()["left_out"] == ["topic"]
+    assert specified(ratings, ["decider"]).groups == []
+    assert "also varied" not in Model(factors=["decider", "topic"]).run(ratings).reason
+
+
+def test_a_factor_that_is_taken_a_level_at_a_time_is_not_left_out():
+    ratings = read(NESTED.assign(topic=TOPICS).drop(columns="vignette"), ["decider", "topic"])
+    assert (
+        "also varied"
+        not in Model(factors=["decider"], by="topic", level="bail").run(ratings).reason
     )
-    result = PaperModel(factors=["decider"], model="design").run(read(frame))
-    assert "The levels of “topic” are not taken as a sample" in result.reason
 
 
 def test_numbered_conditions_of_a_factorial_are_no_sample():
@@ -144,7 +148,7 @@ def test_numbered_conditions_of_a_factorial_are_no_sample():
 
 def test_a_grids_items_are_still_what_is_compared():
     frame = study(effects=range(6)).assign(arm=lambda f: np.take(["x", "y"], f["participant"] % 2))
-    assert PaperModel.ask(Form(read(frame))).factors == ["item", "arm"]
+    assert PaperModel.ask(Form(fairdash.read_ratings(frame))).factors == ["item", "arm"]
 
 
 def test_only_the_bundled_sample_opens_on_the_papers_model():
@@ -152,7 +156,7 @@ def test_only_the_bundled_sample_opens_on_the_papers_model():
     assert (analysis.model, result.warnings) == ("plain", [])
     assert "the paper's model" in result.reason
     assert "of 91 pairs" in result.headline
-    assert PaperModel.ask(Form(read(ranking_sample().frame))).model == "design"
+    assert PaperModel.ask(Form(fairdash.read_ratings(ranking_sample().frame))).model == "design"
 
 
 def test_ones_own_terms_are_told_what_they_lack():
@@ -161,7 +165,10 @@ def test_ones_own_terms_are_told_what_they_lack():
         return " ".join(analysis.run(read(NESTED)).warnings)
 
     assert "letting the vignettes differ" in warned(SLOPE)
-    assert "may be too sure" in PaperModel(factors=["decider"]).run(read(NESTED)).chart.subtitle
+    assert (
+        "may be too sure"
+        in PaperModel(factors=["decider"], model="plain").run(read(NESTED)).chart.subtitle
+    )
     assert not warned(PEOPLE, "1 | participant:decider", "1 | vignette")
 
 
@@ -175,6 +182,7 @@ def test_the_commands_take_covariates_and_terms(capsys, tmp_path):
     file = REFERENCE / "mixed" / "everything.csv"
     r = json.loads(file.with_suffix(".json").read_text())
     flags = [str(file), "--covariates", "age,distance", "--random", "; ".join(r["random"])]
+    flags += (design := ["--design", "decider", "--sampled", "vignette"])
     assert main(["analyze", *flags, "--json"]) == 0
     found = json.loads(capsys.readouterr().out)
     assert (found["random"], found["covariates"]) == (r["random"], r["covariates"])
@@ -182,4 +190,6 @@ def test_the_commands_take_covariates_and_terms(capsys, tmp_path):
     assert "12 vignettes are a sample" in found["wilcoxon"][0]["warnings"][0]
     assert main(["report", *flags, "--output", str(page := tmp_path / "report.html")]) == 0
     assert "falls with “distance”" in page.read_text()
-    assert main(["report", str(file), "--random", "1 | nobody", "--output", str(page)]) == 2
+    assert (
+        main(["report", str(file), *design, "--random", "1 | nobody", "--output", str(page)]) == 2
+    )

@@ -55,7 +55,8 @@ def test_each_drafted_term_has_the_models_own_p_from_one_fit(monkeypatch):
     tests = fit_ordinal(ratings, terms[0].evidence.factors, random="design").deviance()
     assert (len(terms), len(fits)) == (7, 1)
     for finding in terms:
-        p = tests.set_index("term")["p"][":".join(finding.term)]
+        alone, p = tests.set_index("term").loc[":".join(finding.term), ["p", "p_holm"]]
+        assert p_value(alone) in finding.how_sure
         assert p_value(p) in finding.how_sure
         assert (
             finding.how_sure.startswith("Clear")

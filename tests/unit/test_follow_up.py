@@ -145,7 +145,9 @@ def test_both_checks_seldom_blame_a_true_model():
     alarms = []
     for seed in range(200):
         ratings = read(rankings(seed, effect_sd=1))
-        outcome = fairdash.fit_ordinal(ratings, ["scenario", "advantage"]).outcome
+        outcome = fairdash.fit_ordinal(
+            ratings, ["scenario", "advantage"], random="1 | participant"
+        ).outcome
         p = proportional_odds(outcome, outcome.problem)["p"].min() * 2
         alarms.append(
             [p < 0.05, answer_counts(outcome.problem, outcome.parameters)[2].min() < 0.05]

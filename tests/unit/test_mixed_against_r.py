@@ -66,7 +66,9 @@ def test_richer_models(stem):
 @pytest.mark.parametrize(("key", "within"), [("averaged", None), ("separately", "advantage")])
 def test_contrasts_of_one_factor(key, within):
     expected = pd.DataFrame(json.loads((REFERENCE / "followups.json").read_text())[key])
-    fit = fairdash.fit_ordinal(fairdash.read_ratings(BALANCED), ["scenario", "advantage"])
+    fit = fairdash.fit_ordinal(
+        fairdash.read_ratings(BALANCED), ["scenario", "advantage"], random=["1 | participant"]
+    )
     table, place = fit.contrasts(of="scenario", within=within), [within] * bool(within)
     assert (
         table[["scenario_a", "scenario_b", *place]].values.tolist()
@@ -86,7 +88,9 @@ def test_contrasts_of_one_factor(key, within):
 
 def test_proportional_odds_is_clmm2s_nominal_test():
     r = json.loads((FROM_R / "divisive.json").read_text())
-    outcome = fairdash.fit_ordinal(fairdash.read_ratings(FROM_R / "divisive.csv"), "topic").outcome
+    outcome = fairdash.fit_ordinal(
+        fairdash.read_ratings(FROM_R / "divisive.csv"), "topic", random="1 | participant"
+    ).outcome
     test = proportional_odds(outcome, outcome.problem).iloc[0]
     assert (test["chisq"], test["df"]) == (pytest.approx(r["chisq"], abs=0.05), r["df"])
 
@@ -94,13 +98,15 @@ def test_proportional_odds_is_clmm2s_nominal_test():
 def test_items_stop_an_arbitrary_split_of_real_features_from_mattering(public_data):
     """With intercepts for people alone, most such splits come out significant."""
     frame = pd.read_csv(public_data / "ratings" / "bail.csv")
-    rng, p = np.random.default_rng(0), {None: [], "design": []}
+    rng, p = np.random.default_rng(0), {"1 | participant": [], None: []}
     for _ in range(20):
         half = rng.choice(frame["feature"].unique(), 5, replace=False)
         ratings = fairdash.read_ratings(
-            frame.assign(half=np.where(frame["feature"].isin(half), "a", "b"))
+            frame.assign(half=np.where(frame["feature"].isin(half), "a", "b")),
+            design=["half"],
+            sampled=["feature"],
         )
         for random, found in p.items():
             found.append(fairdash.fit_ordinal(ratings, ["half"], random=random).deviance()["p"][0])
-    assert (np.array(p[None]) < 0.05).sum() > 10
-    assert (np.array(p["design"]) < 0.05).sum() <= 4
+    assert (np.array(p["1 | participant"]) < 0.05).sum() > 10
+    assert (np.array(p[None]) < 0.05).sum() <= 4

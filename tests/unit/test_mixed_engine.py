@@ -97,7 +97,9 @@ def test_the_two_engines_agree(seed):
     """A column that repeats the participant sends the same model through the general engine."""
     frame = study(seed, sd=1.5).assign(who=lambda f: "p" + f["participant"].astype(str))
     ratings = read(frame, factors=["item", "who"])
-    plain, general = (fairdash.fit_ordinal(ratings, "item", random=r) for r in (None, "1 | who"))
+    plain, general = (
+        fairdash.fit_ordinal(ratings, "item", random=r) for r in ("1 | participant", "1 | who")
+    )
     assert general.log_likelihood == pytest.approx(plain.log_likelihood, abs=1e-5)
     assert_allclose(general.deviance()["chisq"], plain.deviance()["chisq"], atol=1e-4)
     columns = ["estimate", "se"]

@@ -6,7 +6,7 @@ import pytest
 from numpy.testing import assert_allclose
 
 import fairdash
-from fairdash.stats.tukey import critical_z, tukey_p
+from fairdash.stats.tukey import critical_values, critical_z, tukey_p
 from tests.made_up import FROM_R, REFERENCE
 
 STUDIES = [REFERENCE / "ratings" / name for name in ("balanced", "gaps")] + [
@@ -19,13 +19,17 @@ STUDIES = [REFERENCE / "ratings" / name for name in ("balanced", "gaps")] + [
         "empty_cell",
         "zero_variance",
         "one_rating_each",
+        "yes_or_no_pairs",
+        "two_ratings_each",
+        "three_ratings_each",
     )
 ]
 
 
 def check_against_r(stem):
     r = json.loads(stem.with_suffix(".json").read_text())
-    fit = fairdash.fit_ordinal(fairdash.read_ratings(stem.with_suffix(".csv")), r["factors"])
+    ratings = fairdash.read_ratings(stem.with_suffix(".csv"))
+    fit = fairdash.fit_ordinal(ratings, r["factors"], random=["1 | participant"])
     assert fit.log_likelihood == pytest.approx(r["log_likelihood"], abs=0.01)
     sd = np.nan if r["participant_sd"] is None else r["participant_sd"]
     assert_allclose(fit.participant_sd, sd, atol=0.005)
@@ -77,6 +81,21 @@ def test_tukey_p_is_ptukey():
     for case in json.loads((FROM_R / "tukey.json").read_text()):
         # R's own integration is good to about 1e-5 with 200 cells.
         assert tukey_p(case["z"], case["cells"]) == pytest.approx(case["p"], abs=2e-5)
+
+
+@pytest.mark.parametrize("df", [1, 2.5, 6, 40, 5000])
+def test_tukey_p_with_few_degrees_of_freedom_is_the_studentized_range(df):
+    from scipy.stats import studentized_range
+
+    z = np.array([0.5, 2, 3, 5, 9])
+    for cells in (2, 3, 14):
+        expected = studentized_range.sf(np.sqrt(2) * z, cells, df)
+        assert_allclose(tukey_p(z, cells, df), expected, atol=2e-5, rtol=0)
+
+
+def test_very_many_critical_values_are_interpolated_closely():
+    df = np.append(np.geomspace(3, 5000, 100), np.inf)
+    assert_allclose(tukey_p(critical_values(tukey_p, 0.05, 14, df), 14, df), 0.05, atol=2e-5)
 
 
 def test_tukey_keeps_tiny_p_and_inverts():

@@ -117,7 +117,7 @@ def test_bad_factors(factors, cause):
 def test_too_many_cells():
     frame = study(people=60)
     with pytest.raises(fairdash.InputError, match="240 cells"):
-        fit(frame.assign(other=frame["participant"]), ["item", "other"])
+        fit(frame.assign(other=[f"level {row % 60}" for row in frame.index]), ["item", "other"])
 
 
 @given(st.integers(0, 10_000))

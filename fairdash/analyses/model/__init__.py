@@ -29,7 +29,6 @@ from fairdash.stats.strata import gathered, strata
 from fairdash.stats.summaries import default_cut
 from fairdash.stats.terms import PEOPLE
 from fairdash.wording.glossary import GLOSSARY, LETTER_CAVEATS
-from fairdash.wording.numbers import listed
 
 EACH = "(each in turn)"
 SUPPORTED, EVERY_CELL = "(supported)", "(every cell)"
@@ -48,7 +47,7 @@ class Model(Analysis):
     level: str = EACH  # of `by`
     alpha: float = 0.05
     covariates: Sequence[str] = ()
-    model: Choice = "plain"
+    model: Choice = "design"
     random: Sequence[str] = ()  # the terms of one's own model
     of: str = EVERY_CELL  # or SUPPORTED, or a factor
     within: str | None = None
@@ -164,7 +163,9 @@ class Model(Analysis):
 
     @property
     def _random(self) -> Random:
-        return self.random if self.model == "own" else DESIGN if self.model == "design" else None
+        if self.model == "own":
+            return self.random
+        return DESIGN if self.model == "design" else [str(PEOPLE)]
 
     def answer(self, ratings: Ratings) -> Result:
         if self.by and self.level == EACH:
@@ -188,7 +189,7 @@ class Model(Analysis):
             )
         # A saved picture has no warnings beside it.
         too_sure = bool(warnings) and any(
-            t != PEOPLE for t in fit.design.lacking(fit.outcome.model)
+            t != PEOPLE for t in fit.sampling.lacking(fit.outcome.model)
         )
         warnings += sentences.misfit_warnings(comparison)
         enough_for_clmm = fit.people(fit.means(fit.every_cell))[list(fit.fitted)].max() > 2
@@ -208,7 +209,9 @@ class Model(Analysis):
             scripts=recipe.both_scripts(comparison) if enough_for_clmm else None,
             data=lambda: _data(comparison),
             # The reader asked about equivalence, so that answer is not folded away.
-            reason=" ".join([*sentences.equivalence_sentences(comparison), reason]).strip(),
+            reason=" ".join(
+                [*sentences.equivalence_sentences(comparison), reason, *sentences.left_out(fit)]
+            ).strip(),
             tell=partial(told, comparison),
         )
 
@@ -228,14 +231,9 @@ class Model(Analysis):
         """Why the model has its random terms, and what puts its results in doubt."""
         warnings = [said for said in fit.warnings if said not in fit.outcome.simplified]
         if self.model == "design":
-            return reasons.reason(fit.design), warnings
-        if self.model == "own" and (lacking := fit.design.lacking(fit.asked)):
-            warnings.append(
-                f"The design also calls for letting {listed([t.in_words for t in lacking])}. "
-                "Without that, p-values can be far too small."
-            )
+            return reasons.reason(fit.sampling), warnings
         lets = sentences.allowances(fit.outcome.model.random)
-        return f"The model lets {lets}." * bool(lets), warnings
+        return f"The model lets {lets}." if lets else "", warnings + sentences.lacking(fit)
 
     def _families(self, fit: OrdinalFit) -> list[Family]:
         if self.of == SUPPORTED:
@@ -282,10 +280,15 @@ def _data(comparison: Comparison) -> dict[str, Any]:
         "factors": fit.factors,
         "covariates": fit.covariates,
         "random": fit.random,
+        "left_out": fit.left_out,
         "ratings": len(fit.ratings),
         "participants": fit.ratings.participants,
         "alpha": fit.alpha,
-        "warnings": [*fit.warnings, *sentences.misfit_warnings(comparison)],
+        "warnings": [
+            *fit.warnings,
+            *sentences.lacking(fit),
+            *sentences.misfit_warnings(comparison),
+        ],
         "log_likelihood": fit.log_likelihood,
         "participant_sd": fit.participant_sd,
         **{name: table.to_dict("records") for name, table in tables.items()},

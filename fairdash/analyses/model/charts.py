@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from fairdash.analyses.model.comparison import Comparison
-from fairdash.analyses.model.sentences import contrast_sentences
+from fairdash.analyses.model.sentences import contrast_sentences, left_out
 from fairdash.charts.chart import Chart, Spec, axis_title, figure, hover
 from fairdash.charts.pairs import MATRIX_KEY, letters_trace, matrix
 from fairdash.charts.palette import GREY, SYMBOLS, colours
@@ -99,7 +99,8 @@ def means_plot(comparison: Comparison, title: str, too_sure: bool) -> Chart:
     table = comparison.by_mean(lambda means: _numbers(comparison, means))
     origin = comparison.share_origin if in_shares else comparison.origin
     caveat = " The model allows for less than the design calls for, so it may be too sure."
-    return Chart(title, _subtitle(comparison) + caveat * too_sure, drawn, table, origin)
+    subtitle = _subtitle(comparison) + (caveat if too_sure else "")
+    return Chart(title, " ".join([subtitle, *left_out(fit)]), drawn, table, origin)
 
 
 def _numbers(comparison: Comparison, means: Means) -> pd.DataFrame:

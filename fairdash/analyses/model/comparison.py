@@ -12,14 +12,15 @@ from fairdash.origin import Origin
 from fairdash.ratings.anonymity import pooled
 from fairdash.stats.families import Family, Means, supported
 from fairdash.stats.laplace import Indices
+from fairdash.stats.linearity import linearity_p
 from fairdash.stats.ordinal import OrdinalFit
-from fairdash.stats.share_misses import Miss, Residuals, bands
+from fairdash.stats.share_misses import WORTH_SAYING, Miss, Residuals, bands
 from fairdash.wording.labels import in_a_headline
 from fairdash.wording.numbers import percent
 
 
-def _term_p(fit: OrdinalFit) -> dict[tuple[str, ...], float]:
-    return dict(zip(map(tuple, fit.terms), fit.deviance()["p"], strict=True))
+def _term_p(fit: OrdinalFit, column: str = "p_holm") -> dict[tuple[str, ...], float]:
+    return dict(zip(map(tuple, fit.terms), fit.deviance()[column], strict=True))
 
 
 def supported_families(fit: OrdinalFit) -> list[Family]:
@@ -71,7 +72,10 @@ class Comparison:
         for name in fit.covariates:
             values = fit.ratings.numbers(name)[problem.rows]
             band = pooled(fit.ratings, name, bands(values), problem.rows)
-            if miss := residuals.worst(band, fit.alpha):
+            miss = residuals.widest(band)
+            if abs(miss.counted - miss.expected) < WORTH_SAYING:
+                continue
+            if linearity_p(fit.outcome, problem, name) * len(fit.covariates) < fit.alpha:
                 inside = np.sort(values[band == miss.group])
                 hidden = fit.ratings.hides(name)  # an end could be one person's own number
                 span = [np.median(inside)] if hidden else inside[[0, -1]]
@@ -90,7 +94,12 @@ class Comparison:
 
     @property
     def term_p(self) -> dict[tuple[str, ...], float]:
+        """Adjusted for the number of terms. Every claim about a term goes by this."""
         return _term_p(self.fit)
+
+    @property
+    def unadjusted_p(self) -> dict[tuple[str, ...], float]:
+        return _term_p(self.fit, "p")
 
     @cached_property
     def means(self) -> list[Means]:

@@ -28,7 +28,9 @@ TABLES = {
     "cells": ("Cell estimates", f"Log odds from the average threshold. {GLOSSARY['Letters']}"),
     "terms": (
         "Term tests",
-        "Type II likelihood-ratio tests: each term given all that do not contain it.",
+        "Type II tests: each term given all that do not contain it. Chisq is the likelihood ratio. "
+        "With sampled items, p is that of the F test, which allows for their number. Holm's p "
+        "allows for the number of terms.",
     ),
     "coefficients": (
         "Coefficients",

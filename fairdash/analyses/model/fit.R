@@ -12,13 +12,35 @@ d <- data.frame(setNames(d[c(factors, groups, covariates)], c(short, numbered("g
                 participant = factor(d$participant), rating = d$rating - lowest + 1)
 for (i in seq_along(covariates)) d[[scaled[i]]] <- c(scale(d[[paste0("v", i)]]))
 d$cell <- as.integer(interaction(lapply(d[short], function(f) factor(as.integer(f), seq_len(nlevels(f))))))
+
+# A random term's values and groups; and its place in a fit, as clmm sorts the terms.
+values_of <- function(term, data) model.matrix(reformulate(sub(" [|].*", "", term)), data)
+group_of <- function(term, data) as.integer(interaction(data[strsplit(sub(".*[|] ", "", term), ":")[[1]]], drop = TRUE))
+places_of <- function(fit, random, data) vapply(random, function(term) match(TRUE, vapply(seq_along(fit$ST), function(i) {
+  names(fit$gfList)[attr(fit$gfList, "assign")[i]] == sub(".*[|] ", "", term) &&
+    identical(rownames(fit$ST[[i]]), colnames(values_of(term, data)))
+}, TRUE)), 0L)
+by_group <- function(values, group) {
+  Matrix::sparseMatrix(c(row(values)), c((group - 1) * ncol(values) + col(values)), x = c(values))
+}
+# The terms' Cholesky factors as one vector, and back.
+spreads_in <- function(roots) unlist(lapply(roots, function(root) c(diag(root), root[lower.tri(root)])))
+roots_from <- function(spreads, roots) Map(function(root, own) {
+  diag(root) <- head(own, nrow(root))
+  root[lower.tri(root)] <- own[-seq_len(nrow(root))]
+  root
+}, roots, split(spreads, rep(seq_along(roots), vapply(roots, function(root) sum(seq_len(nrow(root))), 0))))
+
+# With `nodes` above 1, participants' intercepts are integrated by adaptive Gauss-Hermite quadrature.
 model <- function(labels, data, random, ...) {
   data$rating <- ordered(data$rating)
   formula <- reformulate(c("1", labels, sprintf("(%s)", random)), "rating")
   mixing <- if (length(random)) list(control = clmm.control(gradTol = 1e-6, iter.max = 1000, eval.max = 2000), ...)
-  if (identical(random, "1 | participant")) mixing$control <- clmm.control(gradTol = 1e-6)
+  if (identical(random, "1 | participant")) mixing[c("control", "nAGQ")] <- list(clmm.control(gradTol = 1e-6), nodes)
   quietly <- function(x) suppressMessages(suppressWarnings(x))
-  quietly(do.call(if (length(random)) "clmm" else "clm", c(list(formula, data = data), mixing)))
+  fit <- quietly(do.call(if (length(random)) "clmm" else "clm", c(list(formula, data = data), mixing)))
+  is_beyond_clmm <- nodes > 1 && length(random) > 1 && "1 | participant" %in% random
+  if (is_beyond_clmm) by_quadrature(fit, labels, data, random, ...) else fit
 }
 
 # `finite` lists the rows of `grid` that are neither empty nor all at one end of the scale. Any
@@ -29,12 +51,14 @@ fit <- model(c("cell", scaled), used, random[nonzero])
 cuts <- length(fit$alpha)
 values <- c(fit$alpha, fit$beta)
 roots <- fit$ST  # a Cholesky factor for each random term
-spreads <- unlist(lapply(roots, function(root) c(diag(root), root[lower.tri(root)])))
+spreads <- spreads_in(roots)
+place <- places_of(fit, random, d)
 in_logs <- isTRUE(grepl("^1 [|]", random[nonzero]))  # as clmm's Hessian has a lone intercept's SD
 
 # In a small study whose people differ this much, clmm's numerical Hessian can be far out. This is its
 # likelihood again, with each person's intercept solved in full.
-if (identical(random[nonzero], "1 | participant") && spreads > 1.5 && length(values) <= 40 && nrow(used) <= 2000) {
+if (identical(random[nonzero], "1 | participant") && nodes == 1 && spreads > 1.5 &&
+    length(values) <= 40 && nrow(used) <= 2000) {
   level <- as.integer(factor(used$rating))
   person <- as.integer(factor(used$participant))
   x <- model.matrix(reformulate(c("cell", scaled)), used)[, -1, drop = FALSE]
@@ -67,9 +91,21 @@ covariance <- inverse[seq_along(values), seq_along(values)]
 weights <- cbind(matrix(0, nrow(grid), cuts), diag(nrow(grid))[, others, drop = FALSE],
                  matrix(0, nrow(grid), length(covariates)))
 all_overlap <- length(unique(overlap[finite])) == 1
+strata <- list()  # Only sampled items add any. With none, degrees of freedom are infinite.
+# Satterthwaite's rule, given a function for a stratum's share in a variance.
+satterthwaite <- function(share_of) {
+  df <- Reduce(pmin, lapply(strata, function(s) s$df / pmin(pmax(share_of(s), 1e-6), 1)^2), Inf)
+  ifelse(df > 10000, Inf, df)
+}
+df_of <- function(weights, variance = rowSums((weights %*% covariance) * weights)) {
+  variance_by <- function(part) rowSums((weights %*% part) * weights)
+  rep_len(satterthwaite(function(s) variance_by(s$covariance) / pmin(variance, variance_by(s$whole))), nrow(weights))
+}
+show_with_df <- function(name, table) show(name, if (length(strata)) table else table[-max(which(names(table) == "df"))])
 combine <- function(weights, by_cell = matrix(0, nrow(weights), nrow(grid))) {
   se <- sqrt(rowSums((weights %*% covariance) * weights))
   known <- (se < 100 | all_overlap) & !rowSums(abs(by_cell[, -finite, drop = FALSE]))  # or else it is infinite
-  data.frame(estimate = ifelse(known, drop(weights %*% values), NA), se = ifelse(known, se, NA))
+  data.frame(estimate = ifelse(known, drop(weights %*% values), NA), se = ifelse(known, se, NA),
+             df = ifelse(known, df_of(weights), NA))
 }
-margin <- qnorm(1 - alpha / 2)
+margin <- function(df) qt(1 - alpha / 2, df)

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from fairdash.analyses.analysis import with_caveat
 from fairdash.analyses.model.comparison import Comparison
+from fairdash.analyses.model.sentences import tests_beside
 from fairdash.stats.families import Means
 from fairdash.wording.numbers import counted, fixed, listed, percent, points
 
@@ -34,13 +35,20 @@ class Clause:
 
     @property
     def finds_a_difference(self) -> bool:
-        """Its term test must agree: with few items, the pairs raise more false alarms."""
+        """Its term test must agree, as only that allows for the model's other tests."""
         return bool(self._clear.any() and not self._term_p >= self.means.alpha)
 
     @property
     def text(self) -> str:
         if self.finds_a_difference:
             said = self._one_pair if len(self.means.p) == 1 else self._several_pairs
+        elif self._clear.any() and self._is_clear_only_by_itself:
+            count = tests_beside(self.comparison.fit, self.means.family.of)
+            said = f"there is no clear sign that {self._factor} matters"
+            if not self.brief:
+                said += f", once all {count} tests of the model's terms are allowed for"
+            else:
+                said += f", allowing for {count} tests"
         elif self._clear.any():
             both = " and ".join(self._first_pair)
             pairs = f"{both} differ" if len(self.means.p) == 1 else self._tally
@@ -173,6 +181,10 @@ class Clause:
         if family.of[1:] or family.within or (family.control is not None and self.means.p[1:].size):
             return np.nan
         return self.comparison.term_p[family.of]
+
+    @property
+    def _is_clear_only_by_itself(self) -> bool:
+        return self.comparison.unadjusted_p[self.means.family.of] < self.means.alpha <= self._term_p
 
     def _interacts(self, other: str) -> bool:
         clear = (term for term, p in self.comparison.term_p.items() if p < self.means.alpha)

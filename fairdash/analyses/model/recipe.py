@@ -5,11 +5,12 @@ from dataclasses import replace
 import numpy as np
 
 from fairdash.analyses.model.comparison import Comparison
-from fairdash.analyses.model.sentences import adjustment
+from fairdash.analyses.model.sentences import adjustment, left_out, tests_beside
 from fairdash.analyses.scripts import Scripts, methods, scripts
 from fairdash.ratings.structure import varying_factors
 from fairdash.stats.families import Family
 from fairdash.stats.ordinal import OrdinalFit
+from fairdash.stats.quadrature import NODES
 from fairdash.stats.reasons import facts
 from fairdash.stats.terms import PARTICIPANT, PEOPLE, RandomTerm
 from fairdash.wording.numbers import counted, listed
@@ -30,7 +31,8 @@ def methods_paragraph(comparison: Comparison) -> str:
     return methods(
         fit.ratings,
         *_the_model(fit),
-        f"Terms were assessed with Type II likelihood-ratio tests. {means} were compared "
+        *_the_term_tests(fit),
+        f"{means} were compared "
         f"{'in pairs' if control is None else f'with the control “{control}”'}, with p-values "
         f"{adjustment(comparison)}, at α = {fit.alpha:g}.",
         f"This leaves out {counted(withheld, 'cell')} with no finite estimate." * bool(withheld),
@@ -42,6 +44,33 @@ def methods_paragraph(comparison: Comparison) -> str:
         if comparison.bound and comparison.has_shares
         else "",
     )
+
+
+def _the_term_tests(fit: OrdinalFit) -> list[str]:
+    said, tests = [], "likelihood-ratio tests"
+    if fit.outcome.estimates.strata:
+        tests = "Wald F tests"
+        said.append(
+            "To allow for the number of sampled items, their variances were corrected for the "
+            "means fitted to them, and tests and intervals used t and F distributions with "
+            "between-item degrees of freedom, combined by Satterthwaite's rule."
+        )
+    adjusted = ""
+    if (count := tests_beside(fit, fit.factors)) > 1:
+        adjusted = f", with Holm's adjustment over the {count} terms of the factors"
+    said.append(f"Terms were assessed with Type II {tests}{adjusted}.")
+    if fit.covariates[1:]:
+        said.append("The covariates' tests had Holm's adjustment among themselves.")
+    return said
+
+
+def _integration(fit: OrdinalFit) -> str:
+    if not fit.uses_quadrature:
+        return "Laplace approximation"
+    quadrature = f"adaptive Gauss-Hermite quadrature with {NODES} points"
+    if fit.random == [str(PEOPLE)]:
+        return quadrature
+    return f"{quadrature} for participant intercepts, and the Laplace approximation for the rest"
 
 
 def _the_model(fit: OrdinalFit) -> list[str]:
@@ -58,7 +87,7 @@ def _the_model(fit: OrdinalFit) -> list[str]:
         if fit.random == [str(PEOPLE)]:
             terms = "a random intercept for each participant"
         said = [
-            "We fitted a cumulative link mixed model (logit link, Laplace approximation), with "
+            f"We fitted a cumulative link mixed model (logit link, {_integration(fit)}), with "
             f"{effects}, and {terms}."
         ]
     asked, tried = (
@@ -67,17 +96,17 @@ def _the_model(fit: OrdinalFit) -> list[str]:
     if asked != tried and fit.asked.random != (PEOPLE,):
         source = "that the design calls for" if fit.asked.from_design else "first specified"
         said.append(f"The data could not support the terms {source}, {asked}.")
-    elif fit.asked.from_design and facts(fit.design):
-        said.append(f"They follow the design: {'; '.join(facts(fit.design))}.")
+    elif fit.asked.from_design and facts(fit.sampling):
+        said.append(f"They follow the design: {'; '.join(facts(fit.sampling))}.")
     if blank := [name for name in fit.asked.groups if (fit.ratings.codes(name) < 0).any()]:
         said.append(f"A blank {listed(blank)} counted as one level more.")
     if zeros := [each.term for each, values in fit.outcome.spreads if not values.any()]:
         names = ["between participants" if t == PEOPLE else f"of ({t})" for t in zeros]
         said.append(
             f"The variance {listed(names)} was estimated as zero, so the estimates allow for none; "
-            "the smaller models in the term tests estimated their own."
+            "the smaller models in the likelihood-ratio tests estimated their own."
         )
-    return said
+    return said + left_out(fit)
 
 
 def both_scripts(comparison: Comparison) -> Scripts:
@@ -99,11 +128,16 @@ def both_scripts(comparison: Comparison) -> Scripts:
     overlap = np.arange(len(fit.grid))
     estimable = ~np.isnan(cells.differences[0])
     np.minimum.at(overlap, cells.b[estimable], cells.a[estimable])
+    parts = ["fit", "tables", "shares"]
+    if fit.outcome.estimates.strata:
+        parts.insert(1, "small_sample")
+    if fit.uses_quadrature and model.random != (PEOPLE,):
+        parts.insert(0, "quadrature")
     return scripts(
         fit.ratings,
         fit.factors,
         _python(comparison),
-        ["letters.R", *(f"model/{part}.R" for part in ("fit", "tables", "shares"))],
+        ["letters.R", *(f"model/{part}.R" for part in parts)],
         more_factors=model.groups,
         numbers=model.covariates,
         groups=model.groups,
@@ -114,6 +148,7 @@ def both_scripts(comparison: Comparison) -> Scripts:
             str(at): {"of": family.of, "within": family.within, "control": family.control}
             for at, family in enumerate(comparison.families, 1)
         },
+        nodes=NODES if fit.uses_quadrature else 1,
         alpha=fit.alpha,
         cut=comparison.quantity.cut if comparison.has_shares else None,
         bound=comparison.bound,
@@ -129,7 +164,9 @@ def both_scripts(comparison: Comparison) -> Scripts:
 def _python(comparison: Comparison) -> str:
     fit, model = comparison.fit, comparison.fit.outcome.model
     more = f", covariates={fit.covariates!r}" * bool(fit.covariates)
-    more += f", random={[str(term) for term in model.random]!r}" * (not fit.by_default)
+    more += f", random={[str(term) for term in model.random]!r}"
+    if fit.outcome.estimates.strata:
+        more += ", small_sample=True"
     shares = f"cut={comparison.quantity.cut}"
     bound = f", bound={comparison.bound!r}" * bool(comparison.bound)
     tables: dict[str, str] = {}

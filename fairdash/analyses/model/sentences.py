@@ -28,11 +28,48 @@ def term_sentences(fit: OrdinalFit) -> list[str]:
 def term_claims(fit: OrdinalFit) -> dict[tuple[str, ...], tuple[str, Test]]:
     """By each term's factors: what its test finds, without the figures, and the test."""
     rows = zip(fit.terms, fit.deviance().to_dict("records"), strict=True)
-    return {tuple(factors): (_claim(fit, factors, row["p"]), row) for factors, row in rows}
+    return {tuple(factors): (_claim(fit, factors, row["p_holm"]), row) for factors, row in rows}
 
 
 def figures_of(test: Test) -> str:
-    return f"χ² = {fixed(test['chisq'])}, {test['df']} df, {p_value(test['p'])}"
+    if "f" not in test:
+        return f"χ² = {fixed(test['chisq'])}, {test['df']} df, {p_values_of(test)}"
+    df = test["df_residual"]
+    residual = "∞" if np.isinf(df) else fixed(df, 1).removesuffix(".0")
+    return f"F = {fixed(test['f'])}, {test['df']} and {residual} df, {p_values_of(test)}"
+
+
+def p_values_of(test: Test) -> str:
+    """Its p, and the adjusted one if that reads differently."""
+    alone, adjusted = p_value(test["p"]), p_value(test["p_holm"])
+    return alone if alone == adjusted else f"{alone}, Holm-adjusted {adjusted}"
+
+
+def tests_beside(fit: OrdinalFit, term: Sequence[str]) -> int:
+    """How many tests the term's p is adjusted over, with its own."""
+    tested = fit.deviance()["p"].notna()
+    terms = len(fit.grid.terms)
+    return int((tested[terms:] if term[0] in fit.covariates else tested[:terms]).sum())
+
+
+def left_out(fit: OrdinalFit) -> list[str]:
+    if not fit.left_out:
+        return []
+    names = listed([f"“{name}”" for name in fit.left_out])
+    return [
+        f"The study also varied {names}, which this model leaves out. Its results pool the ratings "
+        f"at every level of {'those factors' if fit.left_out[1:] else 'that factor'}."
+    ]
+
+
+def lacking(fit: OrdinalFit) -> list[str]:
+    """A warning, if the reader's own choice of terms has less than the design calls for."""
+    if not fit.fitted or not (terms := fit.sampling.lacking(fit.asked)):
+        return []
+    return [
+        f"The design also calls for letting {listed([term.in_words for term in terms])}. "
+        "Without that, p-values can be far too small."
+    ]
 
 
 def _claim(fit: OrdinalFit, factors: Sequence[str], p: float) -> str:
@@ -141,10 +178,15 @@ def adjustment(comparison: Comparison) -> str:
 def small_print(comparison: Comparison) -> str:
     fit = comparison.fit
     letters = f" {LETTER_CAVEATS}" * (comparison.families[0].control is None)
-    return (
+    said = (
         f"Log-likelihood: {fixed(fit.log_likelihood)}. P-values and the intervals of contrasts "
-        f"are {adjustment(comparison)}, at the {fit.alpha:g} level.{letters}"
+        f"are {adjustment(comparison)}, at the {fit.alpha:g} level."
     )
+    if (count := tests_beside(fit, fit.factors)) > 1:
+        said += f" An effect is called clear only after allowing for all {count} tests of terms."
+    if fit.outcome.estimates.strata:
+        said += " Tests and intervals allow for how many items were sampled."
+    return said + letters
 
 
 def contrast_sentences(comparison: Comparison, means: Means) -> list[str]:

@@ -9,12 +9,9 @@ if (length(cut)) {
   z <- seq(-7, 7, 0.1)
   cell_shares <- function(p) {
     spreads[free] <- if (in_logs) exp(p[-seq_along(values)]) else p[-seq_along(values)]
-    own <- split(spreads, rep(seq_along(roots), vapply(roots, function(root) sum(seq_len(nrow(root))), 0)))
-    variance <- Reduce(`+`, Map(function(term, at) {
-      root <- diag(head(own[[at]], nrow(roots[[at]])), nrow(roots[[at]]))
-      root[lower.tri(root)] <- own[[at]][-seq_len(nrow(root))]
-      rowSums((values_of(term, new) %*% root)^2)
-    }, random[nonzero], place[nonzero]), numeric(nrow(new)))
+    own <- if (length(roots)) roots_from(spreads, roots)
+    variance <- Reduce(`+`, Map(function(term, at) rowSums((values_of(term, new) %*% own[[at]])^2),
+                                random[nonzero], place[nonzero]), numeric(nrow(new)))
     eta <- weights[cell, ] %*% p[seq_along(values)] + as.matrix(new[scaled]) %*% p[slopes]
     eta <- drop(eta) - p[sum(unique(used$rating) < cut)]
     replace(numeric(nrow(grid)), finite, tapply(plogis(eta + sqrt(variance) %o% z) %*% dnorm(z) / sum(dnorm(z)), cell, mean))
@@ -24,19 +21,21 @@ if (length(cut)) {
   jacobian <- apply(1e-5 * diag(length(peak)), 1, function(step) (cell_shares(peak + step) - cell_shares(peak - step)) / 2e-5)
   shares <- function(by_cell) {
     change <- by_cell %*% jacobian
-    list(estimate = drop(by_cell %*% cell_shares(peak)), se = sqrt(rowSums((change %*% inverse) * change)))
+    variance <- rowSums((change %*% inverse) * change)
+    list(estimate = drop(by_cell %*% cell_shares(peak)), se = sqrt(variance),
+         share_df = df_of(change[, seq_along(values), drop = FALSE], variance))
   }
   observed <- tapply(d$rating >= cut, factor(d$cell, seq_len(nrow(grid))), mean)
   for (family in families) with(family, {
     expected <- shares(by_cell)
     share <- ifelse(known, expected$estimate, NA)
-    reach <- margin * expected$se / (share * (1 - share))
+    reach <- margin(expected$share_df) * expected$se / (share * (1 - share))
     show(paste0("Expected shares", suffix), cbind(means, data.frame(
       estimate = share, low = plogis(qlogis(share) - reach), high = plogis(qlogis(share) + reach),
       share_observed = apply(by_cell, 1, function(w) sum((w * observed)[w > 0])), n))[n > 0, ])
     gaps <- with(shares(by_cell[pair[1, ], , drop = FALSE] - by_cell[pair[2, ], , drop = FALSE]), {
       gaps <- data.frame(estimate, low = pmax(estimate - critical * se, -1), high = pmin(estimate + critical * se, 1))
-      if (length(bound)) gaps$p_equivalent <- 1 - pnorm((bound - abs(estimate)) / se)^ave(block, block, FUN = length)
+      if (length(bound)) gaps$p_equivalent <- 1 - pt((bound - abs(estimate)) / se, df)^ave(block, block, FUN = length)
       gaps
     })
     show(paste0("Differences in shares", suffix), cbind(pairs, gaps))

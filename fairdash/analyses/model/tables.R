@@ -18,17 +18,18 @@ families <- lapply(families, function(family) {
   contrasts <- do.call(rbind, lapply(unique(block), function(at) {
     own <- pair[, block == at, drop = FALSE]
     compared <- sort(unique(c(own)))
-    found <- emmobj(values, covariance, list(mean = compared), (by_cell %*% weights)[compared, ], df = Inf)
+    found <- emmobj(values, covariance, list(mean = compared), (by_cell %*% weights)[compared, ],
+                    dffun = function(k, dfargs) df_of(rbind(k)))
     found <- if (length(control)) contrast(found, "trt.vs.ctrl", ref = match(own[2, 1], compared)) else pairs(found)
     found <- summary(found, infer = TRUE, level = 1 - alpha)
+    found <- setNames(as.data.frame(found)[-1], c("estimate", "se", "df", "low", "high", "z", "p"))
     overlapping <- length(control) | combn(compared, 2, paste, collapse = " ") %in% paste(own[1, ], own[2, ])
-    with(found[head(overlapping, nrow(found)), ], data.frame(
-      estimate, se = SE, z = z.ratio, p = p.value, low = asymp.LCL, high = asymp.UCL, odds_ratio = exp(estimate)))
+    with(found[head(overlapping, nrow(found)), ], data.frame(estimate, se, df, z, p, low, high, odds_ratio = exp(estimate)))
   }))
   side <- function(row, suffix) setNames(means[pair[row, ], family$of, drop = FALSE], paste0(family$of, suffix))
   pairs <- cbind(side(1, "_a"), side(2, "_b"), means[pair[1, ], family$within, drop = FALSE])
   suffix <- if (length(families) > 1) paste(":", family$of) else ""
-  show(paste0("Contrasts", suffix), cbind(pairs, contrasts))
+  show_with_df(paste0("Contrasts", suffix), cbind(pairs, contrasts))
 
   centred <- by_cell %*% weights
   centred[, seq_len(cuts)] <- -1 / cuts
@@ -39,11 +40,12 @@ families <- lapply(families, function(family) {
     group_letters(cells$estimate[at], p[at, at, drop = FALSE])
   })
   n <- drop(members %*% tabulate(d$cell, nrow(grid)))
-  cells <- transform(cells, low = estimate - margin * se, high = estimate + margin * se, letters = unlist(marks), n = n)
+  cells <- transform(cells, low = estimate - margin(df) * se, high = estimate + margin(df) * se,
+                     letters = unlist(marks), n = n)
   if (length(control)) cells$letters <- NULL
-  show(paste0("Cell estimates", suffix), cbind(means, cells)[n > 0, ])
+  show_with_df(paste0("Cell estimates", suffix), cbind(means, cells)[n > 0, ])
   list(means = means, by_cell = by_cell, n = n, pair = pair, pairs = pairs, block = block, suffix = suffix,
-       known = !is.na(cells$estimate), critical = with(contrasts, (high - estimate) / se))
+       known = !is.na(cells$estimate), df = contrasts$df, critical = with(contrasts, (high - estimate) / se))
 })
 
 # Type II tests: each term against the model of all the terms that do not contain it.
@@ -57,16 +59,20 @@ fitted <- function(terms) {
   if (effects == length(unique(d$cell))) return(c(fit$logLik, effects))
   c(model(c(labels, scaled), d, random, Hess = FALSE)$logLik, effects)
 }
+without <- function(term) Filter(function(other) !all(term %in% other), terms)
 gains <- c(lapply(terms, function(term) {
-  without <- Filter(function(other) !all(term %in% other), terms)
-  fitted(c(without, list(term))) - fitted(without)
+  fitted(c(without(term), list(term))) - fitted(without(term))
 }), lapply(seq_along(covariates), function(i) {
   c(fit$logLik - model(c("cell", scaled[-i]), used, random, Hess = FALSE)$logLik, 1)
 }))
 chisq <- ifelse(tested, pmax(2 * sapply(gains, `[`, 1), 0), NA)
 df <- sapply(gains, `[`, 2)
-show("Term tests", data.frame(term = c(sapply(terms, label, factors), covariates), chisq, df,
-                              p = pchisq(chisq, df, lower.tail = FALSE)))
+tests <- data.frame(term = c(sapply(terms, label, factors), covariates), chisq, df)
+slopes <- length(values) - length(covariates) + seq_along(covariates)
+if (length(strata)) tests <- cbind(tests, f_tests(tests))
+tests$p <- if (length(strata)) with(tests, pf(f, df, df_residual, lower.tail = FALSE)) else pchisq(chisq, df, lower.tail = FALSE)
+tests$p_holm <- ave(tests$p, seq_along(df) > length(terms), FUN = function(p) p.adjust(p, "holm"))
+show("Term tests", tests)
 
 coded <- setNames(Map(function(levels, column) relevel(factor(column, levels), column[baseline]),
                       kept[factors], grid), short)
@@ -78,7 +84,6 @@ named <- unlist(lapply(Filter(function(term) all(varies[term]), terms), function
 }))
 # Covariates go back to their own units, and the thresholds to where those are zero.
 own <- diag(length(values))
-slopes <- length(values) - length(covariates) + seq_along(covariates)
 for (i in seq_along(covariates)) {
   v <- d[[paste0("v", i)]]
   own[c(seq_len(cuts), slopes[i]), slopes[i]] <- c(rep(mean(v), cuts), 1) / sd(v)
@@ -87,19 +92,14 @@ effects <- rbind(combine(own[seq_len(cuts), , drop = FALSE]), combine(from_cells
                  combine(own[slopes, , drop = FALSE]))
 effect <- ifelse(seq_len(nrow(effects)) > cuts, effects$estimate, NA)
 effects <- with(effects, data.frame(
-  term = c(names(fit$alpha), named, covariates), estimate, se, z = estimate / se, p = 2 * pnorm(-abs(estimate / se)),
-  odds_ratio = exp(effect), odds_ratio_low = exp(effect - margin * se), odds_ratio_high = exp(effect + margin * se)))
+  term = c(names(fit$alpha), named, covariates), estimate, se, df, z = estimate / se, p = 2 * pt(-abs(estimate / se), df),
+  odds_ratio = exp(effect), odds_ratio_low = exp(effect - margin(df) * se), odds_ratio_high = exp(effect + margin(df) * se)))
 effects <- effects[order(c(rep(0, cuts), attr(design, "assign")[-1] > sum(varies), rep(0.5, length(covariates)))), ]
-show("Coefficients", effects[!is.na(effects$estimate), ])
+show_with_df("Coefficients", effects[!is.na(effects$estimate), ])
 
-# clmm sorts the random terms, so each is found again by its group and its effects.
+# The random effects, under their real names.
 real <- c(setNames(factors, short), setNames(groups, numbered("g", groups)), participant = "participant",
           setNames(covariates, numbered("v", covariates)), setNames(sprintf("scale(%s)", covariates), scaled))
-values_of <- function(term, data) model.matrix(reformulate(sub(" [|].*", "", term)), data)
-place <- vapply(random, function(term) match(TRUE, vapply(seq_along(roots), function(i) {
-  names(fit$gfList)[attr(fit$gfList, "assign")[i]] == sub(".*[|] ", "", term) &&
-    identical(rownames(roots[[i]]), colnames(values_of(term, d)))
-}, TRUE)), 0L)
 if (length(random)) show("Random effects", do.call(rbind, Map(function(term, at) {
   v <- if (is.na(at)) matrix(0) else tcrossprod(roots[[at]])
   names <- vapply(strsplit(colnames(values_of(term, d)), ":(?=[fvs][0-9])", perl = TRUE), function(parts) {

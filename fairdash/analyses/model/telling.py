@@ -20,51 +20,70 @@ def told(comparison: Comparison, term: Sequence[str]) -> Telling:
     if tuple(term) not in claims:
         return _of_pairs(comparison)
     claim, test = claims[tuple(term)]
-    p, means = test["p"], comparison.means[0]
+    p, means = test["p_holm"], comparison.means[0]
     if np.isnan(p):
-        return Telling(claim, "There is no test to go by.", _limits(comparison, False), claim)
-    is_clear, is_near = p < fit.alpha, fit.alpha / _NEAR < p < fit.alpha * _NEAR
-    how_sure = (
-        f"{'Clear, but only just' if is_near else 'Clear'}: chance alone would seldom give a "
-        f"pattern this strong ({p_value(p)})."
-        if is_clear
-        else f"{'Not clear, though close' if is_near else 'Not clear'}: chance alone could give a "
-        f"pattern like this ({p_value(p)}). That does not show that there is no effect."
-    )
+        return Telling(claim, "There is no test to go by.", _limits(comparison), claim)
+    is_clear = p < fit.alpha
+    how_sure = _how_sure(test, sentences.tests_beside(fit, term), fit.alpha)
     if len(term) == len(means.p) == 1 and not np.isnan(means.p[0]):
-        if is_clear != (means.p[0] < fit.alpha):
+        pair_is_clear = means.p[0] < fit.alpha
+        if is_clear and pair_is_clear:
+            claim = _pairs(comparison, means)
+        elif is_clear or (pair_is_clear and test["p"] >= fit.alpha):
             claim = f"The evidence on “{term[0]}” is borderline"
             how_sure = (
-                f"Two tests of it fall on either side of the line ({p_value(p)} and "
+                f"Two tests of it fall on either side of the line ({p_value(test['p'])} and "
                 f"{p_value(means.p[0])})."
             )
-        elif is_clear:
-            claim = _pairs(comparison, means)
-    mixed = [t for t in claims if set(term) < set(t) and claims[t][1]["p"] < fit.alpha]
+    mixed = [t for t in claims if set(term) < set(t) and claims[t][1]["p_holm"] < fit.alpha]
     others = list(dict.fromkeys(f"“{f}”" for t in mixed for f in t if f not in term))
     hidden = f"The effect changes with {listed(others)}, which an average hides. " * bool(others)
     return Telling(
         claim + ", on average" * bool(others),
         how_sure + _allowance(comparison),
-        (hidden + _limits(comparison, is_clear)).strip(),
+        (hidden + _limits(comparison)).strip(),
         claim,
         _above(comparison) if is_clear else frozenset(),
     )
+
+
+def _how_sure(test: sentences.Test, tests: int, alpha: float) -> str:
+    p, figures = test["p_holm"], sentences.p_values_of(test)
+    is_near = alpha / _NEAR < p < alpha * _NEAR
+    if p < alpha:
+        said = (
+            f"{'Clear, but only just' if is_near else 'Clear'}: chance alone would seldom give a "
+            f"pattern this strong ({figures})."
+        )
+    else:
+        said = (
+            f"{'Not clear, though close' if is_near else 'Not clear'}: chance alone could give a "
+            f"pattern like this ({figures}). That does not show that there is no effect."
+        )
+    if tests > 1:
+        said += (
+            f" The model tests {tests} effects, and one of so many can stand out by luck, so each "
+            "is held to a stricter standard (Holm's adjustment)."
+        )
+    return said
 
 
 def _of_pairs(comparison: Comparison) -> Telling:
     fit, claims = comparison.fit, sentences.term_claims(comparison.fit)
     compared = {f for family in comparison.families for f in (*family.of, *family.within)}
     own = [claims[t] for t in claims if set(t) & compared or t[0] in fit.covariates]
-    told = [(claim, test["p"]) for claim, test in own if len(own) <= 3 or test["p"] < fit.alpha]
-    said = [claim + ("." if np.isnan(p) else f" ({p_value(p)}).") for claim, p in told]
-    if rest := len(own) - len(told):
+    said = [
+        f"{claim}." if np.isnan(test["p"]) else f"{claim} ({sentences.p_values_of(test)})."
+        for claim, test in own
+        if len(own) <= 3 or test["p_holm"] < fit.alpha
+    ]
+    if rest := len(own) - len(said):
         said.append(f"{counted(rest, 'test')} of the model's terms found nothing clear.")
     pairs = [_pairs(comparison, means) for means in comparison.means if means.compared.any()]
     return Telling(
         headline(comparison),
         " ".join(said) + _allowance(comparison),
-        _limits(comparison, any(p < fit.alpha for _, p in told)),
+        _limits(comparison),
         ". ".join([*(claim for claim, _ in own), *pairs]),
         _above(comparison),
     )
@@ -98,14 +117,13 @@ def _above(comparison: Comparison) -> frozenset[tuple[str, str]]:
     return frozenset(found)
 
 
-def _limits(comparison: Comparison, is_clear: bool) -> str:
+def _limits(comparison: Comparison) -> str:
     fit = comparison.fit
     traits = [f"“{f}”" for f in (*fit.factors, *fit.covariates) if f in fit.ratings.traits]
     said = [
         f"People were not assigned their {listed(traits)}, so a difference may have another cause."
         * bool(traits),
-        f"The model's {len(fit.terms)} tests are not adjusted for each other."
-        * (is_clear and len(fit.terms) > 1),
+        *sentences.left_out(fit),
         "The shares are the model's estimates, and can differ from the counted ones."
         * comparison.in_shares,
     ]

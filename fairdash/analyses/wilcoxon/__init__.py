@@ -12,7 +12,7 @@ from fairdash.charts.pairs import MATRIX_KEY, letters_trace, matrix
 from fairdash.charts.palette import BLUE
 from fairdash.charts.rows import stack
 from fairdash.origin import Origin
-from fairdash.ratings.defaults import factors_to_test, sampled_items
+from fairdash.ratings.defaults import factors_to_test, pooled_over, sampled_items
 from fairdash.ratings.nouns import plural
 from fairdash.ratings.structure import usable_factors
 from fairdash.ratings.table import Ratings
@@ -86,6 +86,7 @@ class Wilcoxon(Analysis):
             methods=sentences.methods_paragraph(tests) if tested else "",
             scripts=_scripts(tests) if tested else None,
             data=lambda: _data(tests),
+            reason=" ".join(sentences.pooled(tests)),
             tell=lambda _: sentences.told(tests),
         )
 
@@ -127,6 +128,7 @@ def _level_plot(result: LevelComparison, title: str, origin: Origin) -> Chart:
     )
     if items := sampled_items(ratings, [result.factor]):
         subtitle += f" It holds for these very {plural(items[0])} only."
+    subtitle = " ".join([subtitle, *sentences.pooled(result)])
     return Chart(title, subtitle, drawn, result.levels, origin)
 
 
@@ -159,6 +161,7 @@ tables = {{"Every test": tests.pairs, "Levels": tests.levels}}
 def _data(tests: LevelComparison) -> dict[str, Any]:
     return {
         "factor": tests.factor,
+        "left_out": pooled_over(tests.ratings, [tests.factor]),
         "overall": asdict(tests.overall) if tests.overall else None,
         "levels": tests.levels.to_dict("records"),
         "pairs": tests.pairs.to_dict("records"),

@@ -7,10 +7,14 @@ import numpy as np
 
 from fairdash.analyses.analysis import Telling, with_caveat
 from fairdash.analyses.scripts import methods
+from fairdash.ratings.defaults import pooling_note
 from fairdash.stats.pairwise import LevelComparison
+from fairdash.stats.wilcoxon import smallest_rank_sum_p, smallest_signed_rank_p
 from fairdash.wording.glossary import LETTER_CAVEATS
 from fairdash.wording.labels import brief
 from fairdash.wording.numbers import counted, fixed, listed, p_value
+
+Pair = Mapping[Hashable, Any]  # a row of the tests
 
 HOW = (
     "exact below 50 values without ties or zeros, and otherwise with a continuity correction; "
@@ -31,6 +35,9 @@ def headline(result: LevelComparison) -> str:
             f"{clear} of {counted(len(pairs), 'pair')} of “{result.factor}” "
             f"differ{'s' * (clear == 1)} clearly"
         ) + f"; {len(pairs) - len(tested)} cannot be tested" * (len(tested) < len(pairs))
+        least = len(tested) * min(map(_smallest_p, tested.to_dict("records")), default=0)
+        if not clear and least >= result.alpha:
+            said += f", but so few people cannot give an adjusted p under {min(least, 1):.3g}"
     if tested.empty:
         return said
     return with_caveat(said, int(tested[["n_a", "n_b"]].to_numpy().min()), "a tested group")
@@ -98,10 +105,17 @@ def told(result: LevelComparison) -> Telling:
             f"Of {counted(len(pairs), 'pair')}, the first is clearly higher in "
             f"{(clear > 0).sum():,} and clearly lower in {(clear < 0).sum():,}"
         )
-    limits = f"{about[bool(result.overall)]} No other factor is allowed for."
+    limits = " ".join(
+        [about[bool(result.overall)], "No other factor is allowed for.", *pooled(result)]
+    )
     rows = pairs[pairs["p_holm"] < result.alpha][["a", "b", "effect"]].to_numpy()
     above = frozenset((a, b) if effect > 0 else (b, a) for a, b, effect in rows)
     return Telling(headline(result), how_sure.strip(), limits, verdict, above)
+
+
+def pooled(result: LevelComparison) -> list[str]:
+    """A sentence, if people's averages run over something else that the study varied."""
+    return pooling_note(result.ratings, [result.factor])
 
 
 def holm_sentence(result: LevelComparison) -> str:
@@ -131,15 +145,49 @@ def methods_paragraph(result: LevelComparison) -> str:
         "one, whichever were more." * bool(pairs["note"].str.startswith("Left out").any()),
         f"A {result.overall.method} test compared all levels." if result.overall else "",
         "Effect sizes are rank-biserial correlations.",
+        *pooled(result),
         size=(result.ratings_tested, result.people_tested),
     )
 
 
-def _verdict(pair: Mapping[Hashable, Any], a: str, b: str, alpha: float) -> str:
+def _verdict(pair: Pair, a: str, b: str, alpha: float) -> str:
     if np.isnan(pair["p"]):
         return f"“{a}” against “{b}” cannot be tested"
-    if pair["p_holm"] >= alpha:
+    way = "above" if pair["effect"] > 0 else "below"
+    is_too_small = _smallest_p(pair) >= alpha
+    if pair["p_holm"] < alpha:
+        said = f"“{a}” is rated {way} “{b}”"
+        if (pair["mean_a"] - pair["mean_b"]) * pair["effect"] <= 1e-12:
+            said += " by rank, though not by its mean"
+        # With ties, the normal approximation can give a p that no exact test would.
+        return f"{said}, though in an exact test {_floor(pair)}" if is_too_small else said
+    if not is_too_small:
         return f"No clear difference between “{a}” and “{b}”"
-    means_agree = (pair["mean_a"] - pair["mean_b"]) * pair["effect"] > 1e-12
-    said = f"“{a}” is rated {'above' if pair['effect'] > 0 else 'below'} “{b}”"
-    return said if means_agree else f"{said} by rank, though not by its mean"
+    if abs(pair["effect"]) < 1:
+        return f"No clear verdict on “{a}” against “{b}”: {_floor(pair)}"
+    count = pair["n_a"] - pair["equal"]
+    if "signed" not in pair["method"]:
+        seen = f"everyone who rated “{a}” is {way} everyone who rated “{b}”"
+    elif count == 1:
+        seen = f"one person rates “{a}” {way} “{b}” and the rest see no difference"
+    else:
+        who = "both people" if count == 2 else f"all {count} people"
+        if pair["equal"]:
+            who += " who see a difference"
+        seen = f"{who} agree in rating “{a}” {way} “{b}”"
+    return f"No clear verdict: {seen}, but {_floor(pair)}"
+
+
+def _smallest_p(pair: Pair) -> float:
+    if "signed" in pair["method"]:
+        return smallest_signed_rank_p(pair["n_a"] - pair["equal"])
+    return smallest_rank_sum_p(pair["n_a"], pair["n_b"])
+
+
+def _floor(pair: Pair) -> str:
+    """Such as "5 pairs cannot give a p under 0.0625"."""
+    if "signed" in pair["method"]:
+        size = counted(pair["n_a"] - pair["equal"], "unequal pair" if pair["equal"] else "pair")
+    else:
+        size = f"groups of {pair['n_a']:,} and {pair['n_b']:,}"
+    return f"{size} cannot give a p under {_smallest_p(pair):.3g}"

@@ -1,9 +1,10 @@
 """The ordinal model, opening as the 2024 paper fitted it wherever the ratings have its design."""
 
-from fairdash.analyses.model import EVERY_CELL, Model
+from fairdash.analyses.model import EVERY_CELL, Choice, Model
+from fairdash.analyses.model.sentences import lacking
 from fairdash.ratings.table import Ratings
 from fairdash.stats.ordinal import OrdinalFit
-from fairdash.stats.reasons import facts, shortfall
+from fairdash.stats.reasons import facts
 from fairdash.studies.published import CELL
 from fairdash.studies.recognition import has_study_scenarios
 from fairdash.studies.sample import SAMPLE_ORIGIN
@@ -18,6 +19,10 @@ class PaperModel(Model):
             factors = [factor for factor in CELL[1:] if ratings.levels(factor)[1:]]
             return factors, "condition" if ratings.levels("condition")[1:] else None
         return super().usual(ratings)
+
+    @classmethod
+    def usual_model(cls, ratings: Ratings) -> Choice:
+        return "plain" if ratings.origin == SAMPLE_ORIGIN else "design"
 
     @classmethod
     def models(cls, ratings: Ratings) -> dict[str, str]:
@@ -37,11 +42,12 @@ class PaperModel(Model):
 
     def explained(self, fit: OrdinalFit) -> tuple[str, list[str]]:
         reason, warnings = super().explained(fit)
-        if fit.ratings.origin != SAMPLE_ORIGIN or not fit.by_default or not facts(fit.design):
+        if fit.ratings.origin != SAMPLE_ORIGIN or self.model != "plain":
             return reason, warnings
-        reason = (
-            "This is the paper's model, which only lets some people rate higher than others. But "
-            f"{'; and '.join(facts(fit.design))}, so its p-values can be too small: the "
-            "model from the design allows for that."
-        )
-        return reason, [said for said in warnings if said not in shortfall(fit.design)]
+        reason = "This is the paper's model, which only lets some people rate higher than others."
+        if overlooked := facts(fit.sampling):
+            reason += (
+                f" But {'; and '.join(overlooked)}, so its p-values can be too small: the model "
+                "from the design allows for that."
+            )
+        return reason, [said for said in warnings if said not in lacking(fit)]
