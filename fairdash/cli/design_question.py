@@ -11,6 +11,8 @@ from fairdash.ratings.table import Ratings
 from fairdash.stats.model import MAX_FACTORS
 from fairdash.wording.design import design_sentence
 
+_TELLING_NOTES = ("The ratings were taken from", "The same ", "Some ids appear")
+
 
 def require_design(ratings: Ratings) -> None:
     design = ratings.design
@@ -18,7 +20,7 @@ def require_design(ratings: Ratings) -> None:
     if design.is_stated or has_no_choice or not varying_factors(ratings):
         return
     lines = ["The file does not settle what this study varied, and the tests depend on it."]
-    lines += [note for note in ratings.notes if note.startswith("The ratings were taken from")]
+    lines += [note for note in ratings.notes if note.startswith(_TELLING_NOTES)]
     if design.varied:
         lines.append(f"Our proposal: {design_sentence(ratings)}. If that is right, add:")
         lines.append(f"  --design {_flag(design.varied)} --sampled {_flag(design.sampled)}")
@@ -30,7 +32,7 @@ def require_design(ratings: Ratings) -> None:
         lines.append(f"The other columns that you could name are {quoted(others, 20)}.")
     lines.append(
         "--design lists what you set and want to compare. --sampled lists items that stand for "
-        "others like them, such as vignettes."
+        "others like them, such as vignettes. If the count of people is wrong, add --participant."
     )
     raise InputError("\n".join(lines))
 

@@ -26,7 +26,7 @@ _LISTS = {
     "scale": "answers, low to high",
     "missing": "answers off the scale; write --missing=-1,-2 for negative ones",
     "reverse": "rating columns that run the other way",
-    "exclude": "previews, returned, unfinished, or none; default: the first two",
+    "exclude": "previews, returned, doubled, unfinished, or none; default: all but unfinished",
     "keep": "the only other columns to use as factors",
     "covariates": "columns to keep as numbers; analyze and report put them in the model",
 }
@@ -47,6 +47,8 @@ def add_file_options(parser: argparse.ArgumentParser) -> None:
     group = parser.add_argument_group("reading the file")
     for name, (metavar, meaning) in _SINGLE.items():
         group.add_argument(f"--{name.replace('_', '-')}", metavar=metavar, help=meaning)
+    meaning = "an id in several files is one person; default: only a platform's ids are"
+    group.add_argument("--same-people", action="store_true", default=None, help=meaning)
     for name, meaning in _LISTS.items():
         group.add_argument(f"--{name}", type=comma_list, metavar="A,B", help=meaning)
     for name, (metavar, meaning) in _BY_COLUMN.items():
@@ -55,7 +57,7 @@ def add_file_options(parser: argparse.ArgumentParser) -> None:
 
 
 def file_options(options: argparse.Namespace) -> dict[str, Any]:
-    given = {name: getattr(options, name) for name in (*_SINGLE, *_LISTS)}
+    given = {name: getattr(options, name) for name in (*_SINGLE, *_LISTS, "same_people")}
     given["factors"] = given.pop("keep")  # `analyze` has its own --factors
     if given["participant"] == "none":
         given["participant"] = False

@@ -15,14 +15,13 @@ from fairdash.tables.table import Table
 from fairdash.tables.text import as_levels, as_text
 
 Mask = NDArray[np.bool_]
-Arms = dict[str, dict[str, Mask]]  # The rows in each level of each between-person factor.
+Arms = dict[str, dict[str, Mask]]  # By factor, the rows in each of its levels.
 _YES = {"true", "1", "yes", "wahr", "verdadero"}
 _MOST_ARMS = 30
 _FEWEST_IN_AN_ARM = 3
 
 
-def arms_of(table: Table, roles: Roles, items: ItemLevels) -> Arms:
-    """From columns, from which rating columns a person filled in, and from the files."""
+def _factor_rows(table: Table, roles: Roles) -> Arms:
     columns = {
         table.names[at]: as_levels(table.columns[at])[0]
         for at in roles.of("factor")
@@ -30,10 +29,15 @@ def arms_of(table: Table, roles: Roles, items: ItemLevels) -> Arms:
     }
     if table.files is not None:
         columns["file"] = table.files
-    found = {
+    return {
         name: {level: np.asarray(column == level) for level in column.categories if level}
         for name, column in columns.items()
     }
+
+
+def arms_of(table: Table, roles: Roles, items: ItemLevels) -> Arms:
+    """From columns, from which rating columns a person filled in, and from the files."""
+    found = _factor_rows(table, roles)
     for name, levels in items.items():
         found[name] = {level: np.zeros(len(table), dtype=bool) for level in levels.values()}
         for at, level in levels.items():
@@ -56,7 +60,8 @@ def failed_rows(table: Table, roles: Roles, checks: Mapping[str, object], arms: 
     for at, right in zip(ats, checks.values(), strict=True):
         shown = _shown(table, roles, at, ats, arms)
         if isinstance(right, Mapping):
-            for level, rows in _arms_named(table.names[at], right, arms).items():
+            conditions = arms | _factor_rows(table, roles)
+            for level, rows in _arms_named(table.names[at], right, conditions).items():
                 failed |= rows & shown & ~_passed(table, at, right[level])
         else:
             passed = _passed(table, at, right)

@@ -19,7 +19,9 @@ from fairdash.ratings.structure import (
     varying_factors,
 )
 from fairdash.ratings.table import Ratings
+from fairdash.tables.text import as_number
 
+_CODE = re.compile(r"\D{0,12}\d+|[A-Z]{1,4}|[a-z]|(?i:true|false|yes|no)")
 _MANY_ITEMS = 5  # A column with fewer levels is more likely a factor than a sample.
 _MOST_VARIED_LEVELS = 30
 _MOST_BLANK = 0.1  # A column with more blanks is a follow-up question.
@@ -63,7 +65,7 @@ def _proposed(
         name
         for name in varying_factors(ratings)
         if name not in (*ratings.traits, *(varied or ()), *(sampled or ()))
-        and not _is_housekeeping(name)
+        and not _is_housekeeping(ratings, name)
     ]
     planned = [name for name in free if _looks_planned(ratings, name)]
     if varied is not None:
@@ -84,7 +86,7 @@ def _proposed(
 
     def is_settled(name: str) -> bool:
         if name in factors:
-            return free == [name] or _is_surely_varied(ratings, name)
+            return free == [name] or _is_surely_varied(ratings, name, factors)
         # A column that only describes the conditions adds no choice.
         return any(determines(ratings, f, name) for f in filter(_is_named_as_condition, factors))
 
@@ -92,8 +94,15 @@ def _proposed(
     return Design(factors, list(sampled), is_sample_stated=is_sample_given, unclear=unclear)
 
 
-def _is_housekeeping(name: str) -> bool:
-    """A position, a counterbalancing list or a weight, by its name."""
+def _is_housekeeping(ratings: Ratings, name: str) -> bool:
+    """A position, a counterbalancing list or a weight. A "trial" by jury or by judge is none."""
+    if not _is_named_as_housekeeping(name):
+        return False
+    levels = ratings.levels(name)[:MOST_LEVELS]
+    return all(_CODE.fullmatch(level) or as_number(level) is not None for level in levels)
+
+
+def _is_named_as_housekeeping(name: str) -> bool:
     return headings.says("housekeeping", headings.words(name))
 
 
@@ -110,6 +119,10 @@ def _is_named_as_items(name: str) -> bool:
 
 def _looks_planned(ratings: Ratings, name: str) -> bool:
     """Whether the study seems to have set this column, as against a participant answering it."""
+    if len(ratings.levels(name)) > max(len(ratings) / 2, _MANY_ITEMS):  # A time or a row's id.
+        return False
+    if _is_named_as_housekeeping(name):
+        return varies(ratings, name) == "within" and _is_balanced(ratings, name)
     if _is_named_as_items(name):
         return True
     if (ratings.codes(name) < 0).mean() > _MOST_BLANK:
@@ -157,10 +170,14 @@ def _counts_the_rows(ratings: Ratings, name: str) -> bool:
     return bool(steps.size and (steps == 1).mean() >= 0.9 and is_shuffled)
 
 
-def _is_surely_varied(ratings: Ratings, name: str) -> bool:
+def _is_surely_varied(ratings: Ratings, name: str, factors: Sequence[str]) -> bool:
+    """A condition, or a factor that each person meets with every level of the others."""
+    if _is_named_as_housekeeping(name):
+        return False
     if _is_named_as_condition(name):
         return True
-    return varies(ratings, name) == "within" and _is_balanced(ratings, name)
+    others = [factor for factor in factors if factor != name]
+    return not fixes(ratings, ["participant", *others], name) and _is_balanced(ratings, name)
 
 
 def _could_be_sampled(ratings: Ratings, name: str, factors: Sequence[str]) -> bool:

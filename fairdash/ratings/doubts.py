@@ -50,9 +50,10 @@ def require_sure(roles: Roles, settings: ImportSettings) -> None:
         )
     if roles.people_unclear and (at := roles.participant) is not None:
         raise InputError(
-            f"It is not clear which column holds the participant. It may be “{names[at]}”. "
-            f"{roles.verdicts[at].why} If so, add --participant {_flag(roles, [at])}. Otherwise "
-            f"name another of {quoted(names, 12)}, or say with “none” that each row is one person."
+            f"It is not clear that “{names[at]}” holds the participant. "
+            f"{roles.verdicts[at].why} If it does, add --participant {_flag(roles, [at])}. "
+            f"Otherwise name another of {quoted(names, 12)}, or say with “none” that each row is "
+            "one person."
         )
 
 

@@ -4,15 +4,14 @@ The Data page and `read_ratings` both read a file this way.
 """
 
 from dataclasses import dataclass, replace
-from typing import Literal
 
-from fairdash.ratings import exclusions, vocabulary
+from fairdash.ratings import exclusions, privacy, vocabulary
 from fairdash.ratings.items import ItemLevels, item_levels
 from fairdash.ratings.naming import factor_names
 from fairdash.ratings.odd_numbers import non_answers
 from fairdash.ratings.preparing import likely_rows, prepared, rows_without_echoes
 from fairdash.ratings.roles import Roles, find_roles
-from fairdash.ratings.settings import Column, ImportSettings
+from fairdash.ratings.settings import Column, Exclusion, ImportSettings
 from fairdash.ratings.summaries import require_answers
 from fairdash.ratings.verdicts import GROUPING
 from fairdash.tables.table import Table
@@ -52,20 +51,29 @@ def worked_out(whole: Table, edits: ImportSettings) -> Reading:
     items = item_levels(table, roles, settings)
     settings = replace(
         settings,
-        exclude=_usual_exclusions(table) if edits.exclude is None else edits.exclude,
+        same_people=_same_people(table, roles) if edits.same_people is None else edits.same_people,
+        exclude=_usual_exclusions(table, roles) if edits.exclude is None else edits.exclude,
         levels={**_in_order_of_their_words(table, roles), **(edits.levels or {})},
         names={**factor_names(roles, items, edits), **(edits.names or {})},
     )
     return Reading(table, roles, items, settings, blanked)
 
 
-def _usual_exclusions(table: Table) -> list[Literal["previews", "returned", "unfinished"]]:
+def _same_people(table: Table, roles: Roles) -> bool | None:
+    if table.files is None or roles.participant is None:
+        return None
+    return privacy.are_unique_to_a_person(roles.columns[roles.participant]) or None
+
+
+def _usual_exclusions(table: Table, roles: Roles) -> list[Exclusion]:
     """A survey that has only been tried out has nothing but previews."""
-    kinds: list[Literal["previews", "returned", "unfinished"]] = []
+    kinds: list[Exclusion] = []
     if not exclusions.marked(table, "previews").all():
         kinds.append("previews")
     if exclusions.marked(table, "returned").any():
         kinds.append("returned")
+    if exclusions.marked(table, "doubled", roles.answers).any():
+        kinds.append("doubled")
     return kinds
 
 

@@ -27,6 +27,7 @@ class Evidence:
     table: Table
     columns: list[Column]
     participant: int | None
+    ids_within: int | None = None  # A column in each of whose levels the ids start again.
 
     @cached_property
     def platforms(self) -> list[platforms.Platform]:
@@ -36,7 +37,7 @@ class Evidence:
     def ids_repeat(self) -> bool:
         if self.participant is None:
             return False
-        if self.table.files is None:
+        if self.table.files is None and self.ids_within is None:
             return self.columns[self.participant].once < self.columns[self.participant].filled / 2
         return bool((np.bincount(self._people) == 1).sum() < len(self.table) / 2)
 
@@ -45,6 +46,9 @@ class Evidence:
         """Each file may count its people from 1."""
         ids, files = self.table.columns[self.participant or 0], self.table.files
         codes = ids.codes.astype(np.intp)
+        if self.ids_within is not None:
+            group = self.table.columns[self.ids_within]
+            codes = np.unique(codes * len(group.categories) + group.codes, return_inverse=True)[1]
         return codes if files is None else codes * len(files.categories) + files.codes
 
     def is_fixed_for_each_person(self, at: int, share: float = 0.8) -> bool:
@@ -111,7 +115,10 @@ class Evidence:
             return Verdict("unused", "It is empty.")
         if column.name in (*OWN_COLUMNS, LABEL_COLUMN) or is_unnamed(table, at):
             return Verdict("bookkeeping", "It has no name, or fairdash wrote it.")
-        general = [] if is_long and not self.platforms else [platforms.any_survey()]
+        # A "status" of low or high that changes between one person's rows was set by the study.
+        is_varied = 1 < column.distinct <= 12 and not self.is_fixed_for_each_person(at)
+        is_tidy = (is_long or is_varied) and not self.platforms
+        general = [] if is_tidy else [platforms.any_survey()]
         is_asked = self._shares_its_words(column)  # "Language", as a thing to be rated
         for platform in [] if is_asked else self.platforms + general:
             for role in ROLES[2:]:
@@ -143,7 +150,7 @@ class Evidence:
         is_coder = column.says("coder") and sum(other.says("coder") for other in self.columns) > 1
         if is_coder and any(map(_is_comment, self.columns)):
             return Verdict("coder", "It is named as one of several coders, beside comments.")
-        if column.words[0] == "id":
+        if column.words[0] == "id" and column.kind != "labels":
             return Verdict("unused", "It is named as an id, but it does not say who answered.")
         is_spread = column.kind in SCALES and column.distinct > 2 and column.agreement < 0.6
         if (column.says("check") and not is_spread) or asked_answer(column):

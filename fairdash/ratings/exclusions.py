@@ -17,9 +17,11 @@ Mask = NDArray[np.bool_]
 REASONS = {
     "previews": "Previews, tests and spam",
     "returned": "Returned, timed-out and rejected submissions",
+    "doubled": "First copies of answers that are written twice",
     "unfinished": "Unfinished responses",
 }
 FAILED = "Failed an attention check"
+_FEWEST_PAIRS = 20
 
 
 def included_rows(
@@ -44,6 +46,8 @@ def included_rows(
 
 def marked(table: Table, kind: str, answers: Sequence[int] = ()) -> Mask:
     """The rows of this kind. Where each form has a status, only those with `answers` count."""
+    if kind == "doubled":
+        return _first_copies(table, answers)
     found = np.zeros(len(table), dtype=bool)
     for platform in [*platforms.platforms_of(table), platforms.any_survey()]:
         for rule in platform.rows.get(kind, []):
@@ -57,6 +61,19 @@ def marked(table: Table, kind: str, answers: Sequence[int] = ()) -> Mask:
                 matching = [cell for cell in column.categories if rule.cells.fullmatch(cell)]
                 found |= column.isin(matching) & rows
     return found
+
+
+def _first_copies(table: Table, answers: Sequence[int]) -> Mask:
+    """A log may write every answer twice in a row. People never repeat themselves so exactly."""
+    copies = np.zeros(len(table), dtype=bool)
+    if len(answers) != 1:
+        return copies
+    rows = np.flatnonzero(table.filled(answers[0]))
+    given = table.columns[answers[0]].codes[rows]
+    if len(rows) >= 2 * _FEWEST_PAIRS and np.array_equal(given[::2], given[1::2]):
+        changes = np.diff(given[::2]) != 0
+        copies[rows[::2]] = changes.mean() >= 0.25
+    return copies
 
 
 def _forms_with_answers(

@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 
 from fairdash.errors import InputError
+from fairdash.ratings.columns import columns_of
+from fairdash.ratings.people import id_column
 from fairdash.ratings.roles import find_roles
 from fairdash.ratings.settings import ImportSettings
 from fairdash.ratings.spread import gathered
@@ -14,7 +16,9 @@ from fairdash.tables.table import Table, joined
 def as_one(tables: Sequence[Table], settings: ImportSettings) -> Table:
     main = _main_table(tables, settings)
     keys = [table for table in tables if is_a_key(main, table, settings)]
-    table = without_overlap(joined([table for table in tables if table not in keys]))
+    table = joined([table for table in tables if table not in keys])
+    if table.files is not None:
+        table = without_overlap(table, id_column(table, columns_of(table), ImportSettings(), {}))
     for key in keys:
         if not (columns := _given_key(table, key, settings) or likely_key(table, key)):
             raise UnclearKey(table, key)

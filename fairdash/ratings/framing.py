@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from math import prod
+from shlex import quote
 
 import numpy as np
 import pandas as pd
@@ -48,7 +49,8 @@ def shared_columns(reading: Reading, rows: NDArray[np.intp], notes: list[str]) -
     if condition and settings.ids_within is None:
         notes.append(
             f"The same {len(who.categories):,} people were taken to be in more than one "
-            f"“{condition.name}”. If ids start again in each, say so (ids_within)."
+            f"“{condition.name}”. If ids start again in each, add "
+            f"--ids-within {quote(condition.name)}, or ids_within= in Python."
         )
     shared = Shared(who, reading.items, condition.name if condition else None)
     off = [*(settings.missing or ())]

@@ -1,6 +1,7 @@
 """Values in a column of amounts that cannot be amounts, such as an age of -99 or 1987."""
 
 from shlex import quote
+from statistics import median
 
 from fairdash.errors import InputError, quoted
 from fairdash.ratings import headings, vocabulary
@@ -11,7 +12,7 @@ from fairdash.ratings.settings import ImportSettings
 from fairdash.tables.table import Table
 from fairdash.tables.text import as_number, as_text
 
-_OLDEST = 120
+_YOUNGEST, _OLDEST = 5, 120
 _FEWEST_AMOUNTS = 12  # A column with fewer different numbers more likely holds codes.
 
 
@@ -48,7 +49,9 @@ def _non_answers_in(column: Column) -> list[str]:
     if len(numbers) < (3 if is_age else _FEWEST_AMOUNTS):
         return []
     if is_age:
-        odd = [text for text, number in numbers.items() if not 0 <= number <= _OLDEST]
+        are_years = median(numbers.values()) >= 15  # Otherwise they may be the codes of bands.
+        youngest = _YOUNGEST if are_years else 0
+        odd = [text for text, number in numbers.items() if not youngest <= number <= _OLDEST]
     else:
         odd = _codes_apart(numbers, column.distinct)
     if 2 * len(odd) >= len(numbers):  # Everyone gave their year of birth, say.

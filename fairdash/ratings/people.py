@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Container, Mapping, Sequence
+from dataclasses import replace
+from shlex import quote
 
 import numpy as np
 import pandas as pd
@@ -59,26 +61,50 @@ def _may_be_a_factor(column: Column) -> bool:
 
 def doubt_about(evidence: Evidence, proposal: Proposal) -> str:
     """Why a column that is named as an id may not hold the participants, or "" if it does."""
-    table, columns = evidence.table, evidence.columns
-    ids = columns[evidence.participant or 0]
-    if table.files is not None or ids.distinct == ids.filled or ids.mostly(_ROUNDED):
+    ids = evidence.columns[evidence.participant or 0]
+    if evidence.table.files is not None or ids.mostly(_ROUNDED):
         return ""
-    if _may_be_a_factor(ids):
-        if ids.distinct < _FEWEST_PEOPLE and ids.filled >= 4 * _FEWEST_PEOPLE:
-            return f"It has only {ids.distinct} values in {ids.filled:,} rows."
-        rivals = [at for name in headings.NAMES["participant"] for at in table.named([name])]
-        for rival in (columns[at] for at in rivals):
-            if ids.distinct < rival.distinct <= rival.filled / 2:
-                return f"“{rival.name}” could be the id too."
-    if proposal.is_long or ids.distinct > 0.8 * ids.filled:
-        return ""
-    factors = [at for at, verdict in proposal.verdicts.items() if verdict.role == "factor"]
-    apart = [columns[at] for at in factors if not evidence.is_fixed_for_each_person(at)]
-    is_about_people = [bool(headings.trait_in(" ".join(column.words))) for column in apart]
-    if all(is_about_people):
+    if _may_be_a_factor(ids) and (why := _other_meaning(evidence, proposal, ids)):
+        return why
+    factors = [evidence.columns[at] for at, v in proposal.verdicts.items() if v.role == "factor"]
+    apart = [column for column in factors if not evidence.is_fixed_for_each_person(column.at)]
+    traits = [column for column in apart if headings.trait_in(" ".join(column.words))]
+    about = [at for at, verdict in proposal.verdicts.items() if verdict.role == "about the person"]
+    changing = traits + [
+        evidence.columns[at] for at in about if not evidence.is_fixed_for_each_person(at, 0.95)
+    ]
+    for group in (column for column in apart if column not in traits):
+        restarted = replace(evidence, ids_within=group.at)
+        for trait in changing if restarted.ids_repeat else ():
+            if restarted.is_fixed_for_each_person(trait.at, 1):
+                return (
+                    f"One id has a different “{trait.name}” in each “{group.name}”, so the ids may "
+                    f"start again there (--ids-within {quote(group.name)})."
+                )
+    if not proposal.is_long and ids.distinct <= 0.8 * ids.filled and apart == traits:
         return (
             f"It has {ids.distinct:,} ids in {ids.filled:,} rows, and each row looks like a person."
         )
+    return ""
+
+
+def _other_meaning(evidence: Evidence, proposal: Proposal, ids: Column) -> str:
+    """A "judge" or a "subject" may be what was rated, and an "id" may number the rows."""
+    table, columns = evidence.table, evidence.columns
+    if ids.distinct == ids.filled:
+        taken = {c.at for c in columns if c.says("sampled") or c.says("condition")}
+        other = likely_ids(columns, proposal, taken) if proposal.is_long else None
+        if other is not None and columns[other].distinct ** 2 > len(table):
+            return f"It differs in every row, and “{columns[other].name}” repeats as ids would."
+        return ""
+    is_many_rows = ids.filled >= 4 * _FEWEST_PEOPLE
+    if ids.distinct < _FEWEST_PEOPLE and is_many_rows:
+        return f"It has only {ids.distinct} values in {ids.filled:,} rows."
+    named = [at for name in headings.NAMES["participant"] for at in table.named([name])]
+    are_words = is_many_rows and not any(map(str.isdecimal, "".join(ids.counts)))
+    for rival in columns if are_words else (columns[at] for at in named):
+        if ids.distinct < rival.distinct <= rival.filled / 2 and rival.kind != "numbers":
+            return f"“{rival.name}” could be the id too."
     return ""
 
 
@@ -132,7 +158,7 @@ def participants(
     if table.files is not None and not settings.same_people:
         groups[
             "Some ids appear in more than one file, and were taken for different people. If they "
-            "are the same people, say so."
+            "are the same people, add --same-people, or same_people=True in Python."
         ] = table.files
     if settings.ids_within is not None:
         at = table.position(settings.ids_within, "ids_within")
@@ -152,7 +178,7 @@ def may_restart(table: Table, ids: Column, factors: Sequence[Column]) -> Column 
     numbers = [re.fullmatch(r"\D{0,12}(\d{1,4})", value) for value in ids.counts]
     if not all(number and int(number[1]) <= 2 * ids.distinct for number in numbers):
         return None
-    for factor in (column for column in factors if headings.says("condition", column.words[0])):
+    for factor in (column for column in factors if _parts_people(column)):
         pairs = (
             table.columns[ids.at].codes.astype(np.int64) * len(table)
             + table.columns[factor.at].codes
@@ -160,6 +186,10 @@ def may_restart(table: Table, ids: Column, factors: Sequence[Column]) -> Column 
         if len(np.unique(pairs)) > 1.5 * ids.distinct:
             return factor
     return None
+
+
+def _parts_people(column: Column) -> bool:
+    return headings.says("condition", column.words[0]) or headings.says("site", column.words[0])
 
 
 def _numbered(person: NDArray[np.integer]) -> pd.Categorical:

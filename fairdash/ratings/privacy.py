@@ -40,6 +40,11 @@ def is_platform_id(column: Column) -> bool:
     return named or column.mostly(_PLATFORM_ID)
 
 
+def are_unique_to_a_person(column: Column) -> bool:
+    """A platform's long ids never start again from one file to the next, as 1, 2 and 3 do."""
+    return column.mostly(_PLATFORM_ID)
+
+
 def _keys(column: Column) -> tuple[str, str]:
     return _key(column.name), _key(column.question)
 

@@ -40,7 +40,11 @@ class Roles:
 
 def find_roles(table: Table, settings: ImportSettings) -> Roles:
     told, columns = Told.by(table, settings), columns_of(table)
-    evidence = Evidence(table, columns, people.id_column(table, columns, settings, told.chosen))
+    ids = people.id_column(table, columns, settings, told.chosen)
+    within = (
+        None if settings.ids_within is None else table.position(settings.ids_within, "ids_within")
+    )
+    evidence = Evidence(table, columns, ids, within)
     proposal, unclear = _propose(evidence, told), False
     if evidence.participant is None and settings.participant is None:
         hidden = people.likely_ids(columns, proposal, flat(told.measures) | set(told.chosen))
@@ -53,7 +57,11 @@ def find_roles(table: Table, settings: ImportSettings) -> Roles:
             why = "Its values repeat evenly, as ids would."
             proposal.verdicts[hidden] = Verdict("participant", why, sure=False)
     elif evidence.participant is not None and evidence.participant not in told.chosen:
-        why = people.doubt_about(evidence, proposal) if settings.participant is None else ""
+        why = (
+            people.doubt_about(evidence, proposal)
+            if settings.participant is None and within is None
+            else ""
+        )
         if why:
             proposal.verdicts[evidence.participant] = Verdict("participant", why, sure=False)
             unclear = True

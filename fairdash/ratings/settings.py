@@ -21,6 +21,7 @@ from fairdash.ratings.verdicts import Role
 T = TypeVar("T")
 VERSION_KEY, VERSION = "fairdash_import", 3
 Column = StrictStr | int
+Exclusion = Literal["previews", "returned", "doubled", "unfinished"]
 Several = Annotated[
     Sequence[T],
     BeforeValidator(
@@ -61,7 +62,7 @@ class ImportSettings:
     factors: Several[Column] | None = None
     split: StrictStr | None = None
     item_factors: Mapping[Any, Mapping[Column, Any] | list[Any]] | None = None
-    exclude: Several[Literal["previews", "returned", "unfinished"]] | None = None
+    exclude: Several[Exclusion] | None = None
     attention: Mapping[Any, Any] | None = None
     comments: Several[Column] | None = None
     same_people: StrictBool | None = None

@@ -1,5 +1,7 @@
 """Refuses a table that counts answers, where each row should be one person's."""
 
+import re
+
 from fairdash.errors import InputError, quoted
 from fairdash.ratings import headings, vocabulary
 from fairdash.ratings.codes import code_and_label
@@ -8,6 +10,7 @@ from fairdash.ratings.roles import Roles
 from fairdash.ratings.settings import ImportSettings
 from fairdash.tables.table import Table
 
+_PERCENTAGE = re.compile(r"[\d.,]+ ?%|\d+ \([\d.,]+ ?%\)")
 _ADVICE = (
     "The statistics need to know who gave each answer. Export the individual responses, with a row "
     "for each person or for each rating."
@@ -20,7 +23,11 @@ def require_answers(table: Table, roles: Roles, settings: ImportSettings) -> Non
         roles.participant is not None and not roles.people_unclear
     ):
         return
-    numeric = [c for c in roles.columns if c.kind in ("codes", "slider", "numbers")]
+    numeric = [
+        c
+        for c in roles.columns
+        if c.kind in ("codes", "slider", "numbers") or c.mostly(_PERCENTAGE)
+    ]
     if points := _headed_by_answers(numeric, roles, len(table)):
         raise InputError(
             f"This looks like a table of counts: its columns {quoted(points)} are the points of a "

@@ -101,8 +101,11 @@ def tidy(reading: Reading) -> Imported:
     varied, sampled = (
         named_factors(table, names, part) for part in (settings.design, settings.sampled)
     )
+    ratings = with_design(measures[first], varied, sampled)
+    if shared.restart and settings.ids_within is None:
+        ratings = _unclear_if_in_blocks(ratings, names.get(shared.restart, shared.restart))
     return Imported(
-        with_design(measures[first], varied, sampled),
+        ratings,
         table,
         roles,
         answers,
@@ -114,6 +117,16 @@ def tidy(reading: Reading) -> Imported:
         names,
         column_notes,
         shared.restart,
+    )
+
+
+def _unclear_if_in_blocks(ratings: Ratings, condition: str) -> Ratings:
+    """One condition's rows after another's, with the same ids, may well be different people's."""
+    changes = np.count_nonzero(np.diff(ratings.codes(condition)))
+    if ratings.design.is_stated or changes >= len(ratings.levels(condition)):
+        return ratings
+    return replace(
+        ratings, design=replace(ratings.design, unclear=[*ratings.design.unclear, condition])
     )
 
 

@@ -29,13 +29,13 @@ def likely_key(main: Table, other: Table) -> tuple[int, int] | None:
     """A column of each. The other table's has each id once, and a shared name or long ids."""
     found = []
     for other_at, name in enumerate(other.names):
-        ids = {value.casefold() for value in other.values(other_at)}
+        ids = set(_spelt_alike(pd.Index(other.values(other_at), dtype="str")))
         is_named_alike = main.named([name])
         is_telling = bool(ids) and min(map(len, ids)) >= _SHORTEST_TELLING_ID
         if len(ids) < 0.9 * len(other) or not (is_named_alike or is_telling):
             continue
         for at in range(len(main.names)) if is_telling else is_named_alike:
-            matches = int(main.columns[at].categories.str.casefold().isin(ids).sum())
+            matches = int(_spelt_alike(main.columns[at].categories).isin(ids).sum())
             if matches:
                 found.append((matches, at in is_named_alike, -other_at, at))
     if not found:
@@ -47,7 +47,7 @@ def likely_key(main: Table, other: Table) -> tuple[int, int] | None:
 def with_columns_of(main: Table, other: Table, at: int, other_at: int) -> Table:
     """Rows that find no match keep their ratings, and have blanks in the added columns."""
     require_shape(len(main), len(main.names) + len(other.names))
-    ids = pd.Series(other.columns[other_at]).astype(str).str.casefold()
+    ids = pd.Series(_spelt_alike(other.columns[other_at].categories)[other.columns[other_at].codes])
     cells = pd.DataFrame({place: column.codes for place, column in enumerate(other.columns)})
     ids = ids[(ids != "") & ~cells.duplicated()]
     if repeated := list(ids[ids.duplicated()].unique()):
@@ -55,13 +55,14 @@ def with_columns_of(main: Table, other: Table, at: int, other_at: int) -> Table:
             f"“{other.name}” has several different rows for {quoted(repeated)} in "
             f"“{other.names[other_at]}”, so it cannot be joined. Keep one row for each."
         )
-    place = pd.Index(ids).get_indexer(main.columns[at].categories.str.casefold())
+    place = pd.Index(ids).get_indexer(_spelt_alike(main.columns[at].categories))
     row = np.append(ids.index.to_numpy(), -1)[place][main.columns[at].codes]
     matched = int((row >= 0).sum())
     if not matched:
         raise InputError(
-            f"No value of “{main.names[at]}” is in “{other.names[other_at]}” of “{other.name}”, so "
-            "it cannot be joined by those columns."
+            f"“{other.name}” cannot be joined, as no id matches. “{main.names[at]}” in the ratings "
+            f"has {quoted(main.values(at), 3)}, and its “{other.names[other_at]}” has "
+            f"{quoted(other.values(other_at), 3)}."
         )
     note = (
         f"“{other.name}” was joined by “{main.names[at]}”: {matched:,} of {len(main):,} rows found "
@@ -85,6 +86,11 @@ def with_columns_of(main: Table, other: Table, at: int, other_at: int) -> Table:
         notes=[*main.notes, note],
         joins=[*main.joins, note],
     )
+
+
+def _spelt_alike(ids: pd.Index) -> pd.Index:
+    """A spreadsheet may have changed an id's letter case, or turned 007 into 7."""
+    return ids.str.casefold().str.replace(r"^0+(\d+)$", r"\1", regex=True)
 
 
 def _taken(column: pd.Categorical, rows: np.ndarray) -> pd.Categorical:

@@ -146,7 +146,7 @@ def test_factors_state_what_was_varied_and_the_items_are_still_a_sample(capsys):
     )
     found = json.loads(capsys.readouterr().out)
     assert found["design"] == {"varied": ["condition"], "sampled": ["vignette"], "is_stated": True}
-    assert "1 | vignette" in found["random"]
+    assert "1 + condition | vignette" in found["random"]
 
 
 def test_a_file_with_only_another_answer_has_no_default_factor(write, capsys):
@@ -156,3 +156,34 @@ def test_a_file_with_only_another_answer_has_no_default_factor(write, capsys):
         == 2
     )
     assert "Name one with --design" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
+    ("name", "levels"),
+    [("trial", ["jury", "bench"]), ("weight", ["thin", "obese"]), ("status", ["low", "high"])],
+)
+def test_a_factor_is_not_dropped_for_its_name(name, levels):
+    frame = factorial().rename(columns={"stakes": name, "rating": "fairness"})
+    frame[name] = np.where(frame[name] == "minor", *levels)
+    assert sorted(read_ratings(frame).design.varied) == sorted(["decider", name])
+
+
+def test_ids_that_may_start_again_are_asked_about(write, capsys):
+    frame = pd.concat([factorial(1).assign(site="Leeds"), factorial(2).assign(site="York")])
+    assert main(["analyze", str(write(frame.to_csv(index=False)))]) == 2
+    assert "--ids-within site" in capsys.readouterr().err
+    frame["age"] = 20 + frame["participant"] + 7 * (frame["site"] == "York")
+    with pytest.raises(InputError, match="different “age” in each “site”"):
+        read_ratings(frame)
+    ratings = read_ratings(frame, ids_within="site")
+    assert (ratings.participants, ratings.traits) == (48, {"age"})
+
+
+@pytest.mark.parametrize("more", [{}, {"event": ["click", "submit"] * 96}])
+def test_answers_that_are_written_twice_count_once(more):
+    once = factorial().reset_index(drop=True)
+    twice = once.loc[once.index.repeat(2)].assign(**more)
+    ratings = read_ratings(twice)
+    assert ratings.frame["rating"].tolist() == once["rating"].tolist()
+    assert "written twice 96" in " ".join(ratings.notes)
+    assert len(read_ratings(twice, exclude=[])) == 192

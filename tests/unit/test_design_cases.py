@@ -213,8 +213,9 @@ def test_an_age_that_was_not_given_leaves_age_a_number():
         "scenario,rating,n\n" + "".join(f"{s},{r},{7 * r}\n" for s in "ab" for r in range(1, 6)),
         "Question,1,2,3,4,5\nBail,3,14,22,9,2\nLoans,1,4,19,20,6\nHiring,8,17,15,7,3\n",
         "Item,1 - Very unfair,2 - Unfair,3 - Fair,4 - Very fair\nBail,1,2,3,4\nPay,4,3,2,1\n",
+        "Item,Unfair,Neutral,Fair\nBail,20%,30%,50%\nPay,10%,15%,75%\n",
     ],
-    ids=["a row for each answer", "numbered points", "coded labels"],
+    ids=["a row for each answer", "numbered points", "coded labels", "percentages"],
 )
 def test_other_tables_of_counts_are_refused(table, write):
     with pytest.raises(InputError, match="table of counts"):
@@ -237,3 +238,9 @@ def test_ids_that_repeat_in_a_file_of_people_are_asked_about():
             read_ratings(table)
         assert read_ratings(table, participant=False).participants == 30
     assert read_ratings(frame.assign(wave=rows // 6)).participants == 6
+
+
+def test_ids_are_joined_with_or_without_leading_zeros(write):
+    key = write("version,frame\n001,a\n002,b\n003,a\n004,b\n", "key.csv")
+    ratings = read_ratings([CASES / "flip-by-version.csv", key])
+    assert "240 of 240 rows found a match" in " ".join(ratings.notes)

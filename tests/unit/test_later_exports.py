@@ -104,3 +104,17 @@ def test_a_file_for_each_condition_is_no_overlap_for_a_few_equal_rows():
     second = first.assign(rating=first["rating"].to_numpy()[::-1])
     assert (first == second).all(axis=1).any()
     assert read_ratings([first, second]).participants == 80
+
+
+def test_long_exports_that_share_a_few_people_overlap():
+    long = pd.read_csv(ROOT / "tests" / "cases" / "design" / "four-vignettes.csv")
+    ratings = read_ratings([long[:256], long[240:]])
+    assert (ratings.participants, len(ratings)) == (60, 480)
+
+
+def test_a_platform_id_in_two_files_is_one_person():
+    first = pd.read_csv(ROOT / "tests" / "cases" / "design" / "top-unused.csv")
+    first["participant"] = [f"{int(id[1:]) + 10**20:024x}" for id in first["participant"]]
+    second = first.assign(rating=first["rating"].to_numpy()[::-1])
+    assert read_ratings([first, second]).participants == 40
+    assert read_ratings([first, second], same_people=False).participants == 80

@@ -18,6 +18,8 @@ def rows_view(draft: Draft) -> None:
     counts = draft.imported.excludable if draft.imported else {}
     excluded = list(draft.settings.exclude or ())
     for kind, reason in exclusions.REASONS.items():
+        if kind in ("returned", "doubled") and kind not in excluded and not counts.get(reason):
+            continue  # Most files have no such rows.
 
         def change(on: bool, kind: str = kind) -> ImportSettings:
             return changed(exclude=[other for other in excluded if other != kind] + [kind] * on)
