@@ -41,10 +41,6 @@ class Asked:
     covariates: Sequence[str] = ()
     random: Sequence[str] | None = None
 
-    @classmethod
-    def as_on_the_page(cls, ratings: Ratings) -> "Asked":
-        return cls(random=[DESIGN] if next(iter(PaperModel.models(ratings))) == DESIGN else None)
-
 
 def overview(ratings: Ratings, factors: Sequence[str] | None) -> list[Analysis]:
     factors = factors or default_factors(ratings)

@@ -27,10 +27,18 @@ def item_levels(table: Table, roles: Roles, settings: ImportSettings) -> ItemLev
         found = {factor: proposed.get(factor, {}) | levels for factor, levels in given.items()}
     for columns in [lead, *others]:
         twin = {} if columns is lead else _twins(table, lead, columns, found)
+        has_strays = any(column.at not in twin for column in columns)
+        own = (
+            list(named_levels(table, columns).values())
+            if has_strays and columns is not lead
+            else []
+        )
         for place, levels in enumerate(found.values()):
-            for column in columns:
-                fallback = column.name if place == 0 else ""
-                levels.setdefault(column.at, levels.get(twin.get(column.at, -1), fallback))
+            spare = [column.name if place == 0 else "" for column in columns]
+            if len(own) == len(found):
+                spare = own[place]
+            for column, level in zip(columns, spare, strict=True):
+                levels.setdefault(column.at, levels.get(twin.get(column.at, -1), level))
     return found
 
 
@@ -72,13 +80,18 @@ def _twins(
     if len(set(matched.values())) == len(columns) or len(columns) * len(lead) > 40_000:
         return matched
     same_people = who_answered(table, columns).astype(float) @ who_answered(table, lead).T > 0
-    names = [headings.words(" ".join(of[twin.at] for of in found.values())) for twin in lead]
+    names = [set(headings.words(" ".join(of[c.at] for of in found.values())).split()) for c in lead]
+    in_every_name = set.intersection(*names)
+    # Their order only pairs them off where their headings do not say what each is about.
+    is_in_turn = len(columns) == len(lead) and not any(
+        headings.question_and_item(column.heading)[1] for column in columns
+    )
     matched, free = {}, list(range(len(lead)))
     for column, shares_people in zip(columns, same_people, strict=True):
-        words = set(" ".join(column.words).split())
-        shared = {place: len(words.intersection(names[place].split())) for place in free}
+        words = set(headings.words(column.heading).split()) - in_every_name
+        shared = {place: len(words & names[place]) for place in free}
         best = max(free, key=lambda place: (shares_people[place], shared[place]), default=None)
-        if best is not None and (shared[best] or len(columns) == len(lead)):
+        if best is not None and (shared[best] or is_in_turn):
             free.remove(best)
             matched[column.at] = lead[best].at
     return matched

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from fairdash.errors import InputError
+from fairdash.errors import InputError, quoted
 from fairdash.ratings import people
 from fairdash.ratings.columns import Column, columns_of
 from fairdash.ratings.evidence import Evidence
@@ -67,6 +67,9 @@ def find_roles(table: Table, settings: ImportSettings) -> Roles:
             unclear = True
 
     measures = told.settled(proposal.measures)
+    if proposal.measures and not measures and settings.in_the_design:
+        taken = quoted(table.names[at] for at in flat(proposal.measures))
+        raise InputError(f"{taken} seems to hold the ratings, so it cannot be in the design too.")
     for name in settings.covariates or ():
         if name not in measures:
             table.position(name, "covariates")

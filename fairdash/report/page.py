@@ -65,7 +65,7 @@ def _about_the_papers() -> dict[str, Any]:
 def ratings_report(ratings: Ratings, asked: Asked | None = None, title: str = "") -> str:
     """The standard analyses, in full."""
     ratings = without_small_groups(guarded(ratings), [])
-    asked = asked or Asked.as_on_the_page(ratings)
+    asked = asked or Asked()
     factors, (tests, by) = asked.factors, standard_tests(ratings, asked)
     whole = without_small_groups(ratings, [by]).complete([by]) if by else ratings
     parts = strata(whole if ratings.hides(by or "") else ratings, by)

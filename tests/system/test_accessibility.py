@@ -9,7 +9,7 @@ from fairdash.workshop.programme import Programme
 from tests.exports import CASES
 from tests.rooms import Rooms
 from tests.system.server import missing
-from tests.system.steps import add_file, choose, settle
+from tests.system.steps import add_file, choose, settle, unfold
 
 VIEWS = [
     "",
@@ -90,6 +90,7 @@ def test_a_phones_screens(visit, server, scheme):
 def test_an_upload(visit, server):
     page = visit(f"{server}/Data")
     add_file(page, "mine.csv", (CASES / "two-blocks.csv").read_bytes())
+    unfold(page, "Names, scale and exclusions")
     for part in ("Scale", "Leave out", "Factors"):
         choose(page, part)
         assert not serious_faults(page), part

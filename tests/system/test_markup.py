@@ -49,6 +49,7 @@ def marked_up_ratings():
 def test_in_ratings(visit, server):
     page = visit(f"{server}/Data")
     add_file(page, "![x](y) _e_.csv", marked_up_ratings())
+    unfold(page, "Names, scale and exclusions")
     for part in ("Scale", "Leave out", "Factors"):
         choose(page, part)
         expect_text_only(page)
@@ -83,9 +84,8 @@ def test_in_ratings(visit, server):
 
 
 def test_in_a_report(visit, write, tmp_path):
-    assert (
-        main(["report", str(write(marked_up_ratings())), "--output", str(tmp_path / "r.html")]) == 0
-    )
+    file = str(write(marked_up_ratings()))
+    assert main(["report", file, "--design", "1,4", "--output", str(tmp_path / "r.html")]) == 0
     page = visit((tmp_path / "r.html").as_uri())
     expect(page.locator(".js-plotly-plot")).to_have_count(8)
     expect_text_only(page, "main")

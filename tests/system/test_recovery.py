@@ -7,7 +7,7 @@ from fairdash.workshop.programme import Programme
 from fairdash.workshop.store import Store
 from tests.exports import PLATFORMS
 from tests.system.server import dashboard, free_port
-from tests.system.steps import accept, add_file, choose, go_to, settle, upload
+from tests.system.steps import accept, add_file, choose, go_to, settle, unfold, upload
 
 KEEP_SOCKET = """window.WebSocket = class extends WebSocket {
   constructor(...given) { super(...given); window.socket = this }
@@ -26,6 +26,7 @@ def test_controls_and_an_upload_outlast_sleep_and_a_reload(visit, server):
     page = visit(f"{server}/Data", lambda page: page.add_init_script(KEEP_SOCKET))
     main = page.get_by_test_id("stMain")
     add_file(page, "mine.csv", PLATFORMS["qualtrics"][0])
+    unfold(page, "Names, scale and exclusions")
     choose(page, "Leave out")
     page.get_by_text("Unfinished responses (").click()
     expect(main).to_contain_text("8 ratings from 4 participants")

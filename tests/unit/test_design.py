@@ -104,6 +104,7 @@ def test_a_design_makes_factors_of_what_it_names():
     [
         ({"design": ["nobody"]}, "no factor “nobody”"),
         ({"design": ["stakes"], "sampled": ["stakes"]}, "both varied and sampled"),
+        ({"design": ["rating"]}, "seems to hold the ratings"),
         ({"design": ["participant"]}, "is the participant"),
     ],
 )

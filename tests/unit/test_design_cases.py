@@ -244,3 +244,11 @@ def test_ids_are_joined_with_or_without_leading_zeros(write):
     key = write("version,frame\n001,a\n002,b\n003,a\n004,b\n", "key.csv")
     ratings = read_ratings([CASES / "flip-by-version.csv", key])
     assert "240 of 240 rows found a match" in " ".join(ratings.notes)
+
+
+def test_measures_of_different_things_are_not_paired_by_their_order():
+    rows = np.arange(20)
+    headings = ["How fair? [Bail]", "How fair? [Pay]", "How clear? [Pay]", "How clear? [Rent]"]
+    frame = pd.DataFrame({name: (rows + step) % 5 + 1 for step, name in enumerate(headings)})
+    ratings = read_ratings(frame, measures={"fairness": headings[:2], "clarity": headings[2:]})
+    assert ratings.measuring("clarity").levels("scenario") == ["Pay", "Rent"]
