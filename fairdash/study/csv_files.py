@@ -9,8 +9,9 @@ import pandas as pd
 
 from fairdash.errors import InputError, quoted
 from fairdash.escaping import for_spreadsheet
+from fairdash.study.csv_shape import has_shape
 from fairdash.study.descriptor import Column, Resource, Schema
-from fairdash.tables.limits import require_shape
+from fairdash.tables import archives
 from fairdash.tables.text import categorical
 
 
@@ -42,18 +43,23 @@ def written(name: str, table: pd.DataFrame) -> tuple[Resource, bytes]:
 def read(archive: zipfile.ZipFile, folder: str, resource: Resource) -> pd.DataFrame:
     """Text comes back as categories, in their listed order or else as they first appear."""
     fields, name = resource.columns.fields, quoted([resource.path])
-    require_shape(resource.rows, len(fields))
     if folder + resource.path not in archive.namelist():
         raise InputError(f"The study is damaged: {name} is missing. Save it again.")
-    content = archive.read(folder + resource.path)
-    if _hash(content) != resource.hash:
+    with archive.open(folder + resource.path) as file:
+        digest = hashlib.sha256()
+        while piece := file.read(2**20):
+            digest.update(piece)
+    if f"sha256:{digest.hexdigest()}" != resource.hash:
         raise InputError(
             f"The study is damaged: {name} was changed after it was saved. To use changed "
             "ratings, add that CSV to the study as a new wave."
         )
     try:
+        with archive.open(folder + resource.path) as file:
+            if not fields or not has_shape(file, resource.rows + 1, len(fields)):
+                raise ValueError("it has other columns or rows")
         table = pd.read_csv(
-            io.BytesIO(content),
+            io.BytesIO(archives.read(archive, folder + resource.path)),
             header=None,
             dtype="str",
             keep_default_na=False,

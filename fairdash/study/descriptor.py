@@ -1,6 +1,6 @@
 """`datapackage.json`: the Data Package standard's keys, and ours under "fairdash"."""
 
-from typing import Any, Literal
+from typing import Annotated, Any, Literal, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field
 
@@ -9,6 +9,10 @@ from fairdash.study.finding import Part
 NAME, VERSION, SUFFIX = "datapackage.json", 2, ".fairdash"
 MOST_MEGABYTES = 50  # of the descriptor
 _PROFILES = "https://datapackage.org/profiles/2.0"
+
+_Item = TypeVar("_Item")
+# Validation stops at the first wrong item, or a long list would make an error of every one.
+_List = Annotated[list[_Item], Field(fail_fast=True)]
 
 
 class _Keys(BaseModel):
@@ -23,13 +27,13 @@ class Category(_Keys):
 class Column(_Keys):
     name: str
     type: Literal["string", "integer", "number"]
-    categories: list[str] | list[Category] | None = None
+    categories: _List[str] | _List[Category] | None = None
     categoriesOrdered: bool | None = None
 
 
 class Schema(_Keys):
-    fields: list[Column]
-    missingValues: list[str] = [""]
+    fields: _List[Column]
+    missingValues: _List[str] = [""]
 
 
 class Resource(_Keys):
@@ -51,27 +55,29 @@ class Measure(_Keys):
     resource: str
     origin: Literal["Observed", "Simulated"]
     source: str
-    scope: dict[str, str] = {}
-    notes: list[str] = []
-    about_the_person: list[str] = []
-    kept: dict[str, list[str]] = {}
+    scope: dict[str, str] = Field(default={}, fail_fast=True)
+    notes: _List[str] = []
+    about_the_person: _List[str] = []
+    kept: dict[str, _List[str]] = Field(default={}, fail_fast=True)
 
 
 class StoredDesign(_Keys):
-    varied: list[str] = Field(max_length=100)
-    sampled: list[str] = Field(max_length=100)
+    varied: _List[str] = Field(max_length=100)
+    sampled: _List[str] = Field(max_length=100)
 
 
 class StoredFinding(_Keys):
     claim: str
     how_sure: str
     limits: str
-    rewritten: list[Part] = []
+    rewritten: _List[Part] = []
     view: str
     analysis: dict[str, Any]
     measure: str = ""
-    term: list[str] = []
-    shown: dict[Literal["cell", "detail", "tables", "which"], str] = {}
+    term: _List[str] = []
+    shown: dict[Literal["cell", "detail", "tables", "which"], str] = Field(
+        default={}, fail_fast=True
+    )
     flag: str = ""
 
 
@@ -83,15 +89,15 @@ class Ours(_Keys):
     readers_download: bool = False
     readers_see_comments: bool = False
     measure: str = ""  # the one that the study opens on
-    measures: list[Measure] = []
+    measures: _List[Measure] = []
     design: StoredDesign | None = None  # None until the author has stated it
-    findings: list[StoredFinding] = []
+    findings: _List[StoredFinding] = []
     import_settings: dict[str, Any] | None = None
 
 
 class Contributor(_Keys):
     title: str
-    roles: list[str] = ["creator"]
+    roles: _List[str] = ["creator"]
 
 
 class Package(_Keys):
@@ -99,6 +105,6 @@ class Package(_Keys):
     name: str
     title: str
     description: str = ""
-    contributors: list[Contributor] | None = None
-    resources: list[Resource]
+    contributors: _List[Contributor] | None = None
+    resources: _List[Resource]
     fairdash: Ours

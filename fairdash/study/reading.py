@@ -1,5 +1,6 @@
 """`read_study`: a saved study, checked before any of it is believed."""
 
+import codecs
 import io
 import json
 import os
@@ -12,16 +13,16 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from pydantic import ValidationError
+from pydantic_core import from_json
 
 from fairdash.catalogue import KINDS
 from fairdash.errors import InputError, quoted
 from fairdash.origin import SCOPE, Origin
-from fairdash.ratings.answers import require_few_enough
 from fairdash.ratings.design_proposal import with_design
 from fairdash.ratings.settings import ImportSettings
 from fairdash.ratings.table import Ratings, offset_of
 from fairdash.studies.sample import SAMPLE_ORIGIN, ranking_sample
-from fairdash.study import csv_files, descriptor
+from fairdash.study import csv_files, descriptor, sizes
 from fairdash.study.descriptor import Category, Measure, Package, Resource, StoredFinding
 from fairdash.study.finding import Finding
 from fairdash.study.scenarios import Scenario
@@ -80,6 +81,7 @@ def unpacked(content: bytes) -> Study:
         if len(found := _descriptors(archive)) != 1:
             raise InputError(_NOT_ONE)
         package = _package(_descriptor(archive, found[0]))
+        sizes.require_small_tables(package, archive)
         resources = {resource.name: resource for resource in package.resources}
 
         def table(name: str) -> tuple[pd.DataFrame, Resource]:
@@ -130,13 +132,14 @@ def _descriptor(archive: zipfile.ZipFile, name: str) -> bytes:
         raise InputError(
             f"{descriptor.NAME} is larger than the limit of {descriptor.MOST_MEGABYTES} MB."
         )
-    return archive.read(name)
+    return archives.read(archive, name)
 
 
 def _package(content: bytes) -> Package:
+    entries = sizes.count_entries(content)
     try:
-        stored = json.loads(content)
-    except (ValueError, RecursionError) as error:
+        stored = from_json(content.removeprefix(codecs.BOM_UTF8))
+    except ValueError as error:
         raise _damaged(f"{descriptor.NAME} is not JSON") from error
     if not isinstance(stored, dict) or not isinstance(stored.get("fairdash"), dict):
         raise InputError(_NOT_ONE)
@@ -146,10 +149,11 @@ def _package(content: bytes) -> Package:
             f"This study is from a newer fairdash: it is of version {version}, and this one reads "
             f"up to {descriptor.VERSION}. Upgrade fairdash."
         )
+    sizes.require_short_lists(stored, entries)
     try:
         return Package.model_validate(stored)
     except ValidationError as error:
-        place = ".".join(map(str, error.errors()[0]["loc"]))
+        place = ".".join(map(str, error.errors(include_url=False)[0]["loc"]))
         raise _damaged(f"{quoted([place])} in {descriptor.NAME} is missing or wrong") from error
 
 
@@ -183,7 +187,6 @@ def _checked(frame: pd.DataFrame, resource: Resource, measure: Measure) -> Ratin
     kinds = [(field.name, field.type) for field in fields[:2]]
     if frame.empty or kinds != [("participant", "string"), ("rating", "integer")] or not fields[2:]:
         raise _damaged(f"{resource.path} does not start with participants and their ratings")
-    require_few_enough(len(frame))
     points = [point for point in fields[1].categories or () if isinstance(point, Category)]
     scale = [point.label for point in points]
     lowest = 1 + offset_of(scale) if scale[1:] else 1

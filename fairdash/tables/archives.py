@@ -11,13 +11,26 @@ from fairdash.errors import InputError
 from fairdash.tables import limits
 
 START = b"PK\x03\x04"
+_DIRECTORY_ENTRY = b"PK\x01\x02"
 _TABLES = ".csv .tsv .txt .xlsx .xls .ods .sav .zsav .dta .parquet".split()
 
 
 @contextmanager
 def opened(content: bytes, what: str = "workbook or zip file") -> Iterator[zipfile.ZipFile]:
+    if content.count(_DIRECTORY_ENTRY) > limits.MAX_ARCHIVED_FILES:
+        raise InputError(
+            f"The {what} holds more than {limits.MAX_ARCHIVED_FILES:,} files. "
+            "Save only what you need."
+        )
     try:
         with zipfile.ZipFile(io.BytesIO(content)) as archive:
+            # Python unpacks the other methods, bzip2 and LZMA, with no bound on their size.
+            methods = {part.compress_type for part in archive.infolist()}
+            if methods - {zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED}:
+                raise InputError(
+                    f"The {what} is compressed in an unusual way. Unpack it, and zip it again "
+                    "with the usual method, Deflate."
+                )
             limits.require_unpacked_size(sum(part.file_size for part in archive.infolist()))
             yield archive
     except InputError:
@@ -27,6 +40,12 @@ def opened(content: bytes, what: str = "workbook or zip file") -> Iterator[zipfi
         *(KeyError, SyntaxError),  # a part that is missing, or is not XML
     ) as error:
         raise InputError(f"The {what} is damaged, cut off or locked. Save it again.") from error
+
+
+def read(archive: zipfile.ZipFile, name: str) -> bytes:
+    """Unpacks no more than the size that the archive claims, which `ZipFile.read` would."""
+    with archive.open(name) as file:
+        return file.read(archive.getinfo(name).file_size)
 
 
 def wrapped_tables(content: bytes) -> list[str]:
@@ -46,4 +65,4 @@ def wrapped_tables(content: bytes) -> list[str]:
 def unwrapped(content: bytes, name: str) -> bytes:
     with opened(content) as archive:
         limits.require_file_size(archive.getinfo(name).file_size)
-        return archive.read(name)
+        return read(archive, name)

@@ -4,6 +4,7 @@ from fairdash.errors import InputError
 
 MAX_MEGABYTES = 100  # server.maxUploadSize in .streamlit/config.toml is the same
 MAX_UNPACKED_MEGABYTES = 400
+MAX_ARCHIVED_FILES = 10_000
 MAX_ROWS = 2_100_000
 MAX_COLUMNS = 5_000
 MAX_CELLS = 50_000_000
