@@ -10,9 +10,10 @@ else:  # once, when `streamlit run` starts the server
     from starlette.middleware import Middleware
 
     from fairdash.ui.join.routes import routes
+    from fairdash.ui.shell.author_token import with_author_cookie
     from fairdash.ui.shell.bursts import in_bursts
     from fairdash.ui.shell.plotly_js import with_plotly
     from fairdash.ui.shell.starting import lifespan, once_loaded
 
-    middleware = [Middleware(once_loaded), Middleware(in_bursts), Middleware(with_plotly)]
+    middleware = list(map(Middleware, [with_author_cookie, once_loaded, in_bursts, with_plotly]))
     app = st.App(__file__, routes=routes(), lifespan=lifespan, middleware=middleware)

@@ -11,7 +11,7 @@ from urllib.parse import urlsplit
 from fairdash.errors import InputError
 
 PREFIX = "FAIRDASH_"
-SWITCHES = ("UPLOADS", "ROOMS", "KEEPING")
+SWITCHES = ("UPLOADS", "ROOMS", "KEEPING", "DOWNLOADS")
 LIMITS = {
     "MAX_ROOMS": 200,
     "MAX_PEOPLE": 500,
@@ -79,6 +79,11 @@ def is_off(name: str) -> bool:
     if name == "KEEPING" and not text:  # such a host wants no visitor's data on its disk
         return is_off("UPLOADS") or is_off("ROOMS")
     return text in _OFF
+
+
+def is_on(name: str) -> bool:
+    """For a switch that is off unless the host says otherwise."""
+    return setting(name).casefold() in _ON
 
 
 def limit(name: str) -> int:

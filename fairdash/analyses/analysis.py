@@ -12,7 +12,6 @@ from fairdash.analyses.form import NONE, Form
 from fairdash.analyses.scripts import Scripts
 from fairdash.charts.chart import Chart, Listing
 from fairdash.errors import InputError
-from fairdash.ratings.anonymity import without_small_groups
 from fairdash.ratings.structure import FEW_PEOPLE
 from fairdash.ratings.table import Ratings
 from fairdash.wording.numbers import counted
@@ -126,23 +125,7 @@ class Analysis(BaseModel):
         return self.label
 
     def run(self, ratings: Ratings) -> Result:
-        return self.answer(self.selected(ratings))
-
-    def selected(self, ratings: Ratings) -> Ratings:
-        """After the filter, and for a reader, less any small groups of people."""
-        return without_small_groups(ratings.where(**self.where), *self._columns(ratings))
-
-    def picks_out_people(self, ratings: Ratings) -> bool:
-        factors, covariates = self._columns(ratings)
-        return any(map(ratings.hides, [*self.where, *factors, *covariates]))
-
-    def _columns(self, ratings: Ratings) -> tuple[list[str], list[str]]:
-        """The factors that any setting names, so that no new kind can forget; and covariates."""
-        settings = self.model_dump(exclude={"where"})
-        covariates = list(settings.pop("covariates", ()))
-        settings.pop("random", None)
-        named = (v for s in settings.values() for v in (s if isinstance(s, list | tuple) else [s]))
-        return [name for name in dict.fromkeys(named) if name in ratings.factors], covariates
+        return self.answer(ratings.where(**self.where))
 
     def link(self) -> dict[str, list[str]]:
         """The settings that open this analysis on its page."""

@@ -4,7 +4,6 @@ from collections.abc import Mapping, Sequence
 from functools import cached_property
 
 from fairdash.errors import InputError
-from fairdash.ratings.anonymity import RULE, shown_levels
 from fairdash.ratings.table import Ratings
 from fairdash.wording.glossary import GLOSSARY
 
@@ -94,17 +93,13 @@ class Form:
 
     def pair(self, factor: str, joined_by: str) -> tuple[str, str]:
         if len(levels := self.levels(factor)) < 2:
-            cause = "Readers see only" if self.ratings.hides(factor) else "The filter leaves"
-            raise InputError(f"{cause} one level of “{factor}”, and this takes two.")
+            raise InputError(f"The filter leaves one level of “{factor}”, and this takes two.")
         a = self.one("This level", "a", levels)
         return a, self.one(joined_by, "b", [level for level in levels if level != a])
 
     def levels(self, factor: str) -> list[str]:
         """Those that the filters leave; or where they leave none, all of them."""
-        found = shown_levels(self.filtered, factor) or shown_levels(self.ratings, factor)
-        if not found:
-            raise InputError(f"Each level of “{factor}” has too few people. {RULE}")
-        return found
+        return self.filtered.levels(factor) or self.ratings.levels(factor)
 
     @cached_property
     def filtered(self) -> Ratings:

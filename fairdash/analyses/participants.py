@@ -9,7 +9,6 @@ from fairdash.analyses.form import Form
 from fairdash.charts.basic import bars
 from fairdash.charts.chart import Chart
 from fairdash.charts.palette import BLUE
-from fairdash.ratings.anonymity import RULE
 from fairdash.ratings.structure import determines, varies, varying_factors
 from fairdash.ratings.table import Ratings
 from fairdash.ratings.who import who_took_part
@@ -25,9 +24,6 @@ class Participants(Analysis):
     @classmethod
     def ask(cls, form: Form) -> Self:
         return cls(where=form.filters)
-
-    def picks_out_people(self, ratings: Ratings) -> bool:
-        return bool(ratings.guarded)
 
     def answer(self, ratings: Ratings) -> Result:
         table = who_took_part(ratings)
@@ -72,7 +68,9 @@ def _chart(ratings: Ratings, table: pd.DataFrame, title: str) -> Chart:
         for n, share in zip(shown["people"], shown["share"], strict=True)
     ]
     drawn = bars(shown, "answer", "share", [BLUE] * len(shown), labels=labels, panels="about")
-    subtitle = "Each person counts once." + f" {RULE}" * any(map(ratings.hides, sizes.index))
+    subtitle = "Each person counts once."
+    if table is ratings.totals:
+        subtitle += " Answers that fewer than five people gave are not shown."
     if more := len(sizes) - len(fitting):
         subtitle += f" The table has {counted(more, 'more question')}."
     return Chart(title, subtitle, drawn, table, ratings.origin.about(measure="Who took part"))

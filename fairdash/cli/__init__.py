@@ -69,6 +69,7 @@ def _dashboard(arguments: Sequence[str]) -> None:
     parser.add_argument("--version", action="version", version=version("fairdash"))
     add_file_options(parser)
     options = parser.parse_args(arguments)
-    if options.file and not named_study(options):
+    has_ratings = bool(options.file) and not named_study(options)
+    if has_ratings:
         fairdash.read_ratings(options.file, **file_options(options))  # refuse before the browser
-    launch(options.file, file_options(options), options.host, options.port)
+    launch(options.file, file_options(options), options.host, options.port, has_author=has_ratings)

@@ -2,6 +2,7 @@
 
 import argparse
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from fairdash import hosting
@@ -9,7 +10,7 @@ from fairdash.catalogue import Asked
 from fairdash.cli.analysis_options import add_analysis_options, asked, filtered, whole_ratings
 from fairdash.cli.file_options import named_study
 from fairdash.errors import InputError
-from fairdash.ratings.anonymity import guarded
+from fairdash.ratings.release import for_readers
 from fairdash.report.page import findings_report, ratings_report, study_report
 from fairdash.study.study import LONGEST
 
@@ -48,7 +49,12 @@ def _on_files(options: argparse.Namespace) -> str:
     is_changed = options.where or options.measure or options.design or options.sampled
     if study and asked(options) == Asked() and not is_changed:
         return study_report(study)
-    ratings = filtered(guarded(whole_ratings(options, study)), options)
+    # Naming a column in a flag releases it.
+    named = [*(options.factors or ()), *(options.covariates or ()), *filter(None, [options.by])]
+    named += [condition.partition("=")[0].strip() for condition in options.where]
+    ratings = whole_ratings(options, study)
+    ratings = ratings.for_each_measure(lambda one: replace(one, released=[*one.released, *named]))
+    ratings = filtered(for_readers(ratings), options)
     return ratings_report(
         ratings,
         asked(options),

@@ -14,6 +14,7 @@ from fairdash.ratings.structure import (
     MOST_LEVELS,
     determines,
     fixes,
+    is_about_people,
     is_even,
     varies,
     varying_factors,
@@ -36,12 +37,7 @@ def with_design(
         raise InputError(f"{quoted(both)} cannot be both varied and sampled. Choose one.")
     ratings.require([*(varied or ()), *(sampled or ())])
     design = _proposed(_some_people(ratings), varied, sampled)
-    siblings: dict[str, Ratings] = {}
-    for name, one in ratings.siblings.items():
-        siblings[name] = replace(one, design=design.within(one.factors), siblings=siblings)
-    if ratings.siblings.get(ratings.measure) is ratings:
-        return siblings[ratings.measure]
-    return replace(ratings, design=design, siblings=siblings)
+    return ratings.for_each_measure(lambda one: replace(one, design=design.within(one.factors)))
 
 
 def proposed_sample(ratings: Ratings, varied: Sequence[str]) -> list[str]:
@@ -129,7 +125,7 @@ def _looks_planned(ratings: Ratings, name: str) -> bool:
         return False
     if _is_named_as_condition(name):
         return True
-    if varies(ratings, name) == "between":
+    if is_about_people(ratings, name):
         is_a_scale = len(ratings.levels(name)) > 3 and _could_be_answers(ratings, name)
         return is_even(ratings, name) and not is_a_scale
     if _counts_the_rows(ratings, name):

@@ -7,13 +7,11 @@ import pandas as pd
 
 from fairdash.errors import InputError, quoted
 from fairdash.origin import Origin
-from fairdash.ratings.anonymity import person_columns
 from fairdash.ratings.design_proposal import with_design
 from fairdash.ratings.people import NUMBERED_NOTES
+from fairdash.ratings.structure import WAVE, is_about_people
 from fairdash.ratings.table import Ratings
 from fairdash.tables.table import distinct
-
-WAVE = "wave"
 
 
 def joined(old: Ratings, new: Ratings, same_people: bool) -> tuple[Ratings, dict[str, str]]:
@@ -47,7 +45,7 @@ def joined(old: Ratings, new: Ratings, same_people: bool) -> tuple[Ratings, dict
         first = earlier.frame if WAVE in earlier.factors else earlier.frame.assign(wave="1")
         second = later.frame.assign(participant=later.frame["participant"].map(ids))
         second = second if WAVE in later.factors else second.assign(wave=label)
-        for trait in person_columns(earlier) - set(second.columns) if same_people else ():
+        for trait in _person_columns(earlier) - set(second.columns) if same_people else ():
             said = first.groupby("participant")[trait].last()
             second[trait] = second["participant"].astype(str).map(said)
         base = earlier.origin.name.partition(", rated for ")[0].partition(" and later waves")[0]
@@ -59,14 +57,21 @@ def joined(old: Ratings, new: Ratings, same_people: bool) -> tuple[Ratings, dict
                 earlier.origin.kind, f"{base} and later waves" + f", rated for {name}" * bool(name)
             ),
             # One who has changed jobs between waves would otherwise make "job" no trait.
-            traits=person_columns(earlier) | person_columns(later),
+            traits=_person_columns(earlier) | _person_columns(later),
             measure=name,
             siblings=measures if name else {},
+            released=earlier.released,
         )
     design = old.design if old.design.is_stated else new.design
     if not design.is_stated:
         return with_design(measures[old.measure]), ids
     return with_design(measures[old.measure], design.varied, design.sampled), ids
+
+
+def _person_columns(ratings: Ratings) -> frozenset[str]:
+    in_design = {*ratings.design.varied, *ratings.design.sampled, *ratings.measures, WAVE, "file"}
+    others = [name for name in [*ratings.factors, *ratings.covariates] if name not in in_design]
+    return ratings.traits | {name for name in others if is_about_people(ratings, name)}
 
 
 def _ids(ratings: Ratings) -> list[str]:
@@ -82,7 +87,7 @@ def _require_alike(old: Ratings, new: Ratings) -> None:
             f"{quoted(new.scale, 11)}. Make them the same under Scale, or replace the ratings."
         )
     lacking = [
-        f for f in old.factors if f not in (*new.factors, *person_columns(old), WAVE, "file")
+        f for f in old.factors if f not in (*new.factors, *_person_columns(old), WAVE, "file")
     ]
     if lacking := lacking + [name for name in old.covariates if name in new.factors]:
         raise InputError(

@@ -4,11 +4,13 @@ from collections.abc import Sequence
 from typing import Literal
 
 import numpy as np
+import pandas as pd
 from numpy.typing import NDArray
 
 from fairdash.errors import InputError
 from fairdash.ratings.table import Ratings, per_ratings
 
+WAVE = "wave"  # The factor that a study gains with a second wave of ratings.
 MOST_LEVELS = 200
 FEW_PEOPLE = 5  # a result that rests on fewer says so
 
@@ -70,6 +72,15 @@ def varies(ratings: Ratings, factor: str) -> Literal["within", "between"]:
     return "between" if determines(ratings, "participant", factor) else "within"
 
 
+def is_about_people(ratings: Ratings, column: str) -> bool:
+    """Whether most people have one value of a factor or a covariate in all their ratings."""
+    people, values = ratings.codes("participant"), pd.factorize(ratings.frame[column])[0]
+    last = np.zeros(ratings.participants, dtype=values.dtype)
+    last[people] = values
+    changing = np.count_nonzero(np.bincount(people[last[people] != values]))
+    return bool(changing <= 0.2 * ratings.participants)
+
+
 def people_by_cell(ratings: Ratings, cell: NDArray[np.intp]) -> NDArray[np.intp]:
     """How many participants are in each cell, from each rating's cell; −1 is none."""
     pairs = np.unique((cell * ratings.participants + ratings.codes("participant"))[cell >= 0])
@@ -119,7 +130,6 @@ def described_levels(ratings: Ratings, factor: str, known: str | None = None) ->
         np.take(ratings.levels(other), codes).tolist()
         for other in varying_factors(ratings)
         if other != factor
-        and not ratings.hides(other)
         and len(ratings.levels(other)) < size
         and (codes := implied(ratings, factor, other)) is not None
         and codes.min() >= 0

@@ -1,6 +1,7 @@
 """The tidy table that every analysis starts from."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property, wraps
 from typing import TypeVar
@@ -36,8 +37,10 @@ class Ratings:
     traits: frozenset[str] = frozenset()  # the factors that are about the person
     measure: str = ""
     siblings: Mapping[str, "Ratings"] = field(default_factory=dict)  # by measure, with these
-    guarded: frozenset[str] | None = None  # for readers: the columns that may pick nobody out
     design: Design = field(default_factory=Design)
+    released: Sequence[str] = ()  # The columns outside the design that readers get too.
+    is_for_readers: bool = False
+    totals: pd.DataFrame | None = None  # In the readers' copy, the counts of who took part.
 
     def __len__(self) -> int:
         return len(self.frame)
@@ -81,9 +84,22 @@ class Ratings:
             raise InputError(f"The ratings have no measure {quoted([measure])}. {choices}".strip())
         return self.siblings[measure].where(**self.kept)
 
-    def hides(self, column: str) -> bool:
-        """Whether small groups of this column are kept from whoever holds these ratings."""
-        return column in (self.guarded or ())
+    def each_measure(self) -> dict[str, "Ratings"]:
+        """By name. A measure of which a filter has left nothing is not among them."""
+        found = {}
+        for name in self.measures:
+            with suppress(InputError):
+                found[name] = self if name == self.measure else self.measuring(name)
+        return found or {self.measure: self}
+
+    def for_each_measure(self, change: Callable[["Ratings"], "Ratings"]) -> "Ratings":
+        """These ratings after a change that all their measures undergo."""
+        siblings: dict[str, Ratings] = {}
+        for name, one in self.siblings.items():
+            siblings[name] = replace(change(one), siblings=siblings)
+        if self.siblings.get(self.measure) is self:
+            return siblings[self.measure]
+        return replace(change(self), siblings=siblings)
 
     def levels(self, factor: str) -> list[str]:
         """The values that a factor takes here, in display order."""
@@ -126,10 +142,6 @@ class Ratings:
             names = [as_text(value) for value in wanted]
             known = self.levels(factor)
             if unknown := [name for name in names if name not in known]:
-                if self.hides(factor):
-                    raise InputError(
-                        f"Too few people have that level of {quoted([factor])} here to be shown."
-                    )
                 raise InputError(
                     f"{quoted([factor])} has no level {quoted(unknown)}. "
                     f"Choose from {quoted(known, 20)}."

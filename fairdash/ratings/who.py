@@ -16,6 +16,17 @@ _AMOUNTS = ("age", "year of birth", "income", "experience")
 
 def who_took_part(ratings: Ratings, factors: Sequence[str] | None = None) -> pd.DataFrame:
     """A row for each answer, counting each person once. Many numbers are told by their median."""
+    if ratings.totals is not None and not factors and not ratings.kept:
+        return ratings.totals
+    return _counted(ratings, factors, is_for_readers=False)
+
+
+def totals_for_readers(ratings: Ratings) -> pd.DataFrame:
+    """Without any answer that fewer than five people gave, and without the ends of a range."""
+    return _counted(ratings, None, is_for_readers=True)
+
+
+def _counted(ratings: Ratings, factors: Sequence[str] | None, is_for_readers: bool) -> pd.DataFrame:
     _, first = np.unique(ratings.codes("participant"), return_index=True)
     rows: list[tuple[str, str, int]] = []
     for trait in factors or [factor for factor in ratings.factors if factor in ratings.traits]:
@@ -26,10 +37,10 @@ def who_took_part(ratings: Ratings, factors: Sequence[str] | None = None) -> pd.
         is_amount = headings.trait_in(headings.words(trait)) in _AMOUNTS  # and no country's code
         if len(numbers) > _MOST_ANSWERS and is_amount:
             each = np.repeat(list(numbers.values()), [answers.pop(level) for level in numbers])
-            span = f", from {each.min():g} to {each.max():g}" * (not ratings.hides(trait))
+            span = "" if is_for_readers else f", from {each.min():g} to {each.max():g}"
             answers = {f"Median {np.median(each):g}{span}": len(each), **answers}
         blank = int((codes < 0).sum())
-        if ratings.hides(trait):
+        if is_for_readers:
             counted = _without_rare(answers, blank)
         else:
             if rare := _commonest(answers)[_MOST_ANSWERS + 1 :]:

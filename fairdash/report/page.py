@@ -16,13 +16,14 @@ from fairdash.catalogue import Asked, attempt, overview, standard_tests
 from fairdash.charts.chart import SCRIPTS, Chart, Listing
 from fairdash.locations import plotly_script
 from fairdash.papers import papers
-from fairdash.ratings.anonymity import guarded, without_small_groups
+from fairdash.ratings.release import for_readers
 from fairdash.ratings.table import Ratings
 from fairdash.stats.strata import strata
 from fairdash.studies import published
 from fairdash.studies.charts.findings import demographics
 from fairdash.studies.charts.notions import accuracy_gap
 from fairdash.studies.wording import findings, notions
+from fairdash.study.release import readers_copy
 from fairdash.study.study import Study
 from fairdash.study.telling import Working, working_in_turn
 from fairdash.wording.columns import column_heading
@@ -36,11 +37,12 @@ _PACKAGES = ("fairdash", "numpy", "scipy", "pandas", "pingouin", "plotly")
 def study_report(study: Study, working: Working | None = None) -> str:
     """Its findings, as the first page tells them."""
     working = working or working_in_turn()
+    study = study if study is papers() else readers_copy(study)
     found = [working(finding, study.ratings) for finding in study.findings]
     told = [(e.worded(finding), e) for finding, e in zip(study.findings, found, strict=True)]
     if study is papers():
         return _render(study, findings=told, appendix=_about_the_papers())
-    return _render(study, findings=told, ratings=study.ratings and guarded(study.ratings))
+    return _render(study, findings=told, ratings=study.ratings)
 
 
 def findings_report() -> str:
@@ -64,11 +66,11 @@ def _about_the_papers() -> dict[str, Any]:
 
 def ratings_report(ratings: Ratings, asked: Asked | None = None, title: str = "") -> str:
     """The standard analyses, in full."""
-    ratings = without_small_groups(guarded(ratings), [])
+    ratings = for_readers(ratings)
     asked = asked or Asked()
     factors, (tests, by) = asked.factors, standard_tests(ratings, asked)
-    whole = without_small_groups(ratings, [by]).complete([by]) if by else ratings
-    parts = strata(whole if ratings.hides(by or "") else ratings, by)
+    whole = ratings.complete([by]) if by else ratings
+    parts = strata(ratings, by)
     shown = list(dict.fromkeys([*factors, *filter(None, [by])])) if factors else None
     results = {
         analysis.heading: attempt(analysis, ratings) for analysis in overview(ratings, shown)

@@ -5,7 +5,6 @@ from collections.abc import Mapping, Sequence
 from fairdash.analyses.analysis import Analysis
 from fairdash.analyses.form import NONE, Form, Options, default_option
 from fairdash.errors import InputError, quoted
-from fairdash.ratings.anonymity import RULE, shown_levels
 from fairdash.ratings.structure import usable_factors
 from fairdash.ratings.table import Ratings
 from fairdash.tables.text import as_number
@@ -16,7 +15,7 @@ def replayed(analysis: Analysis, ratings: Ratings) -> Analysis:
     form = _LinkForm(ratings, analysis.link())
     for factor, levels in analysis.where.items():
         form.require("its filter", [factor], usable_factors(ratings))
-        form.require(f"its filter on “{factor}”", levels, shown_levels(ratings, factor))
+        form.require(f"its filter on “{factor}”", levels, ratings.levels(factor))
         form.filters[factor] = list(levels)
     return analysis.ask(form)
 
@@ -27,12 +26,8 @@ class _LinkForm(Form):
         self._link = link
 
     def require(self, label: str, values: Sequence[str], options: Options) -> None:
-        if not (absent := [value for value in values if value not in options]):
-            return
-        private = (f for f in self.ratings.factors if self.ratings.hides(f))
-        if any(set(absent) & set(self.ratings.levels(factor)) for factor in private):
-            raise InputError(f"This view is of too small a group. {RULE}")
-        raise InputError(f"These ratings do not offer {quoted(absent)} for {label}.")
+        if absent := [value for value in values if value not in options]:
+            raise InputError(f"These ratings do not offer {quoted(absent)} for {label}.")
 
     def given(self, key: str) -> str | None:
         return "".join(self._link.get(key, [])[-1:]) or None

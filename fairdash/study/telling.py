@@ -1,20 +1,25 @@
-"""Works a finding out from the ratings, as readers get them."""
+"""Works a finding out from the readers' copy of the ratings, wherever that has what it needs."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
 from fairdash.analyses.analysis import Analysis, Picks, Result, Telling
+from fairdash.analyses.participants import Participants
 from fairdash.catalogue import page_of
 from fairdash.charts.chart import Chart, Listing
 from fairdash.errors import InputError
-from fairdash.ratings.anonymity import guarded
+from fairdash.ratings.release import for_readers
 from fairdash.ratings.table import Ratings
 from fairdash.study.finding import LONGEST, Finding, Link, Published
 from fairdash.study.replay import replayed
 from fairdash.wording.numbers import sample_size
 
 _UNANSWERED = "This finding cannot be worked out from these ratings"
+_NOT_RELEASED = (
+    "Readers and reports do not get this finding, as it uses something that is not in their copy. "
+    "You can release a breakdown on the Study page."
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,13 +72,26 @@ def evidence_for(finding: Finding, ratings: Ratings | None, run: Run = Analysis.
     try:
         if ratings is None:
             raise InputError("The study has no ratings.")
-        return _analysed(finding, source, readers_ratings(finding, ratings), run)
+        copy = for_readers(ratings)
+        if copy is ratings or is_released(finding, copy):
+            return _analysed(finding, source, _measured(finding, copy), run)
+        found = _analysed(finding, source, _measured(finding, ratings), run)
+        return replace(found, warnings=[_NOT_RELEASED, *found.warnings])
     except InputError as error:
         return Evidence(Telling(_UNANSWERED, str(error), "", _UNANSWERED))
 
 
-def readers_ratings(finding: Finding, ratings: Ratings) -> Ratings:
-    ratings = guarded(ratings)
+def is_released(finding: Finding, copy: Ratings) -> bool:
+    """Whether the readers' copy has all that a finding needs."""
+    try:
+        if isinstance(finding.evidence, Analysis):
+            replayed(finding.evidence, _measured(finding, copy))
+    except InputError:
+        return False
+    return True
+
+
+def _measured(finding: Finding, ratings: Ratings) -> Ratings:
     is_other = finding.measure not in ("", ratings.measure)
     return ratings.measuring(finding.measure) if is_other else ratings
 
@@ -95,7 +113,9 @@ def _analysed(finding: Finding, asked: Analysis, ratings: Ratings, run: Run) -> 
         exhibits, picks = {"": exhibits[""]}, None
     settings = analysis.link() | {key: [value] for key, value in shown.items()}
     settings |= {"rated": [ratings.measure]} if ratings.measure else {}
-    settings |= {"as": ["reader"]} if analysis.picks_out_people(ratings) else {}
+    may_differ = ratings.set_aside or ratings.traits or isinstance(analysis, Participants)
+    if ratings.is_for_readers and may_differ:
+        settings["as"] = ["reader"]  # The author's own ratings could give other numbers.
     link = Link(page_of(analysis), "Explore this view", settings)
     telling = replace(telling, limits=_limits(result.ratings, telling.limits))
     parts = result.parts.items()

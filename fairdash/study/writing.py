@@ -5,15 +5,14 @@ import json
 import re
 import zipfile
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import replace
 
 import pandas as pd
 
 from fairdash.analyses.analysis import Analysis
 from fairdash.errors import InputError, quoted
-from fairdash.ratings.anonymity import person_columns
 from fairdash.ratings.privacy import names_someone
+from fairdash.ratings.structure import is_about_people
 from fairdash.ratings.table import Ratings
 from fairdash.study import csv_files, descriptor
 from fairdash.study.descriptor import Category, Contributor, Measure, Ours, Package, Resource
@@ -33,7 +32,7 @@ def packed(study: Study) -> bytes:
     """The same study always gives the same bytes."""
     files, measures = [], []
     personal: set[str] = set()
-    for at, ratings in enumerate(_each_measure(study.ratings)):
+    for at, ratings in enumerate(study.ratings.each_measure().values() if study.ratings else ()):
         personal.update(columns := personal_columns(ratings))
         ratings, name = _without(ratings, columns), "ratings" + f"-{at + 1}" * bool(at)
         files.append(_ratings_file(name, ratings))
@@ -69,16 +68,6 @@ def packed(study: Study) -> bytes:
     return _zipped({descriptor.NAME: text} | {resource.path: data for resource, data in files})
 
 
-def _each_measure(ratings: Ratings | None) -> list[Ratings]:
-    if not ratings:
-        return []
-    found = []
-    for name in ratings.measures:
-        with suppress(InputError):  # a filter left none of this measure
-            found.append(ratings if name == ratings.measure else ratings.measuring(name))
-    return found or [ratings]
-
-
 def _stated_design(ratings: Ratings | None) -> descriptor.StoredDesign | None:
     if not ratings or not ratings.design.is_stated:
         return None
@@ -91,7 +80,7 @@ def personal_columns(ratings: Ratings) -> list[str]:
     return [
         name
         for name in [*ratings.factors, *ratings.covariates]
-        if name in person_columns(ratings)
+        if (name in ratings.traits or is_about_people(ratings, name))
         and names_someone(name, ratings.levels(name) if name in ratings.factors else [])
     ]
 

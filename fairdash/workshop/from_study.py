@@ -5,8 +5,8 @@ from collections.abc import Mapping, Sequence
 import pandas as pd
 
 from fairdash.errors import InputError, quoted
-from fairdash.ratings.anonymity import RULE, guarded, shown_levels, without_small_groups
 from fairdash.ratings.defaults import default_factors, pooled_over
+from fairdash.ratings.release import for_readers
 from fairdash.ratings.structure import (
     varies,
     varying_factors,
@@ -27,13 +27,17 @@ def factor_choices(study: Study) -> tuple[list[str], list[str]]:
     offered = [
         f
         for f in varying_factors(ratings)
-        if f not in ratings.traits
-        and (f in written or shown_levels(guarded(ratings), f) == ratings.levels(f))
+        if f not in ratings.traits and (f in written or _is_released_whole(ratings, f))
     ]
     usual = [factor for factor in written if factor in offered]
     if offered and not usual:
         usual = default_factors(ratings, offered)[:2]
     return offered, usual
+
+
+def _is_released_whole(ratings: Ratings, factor: str) -> bool:
+    copy = for_readers(ratings)
+    return factor in copy.factors and copy.levels(factor) == ratings.levels(factor)
 
 
 def between_in(study: Study, factors: Sequence[str]) -> list[str]:
@@ -73,19 +77,22 @@ def baseline_of(
     ratings: Ratings, factors: Sequence[str], cases: Sequence[Case], caveats: Sequence[str] = ()
 ) -> Baseline:
     """Of the ratings of these cases alone, so that a factor's totals compare like with like."""
-    ratings, origin = guarded(ratings).complete(factors), ratings.origin
-    asked = pd.MultiIndex.from_frame(ratings.frame[list(factors)]).isin([c.levels for c in cases])
-    ratings = ratings if asked.all() else ratings.without(~asked, "scenarios not put to the room")
-    try:  # a hall is told no more than a reader
-        shown = without_small_groups(ratings, factors)
-    except InputError:
-        return Baseline(origin.kind, origin.name, (), RULE)
+    ratings, origin = for_readers(ratings), ratings.origin  # A hall is told no more than a reader.
+    if hidden := [factor for factor in factors if factor not in ratings.factors]:
+        return Baseline(
+            origin.kind, origin.name, (), f"The study does not release {quoted(hidden)}."
+        )
+    withheld, shown = ratings.set_aside, ratings.complete(factors)
+    asked = pd.MultiIndex.from_frame(shown.frame[list(factors)]).isin([c.levels for c in cases])
+    if not asked.any():
+        return Baseline(origin.kind, origin.name, (), " ".join(withheld))
+    shown = shown if asked.all() else shown.without(~asked, "scenarios not put to the room")
     found = _found(shown, factors, EACH_CASE)
     for factor in factors if len(factors) > 1 else ():
         found += _found(shown, [factor], factor)
     said = [f"The study's ratings are for {quoted([ratings.measure])}."] * bool(ratings.measure)
-    said += [*caveats, *[RULE] * (len(shown) < len(ratings))]
-    if pooled := pooled_over(ratings, factors):
+    said += [*caveats, *withheld]
+    if pooled := pooled_over(shown, factors):
         said.append(f"The study's are pooled over {quoted(pooled, 3)}.")
     return Baseline(origin.kind, origin.name, tuple(found), " ".join(said))
 

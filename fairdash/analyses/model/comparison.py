@@ -9,7 +9,6 @@ import pandas as pd
 
 from fairdash.analyses.shares.quantity import Quantity
 from fairdash.origin import Origin
-from fairdash.ratings.anonymity import pooled
 from fairdash.stats.families import Family, Means, supported
 from fairdash.stats.laplace import Indices
 from fairdash.stats.linearity import linearity_p
@@ -71,15 +70,13 @@ class Comparison:
             found[None] = told(miss, f"for “{name}”")
         for name in fit.covariates:
             values = fit.ratings.numbers(name)[problem.rows]
-            band = pooled(fit.ratings, name, bands(values), problem.rows)
+            band = bands(values)
             miss = residuals.widest(band)
             if abs(miss.counted - miss.expected) < WORTH_SAYING:
                 continue
             if linearity_p(fit.outcome, problem, name) * len(fit.covariates) < fit.alpha:
                 inside = np.sort(values[band == miss.group])
-                hidden = fit.ratings.hides(name)  # an end could be one person's own number
-                span = [np.median(inside)] if hidden else inside[[0, -1]]
-                ends = dict.fromkeys(f"{'about ' * hidden}{end:,.6g}" for end in span)
+                ends = dict.fromkeys(f"{end:,.6g}" for end in inside[[0, -1]])
                 found[name] = told(miss, f"where “{name}” is {' to '.join(ends)}")
         return found
 

@@ -7,7 +7,6 @@ from fairdash.analyses.model.charts import IN_THE_RATINGS, OBSERVED
 from fairdash.analyses.model.comparison import Comparison
 from fairdash.charts.chart import Chart, axis_title, figure, hover
 from fairdash.charts.palette import BLUE, translucent
-from fairdash.ratings.anonymity import pooled, shown_range
 from fairdash.stats import progress
 from fairdash.stats.expected import cell_shares
 from fairdash.stats.share_misses import bands
@@ -19,7 +18,7 @@ _POINTS = 21
 def covariate_curve(comparison: Comparison, name: str) -> Chart:
     fit, share = comparison.fit, comparison.quantity
     values = fit.ratings.numbers(name)
-    x = np.linspace(*shown_range(fit.ratings, name), _POINTS)
+    x = np.linspace(values.min(), values.max(), _POINTS)
     mix = np.where(np.isnan(fit.expected(share.cut).values), 0, fit.counts)
     rows = []
     for count, value in enumerate(x, 1):
@@ -31,7 +30,7 @@ def covariate_curve(comparison: Comparison, name: str) -> Chart:
     table.insert(0, name, x, allow_duplicates=True)
     estimate, low, high = np.array(rows).T
 
-    band = pooled(fit.ratings, name, bands(values), slice(None))
+    band = bands(values)
     counts = np.bincount(band)
     middles = np.bincount(band, values) / counts
     seen = np.bincount(band, fit.ratings.frame["rating"].to_numpy() >= share.cut) / counts

@@ -42,8 +42,6 @@ def _chart(comparison: Comparison, problem: Problem, means: Means, a: int, b: in
     people = fit.ratings.frame["participant"].cat.categories
     table = pd.DataFrame({"participant": people, "estimate": found.own}).dropna()
     table = table.sort_values("estimate", ignore_index=True)
-    if fit.ratings.guarded is not None:  # ids under two filters would show who is in both
-        table["participant"] = [f"Number {at + 1}, from the left" for at in table.index]
     shown = table.iloc[:: max(-(-len(table) // _MOST_DOTS), 1)]
     reach = [found.average - 2.8 * found.sd, found.average + 2.8 * found.sd, *shown["estimate"]]
     x = np.linspace(min(*reach, -0.5), max(*reach, 0.5), 80)

@@ -8,9 +8,8 @@ from streamlit.delta_generator import DeltaGenerator
 
 from fairdash.errors import InputError
 from fairdash.escaping import for_label
-from fairdash.ratings.joining import WAVE
 from fairdash.ratings.settings import ImportSettings
-from fairdash.ratings.structure import varying_factors
+from fairdash.ratings.structure import WAVE, varying_factors
 from fairdash.study.drafting import outline, wording_in
 from fairdash.study.scenarios import MOST_SCENARIOS
 from fairdash.study.study import LONGEST, Study

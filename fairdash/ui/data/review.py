@@ -9,7 +9,6 @@ from fairdash.analyses.shares.distribution import cell_columns
 from fairdash.analyses.shares.quantity import Quantity
 from fairdash.errors import InputError
 from fairdash.locations import EXAMPLE_EXPORT
-from fairdash.ratings.anonymity import without_person_columns
 from fairdash.ratings.structure import usable_factors, varies
 from fairdash.ratings.table import Ratings
 from fairdash.ratings.tidying import Imported, tidy_table
@@ -66,20 +65,25 @@ def details(ratings: Ratings, imported: Imported | None = None, settings: str = 
             st.subheader("Every row accounted for", anchor=False)
             table = pd.DataFrame({"what": list(rows), "rows": list(rows.values())})
             show.table(table, ratings.origin, "rows")
-    if ratings.guarded is not None and not datasets.opened().can_download:
+    if ratings.is_for_readers and not datasets.opened().can_download:
         return
-    ratings, whole = without_person_columns(ratings), ratings
     first = tidy_table(ratings, 50).astype(str)
     st.dataframe(first, hide_index=True, height=215, alt="The first ratings")
     with st.container(horizontal=True):
         if settings:
             help = "Upload it with your next export, or pass it as --settings."
             show.file_button("The import settings", lambda: settings, "import-settings.json", help)
-        show.download(lambda: tidy_table(ratings), ratings.origin, "ratings", "The tidy table")
+        show.download(
+            lambda: tidy_table(ratings),
+            ratings.origin,
+            "ratings",
+            "The tidy table",
+            "readers_download",
+        )
         takeaway.data_button(ratings)
         with suppress(InputError):  # with nothing to compare, there is no report
-            usable_factors(whole)
-            takeaway.report_button(lambda: _report(whole), "A report of every analysis")
+            usable_factors(ratings)
+            takeaway.report_button(lambda: _report(ratings), "A report of every analysis")
 
 
 def _report(ratings: Ratings) -> str:

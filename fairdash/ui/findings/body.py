@@ -106,7 +106,7 @@ def _background(opened: Opened) -> None:
             if more.open:
                 with more:
                     cells.texts(rest)
-    if study.comments is not None and (study.readers_see_comments or not opened.is_reader):
+    if study.comments is not None:
         comments_view(study, study.comments)
     if study.citation:
         st.header("Sources" if opened.is_papers else "How to cite it", anchor="sources")

@@ -111,7 +111,7 @@ def stated_view(alpha: float, goal: float) -> None:
 def fitted_view(form: PageForm, alpha: float, goal: float) -> None:
     with form.filtering():
         model = PaperModel(**PaperModel.ask_design(form, allow_each=False))
-    ratings = model.part(model.selected(form.ratings))
+    ratings = model.part(form.ratings.where(**model.where))
     population = jobs.remembered(
         ratings,
         ("population", repr(model)),

@@ -1,17 +1,13 @@
 """“Add to findings”."""
 
-from contextlib import suppress
 from dataclasses import replace
 
 import streamlit as st
 
-from fairdash.analyses.analysis import Analysis
 from fairdash.errors import InputError
 from fairdash.escaping import for_markdown
 from fairdash.study.finding import Finding
-from fairdash.study.replay import replayed
 from fairdash.study.study import Study
-from fairdash.study.telling import readers_ratings
 from fairdash.ui.shell import datasets, menu, shelf
 from fairdash.ui.shell.shelf import Held
 
@@ -26,28 +22,15 @@ def add_button(finding: Finding, key: str, label: str = "Add to findings") -> No
     if finding.question in [other.question for other in held.study.findings]:
         where = "your notes" if opened.is_papers else "the findings"
         said = f"Added. See {where}" if held.has_work else "See it in the drafted findings"
-        with suppress(InputError):  # new ratings have made it unreadable, and its finding says so
-            said += " (less its small groups)" * _loses_groups(finding, held.study)
         menu.link("Findings", said, {"data": place})
     elif st.button(label, key=key, icon=":material/add:"):
         try:
-            _loses_groups(finding, held.study)
             study = replace(held.study, findings=[*held.study.findings, finding])
         except InputError as error:
             st.error(for_markdown(f"Not added. {error}"))
         else:
             shelf.put(place, shelf.changed(held, study))
             st.rerun()  # the menu and the bar that saves are outside this fragment
-
-
-def _loses_groups(finding: Finding, study: Study) -> bool:
-    """Raises if readers could see none of it."""
-    if not study.ratings or not isinstance(analysis := finding.evidence, Analysis):
-        return False
-    ratings = readers_ratings(finding, study.ratings)
-    if not analysis.picks_out_people(ratings):
-        return False
-    return bool(replayed(analysis, ratings).selected(ratings).set_aside)
 
 
 def _notes() -> Held:

@@ -10,13 +10,12 @@ import streamlit as st
 from fairdash.errors import InputError
 from fairdash.launcher import FILE_VARIABLE
 from fairdash.papers import papers
-from fairdash.ratings.anonymity import guarded
 from fairdash.ratings.table import Ratings
 from fairdash.storage.kept import Gone
 from fairdash.storage.keys import id_of
 from fairdash.study.reading import unpacked
 from fairdash.study.study import Study
-from fairdash.ui.shell import address, recovery, shelf, sources
+from fairdash.ui.shell import address, hosted, reader_preview, recovery, shelf, sources
 from fairdash.ui.shell.components import keyring
 from fairdash.ui.shell.shelf import Held
 from fairdash.ui.shell.sources import Opened
@@ -56,7 +55,11 @@ def active_key() -> str:
 
 
 def opened() -> Opened:
-    if (key := active_key()) in shelf.own():
+    return reader_preview.applied(active_key(), _opened(active_key()))
+
+
+def _opened(key: str) -> Opened:
+    if key in shelf.own():
         return Opened(shelf.own()[key].study, shelf.own()[key].stamp)
     if not key.startswith(SHARED):
         return _for_everybody()[key]()
@@ -71,7 +74,6 @@ def active() -> Ratings:
     found = opened()
     if not (ratings := found.study.ratings):
         raise NoRatings("This study has no ratings yet.")
-    ratings = guarded(ratings) if found.is_reader else ratings
     is_other = _choice().measure in ratings.measures and _choice().measure != ratings.measure
     return ratings.measuring(_choice().measure) if is_other else ratings
 
@@ -118,7 +120,10 @@ def held() -> Held:
 
 
 def edit(study: Study) -> None:
-    shelf.put(active_key(), shelf.changed(held(), study))
+    changed = shelf.changed(held(), study)
+    if study.ratings is not held().study.ratings:
+        changed = replace(changed, stamp=shelf.new_stamp())
+    shelf.put(active_key(), changed)
 
 
 def rename(key: str, new: str) -> None:
@@ -244,7 +249,7 @@ def _for_everybody() -> dict[str, Callable[[], Opened]]:
         SAMPLE: lambda: Opened(papers(), SAMPLE),
         EXAMPLE: sources.example,
     }
-    return found | ({FILE: sources.hosts_file} if FILE_VARIABLE in os.environ else {})
+    return found | ({FILE: hosted.hosts_file} if FILE_VARIABLE in os.environ else {})
 
 
 def _first() -> str:

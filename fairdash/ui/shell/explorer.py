@@ -13,10 +13,11 @@ from fairdash.catalogue import KINDS
 from fairdash.charts.chart import Chart, Listing
 from fairdash.errors import InputError
 from fairdash.escaping import for_markdown
-from fairdash.ratings.anonymity import RULE, guarded
+from fairdash.ratings.release import for_readers
 from fairdash.ratings.table import Ratings
 from fairdash.report.page import view_report
 from fairdash.study.finding import Finding
+from fairdash.study.replay import replayed
 from fairdash.ui.shell import adding, address, cells, controls, datasets, jobs, menu, show, takeaway
 from fairdash.ui.shell.lanes import lane_for
 from fairdash.ui.shell.page_form import PageForm
@@ -54,10 +55,7 @@ def explore(
         intro()
     result = jobs.remembered(ratings, repr(analysis), lambda: analysis.run(ratings), kind.is_heavy)
     opened, finding = datasets.opened(), Finding(analysis, measure=ratings.measure)
-    # Even without the column, the rows of one group would say who is in it.
-    with_ratings = opened.can_download and not (
-        opened.is_reader and analysis.picks_out_people(ratings)
-    )
+    with_ratings = opened.can_download
     cell = None
     if result.picks:
         cell = _chart_and_pick(result, result.picks, kind.view, about_pick)
@@ -90,26 +88,28 @@ def _report(
     cell: str | None,
     detail: tuple[str, str] | None,
 ) -> str:
-    """From guarded ratings, even for the author, as a report is passed on."""
-    ratings = guarded(ratings)
+    """From the readers' copy, even for the author, as a report is passed on."""
+    ratings = for_readers(ratings)
     slot = jobs.slot_of(opened.identity, ratings, repr(analysis))
     with lane_for(analysis.is_heavy, len(ratings)).turn():
         try:
+            replayed(analysis, ratings)
             result = jobs.kept(slot, ratings, lambda: analysis.run(ratings))
         except InputError as error:
-            result = Result("This view cannot go in a report", ratings, warnings=[str(error)])
+            why = f"A report has only what the study releases to readers. {error}"
+            result = Result("This view cannot go in a report", ratings, warnings=[why])
         title = "" if opened.is_papers else opened.study.title
         return view_report(analysis.heading, result, cell, detail, title)
 
 
 def _as_asked(ratings: Ratings) -> Ratings:
     """A finding's link shows its author what it shows its readers."""
-    if controls.setting("as", ["author", "reader"]) == "author" or ratings.guarded is not None:
+    if controls.setting("as", ["author", "reader"]) == "author" or ratings.is_for_readers:
         return ratings
     with st.container(horizontal=True, vertical_alignment="center"):
-        st.caption(f"This is as readers see it. {RULE}", width="content")
+        st.caption("This is as readers see it.", width="content")
         st.button("Show every group", type="tertiary", on_click=address.change, args=["as"])
-    return guarded(ratings)
+    return for_readers(ratings)
 
 
 def _chosen_measure() -> Ratings:

@@ -17,6 +17,7 @@ from fairdash.ui.shell import (
     host_settings,
     jobs,
     menu,
+    reader_preview,
     recovery,
     saving,
     shelf,
@@ -32,6 +33,7 @@ def page(name: str, title: str) -> Iterator[DeltaGenerator]:
     """Gives the heading, for a page that has no title until it knows its study."""
     with _begin(name), _titled(name, title) as heading:
         yield heading
+    reader_preview.way_back(datasets.active_key())
     saving.unsaved_changes(name)
     menu.draw(name)
 
@@ -52,6 +54,7 @@ def quick_page(name: str, title: str, body: Callable[[DeltaGenerator], None]) ->
 
     with _begin(name):
         draw()
+    reader_preview.way_back(datasets.active_key())
     saving.unsaved_changes(name)
     menu.draw(name)
 

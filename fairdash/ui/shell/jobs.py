@@ -90,7 +90,7 @@ class _Wait:
 
 
 def slot_of(owner: str, ratings: Ratings, key: Hashable) -> Slot:
-    return owner, (ratings.measure, ratings.guarded is None, key)
+    return owner, (ratings.measure, ratings.is_for_readers, key)
 
 
 def kept(slot: Slot, ratings: Ratings, compute: Callable[[], T]) -> T:

@@ -8,7 +8,6 @@ from streamlit.delta_generator import DeltaGenerator
 
 from fairdash.analyses.form import Form, Options
 from fairdash.escaping import for_markdown
-from fairdash.ratings.anonymity import RULE, shown_levels
 from fairdash.ratings.structure import too_many_levels, usable_factors
 from fairdash.ratings.table import Ratings
 from fairdash.ui.shell import address, controls
@@ -94,12 +93,7 @@ class PageForm(Form):
         for key in [key for key in address.current().settings if key.startswith("only.")]:
             if key.removeprefix("only.") not in factors:
                 address.discard(key)
-        offered = {f: levels for f in factors if (levels := shown_levels(self.ratings, f))}
-        for factor in filter(self.ratings.hides, factors):
-            if set(address.get(f"only.{factor}")) - set(offered.get(factor, ())):
-                address.put(f"only.{factor}")
-                notice = f"This link's filter on “{factor}” was removed. {RULE}"
-                address.current().notices.append(for_markdown(notice))
+        offered = {factor: self.ratings.levels(factor) for factor in factors}
         chosen = {f: controls.settings(f"only.{f}", levels) for f, levels in offered.items()}
         self.filters = {factor: levels for factor, levels in chosen.items() if levels}
         try:

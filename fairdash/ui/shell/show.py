@@ -14,6 +14,7 @@ from fairdash.escaping import for_markdown
 from fairdash.origin import Kind, Origin
 from fairdash.tables.export import to_csv
 from fairdash.ui.shell.components.chart import chart_element
+from fairdash.ui.shell.permissions import Permission, when_allowed
 from fairdash.wording.columns import column_heading
 from fairdash.wording.numbers import is_p_column, p_number
 from fairdash.wording.prose import as_html
@@ -66,7 +67,7 @@ def paragraphs(*html: str) -> None:
         st.html(f'<div class="prose">{"".join(html)}</div>')
 
 
-def table(frame: pd.DataFrame, origin: Origin, key: str) -> None:
+def table(frame: pd.DataFrame, origin: Origin, key: str, needs: Permission | None = None) -> None:
     shown = _a_page_of(frame, key).copy(deep=False)
     formats = {}
     for name in frame.columns:
@@ -87,7 +88,7 @@ def table(frame: pd.DataFrame, origin: Origin, key: str) -> None:
             placeholder="–",
             alt=key.replace("-", " "),
         )
-        _source_line(frame, origin, key)
+        _source_line(frame, origin, key, needs)
 
 
 def _a_page_of(frame: pd.DataFrame, key: str) -> pd.DataFrame:
@@ -149,21 +150,29 @@ def problem(error: Exception) -> None:
 
 
 def download(
-    frame: pd.DataFrame | Callable[[], pd.DataFrame], origin: Origin, key: str, label: str = "CSV"
+    frame: pd.DataFrame | Callable[[], pd.DataFrame],
+    origin: Origin,
+    key: str,
+    label: str = "CSV",
+    needs: Permission | None = None,
 ) -> None:
     def content() -> bytes:
         return to_csv(frame if isinstance(frame, pd.DataFrame) else frame(), origin)
 
-    file_button(label, content, f"{origin.file_name(key)}.csv")
+    file_button(label, content, f"{origin.file_name(key)}.csv", needs=needs)
 
 
 def file_button(
-    label: str, content: Callable[[], bytes | str], name: str, help: str | None = None
+    label: str,
+    content: Callable[[], bytes | str],
+    name: str,
+    help: str | None = None,
+    needs: Permission | None = None,
 ) -> None:
-    """The file is made only when the button is pressed."""
+    """The file is made only when the button is pressed, and only if it is allowed then."""
     st.download_button(
         label,
-        content,
+        when_allowed(content, needs),
         name,
         guess_type(name)[0],
         help=help,
@@ -173,7 +182,9 @@ def file_button(
     )
 
 
-def _source_line(frame: pd.DataFrame, origin: Origin, key: str) -> None:
+def _source_line(
+    frame: pd.DataFrame, origin: Origin, key: str, needs: Permission | None = None
+) -> None:
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
         st.caption(for_markdown(origin))
-        download(frame, origin, key)
+        download(frame, origin, key, needs=needs)

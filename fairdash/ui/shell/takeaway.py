@@ -5,7 +5,6 @@ from collections.abc import Callable
 import streamlit as st
 
 from fairdash.analyses.analysis import Result
-from fairdash.ratings.anonymity import without_person_columns
 from fairdash.ratings.table import Ratings
 from fairdash.report.bundle import data_bundle
 from fairdash.ui.shell import show
@@ -21,7 +20,7 @@ def report_button(
 def data_button(ratings: Ratings, result: Result | None = None, key: str = "ratings") -> None:
     label = "These ratings and both scripts" if result else "The ratings with a README"
     name = f"{ratings.origin.file_name(key)}.zip"
-    show.file_button(label, lambda: data_bundle(without_person_columns(ratings), result), name)
+    show.file_button(label, lambda: data_bundle(ratings, result), name, needs="readers_download")
 
 
 def reproduction(result: Result, key: str, with_ratings: bool) -> None:

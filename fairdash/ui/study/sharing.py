@@ -8,20 +8,17 @@ from typing import Any
 import streamlit as st
 
 from fairdash import hosting
-from fairdash.errors import InputError, quoted
+from fairdash.errors import InputError
 from fairdash.escaping import for_markdown
-from fairdash.ratings.anonymity import guarded
 from fairdash.report.page import study_report
 from fairdash.storage.kept import Gone, Kept
 from fairdash.study.descriptor import SUFFIX
 from fairdash.study.study import Study
-from fairdash.study.writing import file_stem, packed, personal_columns
+from fairdash.study.writing import file_stem, packed
 from fairdash.ui.data import upload
 from fairdash.ui.shell import (
-    controls,
     datasets,
     evidence,
-    failures,
     menu,
     saving,
     shelf,
@@ -34,12 +31,8 @@ from fairdash.ui.shell.components.copying import copyable
 from fairdash.ui.shell.password import ask_for_password
 from fairdash.ui.shell.recovery import HOURS_HELD, MEGABYTES_HELD
 from fairdash.ui.shell.shelf import Held
+from fairdash.ui.study.readers import readers_view
 from fairdash.wording.numbers import counted
-
-_PERMISSIONS = {
-    "readers_download": "Readers can download the ratings, without the columns about the person",
-    "readers_see_comments": "Readers can read the comments, which may name people",
-}
 
 
 def sharing_view() -> None:
@@ -49,7 +42,7 @@ def sharing_view() -> None:
         with st.container(border=True):
             kept = _status(held)
         with st.container(border=True):
-            _readers(held, kept)
+            readers_view(kept or held.study, _allow)
     with right:
         _files(held.study)
         _more(held, kept)
@@ -127,37 +120,6 @@ def _link(secret: str) -> None:
         st.warning(
             "This server listens only to this computer, so nobody else can open the link. Send "
             "the report instead, or keep the study on a server that your readers can reach."
-        )
-
-
-def _readers(held: Held, kept: Kept | None) -> None:
-    study = held.study
-    st.subheader("What readers get", anchor=False)
-    for name, label in _PERMISSIONS.items():
-        if name == "readers_download" or study.comments is not None:
-            is_on = getattr(kept or study, name)
-            key = controls.widget_key(f"{datasets.active_key()} {name}", is_on)
-            st.checkbox(
-                label, is_on, key, on_change=failures.attempt, args=(_allow, name, not is_on)
-            )
-    failures.show_failure()
-    private = sorted(guarded(study.ratings).guarded or ()) if study.ratings else []
-    st.caption(
-        for_markdown(
-            f"They are never shown a group of fewer than five people picked out by "
-            f"{quoted(private)}. A determined reader could still subtract one view from another, "
-            "so leave a sensitive column out on the Data page."
-            if private
-            else "No column is marked as about the person. If one is, say so on the Data page, so "
-            "that its small groups are hidden."
-        )
-    )
-
-    if study.ratings and (left_out := personal_columns(study.ratings)):
-        st.warning(
-            for_markdown(
-                f"Left out of every save, as it could identify someone: {quoted(left_out)}."
-            )
         )
 
 

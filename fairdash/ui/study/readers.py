@@ -1,0 +1,65 @@
+"""What an author releases to her readers."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+import streamlit as st
+
+from fairdash.ratings.release import for_readers, releasable, release_of
+from fairdash.ratings.table import Ratings
+from fairdash.study.telling import is_released
+from fairdash.ui.shell import controls, datasets, failures, menu, reader_preview, show
+from fairdash.wording.numbers import counted
+
+_PERMISSIONS = {
+    "readers_download": "Readers can download their copy of the ratings",
+    "readers_see_comments": "Readers can read the comments, which may name people",
+}
+
+
+def readers_view(allowed: object, allow: Callable[[str, bool], None]) -> None:
+    """`allowed` has each permission as it stands, and `allow` changes one at once."""
+    study = datasets.opened().study
+    st.subheader("What readers get", anchor=False)
+    st.markdown("They get the ratings and the design, and only totals of who took part.")
+    if study.ratings:
+        _breakdowns(study.ratings)
+        copy = for_readers(study.ratings)
+        if hidden := sum(not is_released(finding, copy) for finding in study.findings):
+            st.warning(
+                f"Readers do not see {counted(hidden, 'finding')}, which need more than that."
+            )
+    for name, label in _PERMISSIONS.items():
+        if name == "readers_download" or study.comments is not None:
+            is_on = getattr(allowed, name)
+            key = controls.widget_key(f"{datasets.active_key()} {name}", is_on)
+            st.checkbox(
+                label, is_on, key, on_change=failures.attempt, args=(allow, name, not is_on)
+            )
+    failures.show_failure()
+    if st.button("See it as a reader", icon=":material/visibility:"):
+        reader_preview.start(datasets.active_key())
+        menu.go_to("Findings")
+
+
+def _breakdowns(ratings: Ratings) -> None:
+    if options := releasable(ratings):
+        released = [name for name in ratings.released if name in options]
+        key = controls.widget_key(f"{datasets.active_key()} released", released)
+        st.multiselect(
+            "Readers can also break the ratings down by",
+            options,
+            released,
+            key=key,
+            placeholder="Nothing else",
+            help="Levels are merged or withheld until every group has at least five people.",
+            on_change=lambda: failures.attempt(_release, st.session_state[key]),
+        )
+    show.sentences(release_of(ratings).changes)
+
+
+def _release(names: list[str]) -> None:
+    study = datasets.opened().study
+    assert study.ratings
+    ratings = study.ratings.for_each_measure(lambda one: replace(one, released=names))
+    datasets.edit(replace(study, ratings=ratings))
