@@ -2,6 +2,7 @@ from fairdash.ui.shell import controls
 from fairdash.ui.shell.frame import page
 from fairdash.ui.study import starting
 from fairdash.ui.study.design import ask_if_unstated, design_view
+from fairdash.ui.study.names import names_view
 from fairdash.ui.study.scenarios import scenarios_view
 from fairdash.ui.study.sharing import sharing_view
 from fairdash.ui.study.words import words_view
@@ -9,6 +10,7 @@ from fairdash.ui.study.words import words_view
 VIEWS = {
     "words": ("Title and summary", words_view),
     "design": ("Design", design_view),
+    "names": ("Names", names_view),
     "scenarios": ("Scenarios", scenarios_view),
     "share": ("Keep and share", sharing_view),
 }

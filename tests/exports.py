@@ -10,6 +10,7 @@ from pandas.testing import assert_frame_equal
 from fairdash import read_ratings
 from fairdash.ratings.drafting import worked_out
 from fairdash.ratings.files import as_one
+from fairdash.ratings.holding import held
 from fairdash.ratings.reading import hints
 from fairdash.ratings.saving import to_save
 from fairdash.ratings.settings import ImportSettings
@@ -34,7 +35,7 @@ def proposed(source, **edits):
 
 def assert_saved_settings_repeat(source, write, **edits):
     imported = tidy(reading := reading_of(source, **edits))
-    saved, first = to_save(reading, imported).to_json(), imported.ratings
+    saved, first = to_save(reading, imported).to_json(), held(imported.ratings)
     again = read_ratings(source, settings=write(saved, "settings.json"))
     assert_frame_equal(again.frame, first.frame)
     assert (again.scale, again.traits, again.measures) == (

@@ -49,6 +49,8 @@ def add_file_options(parser: argparse.ArgumentParser) -> None:
         group.add_argument(f"--{name.replace('_', '-')}", metavar=metavar, help=meaning)
     meaning = "an id in several files is one person; default: only a platform's ids are"
     group.add_argument("--same-people", action="store_true", default=None, help=meaning)
+    meaning = "a study keeps the ids when it is saved, to match a later wave"
+    group.add_argument("--keep-ids", action="store_true", default=None, help=meaning)
     for name, meaning in _LISTS.items():
         group.add_argument(f"--{name}", type=comma_list, metavar="A,B", help=meaning)
     for name, (metavar, meaning) in _BY_COLUMN.items():
@@ -57,7 +59,9 @@ def add_file_options(parser: argparse.ArgumentParser) -> None:
 
 
 def file_options(options: argparse.Namespace) -> dict[str, Any]:
-    given = {name: getattr(options, name) for name in (*_SINGLE, *_LISTS, "same_people")}
+    given = {
+        name: getattr(options, name) for name in (*_SINGLE, *_LISTS, "same_people", "keep_ids")
+    }
     given["factors"] = given.pop("keep")  # `analyze` has its own --factors
     if given["participant"] == "none":
         given["participant"] = False

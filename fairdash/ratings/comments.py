@@ -1,6 +1,7 @@
 """Participants' comments, beside the ratings that they explain."""
 
 import re
+from collections.abc import Container
 
 import numpy as np
 import pandas as pd
@@ -15,11 +16,11 @@ from fairdash.tables.text import BLANKS
 _CODER = re.compile(r"(?:coder|theme|code|coding|rater|annotator) ?\w*")
 
 
-def comment_table(imported: Imported) -> pd.DataFrame:
+def comment_table(imported: Imported, only: Container[int] | None = None) -> pd.DataFrame:
     """A row a comment: who, their rating, the text, and each coder's theme.
 
     A comment on a whole row of a wide file stands beside the mean of that row's ratings. One on
-    a question that its writer did not rate has no rating.
+    a question that its writer did not rate has no rating. `only` limits it to some columns.
     """
     ratings, roles, table = imported.ratings, imported.roles, imported.table
     frame = ratings.frame.assign(rating=ratings.frame["rating"] + ratings.offset)
@@ -31,6 +32,8 @@ def comment_table(imported: Imported) -> pd.DataFrame:
     of_the_row = [name for name in factors if by_row[name].nunique().max() == 1]
     parts = []
     for at, explained in explained_columns(roles).items():
+        if only is not None and at not in only:
+            continue
         own = np.isin(imported.ats, explained)
         part = by_row[["participant", *of_the_row]].first()
         part["rating"] = frame["rating"][own].groupby(imported.rows[own]).mean()

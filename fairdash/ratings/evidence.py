@@ -75,6 +75,10 @@ class Evidence:
         is_numeric = column.distinct > 11 and all(map(is_plain_number, given))
         if is_numeric and not (is_long and self._numbers_things(column)):
             return Verdict("covariate", "It holds numbers that are on no rating scale.")
+        if self._is_free_text(column):
+            return Verdict(
+                "unused", "Few people share any one of its values, so it makes no groups."
+            )
         if is_long and not (self.platforms and column.question):
             return Verdict("factor", "It says what each rating was of, or who gave it.")
         if column.distinct == 1:
@@ -87,6 +91,20 @@ class Evidence:
         if even and column.kind == "labels" and not column.question and not column.is_worded:
             return Verdict("factor", "It splits people into even groups, as a condition does.")
         return Verdict("unused", "Its answers are on no rating scale.")
+
+    def _is_free_text(self, column: Column) -> bool:
+        """Words of which most are one person's alone, such as names or remarks."""
+        if column.kind not in ("labels", "text", "dates"):
+            return False
+        if self.participant is None:
+            return column.once > max(4, column.filled / 2)
+        values = self.table.columns[column.at].codes
+        one_person = np.zeros(values.max() + 1, dtype=np.intp)
+        one_person[values] = self._people
+        shared = np.count_nonzero(np.bincount(values[one_person[values] != self._people]))
+        is_often_blank = column.filled < len(self.table) / 2
+        has_many = column.distinct >= 5 and self.columns[self.participant].distinct >= 5
+        return bool((has_many or is_often_blank) and shared - is_often_blank < column.distinct / 2)
 
     def _numbers_things(self, column: Column) -> bool:
         """Ids, or whole numbers that each come about as often, such as items or doses."""
@@ -184,8 +202,8 @@ class Evidence:
             return Verdict("unused", "It asks for a count.") if is_count else None
         if not self.is_fixed_for_each_person(column.at):  # the gender of someone in a vignette
             return None
-        is_free_text = column.kind == "text" and column.distinct > MOST_GROUPS
-        if (is_free_text or column.filled < len(self.table) / 10) and not self.ids_repeat:
+        is_seldom_filled = column.filled < len(self.table) / 10 and not self.ids_repeat
+        if is_seldom_filled or self._is_free_text(column):
             return Verdict("unused", "It is about the person, but its answers make no groups.")
         return Verdict("about the person", "Its heading or its answers describe who took part.")
 

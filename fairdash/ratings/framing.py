@@ -21,7 +21,7 @@ from fairdash.tables.table import distinct
 from fairdash.tables.text import as_text, categorical
 
 # Result tables have these columns beside the factors.
-_RESERVED = (
+RESERVED_NAMES = (
     "participant rating estimate estimate_a estimate_b se low high letters n participants "
     "rating_label share_of_cell share_from_cut printed_in participants_a participants_b "
     "share_observed n_expected p_adjusted p_equivalent"
@@ -107,7 +107,7 @@ def measure_frame(
         found[name] = factors.in_use(factors.renamed(column, edits) if edits else column)
 
     wanted = [as_text((settings.names or {}).get(name, "")) or name for name in found] + [*numbers]
-    names = distinct([*_RESERVED, *wanted])[len(_RESERVED) :]
+    names = distinct([*RESERVED_NAMES, *wanted])[len(RESERVED_NAMES) :]
     notes += [
         f"The name {quoted([asked])} is taken, so that column is “{name}”."
         for name, asked in zip(names, wanted, strict=True)

@@ -34,7 +34,8 @@ def joined(old: Ratings, new: Ratings, same_people: bool) -> tuple[Ratings, dict
     ):
         raise InputError(
             "The waves have no ids of their own in common, so their people cannot be matched. "
-            "Ids from a survey platform are not kept."
+            "A study keeps your own ids only if you ticked that on the Data page, and never a "
+            "survey platform's."
         )
     ids = {p: p if same_people or p not in known else f"{p} (wave {label})" for p in people}
     note = f"Wave {label} is from {new.origin.name}, and its people were " + (
@@ -60,6 +61,8 @@ def joined(old: Ratings, new: Ratings, same_people: bool) -> tuple[Ratings, dict
             traits=_person_columns(earlier) | _person_columns(later),
             measure=name,
             siblings=measures if name else {},
+            former_names=earlier.former_names,
+            keeps_ids=earlier.keeps_ids and later.keeps_ids,
             released=earlier.released,
         )
     design = old.design if old.design.is_stated else new.design

@@ -21,8 +21,8 @@ from fairdash.tables.table import Table
 from fairdash.tables.text import as_levels, categorical
 
 _NO_IDS = "There is no participant column, so each row counts as one person."
-_IDS_REPLACED = "Participants' ids were replaced with P1, P2 and so on."
-NUMBERED_NOTES = (_NO_IDS, _IDS_REPLACED)  # with either, an id means nothing outside its file
+IDS_REPLACED = "Participants' ids were replaced with P1, P2 and so on."
+NUMBERED_NOTES = (_NO_IDS, IDS_REPLACED)  # with either, an id means nothing outside its file
 _FEWEST_PEOPLE = 5
 _ROUNDED = re.compile(r"\d([.,]\d{1,5})?E\+\d+")
 
@@ -169,7 +169,7 @@ def participants(
             notes.append(note)
             person, hide = apart, True
     if hide:
-        notes.append(_IDS_REPLACED)
+        notes.append(IDS_REPLACED)
     return _numbered(person) if hide else ids
 
 

@@ -6,11 +6,13 @@ no analysis needs a guard of its own, and no subtraction of one view from anothe
 
 import re
 from dataclasses import dataclass, replace
+from itertools import chain
 
 import numpy as np
 import pandas as pd
 
 from fairdash.ratings.groups import Groups
+from fairdash.ratings.holding import describing_the_design
 from fairdash.ratings.structure import FEW_PEOPLE, WAVE, is_about_people, people_by_cell
 from fairdash.ratings.table import Ratings, per_ratings
 from fairdash.ratings.who import totals_for_readers
@@ -47,8 +49,12 @@ def release_of(ratings: Ratings) -> Release:
     of_people = [name for name in ratings.design.varied if is_about_people(ratings, name)]
     groups.add_conditions([name for name in of_people if name != WAVE])
     # A column that only describes a condition would give away one that had to be withheld.
-    for name in _describing_the_design(ratings):
-        if is_about_people(ratings, name) and set(of_people) - {WAVE, *groups.columns}:
+    for name in describing_the_design(ratings):
+        if (
+            name != WAVE
+            and is_about_people(ratings, name)
+            and set(of_people) - {WAVE, *groups.columns}
+        ):
             groups.frame = groups.frame.drop(columns=name)
     if WAVE in ratings.factors:
         groups.add_waves(WAVE)
@@ -82,29 +88,8 @@ def _given_by_default(ratings: Ratings) -> list[str]:
         *design.sampled,
         *waves,
         *ratings.measures,
-        *_describing_the_design(ratings),
+        *describing_the_design(ratings),
     ]
-
-
-@per_ratings
-def _describing_the_design(ratings: Ratings) -> list[str]:
-    """Such as each vignette's length. Many people share each level, so it is about none of them."""
-    in_design = [*ratings.design.varied, *ratings.design.sampled]
-    shared = [n for n in in_design if people_by_cell(ratings, ratings.codes(n)).min() >= FEW_PEOPLE]
-    others = [*ratings.factors, *ratings.covariates]
-    return [
-        name
-        for name in others
-        if name not in (*in_design, *ratings.traits, *ratings.measures, WAVE)
-        and any(_is_fixed_by(ratings, name, column) for column in shared)
-    ]
-
-
-def _is_fixed_by(ratings: Ratings, name: str, column: str) -> bool:
-    values, levels = pd.factorize(ratings.frame[name])[0], ratings.codes(column)
-    one_each = np.zeros(levels.max() + 2, dtype=values.dtype)
-    one_each[levels] = values
-    return bool((one_each[levels] == values).all())
 
 
 def _stacked(measures: dict[str, Ratings], wanted: set[str], measure: str) -> pd.DataFrame:
@@ -160,8 +145,8 @@ def _copy(ratings: Ratings, frame: pd.DataFrame) -> Ratings:
     if withheld := len(ratings) - len(frame):
         said = f"{withheld:,} ratings from groups of fewer than five people, to protect them"
         origin = origin.about(set_aside=said)
-    levels = (level for name in factors[1:] for level in frame[name].cat.categories)
-    known = {*frame.columns, *levels, *ratings.scale}
+    levels = {name: list(frame[name].cat.categories) for name in factors[1:]}
+    known = {*frame.columns, *chain(*levels.values()), *ratings.scale}
     notes = [note for note in ratings.notes if known.issuperset(_QUOTED.findall(note))]
     of_people = [name for name in frame if name not in ratings.frame or name in ratings.released]
     notes += [
@@ -178,5 +163,6 @@ def _copy(ratings: Ratings, frame: pd.DataFrame) -> Ratings:
         frozenset(name for name in factors if name in (*ratings.traits, *of_people)),
         ratings.measure,
         design=replace(ratings.design.within(frame), is_sample_stated=True, unclear=[]),
+        former_names=ratings.former_names.within(levels),
         is_for_readers=True,
     )

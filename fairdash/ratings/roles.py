@@ -20,6 +20,7 @@ class Roles:
     measures: dict[str, list[int]]  # the one to open on is first
     is_long: bool  # a row a rating, with no factor in the columns' names
     factors: list[int]  # the columns that the ratings carry as factors
+    named: frozenset[int]  # The columns that the author's settings ask for.
     people_unclear: bool  # The author has yet to say who gave each rating.
 
     def of(self, role: Role) -> list[int]:
@@ -95,7 +96,9 @@ def find_roles(table: Table, settings: ImportSettings) -> Roles:
     listed = [table.position(column, "factors") for column in settings.factors or ()]
     grouping = [at for at, verdict in enumerate(verdicts) if verdict.role in GROUPING]
     factors = [at for at in dict.fromkeys([*listed, *grouping]) if at in grouping]
-    return Roles(columns, verdicts, measures, is_long, factors, unclear)
+    banded = [table.position(column, "") for column in settings.bands or {} if table.has(column)]
+    asked_for = frozenset([*told.listed, *told.chosen, *banded])
+    return Roles(columns, verdicts, measures, is_long, factors, asked_for, unclear)
 
 
 def _propose(evidence: Evidence, told: Told) -> Proposal:

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from fairdash.ratings.drafting import Reading
 from fairdash.ratings.edits import IN_MEASURES, measures_of
+from fairdash.ratings.holding import not_held
 from fairdash.ratings.questions import questions_of
 from fairdash.ratings.settings import ImportSettings
 from fairdash.ratings.tidying import Imported
@@ -21,6 +22,9 @@ def to_save(reading: Reading, imported: Imported) -> ImportSettings:
     known_anyway = ("rating", "participant", "bookkeeping", "personal")
     in_the_file = {new: old for old, new in imported.names.items()}
     design = imported.ratings.design
+    # A column that the settings name counts as ticked, so the others must be left out by name.
+    unticked = {in_the_file.get(name, name) for name in not_held(imported.ratings)}
+    unticked |= {table.names[at] for at in roles.of("comment") if at not in roles.named}
     return replace(
         settings,
         **IN_MEASURES,
@@ -28,9 +32,9 @@ def to_save(reading: Reading, imported: Imported) -> ImportSettings:
         participant=False if roles.participant is None else table.names[roles.participant],
         measures=measures,
         item_factors=by_column_name(reading) or None,
-        factors=[table.names[at] for at in roles.factors],
+        factors=[table.names[at] for at in roles.factors if table.names[at] not in unticked],
         roles={
-            column.name: verdict.role
+            column.name: "unused" if column.name in unticked else verdict.role
             for column, verdict in zip(roles.columns, roles.verdicts, strict=True)
             if column.at in chosen
             or not verdict.sure

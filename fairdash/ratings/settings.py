@@ -80,6 +80,7 @@ class ImportSettings:
     design: Several[Column] | None = None
     sampled: Several[Column] | None = None
     reverse_where: Mapping[Column, Several[Any]] | None = None
+    keep_ids: StrictBool | None = None
     join: Mapping[Column, Column] | None = None
     questions: Mapping[StrictStr, StrictStr] | None = None
 

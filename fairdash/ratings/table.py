@@ -15,6 +15,7 @@ from fairdash.errors import InputError, quoted
 from fairdash.origin import Origin
 from fairdash.ratings.codes import code_and_label
 from fairdash.ratings.design import Design
+from fairdash.ratings.former_names import FormerNames
 from fairdash.tables.text import as_number, as_text
 
 T = TypeVar("T")
@@ -38,6 +39,9 @@ class Ratings:
     measure: str = ""
     siblings: Mapping[str, "Ratings"] = field(default_factory=dict)  # by measure, with these
     design: Design = field(default_factory=Design)
+    former_names: FormerNames = field(default_factory=FormerNames)
+    unticked: frozenset[str] = frozenset()  # A study holds these only if its design names them.
+    keeps_ids: bool = False  # Otherwise they are replaced when a study is saved.
     released: Sequence[str] = ()  # The columns outside the design that readers get too.
     is_for_readers: bool = False
     totals: pd.DataFrame | None = None  # In the readers' copy, the counts of who took part.

@@ -85,6 +85,8 @@ def tidy(reading: Reading) -> Imported:
             said,
             replace(origin, name=f"{origin.name}, rated for {name}") if several else origin,
             traits=frozenset(own[trait] for trait in shared.traits if trait in own),
+            unticked=frozenset(own.get(column, column) for column in _unticked(reading)),
+            keeps_ids=bool(settings.keep_ids),
             measure=name if several else "",
             siblings=measures if several else {},
         )
@@ -118,6 +120,13 @@ def tidy(reading: Reading) -> Imported:
         column_notes,
         shared.restart,
     )
+
+
+def _unticked(reading: Reading) -> list[str]:
+    """The factors and covariates that are there only by our proposal."""
+    roles = reading.roles
+    proposed = [at for at in [*roles.of("factor"), *roles.of("covariate")] if at not in roles.named]
+    return [reading.table.names[at] for at in proposed]
 
 
 def _unclear_if_in_blocks(ratings: Ratings, condition: str) -> Ratings:

@@ -66,6 +66,11 @@ class StoredDesign(_Keys):
     sampled: _List[str] = Field(max_length=100)
 
 
+class StoredNames(_Keys):
+    factors: dict[str, str] = {}
+    levels: dict[str, dict[str, str]] = {}
+
+
 class StoredFinding(_Keys):
     claim: str
     how_sure: str
@@ -91,6 +96,8 @@ class Ours(_Keys):
     measure: str = ""  # the one that the study opens on
     measures: _List[Measure] = []
     design: StoredDesign | None = None  # None until the author has stated it
+    released: list[str] = []
+    former_names: StoredNames = StoredNames()
     findings: _List[StoredFinding] = []
     import_settings: dict[str, Any] | None = None
 

@@ -19,6 +19,7 @@ from fairdash.catalogue import KINDS
 from fairdash.errors import InputError, quoted
 from fairdash.origin import SCOPE, Origin
 from fairdash.ratings.design_proposal import with_design
+from fairdash.ratings.former_names import FormerNames
 from fairdash.ratings.settings import ImportSettings
 from fairdash.ratings.table import Ratings, offset_of
 from fairdash.studies.sample import SAMPLE_ORIGIN, ranking_sample
@@ -99,7 +100,11 @@ def unpacked(content: bytes) -> Study:
     if comments is not None and list(comments.columns[:2]) != ["participant", "rating"]:
         raise _damaged("its comments do not say whose they are")
     if ratings:
-        ratings = _designed(ratings, ours.design)
+        names = FormerNames(ours.former_names.factors, ours.former_names.levels)
+        # Whatever ids the file has were chosen when it was saved.
+        ratings = _designed(ratings, ours.design).for_each_measure(
+            lambda one: replace(one, former_names=names, keeps_ids=True, released=ours.released)
+        )
     settings = json.dumps(ours.import_settings).encode()
     return Study(
         ratings,

@@ -8,6 +8,7 @@ from pathlib import Path
 import pandas as pd
 
 from fairdash.errors import InputError
+from fairdash.ratings.holding import held
 from fairdash.ratings.settings import ImportSettings
 from fairdash.ratings.table import Ratings
 from fairdash.study.drafting import outline, title_for
@@ -25,7 +26,10 @@ class _Draft(tuple[Finding, ...]):
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Study:
-    """Ratings with their words and their findings. With no `findings` given, it drafts some."""
+    """Ratings with their words and their findings. With no `findings` given, it drafts some.
+
+    It holds only the columns that the design names, and those that its author asked for.
+    """
 
     ratings: Ratings | None = None
     _: KW_ONLY
@@ -59,6 +63,8 @@ class Study:
         ):
             if len(items) > most:
                 raise InputError(f"A study has at most {most:,} {what}. Remove some.")
+        if self.ratings:
+            object.__setattr__(self, "ratings", held(self.ratings))
         findings = list(self.findings)
         if isinstance(self.findings, _Draft) and self.ratings:
             findings = _worded(outline(self.ratings), self.ratings, working_in_turn())

@@ -10,6 +10,7 @@ from fairdash.ratings.design_proposal import with_design
 from fairdash.ratings.joining import joined
 from fairdash.study.drafting import outline
 from fairdash.study.finding import Finding
+from fairdash.study.renaming import as_named_in
 from fairdash.study.scenarios import matched_to
 from fairdash.study.study import Study
 from fairdash.study.telling import Evidence, Working
@@ -22,6 +23,12 @@ def with_wave(study: Study, wave: Study, how: How, working: Working) -> Study:
     """`wave` brings ratings, comments and import settings. Findings that change are flagged."""
     ratings, comments = wave.ratings, wave.comments
     assert ratings
+    if wave.settings:
+        study = as_named_in(study, wave.settings)
+    if (old := study.ratings) and how == "replace":
+        ratings = ratings.for_each_measure(
+            lambda one: replace(one, former_names=old.former_names, released=old.released)
+        )
     if study.ratings and how != "replace":
         ratings, ids = joined(study.ratings, ratings, how == "same people")
         if comments is not None:

@@ -5,12 +5,13 @@ import json
 import re
 import zipfile
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import asdict, replace
 
 import pandas as pd
 
 from fairdash.analyses.analysis import Analysis
 from fairdash.errors import InputError, quoted
+from fairdash.ratings.holding import with_ids_replaced
 from fairdash.ratings.privacy import names_someone
 from fairdash.ratings.structure import is_about_people
 from fairdash.ratings.table import Ratings
@@ -32,7 +33,8 @@ def packed(study: Study) -> bytes:
     """The same study always gives the same bytes."""
     files, measures = [], []
     personal: set[str] = set()
-    for at, ratings in enumerate(study.ratings.each_measure().values() if study.ratings else ()):
+    numbered, ids = with_ids_replaced(study.ratings) if study.ratings else (None, {})
+    for at, ratings in enumerate(numbered.each_measure().values() if numbered else ()):
         personal.update(columns := personal_columns(ratings))
         ratings, name = _without(ratings, columns), "ratings" + f"-{at + 1}" * bool(at)
         files.append(_ratings_file(name, ratings))
@@ -40,6 +42,8 @@ def packed(study: Study) -> bytes:
     files.append(csv_files.written("scenarios", _scenario_table(study.scenarios)))
     if study.comments is not None:
         comments = study.comments.drop(columns=list(personal), errors="ignore")
+        if ids:
+            comments = comments.assign(participant=comments["participant"].astype(str).map(ids))
         words = dict.fromkeys(comments.select_dtypes(exclude="number"), object)
         files.append(csv_files.written("comments", comments.astype(words)))
     ours = Ours(
@@ -51,6 +55,8 @@ def packed(study: Study) -> bytes:
         readers_see_comments=study.readers_see_comments,
         measure=study.ratings.measure if study.ratings else "",
         measures=measures,
+        released=list(numbered.released) if numbered else [],
+        former_names=descriptor.StoredNames(**asdict(numbered.former_names) if numbered else {}),
         design=_stated_design(study.ratings),
         findings=list(map(_stored, study.findings)),
         import_settings=json.loads(study.settings.to_json()) if study.settings else None,

@@ -110,18 +110,14 @@ def test_each_finding_links_to_exactly_its_view(author):
         assert "does not apply" not in text(view)
 
 
-def test_a_view_is_added_once_and_one_of_a_single_person_not_at_all(author):
+def test_a_view_is_added_once_and_says_if_readers_do_not_get_it(author):
     assert links(open_page("Preferences", author), "drafted findings")
-    app = press(
-        open_page("Preferences", author, **{"only.education": "Doctorate"}), "Add to findings"
-    )
-    assert "Not added" in text(app) and len(held(app).study.findings) == 5
-
-
-def test_adding_a_view_says_if_readers_get_less_of_it_and_asks_for_a_save(author):
-    shared(author)
+    link = shared(author)
     app = press(open_page("Preferences", author, view="distribution", bars="education"), "Add to")
-    assert links(app, "less its small groups") and "Save changes" in labels(app)
+    assert links(app, "readers do not get it yet") and "Save changes" in labels(app)
+    assert "Readers and reports do not get this finding" in text(open_page("Findings", app))
+    press(app, "Save changes")
+    assert (len(claims(app)), len(claims(open_page("Findings", data=link)))) == (6, 5)
 
 
 def test_a_scenario_that_no_rating_is_of_is_pointed_out_and_kept_from_readers():
@@ -255,12 +251,12 @@ def test_a_reader_explores_but_changes_and_takes_nothing(author):
             t for t in reader.dataframe if "participant" in t.value or "Doctorate" in str(t.value)
         ]
     one = open_page("Preferences", reader, **{"only.education": "Doctorate"})
-    assert "filter on “education” was removed" in text(one) and "n = 30 people" in text(one)
+    assert "“only.education” does not apply" in text(one) and "n = 30 people" in text(one)
 
 
 def test_permissions_and_withdrawal_hold_at_once(author):
     link = shared(author)
-    for label in ("download the ratings", "read the comments"):
+    for label in ("download their copy", "read the comments"):
         run(control(author, "checkbox", label).check())
     reader = open_page("Findings", data=link)
     assert "What they said" in text(reader)

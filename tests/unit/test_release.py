@@ -99,7 +99,7 @@ def test_by_default_readers_get_the_design_and_totals():
     totals = Participants().run(copy).chart.table
     assert set(totals["about"]) == {"education", "gender"} and totals["people"].min() >= 5
     filtered = Participants(where={"condition": ["human"]}).run(copy)
-    assert "gender" not in set(filtered.chart.table["about"])
+    assert filtered.chart is None
 
 
 def test_readers_get_the_authors_result_for_the_design():

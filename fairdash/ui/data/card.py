@@ -14,6 +14,7 @@ from fairdash.ui.data.design_menus import design_menu, measure_menu, participant
 from fairdash.ui.data.draft import Draft, bound
 from fairdash.ui.data.factors import name_levels
 from fairdash.ui.data.file_menus import encoding_menu, sheet_menu, start_again
+from fairdash.ui.data.keeping import keep_menu
 from fairdash.ui.data.rows import people_switches
 from fairdash.ui.data.scale import middle_switch, scale_ends
 from fairdash.ui.shell import shelf, show
@@ -41,6 +42,8 @@ def card_view(draft: Draft, held: upload.Upload) -> None:
                 design_menu(draft, "sampled")
             participant_menu(draft)
         people_switches(draft)
+        if draft.imported:
+            keep_menu(draft)
         _numbers_left_out(draft)
         if len(draft.table.sheets) > 1:
             sheet_menu(list(draft.table.sheets), draft.table.sheet)

@@ -16,6 +16,7 @@ from fairdash.ratings.comments import comment_table
 from fairdash.ratings.design_proposal import with_design
 from fairdash.ratings.drafting import Reading, worked_out
 from fairdash.ratings.edits import measures_of
+from fairdash.ratings.holding import not_held
 from fairdash.ratings.roles import Roles
 from fairdash.ratings.saving import to_save
 from fairdash.ratings.settings import ImportSettings, Measure
@@ -87,8 +88,18 @@ class Draft:
         return None
 
     @cached_property
-    def comments(self) -> pd.DataFrame | None:
+    def all_comments(self) -> pd.DataFrame | None:
         return comment_table(self.imported) if self.imported and self.roles.of("comment") else None
+
+    @cached_property
+    def comments(self) -> pd.DataFrame | None:
+        """Those that the study will hold: from the columns that the author has ticked."""
+        ticked = [at for at in self.roles.of("comment") if at in self.roles.named]
+        if not self.imported or not ticked:
+            return None
+        return comment_table(self.imported, ticked).drop(
+            columns=not_held(self.imported.ratings), errors="ignore"
+        )
 
     def entry(self, setting: str, key: Any, value: Any) -> ImportSettings:
         """The edits, with one entry of a setting changed, or with None, removed."""

@@ -52,8 +52,8 @@ def import_view() -> None:
         columns_view(draft)
     if draft.imported:
         review.details(draft.imported.ratings, draft.imported, draft.saved)
-        if draft.comments is not None:
-            comments_view(draft.imported, draft.comments)
+        if draft.all_comments is not None:
+            comments_view(draft.imported, draft.all_comments)
 
 
 def _draft(held: upload.Upload) -> Draft | None:

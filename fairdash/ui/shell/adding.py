@@ -6,8 +6,10 @@ import streamlit as st
 
 from fairdash.errors import InputError
 from fairdash.escaping import for_markdown
+from fairdash.ratings.release import for_readers
 from fairdash.study.finding import Finding
 from fairdash.study.study import Study
+from fairdash.study.telling import is_released
 from fairdash.ui.shell import datasets, menu, shelf
 from fairdash.ui.shell.shelf import Held
 
@@ -22,6 +24,8 @@ def add_button(finding: Finding, key: str, label: str = "Add to findings") -> No
     if finding.question in [other.question for other in held.study.findings]:
         where = "your notes" if opened.is_papers else "the findings"
         said = f"Added. See {where}" if held.has_work else "See it in the drafted findings"
+        if held.study.ratings and not is_released(finding, for_readers(held.study.ratings)):
+            said += " (readers do not get it yet)"
         menu.link("Findings", said, {"data": place})
     elif st.button(label, key=key, icon=":material/add:"):
         try:

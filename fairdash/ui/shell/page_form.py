@@ -6,8 +6,10 @@ from contextlib import contextmanager
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
+from fairdash.analyses.following import followed
 from fairdash.analyses.form import Form, Options
 from fairdash.escaping import for_markdown
+from fairdash.ratings.former_names import FormerNames
 from fairdash.ratings.structure import too_many_levels, usable_factors
 from fairdash.ratings.table import Ratings
 from fairdash.ui.shell import address, controls
@@ -21,6 +23,10 @@ class PageForm(Form):
     def __init__(self, ratings: Ratings, bar: DeltaGenerator) -> None:
         super().__init__(ratings)
         self._bar = bar
+        if ratings.former_names != FormerNames():
+            address.current().settings = followed(
+                address.current().settings, ratings.former_names, ratings
+            )
         self._places = {"": st.container(horizontal=True, vertical_alignment="bottom")}
 
     def one(

@@ -1,0 +1,52 @@
+"""The names of a study's factors and levels, which its author can change at any time."""
+
+import streamlit as st
+
+from fairdash.escaping import for_label
+from fairdash.ratings.structure import varying_factors
+from fairdash.study.renaming import with_factor_renamed, with_level_renamed
+from fairdash.study.study import LONGEST_NAME, Study
+from fairdash.ui.shell import datasets, failures
+from fairdash.ui.study.words import bound
+
+_LEVELS_A_PAGE = 40
+
+
+def names_view() -> None:
+    ratings = datasets.opened().study.ratings
+    if not ratings or not (factors := varying_factors(ratings)):
+        st.info("This study has no factors to name yet.")
+        return
+    st.caption(
+        "Findings, scenarios' texts and links follow a new name. "
+        "Your own sentences stay as you wrote them."
+    )
+    failures.show_failure()
+    # The menu goes by place, so that it stays on a factor whose name has just changed.
+    place = st.session_state["factor to name"] = st.selectbox(
+        "Factor",
+        range(len(factors)),
+        min(st.session_state.get("factor to name", 0), len(factors) - 1),
+        format_func=factors.__getitem__,
+        key=f"factor to name {hash(tuple(factors))}",
+        width=320,
+    )
+    factor, levels = factors[place], ratings.levels(factors[place])
+    box = bound(
+        f"name of factor {place}",
+        factor,
+        lambda study, new: with_factor_renamed(study, factor, new),
+    )
+    st.text_input("Its name", max_chars=max(LONGEST_NAME, len(factor)), width=320, **box)
+    starts = range(0, len(levels), _LEVELS_A_PAGE)
+    start = 0
+    if len(starts) > 1:
+        start = st.selectbox("Levels from", starts, format_func=levels.__getitem__, width=320)
+    with st.container(horizontal=True, gap="xsmall"):
+        for at, level in list(enumerate(levels))[start : start + _LEVELS_A_PAGE]:
+
+            def rename(study: Study, new: str, level: str = level) -> Study:
+                return with_level_renamed(study, factor, level, new)
+
+            box = bound(f"name of level {place} {at}", level, rename)
+            st.text_input(for_label(f"Level {at + 1}"), width=320, **box)
