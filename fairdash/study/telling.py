@@ -5,7 +5,6 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from fairdash.analyses.analysis import Analysis, Picks, Result, Telling
-from fairdash.analyses.participants import Participants
 from fairdash.catalogue import page_of
 from fairdash.charts.chart import Chart, Listing
 from fairdash.errors import InputError
@@ -113,8 +112,7 @@ def _analysed(finding: Finding, asked: Analysis, ratings: Ratings, run: Run) -> 
         exhibits, picks = {"": exhibits[""]}, None
     settings = analysis.link() | {key: [value] for key, value in shown.items()}
     settings |= {"rated": [ratings.measure]} if ratings.measure else {}
-    may_differ = ratings.set_aside or ratings.traits or isinstance(analysis, Participants)
-    if ratings.is_for_readers and may_differ:
+    if ratings.is_for_readers:
         settings["as"] = ["reader"]  # The author's own ratings could give other numbers.
     link = Link(page_of(analysis), "Explore this view", settings)
     telling = replace(telling, limits=_limits(result.ratings, telling.limits))

@@ -76,7 +76,9 @@ def author():
     table = survey().assign(
         comment=lambda t: [f"Because of reason number {n} I think" for n in t.index]
     )
-    return upload(csv(table), "hiring.csv")
+    app = add_file(csv(table), "hiring.csv")
+    run(control(app, "multiselect", "What else the study keeps").select(table.shape[1] - 1))
+    return press(app, "se these ratings")
 
 
 def test_the_first_page_and_the_talk_are_of_the_open_study(author):

@@ -103,7 +103,7 @@ def test_any_view_makes_a_finding_that_is_never_taken_for_real(kind):
     assert found.exhibits[""].title == analysis.run(sample).headline
     assert (found.telling.claim == found.exhibits[""].title) == (kind.view != "difference")
     assert found.telling.how_sure and found.telling.limits.startswith("Simulated")
-    assert found.link.settings == analysis.link()
+    assert found.link.settings == analysis.link() | {"as": ["reader"]}
 
 
 def test_a_wave_flags_a_changed_verdict_and_leaves_the_authors_words(study):

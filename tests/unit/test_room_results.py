@@ -101,7 +101,8 @@ def test_a_factors_totals_are_of_the_scenarios_that_the_room_got_to(study):
 def test_no_small_group_of_the_study_reaches_a_room(write):
     table = survey()[["participant", "item", "rating"]]
     table["team"] = np.repeat(["Legal"] + ["Sales"] * 40 + ["Support"] * 19, 3)
-    study, factors = Study(read_ratings(write(table.to_csv(index=False)))), ["item", "team"]
+    factors = ["item", "team"]
+    study = Study(read_ratings(write(table.to_csv(index=False)), design=factors))
     assert from_study.factor_choices(study)[0] == ["item"]
     baseline = from_study.baseline_of(study.ratings, factors, from_study.cases_of(study, factors))
     assert {found.levels[-1] for found in baseline.found} == {"Sales", "Support", *"abc"}

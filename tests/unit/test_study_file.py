@@ -37,7 +37,7 @@ def study():
     table = survey().assign(age=lambda t: 20.1 + t.index // 3 / 7)
     table.loc[:2, "education"] = None
     drafted = Study(
-        read_ratings(table, covariates=["age"]),
+        read_ratings(table, covariates=["age"], keep_ids=True),
         title="Hiring, “fairly”",
         authors=["Zoë A", "B"],
         summary="One.\n\n*Two*",
@@ -101,7 +101,7 @@ def test_every_measure_comes_back_on_its_own_scale():
 
 
 def test_part_of_the_ratings_stays_labelled_as_a_part():
-    ratings = read_ratings(survey()).where(condition="human")
+    ratings = read_ratings(survey(), keep_ids=True).where(condition="human")
     found = unpacked(packed(Study(ratings, findings=[]))).ratings
     assert_same_ratings(found, ratings)
     assert found.origin.in_full == ratings.origin.in_full
@@ -132,7 +132,7 @@ def test_any_labels_come_back_and_none_is_a_formula(labels, factor, number):
     levels = pd.Categorical([*labels, None], pd.Index(labels[::-1], dtype="str"))
     people = pd.Categorical([*labels, labels[0]], pd.Index(labels[::-1], dtype="str"))
     frame = pd.DataFrame({"participant": people, "rating": 1, factor + "?": levels, "x": number})
-    ratings = Ratings(frame, ["low", "high"], [], Origin("Observed", "made up"))
+    ratings = Ratings(frame, ["low", "high"], [], Origin("Observed", "made up"), keeps_ids=True)
     content = packed(Study(ratings, findings=[]))
     assert_same_ratings(unpacked(content).ratings, ratings)
     for row in csv.reader(io.StringIO(parts(content)["ratings.csv"].decode(), newline="")):
@@ -142,7 +142,9 @@ def test_any_labels_come_back_and_none_is_a_formula(labels, factor, number):
 def test_pandas_reads_it_from_the_descriptor_alone():
     table = survey()
     table["rating"] -= 3
-    files = parts(packed(Study(read_ratings(table, scale=range(-2, 3)), findings=[])))
+    files = parts(
+        packed(Study(read_ratings(table, scale=range(-2, 3), keep_ids=True), findings=[]))
+    )
     assert sorted(files) == ["datapackage.json", "ratings.csv", "scenarios.csv"]
     resource = json.loads(files["datapackage.json"])["resources"][0]
     assert resource["hash"] == "sha256:" + hashlib.sha256(files[resource["path"]]).hexdigest()

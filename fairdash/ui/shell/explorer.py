@@ -108,7 +108,9 @@ def _as_asked(ratings: Ratings) -> Ratings:
         return ratings
     with st.container(horizontal=True, vertical_alignment="center"):
         st.caption("This is as readers see it.", width="content")
-        st.button("Show every group", type="tertiary", on_click=address.change, args=["as"])
+        st.button(
+            "Show all that the study holds", type="tertiary", on_click=address.change, args=["as"]
+        )
     return for_readers(ratings)
 
 
