@@ -90,7 +90,8 @@ def test_the_second_version_of_a_study_opens_with_its_design():
     ratings = read_study(ROOT / "tests" / "stored" / "study-2.fairdash").ratings
     design = ratings.design
     assert (design.varied, design.sampled, design.is_stated) == (["condition"], ["vignette"], True)
-    assert (len(ratings), ratings.participants) == (480, 60)
+    assert (len(ratings), ratings.participants, ratings.released) == (480, 60, ["age"])
+    assert ratings.former_names.levels == {"condition": {"control": "no explanation"}}
 
 
 def test_a_design_makes_factors_of_what_it_names():
