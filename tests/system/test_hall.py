@@ -1,14 +1,18 @@
 """Many phones against real servers, which are killed in mid-vote."""
 
 import asyncio
+import json
 import random
 import signal
+import socket
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 
 import pytest
+from websockets.exceptions import ConnectionClosed
+from websockets.sync.client import connect
 
 from benchmarks.phone import Phone
 from fairdash.storage.database import configured_url
@@ -87,6 +91,59 @@ def test_two_servers_behind_nginx_pace_one_room_and_survive_the_loss_of_one(post
             confirmed, cut_off = run(vote(store.link(f"{proxy}/fairdash", key), doomed.close))
     assert 0 < cut_off < PEOPLE  # so both were in use
     assert len(confirmed) == PEOPLE * 24 and stored(store, key) == confirmed
+
+
+@pytest.fixture(scope="module")
+def port():
+    with dashboard(port=(port := free_port())):
+        yield port
+
+
+def test_one_connection_takes_one_place_and_one_address_takes_many(port):
+    store = Rooms(configured_url())
+    room = store.room_with_key(key := store.room_of(PROGRAMME))
+    with connect(f"ws://127.0.0.1:{port}/Join", proxy=None) as line:
+        for serial in range(1, 21):
+            message = {"serial": serial, "room": room.code, "me": f"{key}{serial}", "start": True}
+            line.send(json.dumps(message))
+        problems = [json.loads(line.recv(60))["problem"] for _ in range(20)]
+    assert problems[0] == "" and all("already joined" in one for one in problems[1:])
+    assert store.progress(room).joined == 1
+
+    async def a_hall_joins():
+        phones = [Phone(store.link(f"http://127.0.0.1:{port}", key)) for _ in range(PEOPLE)]
+        await asyncio.gather(*(phone.send(start=True) for phone in phones))
+        await asyncio.gather(*(phone.close() for phone in phones))
+
+    run(a_hall_joins())
+    assert store.progress(room).joined == 1 + PEOPLE
+
+
+@pytest.mark.parametrize("path", ["Join", "_stcore/stream"])
+def test_a_huge_message_is_refused_from_its_header(port, path):
+    with connect(f"ws://127.0.0.1:{port}/{path}", proxy=None) as line:
+        text_frame, masked_and_long, mask = b"\x81", b"\xff", bytes(4)
+        line.socket.sendall(text_frame + masked_and_long + (190_000_000).to_bytes(8) + mask)
+        with pytest.raises(ConnectionClosed) as closed:
+            line.recv(60)
+    assert closed.value.rcvd.code == 1009
+
+
+def test_a_message_longer_than_any_phone_sends_ends_the_connection(port):
+    with connect(f"ws://127.0.0.1:{port}/Join", proxy=None) as line:
+        line.send('{"serial": 1}' + " " * 10_000)
+        with pytest.raises(ConnectionClosed) as closed:
+            line.recv(60)
+    assert closed.value.rcvd.code == 1009
+
+
+@pytest.mark.parametrize("method", ["GET", "POST"])
+@pytest.mark.parametrize("header", ["Content-Length: 190000000", "Transfer-Encoding: chunked"])
+def test_the_phones_page_refuses_a_body_unread(port, method, header):
+    with socket.create_connection(("127.0.0.1", port), 60) as line:
+        line.sendall(f"{method} /Join HTTP/1.1\r\nHost: 127.0.0.1\r\n{header}\r\n\r\n".encode())
+        reply = line.makefile("rb").read()
+    assert reply.startswith(b"HTTP/1.1 413") and b"connection: close" in reply
 
 
 @pytest.mark.parametrize("asked_to_stop", [signal.SIGINT, signal.SIGTERM])

@@ -19,6 +19,7 @@ from fairdash.workshop.store import Store
 
 _BY_BROWSER = Guesses(guesses.FOR_A_BROWSER, "Wait ten minutes.")
 _CODES = Guesses(guesses.CODES_FOR_AN_ADDRESS, "Scan the QR code instead, or wait ten minutes.")
+_ONE_PLACE = "This page has already joined the room. To join as somebody else, use another browser."
 
 
 class Message(BaseModel):
@@ -37,6 +38,7 @@ class Request:
     message: Message
     browser: str
     address: str
+    joined: frozenset[str] = frozenset()  # the codes of rooms in which its connection took a place
 
 
 @dataclass(frozen=True)
@@ -46,6 +48,7 @@ class Reply:
     retry: bool = False
     code: str = ""  # of the room to watch, and its changes so far
     changes: int = 0
+    took_a_place: bool = False
 
 
 def serve(requests: Sequence[Request]) -> list[Reply]:
@@ -67,18 +70,39 @@ def _served(store: Store, requests: Sequence[Request]) -> list[Reply]:
     }
     joining: dict[str, list[str]] = {}
     for at, room in outside.items():
-        if isinstance(room, Room) and messages[at].start and messages[at].me:
+        if not (isinstance(room, Room) and messages[at].start and messages[at].me):
+            continue
+        # The limit is on a connection and not on an address, because a whole hall shares one.
+        if room.code in requests[at].joined:
+            refusals[messages[at].me] = InputError(_ONE_PLACE)
+        else:
             joining.setdefault(room.code, []).append(messages[at].me)
     for code, tokens in joining.items():
         refusals |= audience.join(store, code, tokens)
         people |= audience.find(store, tokens)
-    replies = [_reply(people.get(one.me) or outside[at]) for at, one in enumerate(messages)]
-    return [
-        replace(reply, problem=str(refusals[one.me]))
-        if reply.code and one.me in refusals
-        else reply
-        for reply, one in zip(replies, messages, strict=True)
-    ]
+    replies = []
+    for at, message in enumerate(messages):
+        person = people.get(message.me)
+        reply = _reply(person or outside[at])
+        if reply.code and message.me in refusals:
+            reply = replace(reply, problem=str(refusals[message.me]))
+        elif person and message.answer:
+            reply = replace(reply, problem=_why_not_stored(person, message.answer))
+        replies.append(replace(reply, took_a_place=person is not None and at in outside))
+    return replies
+
+
+def _why_not_stored(person: Person, answer: Answer) -> str:
+    """One person can be open on two phones, and only the first answer to a question counts."""
+    stored = person.given.get((answer.step, answer.round))
+    if stored is None:
+        return "That answer was not saved. Tap it again."
+    if stored != answer.value:
+        return (
+            f"That answer was not saved: P{person.number} had already answered that question on "
+            "another phone or tab."
+        )
+    return ""
 
 
 def _reply(found: Person | Room | Reply) -> Reply:

@@ -14,6 +14,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from pydantic import ValidationError
+from starlette.status import WS_1003_UNSUPPORTED_DATA, WS_1009_MESSAGE_TOO_BIG
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
 from fairdash.errors import InputError
@@ -31,6 +32,7 @@ class _Phone:
     browser: str = field(default_factory=lambda: secrets.token_hex(8))
     message: Message = field(default_factory=Message)
     reply: Reply = field(default_factory=Reply)
+    joined: frozenset[str] = frozenset()
     busy: asyncio.Lock = field(default_factory=asyncio.Lock)  # so that screens arrive in order
 
 
@@ -45,11 +47,14 @@ async def attend(socket: WebSocket) -> None:
     _start(_watch, _watch())
     try:
         async for text in socket.iter_text():
-            message = Message.model_validate_json(text[:_LONGEST_MESSAGE])
+            if len(text) > _LONGEST_MESSAGE:
+                await socket.close(WS_1009_MESSAGE_TOO_BIG)
+                break
+            message = Message.model_validate_json(text)
             async with phone.busy:
                 await _serve(phone, message)
     except (ValidationError, KeyError):  # no message of our page's
-        await socket.close(1003)
+        await socket.close(WS_1003_UNSUPPORTED_DATA)
     finally:
         _phones.discard(phone)
 
@@ -57,9 +62,11 @@ async def attend(socket: WebSocket) -> None:
 async def _serve(phone: _Phone, message: Message) -> None:
     address = phone.socket.client.host if phone.socket.client else ""
     replied: asyncio.Future[Reply] = asyncio.get_running_loop().create_future()
-    _queue.append((Request(message, phone.browser, address), replied))
+    _queue.append((Request(message, phone.browser, address, phone.joined), replied))
     _start(_work, _work())
     reply = await replied
+    if reply.took_a_place:
+        phone.joined |= {reply.code}
     is_news = message.serial or reply.screen not in (None, phone.reply.screen)
     phone.message = message
     phone.reply = reply if reply.screen else phone.reply

@@ -5,7 +5,7 @@ const codeIn = (text) => (text ?? "").replace(/[^a-z0-9]/gi, "").toUpperCase().s
 const who = { room: codeIn(address.get("room")), pass: (address.get("pass") ?? "").slice(0, 99), me: (address.get("me") ?? "").slice(0, 99) };
 let screen, tapped, slow, refusal = "";
 
-// Storage may be switched off, and then only the address says who this is.
+// Storage may be switched off, and then only this tab's history says who this is.
 function stored(name, value, place = "localStorage") {
   try {
     if (value !== undefined) window[place].setItem(`fairdash ${name}`, value);
@@ -16,6 +16,9 @@ function stored(name, value, place = "localStorage") {
 }
 const token = (value) => stored(`me ${who.room}`, value);
 const draft = (value) => stored(`comment ${who.me} ${screen.step} ${screen.round}`, value, "sessionStorage");
+
+// An address can be copied to a friend. A tab's history and a browser's storage stay behind.
+let isOwn = !who.me || who.me === history.state?.me;
 
 const send = openLine(onReply, onSilence, look);
 
@@ -38,18 +41,40 @@ const acts = {
   keepDraft: draft,
   answer: (button, value, comment) => act(button, { answer: { step: screen.step, round: screen.round, value, comment } }),
   // The token is stored before it is sent, so that a lost reply cannot make a second person.
-  // It is stored only here: one that came in an address may have been forwarded by its owner.
   start(button) {
     who.me ||= token() || [...crypto.getRandomValues(new Uint8Array(16))].map((byte) => byte.toString(16).padStart(2, "0")).join("");
     if (!token()) token(who.me);
     act(button, { start: true });
   },
   enter(code) {
-    Object.assign(who, { room: codeIn(code), pass: "", me: "" });
+    Object.assign(who, { room: codeIn(code), pass: "" });
     refusal = "";
+    acts.leaveThem();
+  },
+  beThem() {
+    isOwn = true;
+    if (!token()) token(who.me);
+    look();
+  },
+  leaveThem() {
+    [who.me, isOwn] = ["", true];
     look();
   },
 };
+
+// What to show when the token came in the address, and may be somebody else's.
+function askingWho(theirs) {
+  who.room = theirs.code ?? who.room;
+  isOwn = who.me === token();
+  if (isOwn || !theirs.code) return theirs;
+  if (!theirs.person) {
+    acts.leaveThem(); // Nobody has joined with it, so there is nothing to continue.
+    return null;
+  }
+  const other = token() ? "Go back to my own answers" : "Join as someone new";
+  const text = `This link belongs to ${theirs.person}. If somebody sent it to you, choose “${other}”.`;
+  return { kind: "who", code: theirs.code, heading: "Continue, or join as someone new?", text, person: theirs.person, other };
+}
 
 function onSilence() {
   setText(problem, tapped ? "Not saved yet: the server does not answer. Keep this page open, and it will be sent." : "No connection to the server. Trying again…");
@@ -57,6 +82,7 @@ function onSilence() {
 
 function onReply(reply) {
   const wasTapped = Boolean(tapped);
+  if (reply.screen && !isOwn) reply.screen = askingWho(reply.screen);
   clearTimeout(slow);
   if (!reply.retry) {
     tapped?.classList.remove("tapped");
@@ -78,7 +104,8 @@ function keepInAddress() {
   who.room = screen.code ?? who.room;
   const kept = screen.kind === "code" ? [] : Object.entries(who).filter(([, value]) => value);
   const query = kept.length ? `?${new URLSearchParams(kept)}` : "";
-  if (query !== location.search) history.replaceState(null, "", location.pathname + query);
+  const me = isOwn ? who.me : "";
+  if (query !== location.search || me !== history.state?.me) history.replaceState({ me }, "", location.pathname + query);
 }
 
 const lookIfIdle = () => document.hidden || screen?.kind === "code" || look();

@@ -3,6 +3,7 @@
 import asyncio
 from functools import cache
 from html import escape
+from http import HTTPMethod
 from importlib import import_module
 from pathlib import Path
 from types import ModuleType
@@ -10,7 +11,7 @@ from urllib.parse import quote
 
 import streamlit as st
 from starlette.requests import Request
-from starlette.responses import HTMLResponse
+from starlette.responses import HTMLResponse, PlainTextResponse, Response
 from starlette.routing import BaseRoute, Route, WebSocketRoute
 from starlette.websockets import WebSocket
 
@@ -32,10 +33,17 @@ def routes() -> list[BaseRoute]:
     """People type the address, so its capital and a last slash do not matter."""
     base = f"/{st.get_option('server.baseUrlPath').strip('/')}".rstrip("/")
     paths = [f"{base}/{name}{end}" for name in ("Join", "join") for end in ("", "/")]
-    return [one for path in paths for one in (Route(path, _page), WebSocketRoute(path, _socket))]
+    pages = [Route(path, _page, methods=list(HTTPMethod)) for path in paths]
+    return [*pages, *(WebSocketRoute(path, _socket) for path in paths)]
 
 
-async def _page(_: Request) -> HTMLResponse:
+async def _page(request: Request) -> Response:
+    headers = request.headers
+    if headers.get("content-length", "0") != "0" or "transfer-encoding" in headers:
+        # On a connection that stays open, the server would read the whole body to be rid of it.
+        return PlainTextResponse("This page takes no data.", 413, {"Connection": "close"})
+    if request.method not in ("GET", "HEAD"):
+        return Response(status_code=405, headers={"Allow": "GET, HEAD"})
     page = _assembled().replace("{title}", escape(hosting.title()), 1)
     return HTMLResponse(page, headers={"Cache-Control": "no-cache"})
 

@@ -13,6 +13,10 @@ function drawScreen(main, screen, acts) {
   if (screen.kind === "question") drawQuestion(main, screen, acts);
   if (screen.kind === "code") drawCodeForm(main, acts);
   if (screen.kind === "welcome") addButton(main, "Start", acts.start);
+  if (screen.kind === "who") {
+    addButton(main, screen.other, acts.leaveThem);
+    addButton(main, `Continue as ${screen.person}`, acts.beThem).className = "second";
+  }
   if (screen.kind === "deleted") addButton(main, "Join another room", () => acts.enter(""));
   if (screen.small) add(main, "p", "small", screen.small);
   heading.tabIndex = -1;

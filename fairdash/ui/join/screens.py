@@ -48,7 +48,8 @@ def welcome(room: Room) -> Screen:
 
 def of_person(person: Person) -> Screen:
     room = person.room
-    screen: Screen = {"code": room.code, "small": f"{room.title} · You are P{person.number}"}
+    name = f"P{person.number}"
+    screen: Screen = {"code": room.code, "person": name, "small": f"{room.title} · You are {name}"}
     if person.due and room.is_open and not person.removed:
         return screen | {"kind": "question"} | _question(person, *person.due)
     return screen | {"kind": "notice"} | _notice(person)
