@@ -57,6 +57,8 @@ class Programme:
                 "A paced room puts one question to everybody at once, so it takes no sample, and "
                 "each condition needs as many scenarios as the others."
             )
+        if self.paced and self.own:
+            self.own.require_paired()
 
     @property
     def rated(self) -> Questionnaire | None:

@@ -102,6 +102,19 @@ class Questionnaire:
         if max(self.lengths) > MOST_EACH:
             raise InputError(f"A person rates at most {MOST_EACH}. Give each a sample.")
 
+    def require_paired(self) -> None:
+        """In a paced room, a scenario must come at the same step in each condition that has it."""
+        steps: dict[str, list[int]] = {}
+        for step, names in enumerate(self.pairings):
+            for name in names:
+                steps.setdefault(name, []).append(step)
+        if any(len(set(own)) > 1 for own in steps.values()):
+            unpaired = [name for name, own in steps.items() if len(own) < len(self.conditions)]
+            raise InputError(
+                f"Only some conditions have {quoted(unpaired)}, so the room would be asked about "
+                "different scenarios at once. Give a scenario the same name in every condition."
+            )
+
     @cached_property
     def conditions(self) -> dict[tuple[str, ...], list[int]]:
         """Each one's cases, by their places. Versions of one scenario are at the same position."""
@@ -115,6 +128,14 @@ class Questionnaire:
             position = positions.setdefault(scenario, len(positions))
             groups.setdefault(condition, []).append((position, place))
         return {name: [place for _, place in sorted(own)] for name, own in groups.items()}
+
+    @property
+    def pairings(self) -> list[list[str]]:
+        """For each step of a paced room, the name of the scenario that each condition gets."""
+        within = [at for at, factor in enumerate(self.factors) if factor not in self.between]
+        names = [" · ".join(case.levels[at] for at in within) for case in self.cases]
+        steps = zip(*self.conditions.values(), strict=False)
+        return [[names[place] for place in places] for places in steps]
 
     @cached_property
     def alike(self) -> frozenset[tuple[str, ...]]:

@@ -28,6 +28,7 @@ class Room:
     asking: int  # in a paced room: a step, NOT_BEGUN, or the programme's length at the end
     round: int
     changes: int
+    was_revealed: bool = False  # a paced room has shown this round's results, now or earlier
 
     @property
     def origin(self) -> Origin:
@@ -59,7 +60,7 @@ class Person:
         if not room.programme.paced:
             return (len(self.given), 1) if len(self.given) < len(self.steps) else None
         now = room.asking, room.round
-        return None if room.question is None or room.revealed or now in self.given else now
+        return None if room.question is None or room.was_revealed or now in self.given else now
 
     @property
     def quiz_answers(self) -> str:

@@ -1,8 +1,9 @@
 """Rooms as their presenters and projectors use them. A change takes the room's key."""
 
 import secrets
-from collections.abc import Collection, Iterable
-from dataclasses import asdict, dataclass
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import asdict, dataclass, replace
 from datetime import date, timedelta
 from typing import Any
 
@@ -19,7 +20,11 @@ from fairdash.workshop.programme import Programme
 from fairdash.workshop.room import MAX_TITLE, MOST_ROUNDS, NOT_BEGUN, NotFound, Room, checked
 
 ANSWER_COLUMNS = "number seed step round activity item answer comment shown".split()
-ROOM_COLUMNS = [rooms.c[name] for name in Room.__annotations__ if name != "programme"]
+ROOM_COLUMNS = [
+    rooms.c[name] for name in Room.__annotations__ if name not in ("programme", "was_revealed")
+]
+# A key beside the fields of a paced room's programme: the last round that was revealed, by step.
+_REVEALED_ROUNDS = "revealed_rounds"
 _CODE_LETTERS = "ABCDEFGHJKMNPQRSTUVWXYZ23456789"  # none that look alike
 _NO_KEY = "No room has that key. It may have been deleted."
 _PROGRAMME, _PROGRAMMES_HELD = TypeAdapter(Programme), 50
@@ -91,27 +96,42 @@ class Store:
         self._change(key, is_open=is_open)
 
     def set_revealed(self, key: str, revealed: bool) -> None:
-        self._change(key, revealed=revealed)
+        with self._pacing(key) as (db, _):
+            db.execute(rooms.update().where(_holds(key)).values(revealed=revealed))
 
-    def ask(self, key: str, step: int, revealed: bool = False) -> None:
-        """Moves a paced room. A question that was asked before goes on in its last round."""
-        if not NOT_BEGUN <= step <= self.room_with_key(key).programme.length:
-            raise InputError("The room has no such question.")
-        last = sa.select(sa.func.coalesce(sa.func.max(answers.c.round), 1)).where(
-            answers.c.room == rooms.c.code, answers.c.step == step
-        )
-        self._change(key, asking=step, round=last.scalar_subquery(), revealed=revealed)
+    def ask(self, key: str, step: int) -> None:
+        """Moves a paced room. A question that was asked before goes on in its last round.
+
+        If that round was revealed, the question comes back with its results and takes no answers.
+        """
+        with self._pacing(key) as (db, room):
+            if not NOT_BEGUN <= step <= room.programme.length:
+                raise InputError("The room has no such question.")
+            revealed = _revealed_rounds(db, room).get(step, 0)
+            round = max(_answered_rounds(db, room).get(step, 1), revealed)
+            values = {"asking": step, "round": round, "revealed": round == revealed}
+            db.execute(rooms.update().where(_holds(key)).values(values))
 
     def ask_again(self, key: str, step: int, round: int) -> None:
         """It names the new round, so that a second press starts no third."""
         if round > MOST_ROUNDS:
             raise InputError(f"A question can be asked {MOST_ROUNDS} times.")
-        self._change(key, asking=step, round=round, revealed=False)
+        with self._pacing(key) as (db, _):
+            values = {"asking": step, "round": round, "revealed": False}
+            db.execute(rooms.update().where(_holds(key)).values(values))
 
     def set_removed(self, key: str, number: int, removed: bool) -> None:
         """Their answers stay stored, and count for nothing, so that it can be undone."""
         one = people.update().where(people.c.room.in_(_code(key)), people.c.number == number)
         self._change(key, one.values(removed=removed))
+
+    def remove_silent(self, key: str) -> None:
+        """Frees the places of everybody who has given no answer."""
+        own = sa.exists().where(
+            answers.c.room == people.c.room, answers.c.number == people.c.number
+        )
+        silent = people.update().where(people.c.room.in_(_code(key)), ~own)
+        self._change(key, silent.values(removed=True))
 
     def show_comment(self, key: str, number: int, step: int, shown: bool, round: int = 1) -> None:
         one = (answers.c.number == number) & (answers.c.step == step) & (answers.c.round == round)
@@ -166,7 +186,11 @@ class Store:
             if len(self._programmes) >= _PROGRAMMES_HELD:
                 self._programmes.clear()
             programme = self._programmes[identity] = _PROGRAMME.validate_python(stored or {})
-        return Room(programme=programme, **values)
+        room = Room(programme=programme, **values)
+        if room.question is None:
+            return room
+        was_revealed = room.revealed or _revealed_rounds(db, room).get(room.asking, 0) >= room.round
+        return replace(room, was_revealed=was_revealed)
 
     def _answers(self, allowed: sa.ColumnElement[bool]) -> pd.DataFrame:
         columns = [people.c.seed if name == "seed" else answers.c[name] for name in ANSWER_COLUMNS]
@@ -185,6 +209,18 @@ class Store:
                 return self.as_room(db, row)
         raise NotFound(otherwise)
 
+    @contextmanager
+    def _pacing(self, key: str) -> Iterator[tuple[sa.Connection, Room]]:
+        """Locks a room for a change to what it shows, and first records any results now up."""
+        lock = rooms.update().where(_holds(key)).values(changes=rooms.c.changes + 1)
+        with transaction(self.engine) as db:
+            if not (row := db.execute(lock.returning(*ROOM_COLUMNS)).first()):
+                raise NotFound(_NO_KEY)
+            room = self.as_room(db, row)
+            if room.programme.paced and room.revealed:
+                _record_revealed(db, room)
+            yield db, room
+
     def _change(self, key: str, also: sa.Update | None = None, **values: object) -> None:
         change = rooms.update().where(_holds(key)).values(changes=rooms.c.changes + 1, **values)
         with transaction(self.engine) as db:
@@ -197,6 +233,29 @@ class Store:
 def answer_table(rows: Iterable[Iterable[object]]) -> pd.DataFrame:
     table = pd.DataFrame(list(map(tuple, rows)), columns=ANSWER_COLUMNS)
     return table.astype({"shown": bool, "comment": str, "item": str})
+
+
+def _answered_rounds(db: sa.Connection, room: Room) -> dict[int, int]:
+    """The last round that has an answer, by step."""
+    last = sa.select(answers.c.step, sa.func.max(answers.c.round)).group_by(answers.c.step)
+    return {row[0]: row[1] for row in db.execute(last.where(answers.c.room == room.code))}
+
+
+def _revealed_rounds(db: sa.Connection, room: Room) -> dict[int, int]:
+    query = sa.select(rooms.c.programme[_REVEALED_ROUNDS]).where(rooms.c.code == room.code)
+    return {int(step): round for step, round in (db.scalar(query) or {}).items()}
+
+
+def _record_revealed(db: sa.Connection, room: Room) -> None:
+    rounds = _revealed_rounds(db, room)
+    if room.question is not None:
+        shown = {room.question: room.round}
+    else:  # After the last question, all the results are shown together.
+        shown = dict.fromkeys(range(room.asking), 1) | _answered_rounds(db, room)
+    for step, round in shown.items():
+        rounds[step] = max(round, rounds.get(step, 0))
+    stored = asdict(room.programme) | {_REVEALED_ROUNDS: rounds}
+    db.execute(rooms.update().where(rooms.c.code == room.code).values(programme=stored))
 
 
 def _holds(key: str) -> sa.ColumnElement[bool]:

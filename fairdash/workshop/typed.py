@@ -1,10 +1,12 @@
 """Scenarios and a scale, from what a presenter types or pastes."""
 
 import re
+import unicodedata
 from textwrap import shorten
 
 from fairdash.errors import InputError, quoted
 from fairdash.tables.table import distinct
+from fairdash.tables.text import as_text
 from fairdash.wording.labels import told_apart
 from fairdash.wording.prose import as_plain
 from fairdash.workshop.questionnaire import MOST_POINTS, Case
@@ -29,13 +31,23 @@ def typed_cases(text: str) -> tuple[tuple[str, ...], tuple[Case, ...]]:
     conditions = list(dict.fromkeys(condition for _, condition, _ in rows if condition))
     if not conditions:
         return (SCENARIO,), tuple(Case((n,), row[2]) for n, row in zip(names, rows, strict=True))
-    if len({condition.casefold() for condition in conditions}) < len(conditions):
-        raise InputError(f"Two of {quoted(conditions)} differ only in capitals. Spell them alike.")
+    if len(set(map(_plain, conditions))) < len(conditions):
+        raise InputError(
+            f"Two of {quoted(conditions)} differ only in capitals or spacing. Spell them alike."
+        )
+    # A name pairs a scenario's versions, so "loans" takes the spelling of an earlier "Loans".
+    spellings: dict[str, str] = {}
+    names = [spellings.setdefault(_plain(name), name) for name in names]
     return (SCENARIO, CONDITION), tuple(
         Case((name, condition), words)
         for name, (_, own, words) in zip(names, rows, strict=True)
         for condition in ([own] if own else conditions)
     )
+
+
+def _plain(name: str) -> str:
+    """Without what a reader would not take for a difference: capitals, spacing, a full stop."""
+    return unicodedata.normalize("NFKC", as_text(name)).casefold().rstrip(".")
 
 
 def _names_for(texts: list[str]) -> list[str]:

@@ -214,6 +214,61 @@ def test_a_rehearsal_is_labelled_and_stores_nothing(store, programme, view):
     assert store.answers_with_key(key).empty
 
 
+def test_back_returns_to_the_results_and_only_asking_again_reopens_a_question(store):
+    key = store.room_of(typed(paced=True), 2)
+    app = press(console(key), "Ask the first question")
+    store.all_answer(key, [1, None])
+    app = press(press(press(app, "Reveal"), "Next question"), "Back")
+    assert "Its results are up" in text(app) and figures(projector(key))
+    app = press(app, "Hide")
+    assert "until you ask again" in text(app) and not figures(projector(key))
+    assert phone(me=f"{key}2").screen["heading"] == "This question is closed"
+    press(app, "Ask again")
+    assert phone(me=f"{key}2").screen["round"] == 2
+
+
+def test_an_answer_that_loses_to_another_phones_is_not_dropped_in_silence(store):
+    me = f"{store.room_of(EVERYTHING, 1)}1"
+    messages = [desk.Message(me=me, answer={"step": 0, "value": value}) for value in "525"]
+    replies = desk.serve([desk.Request(one, "a browser", "192.0.2.1") for one in messages])
+    assert ["already answered" in reply.problem for reply in replies] == [False, True, False]
+
+
+def test_a_full_room_offers_to_free_the_places_of_the_silent(store, monkeypatch):
+    monkeypatch.setenv("FAIRDASH_MAX_PEOPLE", "3")
+    store.all_answer(key := store.room_of(EVERYTHING, 3), [4])
+    app = console(key)
+    app.session_state["Remove a participant"] = True
+    app = run(app)
+    app.session_state["Remove a participant"] = True
+    press(app, "Remove the 2 who have not answered")
+    assert store.progress(store.room_with_key(key)).joined == 1
+
+
+def test_a_stored_form_brings_back_a_studys_edited_texts_and_is_checked(store):
+    app = open_page("Workshop", upload(survey().to_csv(index=False).encode()))
+    field(app, "text_input", "no words").set_value("No; Yes")
+    field(app, "text_area", "The question").set_value("Is this hiring fair?")
+    draft = run(app).session_state["room draft"]
+    study = next(name for name in draft.values if name.startswith("ends ")).removeprefix("ends ")
+    first, second, third, *_ = draft.table["Scenario"]
+    factors = field(app, "multiselect", "differ by").value
+    rows = {first: [False, first, ""], second: [True, second, "Rewritten."], third: "no row"}
+    draft.values |= {f"cases {study} {factors}": rows, "title": 7, "pace": "fast", "votes": 1}
+    draft.restored, count = True, len(draft.table)
+    room = store.room_with_key(created(run(app)))
+    own = room.programme.own
+    assert (len(own.cases), own.cases[0].text) == (count - 1, "Rewritten.")
+    assert (room.title, own.question) == ("What is fair?", "Is this hiring fair?")
+
+
+def test_a_paced_form_says_which_unlike_names_go_together():
+    app = open_page("Workshop", ask="typed")
+    field(app, "radio", "Pace").set_value(True)
+    field(app, "text_area", "Your scenarios").set_value("[Loans|a] 1\n[Bail|b] 2\n[Shifts] 3")
+    assert "at the same time: Loans with Bail." in text(run(app))
+
+
 def test_a_closed_room_says_so(store):
     store.set_open(key := store.room_of(EVERYTHING), False)
     assert "closed" in phone(room=store.room_with_key(key).code).screen["text"]

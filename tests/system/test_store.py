@@ -75,6 +75,7 @@ def test_secrets_are_stored_as_hashes_and_only_the_key_has_a_say(store):
             (store.ask, 0),
             (store.ask_again, 0, 2),
             (store.set_removed, 1, True),
+            (store.remove_silent,),
         ):
             with pytest.raises(NotFound):
                 action(wrong, *arguments)
@@ -184,6 +185,46 @@ def test_a_paced_room_takes_only_the_question_that_is_up(store):
     store.set_revealed(key, True)
     shown = store.answers_on_screen(screen_token(key))[["number", "step", "round", "answer"]]
     assert shown.values.tolist() == [[1, 0, 1, "1"], [2, 0, 2, "3"]]
+
+
+def test_a_round_that_was_revealed_never_takes_another_answer(store, url):
+    key, other_server = room_with(store, "a", "b", programme=typed(paced=True)), Rooms(url)
+
+    def state():
+        room = other_server.room_with_key(key)
+        return room.revealed, other_server.person("b").due
+
+    store.ask(key, 0)
+    store.answer("a", 0, "1")
+    store.set_revealed(key, True)
+    store.ask(key, 1)
+    assert state() == (False, (1, 1))
+    store.ask(key, 0)
+    assert state() == (True, None)
+    store.set_revealed(key, False)
+    assert state() == (False, None)
+    with pytest.raises(InputError, match="not saved"):
+        store.answer("b", 0, "2")
+    store.ask_again(key, 0, 2)
+    assert state() == (False, (0, 2))
+    store.set_revealed(key, True)  # with no answers in this round
+    store.ask(key, 1)
+    assert state() == (False, (1, 1))
+    store.ask(key, 0)
+    assert (state(), store.room_with_key(key).round) == ((True, None), 2)
+    store.ask(key, 2)
+    store.set_revealed(key, True)  # every question together
+    store.ask(key, 1)
+    assert state() == (True, None)
+    assert Rooms(url).room_with_key(key).programme.own.cases == typed().own.cases
+
+
+def test_the_places_of_those_who_never_answered_can_be_freed(store):
+    store.all_answer(key := store.room_of(RANKINGS, 3), [None, 6, None])
+    other = store.room_of(RANKINGS, 1)
+    store.remove_silent(key)
+    assert [store.person(f"{key}{number}").removed for number in (1, 2, 3)] == [True, False, True]
+    assert not store.person(f"{other}1").removed
 
 
 def test_somebody_who_is_removed_counts_nowhere_until_put_back(store, monkeypatch):

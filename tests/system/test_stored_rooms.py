@@ -66,3 +66,9 @@ def test_the_third_version(url, tmp_path):
     assert store.person("third").removed
     store.answer("second", 0, "2", round=2)
     assert question_charts(store.results(key), 0)[1].title == "2 of 2 moved: 1 up and 1 down"
+    store.set_revealed(key, True)
+    store.ask(key, 1)
+    store.ask(key, 0)
+    reopened = Rooms(url).room_with_key(key)
+    assert (reopened.revealed, reopened.round) == (True, 2)
+    assert reopened.programme.own.cases == own.cases

@@ -6,7 +6,7 @@ from fairdash.workshop.programme import Programme
 from fairdash.workshop.store import screen_token
 from tests.rooms import LOANS, Rooms, typed
 from tests.system.server import dashboard
-from tests.system.steps import copied, pick, saved, settle, unfold
+from tests.system.steps import copied, go_to, pick, saved, settle, unfold
 
 PHONE = {"viewport": {"width": 390, "height": 844}, "has_touch": True}
 SMALL_PHONE = {"viewport": {"width": 320, "height": 480}, "has_touch": True}
@@ -101,7 +101,7 @@ def test_one_phone_is_one_person_until_removed(visit, server, store):
     for page in (scanned, phone):
         expect(page.get_by_text("Question 2 of 7")).to_be_visible()
     assert store.progress(store.room_with_key(key)).joined == 1
-    expect((friend := visit(phone.url)).get_by_text("You are P1")).to_be_visible()
+    expect((friend := visit(phone.url)).get_by_text("This link belongs to P1")).to_be_visible()
     friend.goto(link)
     expect(friend.get_by_role("button", name="Start")).to_be_visible()
 
@@ -116,6 +116,119 @@ def test_one_phone_is_one_person_until_removed(visit, server, store):
     store.delete(key)
     expect(phone.get_by_role("heading")).to_have_text("This room is gone")
     expect(console.get_by_text("That room has been deleted")).to_be_visible()
+
+
+NO_STORAGE = """for (const name of ["localStorage", "sessionStorage"])
+  Object.defineProperty(window, name, { get() { throw new Error("Storage is off") } })"""
+
+
+@pytest.mark.parametrize("script", ["", NO_STORAGE], ids=["storage", "no storage"])
+def test_a_copied_address_asks_who_this_is(visit, server, store, script):
+    def phone_at(address):
+        return visit(address, lambda page: page.add_init_script(script), **PHONE)
+
+    key = store.room_of(Programme(("8",)))
+    press(owner := phone_at(store.link(server, key)), "Start")
+    press(owner, "5")
+    expect(owner.get_by_text("Question 2 of 7")).to_be_visible()
+    owner.reload()
+    expect(owner.get_by_text("Question 2 of 7")).to_be_visible()
+
+    friend = phone_at(owner.url)
+    for _ in range(2):  # A reload is no answer to the question.
+        expect(friend.get_by_role("heading")).to_have_text("Continue, or join as someone new?")
+        friend.reload()
+    press(friend, "Join as someone new")
+    press(friend, "Start")
+    press(friend, "1")
+    expect(friend.get_by_text("Question 2 of 7")).to_be_visible()
+    friend.reload()
+    expect(friend.get_by_text("You are P2")).to_be_visible()
+
+    press(tablet := phone_at(owner.url), "Continue as P1")
+    expect(tablet.get_by_text("Question 2 of 7")).to_be_visible()
+    tablet.reload()
+    press(tablet, "3")
+    expect(tablet.get_by_text("Question 3 of 7")).to_be_visible()
+    press(owner, "4")
+    expect(owner.get_by_role("alert")).to_contain_text("P1 had already answered that question")
+    stored = store.answers_with_key(key)[["number", "answer"]]
+    assert stored.to_numpy().tolist() == [[1, "5"], [1, "3"], [2, "1"]]
+
+
+def test_a_participant_who_opens_a_friends_address_keeps_their_own_place(visit, server, store):
+    link = store.link(server, key := store.room_of(Programme(("8",)), 1))
+    press(phone := visit(f"{link}&me=nobody-has-this", **PHONE), "Start")
+    expect(phone.get_by_text("You are P2")).to_be_visible()
+    assert "nobody-has-this" not in phone.url
+    phone.goto(f"{server}/Join?me={key}1")
+    press(phone, "Go back to my own answers")
+    expect(phone.get_by_text("You are P2")).to_be_visible()
+
+
+@pytest.mark.parametrize(
+    ("paced", "label", "open_and_revealed"),
+    [
+        (False, "Close the room", (False, False)),
+        (False, "Reveal the results", (True, True)),
+        (True, "Close the room", (False, False)),
+        (True, "Reveal the results", (True, True)),
+    ],
+)
+def test_a_double_click_counts_once(visit, server, store, paced, label, open_and_revealed):
+    key = store.room_of(typed(paced=paced))
+    store.ask(key, 0)
+    console, before = enter(visit("about:blank"), server, key), store.room_with_key(key).changes
+    (button := console.get_by_role("button", name=label)).hover()
+    # The slowest kind: the second half comes as soon as the opposite button is there.
+    console.evaluate("""() => {
+      const seen = new MutationObserver(() => {
+        const other = [...document.querySelectorAll("button")]
+          .find((one) => /Reopen the room|Hide the results/.test(one.textContent));
+        if (!other) return;
+        seen.disconnect();
+        const { x, y, height } = other.getBoundingClientRect();
+        document.elementFromPoint(x + 20, y + height / 2).click();
+        window.clickedAgain = true;
+      });
+      seen.observe(document.body, { childList: true, characterData: true, subtree: true });
+    }""")
+    button.click()
+    console.wait_for_function("window.clickedAgain")
+    settle(console)
+    room = store.room_with_key(key)
+    assert ((room.is_open, room.revealed), room.changes) == (open_and_revealed, before + 1)
+
+
+def test_the_whole_new_room_form_outlasts_a_reload(visit, server, store):
+    settle(console := visit(f"{server}/Workshop?ask=typed"))
+    entered = {"Title": "Tuesday", "The question": "Is it just?", "Your scenarios": "One."}
+    for label, value in entered.items():
+        console.get_by_role("textbox", name=label).fill(value)
+        console.keyboard.press("Tab")
+        settle(console)
+    console.get_by_role("spinbutton", name="Points").fill("4")
+    console.keyboard.press("Enter")
+    settle(console)
+    for label in ("One question at a time", "Allow a comment", "Vote: accuracy or equality"):
+        console.get_by_text(label).click()
+        settle(console)
+    pick(console, "Settings", "bail")
+    console.keyboard.press("Escape")
+    console.get_by_role("textbox", name="Your scenarios").fill(LOANS)  # and the box is never left
+    for _ in range(2):
+        console.reload()
+        expect(console.get_by_role("textbox", name="Your scenarios")).to_have_value(LOANS)
+        settle(console)
+    go_to(console, "Playground")
+    go_to(console, "Workshop")
+    press(console, "Create the room, with 6 questions")
+    press(console, "Save the secret key")
+    room = store.room_with_key(copied(console, "The key"))
+    programme, own = room.programme, room.programme.own
+    assert (room.title, own.question, len(own.scale)) == ("Tuesday", "Is it just?", 4)
+    assert (programme.paced, programme.comments) == (True, True)
+    assert (programme.votes, own.cases) == (("cancer", "crime"), typed().own.cases)
 
 
 def test_two_rooms_at_once_and_a_key_that_is_forgotten_only_once_saved(visit, server, store):

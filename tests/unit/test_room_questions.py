@@ -140,3 +140,19 @@ def test_scales():
     for words, cause in (("a; b; c", "all 4 points"), ("a; b; b; c", "same words")):
         with pytest.raises(InputError, match=cause):
             typed_scale(4, words)
+
+
+@pytest.mark.parametrize("spelling", ["car loans", "CAR  LOANS", "Car\u00a0loans", "Car loans."])
+def test_a_name_pairs_its_versions_however_it_is_spelt(spelling):
+    text = f"[Car loans|a] 1\n[Shifts|a] 2\n[{spelling}|b] 3\n[Shifts|b] 4"
+    (programme := typed(text, paced=True)).require_valid()
+    assert [programme.topic(step) for step in range(2)] == ["Car loans", "Shifts"]
+    assert [programme.cases[one.item].text for one in programme.versions(0)] == ["1", "3"]
+
+
+def test_a_paced_room_refuses_a_name_that_would_shift_the_pairs():
+    text = "[Loans|a] 1\n[Shifts|a] 2\n[Loan|b] 3\n[Shifts|b] 4"
+    typed(text).require_valid()
+    with pytest.raises(InputError, match=r"Only some conditions have “Loans”.*“Loan”"):
+        typed(text, paced=True).require_valid()
+    typed("[Loans|a] 1\n[Bail|b] 2\n[Shifts] 3", paced=True).require_valid()

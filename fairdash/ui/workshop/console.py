@@ -17,11 +17,18 @@ from fairdash.workshop.results import RoomResults
 from fairdash.workshop.room import NotFound, Room
 from fairdash.workshop.store import screen_token
 
+# A button with a "tap-" key ignores clicks just after it appears. These have the room's state in
+# their keys, so the second half of a double click cannot press what replaces them.
+_STYLE = (
+    '.st-key-page [class*="st-key-tap-"] button { min-height: 2.5rem; animation-duration: 0.7s }'
+)
+
 
 def console_view(key: str, room: Room) -> None:
     def current() -> RoomResults:
         return RoomResults(room.programme, sources.rooms().answers_with_key(key), room.origin)
 
+    st.html(f"<style>{_STYLE}</style>")
     with st.container(horizontal=True, vertical_alignment="center"):
         st.header(f"{for_markdown(room.title)} (code {room.code})", anchor=False, width="content")
         st.button("All rooms", type="tertiary", icon=":material/list:", on_click=address.clear)
@@ -63,14 +70,16 @@ def _fold(label: str) -> DeltaGenerator | None:
 
 def _buttons(key: str, room: Room) -> None:
     store, screen = sources.rooms(), f"Workshop?screen={screen_token(key)}"
+    state = f"{room.is_open}-{room.revealed and not room.programme.paced}"
     with st.container(horizontal=True):
         st.link_button("Open the projector view", screen, type="primary", icon=":material/cast:")
         if not room.programme.paced:
             label = "Hide the results" if room.revealed else "Reveal the results"
             arguments = (store.set_revealed, key, not room.revealed)
-            st.button(label, on_click=failures.attempt, args=arguments)
+            st.button(label, f"tap-reveal-{state}", on_click=failures.attempt, args=arguments)
         label = "Close the room" if room.is_open else "Reopen the room"
-        st.button(label, on_click=failures.attempt, args=(store.set_open, key, not room.is_open))
+        closing = (store.set_open, key, not room.is_open)
+        st.button(label, f"tap-close-{state}", on_click=failures.attempt, args=closing)
         help = "The projector view, with simulated people."
         st.link_button("Rehearse", f"{screen}&rehearsal=true", help=help)
         with st.popover("Forget or delete"), st.container(width=360):

@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from fairdash import hosting
 from fairdash.escaping import for_label
 from fairdash.ui.shell import failures, sources
 from fairdash.wording.numbers import counted
@@ -54,7 +55,19 @@ def people_view(key: str, room: Room) -> None:
             args=(store.set_removed, key, number, True),
         )
         st.button("Refresh", icon=":material/refresh:", key="refresh-people")
+    silent = sum(given == 0 for given in answers.values())
+    if silent and len(answers) >= hosting.limit("MAX_PEOPLE"):
+        st.button(
+            f"The room is full. Remove the {silent:,} who have not answered",
+            on_click=failures.attempt,
+            args=(store.remove_silent, key),
+        )
     with st.container(horizontal=True):
         for number in (number for number, removed, *_ in people if removed):
             arguments = (store.set_removed, key, number, False)
-            st.button(f"Put P{number} back", on_click=failures.attempt, args=arguments)
+            st.button(
+                f"Put P{number} back",
+                f"tap-back-{number}-{room.changes}",  # The next one slides under a double click.
+                on_click=failures.attempt,
+                args=arguments,
+            )

@@ -27,13 +27,12 @@ def pacing_view(key: str, room: Room) -> None:
         if at == NOT_BEGUN:
             button("Ask the first question", True, store.ask, 0)
             return
-        # From results to results, so that looking back reopens no vote.
-        button("Back", False, store.ask, at - 1, room.revealed and at > 0)
+        button("Back", False, store.ask, at - 1)
         label = "Hide the results" if room.revealed else "Reveal the results"
         button(label, not room.revealed, store.set_revealed, not room.revealed)
         if at > last:
             return
-        if room.revealed and room.round < MOST_ROUNDS:
+        if room.was_revealed and room.round < MOST_ROUNDS:
             button("Ask again", False, store.ask_again, at, room.round + 1)
         button("Next question" if at < last else "Finish", room.revealed, store.ask, at + 1)
         with st.popover("Go to", type="tertiary"), st.container(gap=None):
@@ -57,6 +56,12 @@ def _state(room: Room) -> str:
     place = (
         f"Question {room.asking + 1} of {room.programme.length}{', asked again' * (room.round > 1)}"
     )
-    doing = "Its results are up, so it takes no answers." if room.revealed else "Phones can answer."
-    doing = doing if room.is_open else "The room is closed, so it takes no answers."
+    if not room.is_open:
+        doing = "The room is closed, so it takes no answers."
+    elif room.revealed:
+        doing = "Its results are up, so it takes no answers."
+    elif room.was_revealed:
+        doing = "The room has seen its results, so it takes no answers until you ask again."
+    else:
+        doing = "Phones can answer."
     return f"**{place}:** {for_markdown(room.programme.topic(room.asking))}  \n{doing}"

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any
 
 import pandas as pd
 import streamlit as st
@@ -13,7 +12,8 @@ from fairdash.ratings.codes import code_and_label
 from fairdash.studies.published import printed_shares, ranking_table
 from fairdash.study.study import LONGEST
 from fairdash.ui.playground import sending
-from fairdash.ui.shell import controls, datasets, menu, recovery, show
+from fairdash.ui.shell import controls, datasets, menu, show
+from fairdash.ui.workshop import draft
 from fairdash.wording.numbers import counted, spanning
 from fairdash.workshop import from_study
 from fairdash.workshop.programme import Programme
@@ -41,7 +41,6 @@ _EXAMPLE = (
     "[Loans | a program] A program refuses Sam a loan because of where he lives.\n"
     "[Shifts] A program gives the night shifts to whoever complains least."
 )
-_STAYS: dict[str, Any] = {"persist_state": "session"}  # through a visit to another page
 
 
 def rated_part(paced: bool) -> Programme:
@@ -54,18 +53,19 @@ def rated_part(paced: bool) -> Programme:
     else:
         own = {"study": _of_the_study, "typed": _typed, "playground": _sent}[source]()
         programme = Programme(own=_sampled(own, paced))
-    return replace(
-        programme, comments=st.checkbox("Allow a comment on each", key="room comments", **_STAYS)
-    )
+    comments = draft.switch(st.checkbox, "Allow a comment on each", "comments")
+    return replace(programme, comments=comments)
 
 
 def _papers() -> Programme:
     names = {
-        row.condition: f"{row.condition}: {row.split}, {row.grades}, {row.groups}"
+        str(row.condition): f"{row.condition}: {row.split}, {row.grades}, {row.groups}"
         for row in ranking_table("design").itertuples()
     }
     help = "With several, people are assigned to them in turn. A small room is best kept in one."
-    chosen = st.multiselect("Conditions", names, ["8"], format_func=names.__getitem__, help=help)
+    chosen = draft.choices(
+        "Conditions", "conditions", list(names), ["8"], format_func=names.__getitem__, help=help
+    )
     if not chosen:
         raise InputError("Choose a condition for the rankings, or switch them off.")
     printed = int(printed_shares()["condition"].isin(chosen).sum())
@@ -73,27 +73,29 @@ def _papers() -> Programme:
         "Each is a split of the students, their grades and their groups. For your choice, the "
         f"paper prints {counted(printed, 'share')} to compare the room with."
     )
-    count = st.radio(
+    count = draft.choice(
+        st.radio,
         "Rankings each",
+        "rankings each",
         [7, 14],
         format_func="{} rankings each".format,
         horizontal=True,
         label_visibility="collapsed",
     )
-    return Programme(tuple(map(str, chosen)), count)
+    return Programme(tuple(chosen), count)
 
 
 def _of_the_study() -> Questionnaire:
     study = datasets.opened().study
     ratings = datasets.active() if study.ratings else None
-    mine, asked = datasets.identity(), study.question
+    mine, asked = f"{datasets.active_key()} {study.title}", study.question
     if study.ratings and ratings and ratings.measures[1:]:
-        measure = st.selectbox(
+        measure = draft.choice(
+            st.selectbox,
             "Which of the study's measures",
-            ratings.measures,
-            list(ratings.measures).index(study.ratings.measure),
-            key=f"measure {mine}",
-            **_STAYS,
+            f"measure {mine}",
+            list(ratings.measures),
+            study.ratings.measure,
         )
         ratings, mine = ratings.measuring(measure), f"{mine} {measure}"
         asked = asked if measure == study.ratings.measure else ""
@@ -104,18 +106,17 @@ def _of_the_study() -> Questionnaire:
     factors = usual
     with st.container(horizontal=True):
         if len(offered) > 1:
-            factors = st.multiselect(
-                "Scenarios differ by", offered, usual, key=f"factors {mine}", width=330, **_STAYS
+            factors = draft.choices(
+                "Scenarios differ by", f"factors {mine}", offered, usual, width=330
             )
-        between = st.multiselect(
+        between = draft.choices(
             "Conditions",
+            f"between {mine} {factors}",
             factors,
             from_study.between_in(study, factors),
             placeholder="None",
             help="Each person sees one level of these, and people are assigned to them in turn.",
-            key=f"between {mine} {factors}",
             width=260,
-            **_STAYS,
         )
     if not factors:
         raise InputError("Choose what the scenarios differ by.")
@@ -147,18 +148,13 @@ def _of_the_study() -> Questionnaire:
     return Questionnaire(question, scale, tuple(factors), cases, tuple(between), baseline=baseline)
 
 
-def _edited(cases: Sequence[Case], key: str) -> tuple[Case, ...]:
-    """A table's edits go when it does, so it starts again from those that were last seen."""
-    if key not in st.session_state:
-        rows = [(True, case.name, case.text) for case in cases]
-        fresh = pd.DataFrame(rows, columns=["Ask", "Scenario", "What people read"])
-        last = st.session_state.get("edited cases", (None, None, None))
-        st.session_state["cases to edit"] = last[2] if last[:2] == (key, list(cases)) else fresh
-    table = st.data_editor(
-        st.session_state["cases to edit"],
-        key=key,
+def _edited(cases: Sequence[Case], name: str) -> tuple[Case, ...]:
+    rows = [(True, case.name, case.text) for case in cases]
+    table = draft.table(
+        name,
+        pd.DataFrame(rows, columns=["Ask", "Scenario", "What people read"]),
+        "Scenario",
         hide_index=True,
-        disabled=["Scenario"],
         height=min(38 + 72 * len(cases), 330),
         row_height=72,
         column_config={
@@ -168,8 +164,7 @@ def _edited(cases: Sequence[Case], key: str) -> tuple[Case, ...]:
         },
         alt="The scenarios to ask about, and their texts",
     )
-    st.session_state["edited cases"] = key, list(cases), table
-    rows = table.fillna("").to_numpy().tolist()
+    rows = table.to_numpy().tolist()
     return tuple(
         replace(case, text=row[2]) for case, row in zip(cases, rows, strict=True) if row[0]
     )
@@ -179,25 +174,26 @@ def _studys_scale(labels: Sequence[str], offset: int, mine: str) -> tuple[str, .
     if all(code_and_label(labels[end])[1] for end in (0, -1)):
         st.caption(for_markdown(f"The study's scale: {'; '.join(labels)}."))
         return tuple(labels)
-    words = st.text_input(
+    words = draft.text(
+        st.text_input,
         f"The study's scale has no words. What do {1 + offset} and {len(labels) + offset} mean?",
+        f"ends {mine}",
+        "",
+        500,
         placeholder=_ENDS,
-        max_chars=500,
-        key=f"ends {mine}",
-        **_STAYS,
     )
     return typed_scale(len(labels), words, 1 + offset)
 
 
 def _typed() -> Questionnaire:
-    text = st.text_area(
+    text = draft.text(
+        st.text_area,
         "Your scenarios: one a line, or with blank lines between them",
+        "scenarios",
+        "",
+        MOST_CHARACTERS,
         placeholder=_EXAMPLE,
         height=150,
-        max_chars=MOST_CHARACTERS,
-        key="typed scenarios",
-        on_change=lambda: recovery.hold("typed scenarios", st.session_state["typed scenarios"]),
-        **_STAYS,
     )
     st.caption(
         r"Start each with \[its name\], or \[its name | a condition\], if you like. Each person is "
@@ -226,13 +222,15 @@ def _sent() -> Questionnaire:
         raise InputError("In the playground, make a ranking and press “Ask a room”.")
     st.caption("Names, groups and scores are stored with the room. Anybody who joins sees them.")
     has_awards = all(case.awards for case in cases)
-    has_awards = has_awards and st.checkbox("Show them as students with scholarships", value=True)
-    text = st.text_input(
+    if has_awards:
+        label = "Show them as students with scholarships"
+        has_awards = draft.switch(st.checkbox, label, "scholarships", True)
+    text = draft.text(
+        st.text_input,
         "What people read above each",
+        f"above the rankings {has_awards}",
         SCHOLARSHIPS if has_awards else "A panel proposes this shortlist, best first.",
-        max_chars=1_000,
-        key=f"above the rankings {has_awards}",
-        **_STAYS,
+        1_000,
     )
     cases = [replace(case, text=text, awards=case.awards * has_awards) for case in cases]
     return Questionnaire(
@@ -240,27 +238,25 @@ def _sent() -> Questionnaire:
     )
 
 
-def _question(usual: str, key: str, measure: str = "") -> str:
+def _question(usual: str, name: str, measure: str = "") -> str:
     """A study that does not give its question gets none made up for it."""
     hint = f"As the study asked it{f', about {measure}' * bool(measure)}. For example: {QUESTION}"
     longest = LONGEST["question"]
-    return str(
-        st.text_area("The question", usual, "content", longest, key, placeholder=hint, **_STAYS)
+    return draft.text(
+        st.text_area, "The question", name, usual, longest, height="content", placeholder=hint
     )
 
 
 def _scale() -> tuple[str, ...]:
     with st.container(horizontal=True):
-        points = st.number_input(
-            "Points", FEWEST_POINTS, MOST_POINTS, 6, width=130, key="room points", **_STAYS
-        )
-        words = st.text_input(
+        points = draft.number("Points", "points", FEWEST_POINTS, MOST_POINTS, 6, width=130)
+        words = draft.text(
+            st.text_input,
             "Words for the two ends, or for every point",
+            "scale",
             _ENDS,
-            max_chars=500,
+            500,
             help="Low to high, parted by semicolons: No; Yes.",
-            key="room scale",
-            **_STAYS,
         )
     return typed_scale(points, words)
 
@@ -268,8 +264,9 @@ def _scale() -> tuple[str, ...]:
 def _sampled(own: Questionnaire, paced: bool) -> Questionnaire:
     longest = max(own.lengths, default=0)
     if longest > 2 and not paced:
-        each = st.number_input(
+        each = draft.number(
             f"Each person rates, of {longest:,}",
+            f"each of {longest}",
             1,
             min(longest, MOST_EACH),
             longest if longest <= _LONG_LIST else _USUAL_SAMPLE,
@@ -277,10 +274,13 @@ def _sampled(own: Questionnaire, paced: bool) -> Questionnaire:
             width=200,
         )
         own = replace(own, each=each * (each < longest))
-    own.require_valid()
+    Programme(own=own, paced=paced).require_valid()
     if len(own.conditions) > 1:
         st.caption(
             f"People are assigned to {len(own.conditions)} conditions in turn, and rate "
             f"{spanning(own.lengths)} each."
         )
+    if paced and (mixed := [" with ".join(one) for one in own.pairings if len(set(one)) > 1]):
+        said = f"These have different names, and are asked at the same time: {'; '.join(mixed)}."
+        st.caption(for_markdown(said))
     return own

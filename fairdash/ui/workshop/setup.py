@@ -10,7 +10,7 @@ from fairdash.escaping import for_markdown
 from fairdash.studies.wording.notions import SETTINGS, STORIES
 from fairdash.ui.shell import show, sources
 from fairdash.ui.shell.password import ask_for_password, require_password
-from fairdash.ui.workshop import access
+from fairdash.ui.workshop import access, draft
 from fairdash.ui.workshop.questions import rated_part
 from fairdash.wording.numbers import counted
 from fairdash.workshop.programme import SHORT_QUIZ, VOTES, Programme
@@ -31,21 +31,16 @@ def setup_view() -> None:
     with left, st.container(border=True):
         st.subheader("A new room", anchor=False)
         with st.container(horizontal=True, gap="medium"):
-            title = st.text_input(
-                "Title",
-                "What is fair?",
-                MAX_TITLE,
-                "room title",
-                width=240,
-                persist_state="session",
+            title = draft.text(
+                st.text_input, "Title", "title", "What is fair?", MAX_TITLE, width=240
             )
-            paced = st.radio(
+            paced = draft.choice(
+                st.radio,
                 "Pace",
+                "pace",
                 list(_PACES),
                 format_func=_PACES.__getitem__,
                 help=_PACE_HELP,
-                key="room pace",
-                persist_state="session",
             )
         programme, fault = _programme(paced)
         password = ask_for_password()
@@ -62,31 +57,46 @@ def setup_view() -> None:
                     show.problem(error)
             else:
                 st.rerun()
+    draft.keep_in_browser()
 
 
 def _programme(paced: bool) -> tuple[Programme, InputError | None]:
     """With the first reason that it cannot be run, so that no part is left out in silence."""
     programme, fault = Programme(), None
-    if st.toggle("**Rate scenarios or rankings**", value=True):
+    if draft.switch(st.toggle, "**Rate scenarios or rankings**", "rate", True):
         with st.container():
             try:
                 programme = rated_part(paced)
             except InputError as error:
                 fault = error
                 st.warning(for_markdown(error))
-    if st.toggle("**The notion quiz**"):
+    if draft.switch(st.toggle, "**The notion quiz**", "quiz"):
         with st.container(horizontal=True, gap="medium"):
             help = "The short quiz more often ends with no clear notion."
-            questions = st.radio("Questions", [SHORT_QUIZ, QUESTIONS], horizontal=True, help=help)
-            story = st.radio(
-                "About", list(STORIES), format_func=lambda s: STORIES[s].name, horizontal=True
+            questions = draft.choice(
+                st.radio,
+                "Questions",
+                "quiz length",
+                [SHORT_QUIZ, QUESTIONS],
+                horizontal=True,
+                help=help,
+            )
+            story = draft.choice(
+                st.radio,
+                "About",
+                "story",
+                list(STORIES),
+                format_func=lambda s: STORIES[s].name,
+                horizontal=True,
             )
         programme = replace(programme, questions=questions, story=story)
-    if st.toggle("**Vote: accuracy or equality**"):
+    if draft.switch(st.toggle, "**Vote: accuracy or equality**", "vote"):
         pairs = {
             key: " and ".join(SETTINGS[s].name.lower() for s in pair) for key, pair in VOTES.items()
         }
-        votes = st.multiselect("Settings", pairs, ["cancer"], format_func=pairs.__getitem__)
+        votes = draft.choices(
+            "Settings", "votes", list(pairs), ["cancer"], format_func=pairs.__getitem__
+        )
         programme = replace(programme, votes=tuple(votes))
         if not votes:
             fault = fault or InputError("Choose a setting for the vote, or switch it off.")
