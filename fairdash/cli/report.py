@@ -10,8 +10,10 @@ from fairdash.catalogue import Asked
 from fairdash.cli.analysis_options import add_analysis_options, asked, filtered, whole_ratings
 from fairdash.cli.file_options import named_study
 from fairdash.errors import InputError
-from fairdash.ratings.release import for_readers
+from fairdash.escaping import for_terminal
+from fairdash.ratings.release import for_readers, release_of
 from fairdash.report.page import findings_report, ratings_report, study_report
+from fairdash.study.release import readers_copy
 from fairdash.study.study import LONGEST
 
 
@@ -48,12 +50,16 @@ def _on_files(options: argparse.Namespace) -> str:
     study = named_study(options)
     is_changed = options.where or options.measure or options.design or options.sampled
     if study and asked(options) == Asked() and not is_changed:
+        if hidden := len(study.findings) - len(readers_copy(study).findings):
+            print(f"Note: Findings that are left out, as they need what is not released: {hidden}.")
         return study_report(study)
     # Naming a column in a flag releases it.
     named = [*(options.factors or ()), *(options.covariates or ()), *filter(None, [options.by])]
     named += [condition.partition("=")[0].strip() for condition in options.where]
     ratings = whole_ratings(options, study)
     ratings = ratings.for_each_measure(lambda one: replace(one, released=[*one.released, *named]))
+    for change in release_of(ratings).changes:
+        print(f"Note: {for_terminal(change)}")
     ratings = filtered(for_readers(ratings), options)
     return ratings_report(
         ratings,

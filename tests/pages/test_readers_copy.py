@@ -72,3 +72,10 @@ def test_visitors_to_a_hosts_file_download_it_only_if_the_host_says_so(downloads
     assert ("The tidy table" in labels) == bool(downloads)
     assert not any("Ada Archer" in table.value.to_csv() for table in app.dataframe)
     assert "gender" not in factors_on_offer(app)
+
+
+def test_a_talk_leaves_out_what_readers_do_not_get(author):
+    assert ":small[1/7]" in text(open_page("Present", author))
+    press(open_page("Preferences", author, view="distribution", bars="education"), "Add to")
+    assert "Readers and reports do not get" in text(open_page("Findings", author))
+    assert ":small[1/7]" in text(open_page("Present", author))

@@ -165,7 +165,7 @@ def test_any_table_reads_back(tmp_path_factory, rows, separator, encoding, rando
     path = tmp_path_factory.getbasetemp() / "any.csv"
     path.write_bytes(text.getvalue().encode(encoding))
     expected = [[str(person), rating, " ".join(topic.split())] for person, topic, rating in rows]
-    assert read_ratings(path).frame.values.tolist() == expected
+    assert read_ratings(path, factors=["topic"]).frame.values.tolist() == expected
 
 
 @given(st.binary(max_size=60), st.integers(0, len(CLEAN)), st.booleans())

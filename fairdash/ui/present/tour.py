@@ -7,6 +7,7 @@ import streamlit as st
 
 from fairdash.escaping import for_markdown
 from fairdash.study.finding import Finding
+from fairdash.study.release import readers_copy
 from fairdash.study.study import Study
 from fairdash.study.telling import Evidence
 from fairdash.ui.findings import exhibit
@@ -52,7 +53,10 @@ def _go(stop: int) -> None:
 
 def _stops() -> list[papers.Stop]:
     opened, told = datasets.opened(), list(evidence.told())
-    study = opened.study
+    # A hall is told no more than a reader.
+    study = opened.study if opened.is_papers else readers_copy(opened.study)
+    released = [finding.key for finding in study.findings]
+    told = [(finding, found) for finding, found in told if finding.key in released]
     findings: list[papers.Stop] = [
         (f.claim, partial(_finding, f, found, study)) for f, found in told
     ]
