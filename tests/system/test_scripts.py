@@ -35,9 +35,9 @@ AS_IN_R = {
 }
 AS_IN_R |= {name: {"abs": 0.015, "rel": 0.005} for name in ("z", "low", "high")}
 AS_IN_R |= {f"odds_ratio{end}": {"rel": 0.015} for end in ("", "_low", "_high")}
+AS_IN_R |= {"df": {"rel": 0.01}, "df_residual": {"rel": 0.01}, "f": {"abs": 0.02, "rel": 0.01}}
 RICHER = AS_IN_R | {"estimate": {"abs": 0.01}, "se": {"rel": 0.01}, "chisq": {"abs": 0.05}}
 RICHER |= {"sd": {"abs": 0.01}, "correlation": {"abs": 0.01}}
-RICHER |= {"df": {"rel": 0.02}, "df_residual": {"rel": 0.02}, "f": {"abs": 0.05, "rel": 0.02}}
 AS_IN_R |= {"sd": {"abs": 0.005}}
 SHARES = {name: {"abs": 0.002} for name in ("estimate", "low", "high")}
 SHARES |= {"p_equivalent": {"abs": 0.005}}

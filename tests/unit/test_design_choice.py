@@ -16,6 +16,7 @@ from fairdash.stats.choosing import specified
 from fairdash.stats.few_items import false_alarms
 from fairdash.studies import ranking_sample
 from fairdash.studies.analyses.model import PaperModel
+from fairdash.study.drafting import outline
 from tests.made_up import REFERENCE, study
 
 PEOPLE, SLOPE = "1 | participant", "1 + decider | participant"
@@ -157,6 +158,12 @@ def test_only_the_bundled_sample_opens_on_the_papers_model():
     assert "the paper's model" in result.reason
     assert "of 91 pairs" in result.headline
     assert PaperModel.ask(Form(fairdash.read_ratings(ranking_sample().frame))).model == "design"
+
+
+def test_a_stated_design_outranks_the_papers_factors():
+    ratings = fairdash.read_ratings(ranking_sample().frame, design=["advantage"], sampled=[])
+    assert PaperModel.usual(ratings) == (["advantage"], None)
+    assert [finding.term for finding in outline(ratings) if finding.term] == [("advantage",)]
 
 
 def test_ones_own_terms_are_told_what_they_lack():

@@ -15,7 +15,9 @@ class PaperModel(Model):
 
     @classmethod
     def usual(cls, ratings: Ratings) -> tuple[list[str], str | None]:
-        if set(CELL) <= set(ratings.factors) and has_study_scenarios(ratings):
+        """The paper's, unless the author has stated that something else was varied."""
+        varied = ratings.design.varied if ratings.design.is_stated else ratings.factors
+        if set(CELL) <= set(varied) and has_study_scenarios(ratings):
             factors = [factor for factor in CELL[1:] if ratings.levels(factor)[1:]]
             return factors, "condition" if ratings.levels("condition")[1:] else None
         return super().usual(ratings)
