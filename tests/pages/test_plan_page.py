@@ -25,3 +25,9 @@ def test_simulating_on_demand(settings):
 def test_a_small_effect_size_is_shown_as_given():
     box = open_page("Plan", f2="0.004").number_input[0]
     assert box.proto.format % box.value == "0.004"
+
+
+def test_a_plan_says_when_it_leaves_out_something_that_was_varied():
+    said = "The study also varied “advantage”"
+    assert said in text(open_page("Plan", view="fitted", factors="scenario"))
+    assert "also varied" not in text(open_page("Plan", view="fitted"))

@@ -14,6 +14,7 @@ from fairdash.charts.power import power_chart, simulated_power
 from fairdash.errors import InputError
 from fairdash.escaping import for_markdown
 from fairdash.origin import COMPUTED
+from fairdash.ratings.defaults import pooling_note
 from fairdash.ratings.nouns import plural
 from fairdash.stats.cells import Term
 from fairdash.stats.population import Population, Target
@@ -126,6 +127,8 @@ def fitted_view(form: PageForm, alpha: float, goal: float) -> None:
         size = float(controls.select("Size of the effect", "size", _SIZES, width=None, help=help))
         if lets := allowances([effects.term for effects, root in population.spreads if root.any()]):
             st.caption(for_markdown(f"In each simulated study, as in these ratings, {lets}."))
+        for note in pooling_note(ratings, [*model.factors, *model.covariates]):
+            st.caption(for_markdown(note))
     with right:
         about = (datasets.identity(), ratings.measure, repr(model), size)
         _simulate(population.scaled(target, size), target, about, not size, alpha, goal, 120)
