@@ -6,12 +6,13 @@ import socket
 from collections.abc import Callable, Mapping
 from difflib import get_close_matches
 from functools import cache
+from pathlib import Path
 from urllib.parse import urlsplit
 
 from fairdash.errors import InputError
 
 PREFIX = "FAIRDASH_"
-SWITCHES = ("UPLOADS", "ROOMS", "KEEPING", "DOWNLOADS")
+SWITCHES = ("UPLOADS", "ROOMS", "KEEPING", "DOWNLOADS", "DURABLE_DISK")
 LIMITS = {
     "MAX_ROOMS": 200,
     "MAX_PEOPLE": 500,
@@ -19,10 +20,12 @@ LIMITS = {
     "MAX_STUDIES": 200,
     "STUDY_MB": 20,
     "STUDY_DAYS": 0,
+    "UNUSED_DAYS": 30,
     "MAX_JOBS": 2,
 }
 TEXTS = ("TITLE", "FILE", "FILE_SETTINGS", "PRESENTER_PASSWORD", "PUBLIC_URL", "DATABASE_URL")
 _CLOUD_FRAME = "/~/+"  # Community Cloud serves the app here, inside a frame
+_CLOUD_FOLDER = "/mount/src"  # Community Cloud clones the repository here
 _NAMES = (*SWITCHES, *LIMITS, *TEXTS)
 _OFF, _ON = ("off", "false", "no", "0"), ("on", "true", "yes", "1")
 # The dashboard puts Streamlit's here. It raises an InputError if they cannot be read.
@@ -84,6 +87,15 @@ def is_off(name: str) -> bool:
 def is_on(name: str) -> bool:
     """For a switch that is off unless the host says otherwise."""
     return setting(name).casefold() in _ON
+
+
+def database_may_be_wiped() -> bool:
+    """Whether the database is a file on a disk that the host does not promise to keep."""
+    if setting("DATABASE_URL").startswith("postgres"):
+        return False
+    if setting("DURABLE_DISK"):
+        return is_off("DURABLE_DISK")
+    return Path(__file__).is_relative_to(_CLOUD_FOLDER) or Path.cwd().is_relative_to(_CLOUD_FOLDER)
 
 
 def limit(name: str) -> int:

@@ -11,19 +11,37 @@ class Gone(InputError):
 
 
 class Conflict(InputError):
-    """Another tab or browser has saved since this one read the study."""
+    """Another server has saved the study since this one read it."""
 
-    def __init__(self, version: int) -> None:
-        super().__init__("Not saved: another tab or browser has saved this study since.")
-        self.version = version
+    def __init__(self) -> None:
+        super().__init__("The study has been changed in another tab or browser. Look at it again.")
 
 
 @dataclass(frozen=True)
 class Kept:
+    """A study's row, whose columns `schema.py` describes."""
+
     key_hash: str
     version: int
+    published: int | None
     saved: date
+    opened: date
+    is_temporary: bool
+    room: str | None
     link: str | None
     # They stand apart from the file, so that taking one back needs no save, and no save undoes it.
     readers_download: bool
     readers_see_comments: bool
+
+    @property
+    def has_unpublished_changes(self) -> bool:
+        return self.published is not None and self.published != self.version
+
+
+@dataclass(frozen=True)
+class Content:
+    """One version of a study, as it is stored."""
+
+    version: int
+    file: bytes  # The whole study, as it was when its ratings last changed.
+    words: bytes | None = None  # Its texts and findings, if they have changed since.

@@ -1,6 +1,7 @@
 """Brings fairdash's tables up to date, unless they would clash with another program's."""
 
 import threading
+import time
 from pathlib import Path
 
 import sqlalchemy as sa
@@ -9,7 +10,9 @@ from fairdash.storage.faults import SETTING, Broken
 from fairdash.storage.schema import REVISION, metadata
 
 MIGRATIONS = Path(__file__).with_name("migrations")
+_FORMER_TABLES = ("studies",)  # A new database passes through these on its way up.
 _MIGRATION_LOCK = 0xFA12DA5
+_SECONDS_TO_WAIT = 10
 _ONE_MIGRATION = threading.Lock()  # Alembic keeps its state in a module
 
 
@@ -33,7 +36,7 @@ def migrate(engine: sa.Engine, revision: str = REVISION) -> None:
     with engine.begin() as connection:
         # Several servers may start at once, and only one of them should migrate.
         if engine.dialect.name == "sqlite":
-            connection.exec_driver_sql("PRAGMA journal_mode = WAL")
+            _use_write_ahead_log(connection)
             connection.exec_driver_sql("BEGIN IMMEDIATE")
         else:
             connection.execute(sa.select(sa.func.pg_advisory_xact_lock(_MIGRATION_LOCK)))
@@ -42,11 +45,26 @@ def migrate(engine: sa.Engine, revision: str = REVISION) -> None:
             command.upgrade(settings, revision)
 
 
+def _use_write_ahead_log(connection: sa.Connection) -> None:
+    """When two servers ask at once, SQLite refuses one of them instead of making it wait."""
+    deadline = time.monotonic() + _SECONDS_TO_WAIT
+    while True:
+        try:
+            connection.exec_driver_sql("PRAGMA journal_mode = WAL")
+        except sa.exc.OperationalError as error:
+            is_busy = getattr(error.orig, "sqlite_errorname", "").startswith("SQLITE_BUSY")
+            if not is_busy or time.monotonic() > deadline:
+                raise
+            time.sleep(0.02)
+        else:
+            return
+
+
 def _stored_revision(connection: sa.Connection) -> str | None:
     """Another program may number its revisions as we do, so the tables say whose it is."""
     inspector = sa.inspect(connection)
     tables = set(inspector.get_table_names())
-    if not tables & {"alembic_version", *metadata.tables}:
+    if not tables & {"alembic_version", *metadata.tables, *_FORMER_TABLES}:
         return None
     columns = (
         [column["name"] for column in inspector.get_columns("rooms")] if "rooms" in tables else []

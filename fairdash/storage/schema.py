@@ -2,7 +2,7 @@
 
 import sqlalchemy as sa
 
-REVISION = "0003"
+REVISION = "0004"
 metadata = sa.MetaData()
 
 rooms = sa.Table(
@@ -49,13 +49,28 @@ answers = sa.Table(
     ),
 )
 studies = sa.Table(
-    "studies",
+    "saved_studies",
     metadata,
     sa.Column("key_hash", sa.String(64), primary_key=True),
-    sa.Column("version", sa.Integer, nullable=False),
+    sa.Column("version", sa.Integer, nullable=False),  # Each save adds one.
+    sa.Column("published", sa.Integer),  # The version that readers get, while it is shared.
     sa.Column("saved", sa.Date, nullable=False),
+    sa.Column("opened", sa.Date, nullable=False),  # When its author last had it open.
+    sa.Column("is_temporary", sa.Boolean, nullable=False),  # Until it is shared or kept.
+    # A study of a room's answers is deleted with that room, until its author works on it.
+    sa.Column("room", sa.ForeignKey("rooms.key_hash", ondelete="CASCADE")),
     sa.Column("link", sa.String(32), unique=True),  # null while it is not shared
     sa.Column("readers_download", sa.Boolean, nullable=False),
     sa.Column("readers_see_comments", sa.Boolean, nullable=False),
-    sa.Column("content", sa.LargeBinary, nullable=False),  # the study's own file
+)
+# Each part has a row of its own, so that saving a sentence does not write the ratings again.
+study_parts = sa.Table(
+    "study_parts",
+    metadata,
+    sa.Column(
+        "study", sa.ForeignKey("saved_studies.key_hash", ondelete="CASCADE"), primary_key=True
+    ),
+    sa.Column("is_published", sa.Boolean, primary_key=True),
+    sa.Column("name", sa.String(8), primary_key=True),  # "file" or "words"; see `kept.Content`
+    sa.Column("content", sa.LargeBinary, nullable=False),
 )

@@ -9,11 +9,13 @@ import pandas as pd
 import plotly.graph_objects as go
 from streamlit.testing.v1 import AppTest
 
+from fairdash.storage.keys import id_of
 from tests.made_up import ROOT
 
 
 def open_page(name, app=None, /, **settings):
-    app = app or AppTest.from_file(str(ROOT / "app.py"), default_timeout=60)
+    if app is None:
+        app = AppTest.from_file(str(ROOT / "app.py"), default_timeout=60)
     app.switch_page("app.py" if name == "Findings" else f"pages/{name}.py")
     app.query_params.clear()
     app.query_params.update(settings)
@@ -78,6 +80,22 @@ def upload(content, name="study.csv", app=None):
 def press(app, label):
     next(button for button in app.button if label in button.label).click()
     return run(app)
+
+
+def working_copy(app):
+    """Of the study that is open in this tab."""
+    copy = app.session_state["last working copy"]
+    assert app.session_state["open"].active == f"kept-{id_of(copy.secret)}"
+    return copy
+
+
+def browser_with(app=None):
+    """A new tab, whose browser has reported the study keys that `app` was given."""
+    keys = app.session_state["new keys studies"] if app else {}
+    tab = AppTest.from_file(str(ROOT / "app.py"), default_timeout=60)
+    known = {key: title for key, title in keys.items() if title is not None}
+    tab.session_state["report"] = {"id": "first", "keys": {"studies": json.dumps(known)}}
+    return tab
 
 
 def to_copy(app):

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from tests.made_up import ROOT
-from tests.pages.steps import add_file, figures, open_page, press, run, text, upload
+from tests.pages.steps import add_file, figures, open_page, press, run, text, upload, working_copy
 from tests.pages.test_data_page import can_accept, control, part, ratings
 
 CASES = ROOT / "tests" / "cases"
@@ -16,8 +16,7 @@ def case(name, app=None):
 
 
 def open_study(app):
-    (held,) = app.session_state["studies"].values()
-    return held.study
+    return working_copy(app).current.study
 
 
 def test_one_click_states_the_proposed_design_for_every_page():

@@ -10,10 +10,11 @@ from fairdash import Study, read_ratings
 from fairdash.analyses import model
 from fairdash.locations import EXAMPLE_STUDY
 from fairdash.study.scenarios import Scenario
-from fairdash.ui.shell import jobs, lanes, recovery
+from fairdash.ui.shell import jobs, lanes
 from tests.made_up import survey
 from tests.pages.steps import (
     add_file,
+    browser_with,
     charts,
     open_page,
     origins,
@@ -22,6 +23,7 @@ from tests.pages.steps import (
     text,
     to_copy,
     upload,
+    working_copy,
 )
 
 
@@ -54,7 +56,7 @@ def retitled(app, title):
 
 
 def held(app):
-    return app.session_state["studies"][app.session_state["open"].active]
+    return working_copy(app).current
 
 
 def share(app):
@@ -116,9 +118,9 @@ def test_a_view_is_added_once_and_says_if_readers_do_not_get_it(author):
     assert links(open_page("Preferences", author), "drafted findings")
     link = shared(author)
     app = press(open_page("Preferences", author, view="distribution", bars="education"), "Add to")
-    assert links(app, "readers do not get it yet") and "Save changes" in labels(app)
+    assert links(app, "readers do not get it yet") and "Publish changes" in labels(app)
     assert "Readers and reports do not get this finding" in text(open_page("Findings", app))
-    press(app, "Save changes")
+    press(app, "Publish changes")
     assert (len(claims(app)), len(claims(open_page("Findings", data=link)))) == (6, 5)
 
 
@@ -175,7 +177,7 @@ def test_rewriting_moving_and_removing(author):
     assert claims(author)[:2] == [before[1], "Ours"]
     run(control(author, "button", "Remove", 1).click())
     assert claims(author) == before[1:]
-    assert claims(press(author, "Bring back"))[1] == "Ours"
+    assert claims(press(author, "Undo"))[1] == "Ours"
     run(control(author, "button", "Rewrite", 1).click())
     assert claims(press(author, "Back to the computed"))[1] == before[0]
 
@@ -199,10 +201,7 @@ def test_a_new_file_never_drops_the_authors_work(author):
     add_file(csv(survey(1).iloc[:, :3]), "second.csv", retitled(author, "Mine"))
     assert control(author, "button", "se these ratings").disabled
     press(run(control(author, "radio", "What are these").set_value("new")), "se these ratings")
-    assert {one.study.title for one in author.session_state["studies"].values()} == {
-        "Mine",
-        "Second",
-    }
+    assert set(author.session_state["new keys studies"].values()) == {"Mine", "Second"}
 
 
 def test_a_new_wave_flags_what_changed(author):
@@ -227,13 +226,6 @@ def test_a_saved_study_opens_on_the_data_page_and_a_damaged_one_changes_nothing(
     assert "A work sample seems fairest" in text(
         open_page("Findings", add_file(content, "s.fairdash"))
     )
-
-
-def test_nothing_is_on_the_disk_until_the_author_says_so(author, tmp_path):
-    open_page("Study", retitled(open_page("Findings", author), "Mine"), view="share")
-    assert "after 4 hours unused" in text(author) and not list(tmp_path.iterdir())
-    press(author, "Keep on this server")
-    assert "Kept, and not shared" in text(author) and list(tmp_path.iterdir())
 
 
 def test_a_reader_explores_but_changes_and_takes_nothing(author):
@@ -274,55 +266,10 @@ def test_permissions_and_withdrawal_hold_at_once(author):
     assert share(author) != link
 
 
-def second_tab(author):
-    other = open_page("Study")
-    control(other, "text_input", "secret key").set_value(f"The key:\n{held(author).secret}\n")
-    return press(other, "Open the study")
-
-
-@pytest.mark.parametrize(
-    ("choice", "title"), [("keep mine as a copy", "First"), ("Save mine over", "Second")]
-)
-def test_two_tabs_never_overwrite_each_other_silently(author, choice, title):
-    link = shared(author)
-    other = second_tab(author)
-    assert "Saved on this server." in [
-        s.value for s in press(retitled(author, "First"), "Save changes").success
-    ]
-    assert "another tab or browser has saved" in text(
-        press(retitled(other, "Second"), "Save changes")
-    )
-    assert open_page("Findings", data=link).title[0].value == "First"
-    press(other, choice)
-    assert open_page("Findings", data=link).title[0].value == held(other).study.title == title
-    assert any("Second" in one.study.title for one in other.session_state["studies"].values())
-
-
-def test_deleting_ends_the_link_and_leaves_the_tab_its_study(author):
-    link, other = shared(author), second_tab(author)
-    press(run(control(author, "checkbox", "I have downloaded").check()), "Delete it from")
-    assert "Only in this tab" in text(author) and "opens no study" in text(
-        open_page("Findings", data=link)
-    )
-    assert "Not saved" in text(press(retitled(other, "Late"), "Save changes"))
-
-
 def test_the_authors_address_opens_nothing_for_others(author):
     shared(author)
-    app = open_page("Findings", data=author.session_state["open"].active)
+    app = open_page("Findings", browser_with(), data=author.session_state["open"].active)
     assert not charts(app) and "does not have its key" in text(app)
-
-
-def test_a_host_can_switch_keeping_off_or_ask_for_the_password(author, monkeypatch):
-    monkeypatch.setenv("FAIRDASH_PRESENTER_PASSWORD", "sesame")
-    assert "not the presenters' password" in text(
-        press(open_page("Study", author, view="share"), "Keep on")
-    )
-    control(author, "text_input", "password").set_value("sesame")
-    link = share(press(author, "Keep on"))
-    monkeypatch.setenv("FAIRDASH_KEEPING", "off")
-    assert "switched off" in text(open_page("Findings", data=link))
-    assert "Keep on this server" not in labels(open_page("Study", data="example", view="share"))
 
 
 def test_a_hosts_study_is_the_site_and_released_links_still_open_the_papers(monkeypatch, tmp_path):
@@ -360,11 +307,3 @@ def test_whoever_waits_is_told_and_two_readers_share_one_job(author, monkeypatch
         assert "Yours is number 1 in line" in text(readers[0].run())
         control(readers[0], "button", "Stop").click().run()
     assert charts(run(readers[1])) and "Stopped" in text(readers[0])
-
-
-def test_a_reload_keeps_unsaved_changes_even_if_the_saved_study_is_read_first(author, monkeypatch):
-    shared(author)
-    reloaded = second_tab(retitled(author, "Not saved"))
-    assert held(reloaded).study.title == "Hiring"
-    monkeypatch.setattr(recovery, "mount", lambda *_, **__: {"back": author.session_state["token"]})
-    assert open_page("Findings", reloaded).title[0].value == "Not saved"

@@ -228,15 +228,15 @@ def test_a_link_that_names_a_level_alone_keeps_its_factor(monkeypatch):
 
 def test_what_is_held_for_a_sleeping_tab_is_bounded(monkeypatch):
     content = BALANCED.read_bytes()
-    monkeypatch.setattr(recovery, "_shelves", {})
-    monkeypatch.setattr(recovery, "MEGABYTES_HELD", 6 * len(content) / 2**20)
+    monkeypatch.setattr(recovery, "_tabs", {})
+    monkeypatch.setattr(recovery, "MEGABYTES_HELD", 5 * len(content) / 2**20)
     tabs = [upload(content) for _ in range(3)]
-    assert list(recovery._shelves) == [tab.session_state["token"] for tab in tabs[1:]]
+    assert list(recovery._tabs) == [tab.session_state["token"] for tab in tabs[1:]]
     assert "Simulated: sample" in text(press(open_page("Data", tabs[2]), "Remove"))
-    assert len(recovery._shelves) == 1
+    assert ["upload" in held for _, held in recovery._tabs.values()] == [True, False]
     monkeypatch.setattr(recovery, "HOURS_HELD", 0)
     open_page("Plan")
-    assert not recovery._shelves
+    assert not recovery._tabs
 
 
 def test_a_filter_that_leaves_no_pair_says_so():

@@ -1,6 +1,7 @@
 """Kept studies, on SQLite and on PostgreSQL."""
 
-import shutil
+import subprocess
+import sys
 from concurrent.futures import ThreadPoolExecutor
 from datetime import date, timedelta
 
@@ -8,11 +9,9 @@ import pytest
 
 from fairdash import InputError
 from fairdash.storage import schema
-from fairdash.storage.kept import Conflict, Gone
-from fairdash.storage.keys import new_secret
+from fairdash.storage.kept import Conflict, Content, Gone
+from fairdash.storage.keys import hashed, new_secret
 from fairdash.storage.studies import KeptStudies
-from fairdash.study.reading import unpacked
-from tests.made_up import ROOT
 
 
 @pytest.fixture
@@ -32,7 +31,7 @@ def test_only_the_key_has_a_say_and_only_its_hash_is_stored(store):
     link = store.with_key(key).link
     with store.engine.connect() as db:
         assert key not in str(db.execute(schema.studies.select()).all())
-    assert store.content(store.with_link(link)) == (1, b"first\0")
+    assert store.published(store.with_link(link)) == Content(1, b"first\0")
     assert (
         not store.with_link(link).readers_download
         and not store.with_link(link).readers_see_comments
@@ -63,7 +62,7 @@ def test_of_saves_at_once_on_two_servers_exactly_one_is_confirmed(store, url):
 
     with ThreadPoolExecutor(8) as pool:
         (winner,) = filter(None, pool.map(save, range(8)))
-    assert store.content(store.with_key(key)) == (2, bytes([winner - 1]))
+    assert store.latest(store.with_key(key)) == Content(2, bytes([winner - 1]))
     assert store.save(key, 1, bytes([winner - 1])) == 2  # the same save again is no conflict
     servers[1].engine.dispose()
 
@@ -85,7 +84,7 @@ def test_quotas(store, monkeypatch):
         kept(store)
     with pytest.raises(InputError, match="up to 1 MB"):
         store.save(key, 1, bytes(2**20 + 1))
-    assert store.content(store.with_key(key)) == (1, b"first\0")
+    assert store.latest(store.with_key(key)) == Content(1, b"first\0")
     with store.engine.begin() as db:
         db.execute(schema.studies.update().values(saved=date.today() - timedelta(31)))
     with pytest.raises(Gone):
@@ -93,10 +92,76 @@ def test_quotas(store, monkeypatch):
     assert store.with_key(kept(store)).version == 1
 
 
-def test_a_database_of_the_second_version_opens_whole(tmp_path):
-    shutil.copy(ROOT / "tests" / "stored" / "rooms-2.db", tmp_path / "rooms.db")
-    store = KeptStudies(f"sqlite:///{tmp_path}/rooms.db")
-    found = store.with_link("e3d18c2d65b721f3921890d900d135ab")
-    assert found == store.with_key("0123456789abcdef" * 2)
-    assert (found.readers_download, found.readers_see_comments) == (False, True)
-    assert unpacked(store.content(found)[1]).title == "First version"
+def test_words_are_saved_beside_the_file_and_readers_get_what_was_published(store):
+    store.save(key := kept(store), 1, words=b"one")
+    store.share(key, 2)
+    store.save(key, 2, words=b"two")
+    row = store.with_key(key)
+    assert row.has_unpublished_changes
+    assert store.latest(row) == Content(3, b"first\0", b"two")
+    assert store.published(row) == Content(2, b"first\0", b"one")
+    for stale in (store.share, store.discard_changes):
+        with pytest.raises(Conflict):
+            stale(key, 2)
+    store.save(key, 3, b"second")
+    assert store.latest(row) == Content(4, b"second")
+    store.discard_changes(key, 4)
+    assert store.latest(row) == store.published(row) == Content(5, b"first\0", b"one")
+    store.withdraw(key)
+    with pytest.raises(Gone):
+        store.published(row)
+    store.delete(key)
+    with store.engine.connect() as db:
+        assert not db.execute(schema.study_parts.select()).all()
+
+
+def test_temporary_studies_expire_unopened_and_leave_places_for_sharing(store, monkeypatch):
+    monkeypatch.setenv("FAIRDASH_MAX_STUDIES", "4")
+    left, visited, shared = keys = [new_secret() for _ in range(3)]
+    for key in keys:
+        store.keep(key, b"", is_temporary=True)
+    with pytest.raises(InputError, match="nearly full"):
+        store.keep(new_secret(), b"", is_temporary=True)
+    permanent = kept(store)
+    store.share(shared)
+
+    def last_opened(days, *keys):
+        change = schema.studies.update().where(schema.studies.c.key_hash.in_(map(hashed, keys)))
+        with store.engine.begin() as db:
+            db.execute(change.values(opened=date.today() - timedelta(days)))
+
+    last_opened(31, left, shared, permanent)
+    last_opened(30, visited)
+    with pytest.raises(Gone):
+        store.with_key(left)
+    store.with_key(visited)
+    assert store.with_key(visited).opened == date.today()
+    store.keep(new := new_secret(), b"", is_temporary=True)
+    with store.engine.connect() as db:
+        stored = {row.key_hash for row in db.execute(schema.studies.select())}
+    assert stored == set(map(hashed, (visited, shared, permanent, new)))
+
+
+OPEN_EACH = """
+import alembic.command
+from fairdash.storage.database import open_database
+for url in iter(input, ""):
+    try:
+        open_database(url).dispose()
+        print("opened", flush=True)
+    except Exception as error:
+        print(repr(error.__cause__ or error).replace("\\n", " "), flush=True)
+"""
+
+
+def test_servers_that_open_a_new_sqlite_file_together_all_start(tmp_path):
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
+    servers = [subprocess.Popen([sys.executable, "-c", OPEN_EACH], **pipes) for _ in range(2)]
+    try:
+        for attempt in range(30):
+            for server in servers:
+                print(f"sqlite:///{tmp_path}/{attempt}.db", file=server.stdin, flush=True)
+            assert [server.stdout.readline() for server in servers] == ["opened\n"] * 2
+    finally:
+        for server in servers:
+            server.communicate("\n")

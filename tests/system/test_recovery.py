@@ -16,9 +16,9 @@ KEEP_SOCKET = """window.WebSocket = class extends WebSocket {
 
 def sleep(page):
     """The test server drops the session at once."""
-    token = page.evaluate("fairdashShell.token")
+    report = page.evaluate("fairdashShell.answered")
     page.evaluate("socket.close()")
-    page.wait_for_function("(old) => fairdashShell.token !== old", arg=token)
+    page.wait_for_function("(old) => (fairdashShell.answered ?? null) !== old", arg=report)
     settle(page)
 
 
@@ -90,7 +90,7 @@ def test_the_first_click_or_key_after_a_restart_counts(visit):
         expect(talk.get_by_text("3/11")).to_be_visible()
         talk.keyboard.press("ArrowRight")
         expect(talk.get_by_text("4/11")).to_be_visible()
-        expect(own.get_by_text("forgotten on a restart")).to_be_visible()
-        expect(own.locator(".chart")).to_have_count(0)
+        choose(own, "All answers")
+        expect(own.get_by_test_id("stMain")).to_contain_text("10 ratings from 5 participants")
     stored = store.answers_with_key(key)[["answer", "comment"]]
     assert stored.to_numpy().tolist() == [["2", ""], ["3", "Typed before"]]

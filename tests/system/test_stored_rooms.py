@@ -1,15 +1,20 @@
-"""Rooms that earlier versions stored open whole, and their people go on, on either database."""
+"""Rooms and studies that earlier versions stored open whole, on either database."""
 
+import json
 import shutil
 
 import pytest
 import sqlalchemy as sa
 
+from fairdash.storage.keys import id_of
 from fairdash.storage.migrating import migrate
 from fairdash.storage.studies import KeptStudies
+from fairdash.ui.shell import open_studies
+from fairdash.ui.shell.study_parts import study_from
 from fairdash.workshop.charts.question import question_charts
 from fairdash.workshop.store import Progress
 from tests.made_up import ROOT
+from tests.pages.steps import browser_with, open_page, text
 from tests.rooms import Rooms
 from tests.system.databases import engine_for
 
@@ -22,9 +27,11 @@ def restore(version, url, folder):
     if not url.startswith("sqlite"):
         migrate(target, f"000{version}")
         with engine_for(f"sqlite:///{copy}").connect() as old, target.begin() as new:
-            for name in ("rooms", "people", "answers"):
+            tables = ("rooms", "people", "answers", "studies", "saved_studies", "study_parts")
+            for name in filter(sa.inspect(old).has_table, tables):
                 ours, theirs = (sa.Table(name, sa.MetaData(), autoload_with=d) for d in (old, new))
-                new.execute(theirs.insert(), old.execute(ours.select()).mappings().all())
+                if rows := old.execute(ours.select()).mappings().all():
+                    new.execute(theirs.insert(), rows)
     target.dispose()
     return Rooms(url)
 
@@ -52,6 +59,32 @@ def test_the_released_version(url, tmp_path):
     store.delete(key)
     with store.engine.connect() as db:
         assert db.exec_driver_sql("SELECT count(*) FROM answers").scalar() == 0
+
+
+def test_a_study_of_the_second_version_opens_at_both_its_addresses(url, tmp_path, monkeypatch):
+    restore(2, url, tmp_path)
+    store, key = KeptStudies(url), "0123456789abcdef" * 2
+    found = store.with_link("e3d18c2d65b721f3921890d900d135ab")
+    assert found == store.with_key(key)
+    assert (found.readers_download, found.readers_see_comments) == (False, True)
+    assert not found.is_temporary and not found.has_unpublished_changes
+    assert store.latest(found) == store.published(found)
+    monkeypatch.setenv("FAIRDASH_DATABASE_URL", url)
+    monkeypatch.setattr(open_studies, "_copies", {})
+    author = browser_with()
+    author.session_state["report"]["keys"]["studies"] = json.dumps({key: "First version"})
+    open_page("Findings", author, data=f"kept-{id_of(key)}")
+    assert author.title[0].value == "First version" and "Readers see this version" in text(author)
+    assert open_page("Findings", data=f"shared-{found.link}").title[0].value == "First version"
+
+
+def test_a_study_of_the_fourth_version_has_its_unpublished_changes(url, tmp_path):
+    restore(4, url, tmp_path)
+    store = KeptStudies(url)
+    found = store.with_key("fedcba9876543210" * 2)
+    author, readers = study_from(store.latest(found)), study_from(store.published(found))
+    assert (author.title, readers.title) == ("Not published yet", "Published")
+    assert len(author.ratings) == len(readers.ratings) == 180 and len(author.findings) == 5
 
 
 def test_the_third_version(url, tmp_path):

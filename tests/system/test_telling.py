@@ -1,14 +1,13 @@
 """From an export to a link that funders can read, in a browser."""
 
 import pytest
-import sqlalchemy as sa
 from playwright.sync_api import expect
 
 from fairdash import read_study
 from fairdash.locations import EXAMPLE_EXPORT
 from fairdash.storage import schema
 from fairdash.storage.studies import KeptStudies
-from fairdash.study.reading import unpacked
+from fairdash.ui.shell.study_parts import study_from
 from tests.system.server import dashboard, free_port
 from tests.system.steps import choose, click_point, copied, go_to, saved, settle, upload
 
@@ -55,14 +54,10 @@ def test_the_whole_path_with_a_reload_a_restart_and_a_new_day(visit, tmp_path):
         press(page, "Share")
         link, context = copied(page, "The link for readers"), page.context
         choose(page, "Title and summary")
-        write(page, "Title", "Not saved")
-        expect(page.get_by_role("button", name="Save changes")).to_be_visible()
-        asked = []
-        page.on("dialog", lambda dialog: (asked.append(dialog.type), dialog.accept()))
+        write(page, "Title", "Not published")
         page.reload()
-        expect(page.get_by_role("textbox", name="Title")).to_have_value("Not saved")
-        expect(page.get_by_role("button", name="Save changes")).to_be_in_viewport()
-        assert asked == ["beforeunload"]
+        expect(page.get_by_role("textbox", name="Title")).to_have_value("Not published")
+        expect(page.get_by_role("button", name="Publish changes")).to_be_in_viewport()
         page.close()
 
     with dashboard(environment=settings, port=port) as server:
@@ -84,7 +79,7 @@ def test_the_whole_path_with_a_reload_a_restart_and_a_new_day(visit, tmp_path):
         tomorrow.goto(server)
         settle(tomorrow)
         press(tomorrow, "Switch")
-        tomorrow.get_by_role("menuitem", name="For our funders").click()
+        tomorrow.get_by_role("menuitem", name="Not published").click()
         expect(tomorrow.get_by_role("heading", name="1. We asked 120")).to_be_visible()
         expect(tomorrow.get_by_role("button", name="Rewrite").first).to_be_visible()
 
@@ -109,21 +104,21 @@ def test_a_save_is_confirmed_only_once_committed(visit, url, is_committed):
         page = visit(f"{server}/Study?data=example&view=share")
         press(page, "Keep on this server")
         choose(page, "Title and summary")
-        write(page, "Title", "Changed")
+        saved_badge = page.locator(".st-key-all-sent").get_by_text("Saved")
+        expect(saved_badge).to_be_visible()
         if not is_committed:
             other.execute(schema.studies.update().values(link=None))  # holds the row's lock
-        page.get_by_role("button", name="Save changes").click()
+        page.get_by_role("textbox", name="Title").fill("Changed")
         if is_committed:
-            expect(page.get_by_text("Saved on this server")).to_be_visible()
+            expect(saved_badge).to_be_visible()
         else:
             page.wait_for_timeout(2_000)
-            expect(page.get_by_text("Changes are not saved")).to_be_visible()
-            assert not page.get_by_text("Saved on this server").count()
-    with store.engine.connect() as db:
-        version, content = db.execute(
-            sa.select(schema.studies.c.version, schema.studies.c.content)
-        ).one()
-    assert (version, unpacked(content).title == "Changed") == (1 + is_committed, is_committed)
+            expect(page.get_by_text("Not saved yet")).to_be_visible()
+            assert not saved_badge.is_visible()
+        key = page.evaluate("Object.keys(JSON.parse(localStorage['fairdash studies']))[0]")
+    content = store.latest(store.with_key(key))
+    assert content.version == 1 + is_committed
+    assert (study_from(content).title == "Changed") == is_committed
     store.engine.dispose()
 
 

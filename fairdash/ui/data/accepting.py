@@ -1,6 +1,5 @@
 """An upload becomes a new study, or a new wave of the open one."""
 
-from dataclasses import replace
 from typing import Literal
 
 import streamlit as st
@@ -16,10 +15,10 @@ from fairdash.study.study import LONGEST, Study
 from fairdash.study.waves import How, with_wave
 from fairdash.ui.data import upload
 from fairdash.ui.data.draft import Draft
-from fairdash.ui.shell import datasets, evidence, menu, shelf, show
-from fairdash.ui.shell.shelf import Held
+from fairdash.ui.shell import datasets, evidence, menu, show
+from fairdash.ui.shell.working_copy import WorkingCopy
 
-Use = Literal["new"] | How
+Use = Literal["new", "again"] | How  # "again" reads an untouched study's own files once more
 _USES: dict[Use, str] = {
     "new": "A separate study",
     "replace": "In place of all its ratings",
@@ -28,40 +27,46 @@ _USES: dict[Use, str] = {
 }
 
 
+def is_in_use(draft: Draft) -> bool:
+    copy = datasets.working_copy()
+    return bool(copy and copy.current.source == (draft.files, draft.saved))
+
+
 def accept_view(draft: Draft, has_doubts: bool, above: DeltaGenerator) -> None:
-    held = shelf.own().get(datasets.active_key())
-    if held and held.source == (draft.files, draft.saved):
+    copy = datasets.working_copy()
+    if is_in_use(draft):
         st.badge("In use", icon=":material/check:", color="green")
         menu.link("Preferences", "**See the heatmap**")
         menu.link("Findings", "See the findings")
         return
     with above:
-        use = _ask_use(draft, held) if held else "new"
+        use = _ask_use(draft, copy) if copy else "new"
     label = "Confirm and use these ratings" if has_doubts else "Use these ratings"
     if st.button(label, type="primary", disabled=not use) and use:
         with above:
             _accept(draft, use)
-    elif held:
+    elif copy:
         st.caption(
             "The other pages still show the ratings that you last accepted.", width="content"
         )
 
 
-def _ask_use(draft: Draft, held: Held) -> Use | None:
-    ratings, is_read_again = held.study.ratings, held.source[0] == draft.files
-    if is_read_again and not held.has_work:
-        return "new"
-    usual: Use | None = None if held.has_work else "new"
+def _ask_use(draft: Draft, copy: WorkingCopy) -> Use | None:
+    study, is_read_again = copy.current.study, copy.current.source[0] == draft.files
+    ratings = study.ratings
+    if is_read_again and not copy.has_work:
+        return "again"
+    usual: Use | None = None if copy.has_work else "new"
     if not ratings or (is_read_again and WAVE not in ratings.factors):
         usual = "replace"
     labels = _USES if ratings else {"new": _USES["new"], "replace": "Its first ratings"}
     uses = [use for use in _USES if use in labels]
     return st.radio(
-        for_label(f"“{held.study.title}” is open. What are these ratings?"),
+        for_label(f"“{study.title}” is open. What are these ratings?"),
         uses,
         uses.index(usual) if usual else None,
         format_func=labels.__getitem__,
-        key=f"use {draft.files} {held.stamp}",
+        key=f"use {draft.files} {copy.current.identity}",
         horizontal=True,
     )
 
@@ -79,20 +84,25 @@ def _accept(draft: Draft, use: Use) -> None:
         comments=draft.comments,
     )
     if use == "new":
-        datasets.use(datasets.UPLOAD, Held(wave, source=source))
+        with st.spinner("Saving…"):
+            datasets.start(WorkingCopy(wave, source=source), datasets.UPLOAD)
+    elif use == "again":
+        with st.spinner("Saving…"):
+            datasets.edit(wave, source=source, is_work=False)
+        datasets.choose_measure(ratings.measure)
     else:
-        held = datasets.held()
+        before = datasets.opened().study
         try:
             study = evidence.now(
-                lambda working: with_wave(held.study, wave, use, working),
+                lambda working: with_wave(before, wave, use, working),
                 "Working the findings out again…",
             )
         except InputError as error:
             show.problem(error)
             return
-        changed = replace(shelf.changed(held, study), stamp=shelf.new_stamp(), source=source)
-        shelf.put(datasets.active_key(), changed)
+        datasets.edit(study, source=source)
     upload.accept(draft.saved)
-    menu.go_to(
-        "Findings" if use != "new" else "Preferences" if varying_factors(ratings) else "Data"
-    )
+    if use in ("new", "again"):
+        menu.go_to("Preferences" if varying_factors(ratings) else "Data")
+    else:
+        menu.go_to("Findings")

@@ -17,7 +17,7 @@ from fairdash.ui.data.file_menus import encoding_menu, sheet_menu, start_again
 from fairdash.ui.data.keeping import keep_menu
 from fairdash.ui.data.rows import people_switches
 from fairdash.ui.data.scale import middle_switch, scale_ends
-from fairdash.ui.shell import shelf, show
+from fairdash.ui.shell import show
 from fairdash.wording.design import design_sentence
 from fairdash.wording.numbers import counted, listed, sample_size
 
@@ -26,7 +26,7 @@ _USUAL_POINTS = (2, 3, 5, 7, 10, 11, 101)
 
 
 def card_view(draft: Draft, held: upload.Upload) -> None:
-    is_accepted = any(one.source == (draft.files, draft.saved) for one in shelf.own().values())
+    is_accepted = accepting.is_in_use(draft) or held.accepted == (draft.files, draft.saved)
     with st.container(border=True, gap="xsmall"):
         _summary(draft)
         with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):

@@ -7,9 +7,9 @@ from fairdash.escaping import for_markdown
 from fairdash.study.reading import is_study, unpacked
 from fairdash.tables.limits import MAX_MEGABYTES
 from fairdash.ui.data import review, upload
-from fairdash.ui.shell import controls, datasets, menu, shelf, uploads
+from fairdash.ui.shell import controls, datasets, failures, keeping, menu, uploads
 from fairdash.ui.shell.recovery import HOURS_HELD
-from fairdash.ui.shell.shelf import Held
+from fairdash.ui.shell.working_copy import WorkingCopy
 
 Named = list[tuple[str, bytes]]
 
@@ -39,7 +39,10 @@ def files_view() -> None:
         st.rerun()
     for message in st.session_state.pop("refused", []):
         st.error(for_markdown(message))
+    failures.show_failure()
     held = upload.current()
+    if held.replaced and held.used:
+        _offer_to_restore()
     if held.waiting and not held.waiting.columns:
         source = held.waiting.settings_of
         st.info(
@@ -48,18 +51,28 @@ def files_view() -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         for file in held.files:
             _listed(file, len(held.files) > 1)
+        warning = keeping.warning_before_starting()
         st.caption(
             f"Files stay in the server's memory, for this tab alone, until unused for {HOURS_HELD} "
-            "hours. Emails, names, IP addresses and locations are left out.",
-            width=520 if held.files else 640,
+            "hours. Emails, names, IP addresses and locations are left out. "
+            + ("" if warning else keeping.promise()),
+            width=760 if held.files else 640,
         )
         if not held.files:
             review.template()
+    if warning:
+        st.warning(for_markdown(warning))
     if len(held.files) > 1:
         st.caption(
             "Ticked files are read as one. Responses go under each other, with the factor “file”. "
             "A table with no ratings, such as a key of conditions, is joined by id."
         )
+
+
+def _offer_to_restore() -> None:
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.info("A settings file has replaced the changes that you had made on this page.")
+        st.button("Bring my changes back", icon=":material/undo:", on_click=upload.restore_replaced)
 
 
 def _open_studies(named: Named) -> tuple[Named, list[str], bool]:
@@ -68,7 +81,7 @@ def _open_studies(named: Named) -> tuple[Named, list[str], bool]:
     for name, content in named:
         try:
             if is_study(name, content):
-                datasets.use(shelf.new_key(), Held(unpacked(content), has_work=True, is_saved=True))
+                datasets.start(WorkingCopy(unpacked(content), has_work=True))
             else:
                 rest.append((name, content))
         except InputError as error:
@@ -91,6 +104,7 @@ def _listed(file: upload.File, can_choose: bool) -> None:
         key=f"remove {file.id}",
         type="tertiary",
         icon=":material/delete:",
-        on_click=upload.remove,
-        args=(file.id,),
+        help="A study that was made from it goes too, unless you have changed, kept or shared it.",
+        on_click=failures.attempt,
+        args=(upload.remove, file.id),
     )

@@ -18,7 +18,7 @@ from fairdash.tables.limits import require_file_size
 from fairdash.tables.loading import parse_table
 from fairdash.tables.sheets import UnclearSheet
 from fairdash.tables.table import Table, distinct
-from fairdash.ui.shell import datasets, recovery, shelf
+from fairdash.ui.shell import datasets, open_studies, recovery
 
 NO_EDITS = ImportSettings()
 
@@ -65,6 +65,8 @@ class Upload:
     files: tuple[File, ...] = ()
     accepted: tuple[tuple[str, ...], str] = ((), "")  # the files and settings of the active ratings
     waiting: Earlier | None = None
+    replaced: Earlier | None = None  # Her edits, as they were before a settings file replaced them.
+    replaced_by: ImportSettings | None = None
 
     @property
     def used(self) -> list[File]:
@@ -99,9 +101,15 @@ def add(named: Sequence[tuple[str, bytes]]) -> list[str]:
         except InputError as error:
             refused.append(f"{name} was not added. {error}")
     if new:
-        _store(_with_files(upload, new, saved))
+        _store(replace(_with_files(upload, new, saved), replaced=None))
     elif saved and upload.used:
         edit(saved.edits, saved.settings_of)
+        if upload.edits not in (NO_EDITS, saved.edits):
+            own = Earlier(upload.edits, upload.used[0].settings_of)
+            # After a second wrong file, it is still her own edits that she wants back.
+            is_from_a_file = upload.replaced and upload.edits == upload.replaced_by
+            replaced = upload.replaced if is_from_a_file else own
+            _store(replace(current(), replaced=replaced, replaced_by=saved.edits))
     elif saved:
         _store(replace(upload, waiting=saved))
     return refused
@@ -111,6 +119,12 @@ def edit(edits: ImportSettings, settings_of: str | None = None) -> None:
     change: dict[str, Any] = {} if settings_of is None else {"settings_of": settings_of}
     files = (replace(f, edits=edits, **change) if f.is_used else f for f in current().files)
     _store(replace(current(), files=tuple(files)))
+
+
+def restore_replaced() -> None:
+    if earlier := current().replaced:
+        edit(earlier.edits, earlier.settings_of)
+        _store(replace(current(), replaced=None))
 
 
 def set_used(id: str, is_used: bool) -> None:
@@ -136,12 +150,12 @@ def remove(id: str) -> None:
     earlier = _earlier(upload, gone)
     if id in upload.accepted[0]:
         upload = replace(upload, accepted=((), ""))
-    for key, held in shelf.own().items():
-        if id in held.source[0] and not held.has_work:
-            datasets.close(key)
+    for copy in open_studies.everything():
+        if id in copy.current.source[0] and copy.is_untouched():
+            datasets.delete(copy)
     waiting = earlier if earlier.columns and earlier.edits != NO_EDITS else upload.waiting
     st.session_state.pop("reading", None)
-    _store(replace(upload, files=tuple(files), waiting=waiting))
+    _store(replace(upload, files=tuple(files), waiting=waiting, replaced=None))
 
 
 def expect(study: Study) -> None:

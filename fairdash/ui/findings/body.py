@@ -34,8 +34,6 @@ def body(heading: DeltaGenerator) -> None:
         elif study.is_draft and study.findings:
             st.markdown(":orange-badge[Draft] The author has not been through these findings yet.")
     for at, (finding, found) in enumerate(evidence.told()):
-        if opened.can_edit:
-            editing.undo_here(at)
         st.header(
             f"{at + 1}\\. {for_markdown(finding.claim)}",
             anchor=finding.key if opened.is_papers else f"finding-{at + 1}",
@@ -54,8 +52,6 @@ def body(heading: DeltaGenerator) -> None:
                     editing.buttons(finding, at)
         if found.ours:
             papers.our_estimate(found.ours)
-    if opened.can_edit:
-        editing.undo_here(len(study.findings))
     if not study.findings:
         _no_findings(opened)
     _background(opened)

@@ -2,15 +2,13 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from textwrap import shorten
 
 import streamlit as st
 
 from fairdash.escaping import for_markdown
 from fairdash.study.finding import LONGEST, Finding, Part
 from fairdash.study.scenarios import unmatched_in
-from fairdash.study.study import MOST_FINDINGS
-from fairdash.ui.shell import controls, datasets, menu
+from fairdash.ui.shell import datasets, menu, recovery, text_boxes
 from fairdash.wording.numbers import counted
 from fairdash.wording.prose import HINT
 
@@ -38,16 +36,6 @@ def authors_bar() -> None:
             st.markdown(said, width="content")
 
 
-def undo_here(at: int) -> None:
-    """Where a finding stood until it was removed."""
-    removed, count = st.session_state.get("removed"), len(datasets.opened().study.findings)
-    with st.container():  # always there, so that the charts below keep their places
-        is_here = removed and (removed[0], min(removed[1], count)) == (datasets.active_key(), at)
-        if removed and is_here and count < MOST_FINDINGS:
-            label = for_markdown(f"Bring back “{shorten(removed[3], 70, placeholder='…')}”")
-            st.button(label, icon=":material/undo:", on_click=_bring_back)
-
-
 def flag(finding: Finding, can_edit: bool) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         st.warning(for_markdown(finding.flag), icon=":material/flag:")
@@ -61,32 +49,29 @@ def flag(finding: Finding, can_edit: bool) -> None:
 
 
 def form(finding: Finding) -> bool:
-    """Whether it is being rewritten. Each part is kept as soon as its box is left."""
+    """Whether it is being rewritten. Each part is kept as it is typed."""
     if st.session_state.get("rewriting") != finding.key:
         return False
     for part, label in _LABELS.items():
         text = getattr(finding, part)
-        widget = controls.widget_key(f"{part} of {finding.key}", text)
 
-        def keep(part: Part = part, widget: str = widget) -> None:
-            _change(finding.key, lambda now: now.saying(part, st.session_state[widget]))
+        def save(typed: str, box: str, part: Part = part) -> None:
+            _change(finding.key, lambda now: now.saying(part, typed), box)
 
         st.text_area(
             label,
-            text,
-            "content",
-            max(LONGEST[part], len(text)),
-            widget,
+            height="content",
+            max_chars=max(LONGEST[part], len(text)),
             help=None if part == "claim" else HINT,
-            on_change=keep,
+            **text_boxes.bound(f"{part} of {finding.question}", text, save),
         )
         if part in finding.rewritten:
             st.button(
                 "Back to the computed words",
                 key=f"reset {part} of {finding.key}",
                 type="tertiary",
-                on_click=_change,
-                args=(finding.key, lambda now, part=part: now.saying(part, None)),
+                on_click=_reset,
+                args=(finding.key, part),
             )
     st.caption("What you leave alone follows the ratings. What you rewrite stays as you wrote it.")
     return True
@@ -99,8 +84,8 @@ def buttons(finding: Finding, at: int) -> None:
         key=f"rewrite {finding.key}",
         type="primary" if is_open else "tertiary",
         icon=None if is_open else ":material/edit:",
-        on_click=st.session_state.__setitem__,
-        args=("rewriting", None if is_open else finding.key),
+        on_click=_rewrite,
+        args=(None if is_open else finding.key,),
     )
     last = len(datasets.opened().study.findings) - 1
     moves = {"Move up": at - 1, "Move down": at + 1, "Move to the top": 0}
@@ -123,29 +108,26 @@ def _mark_checked() -> None:
     datasets.edit(replace(datasets.opened().study, is_draft=False))
 
 
-def _change(key: str, change: Callable[[Finding], Finding]) -> None:
+def _rewrite(key: str | None) -> None:
+    st.session_state["rewriting"] = key
+    recovery.hold("rewriting", key)
+
+
+def _reset(key: str, part: Part) -> None:
+    _change(key, lambda now: now.saying(part, None))
+    text_boxes.replace_all()
+
+
+def _change(key: str, change: Callable[[Finding], Finding], box: str = "") -> None:
     study = datasets.opened().study
-    datasets.edit(
-        replace(study, findings=[change(f) if f.key == key else f for f in study.findings])
-    )
+    findings = [change(finding) if finding.key == key else finding for finding in study.findings]
+    datasets.edit(replace(study, findings=findings), box=box)
 
 
 def _move(shown: Finding, to: int | None) -> None:
     """To nowhere removes it."""
     study = datasets.opened().study
     findings = [finding for finding in study.findings if finding.key != shown.key]
-    for at, finding in enumerate(study.findings):
-        if finding.key == shown.key and to is None:
-            st.session_state["removed"] = datasets.active_key(), at, finding, shown.claim
-        elif finding.key == shown.key and to is not None:
-            findings.insert(to, finding)
+    if to is not None:
+        findings[to:to] = [finding for finding in study.findings if finding.key == shown.key]
     datasets.edit(replace(study, findings=findings))
-
-
-def _bring_back() -> None:
-    if removed := st.session_state.pop("removed", None):
-        _, at, finding, _ = removed
-        study = datasets.opened().study
-        datasets.edit(
-            replace(study, findings=[*study.findings[:at], finding, *study.findings[at:]])
-        )

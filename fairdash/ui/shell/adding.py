@@ -10,8 +10,8 @@ from fairdash.ratings.release import for_readers
 from fairdash.study.finding import Finding
 from fairdash.study.study import Study
 from fairdash.study.telling import is_released
-from fairdash.ui.shell import datasets, menu, shelf
-from fairdash.ui.shell.shelf import Held
+from fairdash.ui.shell import datasets, menu, own_studies
+from fairdash.ui.shell.working_copy import WorkingCopy
 
 
 def add_button(finding: Finding, key: str, label: str = "Add to findings") -> None:
@@ -20,25 +20,38 @@ def add_button(finding: Finding, key: str, label: str = "Add to findings") -> No
     if opened.is_reader:
         return
     place = datasets.NOTES if opened.is_papers else datasets.active_key()
-    held = _notes() if opened.is_papers else datasets.held()
-    if finding.question in [other.question for other in held.study.findings]:
+    copy = datasets.working_copy(place)
+    study = _notes(copy) if opened.is_papers else opened.study
+    if finding.question in [other.question for other in study.findings]:
         where = "your notes" if opened.is_papers else "the findings"
-        said = f"Added. See {where}" if held.has_work else "See it in the drafted findings"
-        if held.study.ratings and not is_released(finding, for_readers(held.study.ratings)):
+        said = f"Added. See {where}" if copy and copy.has_work else "See it in the drafted findings"
+        if study.ratings and not is_released(finding, for_readers(study.ratings)):
             said += " (readers do not get it yet)"
-        menu.link("Findings", said, {"data": place})
+        menu.link("Findings", said, {"data": own_studies.key_of(copy) if copy else place})
     elif st.button(label, key=key, icon=":material/add:"):
         try:
-            study = replace(held.study, findings=[*held.study.findings, finding])
+            study = replace(study, findings=[*study.findings, finding])
         except InputError as error:
             st.error(for_markdown(f"Not added. {error}"))
         else:
-            shelf.put(place, shelf.changed(held, study))
-            st.rerun()  # the menu and the bar that saves are outside this fragment
+            if opened.is_papers:
+                _save_notes(study, copy)
+            else:
+                datasets.edit(study)
+            st.rerun()  # the menu and the status bar are outside this fragment
 
 
-def _notes() -> Held:
-    opened = datasets.opened()
-    title = "Notes on the simulated sample"
-    notes = Study(opened.study.ratings, title=title, findings=[], is_draft=False)
-    return shelf.own().get(datasets.NOTES) or Held(notes, opened.identity)
+def _notes(copy: WorkingCopy | None) -> Study:
+    if copy:
+        return own_studies.view(own_studies.key_of(copy)).revision.study
+    ratings = datasets.opened().study.ratings
+    return Study(ratings, title=datasets.NOTES_TITLE, findings=[], is_draft=False)
+
+
+def _save_notes(notes: Study, copy: WorkingCopy | None) -> None:
+    if copy:
+        key = own_studies.key_of(copy)
+        own_studies.change(key, replace(own_studies.view(key).revision, study=notes))
+    else:
+        first = WorkingCopy(notes, has_work=True, identity=datasets.identity())
+        datasets.start(first, datasets.NOTES, is_opened=False)

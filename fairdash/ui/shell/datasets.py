@@ -12,19 +12,28 @@ from fairdash.launcher import FILE_VARIABLE
 from fairdash.papers import papers
 from fairdash.ratings.table import Ratings
 from fairdash.storage.kept import Gone
-from fairdash.storage.keys import id_of
-from fairdash.study.reading import unpacked
+from fairdash.storage.keys import hashed, id_of
 from fairdash.study.study import Study
-from fairdash.ui.shell import address, hosted, reader_preview, recovery, shelf, sources
+from fairdash.ui.shell import (
+    address,
+    hosted,
+    open_studies,
+    own_studies,
+    reader_preview,
+    recovery,
+    sources,
+)
 from fairdash.ui.shell.components import keyring
-from fairdash.ui.shell.shelf import Held
 from fairdash.ui.shell.sources import Opened
+from fairdash.ui.shell.study_parts import changed_fields
+from fairdash.ui.shell.working_copy import Revision, Source, WorkingCopy
 
 SAMPLE, EXAMPLE, FILE, UPLOAD, ROOM, NOTES = "sample", "example", "file", "upload", "room", "notes"
-KEPT, OF_A_ROOM, SHARED = "kept-", "room-", "shared-"  # then an id, or a link's secret
+KEPT, OF_A_ROOM, SHARED = own_studies.PREFIX, "room-", "shared-"  # then an id, or a link's secret
+NOTES_TITLE = "Notes on the simulated sample"
 _NOT_HERE = (
     "This view is of someone's own data, which is not here. It does not travel with a link unless "
-    f"it is shared, and is forgotten on a restart or after {recovery.HOURS_HELD} hours unused."
+    "it is shared."
 )
 
 
@@ -36,6 +45,10 @@ class Withdrawn(Absent):
     pass
 
 
+class Awaited(Absent):
+    """The browser has yet to say which keys it holds."""
+
+
 class NoRatings(InputError):
     pass
 
@@ -45,13 +58,19 @@ class _Choice:
     active: str
     measure: str = ""  # of its ratings, where they have several
     seen: Mapping[str, str] = field(default_factory=dict)  # shared studies' titles, by key
-    moved: Mapping[str, str] = field(default_factory=dict)  # keys that became others when kept
+    # The study that a key such as `upload`, or `example` once it is edited, stands for in this tab.
+    aliases: Mapping[str, str] = field(default_factory=dict)
 
 
 def active_key() -> str:
     key = _choice().active
-    is_there = key in shelf.own() or key in _for_everybody() or key.startswith(SHARED)
-    return key if is_there else _first()
+    return key if key in _for_everybody() or key.startswith((KEPT, SHARED)) else _first()
+
+
+def first_key() -> str:
+    """The open study's key, as it was before a first edit made the example her own."""
+    aliases, key = _choice().aliases, active_key()
+    return next((alias for alias in (EXAMPLE, FILE) if aliases.get(alias) == key), key)
 
 
 def opened() -> Opened:
@@ -59,8 +78,9 @@ def opened() -> Opened:
 
 
 def _opened(key: str) -> Opened:
-    if key in shelf.own():
-        return Opened(shelf.own()[key].study, shelf.own()[key].stamp)
+    if key.startswith(KEPT):
+        revision = _own(key).revision
+        return Opened(revision.study, revision.identity)
     if not key.startswith(SHARED):
         return _for_everybody()[key]()
     found: dict[str, Opened] = address.current().for_this_run
@@ -90,8 +110,9 @@ def titles() -> dict[str, str]:
     """Every study that this tab can switch to, by key."""
     found = {SAMPLE: "The two published papers", EXAMPLE: "An example study (simulated)"}
     found |= {FILE: "This site's study"} if FILE in _for_everybody() else {}
+    found = {key: title for key, title in found.items() if key not in _choice().aliases}
     found |= {KEPT + id_of(key): title for key, title in keyring.STUDIES.known().items()}
-    return found | {**_choice().seen} | {key: held.study.title for key, held in shelf.own().items()}
+    return found | {**_choice().seen}
 
 
 def activate(key: str) -> None:
@@ -99,67 +120,80 @@ def activate(key: str) -> None:
         _choose(active=key, measure="")
 
 
-def use(key: str, held: Held) -> None:
-    """Open a study of the reader's own."""
-    shelf.make_room(key, held.study)
-    shelf.put(key, held)
-    _choose(active=key, measure=held.study.ratings.measure if held.study.ratings else "")
+def working_copy(key: str = "") -> WorkingCopy | None:
+    """Of the open study, or the one that `key` stands for, if it is her own and can be read."""
+    key = _resolved(key) if key else active_key()
+    try:
+        return _own(key).copy if key.startswith(KEPT) else None
+    except InputError:
+        return None
 
 
-def close(key: str) -> None:
-    shelf.put(key, None)
-    activate(active_key())
+def start(copy: WorkingCopy, alias: str = "", is_opened: bool = True) -> None:
+    """Saves a new study of her own. Her earlier studies stay as they are."""
+    key = own_studies.start(copy)
+    if alias:
+        _choose(aliases={**_choice().aliases, alias: key})
+    if is_opened:
+        ratings = copy.current.study.ratings
+        _choose(active=key, measure=ratings.measure if ratings else "")
 
 
-def held() -> Held:
-    """The open study as the tab's own. The example and the command's file are copied on demand."""
-    found = opened()
+def make_own() -> WorkingCopy:
+    """The example and the command's file become hers when she first changes or keeps them."""
+    found, key = opened(), active_key()
     if not found.can_edit:
         raise InputError("This study can be read, but not changed.")
-    return shelf.own().get(active_key()) or Held(found.study, found.identity)
+    if key.startswith(KEPT):
+        return _own(key).copy
+    start(copy := WorkingCopy(found.study, identity=found.identity), key, is_opened=False)
+    _choose(active=own_studies.key_of(copy))
+    if address.get("data"):
+        address.change("data", [active_key()])
+    return copy
 
 
-def edit(study: Study) -> None:
-    changed = shelf.changed(held(), study)
-    if study.ratings is not held().study.ratings:
-        changed = replace(changed, stamp=shelf.new_stamp())
-    shelf.put(active_key(), changed)
+def edit(
+    study: Study, *, box: str = "", source: Source | None = None, is_work: bool = True
+) -> None:
+    """Saves a change to the open study. `box` is the key of the text box that it was typed in."""
+    if not changed_fields(opened().study, study):
+        return
+    copy = make_own()
+    seen = _own(active_key()).revision
+    identity = seen.identity if study.ratings is seen.study.ratings else copy.new_identity()
+    mine = Revision(study, identity, source or seen.source)
+    own_studies.change(active_key(), mine, box=box, is_work=is_work)
 
 
-def rename(key: str, new: str) -> None:
-    """Addresses with the old key follow."""
-    if key != new:
-        shelf.put(new, shelf.own()[key])
-        shelf.put(key, None)
-        _choose(active=new, moved={**_choice().moved, key: new})
-        address.change("data", [new])
+def close(copy: WorkingCopy) -> None:
+    own_studies.forget(copy)
+    _leave(own_studies.key_of(copy))
 
 
-def kept_key(secret: str) -> str:
-    """A copy that this tab already has may hold unsaved work, so it is not read again."""
-    return key if (key := KEPT + id_of(secret)) in shelf.own() else open_kept(secret)
-
-
-def open_kept(secret: str) -> str:
-    """Reads it from the database, in place of any copy in this tab. Returns its key."""
-    version, content = sources.store().content(kept := sources.store().with_key(secret))
-    key, study = KEPT + id_of(secret), sources.as_allowed(unpacked(content), kept)
-    shelf.put(key, Held(study, has_work=True, secret=secret, version=version, is_saved=True))
-    keyring.STUDIES.remember(secret, study.title)
-    return key
+def delete(copy: WorkingCopy) -> None:
+    copy.delete()
+    close(copy)
 
 
 def open_room(secret: str) -> None:
-    use(OF_A_ROOM + id_of(secret), Held(sources.room_study(secret)))
+    """Its earlier study takes the latest answers, unless she has worked on that one."""
+    study, alias = sources.room_study(secret), OF_A_ROOM + id_of(secret)
+    if (earlier := working_copy(alias)) and not earlier.has_work:
+        _choose(active=own_studies.key_of(earlier), measure="")
+        edit(study, is_work=False)
+    else:
+        start(WorkingCopy(study, room=hashed(secret)), alias)
 
 
 def close_room(secret: str) -> bool:
     """Its ratings go with it. Returns whether they stay, in a study that has been worked on."""
     keyring.ROOMS.forget(secret)
-    held = shelf.own().get(key := OF_A_ROOM + id_of(secret))
-    if held and not held.has_work:
-        close(key)
-    return bool(held and held.has_work)
+    copies = [copy for copy in open_studies.everything() if copy.room == hashed(secret)]
+    for copy in copies:
+        if copy.is_untouched():
+            delete(copy)
+    return any(copy.has_work for copy in copies)
 
 
 def link() -> dict[str, str]:
@@ -169,11 +203,7 @@ def link() -> dict[str, str]:
 
 def follow_link() -> None:
     """Switch to the study that the address names, and name the open study in the address."""
-    asked = "".join(address.get("data")[-1:])
-    if (asked or active_key()).startswith(OF_A_ROOM):
-        _follow_room(_choice().moved.get(asked, asked) or active_key())
-    if asked not in shelf.own() and asked not in _for_everybody():
-        asked = _fetched(_choice().moved.get(asked, asked))
+    asked = _fetched(_resolved("".join(address.get("data")[-1:])))
     if not asked:
         address.discard("data")
     elif asked == SAMPLE != active_key():
@@ -182,56 +212,70 @@ def follow_link() -> None:
             "top of the menu."
         )
     activate(asked or active_key())
+    if active_key().startswith(KEPT):
+        _own(active_key())
     address.put("data", [active_key()])
 
 
-def _follow_room(key: str) -> None:
-    """A room's study is made again after a restart, and closed once any tab deletes the room."""
-    held = shelf.own().get(key)
-    if (held and held.has_work) or not (
-        secret := keyring.ROOMS.with_id(key.removeprefix(OF_A_ROOM))
-    ):
-        return
-    try:
-        sources.rooms().room_with_key(secret)
-    except Gone as error:
-        close_room(secret)
-        raise Absent("These ratings were a room's, and have been deleted with it.") from error
-    except InputError:
-        if held:  # the database is away, which is no reason to take the study away
-            return
-        raise
-    if not held:
-        open_room(secret)
-        address.current().notices.append("The study is made afresh from the room's answers.")
+def _resolved(key: str) -> str:
+    if key == NOTES and key not in _choice().aliases:  # They may be from another tab.
+        return next((one for one, title in titles().items() if _is_notes(one, title)), key)
+    return _choice().aliases.get(key, key)
+
+
+def _is_notes(key: str, title: str) -> bool:
+    return key.startswith(KEPT) and title == NOTES_TITLE
 
 
 def _fetched(key: str) -> str:
     """ "" if it is no study's key. Another study in place of an absent one could pass for it."""
-    if key in shelf.own():
+    if key in _for_everybody():
         return key
     if key.startswith(SHARED):
         found = address.current().for_this_run[key] = _shared(key)
         _choose(seen={**_choice().seen, key: found.study.title})
         return key
     if key.startswith(KEPT):
-        secret = keyring.STUDIES.with_id(key.removeprefix(KEPT))
-        if not secret:
-            raise Absent(
-                "This is the author's own address for a study, and this browser does not have its "
-                "key. Readers need the link from Share."
-            )
-        try:
-            open_kept(secret)
-        except Gone as error:
-            keyring.STUDIES.forget(secret)
-            raise Absent(str(error)) from error
-        # After a restart, this is the only sign that unsaved changes are gone.
-        address.current().notices.append("Your study is opened as it was last saved.")
+        _own(key)
         return key
+    if key.startswith(OF_A_ROOM):
+        if secret := keyring.ROOMS.with_id(key.removeprefix(OF_A_ROOM)):
+            open_room(secret)
+            address.current().notices.append("The study is made afresh from the room's answers.")
+            return active_key()
+        _require_keys()
     if key in (FILE, UPLOAD, ROOM, NOTES) or key.startswith(("own-", OF_A_ROOM)):
         raise Absent(_NOT_HERE)
     return ""
+
+
+def _own(key: str) -> own_studies.View:
+    try:
+        found = own_studies.view(key)
+    except own_studies.NoKey as error:
+        _require_keys()
+        _leave(key)
+        raise Absent(str(error)) from error
+    except Gone as error:
+        _leave(key)
+        raise Absent(str(error)) from error
+    if found.copy.is_deleted and not found.copy.has_work:
+        close(found.copy)
+        if found.copy.room:
+            raise Absent("These ratings were a room's, and have been deleted with it.")
+        raise Absent("This study has been deleted.")
+    return found
+
+
+def _require_keys() -> None:
+    if not keyring.has_heard():
+        raise Awaited("Opening your study…")
+
+
+def _leave(key: str) -> None:
+    _choose(aliases={alias: own for alias, own in _choice().aliases.items() if own != key})
+    if _choice().active == key:
+        activate(_first())
 
 
 def _shared(key: str) -> Opened:

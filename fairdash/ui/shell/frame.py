@@ -20,7 +20,6 @@ from fairdash.ui.shell import (
     reader_preview,
     recovery,
     saving,
-    shelf,
     show,
     uploads,
 )
@@ -34,7 +33,7 @@ def page(name: str, title: str) -> Iterator[DeltaGenerator]:
     with _begin(name), _titled(name, title) as heading:
         yield heading
     reader_preview.way_back(datasets.active_key())
-    saving.unsaved_changes(name)
+    saving.status_bar(name)
     menu.draw(name)
 
 
@@ -55,7 +54,7 @@ def quick_page(name: str, title: str, body: Callable[[DeltaGenerator], None]) ->
     with _begin(name):
         draw()
     reader_preview.way_back(datasets.active_key())
-    saving.unsaved_changes(name)
+    saving.status_bar(name)
     menu.draw(name)
 
 
@@ -67,7 +66,7 @@ def stage_page(name: str) -> Iterator[None]:
         with _finishing(st.container()):
             yield
     if "data" in LINK_KEYS[name]:
-        keyring.exchange(shelf.has_unsaved_work())
+        keyring.hand_over()
 
 
 @contextmanager
@@ -89,6 +88,8 @@ def _titled(name: str, title: str) -> Iterator[DeltaGenerator]:
 def _finishing(notices: DeltaGenerator) -> Iterator[None]:
     try:
         yield
+    except datasets.Awaited as error:
+        st.caption(str(error))
     except datasets.Absent as error:
         st.info(for_markdown(error))
         if not isinstance(error, datasets.Withdrawn):
@@ -125,11 +126,21 @@ def _begin(name: str, *styles: str) -> DeltaGenerator:
     sheets = "".join(_asset(f"styles/{style}.css") for style in ("common", "chart", *styles))
     st.html(f"<style>{sheets}</style>")
     uploads.keep_off_the_disk()
-    recovery.watch()
+    recovery.watch(needs_keys=_lacks_the_key_to_its_address(name))
     body = st.container(key="page")
     with body:
         host_settings.warn_if_unreadable()
     return body
+
+
+def _lacks_the_key_to_its_address(page: str) -> bool:
+    """Only then is the browser asked, as its answer would cut short a run that a click began."""
+    study, room = st.query_params.get("data", ""), st.query_params.get("room", "")
+    if study.startswith(datasets.KEPT):
+        return not keyring.STUDIES.with_id(study.removeprefix(datasets.KEPT))
+    if study.startswith(datasets.OF_A_ROOM):
+        return not keyring.ROOMS.with_id(study.removeprefix(datasets.OF_A_ROOM))
+    return page == "Workshop" and bool(room) and not keyring.ROOMS.with_id(room)
 
 
 @cache

@@ -12,7 +12,7 @@ from fairdash.catalogue import KINDS
 from fairdash.errors import InputError
 from fairdash.escaping import for_markdown
 from fairdash.tables.table import distinct
-from fairdash.ui.shell import address, datasets, shelf, show
+from fairdash.ui.shell import address, datasets, show
 from fairdash.ui.shell.components import keyring
 from fairdash.ui.shell.link_keys import LINK_KEYS
 
@@ -49,9 +49,7 @@ _OF_THE_STUDY = (*GROUPS["The open study"], "Study")
 
 
 def draw(name: str) -> None:
-    keyring.exchange(
-        shelf.has_unsaved_work(), insist=name == "Workshop" and "room" in address.current().settings
-    )
+    keyring.hand_over()
     with st.sidebar, st.container(key="menu", gap="xsmall"):
         st.header(for_markdown(hosting.title()), anchor=False)
         _open_study(name)

@@ -6,8 +6,10 @@ import streamlit as st
 
 from fairdash import hosting
 from fairdash.errors import InputError
+from fairdash.ui.shell import recovery
 from fairdash.workshop.guesses import PASSWORDS_FOR_AN_ADDRESS, Guesses
 
+_GIVEN = "password given"
 _PASSWORDS = Guesses(PASSWORDS_FOR_AN_ADDRESS, "Wait ten minutes.")
 
 
@@ -23,3 +25,18 @@ def require_password(given: str) -> None:
         if not secrets.compare_digest(given.encode(), wanted.encode()):
             _PASSWORDS.note_wrong(st.context.ip_address, given)
             raise InputError("That is not the presenters' password. Ask whoever runs this server.")
+        st.session_state[_GIVEN] = True
+        recovery.hold(_GIVEN, True)
+
+
+def is_given() -> bool:
+    """A tab that has given the password once may save further studies."""
+    return not hosting.setting("PRESENTER_PASSWORD") or bool(st.session_state.get(_GIVEN))
+
+
+def require_given() -> None:
+    if not is_given():
+        raise InputError(
+            "This server saves a study only once you give the presenters' password, on the Study "
+            "page."
+        )

@@ -1,47 +1,53 @@
-"""Brings a page back to life in a new session: after a long sleep, a restart or a reload.
+"""Gives a tab's new session what its last one held: raw files, a quiz, the choice of study.
 
-Streamlit drops a session two minutes after its browser goes quiet. The one that follows has no
-callbacks and no fragments, so it would ignore every click. `components/shell.js` therefore asks for
-a whole run on each reconnection, and shows the old session's token, which finds what it held.
+Streamlit starts a new session on a reload, and drops one two minutes after its browser goes quiet.
+The new one has no callbacks and no fragments, so it would ignore every click. `components/shell.js`
+therefore reports on each connection. The report holds the tab's token and the browser's keys.
+Studies are not held here: each is saved under its own key, by `working_copy.py`.
 """
 
 import secrets
 import threading
 import time
+from collections.abc import Mapping
 from functools import cache
 from typing import Any
 
 import streamlit as st
 
-from fairdash.ui.shell import bursts, memo, prefetch
+from fairdash.ui.shell import bursts, memo, open_studies, prefetch
 from fairdash.ui.shell.components import mount
 from fairdash.ui.shell.plotly_js import plotly_address
 
 HOURS_HELD = 4
-MEGABYTES_HELD = 500  # for all readers together; the longest unused goes first
+MEGABYTES_HELD = 500  # for all tabs together; the longest unused goes first
 Held = dict[str, tuple[Any, int]]  # by session key: a value that is never changed, and its bytes
-_shelves: dict[str, tuple[float, Held]] = {}  # by token, with the time of its last use
+_tabs: dict[str, tuple[float, Held]] = {}  # by token, with the time of its last use
 _lock = threading.Lock()
 
 
-def watch() -> None:
+def watch(needs_keys: bool) -> None:
+    """A browser that has stored nothing sends no report, unless the page `needs_keys`."""
+    # A report is the component's state and not an event, so an interrupted run cannot lose it.
+    _take(st.session_state.get("shell", {}).get("report"))
     data = {
         "token": _token(),
+        "heard": last_report().get("id"),
+        "insist": needs_keys,
         "library": plotly_address(),
         "controls": prefetch.scripts(),
         "packing": bursts.PACKING,
     }
     needs = ["bursts.js", "prefetch.js"]
-    shell = mount("shell", needs=needs, key="shell", data=data, on_back_change=lambda: None)
-    earlier = shell.get("back")
-    with _lock:
-        _prune()
-        held = {} if earlier == _token() else _shelves.pop(str(earlier), (0, {}))[1]
-    # Over this session's own, which can only be what it fetched while the token was on its way.
-    for name, (value, size) in held.items():
-        st.session_state[name] = value
-        hold(name, value, size)
+    shell = mount("shell", needs=needs, key="shell", data=data, on_report_change=lambda: None)
+    if _take(shell.get("report")):  # It came with a session's first run, and must be answered.
+        st.rerun()
     _start_sweeping()
+
+
+def last_report() -> Mapping[str, Any]:
+    report: Mapping[str, Any] = st.session_state.get("report", {})
+    return report
 
 
 def hold(name: str, value: object, size: int = 0) -> None:
@@ -53,11 +59,35 @@ def hold(name: str, value: object, size: int = 0) -> None:
 
 
 def renew() -> None:
+    token, held = _token(), _own()
     with _lock:
-        _shelves.pop(_token(), None)
-        if _own():
-            _shelves[_token()] = time.time(), _own()
+        _tabs.pop(token, None)
+        if held:
+            _tabs[token] = time.time(), held
         _prune()
+
+
+def _take(report: object) -> bool:
+    """Returns whether it is a new one."""
+    if not isinstance(report, Mapping) or report.get("id") == last_report().get("id"):
+        return False
+    earlier, own = str(report.get("token") or ""), _token()
+    if earlier and earlier != own and earlier != last_report().get("token"):
+        with _lock:
+            _prune()
+            held = _tabs.get(earlier, (0, {}))[1]
+        # Over this session's own, which can only be what it did while the report was on its way.
+        for name, (value, _) in held.items():
+            st.session_state[name] = value
+        st.session_state["held"] = _own() | held
+        # A duplicated tab has a copy of the token, and must leave the original what it holds.
+        if held and not report.get("isDuplicate"):
+            st.session_state["token"] = earlier
+            with _lock:
+                _tabs.pop(own, None)
+        renew()
+    st.session_state["report"] = dict(report)
+    return True
 
 
 @cache
@@ -69,17 +99,19 @@ def _start_sweeping() -> None:
             time.sleep(60)
             with _lock:
                 _prune()
-            memo.forget(unused_since=time.time() - HOURS_HELD * 3600)
+            since = time.time() - HOURS_HELD * 3600
+            memo.forget(unused_since=since)
+            open_studies.forget_saved(unused_since=since)
 
     threading.Thread(target=sweep, daemon=True).start()
 
 
 def _prune() -> None:
     room, since = MEGABYTES_HELD * 2**20, time.time() - HOURS_HELD * 3600
-    for token, (used, held) in reversed(list(_shelves.items())):
+    for token, (used, held) in reversed(list(_tabs.items())):
         taken = sum(size for _, size in held.values()) + 1_000  # so that empty ones count too
         if taken > room or used < since:
-            del _shelves[token]
+            del _tabs[token]
         else:
             room -= taken
 

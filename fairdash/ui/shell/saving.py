@@ -1,120 +1,165 @@
-"""Writing the open study to the server's database, which happens only when its author asks."""
+"""Says whether the open study is saved and published, in a bar that also undoes changes."""
 
+from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
 import streamlit as st
 
 from fairdash import hosting
 from fairdash.errors import InputError
 from fairdash.escaping import for_markdown
-from fairdash.storage.kept import Conflict, Gone
-from fairdash.storage.keys import id_of, new_secret
 from fairdash.study.study import LONGEST, Study
-from fairdash.study.writing import packed
-from fairdash.ui.shell import address, datasets, evidence, shelf, show, sources
-from fairdash.ui.shell.components import keyring
-from fairdash.ui.shell.memo import forget
-from fairdash.ui.shell.password import require_password
+from fairdash.ui.shell import datasets, menu, own_studies, show, text_boxes
+from fairdash.ui.shell.keeping import MAY_BE_WIPED
+from fairdash.ui.shell.study_parts import changed_fields
+from fairdash.ui.shell.working_copy import Clash, WorkingCopy
+from fairdash.wording.numbers import listed
+
+_EDITING_PAGES = ("Findings", "Study")
+_EXPLORING_PAGES = ("Preferences", "Comparisons")
+_NAMES = {
+    "title": "the title",
+    "authors": "the authors",
+    "summary": "the summary",
+    "citation": "the citation",
+    "question": "the question",
+    "scenarios": "the scenarios",
+    "findings": "the findings",
+    "is_draft": "the draft mark",
+    "ratings": "the ratings or the design",
+}
 
 
-def why_not_kept() -> str:
-    try:
-        return "This server does not keep or share studies." * hosting.is_off("KEEPING")
-    except InputError as error:
-        return str(error)
-
-
-def keep(password: str) -> None:
-    require_password(password)
-    key, held = datasets.active_key(), datasets.held()
-    study = held.study
-    # Chosen first, so that a second press cannot make a second copy.
-    secret = st.session_state.setdefault(f"key for {key}", new_secret())
-    sources.store().keep(
-        secret,
-        _content(study),
-        readers_download=study.readers_download,
-        readers_see_comments=study.readers_see_comments,
+def status_bar(page: str) -> None:
+    """It stays in view, as an edit can be made far down a page."""
+    copy = datasets.working_copy()
+    is_at_risk = bool(
+        copy and ((copy.has_work and not copy.is_saved) or own_studies.clash_of(copy))
     )
-    keyring.STUDIES.remember(secret, study.title)
-    shelf.put(key, replace(held, has_work=True, secret=secret, version=1, is_saved=True))
-    datasets.rename(key, datasets.KEPT + id_of(secret))
-    del st.session_state[f"key for {key}"]
-
-
-def delete() -> None:
-    """From the server. This tab still has it."""
-    kept = sources.store().with_key(secret := datasets.held().secret)
-    sources.store().delete(secret)
-    forget(kept.key_hash)
-    no_longer_kept()
-
-
-def no_longer_kept() -> None:
-    held = datasets.held()
-    keyring.STUDIES.forget(held.secret)
-    shelf.put(datasets.active_key(), replace(held, secret="", version=0, is_saved=False))
-    datasets.rename(datasets.active_key(), shelf.new_key())
-
-
-def unsaved_changes(page: str) -> None:
-    """A bar that stays in view on every page, as an edit can be made far down any of them."""
-    if not (held := shelf.own().get(datasets.active_key())) or not held.secret:
+    text_boxes.watch(warn_on_leaving=is_at_risk)
+    if not copy or not _is_shown(page, copy, is_at_risk) or datasets.opened().is_reader:
         return
-    if held.is_saved:
-        if st.session_state.get("just saved") == (page, held.secret):
-            st.bottom.success("Saved on this server.")
+    with st.bottom, st.container(key="status-bar", gap="xsmall"):
+        if clash := own_studies.clash_of(copy):
+            _ask_about(clash, copy)
         else:
-            st.session_state.pop("just saved", None)
+            with st.container(horizontal=True, vertical_alignment="center"):
+                _state(copy)
+                _undo_and_redo(copy)
+                _publishing(copy)
+        if failure := st.session_state.pop("status failure", None):
+            show.problem(failure)
+
+
+def _is_shown(page: str, copy: WorkingCopy, is_at_risk: bool) -> bool:
+    if page in _EXPLORING_PAGES:
+        return is_at_risk or bool(copy.kept and copy.kept.has_unpublished_changes)
+    return page in _EDITING_PAGES
+
+
+def _state(copy: WorkingCopy) -> None:
+    if not copy.is_saved:
+        st.markdown(f":red-badge[Not saved] {for_markdown(copy.problem)}", width="content")
+        if copy.kept:
+            _button("Try again", copy, copy.save)
+        menu.link("Study", "Keep or download it", {"view": "share"})
         return
-    with st.bottom, st.container(border=True):
-        if theirs := st.session_state.get(f"conflict {held.secret} {held.version}"):
-            _conflict(theirs)
-            return
-        with st.container(horizontal=True, vertical_alignment="center"):
-            st.markdown("**Changes are not saved.** Readers see the last save.", width="content")
-            is_asked = st.button("Save changes", type="primary")
-        if is_asked:
-            _save(held.version)
+    # The style sheet shows one of these two, by whether the browser holds text that is not sent.
+    with st.container(key="all-sent", width="content"):
+        if _may_be_wiped():
+            st.markdown(":orange-badge[Not kept safely]", help=MAY_BE_WIPED, width="content")
+        else:
+            st.markdown(":green-badge[:material/check: Saved]", width="content")
+    with st.container(key="not-sent", width="content"):
+        st.markdown(":gray-badge[Not saved yet]", width="content")
+    with st.container(key="key-not-stored", width="content"):
+        menu.link("Study", "This browser cannot remember it. Save its key", {"view": "share"})
 
 
-def _conflict(theirs: int) -> None:
-    held = datasets.held()
-    st.error("Not saved: another tab or browser has saved this study since you opened it here.")
+def _may_be_wiped() -> bool:
+    try:
+        return hosting.database_may_be_wiped()
+    except InputError:  # The top of the page says which setting cannot be read.
+        return True
+
+
+def _undo_and_redo(copy: WorkingCopy) -> None:
+    for label, steps, action in (
+        ("Undo", copy.undo_steps, copy.undo),
+        ("Redo", copy.redo_steps, copy.redo),
+    ):
+        if steps:
+            changed = _named(steps[-1].study, copy.current.study)
+            st.button(
+                label,
+                key=f"status {label}",
+                type="tertiary",
+                icon=f":material/{label.lower()}:",
+                help=f"{label} the change to {changed}",
+                on_click=_attempt,
+                args=(copy, partial(_if_seen, copy, action)),
+            )
+
+
+def _publishing(copy: WorkingCopy) -> None:
+    if copy.kept and copy.kept.has_unpublished_changes:
+        st.markdown("Readers do not see your changes yet.", width="content")
+        _button("Publish changes", copy, lambda: _if_seen(copy, copy.publish), is_primary=True)
+        _button("Discard changes", copy, lambda: _if_seen(copy, copy.discard_changes))
+    elif copy.kept and copy.kept.link and copy.is_saved:
+        st.caption("Readers see this version.", width="content")
+
+
+def _if_seen(copy: WorkingCopy, action: Callable[[], None]) -> None:
+    """She must not publish, discard or undo a change from another tab that she has not seen."""
+    copy.refresh()
+    if own_studies.view(own_studies.key_of(copy)).revision is not copy.current:
+        raise InputError("The study has been changed in another tab. Look at it again first.")
+    action()
+
+
+def _ask_about(clash: Clash, copy: WorkingCopy) -> None:
+    changed = _named(clash.base.study, clash.mine.study)
+    st.error(f"Not saved: another tab or browser has also changed {changed}.")
+
+    def take_theirs() -> None:
+        title = f"My copy: {clash.mine.study.title}"[: LONGEST["title"]]
+        own_studies.start(WorkingCopy(replace(clash.mine.study, title=title), has_work=True))
+        own_studies.set_clash(copy, None)
+
+    def overwrite() -> None:
+        copy.change(clash.base, clash.mine, overwrite=True)
+        own_studies.set_clash(copy, None)
+
     with st.container(horizontal=True):
-        take_theirs = st.button("Open that version, and keep mine as a copy")
-        overwrite = st.button("Save mine over it")
+        _button("Open that version, and keep mine as a copy", copy, take_theirs)
+        _button("Save mine over it", copy, overwrite)
+
+
+def _named(before: Study, after: Study) -> str:
+    changed = changed_fields(before, after)
+    if "ratings" in changed:
+        return _NAMES["ratings"]
+    return listed([_NAMES[name] for name in changed if name in _NAMES] or ["the study"])
+
+
+def _button(
+    label: str, copy: WorkingCopy, action: Callable[[], None], is_primary: bool = False
+) -> None:
+    st.button(
+        label,
+        key=f"status {label}",
+        type="primary" if is_primary else "secondary",
+        on_click=_attempt,
+        args=(copy, action),
+    )
+
+
+def _attempt(copy: WorkingCopy, action: Callable[[], None]) -> None:
     try:
-        if take_theirs:
-            mine = replace(held.study, title=f"My copy: {held.study.title}"[: LONGEST["title"]])
-            sources.store().with_key(held.secret)
-            shelf.put(shelf.new_key(), shelf.Held(mine, held.stamp, has_work=True))
-            datasets.open_kept(held.secret)
-            st.rerun()
-        if overwrite:
-            _save(theirs)
+        with own_studies.changing(copy):
+            action()
     except InputError as error:
-        show.problem(error)
-
-
-def _save(over: int) -> None:
-    held = datasets.held()
-    try:
-        version = sources.store().save(held.secret, over, _content(held.study))
-    except Conflict as conflict:
-        st.session_state[f"conflict {held.secret} {held.version}"] = conflict.version
-    except Gone as error:
-        st.error(for_markdown(f"Not saved. {error} Keep it again, under Keep and share."))
-        return
-    except InputError as error:
-        show.problem(error)
-        return
-    else:
-        shelf.put(datasets.active_key(), replace(held, version=version, is_saved=True))
-        keyring.STUDIES.remember(held.secret, held.study.title)
-        st.session_state["just saved"] = address.current().page, held.secret
-    st.rerun()
-
-
-def _content(study: Study) -> bytes:
-    return evidence.now(lambda working: packed(study.worded(working)), "Saving…")
+        st.session_state["status failure"] = error
+    text_boxes.replace_all()

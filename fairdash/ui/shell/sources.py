@@ -11,11 +11,11 @@ from fairdash.errors import InputError
 from fairdash.locations import EXAMPLE_STUDY
 from fairdash.papers import papers
 from fairdash.storage.kept import Kept
-from fairdash.study.reading import read_study, unpacked
+from fairdash.study.reading import read_study
 from fairdash.study.release import readers_copy
 from fairdash.study.study import Study
-from fairdash.ui.shell import shelf
 from fairdash.ui.shell.memo import STUDIES
+from fairdash.ui.shell.study_parts import size_of, study_from
 
 if TYPE_CHECKING:
     from fairdash.storage.studies import KeptStudies
@@ -78,14 +78,14 @@ def room_study(key: str) -> Study:
 def shared(link: str) -> Opened:
     """Asks the database each time, so that a withdrawn link stops at the next click."""
     kept = store().with_link(link)
-    identity, part = f"{kept.key_hash} {kept.version}", ("copy", kept.readers_see_comments)
+    identity, part = f"{kept.key_hash} {link} {kept.published}", ("copy", kept.readers_see_comments)
     if not (study := STUDIES.get((identity, part))):
         with _ONE_AT_A_TIME:
             if not (study := STUDIES.get((identity, part))):
-                version, content = store().content(kept)
-                study = readers_copy(as_allowed(unpacked(content), kept))
-                identity = f"{kept.key_hash} {version}"
-                STUDIES.put((identity, part), study, 3 * shelf.size_of(study) + 2**20)
+                content = store().published(kept)
+                study = readers_copy(as_allowed(study_from(content), kept))
+                identity = f"{kept.key_hash} {link} {content.version}"
+                STUDIES.put((identity, part), study, 3 * size_of(study) + 2**20)
     return Opened(replace(study, readers_download=kept.readers_download), identity, is_reader=True)
 
 

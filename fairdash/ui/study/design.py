@@ -1,14 +1,12 @@
 """A study's design, for its author to state or to change after the file was read."""
 
-from dataclasses import replace
-
 import streamlit as st
 
 from fairdash.errors import InputError
 from fairdash.escaping import for_markdown
 from fairdash.ratings.structure import varying_factors
 from fairdash.study.waves import with_stated_design
-from fairdash.ui.shell import datasets, evidence, shelf, show
+from fairdash.ui.shell import datasets, evidence, show
 from fairdash.ui.shell.design_words import SAMPLED, SAMPLED_HELP, VARIED, VARIED_HELP
 from fairdash.wording.design import design_sentence
 
@@ -44,9 +42,9 @@ def design_view() -> None:
 
 
 def _state(varied: list[str], sampled: list[str]) -> None:
-    held = datasets.held()
+    before = datasets.opened().study
     study = evidence.now(
-        lambda working: with_stated_design(held.study, varied, sampled, working),
+        lambda working: with_stated_design(before, varied, sampled, working),
         "Working the findings out again…",
     )
-    shelf.put(datasets.active_key(), replace(shelf.changed(held, study), stamp=shelf.new_stamp()))
+    datasets.edit(study)

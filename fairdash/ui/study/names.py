@@ -36,6 +36,7 @@ def names_view() -> None:
         f"name of factor {place}",
         factor,
         lambda study, new: with_factor_renamed(study, factor, new),
+        is_live=False,
     )
     st.text_input("Its name", max_chars=max(LONGEST_NAME, len(factor)), width=320, **box)
     starts = range(0, len(levels), _LEVELS_A_PAGE)
@@ -48,5 +49,5 @@ def names_view() -> None:
             def rename(study: Study, new: str, level: str = level) -> Study:
                 return with_level_renamed(study, factor, level, new)
 
-            box = bound(f"name of level {place} {at}", level, rename)
+            box = bound(f"name of level {place} {at}", level, rename, is_live=False)
             st.text_input(for_label(f"Level {at + 1}"), width=320, **box)

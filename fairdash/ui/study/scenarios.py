@@ -50,7 +50,7 @@ def scenarios_view() -> None:
             if scenario in others:
                 st.button(
                     for_markdown(f"Remove {scenario.name}"),
-                    key=f"remove {box['key']}",
+                    key=f"remove scenario {_key(scenario.levels)}",
                     type="tertiary",
                     icon=":material/delete:",
                     on_click=edit,

@@ -11,7 +11,6 @@ from fairdash import hosting
 from fairdash.errors import InputError
 from fairdash.escaping import for_markdown
 from fairdash.report.page import study_report
-from fairdash.storage.kept import Gone, Kept
 from fairdash.study.descriptor import SUFFIX
 from fairdash.study.study import Study
 from fairdash.study.writing import file_stem, packed
@@ -19,96 +18,96 @@ from fairdash.ui.data import upload
 from fairdash.ui.shell import (
     datasets,
     evidence,
+    keeping,
     menu,
-    saving,
-    shelf,
+    own_studies,
+    password,
     show,
     sources,
     takeaway,
 )
-from fairdash.ui.shell.components import keyring
 from fairdash.ui.shell.components.copying import copyable
-from fairdash.ui.shell.password import ask_for_password
-from fairdash.ui.shell.recovery import HOURS_HELD, MEGABYTES_HELD
-from fairdash.ui.shell.shelf import Held
+from fairdash.ui.shell.working_copy import WorkingCopy
 from fairdash.ui.study.readers import readers_view
-from fairdash.wording.numbers import counted
 
 
 def sharing_view() -> None:
-    held = datasets.held()
+    study, copy = datasets.opened().study, datasets.working_copy()
     left, right = st.columns([3, 2], gap="large")
     with left:
         with st.container(border=True):
-            kept = _status(held)
+            _status(study, copy)
         with st.container(border=True):
-            readers_view(kept or held.study, _allow)
+            readers_view(study, _allow)
     with right:
-        _files(held.study)
-        _more(held, kept)
+        _files(study)
+        _more(study, copy)
 
 
-def _status(held: Held) -> Kept | None:
-    if not held.secret:
-        _offer_to_keep()
-        return None
-    try:
-        kept = sources.store().with_key(held.secret)
-    except Gone:
-        saving.no_longer_kept()
-        st.session_state["was gone"] = datasets.active_key()
-        st.rerun()
-    except InputError as error:
-        show.problem(error)
-        return None
-    st.subheader("Shared by a link" if kept.link else "Kept, and not shared", anchor=False)
+def _status(study: Study, copy: WorkingCopy | None) -> None:
+    if not copy or not copy.kept:
+        _not_stored(copy)
+        return
+    kept, may_be_wiped = copy.kept, hosting.database_may_be_wiped()
+    st.subheader("Shared by a link" if kept.link else "Not shared", anchor=False)
+    if may_be_wiped:
+        st.warning(keeping.MAY_BE_WIPED)
     if kept.link:
         _link(kept.link)
-        _button("Withdraw the link", partial(sources.store().withdraw, held.secret))
+        st.markdown("Readers see your later changes only when you press “Publish changes”.")
+        _button("Withdraw the link", partial(sources.store().withdraw, copy.secret))
     else:
         st.markdown("Whoever has the link can read and explore the study, and change nothing.")
-        _button("Share", partial(sources.store().share, held.secret), type="primary")
-    if held.study.is_draft and held.study.findings:
+        _keep_or_share(can_keep=kept.is_temporary)
+    if study.is_draft and study.findings:
         menu.link("Findings", "Readers see it marked as a draft. Check the findings")
     st.markdown(
         "**Save the secret key.** This browser remembers it, but from any other it is the only "
         "way to edit or delete the study."
     )
     with st.container(horizontal=True):
-        text = f"The key to a fairdash study. Paste it on the Study page:\n{held.secret}\n"
-        st.download_button(
-            "Save the key", text, f"{file_stem(held.study)}-key.txt", on_click="ignore"
-        )
+        text = f"The key to a fairdash study. Paste it on the Study page:\n{copy.secret}\n"
+        st.download_button("Save the key", text, f"{file_stem(study)}-key.txt", on_click="ignore")
         with st.popover("Show the key"), st.container(width=420):
-            copyable("The secret key", held.secret)
-    st.caption(f"Last saved on {kept.saved}. {_lifetime()}")
-    return kept
+            copyable("The secret key", copy.secret)
+    if not may_be_wiped:
+        st.caption(f"Last saved on {kept.saved}. {keeping.lifetime(kept.is_temporary)}")
 
 
-def _offer_to_keep() -> None:
-    st.subheader("Only in this tab", anchor=False)
-    if st.session_state.get("was gone") == datasets.active_key():
-        st.warning("This study has been deleted from the server. This tab still has it.")
-    st.markdown(
-        "It is in the server's memory, and outlasts a reload or a sleep. It is lost when you "
-        f"close the tab, when the server restarts, or after {HOURS_HELD} hours unused (sooner if "
-        f"visitors hold over {MEGABYTES_HELD} MB between them)."
-    )
-    if why_not := saving.why_not_kept():
-        st.info(for_markdown(f"{why_not} Download the study to keep it."))
+def _not_stored(copy: WorkingCopy | None) -> None:
+    st.subheader("Only in the server's memory" if copy else "Not changed yet", anchor=False)
+    if reason := keeping.why_switched_off():
+        st.warning(for_markdown(f"{reason} Your study {keeping.IN_MEMORY}"))
         return
-    password = ask_for_password()
-    _button("Keep on this server", partial(saving.keep, password), type="primary")
-    st.caption(
-        "Only this writes it to the server's disk, and then you can share it by a link. The server "
-        f"keeps up to {hosting.limit('MAX_STUDIES'):,} studies of {hosting.limit('STUDY_MB')} MB "
-        f"each. {_lifetime()}"
+    if copy and copy.is_deleted:
+        st.warning(for_markdown(copy.problem))
+    elif copy:
+        st.warning(for_markdown(f"{copy.problem} For now, your study {keeping.IN_MEMORY}"))
+    elif warning := keeping.warning_before_starting():
+        st.warning(for_markdown(warning))
+    else:
+        st.markdown("It becomes a study of your own when you first change, keep or share it.")
+    _keep_or_share(
+        can_keep=True, given=None if password.is_given() else password.ask_for_password()
     )
 
 
-def _lifetime() -> str:
-    days = hosting.limit("STUDY_DAYS")
-    return f"A study is deleted {counted(days, 'day')} after its last save." * bool(days)
+def _keep_or_share(can_keep: bool, given: str | None = None) -> None:
+    """`given` is what she typed, if she had to be asked for the host's password."""
+
+    def keep(and_share: bool) -> None:
+        if given is not None:
+            password.require_password(given)
+        with own_studies.changing(datasets.make_own()) as copy:
+            copy.keep()
+            if and_share:
+                copy.publish()
+
+    with st.container(horizontal=True):
+        is_shared = st.button("Share", type="primary")
+        is_kept = can_keep and st.button("Keep on this server", help=keeping.lifetime(False))
+    if is_shared or is_kept:
+        _attempt(partial(keep, is_shared))
 
 
 def _link(secret: str) -> None:
@@ -124,13 +123,7 @@ def _link(secret: str) -> None:
 
 
 def _allow(name: str, is_on: bool) -> None:
-    """It holds at once, and leaves any other changes unsaved."""
-    held, change = datasets.held(), dict[str, Any]({name: is_on})
-    if held.secret:
-        sources.store().allow(held.secret, **change)
-    shelf.put(
-        datasets.active_key(), replace(held, study=replace(held.study, **change), has_work=True)
-    )
+    datasets.edit(replace(datasets.opened().study, **dict[str, Any]({name: is_on})))
 
 
 def _files(study: Study) -> None:
@@ -148,30 +141,36 @@ def _files(study: Study) -> None:
         st.caption("The findings as one page, to send or to put on any web site.")
 
 
-def _more(held: Held, kept: Kept | None) -> None:
+def _more(study: Study, copy: WorkingCopy | None) -> None:
     st.subheader("Later", anchor=False)
-    if st.button("Add a new wave of ratings" if held.study.ratings else "Add ratings"):
-        shelf.put(datasets.active_key(), replace(held, has_work=True))
-        upload.expect(held.study)
+    if st.button("Add a new wave of ratings" if study.ratings else "Add ratings"):
+        datasets.make_own().has_work = True
+        upload.expect(study)
         menu.go_to("Data")
+    if not copy:
+        return
     with st.popover("Delete or close"):
         sure = st.checkbox("I have downloaded what I need")
-        if kept:
-            _button("Delete it from this server", saving.delete, disabled=not sure)
-        label = "Close it, and forget its key in this browser" if held.secret else "Close it"
-        if st.button(label, disabled=not sure):
-            if held.secret:
-                keyring.STUDIES.forget(held.secret)
-            datasets.close(datasets.active_key())
-            menu.go_to("Findings")
+        if st.button("Delete it from this server", disabled=not sure):
+            _attempt(partial(datasets.delete, copy), then_go_to="Findings")
+        if copy.kept and st.button(
+            "Close it, and forget its key in this browser", disabled=not sure
+        ):
+            _attempt(partial(datasets.close, copy), then_go_to="Findings")
 
 
-def _button(label: str, action: Callable[[], object], **look: Any) -> None:
+def _button(label: str, action: Callable[[], object]) -> None:
+    if st.button(label):
+        _attempt(action)
+
+
+def _attempt(action: Callable[[], object], then_go_to: str = "") -> None:
     """The page shows the change only once `action` has returned, and so has committed it."""
-    if st.button(label, **look):
-        try:
-            action()
-        except InputError as error:
-            show.problem(error)
-        else:
-            st.rerun()
+    try:
+        action()
+    except InputError as error:
+        show.problem(error)
+        return
+    if then_go_to:
+        menu.go_to(then_go_to)
+    st.rerun()

@@ -6,8 +6,8 @@ from fairdash.errors import InputError
 from fairdash.escaping import for_markdown
 from fairdash.storage.keys import key_in
 from fairdash.study.study import Study
-from fairdash.ui.shell import address, datasets, menu, saving, shelf, show
-from fairdash.ui.shell.shelf import Held
+from fairdash.ui.shell import address, datasets, keeping, menu, own_studies, show
+from fairdash.ui.shell.working_copy import WorkingCopy
 
 
 def has_a_study() -> bool:
@@ -35,9 +35,11 @@ def other_ways(is_folded: bool) -> None:
         if st.button(
             "Start with scenarios, before there are ratings", type="tertiary", icon=":material/add:"
         ):
-            datasets.use(shelf.new_key(), Held(Study(), has_work=True))
+            datasets.start(WorkingCopy(Study(), has_work=True))
             menu.go_to("Study", {"view": "scenarios"})
-        if not saving.why_not_kept():
+        if not is_folded and (warning := keeping.warning_before_starting()):
+            st.warning(for_markdown(warning))
+        if not keeping.why_switched_off():
             _by_key()
 
 
@@ -47,12 +49,12 @@ def _by_key() -> None:
         st.container(horizontal=True, vertical_alignment="bottom"),
     ):
         given = st.text_input(
-            "A kept study's secret key", type="password", autocomplete="off", width=360
+            "A saved study's secret key", type="password", autocomplete="off", width=360
         )
         is_asked = st.form_submit_button("Open the study")
     if is_asked:
         try:
-            datasets.activate(datasets.kept_key(key_in(given)))
+            datasets.activate(own_studies.open_with(key_in(given)))
         except InputError as error:
             show.problem(error)
         else:

@@ -7,7 +7,7 @@ from typing import Any
 import streamlit as st
 
 from fairdash.study.study import LONGEST, Study
-from fairdash.ui.shell import controls, datasets, failures, menu
+from fairdash.ui.shell import datasets, failures, menu, text_boxes
 from fairdash.wording.prose import HINT
 
 
@@ -38,14 +38,15 @@ def words_view() -> None:
             menu.link("Study", "Keep and share", {"view": "share"})
 
 
-def bound(name: str, text: str, change: Callable[[Study, Any], Study]) -> dict[str, Any]:
-    """Arguments for a box that shows `text`, and changes the open study as soon as it is left."""
-    key = controls.widget_key(f"{datasets.active_key()} {name}", text)
+def bound(
+    name: str, text: str, change: Callable[[Study, Any], Study], is_live: bool = True
+) -> dict[str, Any]:
+    """Arguments for a box that shows `text`, and changes the open study as it is typed in."""
 
-    def on_change() -> None:
-        edit(lambda study: change(study, st.session_state[key]))
+    def save(typed: str, box: str) -> None:
+        datasets.edit(change(datasets.opened().study, typed), box=box)
 
-    return {"value": text, "key": key, "on_change": on_change}
+    return text_boxes.bound(name, text, save, is_live)
 
 
 def edit(change: Callable[[Study], Study]) -> None:

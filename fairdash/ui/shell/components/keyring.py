@@ -2,14 +2,16 @@
 
 import json
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 import streamlit as st
 
 from fairdash.storage.keys import id_of
+from fairdash.ui.shell import recovery
 from fairdash.ui.shell.components import mount
 
-_MOST = 100
+_MOST = 1_000
 
 
 @dataclass(frozen=True)
@@ -18,7 +20,9 @@ class Ring:
 
     def known(self) -> dict[str, str]:
         """Each key, with the title of what it opens."""
-        merged = _parsed(_as_sent().get(self.name)) | self.changes
+        reported = recovery.last_report().get("keys")
+        stored = _parsed(reported.get(self.name)) if isinstance(reported, Mapping) else {}
+        merged = stored | self.changes
         return {key: title for key, title in merged.items() if title is not None}
 
     def with_id(self, id: str) -> str:
@@ -26,49 +30,40 @@ class Ring:
         return next((key for key in self.known() if id_of(key) == id), "")
 
     def remember(self, key: str, title: str | None) -> None:
-        self.changes[key] = title
+        if key not in self.changes or self.changes[key] != title:
+            changes = st.session_state[self._slot] = self.changes | {key: title}
+            # So that a reload which comes before the browser has stored the key does not lose it.
+            recovery.hold(self._slot, changes, 300 * len(changes))
 
     def forget(self, key: str) -> None:
         self.remember(key, None)
 
     @property
     def changes(self) -> dict[str, str | None]:
-        """Those that the browser has yet to confirm."""
-        changes: dict[str, str | None] = st.session_state.setdefault(f"new keys {self.name}", {})
+        """Those that this tab has made. None stands for a key that it has forgotten."""
+        changes: dict[str, str | None] = st.session_state.get(self._slot, {})
         return changes
+
+    @property
+    def _slot(self) -> str:
+        return f"new keys {self.name}"
 
 
 STUDIES, ROOMS = Ring("studies"), Ring("rooms")
 
 
 def has_heard() -> bool:
-    """A browser with no keys says nothing, unless `exchange` insists."""
-    return "keys as sent" in st.session_state
+    """Whether the browser has said which keys it holds; see `recovery.watch`."""
+    return bool(recovery.last_report())
 
 
-def exchange(warn_on_leaving: bool, insist: bool = False) -> None:
-    """Hands the browser this session's changes, and learns what it holds."""
-
-    def learn() -> None:
-        sent = st.session_state["keyring"]["stored"]
-        st.session_state["keys as sent"] = sent if isinstance(sent, dict) else {}
-        for ring in (STUDIES, ROOMS):
-            stored = _parsed(_as_sent().get(ring.name))
-            for key in [key for key, title in ring.changes.items() if stored.get(key) == title]:
-                del ring.changes[key]
-
+def hand_over() -> None:
+    """Gives the browser this tab's changes. It reports again if other tabs have made some."""
     data = {
         "changes": {ring.name: ring.changes for ring in (STUDIES, ROOMS)},
-        "known": _as_sent(),
-        "insist": insist and not has_heard(),
-        "warn": warn_on_leaving,
+        "known": {ring.name: sorted(ring.known()) for ring in (STUDIES, ROOMS)},
     }
-    mount("keyring", key="keyring", data=data, on_stored_change=learn)
-
-
-def _as_sent() -> dict[str, object]:
-    sent: dict[str, object] = st.session_state.get("keys as sent", {})
-    return sent
+    mount("keyring", key="keyring", data=data)
 
 
 def _parsed(text: object) -> dict[str, str]:
