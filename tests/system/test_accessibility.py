@@ -79,6 +79,10 @@ def test_a_phones_screens(visit, server, scheme):
     page = visit(f"{server}/Join", color_scheme=scheme)
     page.get_by_role("textbox").wait_for()
     assert not serious_faults(page)
+    page.goto(f"{store.link(server, key)}&me={key}1")
+    page.get_by_text("This link belongs to P1").wait_for()
+    assert not serious_faults(page)
+    page.get_by_role("button", name="Continue as P1").click()
     for answers in ("", "5" * 7, "A" * 10, "22"):
         for value in answers:
             store.all_answer(key, [value])
