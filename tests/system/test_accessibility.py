@@ -91,6 +91,20 @@ def test_a_phones_screens(visit, server, scheme):
         assert not serious_faults(page), answers
 
 
+def test_the_bar_that_saves_and_publishes(visit, server):
+    page = visit(f"{server}/Study?data=example&view=share")
+    page.get_by_role("button", name="Share", exact=True).click()
+    page.get_by_text("Readers see this version").wait_for()
+    settle(page)
+    choose(page, "Title and summary")
+    page.get_by_role("textbox", name="Title").fill("Changed")
+    page.get_by_role("button", name="Publish changes").wait_for()
+    for scheme in ("light", "dark"):
+        page.emulate_media(color_scheme=scheme)
+        settle(page)
+        assert not serious_faults(page), scheme
+
+
 def test_an_upload(visit, server):
     page = visit(f"{server}/Data")
     add_file(page, "mine.csv", (CASES / "two-blocks.csv").read_bytes())

@@ -45,3 +45,23 @@ def test_a_mistyped_variable_is_caught_and_an_unrelated_one_is_not(monkeypatch):
     assert not hosting.problem()
     monkeypatch.setenv("FAIRDASH_PRESENTERS_PASSWORD", "x")
     assert "Did you mean FAIRDASH_PRESENTER_PASSWORD?" in hosting.problem()
+
+
+@pytest.mark.parametrize(
+    ("is_on_the_cloud", "secrets", "may_be_wiped"),
+    [
+        (False, {}, False),
+        (False, {"FAIRDASH_DURABLE_DISK": False}, True),
+        (True, {}, True),
+        (True, {"FAIRDASH_DURABLE_DISK": "on"}, False),
+        (True, {"FAIRDASH_DATABASE_URL": "postgresql://name"}, False),
+    ],
+)
+def test_only_a_file_on_a_temporary_disk_may_be_wiped(
+    monkeypatch, tmp_path, is_on_the_cloud, secrets, may_be_wiped
+):
+    monkeypatch.setattr(hosting, "read_secrets", lambda: secrets)
+    monkeypatch.setattr(hosting, "_CLOUD_FOLDER", str(tmp_path))
+    if is_on_the_cloud:
+        monkeypatch.chdir(tmp_path)
+    assert hosting.database_may_be_wiped() == may_be_wiped

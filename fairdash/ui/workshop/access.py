@@ -17,9 +17,7 @@ from fairdash.workshop.room import NotFound, Room
 
 _BY_BROWSER = Guesses(guesses.FOR_A_BROWSER, "Wait ten minutes.")
 _NOTICE_SECONDS = 10  # the console's last refresh can still run the page once more
-_STAYS = (
-    " The study that you made from it and worked on is still in this tab: close it under Study."
-)
+_STAYS = " The study that you made from it and worked on stays: delete it under Study."
 
 
 def open_room() -> tuple[str, Room] | None:
