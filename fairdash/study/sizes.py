@@ -106,4 +106,4 @@ def _too_many(most: int, what: str) -> InputError:
 
 
 def _too_large(why: str) -> InputError:
-    return InputError(f"The study is too large to open: {why}. Ask its author for another copy.")
+    return InputError(f"The study is too large: {why}.")

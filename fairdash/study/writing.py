@@ -15,7 +15,7 @@ from fairdash.ratings.holding import with_ids_replaced
 from fairdash.ratings.privacy import names_someone
 from fairdash.ratings.structure import is_about_people
 from fairdash.ratings.table import Ratings
-from fairdash.study import csv_files, descriptor
+from fairdash.study import csv_files, descriptor, sizes
 from fairdash.study.descriptor import Category, Contributor, Measure, Ours, Package, Resource
 from fairdash.study.finding import Finding
 from fairdash.study.scenarios import Scenario
@@ -71,7 +71,12 @@ def packed(study: Study) -> bytes:
     )
     about = package.model_dump(by_alias=True, exclude_none=True)
     text = json.dumps(about, indent=1, ensure_ascii=False).encode(errors="replace")
-    return _zipped({descriptor.NAME: text} | {resource.path: data for resource, data in files})
+    content = _zipped({descriptor.NAME: text} | {resource.path: data for resource, data in files})
+    # A study that is past a limit would never open again.
+    sizes.require_short_lists(about, sizes.count_entries(text))
+    with zipfile.ZipFile(io.BytesIO(content)) as archive:
+        sizes.require_small_tables(package, archive)
+    return content
 
 
 def _stated_design(ratings: Ratings | None) -> descriptor.StoredDesign | None:

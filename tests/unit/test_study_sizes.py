@@ -6,6 +6,7 @@ import json
 import struct
 import tracemalloc
 import zipfile
+from dataclasses import replace
 
 import pandas as pd
 import pytest
@@ -153,3 +154,8 @@ def test_a_study_at_the_limits_opens(ratings):
     authors = [f"Author {number}" for number in range(MOST_AUTHORS)]
     study = unpacked(packed(Study(ratings, authors=authors, scenarios=scenarios, findings=[])))
     assert (study.authors, study.scenarios) == (authors, scenarios)
+
+
+def test_a_study_that_could_not_be_opened_again_is_not_saved(ratings):
+    with pytest.raises(InputError, match="more than 1,000 notes"):
+        packed(Study(replace(ratings, notes=["A note."] * 1_001), findings=[]))
