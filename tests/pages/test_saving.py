@@ -213,6 +213,11 @@ def test_several_steps_are_undone_and_redone_and_a_run_of_typing_is_one(author):
     assert (again.title, again.findings) == ("Mi ne", findings)
 
 
+def test_text_whose_callback_was_missed_is_saved_by_the_next_run(author):
+    author.session_state[control(author, "text_input", "Title").key] = "Typed"
+    assert study(run(author)).title == "Typed" and SAVED in text(author)
+
+
 def test_undo_never_gives_readers_back_a_permission(author):
     share(author)
     copy = working_copy(author)

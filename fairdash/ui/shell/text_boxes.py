@@ -8,6 +8,7 @@ from typing import Any
 
 import streamlit as st
 
+from fairdash.errors import InputError
 from fairdash.ui.shell import address, datasets, failures
 from fairdash.ui.shell.components import mount
 
@@ -18,6 +19,7 @@ _RECEIPTS = 5
 class _Box:
     key: str
     text: str | None  # What the study had when the box was last drawn. None just after typing.
+    typed: str | None = None  # What was last offered to the study.
     is_refused: bool = False  # The study did not take what was last typed.
 
 
@@ -38,15 +40,22 @@ def bound(
     box.text = text
 
     def take(typed: str) -> None:
-        box.is_refused = True
-        save(typed, box.key)
-        box.text, box.is_refused = None, False
+        try:
+            save(typed, box.key)
+        except InputError:
+            box.typed, box.is_refused = typed, True
+            raise
+        box.text, box.typed, box.is_refused = None, typed, False
         receipt = {"name": name, "text": typed, "id": secrets.token_hex(4)}
         st.session_state["receipts"] = [*_receipts(), receipt][-_RECEIPTS:]
 
     def on_change() -> None:
         failures.attempt(take, st.session_state[box.key])
 
+    # Streamlit does not call back a second time if the run that brought the text was cut short.
+    if st.session_state.get(box.key, text) not in (text, box.typed):
+        on_change()
+        st.rerun()
     taken = text if box.is_refused else st.session_state.get(box.key, text)
     shown = {"key": box.key, "text": taken, "isLive": is_live}
     address.current().for_this_run.setdefault("text boxes", {})[name] = shown
@@ -62,7 +71,7 @@ def watch(warn_on_leaving: bool) -> None:
     """At the end of a page, once its boxes are drawn."""
     boxes = address.current().for_this_run.get("text boxes", {})
     data = {"boxes": boxes, "receipts": _receipts(), "warn": warn_on_leaving}
-    mount("typing", key="typing", data=data)
+    mount("typing", key="typing", data=data, on_again_change=lambda: None)
 
 
 def _receipts() -> list[dict[str, str]]:

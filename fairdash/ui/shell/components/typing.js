@@ -2,10 +2,11 @@
 // each pause. Until the server has it, "Saved" is hidden and the tab holds a copy of the text.
 const UNSENT = "fairdash unsent";
 const PAUSE = 600, LONGEST_WAIT = 4000; // milliseconds
+const RETRY_AFTER = 3000, RETRIES = 3;
 
-export default function ({ data }) {
+export default function ({ data, setTriggerValue }) {
   const typing = (window.fairdashTyping ??= start());
-  Object.assign(typing, data);
+  Object.assign(typing, data, { askForARun: () => setTriggerValue("again", true) });
   for (const { name, text, id } of data.receipts) {
     const entry = typing.unsent[name];
     if (!entry || entry.receipts.includes(id)) continue;
@@ -43,7 +44,8 @@ function note(typing, field) {
   const name = Object.keys(typing.boxes).find((one) => fieldOf(typing.boxes[one]) === field);
   if (name) {
     const before = typing.unsent[name]?.before ?? typing.boxes[name].text;
-    typing.unsent[name] = { text: field.value, before, receipts: typing.receipts.map(({ id }) => id) };
+    const receipts = typing.receipts.map(({ id }) => id);
+    typing.unsent[name] = { text: field.value, before, receipts, at: Date.now(), retries: 0 };
     if (typing.boxes[name].isLive) sendAtAPause(typing, field);
   } else if (field.matches?.("[data-testid=stForm] :is(textarea, input[type=text]:not([role=combobox]))")) {
     typing.inForms.add(field);
@@ -76,7 +78,9 @@ function check(typing) {
     if (entry.text === box.text || isOverruled) delete typing.unsent[name];
     else {
       isPending = true;
-      if (isDrawnAgain && !field.disabled && !isWaiting()) setTimeout(fillIn, 0, field, entry, typing, name);
+      if (field.disabled || isWaiting()) continue;
+      if (isDrawnAgain) setTimeout(fillIn, 0, field, entry, typing, name);
+      else if (box.isLive) retryIfUnanswered(typing, field, entry);
     }
   }
   for (const field of typing.inForms) {
@@ -89,6 +93,14 @@ function check(typing) {
     if (text !== typing.stored) sessionStorage.setItem(UNSENT, (typing.stored = text));
   } catch {}
   return isPending;
+}
+
+function retryIfUnanswered(typing, field, entry) {
+  const isIdle = document.querySelector("[data-test-script-state=notRunning]");
+  if (!isIdle || entry.retries >= RETRIES || Date.now() - entry.at < RETRY_AFTER) return;
+  Object.assign(entry, { at: Date.now(), retries: entry.retries + 1 });
+  send(typing, field);
+  typing.askForARun(); // Streamlit sends nothing if it takes the text to be sent already.
 }
 
 // After a reload or a restart. React ignores a value that is set in the plain way.
