@@ -214,7 +214,7 @@ def test_a_cell_shows_a_ranking_only_if_all_its_people_judged_that_one(settings,
 
 
 def test_a_factor_with_too_many_levels_is_mentioned_where_it_would_be_offered():
-    frame = study(people=60).assign(vignette=lambda f: [f"v{at % 201}" for at in f.index])
+    frame = study(people=160).assign(vignette=lambda f: [f"v{at % 201}" for at in f.index])
     app = upload(frame.to_csv(index=False).encode())
     for name in KINDS:
         assert "“vignette” has 201 levels" in text(open_page(name, app))
