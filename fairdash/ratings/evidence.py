@@ -54,10 +54,20 @@ class Evidence:
     def is_fixed_for_each_person(self, at: int, share: float = 0.8) -> bool:
         if not self.ids_repeat:
             return True
-        people, values = self._people, self.table.columns[at].codes
-        last = np.zeros(people.max() + 1, dtype=values.dtype)
-        last[people] = values
-        return bool((last[people] == values).mean() >= share)
+        if at not in self._shares_fixed:
+            people, values = self._people, self.table.columns[at].codes
+            last = np.zeros(people.max() + 1, dtype=values.dtype)
+            last[people] = values
+            self._shares_fixed[at] = np.count_nonzero(last[people] == values) / len(values)
+        return self._shares_fixed[at] >= share
+
+    @cached_property
+    def _shares_fixed(self) -> dict[int, float]:
+        return {}
+
+    @cached_property
+    def _most_rows_a_person(self) -> int:
+        return int(np.bincount(self._people).max())
 
     def plain_role(self, column: Column, is_long: bool) -> Verdict | None:
         """None for a column that may yet be a rating."""
@@ -98,6 +108,11 @@ class Evidence:
             return False
         if self.participant is None:
             return column.once > max(4, column.filled / 2)
+        if (
+            column.distinct == len(column.counts)
+            and min(column.counts.values()) > self._most_rows_a_person
+        ):
+            return False  # Every value is in more rows than any one person has.
         values = self.table.columns[column.at].codes
         one_person = np.zeros(values.max() + 1, dtype=np.intp)
         one_person[values] = self._people

@@ -121,5 +121,7 @@ def renamed(column: pd.Categorical, levels: Mapping[object, object]) -> pd.Categ
 def in_use(column: pd.Categorical) -> pd.Categorical:
     """Without the levels that no rating has."""
     used = np.zeros(len(column.categories) + 1, dtype=bool)
-    used[column.codes] = True  # a blank marks the spare one at the end
+    used[column.codes[:10_000]] = True  # A blank marks the spare one at the end.
+    if not used[:-1].all():  # The first rows of a large file often have every level.
+        used[column.codes] = True
     return column if used[:-1].all() else column.remove_unused_categories()

@@ -75,8 +75,8 @@ def doubt_about(evidence: Evidence, proposal: Proposal) -> str:
     ]
     for group in (column for column in apart if column not in traits):
         restarted = replace(evidence, ids_within=group.at)
-        for trait in changing if restarted.ids_repeat else ():
-            if restarted.is_fixed_for_each_person(trait.at, 1):
+        for trait in changing:
+            if restarted.ids_repeat and restarted.is_fixed_for_each_person(trait.at, 1):
                 return (
                     f"One id has a different “{trait.name}” in each “{group.name}”, so the ids may "
                     f"start again there (--ids-within {quote(group.name)})."

@@ -75,7 +75,10 @@ def _status(study: Study, copy: WorkingCopy | None) -> None:
 
 
 def _not_stored(copy: WorkingCopy | None) -> None:
-    st.subheader("Only in the server's memory" if copy else "Only in this tab, until you change it", anchor=False)
+    st.subheader(
+        "Only in the server's memory" if copy else "Only in this tab, until you change it",
+        anchor=False,
+    )
     if reason := keeping.why_switched_off():
         st.warning(for_markdown(f"{reason} Your study {keeping.IN_MEMORY}"))
         return
