@@ -36,7 +36,10 @@ def with_design(
     if both := [name for name in varied or () if name in (sampled or ())]:
         raise InputError(f"{quoted(both)} cannot be both varied and sampled. Choose one.")
     ratings.require([*(varied or ()), *(sampled or ())])
-    design = _proposed(_some_people(ratings), varied, sampled)
+    if varied is not None and sampled is not None:
+        design = Design(list(varied), list(sampled), is_stated=True)
+    else:
+        design = _proposed(_some_people(ratings), varied, sampled)
     return ratings.for_each_measure(lambda one: replace(one, design=design.within(one.factors)))
 
 
@@ -65,10 +68,8 @@ def _proposed(
     ]
     planned = [name for name in free if _looks_planned(ratings, name)]
     if varied is not None:
-        if sampled is None:
-            sampled = [name for name in planned if _could_be_sampled(ratings, name, varied)]
-            sampled = _without_repeats(ratings, sampled)
-        return Design(list(varied), list(sampled), is_stated=True)
+        items = [name for name in planned if _could_be_sampled(ratings, name, varied)]
+        return Design(list(varied), _without_repeats(ratings, items), is_stated=True)
 
     is_sample_given = sampled is not None
     if sampled is None:

@@ -40,7 +40,7 @@ def releasable(ratings: Ratings) -> list[str]:
 
 @per_ratings
 def release_of(ratings: Ratings) -> Release:
-    measures = _each_measure(ratings)
+    measures = ratings.each_measure()
     released = [name for name in ratings.released if name in releasable(ratings)]
     wanted = {"participant", "rating", *_given_by_default(ratings), *released}
     measure = distinct([*map(str, ratings.frame.columns), "measure"])[-1]
@@ -74,10 +74,6 @@ def release_of(ratings: Ratings) -> Release:
         siblings = copies if ratings.siblings else {}
         copies[name] = replace(_copy(one, own), siblings=siblings, totals=totals)
     return Release(copies[ratings.measure], groups.changes)
-
-
-def _each_measure(ratings: Ratings) -> dict[str, Ratings]:
-    return {**ratings.each_measure(), ratings.measure: ratings}
 
 
 def _given_by_default(ratings: Ratings) -> list[str]:

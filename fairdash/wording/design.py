@@ -21,7 +21,7 @@ def design_sentence(ratings: Ratings) -> str:
         how_many = _span(met) if met.max() == total else f"{_span(met)} of {total:,}"
         sentence = f"{people} each rated {how_many} {plural(things)}"
     else:
-        given = _per_person(ratings, np.arange(len(ratings)))
+        given = np.bincount(ratings.codes("participant"))
         sentence = (
             f"{people} each gave {_span(given)} {'rating' if given.max() == 1 else 'ratings'}"
         )
