@@ -64,6 +64,12 @@ class Groups:
         else:
             self._add_levels(name, column, is_ordered=numbers is not None)
 
+    def has_a_small_group(self, name: str) -> bool:
+        """Whether this column would part any of the groups so far into fewer than five people."""
+        columns = list(dict.fromkeys([self.measure, *self.columns, name]))
+        people = self.frame.groupby(columns, dropna=False)["participant"].nunique()
+        return bool(people.min() < FEW_PEOPLE)
+
     def _add_levels(self, name: str, column: pd.Series, is_ordered: bool) -> None:
         levels = list(column.cat.categories)
         codes = np.array(column.cat.codes, dtype=np.intp)

@@ -13,7 +13,7 @@ import pandas as pd
 
 from fairdash.ratings.groups import Groups
 from fairdash.ratings.holding import describing_the_design
-from fairdash.ratings.structure import FEW_PEOPLE, WAVE, is_about_people, people_by_cell
+from fairdash.ratings.structure import WAVE, is_about_people
 from fairdash.ratings.table import Ratings, per_ratings
 from fairdash.ratings.who import totals_for_readers
 from fairdash.tables.table import distinct
@@ -48,21 +48,20 @@ def release_of(ratings: Ratings) -> Release:
 
     of_people = [name for name in ratings.design.varied if is_about_people(ratings, name)]
     groups.add_conditions([name for name in of_people if name != WAVE])
-    # A column that only describes a condition would give away one that had to be withheld.
-    for name in describing_the_design(ratings):
-        if (
-            name != WAVE
-            and is_about_people(ratings, name)
-            and set(of_people) - {WAVE, *groups.columns}
-        ):
-            groups.frame = groups.frame.drop(columns=name)
     if WAVE in ratings.factors:
         groups.add_waves(WAVE)
     for name in released:
         is_of_people = name in ratings.traits or is_about_people(ratings, name)
         if is_of_people or name in ratings.factors:
             groups.add_breakdown(name, is_of_people)
-    frame = _in_no_telling_order(_with_unnamed_clusters(ratings, groups.frame))
+    samples = [name for name in ratings.design.sampled if is_about_people(ratings, name)]
+    unnamed = [name for name in samples if groups.has_a_small_group(name)]
+    frame = _with_numbers_for_names(groups.frame, unnamed)
+    if unnamed or set(of_people) - {WAVE, *groups.columns}:
+        # A column that describes a team or a condition would give away one that was hidden.
+        describing = [name for name in describing_the_design(ratings) if name != WAVE]
+        frame = frame.drop(columns=[name for name in describing if is_about_people(ratings, name)])
+    frame = _in_no_telling_order(frame)
 
     totals = totals_for_readers(ratings)
     every_column = {name for one in measures.values() for name in one.frame.columns}
@@ -103,22 +102,13 @@ def _stacked(measures: dict[str, Ratings], wanted: set[str], measure: str) -> pd
     return frame
 
 
-def _with_unnamed_clusters(ratings: Ratings, frame: pd.DataFrame) -> pd.DataFrame:
-    """The model needs a sample of teams or schools, but a small one's name points to people."""
-    for name in ratings.design.sampled:
-        if not is_about_people(ratings, name):
-            continue
-        if people_by_cell(ratings, ratings.codes(name)).min() < FEW_PEOPLE:
-            order = (
-                pd.util.hash_pandas_object(frame["rating"])
-                .groupby(frame[name])
-                .sum()
-                .rank(method="first")
-            )
-            codes = np.array(frame[name].map(order).astype(float).fillna(0) - 1, dtype=np.intp)
-            frame = frame.assign(
-                **{name: categorical(codes, (str(n + 1) for n in range(len(order))))}
-            )
+def _with_numbers_for_names(frame: pd.DataFrame, samples: list[str]) -> pd.DataFrame:
+    """The model needs a sample of teams or schools, but a small group's name points to people."""
+    for name in samples:
+        hashes = pd.util.hash_pandas_object(frame["rating"])
+        order = hashes.groupby(frame[name]).sum().rank(method="first")
+        codes = np.array(frame[name].map(order).astype(float).fillna(0) - 1, dtype=np.intp)
+        frame = frame.assign(**{name: categorical(codes, (str(n + 1) for n in range(len(order))))})
     return frame
 
 

@@ -210,3 +210,14 @@ def test_the_real_hiring_surveys_one_doctorate(public_data):
     copy = for_readers(releasing(ratings, "education", "gender"))
     assert fewest_isolated(ratings, ["education"]) == 1 and len(copy) == len(ratings)
     assert fewest_isolated(copy, [name for name in copy.factors if name != "algorithm"]) >= 5
+
+
+def test_a_sampled_team_has_no_name_if_a_condition_leaves_few_of_it():
+    table = survey().assign(team=lambda t: "team" + (t.index // 18).astype(str))
+    table["office"] = table["team"].str.replace("team", "office")
+    assert table.groupby(["team", "condition"])["participant"].nunique().max() == 3
+    copy = for_readers(read_ratings(table, design=["item", "condition"], sampled=["team"]))
+    assert len(copy.levels("team")) == 10
+    assert "team1" not in copy.frame.to_csv() and "office" not in copy.frame
+    whole = for_readers(read_ratings(table, design=["item"], sampled=["team"]))
+    assert "team1" in whole.levels("team") and "office" in whole.frame
