@@ -15,16 +15,16 @@ import fairdash
 from benchmarks import studies
 from benchmarks.timing import at_most
 from fairdash.analyses.model import Model
-from fairdash.study.drafting import outline
-from fairdash.study.telling import working_in_turn
+from fairdash.findings.drafting import outline
+from fairdash.findings.evidence import evidence_sharing_fits
 
 TARGET = 8  # per cent
 
 
 def calls_an_effect_clear(ratings: fairdash.Ratings) -> bool:
     """Whether any finding of a new study's draft does."""
-    working = working_in_turn()
-    verdicts = [working(f, ratings).telling.how_sure for f in outline(ratings) if f.term]
+    working = evidence_sharing_fits()
+    verdicts = [working(f, ratings).conclusion.how_sure for f in outline(ratings) if f.term]
     if not verdicts or not all(v.startswith(("Clear", "Not clear", "Two tests")) for v in verdicts):
         raise RuntimeError(f"A study could not be tested: {verdicts}")
     return any(verdict.startswith("Clear") for verdict in verdicts)

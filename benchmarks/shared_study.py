@@ -14,9 +14,9 @@ import fairdash
 from benchmarks.browser import DASHBOARD, Server, serve
 from benchmarks.timing import at_most
 from benchmarks.visitor import Visitor, visit
+from fairdash.findings.study_file.writing import packed
 from fairdash.storage.keys import new_secret
 from fairdash.storage.studies import KeptStudies
-from fairdash.study.writing import packed
 
 READERS, WAVES, PEOPLE = 30, 8, 3_000
 EVERY_CELL = "Comparisons?{link}&factors=topic&factors=condition&of=(every cell)"

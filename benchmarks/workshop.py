@@ -23,8 +23,8 @@ sys.path.insert(0, str(Path(__file__).parent.parent))
 from benchmarks.browser import DASHBOARD, Server, serve
 from benchmarks.phone import Phone
 from benchmarks.visitor import visit
-from fairdash.workshop.programme import Programme
-from fairdash.workshop.store import Store, screen_token
+from fairdash.rooms.programme import Programme
+from fairdash.rooms.store import Store, screen_token
 
 PROGRAMME = Programme(("8",), 14, comments=True, questions=20, votes=("cancer", "crime"))
 PACED = Programme(("8",), 14, comments=True, paced=True)

@@ -5,8 +5,8 @@ from fairdash.ui.notions.playground import playground_view
 from fairdash.ui.notions.simulation import simulation_view
 from fairdash.ui.notions.stakes import stakes_view
 from fairdash.ui.notions.study import study_view
-from fairdash.ui.shell import controls
-from fairdash.ui.shell.frame import quick_page
+from fairdash.ui.widgets import controls
+from fairdash.ui.widgets.frame import quick_page
 
 VIEWS = {
     "study": ("The 2019 study", study_view),

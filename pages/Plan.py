@@ -1,10 +1,11 @@
 import streamlit as st
 
-from fairdash.papers import papers_sample
+from fairdash.studies.two_papers.study import papers_sample
 from fairdash.ui.plan import methods
-from fairdash.ui.shell import address, controls, datasets
-from fairdash.ui.shell.frame import page
-from fairdash.ui.shell.page_form import PageForm
+from fairdash.ui.session import address, open_study
+from fairdash.ui.widgets import controls
+from fairdash.ui.widgets.frame import page
+from fairdash.ui.widgets.page_form import PageForm
 
 VIEWS = {
     "formula": "A quick formula",
@@ -18,10 +19,10 @@ with page("Plan", "How many participants?"):
     with bar:
         chosen = controls.segments("Method", "view", VIEWS, show_label=False)
     if chosen == "fitted":
-        datasets.follow_link()
+        open_study.follow_link()
     else:
         address.put("data")
-    form = PageForm(datasets.active() if chosen == "fitted" else papers_sample(), bar)
+    form = PageForm(open_study.active() if chosen == "fitted" else papers_sample(), bar)
     alpha, label = form.alpha(), "The chance of finding it that you want"
     goal = float(form.one(label, "power", GOALS, menu="Strictness", buttons=True))
     if chosen == "fitted":

@@ -2,8 +2,8 @@ from streamlit.delta_generator import DeltaGenerator
 
 from fairdash.ui.playground.students import students_view
 from fairdash.ui.playground.upload import upload_view
-from fairdash.ui.shell import controls
-from fairdash.ui.shell.frame import quick_page
+from fairdash.ui.widgets import controls
+from fairdash.ui.widgets.frame import quick_page
 
 SOURCES = {"study": "The study's", "file": "Your own file"}
 

@@ -1,9 +1,9 @@
-from fairdash.studies.wording.notions import STORIES
+from fairdash.studies.two_papers.notions.wording import STORIES
 from fairdash.ui.quiz import state
 from fairdash.ui.quiz.asking import ask, introduction
 from fairdash.ui.quiz.result import result
-from fairdash.ui.shell import controls
-from fairdash.ui.shell.frame import page
+from fairdash.ui.widgets import controls
+from fairdash.ui.widgets.frame import page
 
 with page("Quiz", "Which fairness is yours?"):
     sitting = state.current()

@@ -1,11 +1,11 @@
-from fairdash.ui.shell import controls
-from fairdash.ui.shell.frame import page
 from fairdash.ui.study import starting
 from fairdash.ui.study.design import ask_if_unstated, design_view
 from fairdash.ui.study.names import names_view
 from fairdash.ui.study.scenarios import scenarios_view
 from fairdash.ui.study.sharing import sharing_view
 from fairdash.ui.study.words import words_view
+from fairdash.ui.widgets import controls
+from fairdash.ui.widgets.frame import page
 
 VIEWS = {
     "words": ("Title and summary", words_view),

@@ -1,7 +1,7 @@
 import streamlit as st
 
-from fairdash.ui.shell import sources
-from fairdash.ui.shell.frame import page, stage_page
+from fairdash.ui.session import sources
+from fairdash.ui.widgets.frame import page, stage_page
 from fairdash.ui.workshop import access
 from fairdash.ui.workshop.console import console_view
 from fairdash.ui.workshop.projector import projector_view

@@ -8,14 +8,14 @@ import pyreadstat
 from pandas.testing import assert_frame_equal
 
 from fairdash import read_ratings
-from fairdash.ratings.drafting import worked_out
-from fairdash.ratings.files import as_one
-from fairdash.ratings.holding import held
-from fairdash.ratings.reading import hints
-from fairdash.ratings.saving import to_save
-from fairdash.ratings.settings import ImportSettings
-from fairdash.ratings.tidying import tidy
-from fairdash.tables.loading import load_table
+from fairdash.importing.building.held_columns import held
+from fairdash.importing.building.tidying import tidy
+from fairdash.importing.combining import as_one
+from fairdash.importing.files.loading import load_table
+from fairdash.importing.proposal import worked_out
+from fairdash.importing.reading import hints
+from fairdash.importing.settings.import_settings import ImportSettings
+from fairdash.importing.settings.saving import to_save
 from tests.made_up import ROOT
 
 CASES = ROOT / "tests" / "cases" / "importing"

@@ -1,11 +1,11 @@
 """Rooms with made-up people, who join and answer one at a time."""
 
-from fairdash.workshop import audience
-from fairdash.workshop.programme import Programme
-from fairdash.workshop.questionnaire import Questionnaire
-from fairdash.workshop.results import RoomResults
-from fairdash.workshop.store import Store
-from fairdash.workshop.typed import typed_cases, typed_scale
+from fairdash.rooms import audience
+from fairdash.rooms.programme import Programme
+from fairdash.rooms.questionnaire import Questionnaire
+from fairdash.rooms.results import RoomResults
+from fairdash.rooms.store import Store
+from fairdash.rooms.typed import typed_cases, typed_scale
 
 LOANS = """[Loans | clerk] A clerk refuses a loan.
 [Loans | program] A program refuses a loan.

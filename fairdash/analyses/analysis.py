@@ -4,7 +4,7 @@ from abc import abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, ClassVar, Self
+from typing import Any, ClassVar, Literal, Self
 
 from pydantic import BaseModel, ConfigDict
 
@@ -15,6 +15,8 @@ from fairdash.errors import InputError
 from fairdash.ratings.structure import FEW_PEOPLE
 from fairdash.ratings.table import Ratings
 from fairdash.wording.numbers import counted
+
+Page = Literal["Preferences", "Comparisons"]
 
 
 class OtherDesign(InputError):
@@ -58,7 +60,7 @@ class Picks:
 
 
 @dataclass(frozen=True)
-class Telling:
+class Conclusion:
     """A result as a finding tells it. Its `verdict` changes only if the conclusion does."""
 
     claim: str
@@ -86,7 +88,7 @@ class Result:
     data: Callable[[], dict[str, Any]] = dict  # for JSON
     reason: str = ""  # in view under the chart: why it was analysed this way
     # Given the factors of one term to dwell on, or none. By default, the headline and sentences.
-    tell: Callable[[Sequence[str]], Telling] | None = None
+    conclude: Callable[[Sequence[str]], Conclusion] | None = None
 
     @cached_property
     def chart(self) -> Chart | None:
@@ -94,15 +96,21 @@ class Result:
 
 
 class Analysis(BaseModel):
-    """Each field is a key of its link. A new kind subclasses this, and joins `catalogue.py`."""
+    """One kind of question that can be put to ratings, with its parameters.
+
+    To add a kind, subclass this, write `ask` and `answer`, and list it in `registry.py`. Each field
+    is a key in links and in saved studies, so a field can never be renamed.
+    """
 
     model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
-    view: ClassVar[str]  # its own key in links
-    label: ClassVar[str]
-    explanation: ClassVar[str | None] = None
+    page: ClassVar[Page]  # The page that offers it.
+    view: ClassVar[str]  # The value of `view` in a link to it.
+    label: ClassVar[str]  # The text of its button.
+    explanation: ClassVar[str | None] = None  # A help tip for its results.
+    citation: ClassVar[str] = ""  # A paper whose numbers its results may quote.
     takes_filters: ClassVar[bool] = True
-    folds_away: ClassVar[bool] = False  # on a page, all but the headline and the chart
-    is_heavy: ClassVar[bool] = False  # on many ratings, it waits its turn
+    folds_away: ClassVar[bool] = False  # Whether a page hides all but the headline and the chart.
+    is_heavy: ClassVar[bool] = False  # Whether it fits models, and so may have to wait its turn.
 
     where: Mapping[str, Sequence[str]] = {}
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 from fairdash.errors import InputError
 from fairdash.ratings.former_names import FormerNames
 from fairdash.ratings.table import Ratings
-from fairdash.stats.terms import parse_terms
+from fairdash.stats.models.random_terms import parse_terms
 
 Settings = Mapping[str, Sequence[str]]
 _OF_FACTORS = "columns rows panels across bars by factor factors covariates of within".split()

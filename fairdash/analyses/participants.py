@@ -4,14 +4,14 @@ from typing import Self
 
 import pandas as pd
 
-from fairdash.analyses.analysis import Analysis, Result, Telling
+from fairdash.analyses.analysis import Analysis, Conclusion, Result
 from fairdash.analyses.form import Form
 from fairdash.charts.basic import bars
 from fairdash.charts.chart import Chart
 from fairdash.charts.palette import BLUE
 from fairdash.ratings.structure import determines, varies, varying_factors
 from fairdash.ratings.table import Ratings
-from fairdash.ratings.who import who_took_part
+from fairdash.stats.participants import who_took_part
 from fairdash.wording.labels import brief
 from fairdash.wording.numbers import counted, percent, spanning
 
@@ -19,7 +19,9 @@ _MOST_ROWS = 14  # in the chart; its table has them all
 
 
 class Participants(Analysis):
-    view, label = "participants", "Who took part"
+    page = "Preferences"
+    view = "participants"
+    label = "Who took part"
 
     @classmethod
     def ask(cls, form: Form) -> Self:
@@ -44,7 +46,7 @@ class Participants(Analysis):
             None if table.empty else lambda: _chart(ratings, table, title),
             ratings.set_aside,
             reason=limits,
-            tell=lambda _: Telling(title, how_sure, limits, "A count of the participants"),
+            conclude=lambda _: Conclusion(title, how_sure, limits, "A count of the participants"),
         )
 
 

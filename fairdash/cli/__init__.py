@@ -10,11 +10,11 @@ from importlib import import_module
 from importlib.metadata import version
 
 import fairdash
+from fairdash import progress
 from fairdash.cli.file_options import add_file_options, file_options, named_study
 from fairdash.errors import InputError
 from fairdash.escaping import for_terminal
 from fairdash.launcher import launch
-from fairdash.stats import progress
 
 _COMMANDS = ("analyze", "report")  # loaded when asked for, so that the dashboard starts sooner
 _PATIENCE = 2.0  # seconds

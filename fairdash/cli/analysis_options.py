@@ -2,14 +2,14 @@
 
 import argparse
 
-from fairdash.catalogue import Asked
+from fairdash.analyses.standard import Asked
 from fairdash.cli.design_question import require_design
 from fairdash.cli.file_options import add_file_options, comma_list, file_options
 from fairdash.errors import InputError
-from fairdash.ratings.design_proposal import with_design
-from fairdash.ratings.reading import read_ratings
+from fairdash.findings.study import Study
+from fairdash.importing.design.design_proposal import with_design
+from fairdash.importing.reading import read_ratings
 from fairdash.ratings.table import Ratings
-from fairdash.study.study import Study
 
 
 def add_analysis_options(parser: argparse.ArgumentParser) -> None:

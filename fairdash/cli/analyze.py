@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from fairdash.analyses.analysis import Result
-from fairdash.catalogue import attempt, standard_tests
+from fairdash.analyses.standard import attempt, standard_tests
 from fairdash.charts.chart import Listing
 from fairdash.cli.analysis_options import add_analysis_options, asked, filtered, whole_ratings
 from fairdash.cli.file_options import named_study

@@ -8,7 +8,7 @@ from shlex import quote
 from fairdash.errors import InputError, quoted
 from fairdash.ratings.structure import varying_factors
 from fairdash.ratings.table import Ratings
-from fairdash.stats.model import MAX_FACTORS
+from fairdash.stats.models.spec import MAX_FACTORS
 from fairdash.wording.design import design_sentence
 
 _TELLING_NOTES = ("The ratings were taken from", "The same ", "Some ids appear")

@@ -87,7 +87,7 @@ def file_options(options: argparse.Namespace) -> dict[str, Any]:
 def named_study(options: argparse.Namespace) -> "fairdash.Study | None":
     """The study among the files, with the measure and the design that were asked for."""
     # These are imported here so that the dashboard can start without pandas.
-    from fairdash.study.reading import as_asked, study_among
+    from fairdash.findings.study_file.reading import as_asked, study_among
 
     if not (study := study_among(options.file)):
         return None

@@ -6,15 +6,16 @@ from dataclasses import replace
 from pathlib import Path
 
 from fairdash import hosting
-from fairdash.catalogue import Asked
+from fairdash.analyses.standard import Asked
 from fairdash.cli.analysis_options import add_analysis_options, asked, filtered, whole_ratings
 from fairdash.cli.file_options import named_study
 from fairdash.errors import InputError
 from fairdash.escaping import for_terminal
-from fairdash.ratings.release import for_readers, release_of
-from fairdash.report.page import findings_report, ratings_report, study_report
-from fairdash.study.release import readers_copy
-from fairdash.study.study import LONGEST
+from fairdash.findings.bundled import default_study
+from fairdash.findings.readers_copy.ratings_copy import for_readers, release_of
+from fairdash.findings.readers_copy.study_copy import readers_copy
+from fairdash.findings.study import LONGEST
+from fairdash.report.page import ratings_report, study_report
 
 
 def run(arguments: Sequence[str]) -> None:
@@ -35,7 +36,7 @@ def run(arguments: Sequence[str]) -> None:
     elif options.random or options.covariates:
         raise InputError("--random and --covariates are for a ratings file. Name one.")
     else:
-        page = findings_report()
+        page = study_report(default_study().study)
     try:
         options.output.write_text(page, encoding="utf-8")
     except OSError as error:

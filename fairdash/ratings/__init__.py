@@ -1,1 +1,1 @@
-"""The Ratings table, its scale, and how a file becomes one."""
+"""`Ratings`, the tidy table that every analysis starts from, and its `Design`."""

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from math import prod
 
 from fairdash.errors import quoted
-from fairdash.ratings.design_proposal import proposed_sample
+from fairdash.memoizing import once_per_object
 from fairdash.ratings.structure import FEW_PEOPLE, fixes, usable_factors, varying_factors
-from fairdash.ratings.table import Ratings, per_ratings
+from fairdash.ratings.table import Ratings
 
 _MOST_CROSSED = 3
 _MOST_CELLS = 60
@@ -27,7 +27,7 @@ def default_factors(ratings: Ratings, among: Sequence[str] | None = None) -> lis
     return [min(among, key=lambda name: (name not in ratings.traits, len(ratings.levels(name))))]
 
 
-@per_ratings
+@once_per_object
 def factors_to_test(ratings: Ratings) -> list[str]:
     """Up to three of the default factors, for as long as crossing them leaves people in a cell."""
     first, *rest = default_factors(ratings)
@@ -40,24 +40,6 @@ def factors_to_test(ratings: Ratings) -> list[str]:
         if people.median() >= min(FEW_PEOPLE, ratings.participants):
             chosen.append(factor)
     return chosen
-
-
-def sampled_items(
-    ratings: Ratings, factors: Sequence[str], covariates: Sequence[str] = ()
-) -> list[str]:
-    """The design's items that an analysis of these factors does not tell apart, finest first.
-
-    Where the author has stated nothing, the analysis is taken to name what was varied.
-    """
-    design = ratings.design
-    is_stated = design.is_stated or design.is_sample_stated
-    sampled = design.sampled if is_stated else proposed_sample(ratings, factors)
-    items = [
-        name
-        for name in varying_factors(ratings)
-        if name in sampled and name not in covariates and not fixes(ratings, factors, name)
-    ]
-    return sorted(items, key=lambda name: -len(ratings.levels(name)))
 
 
 def pooled_over(ratings: Ratings, factors: Sequence[str]) -> list[str]:

@@ -8,7 +8,8 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from fairdash.errors import InputError
-from fairdash.ratings.table import Ratings, per_ratings
+from fairdash.memoizing import once_per_object
+from fairdash.ratings.table import Ratings
 
 WAVE = "wave"  # The factor that a study gains with a second wave of ratings.
 MOST_LEVELS = 200
@@ -23,7 +24,7 @@ def implied(ratings: Ratings, column: str, other: str) -> NDArray[np.intp] | Non
     return known[column, other]
 
 
-@per_ratings
+@once_per_object
 def _implications(_: Ratings) -> dict[tuple[str, str], NDArray[np.intp] | None]:
     return {}
 

@@ -3,9 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from functools import cached_property, wraps
-from typing import TypeVar
-from weakref import WeakKeyDictionary
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -13,12 +11,11 @@ from numpy.typing import NDArray
 
 from fairdash.errors import InputError, quoted
 from fairdash.origin import Origin
-from fairdash.ratings.codes import code_and_label
 from fairdash.ratings.design import Design
 from fairdash.ratings.former_names import FormerNames
+from fairdash.ratings.scale_labels import code_and_label
 from fairdash.tables.text import as_number, as_text
 
-T = TypeVar("T")
 _KEPT = "Only these were kept: "
 
 
@@ -237,16 +234,3 @@ def offset_of(scale: Sequence[str]) -> int:
         code_and_label(label)[0] == first + step for step, label in enumerate(scale)
     )
     return int(first) - 1 if numbered and first is not None else 0
-
-
-def per_ratings(work: Callable[[Ratings], T]) -> Callable[[Ratings], T]:
-    """Keeps a function's result for as long as its ratings last, and no longer."""
-    results: WeakKeyDictionary[Ratings, T] = WeakKeyDictionary()
-
-    @wraps(work)
-    def kept(ratings: Ratings) -> T:
-        if ratings not in results:
-            results[ratings] = work(ratings)
-        return results[ratings]
-
-    return kept

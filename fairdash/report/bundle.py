@@ -5,8 +5,8 @@ import zipfile
 
 from fairdash.analyses.analysis import Result
 from fairdash.analyses.scripts import DATA_FILE, version_of
+from fairdash.importing.building.tidying import tidy_table
 from fairdash.ratings.table import Ratings
-from fairdash.ratings.tidying import tidy_table
 from fairdash.tables.export import to_csv
 from fairdash.wording.numbers import sample_size
 

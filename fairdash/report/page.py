@@ -11,21 +11,18 @@ import pandas as pd
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from fairdash.analyses.analysis import Result
+from fairdash.analyses.registry import citations_for
 from fairdash.analyses.scripts import version_of
-from fairdash.catalogue import Asked, attempt, overview, standard_tests
-from fairdash.charts.chart import SCRIPTS, Chart, Listing
+from fairdash.analyses.standard import Asked, attempt, overview, standard_tests
+from fairdash.charts.chart import SCRIPTS, Chart
+from fairdash.findings.appendix import Paragraph
+from fairdash.findings.evidence import GetEvidence, evidence_sharing_fits
+from fairdash.findings.readers_copy.ratings_copy import for_readers
+from fairdash.findings.readers_copy.study_copy import readers_copy
+from fairdash.findings.study import Study
 from fairdash.locations import plotly_script
-from fairdash.papers import papers
-from fairdash.ratings.release import for_readers
 from fairdash.ratings.table import Ratings
 from fairdash.stats.strata import strata
-from fairdash.studies import published
-from fairdash.studies.charts.findings import demographics
-from fairdash.studies.charts.notions import accuracy_gap
-from fairdash.studies.wording import findings, notions
-from fairdash.study.release import readers_copy
-from fairdash.study.study import Study
-from fairdash.study.telling import Working, working_in_turn
 from fairdash.wording.columns import column_heading
 from fairdash.wording.numbers import column_text, listed, sample_size
 from fairdash.wording.prose import as_html, with_lead
@@ -34,34 +31,17 @@ _HERE = Path(__file__).parent
 _PACKAGES = ("fairdash", "numpy", "scipy", "pandas", "pingouin", "plotly")
 
 
-def study_report(study: Study, working: Working | None = None) -> str:
+def study_report(study: Study, get_evidence: GetEvidence | None = None) -> str:
     """Its findings, as the first page tells them."""
-    working = working or working_in_turn()
-    study = study if study is papers() else readers_copy(study)
-    found = [working(finding, study.ratings) for finding in study.findings]
-    told = [(e.worded(finding), e) for finding, e in zip(study.findings, found, strict=True)]
-    if study is papers():
-        return _render(study, findings=told, appendix=_about_the_papers())
-    return _render(study, findings=told, ratings=study.ratings)
-
-
-def findings_report() -> str:
-    return study_report(papers())
-
-
-def _about_the_papers() -> dict[str, Any]:
-    printed = {"Term tests": "terms", "Similar against dissimilar grades": "wilcoxon"}
-    return {
-        "rankings": findings,
-        "notions": notions,
-        "demographics": demographics(),
-        "accuracy_gap": accuracy_gap(),
-        "tables": {
-            name: Listing("", published.as_printed(file), published.ranking_origin(name))
-            for name, file in printed.items()
-        }
-        | {"Misprints": Listing("", *published.misprints())},
-    }
+    get_evidence = get_evidence or evidence_sharing_fits()
+    study = readers_copy(study)
+    evidence = [get_evidence(finding, study.ratings) for finding in study.findings]
+    findings = [
+        (found.worded(finding), found)
+        for finding, found in zip(study.findings, evidence, strict=True)
+    ]
+    ratings = None if study.has_published_findings else study.ratings
+    return _render(study, findings=findings, ratings=ratings)
 
 
 def ratings_report(ratings: Ratings, asked: Asked | None = None, title: str = "") -> str:
@@ -100,8 +80,8 @@ def results_report(
     ratings: Ratings, results: Mapping[str, Result], opened: str | None = None, title: str = ""
 ) -> str:
     """`results` are by their headings. Tables are folded away, but for the detail `opened`."""
-    cites = set(published.CELL) <= set(ratings.factors)  # a view may then quote the 2024 paper
-    study = Study(ratings, title=title, citation=papers().citation * cites, findings=[])
+    citation = "\n\n".join(citations_for(ratings))
+    study = Study(ratings, title=title, citation=citation, findings=[])
     return _render(study, ratings=ratings, results=results, opened=opened)
 
 
@@ -114,6 +94,7 @@ def _render(study: Study, **values: Any) -> str:
         lstrip_blocks=True,
     )
     templates.tests["chart"] = lambda value: isinstance(value, Chart)
+    templates.tests["paragraph"] = lambda value: isinstance(value, Paragraph)
     templates.filters |= {
         "cells": _cells,
         "heading": column_heading,
@@ -129,7 +110,7 @@ def _render(study: Study, **values: Any) -> str:
         today=date.today(),
         versions=[f"Python {platform.python_version()}", *map(version_of, _PACKAGES)],
         study=study,
-        **{"findings": [], "results": {}, "ratings": None, "appendix": None, **values},
+        **{"findings": [], "results": {}, "ratings": None, **values},
     )
 
 

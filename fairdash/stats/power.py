@@ -7,10 +7,10 @@ import pandas as pd
 from scipy.special import fdtri, ncfdtr
 
 from fairdash.errors import InputError
-from fairdash.stats.deviance import term_tests
-from fairdash.stats.estimation import estimate
-from fairdash.stats.laplace import Floats, Indices
-from fairdash.stats.population import Population, Target
+from fairdash.stats.ordinal.deviance import term_tests
+from fairdash.stats.ordinal.estimation import estimate
+from fairdash.stats.ordinal.laplace import Floats, Indices
+from fairdash.stats.ordinal.population import Population, Target
 from fairdash.stats.summaries import wilson
 from fairdash.stats.tukey import tukey_p
 

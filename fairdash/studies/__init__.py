@@ -1,6 +1,18 @@
-"""The published studies: their figures, their designs and the bundled sample."""
+"""The studies that come with fairdash, a folder each.
 
-from fairdash.studies.acceptance import expected_share
-from fairdash.studies.sample import ranking_sample
+A folder's `__init__.py` defines `STUDY`, a `fairdash.findings.bundled.BundledStudy`. Nothing else
+has to name the folder: the loop below finds it. `example/` is the smallest one to copy.
+"""
+
+import pkgutil
+from importlib import import_module
+
+from fairdash.findings.bundled import register
+from fairdash.studies.two_papers.rankings.acceptance import expected_share
+from fairdash.studies.two_papers.rankings.sample import ranking_sample
 
 __all__ = ["expected_share", "ranking_sample"]
+
+for _folder in pkgutil.iter_modules(__path__):
+    if _folder.ispkg:
+        register(import_module(f"{__name__}.{_folder.name}").STUDY)

@@ -1,1 +1,1 @@
-"""Files as tables of text, in and out. Nothing here tells a rating from another answer."""
+"""A table of text, the spelling of its cells, and its export as CSV."""

@@ -1,1 +1,1 @@
-"""The Streamlit pieces: a shell, and a folder for each page."""
+"""The Streamlit code: a session, shared widgets, and a folder for each page."""

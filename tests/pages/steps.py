@@ -25,7 +25,7 @@ def open_page(name, app=None, /, **settings):
 def run(app):
     app = app.run()
     while not app.exception and "s so far" in text(app):  # a long job, which a browser would poll
-        app.session_state["job"].job.result.exception(timeout=60)
+        app.session_state["job"].ticket.wait(60)
         app = app.run()
     assert not app.exception, app.exception[0].value
     figures(app)

@@ -6,8 +6,9 @@ import pandas as pd
 import pytest
 
 from benchmarks.studies import vignettes
-from fairdash.stats import ascent, progress
-from fairdash.ui.shell import jobs
+from fairdash import progress
+from fairdash.stats.ordinal import optimizer
+from fairdash.ui.session import results
 from tests.made_up import BALANCED, REFERENCE
 from tests.pages.steps import charts, open_page, press, run, text, upload
 
@@ -69,7 +70,7 @@ def test_the_wilcoxon_tests_warn_of_sampled_items():
 
 def test_a_long_fit_shows_progress_and_stops(monkeypatch):
     app = open_page("Data", upload(BALANCED.read_bytes()))
-    climb, held, ended = ascent._climb, threading.Event(), threading.Event()
+    climb, held, ended = optimizer._climb, threading.Event(), threading.Event()
 
     def slowly(*arguments):
         try:
@@ -79,8 +80,8 @@ def test_a_long_fit_shows_progress_and_stops(monkeypatch):
             ended.set()
         return climb(*arguments)
 
-    monkeypatch.setattr(ascent, "_climb", slowly)
-    monkeypatch.setattr(jobs, "PATIENCE", 0.3)
+    monkeypatch.setattr(optimizer, "_climb", slowly)
+    monkeypatch.setattr(results, "PATIENCE", 0.3)
     app.switch_page("pages/Comparisons.py").run()
     assert "s so far" in text(app)
     app = press(app, "Stop")

@@ -10,7 +10,7 @@ from fairdash.classification.results import quiz_table
 from fairdash.origin import Origin
 from fairdash.tables.export import to_csv
 from fairdash.ui.notions import simulation
-from fairdash.ui.shell import jobs
+from fairdash.ui.session import results
 from tests.pages.steps import figures, open_page, origins, press, run, small_tables, text
 from tests.unit.test_quiz_results import RELEASED
 
@@ -123,7 +123,7 @@ def test_the_simulation_can_be_stopped(monkeypatch):
             ended.set()
 
     monkeypatch.setattr(simulation, "simulate", endless)
-    monkeypatch.setattr(jobs, "PATIENCE", 0.3)
+    monkeypatch.setattr(results, "PATIENCE", 0.3)
     app = open_page("Notions", view="simulation", runs="3000")
     start = next(button for button in app.button if button.label == "Run the simulation")
     app = start.click().run()  # `press` would wait it out

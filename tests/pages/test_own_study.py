@@ -8,9 +8,10 @@ import pytest
 
 from fairdash import Study, read_ratings
 from fairdash.analyses import model
+from fairdash.findings.scenarios import Scenario
 from fairdash.locations import EXAMPLE_STUDY
-from fairdash.study.scenarios import Scenario
-from fairdash.ui.shell import jobs, lanes
+from fairdash.server import jobs
+from fairdash.ui.session import results
 from tests.made_up import survey
 from tests.pages.steps import (
     add_file,
@@ -272,7 +273,7 @@ def test_the_authors_address_opens_nothing_for_others(author):
     assert not charts(app) and "does not have its key" in text(app)
 
 
-def test_a_hosts_study_is_the_site_and_released_links_still_open_the_papers(monkeypatch, tmp_path):
+def test_a_hosts_study_is_the_site_and_has_the_talk(monkeypatch, tmp_path):
     study = Study(
         read_ratings(survey()), title="Ours", scenarios=[Scenario({"item": "a"}, "A bank")]
     )
@@ -281,7 +282,9 @@ def test_a_hosts_study_is_the_site_and_released_links_still_open_the_papers(monk
     app = open_page("Findings")
     assert app.title[0].value == "Ours" and "480 people" not in text(app) and not app.button
     assert open_page("Present").title[0].value == "Ours"
-    assert "People prefer score order" in text(open_page("Present", stop="3"))
+    assert "3/7" in text(third := open_page("Present", stop="3"))
+    assert "People prefer score order" not in text(third)
+    assert "People prefer score order" in text(open_page("Present", data="sample", stop="3"))
 
 
 def test_a_shared_studys_model_is_fitted_once_for_everybody(author, monkeypatch):
@@ -295,15 +298,20 @@ def test_a_shared_studys_model_is_fitted_once_for_everybody(author, monkeypatch)
 def test_whoever_waits_is_told_and_two_readers_share_one_job(author, monkeypatch):
     link, readers = shared(author), [open_page("Quiz"), open_page("Quiz")]
     monkeypatch.setenv("FAIRDASH_MAX_JOBS", "1")
-    monkeypatch.setattr(lanes, "MANY_RATINGS", 100)
-    monkeypatch.setattr(jobs, "PATIENCE", 0.01)
-    with lanes.HEAVY.turn():
+    monkeypatch.setattr(results, "MANY_RATINGS", 100)
+    monkeypatch.setattr(results, "PATIENCE", 0.01)
+    released = threading.Event()
+    jobs.start(released.wait, is_heavy=True)
+    try:
         for reader in readers:
             reader.switch_page("pages/Comparisons.py").query_params.update(data=link)
             reader.run()
-        (job,) = {reader.session_state["job"].job for reader in readers}
-        while "line" not in job.stage:
+        tickets = [reader.session_state["job"].ticket for reader in readers]
+        assert tickets[0].key == tickets[1].key
+        while "line" not in tickets[0].stage:
             threading.Event().wait(0.05)
         assert "Yours is number 1 in line" in text(readers[0].run())
         control(readers[0], "button", "Stop").click().run()
+    finally:
+        released.set()
     assert charts(run(readers[1])) and "Stopped" in text(readers[0])

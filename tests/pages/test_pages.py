@@ -1,12 +1,12 @@
 import pytest
 
+from fairdash.analyses import registry
 from fairdash.analyses.analysis import Analysis, Result
 from fairdash.analyses.form import Form
-from fairdash.catalogue import KINDS
 from fairdash.launcher import FILE_VARIABLE
 from fairdash.studies import ranking_sample
-from fairdash.ui.shell import recovery
-from fairdash.ui.shell.menu import PAGES
+from fairdash.ui.session import recovery
+from fairdash.ui.widgets.menu import PAGES
 from tests.made_up import BALANCED, FROM_R, study
 from tests.pages.steps import (
     add_file,
@@ -167,7 +167,10 @@ def test_a_cells_link_does_not_depend_on_the_layout():
     assert "92.5%" in text(app)
 
 
-@pytest.mark.parametrize(("name", "kind"), [(name, kind) for name in KINDS for kind in KINDS[name]])
+@pytest.mark.parametrize(
+    ("name", "kind"),
+    [(name, kind) for name in registry.PAGES for kind in registry.kinds_on(name, ranking_sample())],
+)
 def test_an_analysis_is_the_same_from_its_link_and_from_json(name, kind):
     form = Form(ranking_sample())
     form.filters = {"split": ["2 v 6"]} if kind.takes_filters else {}
@@ -180,6 +183,7 @@ def test_an_analysis_is_the_same_from_its_link_and_from_json(name, kind):
 
 def test_a_new_kind_needs_only_its_line(monkeypatch):
     class Count(Analysis):
+        page = "Comparisons"
         view, label = "count", "Count"
         factor: str
 
@@ -190,7 +194,7 @@ def test_a_new_kind_needs_only_its_line(monkeypatch):
         def answer(self, ratings):
             return Result(f"{len(ratings.levels(self.factor))} of {self.factor}", ratings)
 
-    monkeypatch.setitem(KINDS, "Comparisons", [*KINDS["Comparisons"], Count])
+    monkeypatch.setattr(registry, "GENERAL_KINDS", [*registry.GENERAL_KINDS, Count])
     app = open_page("Comparisons", view="count", **{"only.split": "6 v 2"})
     assert "4 of condition" in text(app)
     assert "A report of this view" in [button.label for button in app.get("download_button")]
@@ -216,7 +220,7 @@ def test_a_cell_shows_a_ranking_only_if_all_its_people_judged_that_one(settings,
 def test_a_factor_with_too_many_levels_is_mentioned_where_it_would_be_offered():
     frame = study(people=160).assign(vignette=lambda f: [f"v{at % 201}" for at in f.index])
     app = upload(frame.to_csv(index=False).encode())
-    for name in KINDS:
+    for name in registry.PAGES:
         assert "“vignette” has 201 levels" in text(open_page(name, app))
 
 

@@ -3,7 +3,7 @@
 import pytest
 
 from fairdash.launcher import FILE_VARIABLE
-from fairdash.ui.shell import hosted
+from fairdash.ui.session import hosted_study
 from tests.made_up import ROOT, survey
 from tests.pages.steps import add_file, charts, open_page, press, run, text, upload
 from tests.pages.test_data_page import control
@@ -66,7 +66,7 @@ def test_a_study_is_renamed_without_its_export_and_old_links_follow(author):
 def test_visitors_to_a_hosts_file_download_it_only_if_the_host_says_so(downloads, monkeypatch):
     monkeypatch.setenv(FILE_VARIABLE, str(CASES / "staff.csv"))
     monkeypatch.setenv("FAIRDASH_DOWNLOADS", downloads)
-    hosted._read.clear()
+    hosted_study._read.clear()
     app = open_page("Data")
     labels = [button.label for button in app.get("download_button")]
     assert ("The tidy table" in labels) == bool(downloads)

@@ -5,14 +5,14 @@ from dataclasses import replace
 import pytest
 import sqlalchemy as sa
 
+from fairdash.importing.settings.import_settings import ImportSettings
 from fairdash.locations import EXAMPLE_STUDY
-from fairdash.ratings.settings import ImportSettings
 from fairdash.storage import schema
 from fairdash.storage.database import configured_url
 from fairdash.storage.faults import Unavailable
 from fairdash.storage.studies import KeptStudies
-from fairdash.ui.shell import open_studies
-from fairdash.ui.shell import working_copy as working_copies
+from fairdash.ui.session import working_copies
+from fairdash.ui.session import working_copy as saved_copies
 from tests.made_up import survey
 from tests.pages.steps import (
     add_file,
@@ -34,7 +34,7 @@ SAVED = "Saved]"  # The end of the green badge.
 @pytest.fixture(autouse=True)
 def own_server(monkeypatch, tmp_path):
     monkeypatch.setenv("FAIRDASH_DATABASE_URL", f"sqlite:///{tmp_path}/rooms.db")
-    monkeypatch.setattr(open_studies, "_copies", {})
+    monkeypatch.setattr(working_copies, "_copies", {})
 
 
 @pytest.fixture
@@ -43,7 +43,7 @@ def author():
 
 
 def restart():
-    open_studies._copies.clear()
+    working_copies._copies.clear()
 
 
 def control(app, kind, label):
@@ -127,8 +127,8 @@ def test_a_second_tab_adds_to_the_same_notes():
 
 def test_a_change_of_words_packs_no_ratings_and_keeps_the_results(author, monkeypatch):
     packed, identity = [], working_copy(author).current.identity
-    pack = working_copies.packed
-    monkeypatch.setattr(working_copies, "packed", lambda one: packed.append(one) or pack(one))
+    pack = saved_copies.packed
+    monkeypatch.setattr(saved_copies, "packed", lambda one: packed.append(one) or pack(one))
     press(open_page("Findings", write(author, "Summary", "In short.")), "Remove")
     assert not packed and working_copy(author).current.identity == identity
     control(open_page("Study", author, view="design"), "multiselect", "").set_value(["item"])
@@ -278,7 +278,7 @@ def test_a_server_that_cannot_keep_it_says_so_first_and_never_says_saved(
 def test_a_study_that_is_too_large_is_packed_once_and_stays_in_memory(monkeypatch):
     monkeypatch.setenv("FAIRDASH_STUDY_MB", "0")
     app = open_page("Study", upload(CSV), view="words")
-    monkeypatch.setattr(working_copies, "packed", None)
+    monkeypatch.setattr(saved_copies, "packed", None)
     assert "keeps up to 0 MB" in text(write(app, "Title", "Mine")) and SAVED not in text(app)
     assert study(another_tab(app)).title == "Mine"
 
@@ -336,7 +336,7 @@ def test_when_memory_runs_short_saved_studies_go_first_and_are_read_again(monkey
     with monkeypatch.context() as patch:
         patch.setenv("FAIRDASH_KEEPING", "off")
         unsaved = upload(CSV)
-    monkeypatch.setattr(open_studies, "MEGABYTES", 2.5 * working_copy(unsaved).size / 2**20)
+    monkeypatch.setattr(working_copies, "MEGABYTES", 2.5 * working_copy(unsaved).size / 2**20)
     saved, newest = upload(CSV, "saved.csv"), upload(CSV)
-    assert open_studies.everything() == [working_copy(unsaved), working_copy(newest)]
+    assert working_copies.everything() == [working_copy(unsaved), working_copy(newest)]
     assert study(another_tab(saved)).title == "Saved"

@@ -5,8 +5,8 @@ from urllib.parse import parse_qs
 import pytest
 
 from fairdash import ranking, studies
-from fairdash.studies.estimates import scenario_in
-from fairdash.studies.published import printed_shares
+from fairdash.studies.two_papers.published import printed_shares
+from fairdash.studies.two_papers.rankings.estimates import scenario_in
 from tests.made_up import BALANCED
 from tests.pages.steps import figures, open_page, origins, press, run, small_tables, text, upload
 

@@ -1,11 +1,11 @@
 import pytest
 
 from fairdash import InputError, hosting
+from fairdash.rooms.guesses import Guesses
+from fairdash.rooms.programme import Programme
+from fairdash.rooms.store import screen_token
 from fairdash.storage.database import configured_url
 from fairdash.ui.join import desk
-from fairdash.workshop.guesses import Guesses
-from fairdash.workshop.programme import Programme
-from fairdash.workshop.store import screen_token
 from tests.made_up import survey
 from tests.pages.steps import (
     charts,

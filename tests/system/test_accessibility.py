@@ -4,8 +4,8 @@ from pathlib import Path
 import pytest
 
 from fairdash.cli import main
+from fairdash.rooms.programme import Programme
 from fairdash.storage.database import configured_url
-from fairdash.workshop.programme import Programme
 from tests.exports import CASES
 from tests.rooms import Rooms
 from tests.system.server import missing

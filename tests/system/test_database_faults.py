@@ -6,8 +6,8 @@ from contextlib import closing
 import pytest
 import sqlalchemy as sa
 
+from fairdash.rooms.programme import Programme
 from fairdash.storage.faults import Broken, Unavailable
-from fairdash.workshop.programme import Programme
 from tests.rooms import Rooms
 from tests.system.databases import engine_for, new_postgres_database
 from tests.system.server import free_port

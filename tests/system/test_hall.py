@@ -15,8 +15,8 @@ from websockets.exceptions import ConnectionClosed
 from websockets.sync.client import connect
 
 from benchmarks.phone import Phone
+from fairdash.rooms.programme import Programme
 from fairdash.storage.database import configured_url
-from fairdash.workshop.programme import Programme
 from tests.rooms import Rooms, typed
 from tests.system.databases import new_postgres_database
 from tests.system.nginx import PREFIX, nginx

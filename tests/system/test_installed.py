@@ -9,7 +9,7 @@ import subprocess
 import pytest
 from playwright.sync_api import expect
 
-from fairdash.ui.shell.menu import PAGES
+from fairdash.ui.widgets.menu import PAGES
 from tests.made_up import BALANCED
 from tests.system.server import dashboard
 from tests.system.steps import go_to, settle

@@ -5,9 +5,9 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from fairdash.rooms.programme import Programme
+from fairdash.rooms.store import Store
 from fairdash.storage.database import configured_url
-from fairdash.workshop.programme import Programme
-from fairdash.workshop.store import Store
 from tests.system.steps import settle
 
 

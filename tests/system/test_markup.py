@@ -8,11 +8,11 @@ from playwright.sync_api import expect
 
 from fairdash.cli import main
 from fairdash.ranking.candidates import Ranking
+from fairdash.rooms.programme import Programme
+from fairdash.rooms.questionnaire import Case, Questionnaire
+from fairdash.rooms.store import screen_token
 from fairdash.storage.database import configured_url
 from fairdash.wording.prose import as_typed
-from fairdash.workshop.programme import Programme
-from fairdash.workshop.questionnaire import Case, Questionnaire
-from fairdash.workshop.store import screen_token
 from tests.exports import as_csv
 from tests.made_up import study
 from tests.rooms import Rooms

@@ -2,9 +2,9 @@
 
 from playwright.sync_api import expect
 
+from fairdash.rooms.programme import Programme
+from fairdash.rooms.store import Store
 from fairdash.storage.database import configured_url
-from fairdash.workshop.programme import Programme
-from fairdash.workshop.store import Store
 from tests.exports import PLATFORMS
 from tests.system.server import dashboard, free_port
 from tests.system.steps import accept, add_file, choose, go_to, settle, unfold, upload

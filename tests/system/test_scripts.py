@@ -21,7 +21,7 @@ from fairdash.analyses.wilcoxon import Wilcoxon
 from fairdash.charts.chart import Listing
 from fairdash.report.bundle import data_bundle
 from fairdash.studies import ranking_sample
-from fairdash.studies.analyses.grades import Grades
+from fairdash.studies.two_papers.rankings.analyses.grades import Grades
 from tests.made_up import BALANCED, CASES, FROM_R, REFERENCE, study
 from tests.system.server import missing
 

@@ -7,12 +7,12 @@ from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 
 from fairdash import InputError
+from fairdash.rooms import audience
+from fairdash.rooms.audience import Answer
+from fairdash.rooms.programme import Programme
+from fairdash.rooms.room import NotFound
+from fairdash.rooms.store import Progress, Store, screen_token
 from fairdash.storage import schema
-from fairdash.workshop import audience
-from fairdash.workshop.audience import Answer
-from fairdash.workshop.programme import Programme
-from fairdash.workshop.room import NotFound
-from fairdash.workshop.store import Progress, Store, screen_token
 from tests.rooms import Rooms, typed
 from tests.system.databases import new_postgres_database
 from tests.system.postgres import pgbouncer

@@ -6,13 +6,13 @@ import shutil
 import pytest
 import sqlalchemy as sa
 
+from fairdash.rooms.charts.question import question_charts
+from fairdash.rooms.store import Progress
 from fairdash.storage.keys import id_of
 from fairdash.storage.migrating import migrate
 from fairdash.storage.studies import KeptStudies
-from fairdash.ui.shell import open_studies
-from fairdash.ui.shell.study_parts import study_from
-from fairdash.workshop.charts.question import question_charts
-from fairdash.workshop.store import Progress
+from fairdash.ui.session import working_copies
+from fairdash.ui.session.study_parts import study_from
 from tests.made_up import ROOT
 from tests.pages.steps import browser_with, open_page, text
 from tests.rooms import Rooms
@@ -70,7 +70,7 @@ def test_a_study_of_the_second_version_opens_at_both_its_addresses(url, tmp_path
     assert not found.is_temporary and not found.has_unpublished_changes
     assert store.latest(found) == store.published(found)
     monkeypatch.setenv("FAIRDASH_DATABASE_URL", url)
-    monkeypatch.setattr(open_studies, "_copies", {})
+    monkeypatch.setattr(working_copies, "_copies", {})
     author = browser_with()
     author.session_state["report"]["keys"]["studies"] = json.dumps({key: "First version"})
     open_page("Findings", author, data=f"kept-{id_of(key)}")

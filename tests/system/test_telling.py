@@ -7,7 +7,7 @@ from fairdash import read_study
 from fairdash.locations import EXAMPLE_EXPORT
 from fairdash.storage import schema
 from fairdash.storage.studies import KeptStudies
-from fairdash.ui.shell.study_parts import study_from
+from fairdash.ui.session.study_parts import study_from
 from tests.system.server import dashboard, free_port
 from tests.system.steps import choose, click_point, copied, go_to, saved, settle, upload
 

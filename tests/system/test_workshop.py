@@ -1,9 +1,9 @@
 import pytest
 from playwright.sync_api import expect
 
+from fairdash.rooms.programme import Programme
+from fairdash.rooms.store import screen_token
 from fairdash.storage.database import configured_url
-from fairdash.workshop.programme import Programme
-from fairdash.workshop.store import screen_token
 from tests.rooms import LOANS, Rooms, typed
 from tests.system.server import dashboard
 from tests.system.steps import copied, go_to, pick, saved, settle, unfold

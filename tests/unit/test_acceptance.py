@@ -5,8 +5,8 @@ import pytest
 from scipy import optimize, special, stats
 
 from fairdash import InputError, studies
-from fairdash.studies import acceptance
-from fairdash.studies.published import printed_shares
+from fairdash.studies.two_papers.published import printed_shares
+from fairdash.studies.two_papers.rankings import acceptance
 
 
 def fitted(cells):

@@ -38,7 +38,7 @@ def test_five_pairs_that_all_agree_are_too_few():
         "No clear verdict: all 5 people agree in rating “person” above “program”, but 5 pairs "
         "cannot give a p under 0.0625"
     )
-    assert result.tell(()).claim == result.headline
+    assert result.conclude(()).claim == result.headline
 
 
 def wilcoxon_headline(a, b, paired=True, **more):

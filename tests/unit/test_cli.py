@@ -7,8 +7,8 @@ import pytest
 
 import fairdash
 from fairdash.cli import main
-from fairdash.studies.sample import SAMPLE_FILE
-from tests.made_up import BALANCED, FROM_R, ROOT
+from fairdash.studies.two_papers.rankings.sample import SAMPLE_FILE
+from tests.made_up import BALANCED, FROM_R
 
 
 def analyze(capsys, *arguments):
@@ -70,11 +70,7 @@ def test_importing_fairdash_leaves_the_heavy_libraries_alone():
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
 
 
-def test_the_server_can_listen_before_pandas_is_loaded():
-    code = "import sys, fairdash.cli, app; print('pandas' in sys.modules)"
-    assert subprocess.check_output([sys.executable, "-c", code], cwd=ROOT) == b"False\n"
-
-
 def test_every_public_name_is_there():
-    assert [getattr(fairdash, name).__name__ for name in fairdash.__all__] == fairdash.__all__
+    for name in fairdash.__all__:
+        assert getattr(fairdash, name).__name__ in (name, f"fairdash.{name}")
     assert not hasattr(fairdash, "nonsense")

@@ -5,11 +5,11 @@ import pytest
 
 import fairdash
 from fairdash.analyses.form import Form
-from fairdash.catalogue import KINDS
+from fairdash.analyses.model import Model
+from fairdash.analyses.registry import heatmap_for, model_for
+from fairdash.analyses.shares.heatmap import Heatmap
 from fairdash.studies import ranking_sample
 from tests.made_up import study
-
-HEATMAP, MODEL = KINDS["Preferences"][0], KINDS["Comparisons"][0]
 
 
 def with_traits(**more):
@@ -37,14 +37,14 @@ def with_traits(**more):
 )
 def test_the_designs_factors_on_everybody(more, factors):
     ratings = with_traits(**more)
-    model = MODEL.ask(Form(ratings))
+    model = model_for(ratings).ask(Form(ratings))
     assert (list(model.factors), model.by) == (factors, None)
     assert model.run(ratings).ratings.participants == 60
-    assert set(HEATMAP.ask(Form(ratings)).layout.factors) == set(factors)
+    assert set(heatmap_for(ratings).ask(Form(ratings)).layout.factors) == set(factors)
 
 
 def test_the_sample_opens_as_the_paper_did():
-    model = MODEL.ask(Form(ranking_sample()))
+    model = model_for(ranking_sample()).ask(Form(ranking_sample()))
     assert (list(model.factors), model.by, model.level) == (
         ["scenario", "advantage"],
         "condition",
@@ -53,7 +53,7 @@ def test_the_sample_opens_as_the_paper_did():
 
 
 def test_a_headline_on_few_people_says_so():
-    for analysis in (MODEL(factors=["Q7"]), HEATMAP(columns="Q7")):
+    for analysis in (Model(factors=["Q7"]), Heatmap(columns="Q7")):
         assert analysis.run(with_traits()).headline.endswith("(only 1 person in a cell)")
 
 
@@ -62,4 +62,4 @@ def test_a_factor_with_too_many_levels_is_named():
     said = "“vignette” has 201 levels, and at most 200"
     assert said in " ".join(fairdash.read_ratings(frame).notes)
     with pytest.raises(fairdash.InputError, match=said):
-        MODEL.ask(Form(fairdash.read_ratings(frame.drop(columns="item"))))
+        Model.ask(Form(fairdash.read_ratings(frame.drop(columns="item"))))

@@ -10,7 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from fairdash import InputError, Study, read_ratings, read_study
-from fairdash.catalogue import overview
+from fairdash.analyses.standard import overview
 from fairdash.cli import main
 from fairdash.wording.design import design_sentence
 from tests.made_up import ROOT

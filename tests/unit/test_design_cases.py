@@ -10,7 +10,7 @@ import pytest
 import fairdash
 from fairdash import InputError, read_ratings
 from fairdash.cli import main
-from fairdash.ratings.comments import comment_table
+from fairdash.importing.building.comments import comment_table
 from fairdash.stats.agreement import agreement
 from tests.exports import assert_saved_settings_repeat, proposed
 from tests.made_up import ROOT

@@ -12,11 +12,11 @@ from fairdash.analyses.form import Form
 from fairdash.analyses.model import Model
 from fairdash.analyses.wilcoxon import Wilcoxon
 from fairdash.cli import main
-from fairdash.stats.choosing import specified
-from fairdash.stats.few_items import false_alarms
+from fairdash.findings.drafting import outline
+from fairdash.stats.models.design_terms import specified
+from fairdash.stats.models.few_items import false_alarms
 from fairdash.studies import ranking_sample
-from fairdash.studies.analyses.model import PaperModel
-from fairdash.study.drafting import outline
+from fairdash.studies.two_papers.rankings.analyses.model import PaperModel
 from tests.made_up import REFERENCE, study
 
 PEOPLE, SLOPE = "1 | participant", "1 + decider | participant"
@@ -128,7 +128,7 @@ def test_a_varied_factor_that_is_left_out_is_named_and_is_no_sample():
     ratings, said = read(frame, ["decider", "topic"]), "The study also varied “topic”"
     for analysis in (Model(factors=["decider"]), Wilcoxon(factor="decider")):
         result = analysis.run(ratings)
-        texts = [result.reason, result.methods, result.chart.subtitle, result.tell(()).limits]
+        texts = [result.reason, result.methods, result.chart.subtitle, result.conclude(()).limits]
         assert all(said in text for text in texts)
         assert result.data()["left_out"] == ["topic"]
     assert specified(ratings, ["decider"]).groups == []

@@ -5,7 +5,7 @@ import pytest
 
 from fairdash.cli import main
 from fairdash.locations import EXAMPLE_STUDY
-from fairdash.ui.shell.link_keys import LINK_KEYS, is_known
+from fairdash.ui.session.link_keys import LINK_KEYS, is_known
 from tests.made_up import BALANCED, ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 from fairdash import InputError
 from fairdash.charts.palette import BLUE, GOLD, GREEN, colours
+from fairdash.importing.files.loading import parse_table
 from fairdash.ranking import exposure_ratio, kendall_distance
 from fairdash.ranking.candidates import AWARDS, Ranking
 from fairdash.ranking.columns import Columns, guess_columns
@@ -19,8 +20,7 @@ from fairdash.ranking.order import Order
 from fairdash.ranking.orderings import every_ordering
 from fairdash.ranking.proposal import search
 from fairdash.ranking.reading import other_columns, read_ranking
-from fairdash.studies.scenarios import Scenario
-from fairdash.tables.loading import parse_table
+from fairdash.studies.two_papers.rankings.scenarios import Scenario
 from tests.made_up import ROOT
 
 REFERENCE = json.loads((ROOT / "tests/reference/reranking.json").read_text())

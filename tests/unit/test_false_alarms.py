@@ -10,7 +10,7 @@ from benchmarks.false_alarms import DESIGNS, calls_an_effect_clear, doubts_the_s
 from benchmarks.studies import ages, factorial
 from fairdash.analyses.form import Form
 from fairdash.analyses.model import Model
-from fairdash.stats.linearity import linearity_p
+from fairdash.stats.ordinal.linearity import linearity_p
 from tests.made_up import CASES
 
 

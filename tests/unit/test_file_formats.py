@@ -11,8 +11,10 @@ import pytest
 from pyarrow import parquet
 
 from fairdash import InputError, read_ratings
-from fairdash.ratings import answers, reading
-from fairdash.tables import limits, workbooks
+from fairdash.importing import reading
+from fairdash.importing.files import workbooks
+from fairdash.importing.scales import answers
+from fairdash.tables import limits
 from tests.exports import as_csv, as_labelled, as_workbook
 
 ROWS = [["id", "topic", "rating"], [1, "bail", 1], [1, "loans", 4], [2, "bail", 2], [2, "loans", 5]]

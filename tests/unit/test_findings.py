@@ -12,21 +12,21 @@ from hypothesis import strategies as st
 from fairdash import InputError, Study, fit_ordinal, read_ratings
 from fairdash.analyses import model
 from fairdash.analyses.form import Form
-from fairdash.catalogue import KINDS
+from fairdash.analyses.registry import all_kinds
+from fairdash.findings.evidence import evidence_for, evidence_sharing_fits
+from fairdash.findings.finding import Finding
+from fairdash.findings.scenarios import Scenario, scenarios_in
+from fairdash.findings.waves import with_wave
 from fairdash.report.page import study_report
-from fairdash.studies.analyses.model import PaperModel
-from fairdash.studies.sample import ranking_sample
-from fairdash.study.finding import Finding
-from fairdash.study.scenarios import Scenario, scenarios_in
-from fairdash.study.telling import evidence_for, working_in_turn
-from fairdash.study.waves import with_wave
+from fairdash.studies.two_papers.rankings.analyses.model import PaperModel
+from fairdash.studies.two_papers.rankings.sample import ranking_sample
 from fairdash.wording.numbers import p_value
 from fairdash.wording.prose import as_html
 from tests.made_up import FROM_R, survey
 
 
 def wave(study, table, how):
-    return with_wave(study, Study(read_ratings(table), findings=[]), how, working_in_turn())
+    return with_wave(study, Study(read_ratings(table), findings=[]), how, evidence_sharing_fits())
 
 
 @pytest.fixture(scope="module")
@@ -78,13 +78,13 @@ def test_two_tests_of_one_pair_that_disagree_are_told_as_borderline():
     fit = fit_ordinal(ratings, ["condition"])
     between = (fit.deviance()["p"].item() + fit.contrasts()["p"].item()) / 2
     result = PaperModel(factors=["condition"], alpha=between).run(ratings)
-    assert result.tell(["condition"]).claim == "The evidence on “condition” is borderline"
+    assert result.conclude(["condition"]).claim == "The evidence on “condition” is borderline"
     assert "is borderline" in result.headline
 
 
 def test_a_difference_by_a_trait_is_not_told_as_a_cause(study):
     found = evidence_for(Finding(PaperModel(factors=["gender"])), study.ratings)
-    assert "not assigned their “gender”" in found.telling.limits
+    assert "not assigned their “gender”" in found.conclusion.limits
 
 
 def test_ratings_with_nothing_to_compare_still_make_a_study():
@@ -94,15 +94,13 @@ def test_ratings_with_nothing_to_compare_still_make_a_study():
     ]
 
 
-@pytest.mark.parametrize(
-    "kind", [k for kinds in KINDS.values() for k in kinds], ids=lambda k: k.view
-)
+@pytest.mark.parametrize("kind", all_kinds(), ids=lambda k: k.view)
 def test_any_view_makes_a_finding_that_is_never_taken_for_real(kind):
     analysis = kind.ask(Form(sample := ranking_sample()))
     found = evidence_for(Finding(analysis), sample)
     assert found.exhibits[""].title == analysis.run(sample).headline
-    assert (found.telling.claim == found.exhibits[""].title) == (kind.view != "difference")
-    assert found.telling.how_sure and found.telling.limits.startswith("Simulated")
+    assert (found.conclusion.claim == found.exhibits[""].title) == (kind.view != "difference")
+    assert found.conclusion.how_sure and found.conclusion.limits.startswith("Simulated")
     assert found.link.settings == analysis.link() | {"as": ["reader"]}
 
 

@@ -11,8 +11,8 @@ from scipy import stats
 import fairdash
 from benchmarks.studies import rankings, vignettes
 from fairdash.analyses.model import SUPPORTED, Model
-from fairdash.stats.fit_checks import answer_counts, proportional_odds
-from fairdash.stats.leanings import leanings
+from fairdash.stats.ordinal.fit_checks import answer_counts, proportional_odds
+from fairdash.stats.ordinal.person_effects import leanings
 from tests.made_up import FROM_R, REFERENCE, study
 
 MIXED = REFERENCE / "mixed"

@@ -9,7 +9,7 @@ from pandas.testing import assert_frame_equal
 
 from fairdash import InputError, read_ratings
 from fairdash.cli import main
-from fairdash.ratings.comments import comment_table
+from fairdash.importing.building.comments import comment_table
 from tests.exports import CASES, assert_saved_settings_repeat, proposed
 
 EXPECTED = {case["file"]: case for case in json.loads((CASES / "expected.json").read_text())}

@@ -8,7 +8,7 @@ import pytest
 from numpy.testing import assert_allclose
 
 import fairdash
-from fairdash.stats.fit_checks import proportional_odds
+from fairdash.stats.ordinal.fit_checks import proportional_odds
 from tests.made_up import BALANCED, FROM_R, REFERENCE
 
 STUDIES = [REFERENCE / "mixed" / name for name in ("slopes", "items", "levels", "everything")] + [

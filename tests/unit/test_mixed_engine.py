@@ -11,11 +11,12 @@ from scipy.special import expit
 
 import fairdash
 from benchmarks.studies import rankings, vignettes
+from fairdash import progress
 from fairdash.analyses.model import SUPPORTED, Model
-from fairdash.stats import ascent, laplace, progress, simplifying
-from fairdash.stats.choosing import specified
-from fairdash.stats.problem import Problem
-from fairdash.stats.terms import RandomTerm, parse_terms
+from fairdash.stats.models.design_terms import specified
+from fairdash.stats.models.random_terms import RandomTerm, parse_terms
+from fairdash.stats.ordinal import laplace, optimizer, simplifying
+from fairdash.stats.ordinal.likelihood import Problem
 from tests.made_up import REFERENCE, study
 
 SLOPE, ITEMS = "1 + decider | participant", "1 | vignette"
@@ -168,7 +169,7 @@ def test_too_few_items_or_repeats(frame, random, verdict, left):
 
 
 def test_no_convergence_ends_in_the_plain_model_and_says_so(monkeypatch):
-    monkeypatch.setattr(ascent, "MAX_STEPS", 1)
+    monkeypatch.setattr(optimizer, "MAX_STEPS", 1)
     frame = vignettes(0, response_sd=1.3, item_sd=1)
     found = fit(frame, [SLOPE, ITEMS])
     assert found.random == ["1 | participant"]

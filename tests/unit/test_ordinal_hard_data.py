@@ -7,7 +7,7 @@ from numpy.testing import assert_allclose
 
 import fairdash
 from fairdash.analyses.model import sentences as words
-from fairdash.stats import laplace
+from fairdash.stats.ordinal import laplace
 from tests.made_up import FROM_R, study
 
 

@@ -5,8 +5,8 @@ import pandas as pd
 import pytest
 
 from fairdash import read_ratings
-from fairdash.ratings.exclusions import REASONS, marked
-from fairdash.tables.loading import load_table
+from fairdash.importing.cleaning.exclusions import REASONS, marked
+from fairdash.importing.files.loading import load_table
 from tests.exports import as_csv, proposed
 from tests.made_up import ROOT
 

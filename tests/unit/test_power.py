@@ -6,9 +6,9 @@ from scipy import stats
 import fairdash
 from benchmarks.studies import vignettes
 from fairdash.charts.power import simulated_power
-from fairdash.stats.choosing import specified
-from fairdash.stats.model import ModelSpec
-from fairdash.stats.population import Population, Target
+from fairdash.stats.models.design_terms import specified
+from fairdash.stats.models.spec import ModelSpec
+from fairdash.stats.ordinal.population import Population, Target
 from fairdash.stats.power import linear_sample_size, power_curve, simulated_p
 from tests.made_up import BALANCED, study
 

@@ -7,9 +7,9 @@ import pandas as pd
 import pytest
 
 from fairdash import InputError, Study, read_ratings
-from fairdash.ratings.joining import joined
-from fairdash.study.reading import unpacked
-from fairdash.study.writing import packed
+from fairdash.findings.joining import joined
+from fairdash.findings.study_file.reading import unpacked
+from fairdash.findings.study_file.writing import packed
 from tests.made_up import ROOT, survey
 
 CASES = ROOT / "tests" / "cases" / "privacy"

@@ -6,9 +6,9 @@ from numpy.testing import assert_allclose
 from scipy import stats
 
 from fairdash.stats.tukey import tukey_p
-from fairdash.studies import evidence
-from fairdash.studies.estimates import printed_estimates
-from fairdash.studies.published import CELL, printed_p, printed_shares, ranking_table
+from fairdash.studies.two_papers.published import CELL, printed_p, printed_shares, ranking_table
+from fairdash.studies.two_papers.rankings import evidence
+from fairdash.studies.two_papers.rankings.estimates import printed_estimates
 
 ROWS = {
     "design": 12,

@@ -9,7 +9,7 @@ from scipy.special import expit
 import fairdash
 from benchmarks.studies import vignettes, yes_no_pairs
 from fairdash.analyses.model import Model
-from fairdash.stats.choosing import specified
+from fairdash.stats.models.design_terms import specified
 from tests.made_up import CASES, study
 
 

@@ -12,10 +12,10 @@ from fairdash.classification.notions import GROUPS
 from fairdash.classification.questions import question_space
 from fairdash.classification.readings import READINGS, SINGLING_OUT, Reading, every_blame
 from fairdash.classification.results import quiz_table, read_results
+from fairdash.importing.files.loading import parse_table
 from fairdash.origin import Origin
-from fairdash.studies.wording.quiz import verdict
+from fairdash.studies.two_papers.notions.quiz_wording import verdict
 from fairdash.tables.export import to_csv
-from fairdash.tables.loading import parse_table
 
 SIDES = "BABBAABBABABAAABAAAB"  # for seed 7, always the wider gap in miss rates
 

@@ -7,10 +7,10 @@ from hypothesis import strategies as st
 from fairdash import InputError
 from fairdash.classification import Elicitation
 from fairdash.classification.results import quiz_table, read_results
+from fairdash.importing.files.loading import load_table, parse_table
 from fairdash.origin import Origin
-from fairdash.studies.published import notion_table
+from fairdash.studies.two_papers.published import notion_table
 from fairdash.tables.export import to_csv
-from fairdash.tables.loading import load_table, parse_table
 from tests.made_up import ROOT
 
 RELEASED = 'ID,Explanation at t=20,Probability Tuple\nx,why,"(0.1, 1e-05, 0.0, 0.89999)"\nx,,"{}"\n'

@@ -10,8 +10,8 @@ from scipy.special import rel_entr
 from fairdash import InputError, ranking
 from fairdash.ranking.candidates import linear_awards, read_out
 from fairdash.ranking.metrics import largest_even_prefix_sum
-from fairdash.studies.published import ranking_table
-from fairdash.studies.scenarios import GRADES, OTHER_GROUP, Scenario
+from fairdash.studies.two_papers.published import ranking_table
+from fairdash.studies.two_papers.rankings.scenarios import GRADES, OTHER_GROUP, Scenario
 from fairdash.wording.numbers import fixed
 from tests.made_up import REFERENCE
 

@@ -4,11 +4,11 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from fairdash.importing.files.loading import load_table
 from fairdash.ranking.columns import Columns
 from fairdash.ranking.metrics import selection_ratio
 from fairdash.ranking.order import Order, UnclearOrder, possible_orders, settle_order
 from fairdash.ranking.reading import other_columns, read_ranking, tied_at_the_cut
-from fairdash.tables.loading import load_table
 from tests.made_up import ROOT
 
 THREE_MODELS = ROOT / "tests" / "cases" / "shortlists" / "three-models.csv"

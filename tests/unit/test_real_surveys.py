@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 from fairdash import InputError, read_ratings
-from fairdash.stats.pairwise import compare_levels
+from fairdash.stats.rank_tests.pairwise import compare_levels
 from tests.exports import proposed
 
 VOTING = [*range(94, 98), *range(127, 131)]

@@ -15,14 +15,14 @@ from fairdash import Study, read_ratings
 from fairdash.analyses.participants import Participants
 from fairdash.analyses.wilcoxon import Wilcoxon
 from fairdash.cli import main
-from fairdash.ratings.joining import joined
-from fairdash.ratings.release import for_readers, release_of
+from fairdash.findings.evidence import evidence_for
+from fairdash.findings.finding import Finding
+from fairdash.findings.joining import joined
+from fairdash.findings.readers_copy.ratings_copy import for_readers, release_of
+from fairdash.findings.readers_copy.study_copy import readers_copy
 from fairdash.report.page import study_report
-from fairdash.studies.analyses.model import PaperModel
-from fairdash.studies.sample import ranking_sample
-from fairdash.study.finding import Finding
-from fairdash.study.release import readers_copy
-from fairdash.study.telling import evidence_for
+from fairdash.studies.two_papers.rankings.analyses.model import PaperModel
+from fairdash.studies.two_papers.rankings.sample import ranking_sample
 from tests.made_up import ROOT, survey
 
 CASES = ROOT / "tests" / "cases" / "privacy"

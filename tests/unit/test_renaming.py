@@ -6,14 +6,14 @@ import pytest
 
 from fairdash import InputError, Study, read_ratings, read_study
 from fairdash.analyses.following import followed
-from fairdash.ratings.settings import ImportSettings
-from fairdash.studies.analyses.model import PaperModel
-from fairdash.study.finding import Finding
-from fairdash.study.reading import unpacked
-from fairdash.study.renaming import with_factor_renamed, with_level_renamed
-from fairdash.study.telling import working_in_turn
-from fairdash.study.waves import with_wave
-from fairdash.study.writing import packed
+from fairdash.findings.evidence import evidence_sharing_fits
+from fairdash.findings.finding import Finding
+from fairdash.findings.renaming import with_factor_renamed, with_level_renamed
+from fairdash.findings.study_file.reading import unpacked
+from fairdash.findings.study_file.writing import packed
+from fairdash.findings.waves import with_wave
+from fairdash.importing.settings.import_settings import ImportSettings
+from fairdash.studies.two_papers.rankings.analyses.model import PaperModel
 from tests.made_up import ROOT, survey
 
 
@@ -39,7 +39,7 @@ def renamed(study):
 
 
 def numbers(study):
-    working = working_in_turn()
+    working = evidence_sharing_fits()
     found = [working(finding, study.ratings) for finding in study.findings]
     assert all(evidence.exhibits for evidence in found)
     tables = [shown.table for evidence in found for shown in evidence.exhibits.values()]
@@ -101,6 +101,6 @@ def test_names_that_were_changed_on_the_data_page_flag_nothing():
     study = Study(read_ratings(survey()), settings=ImportSettings())
     settings = ImportSettings(names={"item": "case"}, levels={"item": {"a": "Bail", "b": "b"}})
     again = Study(read_ratings(survey(), **vars(settings)), settings=settings, findings=[])
-    after = with_wave(study, again, "replace", working_in_turn())
+    after = with_wave(study, again, "replace", evidence_sharing_fits())
     assert not any(finding.flag for finding in after.findings)
     assert numbers(after) == pytest.approx(numbers(study), abs=1e-4)

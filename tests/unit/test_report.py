@@ -10,12 +10,14 @@ import pytest
 
 from fairdash import read_ratings
 from fairdash.analyses.form import Form
+from fairdash.analyses.registry import PAGES, kinds_on
 from fairdash.analyses.shares.heatmap import Heatmap
-from fairdash.catalogue import KINDS, Asked
+from fairdash.analyses.standard import Asked
 from fairdash.cli import main
-from fairdash.report.page import findings_report, ratings_report
-from fairdash.studies.analyses.heatmap import PaperHeatmap
-from fairdash.studies.sample import SAMPLE_FILE, ranking_sample
+from fairdash.findings.bundled import default_study
+from fairdash.report.page import ratings_report, study_report
+from fairdash.studies.two_papers.rankings.analyses.heatmap import PaperHeatmap
+from fairdash.studies.two_papers.rankings.sample import SAMPLE_FILE, ranking_sample
 from fairdash.tables.export import to_csv
 from fairdash.wording.columns import column_heading
 from tests.made_up import FROM_R, study
@@ -65,7 +67,7 @@ def test_the_command_and_the_report_say_the_same(tmp_path, capsys):
 
 @pytest.mark.parametrize(
     "kind",
-    [kind for kinds in KINDS.values() for kind in kinds if kind.takes_filters],
+    [kind for page in PAGES for kind in kinds_on(page, ranking_sample()) if kind.takes_filters],
     ids=lambda k: k.view,
 )
 def test_every_chart_and_table_carries_its_filter_and_measure(kind):
@@ -104,7 +106,7 @@ def test_our_intervals_and_corrections_are_not_labelled_published():
         "Published: 62.5% (Table 7)",
         "Computed: our 95% interval 47.0% to 75.8%",
     ]
-    sections = findings_report().partition("</main>")[0].split("<details")
+    sections = study_report(default_study().study).partition("</main>")[0].split("<details")
     ours = [section for section in sections if "reading</th>" in section or "0.00195" in section]
     assert [section.partition("</summary>")[0].count("Computed") for section in ours] == [2]
 
@@ -126,7 +128,9 @@ def test_a_chart_too_large_to_draw_does_not_stop_the_report():
 
 
 def test_no_table_is_headed_by_a_name_from_the_code():
-    pages = findings_report() + ratings_report(ranking_sample().where(condition=7))
+    pages = study_report(default_study().study) + ratings_report(
+        ranking_sample().where(condition=7)
+    )
     headings = set(re.findall("<th>(.*?)</th>", pages))
     assert {"Chi-square", "Standard error", "Adjusted p (Holm)", "Scenario A"} <= headings
     assert {name for name in headings if "_" in name or name.islower()} == {"p", "z"}

@@ -10,12 +10,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from fairdash import InputError, fit_ordinal, read_ratings
-from fairdash.ratings.doubts import require_sure
-from fairdash.ratings.drafting import worked_out
-from fairdash.ratings.settings import ImportSettings
-from fairdash.ratings.tidying import tidy
-from fairdash.ratings.who import who_took_part
-from fairdash.tables.loading import parse_table
+from fairdash.importing.building.tidying import tidy
+from fairdash.importing.files.loading import parse_table
+from fairdash.importing.proposal import worked_out
+from fairdash.importing.roles.doubts import require_sure
+from fairdash.importing.settings.import_settings import ImportSettings
+from fairdash.stats.participants import who_took_part
 from tests.exports import LABELS, as_csv, proposed
 from tests.made_up import ROOT, study
 

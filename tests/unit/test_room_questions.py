@@ -10,9 +10,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from fairdash import InputError
-from fairdash.workshop.programme import Programme
-from fairdash.workshop.questionnaire import balanced_sample
-from fairdash.workshop.typed import typed_cases, typed_scale
+from fairdash.rooms.programme import Programme
+from fairdash.rooms.questionnaire import balanced_sample
+from fairdash.rooms.typed import typed_cases, typed_scale
 from tests.rooms import LOANS, typed
 
 WORDS = st.lists(st.text("abcéü漢,'\"", min_size=1, max_size=6), min_size=1, max_size=5).map(

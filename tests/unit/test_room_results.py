@@ -8,19 +8,19 @@ import pytest
 from scipy.stats import binomtest
 
 from fairdash import Study, read_ratings, read_study
+from fairdash.findings.scenarios import Scenario
 from fairdash.origin import Origin
 from fairdash.ranking import arp, ndkl
 from fairdash.ranking.candidates import Ranking
-from fairdash.study.scenarios import Scenario
+from fairdash.rooms import from_study
+from fairdash.rooms.as_study import AGAIN, FIRST, as_study
+from fairdash.rooms.charts import beside
+from fairdash.rooms.charts.question import question_charts
+from fairdash.rooms.programme import Programme
+from fairdash.rooms.questionnaire import EACH_CASE, Case, Questionnaire
+from fairdash.rooms.results import RoomResults
+from fairdash.rooms.store import answer_table
 from fairdash.wording.numbers import percent
-from fairdash.workshop import from_study
-from fairdash.workshop.as_study import AGAIN, FIRST, as_study
-from fairdash.workshop.charts import beside
-from fairdash.workshop.charts.question import question_charts
-from fairdash.workshop.programme import Programme
-from fairdash.workshop.questionnaire import EACH_CASE, Case, Questionnaire
-from fairdash.workshop.results import RoomResults
-from fairdash.workshop.store import answer_table
 from tests.made_up import survey
 from tests.rooms import typed
 

@@ -5,12 +5,12 @@ from scipy import stats
 
 import fairdash
 from fairdash import studies
-from fairdash.studies.check import check_against_paper
-from fairdash.studies.grades import compare_grades
-from fairdash.studies.published import CELL, printed_shares, ranking_table
-from fairdash.studies.recognition import as_study
-from fairdash.studies.sample import printed_in
-from fairdash.studies.sample_generator import calibrate_pair
+from fairdash.studies.two_papers.published import CELL, printed_shares, ranking_table
+from fairdash.studies.two_papers.rankings.check import check_against_paper
+from fairdash.studies.two_papers.rankings.grades import compare_grades
+from fairdash.studies.two_papers.rankings.recognition import as_study
+from fairdash.studies.two_papers.rankings.sample import printed_in
+from fairdash.studies.two_papers.rankings.sample_generator import calibrate_pair
 
 SAMPLE = studies.ranking_sample()
 

@@ -2,8 +2,8 @@ from itertools import combinations
 
 import pytest
 
-from fairdash.ratings.codes import UnclearScale
-from fairdash.ratings.scales import find_scale
+from fairdash.importing.scales.codes import UnclearScale
+from fairdash.importing.scales.inference import find_scale
 
 SCALES = [
     "Strongly disagree|Disagree|Somewhat disagree|Neither agree nor disagree|Somewhat "

@@ -15,16 +15,16 @@ from hypothesis import strategies as st
 
 from fairdash import InputError, Study, read_ratings, read_study
 from fairdash.cli import main
+from fairdash.findings.evidence import evidence_sharing_fits
+from fairdash.findings.scenarios import Scenario
+from fairdash.findings.study_file.reading import unpacked
+from fairdash.findings.study_file.writing import packed
+from fairdash.importing.settings.import_settings import ImportSettings
 from fairdash.locations import EXAMPLE_EXPORT, EXAMPLE_STUDY
 from fairdash.origin import Origin
-from fairdash.ratings.settings import ImportSettings
 from fairdash.ratings.table import Ratings
-from fairdash.studies.sample import SAMPLE_ORIGIN, ranking_sample
-from fairdash.study import example
-from fairdash.study.reading import unpacked
-from fairdash.study.scenarios import Scenario
-from fairdash.study.telling import working_in_turn
-from fairdash.study.writing import packed
+from fairdash.studies.example import generator
+from fairdash.studies.two_papers.rankings.sample import SAMPLE_ORIGIN, ranking_sample
 from fairdash.tables import limits
 from tests.made_up import ROOT, survey
 
@@ -304,13 +304,13 @@ def test_the_first_version_opens_whole():
         True,
         False,
     )
-    for finding in found.worded(working_in_turn()).findings:
+    for finding in found.worded(evidence_sharing_fits()).findings:
         assert "cannot be worked out" not in finding.claim
 
 
 def test_the_example_is_what_its_script_writes():
-    assert EXAMPLE_EXPORT.read_text() == example.export().to_csv(index=False)
-    assert parts(EXAMPLE_STUDY.read_bytes()) == parts(packed(example.example()))
+    assert EXAMPLE_EXPORT.read_text() == generator.export().to_csv(index=False)
+    assert parts(EXAMPLE_STUDY.read_bytes()) == parts(packed(generator.example()))
     found = read_study(EXAMPLE_STUDY)
     assert (found.ratings.origin.kind, found.ratings.traits, found.comments) == (
         "Simulated",

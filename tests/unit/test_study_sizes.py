@@ -12,11 +12,11 @@ import pandas as pd
 import pytest
 
 from fairdash import InputError, Study, read_ratings
-from fairdash.study.csv_shape import has_shape
-from fairdash.study.reading import unpacked
-from fairdash.study.scenarios import LONGEST_TEXT, MOST_SCENARIOS, Scenario
-from fairdash.study.study import MOST_AUTHORS
-from fairdash.study.writing import packed
+from fairdash.findings.scenarios import LONGEST_TEXT, MOST_SCENARIOS, Scenario
+from fairdash.findings.study import MOST_AUTHORS
+from fairdash.findings.study_file.csv_shape import has_shape
+from fairdash.findings.study_file.reading import unpacked
+from fairdash.findings.study_file.writing import packed
 
 NAME = "datapackage.json"
 

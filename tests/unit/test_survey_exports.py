@@ -14,14 +14,14 @@ from hypothesis import strategies as st
 
 from fairdash import InputError, read_ratings
 from fairdash.cli import main
-from fairdash.ratings.comments import comment_table
-from fairdash.ratings.drafting import worked_out
-from fairdash.ratings.reading import hints
-from fairdash.ratings.settings import ImportSettings
-from fairdash.ratings.tidying import tidy, tidy_table
+from fairdash.importing.building.comments import comment_table
+from fairdash.importing.building.tidying import tidy, tidy_table
+from fairdash.importing.files.loading import parse_table
+from fairdash.importing.proposal import worked_out
+from fairdash.importing.reading import hints
+from fairdash.importing.settings.import_settings import ImportSettings
 from fairdash.stats.agreement import agreement
 from fairdash.tables.export import to_csv
-from fairdash.tables.loading import parse_table
 from tests.exports import (
     ANSWERS,
     LABELS,

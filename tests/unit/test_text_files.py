@@ -4,8 +4,8 @@ import pandas as pd
 import pytest
 
 from fairdash import read_ratings
-from fairdash.tables.decoding import accented_words
-from fairdash.tables.loading import Hints, load_table, parse_table
+from fairdash.importing.files.decoding import accented_words
+from fairdash.importing.files.loading import Hints, load_table, parse_table
 from fairdash.tables.table import joined
 from tests.exports import as_csv, as_labelled
 from tests.made_up import ROOT

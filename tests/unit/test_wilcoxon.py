@@ -13,7 +13,7 @@ from scipy import stats
 
 import fairdash
 from fairdash.analyses.wilcoxon import sentences as words
-from fairdash.stats.pairwise import compare_levels
+from fairdash.stats.rank_tests.pairwise import compare_levels
 from fairdash.studies import ranking_sample
 from tests.made_up import FROM_R, REFERENCE, study
 

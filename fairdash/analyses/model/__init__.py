@@ -2,44 +2,46 @@
 
 from collections.abc import Sequence
 from functools import partial
-from typing import Any, Literal, Self
+from typing import Any, Literal, Self, cast
 from weakref import WeakValueDictionary
 
+import cachetools
 import numpy as np
 
 from fairdash.analyses.analysis import Analysis, Detail, Result
 from fairdash.analyses.form import Form
-from fairdash.analyses.model import charts, recipe, sentences
+from fairdash.analyses.model import charts, methods, sentences
 from fairdash.analyses.model.comparison import Comparison, supported_families
+from fairdash.analyses.model.conclusion import conclusion
 from fairdash.analyses.model.details import TABLES, details
 from fairdash.analyses.model.headline import headline
-from fairdash.analyses.model.telling import told
 from fairdash.analyses.shares.quantity import Quantity, ask_cut
 from fairdash.charts.chart import Listing
 from fairdash.errors import InputError
 from fairdash.ratings.defaults import covariate_choices, factors_to_test
 from fairdash.ratings.structure import described_levels, usable_factors, varies
 from fairdash.ratings.table import Ratings
-from fairdash.stats import reasons
-from fairdash.stats.choosing import DESIGN, Random, offered_terms, specified
-from fairdash.stats.families import Family
-from fairdash.stats.model import MAX_COVARIATES, MAX_FACTORS, ModelSpec
-from fairdash.stats.ordinal import OrdinalFit, fit_ordinal
+from fairdash.stats.models import reasons
+from fairdash.stats.models.contrast_families import Family
+from fairdash.stats.models.design_terms import DESIGN, Random, offered_terms, specified
+from fairdash.stats.models.random_terms import PEOPLE
+from fairdash.stats.models.spec import MAX_COVARIATES, MAX_FACTORS, ModelSpec
+from fairdash.stats.ordinal.fit import OrdinalFit, fit_ordinal
 from fairdash.stats.strata import gathered, strata
 from fairdash.stats.summaries import default_cut
-from fairdash.stats.terms import PEOPLE
 from fairdash.wording.glossary import GLOSSARY, LETTER_CAVEATS
 
 EACH = "(each in turn)"
 SUPPORTED, EVERY_CELL = "(supported)", "(every cell)"
 Choice = Literal["plain", "design", "own"]
 _SHAPES_THE_FIT = {"factors", "by", "level", "alpha", "covariates", "model", "random"}
-# Results that differ only in their pairs or units share a fit, for as long as any of them is kept.
-_FITS: WeakValueDictionary[tuple[Ratings, str], OrdinalFit] = WeakValueDictionary()
 
 
 class Model(Analysis):
-    view, label, explanation = "model", "Group letters", GLOSSARY["Ordinal model"]
+    page = "Comparisons"
+    view = "model"
+    label = "Group letters"
+    explanation = GLOSSARY["Ordinal model"]
     folds_away = is_heavy = True
 
     factors: Sequence[str]
@@ -60,6 +62,10 @@ class Model(Analysis):
     def usual(cls, ratings: Ratings) -> tuple[list[str], str | None]:
         """The factors, and one to take a level at a time."""
         return factors_to_test(ratings), None
+
+    @classmethod
+    def usual_model(cls, ratings: Ratings) -> Choice:
+        return cast(Choice, next(iter(cls.models(ratings))))
 
     @classmethod
     def models(cls, ratings: Ratings) -> dict[str, str]:
@@ -159,10 +165,10 @@ class Model(Analysis):
 
     def spec(self, ratings: Ratings) -> ModelSpec:
         """`ratings` are its `part`."""
-        return specified(ratings, self.factors, self.covariates, self._random)
+        return specified(ratings, self.factors, self.covariates, self.random_terms)
 
     @property
-    def _random(self) -> Random:
+    def random_terms(self) -> Random:
         if self.model == "own":
             return self.random
         return DESIGN if self.model == "design" else [str(PEOPLE)]
@@ -170,7 +176,7 @@ class Model(Analysis):
     def answer(self, ratings: Ratings) -> Result:
         if self.by and self.level == EACH:
             return self._each_in_turn(ratings, self.by)
-        fit = self._fit(ratings)
+        fit = _fitted(self, ratings)
         share = Quantity(fit.ratings, "share", self.cut or default_cut(fit.ratings))
         comparison = Comparison(
             fit, self._families(fit), share, self.units == "share", self.bound / 100 or None
@@ -205,27 +211,15 @@ class Model(Analysis):
             ],
             sentences.small_print(comparison),
             details(comparison, fit.outcome.problem),
-            methods=recipe.methods_paragraph(comparison),
-            scripts=recipe.both_scripts(comparison) if enough_for_clmm else None,
+            methods=methods.methods_paragraph(comparison),
+            scripts=methods.both_scripts(comparison) if enough_for_clmm else None,
             data=lambda: _data(comparison),
             # The reader asked about equivalence, so that answer is not folded away.
             reason=" ".join(
                 [*sentences.equivalence_sentences(comparison), reason, *sentences.left_out(fit)]
             ).strip(),
-            tell=partial(told, comparison),
+            conclude=partial(conclusion, comparison),
         )
-
-    def _fit(self, ratings: Ratings) -> OrdinalFit:
-        asked = self.model_dump_json(include=_SHAPES_THE_FIT)
-        if (fit := _FITS.get((ratings, asked))) is None:
-            fit = _FITS[ratings, asked] = fit_ordinal(
-                self.part(ratings),
-                self.factors,
-                covariates=self.covariates,
-                random=self._random,
-                alpha=self.alpha,
-            )
-        return fit
 
     def explained(self, fit: OrdinalFit) -> tuple[str, list[str]]:
         """Why the model has its random terms, and what puts its results in doubt."""
@@ -264,6 +258,21 @@ class Model(Analysis):
             details={key: found for key in ("terms", *TABLES) if (found := together(key))},
             parts={f"{by} {level}": result for level, result in results.items()},
         )
+
+
+# Results that differ only in their pairs or units share a fit, while any of them is in use.
+@cachetools.cached(
+    WeakValueDictionary(),
+    key=lambda model, ratings: (ratings, model.model_dump_json(include=_SHAPES_THE_FIT)),
+)
+def _fitted(model: Model, ratings: Ratings) -> OrdinalFit:
+    return fit_ordinal(
+        model.part(ratings),
+        model.factors,
+        covariates=model.covariates,
+        random=model.random_terms,
+        alpha=model.alpha,
+    )
 
 
 def _data(comparison: Comparison) -> dict[str, Any]:

@@ -12,7 +12,7 @@ from fairdash.charts.pairs import MATRIX_KEY, letters_trace, matrix
 from fairdash.charts.palette import GREY, SYMBOLS, colours
 from fairdash.charts.rows import stack
 from fairdash.escaping import for_plotly
-from fairdash.stats.families import Means
+from fairdash.stats.models.contrast_families import Means
 from fairdash.wording.labels import brief
 from fairdash.wording.numbers import counted, fixed, listed, percent, sample_size
 

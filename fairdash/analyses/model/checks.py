@@ -6,8 +6,8 @@ import pandas as pd
 from fairdash.analyses.model.comparison import Comparison
 from fairdash.charts.chart import Chart, Listing, figure, hover, labelled_axis
 from fairdash.charts.palette import DIVERGING, colour_scale
-from fairdash.stats.fit_checks import MOST_RATINGS, answer_counts, proportional_odds
-from fairdash.stats.problem import Problem
+from fairdash.stats.ordinal.fit_checks import MOST_RATINGS, answer_counts, proportional_odds
+from fairdash.stats.ordinal.likelihood import Problem
 from fairdash.wording.numbers import counted, fixed, listed, p_value, percent
 
 _PALEST_GAP = 0.25  # so that small gaps stay pale

@@ -3,13 +3,13 @@
 import numpy as np
 import pandas as pd
 
+from fairdash import progress
 from fairdash.analyses.model.charts import IN_THE_RATINGS, OBSERVED
 from fairdash.analyses.model.comparison import Comparison
 from fairdash.charts.chart import Chart, axis_title, figure, hover
 from fairdash.charts.palette import BLUE, translucent
-from fairdash.stats import progress
-from fairdash.stats.expected import cell_shares
-from fairdash.stats.share_misses import bands
+from fairdash.stats.ordinal.expected_shares import cell_shares
+from fairdash.stats.ordinal.share_residuals import bands
 from fairdash.wording.numbers import counted, p_value, percent
 
 _POINTS = 21

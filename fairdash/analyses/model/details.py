@@ -13,8 +13,8 @@ from fairdash.analyses.model.curve import covariate_curve
 from fairdash.analyses.model.people import people_detail
 from fairdash.analyses.model.sentences import contrast_sentences
 from fairdash.charts.chart import Listing
-from fairdash.stats.families import Means
-from fairdash.stats.problem import Problem
+from fairdash.stats.models.contrast_families import Means
+from fairdash.stats.ordinal.likelihood import Problem
 from fairdash.wording.glossary import GLOSSARY
 
 # Label, and note. A row with nothing in it is left out, and a warning says why.

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from fairdash.analyses.analysis import with_caveat
 from fairdash.analyses.model.comparison import Comparison
 from fairdash.analyses.model.sentences import tests_beside
-from fairdash.stats.families import Means
+from fairdash.stats.models.contrast_families import Means
 from fairdash.wording.numbers import counted, fixed, listed, percent, points
 
 _PLAINLY = 1.3  # times its interval's reach; nearer than that, two tests may simply round apart

@@ -10,9 +10,9 @@ from fairdash.analyses.analysis import Detail
 from fairdash.analyses.model.comparison import Comparison
 from fairdash.charts.chart import Chart, axis_title, figure, hover, reference_line
 from fairdash.charts.palette import BLUE, GREY
-from fairdash.stats.families import Family, Means
-from fairdash.stats.leanings import leanings, lets_people_differ
-from fairdash.stats.problem import Problem
+from fairdash.stats.models.contrast_families import Family, Means
+from fairdash.stats.ordinal.likelihood import Problem
+from fairdash.stats.ordinal.person_effects import leanings, lets_people_differ
 from fairdash.wording.numbers import counted, fixed, percent
 
 LABEL = "How people differ"

@@ -8,10 +8,10 @@ import numpy as np
 
 from fairdash.analyses.model.comparison import Comparison
 from fairdash.ratings.structure import determines
-from fairdash.stats.effects import INTERCEPT
-from fairdash.stats.families import Means
-from fairdash.stats.ordinal import OrdinalFit
-from fairdash.stats.terms import PEOPLE, RandomTerm
+from fairdash.stats.models.contrast_families import Means
+from fairdash.stats.models.random_effects import INTERCEPT
+from fairdash.stats.models.random_terms import PEOPLE, RandomTerm
+from fairdash.stats.ordinal.fit import OrdinalFit
 from fairdash.wording.glossary import LETTER_CAVEATS
 from fairdash.wording.numbers import fixed, listed, p_value, points
 

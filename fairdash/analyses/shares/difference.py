@@ -5,7 +5,7 @@ from typing import Self
 
 import pandas as pd
 
-from fairdash.analyses.analysis import Telling, with_caveat
+from fairdash.analyses.analysis import Conclusion, with_caveat
 from fairdash.analyses.form import Form
 from fairdash.analyses.shares.heatmap import Heatmap
 from fairdash.analyses.shares.quantity import Cell, Quantity
@@ -20,7 +20,9 @@ from fairdash.wording.numbers import counted
 
 
 class Difference(Heatmap):
-    view, label = "difference", "Difference"
+    page = "Preferences"
+    view = "difference"
+    label = "Difference"
 
     across: str
     a: str
@@ -76,7 +78,7 @@ class Difference(Heatmap):
         key += simulated * (quantity.ratings.origin.kind == "Simulated")
         return with_caveat(title, min(self.people(table)), "one side of a cell"), unit + key
 
-    def told(self, quantity: Quantity, table: pd.DataFrame, title: str) -> Telling:
+    def conclusion(self, quantity: Quantity, table: pd.DataFrame, title: str) -> Conclusion:
         higher, lower = int((table["low"] > 0).sum()), int((table["high"] < 0).sum())
         a, b = (cell_name({self.across: side}) for side in brief([self.a, self.b]).values())
         (way, count), (other_way, others) = sorted(
@@ -94,7 +96,7 @@ class Difference(Heatmap):
             "A difference counts as clear, and has a star, if its 95% interval excludes zero."
         )
         limits = "The intervals are not adjusted for the number of cells, so 1 in 20 can mislead."
-        return Telling(with_caveat(verdict, min(self.people(table))), how_sure, limits, verdict)
+        return Conclusion(with_caveat(verdict, min(self.people(table))), how_sure, limits, verdict)
 
     def tile(self, quantity: Quantity, name: str, cell: Cell) -> Tile:
         tile, clear = super().tile(quantity, name, cell), cell["low"] > 0 or cell["high"] < 0

@@ -14,8 +14,8 @@ from fairdash.charts.chart import (
 )
 from fairdash.charts.diverging import diverging_bars, scale_colours
 from fairdash.charts.rows import stack
-from fairdash.ratings.codes import code_and_label
 from fairdash.ratings.defaults import default_factors, pooling_note
+from fairdash.ratings.scale_labels import code_and_label
 from fairdash.ratings.structure import described_levels, usable_factors
 from fairdash.ratings.table import Ratings
 from fairdash.stats.summaries import distribution, summarise
@@ -23,7 +23,9 @@ from fairdash.wording.numbers import counted, sample_size
 
 
 class Distribution(Analysis):
-    view, label = "distribution", "All answers"
+    page = "Preferences"
+    view = "distribution"
+    label = "All answers"
 
     bars: str
     by: str | None = None  # the panels
@@ -46,7 +48,7 @@ class Distribution(Analysis):
             share.ratings,
             lambda: _diverging_bars(share, self.bars, self.by, title),
             share.ratings.set_aside,
-            tell=lambda _: described(share, cells, factors, title),
+            conclude=lambda _: described(share, cells, factors, title),
         )
 
 

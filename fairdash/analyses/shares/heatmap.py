@@ -7,7 +7,7 @@ from typing import Any, Self, get_args
 
 import pandas as pd
 
-from fairdash.analyses.analysis import Analysis, Picks, Result, Telling
+from fairdash.analyses.analysis import Analysis, Conclusion, Picks, Result
 from fairdash.analyses.form import Form
 from fairdash.analyses.scripts import methods
 from fairdash.analyses.shares.distribution import cell_columns
@@ -44,7 +44,9 @@ def default_layout(ratings: Ratings, factors: Sequence[str]) -> Layout:
 class Heatmap(Analysis):
     """A subclass changes the cells, or what is said of them, through the methods below `answer`."""
 
-    view, label = "heatmap", "Heatmap"
+    page = "Preferences"
+    view = "heatmap"
+    label = "Heatmap"
 
     measure: Measure = "share"
     cut: int | None = None  # by default, the first point above the middle
@@ -126,7 +128,7 @@ class Heatmap(Analysis):
             ratings.set_aside,
             picks=picks,
             methods=self.how(quantity),
-            tell=lambda _: self.told(quantity, table, title),
+            conclude=lambda _: self.conclusion(quantity, table, title),
         )
 
     def quantity(self, ratings: Ratings) -> Quantity:
@@ -147,7 +149,7 @@ class Heatmap(Analysis):
         )
         return headline(quantity, table, self.layout.factors, *main), "Darker is higher."
 
-    def told(self, quantity: Quantity, table: pd.DataFrame, title: str) -> Telling:
+    def conclusion(self, quantity: Quantity, table: pd.DataFrame, title: str) -> Conclusion:
         return described(quantity, table, self.layout.factors, title)
 
     def how(self, quantity: Quantity) -> str:

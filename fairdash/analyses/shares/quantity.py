@@ -8,7 +8,7 @@ from typing import Any
 
 import pandas as pd
 
-from fairdash.analyses.analysis import Telling, with_caveat
+from fairdash.analyses.analysis import Conclusion, with_caveat
 from fairdash.analyses.form import Form
 from fairdash.origin import Origin
 from fairdash.ratings.table import Ratings
@@ -136,7 +136,7 @@ def headline(
 
 def described(
     quantity: Quantity, table: pd.DataFrame, factors: Sequence[str], title: str
-) -> Telling:
+) -> Conclusion:
     """Cells as a finding. Its verdict is which are highest and lowest."""
     cells = table.to_dict("records")
     high, low = (end(cells, key=lambda cell: cell["estimate"]) for end in (max, min))
@@ -149,7 +149,7 @@ def described(
     )
     luck = f"Of {len(table):,} numbers, the highest and lowest owe something to luck."
     verdict = f"“{top}” is highest and “{bottom}” lowest"
-    return Telling(title, how_sure, luck * (len(table) > 4), verdict)
+    return Conclusion(title, how_sure, luck * (len(table) > 4), verdict)
 
 
 def _leader(cells: Sequence[Cell], factor: str, others: Sequence[str]) -> tuple[str, int, int]:

@@ -12,18 +12,22 @@ from fairdash.charts.pairs import MATRIX_KEY, letters_trace, matrix
 from fairdash.charts.palette import BLUE
 from fairdash.charts.rows import stack
 from fairdash.origin import Origin
-from fairdash.ratings.defaults import factors_to_test, pooled_over, sampled_items
+from fairdash.ratings.defaults import factors_to_test, pooled_over
 from fairdash.ratings.nouns import plural
 from fairdash.ratings.structure import usable_factors
 from fairdash.ratings.table import Ratings
-from fairdash.stats.pairwise import LevelComparison, compare_levels
+from fairdash.stats.models.sampled_items import sampled_items
+from fairdash.stats.rank_tests.pairwise import LevelComparison, compare_levels
 from fairdash.wording.glossary import GLOSSARY
 from fairdash.wording.labels import brief
 from fairdash.wording.numbers import counted, fixed, spanning
 
 
 class Wilcoxon(Analysis):
-    view, label, explanation = "wilcoxon", "Wilcoxon tests", GLOSSARY["Wilcoxon test"]
+    page = "Comparisons"
+    view = "wilcoxon"
+    label = "Wilcoxon tests"
+    explanation = GLOSSARY["Wilcoxon test"]
     folds_away = is_heavy = True
 
     factor: str
@@ -87,7 +91,7 @@ class Wilcoxon(Analysis):
             scripts=_scripts(tests) if tested else None,
             data=lambda: _data(tests),
             reason=" ".join(sentences.pooled(tests)),
-            tell=lambda _: sentences.told(tests),
+            conclude=lambda _: sentences.conclusion(tests),
         )
 
 

@@ -5,11 +5,11 @@ from typing import Any
 
 import numpy as np
 
-from fairdash.analyses.analysis import Telling, with_caveat
+from fairdash.analyses.analysis import Conclusion, with_caveat
 from fairdash.analyses.scripts import methods
 from fairdash.ratings.defaults import pooling_note
-from fairdash.stats.pairwise import LevelComparison
-from fairdash.stats.wilcoxon import smallest_rank_sum_p, smallest_signed_rank_p
+from fairdash.stats.rank_tests.pairwise import LevelComparison
+from fairdash.stats.rank_tests.wilcoxon import smallest_rank_sum_p, smallest_signed_rank_p
 from fairdash.wording.glossary import LETTER_CAVEATS
 from fairdash.wording.labels import brief
 from fairdash.wording.numbers import counted, fixed, listed, p_value
@@ -86,7 +86,7 @@ def about_the_tests(result: LevelComparison) -> list[str]:
     return sentences
 
 
-def told(result: LevelComparison) -> Telling:
+def conclusion(result: LevelComparison) -> Conclusion:
     pairs, about = result.pairs, about_the_tests(result)
     if len(pairs) == 1:
         pair = pairs.to_dict("records")[0]
@@ -110,7 +110,7 @@ def told(result: LevelComparison) -> Telling:
     )
     rows = pairs[pairs["p_holm"] < result.alpha][["a", "b", "effect"]].to_numpy()
     above = frozenset((a, b) if effect > 0 else (b, a) for a, b, effect in rows)
-    return Telling(headline(result), how_sure.strip(), limits, verdict, above)
+    return Conclusion(headline(result), how_sure.strip(), limits, verdict, above)
 
 
 def pooled(result: LevelComparison) -> list[str]:

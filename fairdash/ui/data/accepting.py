@@ -7,16 +7,17 @@ from streamlit.delta_generator import DeltaGenerator
 
 from fairdash.errors import InputError
 from fairdash.escaping import for_label
-from fairdash.ratings.settings import ImportSettings
+from fairdash.findings.drafting import outline, wording_in
+from fairdash.findings.scenarios import MOST_SCENARIOS
+from fairdash.findings.study import LONGEST, Study
+from fairdash.findings.waves import How, with_wave
+from fairdash.importing.settings.import_settings import ImportSettings
 from fairdash.ratings.structure import WAVE, varying_factors
-from fairdash.study.drafting import outline, wording_in
-from fairdash.study.scenarios import MOST_SCENARIOS
-from fairdash.study.study import LONGEST, Study
-from fairdash.study.waves import How, with_wave
 from fairdash.ui.data import upload
 from fairdash.ui.data.draft import Draft
-from fairdash.ui.shell import datasets, evidence, menu, show
-from fairdash.ui.shell.working_copy import WorkingCopy
+from fairdash.ui.session import evidence, open_study
+from fairdash.ui.session.working_copy import WorkingCopy
+from fairdash.ui.widgets import menu, show
 
 Use = Literal["new", "again"] | How  # "again" reads an untouched study's own files once more
 _USES: dict[Use, str] = {
@@ -28,12 +29,12 @@ _USES: dict[Use, str] = {
 
 
 def is_in_use(draft: Draft) -> bool:
-    copy = datasets.working_copy()
+    copy = open_study.working_copy()
     return bool(copy and copy.current.source == (draft.files, draft.saved))
 
 
 def accept_view(draft: Draft, has_doubts: bool, above: DeltaGenerator) -> None:
-    copy = datasets.working_copy()
+    copy = open_study.working_copy()
     if is_in_use(draft):
         st.badge("In use", icon=":material/check:", color="green")
         menu.link("Preferences", "**See the heatmap**")
@@ -85,22 +86,22 @@ def _accept(draft: Draft, use: Use) -> None:
     )
     if use == "new":
         with st.spinner("Saving…"):
-            datasets.start(WorkingCopy(wave, source=source), datasets.UPLOAD)
+            open_study.start(WorkingCopy(wave, source=source), open_study.UPLOAD)
     elif use == "again":
         with st.spinner("Saving…"):
-            datasets.edit(wave, source=source, is_work=False)
-        datasets.choose_measure(ratings.measure)
+            open_study.edit(wave, source=source, is_work=False)
+        open_study.choose_measure(ratings.measure)
     else:
-        before = datasets.opened().study
+        before = open_study.opened().study
         try:
-            study = evidence.now(
-                lambda working: with_wave(before, wave, use, working),
+            study = evidence.after_a_click(
+                lambda get_evidence: with_wave(before, wave, use, get_evidence),
                 "Working the findings out again…",
             )
         except InputError as error:
             show.problem(error)
             return
-        datasets.edit(study, source=source)
+        open_study.edit(study, source=source)
     upload.accept(draft.saved)
     if use in ("new", "again"):
         menu.go_to("Preferences" if varying_factors(ratings) else "Data")

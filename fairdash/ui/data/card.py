@@ -4,10 +4,10 @@ import streamlit as st
 
 from fairdash.errors import quoted
 from fairdash.escaping import for_markdown
-from fairdash.ratings.codes import UnclearScale
-from fairdash.ratings.doubts import NoRatings
-from fairdash.ratings.naming import is_placeholder
-from fairdash.ratings.settings import ImportSettings
+from fairdash.importing.design.naming import is_placeholder
+from fairdash.importing.roles.doubts import NoRatings
+from fairdash.importing.scales.codes import UnclearScale
+from fairdash.importing.settings.import_settings import ImportSettings
 from fairdash.ratings.structure import varies
 from fairdash.ui.data import accepting, upload
 from fairdash.ui.data.design_menus import design_menu, measure_menu, participant_menu
@@ -17,7 +17,7 @@ from fairdash.ui.data.file_menus import encoding_menu, sheet_menu, start_again
 from fairdash.ui.data.keeping import keep_menu
 from fairdash.ui.data.rows import people_switches
 from fairdash.ui.data.scale import middle_switch, scale_ends
-from fairdash.ui.shell import show
+from fairdash.ui.widgets import show
 from fairdash.wording.design import design_sentence
 from fairdash.wording.numbers import counted, listed, sample_size
 

@@ -7,12 +7,12 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from fairdash.ratings import privacy
-from fairdash.ratings.columns import Column
-from fairdash.ratings.drafting import worked_out
-from fairdash.ratings.edits import with_role
-from fairdash.ratings.settings import ImportSettings
-from fairdash.ratings.verdicts import ROLES, Role
+from fairdash.importing.proposal import worked_out
+from fairdash.importing.roles import privacy
+from fairdash.importing.roles.column_profiles import Column
+from fairdash.importing.roles.role import ROLES, Role
+from fairdash.importing.settings.edits import with_role
+from fairdash.importing.settings.import_settings import ImportSettings
 from fairdash.tables.text import as_text, shortened
 from fairdash.ui.data import upload
 from fairdash.ui.data.draft import Draft

@@ -4,10 +4,10 @@ import pandas as pd
 import streamlit as st
 
 from fairdash.escaping import for_label
-from fairdash.ratings.comments import coder_columns, explained_columns
-from fairdash.ratings.tidying import Imported
+from fairdash.importing.building.comments import coder_columns, explained_columns
+from fairdash.importing.building.tidying import Imported
 from fairdash.stats.agreement import agreement
-from fairdash.ui.shell import show
+from fairdash.ui.widgets import show
 from fairdash.wording.numbers import counted, fixed, percent
 
 

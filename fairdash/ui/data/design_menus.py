@@ -5,16 +5,17 @@ from typing import Literal
 
 import streamlit as st
 
-from fairdash.ratings import edits, headings
-from fairdash.ratings.columns import Column
-from fairdash.ratings.proposal import ONLY_MEASURE
-from fairdash.ratings.sets import rating_sets
-from fairdash.ratings.settings import ImportSettings
+from fairdash.importing.roles import headings
+from fairdash.importing.roles.column_profiles import Column
+from fairdash.importing.roles.proposed_roles import ONLY_MEASURE
+from fairdash.importing.roles.question_sets import rating_sets
+from fairdash.importing.settings import edits
+from fairdash.importing.settings.import_settings import ImportSettings
 from fairdash.ratings.structure import MOST_LEVELS
 from fairdash.tables.text import shortened
 from fairdash.ui.data import upload
 from fairdash.ui.data.draft import Draft, bound, changed
-from fairdash.ui.shell.design_words import SAMPLED, SAMPLED_HELP, VARIED, VARIED_HELP
+from fairdash.ui.widgets.design_words import SAMPLED, SAMPLED_HELP, VARIED, VARIED_HELP
 
 _EACH_ROW = -1
 _MOST_OFFERED = 300

@@ -10,20 +10,20 @@ import pandas as pd
 import streamlit as st
 
 from fairdash.analyses.analysis import Result
-from fairdash.catalogue import attempt, overview
+from fairdash.analyses.standard import attempt, overview
 from fairdash.errors import InputError
-from fairdash.ratings.comments import comment_table
-from fairdash.ratings.design_proposal import with_design
-from fairdash.ratings.drafting import Reading, worked_out
-from fairdash.ratings.edits import measures_of
-from fairdash.ratings.holding import not_held
-from fairdash.ratings.roles import Roles
-from fairdash.ratings.saving import to_save
-from fairdash.ratings.settings import ImportSettings, Measure
-from fairdash.ratings.tidying import Imported, named_factors, tidy
+from fairdash.importing.building.comments import comment_table
+from fairdash.importing.building.held_columns import not_held
+from fairdash.importing.building.tidying import Imported, named_factors, tidy
+from fairdash.importing.design.design_proposal import with_design
+from fairdash.importing.proposal import Reading, worked_out
+from fairdash.importing.roles.assignment import Roles
+from fairdash.importing.settings.edits import measures_of
+from fairdash.importing.settings.import_settings import ImportSettings, Measure
+from fairdash.importing.settings.saving import to_save
 from fairdash.tables.table import Table
 from fairdash.ui.data import upload
-from fairdash.ui.shell import controls
+from fairdash.ui.widgets import controls
 
 Change = Callable[[Any], ImportSettings]
 

@@ -6,11 +6,11 @@ import streamlit as st
 
 from fairdash.errors import quoted
 from fairdash.escaping import for_label, for_markdown
-from fairdash.ratings.edits import with_role, with_scale
-from fairdash.ratings.questions import questions_of
-from fairdash.ratings.saving import by_column_name
-from fairdash.ratings.settings import ImportSettings
-from fairdash.ratings.verdicts import GROUPING
+from fairdash.importing.roles.role import GROUPING
+from fairdash.importing.settings.edits import with_role, with_scale
+from fairdash.importing.settings.import_settings import ImportSettings
+from fairdash.importing.settings.question_matching import questions_of
+from fairdash.importing.settings.saving import by_column_name
 from fairdash.tables.text import as_number, as_text, natural_key
 from fairdash.ui.data import upload
 from fairdash.ui.data.columns import choose_columns

@@ -4,8 +4,8 @@ import streamlit as st
 
 from fairdash.errors import quoted
 from fairdash.escaping import for_markdown
-from fairdash.ratings.settings import ImportSettings
-from fairdash.tables.decoding import accented_words
+from fairdash.importing.files.decoding import accented_words
+from fairdash.importing.settings.import_settings import ImportSettings
 from fairdash.ui.data import upload
 from fairdash.ui.data.draft import Draft, bound, changed
 

@@ -4,12 +4,14 @@ import streamlit as st
 
 from fairdash.errors import InputError
 from fairdash.escaping import for_markdown
-from fairdash.study.reading import is_study, unpacked
+from fairdash.findings.study_file.reading import is_study, unpacked
+from fairdash.server import uploads
 from fairdash.tables.limits import MAX_MEGABYTES
 from fairdash.ui.data import review, upload
-from fairdash.ui.shell import controls, datasets, failures, keeping, menu, uploads
-from fairdash.ui.shell.recovery import HOURS_HELD
-from fairdash.ui.shell.working_copy import WorkingCopy
+from fairdash.ui.session import open_study, retention
+from fairdash.ui.session.recovery import HOURS_HELD
+from fairdash.ui.session.working_copy import WorkingCopy
+from fairdash.ui.widgets import controls, failures, menu
 
 Named = list[tuple[str, bytes]]
 
@@ -51,11 +53,11 @@ def files_view() -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         for file in held.files:
             _listed(file, len(held.files) > 1)
-        warning = keeping.warning_before_starting()
+        warning = retention.warning_before_starting()
         st.caption(
             f"Files stay in the server's memory, for this tab alone, until unused for {HOURS_HELD} "
             "hours. Emails, names, IP addresses and locations are left out. "
-            + ("" if warning else keeping.promise()),
+            + ("" if warning else retention.promise()),
             width=760 if held.files else 640,
         )
         if not held.files:
@@ -81,7 +83,7 @@ def _open_studies(named: Named) -> tuple[Named, list[str], bool]:
     for name, content in named:
         try:
             if is_study(name, content):
-                datasets.start(WorkingCopy(unpacked(content), has_work=True))
+                open_study.start(WorkingCopy(unpacked(content), has_work=True))
             else:
                 rest.append((name, content))
         except InputError as error:

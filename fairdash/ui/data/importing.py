@@ -4,13 +4,13 @@ import streamlit as st
 
 from fairdash.errors import InputError
 from fairdash.escaping import for_markdown
-from fairdash.ratings.codes import UnclearScale
-from fairdash.ratings.doubts import NoRatings
-from fairdash.ratings.edits import absent_columns
-from fairdash.ratings.files import as_one
-from fairdash.ratings.questions import changes
-from fairdash.tables.lookup import UnclearKey
-from fairdash.tables.sheets import UnclearSheet
+from fairdash.importing.combining import as_one
+from fairdash.importing.files.lookup import UnclearKey
+from fairdash.importing.files.sheets import UnclearSheet
+from fairdash.importing.roles.doubts import NoRatings
+from fairdash.importing.scales.codes import UnclearScale
+from fairdash.importing.settings.edits import absent_columns
+from fairdash.importing.settings.question_matching import changes
 from fairdash.ui.data import mismatches, review, upload
 from fairdash.ui.data.card import card_view
 from fairdash.ui.data.columns import columns_view
@@ -20,7 +20,7 @@ from fairdash.ui.data.factors import factors_view
 from fairdash.ui.data.file_menus import sheet_menu, start_again
 from fairdash.ui.data.rows import rows_view
 from fairdash.ui.data.scale import scale_view
-from fairdash.ui.shell import show
+from fairdash.ui.widgets import show
 
 
 def import_view() -> None:

@@ -2,11 +2,11 @@
 
 import streamlit as st
 
-from fairdash.ratings import edits
-from fairdash.ratings.holding import not_held
-from fairdash.ratings.people import NUMBERED_NOTES
-from fairdash.ratings.settings import ImportSettings
-from fairdash.ratings.verdicts import Role
+from fairdash.importing.building.held_columns import not_held
+from fairdash.importing.roles.participant_ids import NUMBERED_NOTES
+from fairdash.importing.roles.role import Role
+from fairdash.importing.settings import edits
+from fairdash.importing.settings.import_settings import ImportSettings
 from fairdash.tables.text import shortened
 from fairdash.ui.data.draft import Draft, bound, changed
 

@@ -6,15 +6,19 @@ import streamlit as st
 
 from fairdash.errors import quoted
 from fairdash.escaping import for_markdown
-from fairdash.ratings.edits import with_column
-from fairdash.ratings.questions import Change, following_the_file, keeping_the_settings
-from fairdash.ratings.settings import ImportSettings
-from fairdash.tables.lookup import UnclearKey
+from fairdash.importing.files.lookup import UnclearKey
+from fairdash.importing.settings.edits import with_column
+from fairdash.importing.settings.import_settings import ImportSettings
+from fairdash.importing.settings.question_matching import (
+    Change,
+    following_the_file,
+    keeping_the_settings,
+)
 from fairdash.tables.table import Table
 from fairdash.ui.data import upload
 from fairdash.ui.data.draft import bound, changed
 from fairdash.ui.data.file_menus import start_again
-from fairdash.ui.shell import show
+from fairdash.ui.widgets import show
 
 
 def ask_for_columns(table: Table, absent: list[str | int], held: upload.Upload) -> None:

@@ -8,15 +8,16 @@ import streamlit as st
 from fairdash.analyses.shares.distribution import cell_columns
 from fairdash.analyses.shares.quantity import Quantity
 from fairdash.errors import InputError
+from fairdash.importing.building.tidying import Imported, tidy_table
 from fairdash.locations import EXAMPLE_EXPORT
 from fairdash.ratings.structure import usable_factors, varies
 from fairdash.ratings.table import Ratings
-from fairdash.ratings.tidying import Imported, tidy_table
-from fairdash.ratings.who import who_took_part
 from fairdash.report.page import ratings_report
+from fairdash.server import jobs
+from fairdash.stats.participants import who_took_part
 from fairdash.stats.summaries import default_cut
-from fairdash.ui.shell import datasets, menu, show, takeaway
-from fairdash.ui.shell.lanes import lane_for
+from fairdash.ui.session import open_study, results
+from fairdash.ui.widgets import downloads, menu, show
 from fairdash.wording.numbers import percent
 
 _TEMPLATE = pd.DataFrame(
@@ -65,7 +66,7 @@ def details(ratings: Ratings, imported: Imported | None = None, settings: str = 
             st.subheader("Every row accounted for", anchor=False)
             table = pd.DataFrame({"what": list(rows), "rows": list(rows.values())})
             show.table(table, ratings.origin, "rows")
-    if ratings.is_for_readers and not datasets.opened().can_download:
+    if ratings.is_for_readers and not open_study.opened().can_download:
         return
     first = tidy_table(ratings, 50).astype(str)
     st.dataframe(first, hide_index=True, height=215, alt="The first ratings")
@@ -80,15 +81,14 @@ def details(ratings: Ratings, imported: Imported | None = None, settings: str = 
             "The tidy table",
             "readers_download",
         )
-        takeaway.data_button(ratings)
+        downloads.data_button(ratings)
         with suppress(InputError):  # with nothing to compare, there is no report
             usable_factors(ratings)
-            takeaway.report_button(lambda: _report(ratings), "A report of every analysis")
+            downloads.report_button(lambda: _report(ratings), "A report of every analysis")
 
 
 def _report(ratings: Ratings) -> str:
-    with lane_for(True, len(ratings)).turn():
-        return ratings_report(ratings)
+    return jobs.start(lambda: ratings_report(ratings), is_heavy=results.is_heavy(ratings)).result()
 
 
 def template() -> None:

@@ -5,10 +5,10 @@ from collections.abc import Mapping
 import streamlit as st
 
 from fairdash.escaping import for_label, for_markdown
-from fairdash.ratings import checks, exclusions
-from fairdash.ratings.columns import Column
-from fairdash.ratings.evidence import asked_answer
-from fairdash.ratings.settings import ImportSettings
+from fairdash.importing.cleaning import attention_checks, exclusions
+from fairdash.importing.roles.column_evidence import asked_answer
+from fairdash.importing.roles.column_profiles import Column
+from fairdash.importing.settings.import_settings import ImportSettings
 from fairdash.ui.data.draft import Draft, bound, changed
 
 _MOST_KINDS = 50
@@ -107,8 +107,8 @@ def _check(draft: Draft, column: Column) -> None:
 def _answers_by_arm(draft: Draft, column: Column) -> dict[str, str]:
     """Each condition's commonest answer, for the factor by which those differ most."""
     table = draft.reading.table
-    arms = checks.arms_of(table, draft.roles, draft.reading.items)
-    found = [checks.usual_answers(table, column.at, levels) for levels in arms.values()]
+    arms = attention_checks.arms_of(table, draft.roles, draft.reading.items)
+    found = [attention_checks.usual_answers(table, column.at, levels) for levels in arms.values()]
     return max(found, key=lambda answers: len(set(answers.values())), default={})
 
 

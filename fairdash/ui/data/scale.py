@@ -8,15 +8,15 @@ import streamlit as st
 from fairdash.analyses.shares.distribution import cell_columns
 from fairdash.analyses.shares.quantity import Quantity
 from fairdash.escaping import for_markdown
+from fairdash.importing.scales.codes import MAX_POINTS, UnclearScale
+from fairdash.importing.settings.edits import with_scale
+from fairdash.importing.settings.import_settings import ImportSettings
 from fairdash.ratings import vocabulary
-from fairdash.ratings.codes import MAX_POINTS, UnclearScale
-from fairdash.ratings.edits import with_scale
-from fairdash.ratings.settings import ImportSettings
 from fairdash.stats.summaries import default_cut
 from fairdash.tables.text import as_number, as_text, natural_key, without_formatting
 from fairdash.ui.data import upload
 from fairdash.ui.data.draft import Draft, bound, changed
-from fairdash.ui.shell import show
+from fairdash.ui.widgets import show
 
 _MOST_OPTIONS = 200
 _MOST_RECODED = 16

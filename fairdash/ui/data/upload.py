@@ -9,16 +9,16 @@ from typing import Any
 import streamlit as st
 
 from fairdash.errors import InputError
-from fairdash.ratings.files import is_a_key
-from fairdash.ratings.questions import asked_in
-from fairdash.ratings.reading import hints
-from fairdash.ratings.settings import ImportSettings
-from fairdash.study.study import Study
+from fairdash.findings.study import Study
+from fairdash.importing.combining import is_a_key
+from fairdash.importing.files.loading import parse_table
+from fairdash.importing.files.sheets import UnclearSheet
+from fairdash.importing.reading import hints
+from fairdash.importing.settings.import_settings import ImportSettings
+from fairdash.importing.settings.question_matching import asked_in
 from fairdash.tables.limits import require_file_size
-from fairdash.tables.loading import parse_table
-from fairdash.tables.sheets import UnclearSheet
 from fairdash.tables.table import Table, distinct
-from fairdash.ui.shell import datasets, open_studies, recovery
+from fairdash.ui.session import open_study, recovery, working_copies
 
 NO_EDITS = ImportSettings()
 
@@ -150,9 +150,9 @@ def remove(id: str) -> None:
     earlier = _earlier(upload, gone)
     if id in upload.accepted[0]:
         upload = replace(upload, accepted=((), ""))
-    for copy in open_studies.everything():
+    for copy in working_copies.everything():
         if id in copy.current.source[0] and copy.is_untouched():
-            datasets.delete(copy)
+            open_study.delete(copy)
     waiting = earlier if earlier.columns and earlier.edits != NO_EDITS else upload.waiting
     st.session_state.pop("reading", None)
     _store(replace(upload, files=tuple(files), waiting=waiting, replaced=None))

@@ -5,13 +5,18 @@ from streamlit.delta_generator import DeltaGenerator
 
 from fairdash.errors import InputError
 from fairdash.escaping import for_markdown
+from fairdash.findings.bundled import default_study
+from fairdash.findings.evidence import Evidence
+from fairdash.findings.finding import Finding, OurEstimate, Published
+from fairdash.findings.study import Study
+from fairdash.findings.study_file.writing import file_stem
 from fairdash.report.page import study_report
-from fairdash.study.study import Study
-from fairdash.study.writing import file_stem
-from fairdash.ui.findings import editing, exhibit, papers
+from fairdash.ui import extras
+from fairdash.ui.findings import editing, exhibit
 from fairdash.ui.findings.comments import comments_view
-from fairdash.ui.shell import address, cells, datasets, evidence, menu, show, takeaway
-from fairdash.ui.shell.sources import Opened
+from fairdash.ui.session import address, evidence, open_study
+from fairdash.ui.session.sources import Opened
+from fairdash.ui.widgets import chosen_cell, downloads, menu, show
 from fairdash.wording.numbers import listed
 from fairdash.wording.prose import as_html, with_lead
 
@@ -19,42 +24,55 @@ _SCENARIOS_IN_VIEW = 4
 
 
 def body(heading: DeltaGenerator) -> None:
-    opened = _followed()
+    opened = _follow_link()
     study = opened.study
-    heading.title(for_markdown(study.title), anchor=False, width="content")
     with heading:
-        if opened.is_papers:
-            menu.link("Data", "**Use your own data**")
-        elif study.ratings:
+        st.title(for_markdown(study.title), anchor=False, width="content")
+        if study.ratings and not study.has_published_findings:
             st.markdown(show.badge(study.ratings.origin.kind), width="content")
+        if opened.is_read_only:
+            menu.link("Data", "**Use your own data**")
     introduction(study)
-    with st.container():  # always there, so that the charts below keep their places
+    with st.container():  # It is always there, so that the charts below keep their places.
         if opened.can_edit:
             editing.authors_bar()
         elif study.is_draft and study.findings:
             st.markdown(":orange-badge[Draft] The author has not been through these findings yet.")
-    for at, (finding, found) in enumerate(evidence.told()):
-        st.header(
-            f"{at + 1}\\. {for_markdown(finding.claim)}",
-            anchor=finding.key if opened.is_papers else f"finding-{at + 1}",
-        )
-        if finding.flag:
-            editing.flag(finding, opened.can_edit)
-        show.warnings(found.warnings)
-        with exhibit.beside(finding, found, study, [3, 2]), st.container(border=True):
-            if not (opened.can_edit and editing.form(finding)):
-                exhibit.how_sure(finding, found)
-                exhibit.limits(finding)
-            with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
-                if found.link:
-                    exhibit.link(found.link)
-                if opened.can_edit:
-                    editing.buttons(finding, at)
-        if found.ours:
-            papers.our_estimate(found.ours)
+    for position, (finding, found) in enumerate(evidence.findings()):
+        _finding(opened, position, finding, found)
     if not study.findings:
         _no_findings(opened)
     _background(opened)
+
+
+def _finding(opened: Opened, position: int, finding: Finding, found: Evidence) -> None:
+    # The key of a published finding is a readable name. Any other finding's key is random.
+    anchor = finding.key if isinstance(finding.evidence, Published) else f"finding-{position + 1}"
+    st.header(f"{position + 1}\\. {for_markdown(finding.claim)}", anchor=anchor)
+    if finding.flag:
+        editing.flag(finding, opened.can_edit)
+    show.warnings(found.warnings)
+    with exhibit.beside(finding, found, opened.study, [3, 2]), st.container(border=True):
+        is_being_edited = opened.can_edit and editing.form(finding)
+        if not is_being_edited:
+            exhibit.how_sure(finding, found)
+            exhibit.limits(finding)
+        with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+            if found.link:
+                exhibit.link(found.link)
+            if opened.can_edit:
+                editing.buttons(finding, position)
+    if found.our_estimate:
+        _our_estimate(found.our_estimate, finding.key)
+
+
+def _our_estimate(estimate: OurEstimate, key: str) -> None:
+    left, right = st.columns([3, 2], gap="large")
+    with left:
+        show.chart(estimate.draw(), f"{key}-our-estimate")
+    with right, st.container(border=True):
+        st.markdown(f"**Our own check, not the paper's.** {for_markdown(estimate.purpose)}")
+        exhibit.link(estimate.link)
 
 
 def introduction(study: Study) -> None:
@@ -63,18 +81,18 @@ def introduction(study: Study) -> None:
     show.paragraphs(as_html(study.summary), with_lead("People were asked:", study.question, True))
 
 
-def _followed() -> Opened:
+def _follow_link() -> Opened:
     is_named = bool(address.get("data"))
-    datasets.follow_link()
+    open_study.follow_link()
     try:
-        opened = datasets.opened()
+        opened = open_study.opened()
     except InputError as error:  # the host's file cannot be read
         if is_named:
             raise
         show.problem(error)
-        datasets.activate(datasets.SAMPLE)
-        opened = datasets.opened()
-    if opened.is_papers and not is_named:
+        open_study.activate(default_study().key)
+        opened = open_study.opened()
+    if open_study.active_key() == default_study().key and not is_named:
         address.put("data")
     return opened
 
@@ -91,26 +109,26 @@ def _no_findings(opened: Opened) -> None:
 
 
 def _background(opened: Opened) -> None:
-    study = opened.study
-    if opened.is_papers:
-        papers.about_the_ranking_study()
+    study, extra = opened.study, extras.for_the_open_study()
+    if extra.background:
+        extra.background()
     if scenarios := study.texts:
         st.header("What people read", anchor="scenarios")
-        cells.texts(scenarios[:_SCENARIOS_IN_VIEW])
+        chosen_cell.texts(scenarios[:_SCENARIOS_IN_VIEW])
         if rest := scenarios[_SCENARIOS_IN_VIEW:]:
             more = st.expander(f"{len(rest):,} more", key="more-scenarios", on_change="rerun")
             if more.open:
                 with more:
-                    cells.texts(rest)
+                    chosen_cell.texts(rest)
     if study.comments is not None:
         comments_view(study, study.comments)
     if study.citation:
-        st.header("Sources" if opened.is_papers else "How to cite it", anchor="sources")
+        st.header("Sources" if opened.is_read_only else "How to cite it", anchor="sources")
         show.paragraphs(as_html(study.citation))
     with st.container(horizontal=True, vertical_alignment="center"):
-        report = evidence.later(lambda working: study_report(study, working))
-        takeaway.report_button(report, name="" if opened.is_papers else file_stem(study))
-        if opened.is_papers:
-            menu.link("Comparisons", "Check the 2024 paper's numbers", {"view": "check"})
+        report = evidence.for_a_download(lambda get_evidence: study_report(study, get_evidence))
+        downloads.report_button(report, name="" if opened.is_read_only else file_stem(study))
+        if extra.closing_link:
+            extra.closing_link()
         elif study.ratings and opened.is_reader and opened.can_download:
-            takeaway.data_button(datasets.active())
+            downloads.data_button(open_study.active())

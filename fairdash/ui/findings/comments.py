@@ -3,10 +3,10 @@
 import pandas as pd
 import streamlit as st
 
-from fairdash.ratings.release import for_readers
-from fairdash.study.release import comments_for_readers
-from fairdash.study.study import Study
-from fairdash.ui.shell import show
+from fairdash.findings.readers_copy.ratings_copy import for_readers
+from fairdash.findings.readers_copy.study_copy import comments_for_readers
+from fairdash.findings.study import Study
+from fairdash.ui.widgets import show
 from fairdash.wording.numbers import counted
 
 

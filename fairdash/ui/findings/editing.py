@@ -6,9 +6,10 @@ from dataclasses import replace
 import streamlit as st
 
 from fairdash.escaping import for_markdown
-from fairdash.study.finding import LONGEST, Finding, Part
-from fairdash.study.scenarios import unmatched_in
-from fairdash.ui.shell import datasets, menu, recovery, text_boxes
+from fairdash.findings.finding import LONGEST, Finding, Part
+from fairdash.findings.scenarios import unmatched_in
+from fairdash.ui.session import open_study, recovery
+from fairdash.ui.widgets import menu, text_boxes
 from fairdash.wording.numbers import counted
 from fairdash.wording.prose import HINT
 
@@ -16,7 +17,7 @@ _LABELS: dict[Part, str] = {"claim": "The claim", "how_sure": "How sure?", "limi
 
 
 def authors_bar() -> None:
-    study = datasets.opened().study
+    study = open_study.opened().study
     with st.container(horizontal=True, vertical_alignment="center", border=True):
         if study.is_draft and study.findings:
             st.markdown(":orange-badge[Draft] Check each finding below.", width="content")
@@ -87,7 +88,7 @@ def buttons(finding: Finding, at: int) -> None:
         on_click=_rewrite,
         args=(None if is_open else finding.key,),
     )
-    last = len(datasets.opened().study.findings) - 1
+    last = len(open_study.opened().study.findings) - 1
     moves = {"Move up": at - 1, "Move down": at + 1, "Move to the top": 0}
     places = {label: to for label, to in moves.items() if 0 <= to <= last and to != at}
     widget = f"move {finding.key}"
@@ -105,7 +106,7 @@ def buttons(finding: Finding, at: int) -> None:
 
 
 def _mark_checked() -> None:
-    datasets.edit(replace(datasets.opened().study, is_draft=False))
+    open_study.edit(replace(open_study.opened().study, is_draft=False))
 
 
 def _rewrite(key: str | None) -> None:
@@ -119,15 +120,15 @@ def _reset(key: str, part: Part) -> None:
 
 
 def _change(key: str, change: Callable[[Finding], Finding], box: str = "") -> None:
-    study = datasets.opened().study
+    study = open_study.opened().study
     findings = [change(finding) if finding.key == key else finding for finding in study.findings]
-    datasets.edit(replace(study, findings=findings), box=box)
+    open_study.edit(replace(study, findings=findings), box=box)
 
 
 def _move(shown: Finding, to: int | None) -> None:
     """To nowhere removes it."""
-    study = datasets.opened().study
+    study = open_study.opened().study
     findings = [finding for finding in study.findings if finding.key != shown.key]
     if to is not None:
         findings[to:to] = [finding for finding in study.findings if finding.key == shown.key]
-    datasets.edit(replace(study, findings=findings))
+    open_study.edit(replace(study, findings=findings))

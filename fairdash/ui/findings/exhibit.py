@@ -6,10 +6,10 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from fairdash.charts.chart import Chart
-from fairdash.study.finding import Finding, Link
-from fairdash.study.study import Study
-from fairdash.study.telling import Evidence
-from fairdash.ui.shell import cells, menu, show
+from fairdash.findings.evidence import Evidence
+from fairdash.findings.finding import Finding, Link
+from fairdash.findings.study import Study
+from fairdash.ui.widgets import chosen_cell, menu, show
 from fairdash.wording.prose import with_lead
 
 
@@ -37,7 +37,7 @@ def beside(
     if picks:
         with right, st.container(key=f"chosen-{finding.key}", border=at is not None):
             if at is not None:
-                cells.chosen(picks.result(at), study.scenarios, finding.key, bars=False)
+                chosen_cell.chosen(picks.result(at), study.scenarios, finding.key, bars=False)
     return right
 
 

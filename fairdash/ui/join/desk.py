@@ -7,15 +7,15 @@ from dataclasses import dataclass, replace
 from pydantic import BaseModel, Field
 
 from fairdash.errors import InputError
+from fairdash.rooms import audience, guesses
+from fairdash.rooms.audience import Answer
+from fairdash.rooms.guesses import Guesses
+from fairdash.rooms.room import NotFound, Person, Room
+from fairdash.rooms.store import Store
 from fairdash.storage.faults import Broken, Unavailable
 from fairdash.ui.join import screens
 from fairdash.ui.join.screens import Screen
-from fairdash.ui.shell import sources
-from fairdash.workshop import audience, guesses
-from fairdash.workshop.audience import Answer
-from fairdash.workshop.guesses import Guesses
-from fairdash.workshop.room import NotFound, Person, Room
-from fairdash.workshop.store import Store
+from fairdash.ui.session import sources
 
 _BY_BROWSER = Guesses(guesses.FOR_A_BROWSER, "Wait ten minutes.")
 _CODES = Guesses(guesses.CODES_FOR_AN_ADDRESS, "Scan the QR code instead, or wait ten minutes.")

@@ -20,7 +20,7 @@ from starlette.websockets import WebSocket, WebSocketDisconnect
 from fairdash.errors import InputError
 from fairdash.ui.join import desk
 from fairdash.ui.join.desk import Message, Reply, Request
-from fairdash.ui.shell import sources
+from fairdash.ui.session import sources
 
 _WATCH_SECONDS = 0.2
 _MOST_AT_ONCE, _LONGEST_MESSAGE = 250, 10_000

@@ -16,7 +16,7 @@ from starlette.routing import BaseRoute, Route, WebSocketRoute
 from starlette.websockets import WebSocket
 
 from fairdash import hosting
-from fairdash.ui.shell import host_settings  # noqa: F401 (a phone may come before any page)
+from fairdash.server import host_settings  # noqa: F401 (a phone may come before any page)
 
 _HERE = Path(__file__).parent
 _SHELL = _HERE.parent / "shell"

@@ -4,15 +4,15 @@ from functools import lru_cache
 
 from fairdash.classification.checking import check_of
 from fairdash.classification.elicitation import quiz_after
-from fairdash.ratings.codes import code_and_label
-from fairdash.studies.wording import notions as words
-from fairdash.studies.wording.quiz import board, verdict
+from fairdash.ratings.scale_labels import code_and_label
+from fairdash.rooms.programme import QUIZ, VOTE, Programme
+from fairdash.rooms.questionnaire import Case
+from fairdash.rooms.rankings import laid_out
+from fairdash.rooms.room import MAX_COMMENT, Person, Room
+from fairdash.studies.two_papers.notions import wording as words
+from fairdash.studies.two_papers.notions.quiz_wording import board, verdict
 from fairdash.wording.numbers import counted
 from fairdash.wording.prose import as_html
-from fairdash.workshop.programme import QUIZ, VOTE, Programme
-from fairdash.workshop.questionnaire import Case
-from fairdash.workshop.rankings import laid_out
-from fairdash.workshop.room import MAX_COMMENT, Person, Room
 
 Screen = dict[str, object]
 _KEPT = (

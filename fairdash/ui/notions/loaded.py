@@ -10,12 +10,14 @@ from fairdash.classification.elicitation import MATCH
 from fairdash.classification.results import Results, read_results
 from fairdash.errors import InputError, quoted
 from fairdash.escaping import for_markdown
+from fairdash.importing.files.loading import parse_table
 from fairdash.origin import Origin
-from fairdash.studies.charts import notions as charts
-from fairdash.studies.wording.notions import STORIES
-from fairdash.tables.loading import parse_table
+from fairdash.server import uploads
+from fairdash.studies.two_papers.notions import charts as charts
+from fairdash.studies.two_papers.notions.wording import STORIES
 from fairdash.tables.table import Table, distinct
-from fairdash.ui.shell import controls, recovery, show, uploads
+from fairdash.ui.session import recovery
+from fairdash.ui.widgets import controls, show
 from fairdash.wording.numbers import counted
 
 _KEPT, _FILES, _OF_FILES = "quiz_results", "quiz_files", "from quiz files"

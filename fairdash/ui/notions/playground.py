@@ -6,11 +6,12 @@ from fairdash.classification.examples import EXAMPLES, side_by_side
 from fairdash.classification.notions import GROUPS, as_labels
 from fairdash.classification.questions import Question
 from fairdash.errors import InputError
-from fairdash.studies.charts.beliefs import inequality_bars
-from fairdash.studies.wording import notions as words
+from fairdash.studies.two_papers.notions import wording as words
+from fairdash.studies.two_papers.notions.quiz_charts import inequality_bars
 from fairdash.ui.notions.rates import rates_table
-from fairdash.ui.shell import address, controls, show
-from fairdash.ui.shell.components.people import people
+from fairdash.ui.session import address
+from fairdash.ui.widgets import controls, show
+from fairdash.ui.widgets.components.people import people
 
 _PARTS = ["truth", "a", "b"]
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 
 import pandas as pd
 
-from fairdash.ui.shell import show
+from fairdash.ui.widgets import show
 from fairdash.wording.numbers import percent
 
 

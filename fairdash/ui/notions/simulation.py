@@ -2,13 +2,18 @@
 
 import streamlit as st
 
+from fairdash import progress
 from fairdash.classification.notions import NOTIONS
 from fairdash.classification.simulation import Simulation, simulate
-from fairdash.stats import progress
-from fairdash.studies.charts.beliefs import random_answer_bands, selection_bands, simulated
-from fairdash.studies.wording.notions import notion_name
-from fairdash.ui.shell import address, controls, jobs, show
-from fairdash.ui.shell.lanes import HEAVY
+from fairdash.server import cache
+from fairdash.studies.two_papers.notions.quiz_charts import (
+    random_answer_bands,
+    selection_bands,
+    simulated,
+)
+from fairdash.studies.two_papers.notions.wording import notion_name
+from fairdash.ui.session import address, results
+from fairdash.ui.widgets import controls, show
 from fairdash.wording.numbers import percent
 
 _RUNS = {"200": "200", "1000": "1,000", "3000": "3,000"}
@@ -33,20 +38,20 @@ def simulation_view() -> None:
             return
         names = {notion: notion_name(notion) for notion in NOTIONS}
         notion = controls.select("Who follow", "notion", names, width=250)
-    finished = _finished()
-    if runs not in finished:
-        try:
-            with st.spinner("Simulating…"):
-                finished[runs] = jobs.finished(("quiz", runs), lambda: _simulate(runs), HEAVY)
-        except jobs.Pending:
-            jobs.show("Fewer people")
-            return
+    # The seed is fixed, so all visitors can share the result for each size.
+    key = cache.Key("quiz simulation", runs)
+    try:
+        with st.spinner("Simulating…"):
+            simulation = results.cached(key, lambda: _simulate(runs), size=2**20, is_heavy=True)
+    except results.Pending:
+        results.show_progress("Fewer people")
+        return
     left, right = st.columns(2, gap="large")
     with left:
-        show.chart(selection_bands(finished[runs], notion), "selection")
+        show.chart(selection_bands(simulation, notion), "selection")
     with right:
-        show.chart(random_answer_bands(finished[runs]), "random-answers")
-    show.table(finished[runs].summary, simulated(finished[runs]), "simulation")
+        show.chart(random_answer_bands(simulation), "random-answers")
+    show.table(simulation.summary, simulated(simulation), "simulation")
     st.caption(
         f"Sampling error is at most {50 / runs**0.5:.1f} points on a share. The paper shows single "
         "runs, at about 20 chosen questions against 600 random ones; over many, the gain is "
@@ -58,9 +63,3 @@ def simulation_view() -> None:
 def _simulate(runs: int) -> Simulation:
     with progress.stage("Simulating"):
         return simulate(runs, progress=lambda done: progress.report(f"{percent(done)} done"))
-
-
-@st.cache_resource(show_spinner=False)
-def _finished() -> dict[int, Simulation]:
-    """The seed is fixed, so everyone can share the result for each size."""
-    return {}

@@ -4,15 +4,16 @@ from collections.abc import Callable
 
 import streamlit as st
 
-from fairdash.studies.charts.notions import accuracy_gap
-from fairdash.studies.wording.notions import (
+from fairdash.studies.two_papers.notions.charts import accuracy_gap
+from fairdash.studies.two_papers.notions.wording import (
     ALGORITHMS,
     SETTINGS,
     STAKES_CONCLUSION,
     VOTE_QUESTION,
     ballot_paper,
 )
-from fairdash.ui.shell import address, controls, show
+from fairdash.ui.session import address
+from fairdash.ui.widgets import controls, show
 
 
 def stakes_view() -> None:

@@ -4,11 +4,16 @@ import streamlit as st
 
 from fairdash.classification.notions import NOTIONS
 from fairdash.escaping import for_markdown
-from fairdash.studies.charts import notions as charts
-from fairdash.studies.published import NOTION_CITATION, NOTION_DOI, notion_origin, notion_table
-from fairdash.studies.wording import notions as words
+from fairdash.studies.two_papers.notions import charts as charts
+from fairdash.studies.two_papers.notions import wording as words
+from fairdash.studies.two_papers.published import (
+    NOTION_CITATION,
+    NOTION_DOI,
+    notion_origin,
+    notion_table,
+)
 from fairdash.ui.quiz import state as quiz
-from fairdash.ui.shell import show
+from fairdash.ui.widgets import show
 
 
 def study_view() -> None:

@@ -9,20 +9,22 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
+from fairdash import progress
 from fairdash.analyses.model.sentences import allowances
+from fairdash.analyses.registry import model_for
 from fairdash.charts.power import power_chart, simulated_power
 from fairdash.errors import InputError
 from fairdash.escaping import for_markdown
 from fairdash.origin import COMPUTED
 from fairdash.ratings.defaults import pooling_note
 from fairdash.ratings.nouns import plural
-from fairdash.stats.cells import Term
-from fairdash.stats.population import Population, Target
+from fairdash.server import jobs
+from fairdash.stats.models.cells import Term
+from fairdash.stats.ordinal.population import Population, Target
 from fairdash.stats.power import linear_power, linear_sample_size, power_curve, simulated_p
-from fairdash.studies.analyses.model import PaperModel
-from fairdash.ui.shell import controls, datasets, jobs, show
-from fairdash.ui.shell.lanes import HEAVY
-from fairdash.ui.shell.page_form import PageForm
+from fairdash.ui.session import open_study, results
+from fairdash.ui.widgets import controls, show
+from fairdash.ui.widgets.page_form import PageForm
 from fairdash.wording.numbers import percent
 
 _MOST_ITEMS = 500
@@ -35,13 +37,20 @@ _SIZES = {
 }
 
 
-@dataclass
-class _Study:
+@dataclass(eq=False)
+class _Simulation:
     """A simulation's progress, which survives being stopped."""
 
     about: Hashable
-    rounds: list[list[float]] = field(default_factory=list)
-    running: bool = False
+    # For each round, by its number, the p-value of one simulated study of each size.
+    rounds: dict[int, list[float]] = field(default_factory=dict)
+    is_running: bool = False
+
+    def start(self) -> None:
+        self.is_running = True
+
+    def stop(self) -> None:
+        self.is_running = False
 
 
 def formula_view(alpha: float, goal: float) -> None:
@@ -111,13 +120,14 @@ def stated_view(alpha: float, goal: float) -> None:
 
 def fitted_view(form: PageForm, alpha: float, goal: float) -> None:
     with form.filtering():
-        model = PaperModel(**PaperModel.ask_design(form, allow_each=False))
+        kind = model_for(form.ratings)
+        model = kind(**kind.ask_design(form, allow_each=False))
     ratings = model.part(form.ratings.where(**model.where))
-    population = jobs.remembered(
-        ratings,
-        ("population", repr(model)),
+    population = results.cached(
+        results.key_for(open_study.identity(), ratings, ("population", repr(model))),
         lambda: Population.fitted(ratings, model.spec(ratings)),
-        True,
+        size=results.size_of_a_fit(ratings),
+        is_heavy=results.is_heavy(ratings),
     )
     show.warnings(population.design.set_aside or ratings.set_aside)
     left, right = st.columns([1, 2], gap="large")
@@ -130,7 +140,7 @@ def fitted_view(form: PageForm, alpha: float, goal: float) -> None:
         for note in pooling_note(ratings, [*model.factors, *model.covariates]):
             st.caption(for_markdown(note))
     with right:
-        about = (datasets.identity(), ratings.measure, repr(model), size)
+        about = (open_study.identity(), ratings.measure, repr(model), size)
         _simulate(population.scaled(target, size), target, about, not size, alpha, goal, 120)
 
 
@@ -208,37 +218,52 @@ def _simulate(
         sizes, unit, held = _sizes(population, default)
         runs = int(controls.select("Studies of each size", "runs", ["100", "200", "1000"], "200"))
         population.require_size(*sizes[max(sizes)])
-        study: _Study = st.session_state.setdefault("power", _Study(None))
-        if study.about != (about, target, *sizes.values()):
-            study = st.session_state["power"] = _Study((about, target, *sizes.values()))
-        study.running &= len(study.rounds) < runs
-        button = st.empty()
-        label = "Stop" if study.running else "Carry on" if study.rounds else "Simulate"
-        if len(study.rounds) < runs:
-            button.button(
-                label, type="primary", on_click=setattr, args=(study, "running", not study.running)
-            )
-    progress, result, started, before = st.empty(), st.empty(), time.monotonic(), len(study.rounds)
-    while study.running and len(study.rounds) < runs:
-        found, done = [], len(study.rounds)
-        pace = (time.monotonic() - started) / max(done - before, 1)
-        left = f", about {pace * (runs - done):,.0f} s left" * (done > before + 2)
-        for people, items in sizes.values():
-            # Streamlit notices a press of Stop only when something is drawn.
-            progress.progress(done / runs, f"{done} of {runs}{left}")
-            with HEAVY.turn(partial(progress.progress, done / runs)):
-                found.append(simulated_p(population, target, people, len(study.rounds), items))
-        study.rounds.append(found)
-    progress.empty()
-    if len(study.rounds) >= runs:
-        button.empty()
-    if not study.rounds:
-        result.info(
+        inputs = (about, target, *sizes.values())
+        simulation: _Simulation | None = st.session_state.get("power")
+        if not simulation or simulation.about != inputs:
+            simulation = st.session_state["power"] = _Simulation(inputs)
+        if not simulation.is_running and len(simulation.rounds) < runs:
+            label = "Carry on" if simulation.rounds else "Simulate"
+            st.button(label, type="primary", on_click=simulation.start)
+    if simulation.is_running:
+        work = partial(_run_rounds, simulation, population, target, list(sizes.values()), runs)
+        try:
+            results.wait_for((simulation, runs), work, is_heavy=True)
+        except results.Pending:
+            results.show_progress("Fewer studies", on_stop=simulation.stop)
+            return
+        simulation.stop()
+    rounds = list(simulation.rounds.values())[:runs]
+    if not rounds:
+        st.info(
             "Press Simulate to run many made-up studies, and see how often each size finds the "
             "effect."
         )
         return
-    curve = power_curve(pd.DataFrame(study.rounds[:runs], columns=list(sizes)), alpha, unit)
+    curve = power_curve(pd.DataFrame(rounds, columns=list(sizes)), alpha, unit)
     show.chart(simulated_power(curve, goal, no_effect, alpha, held), "power")
     if untestable := int(curve["untestable"].sum()):
         st.caption(f"{untestable:,} studies could not be tested, and count as finding nothing.")
+
+
+def _run_rounds(
+    simulation: _Simulation,
+    population: Population,
+    target: Target,
+    sizes: list[tuple[int, int | None]],
+    runs: int,
+) -> None:
+    """Add rounds until there are `runs`. Each round is seeded by its number."""
+    started, first = time.monotonic(), len(simulation.rounds)
+    for number in range(first, runs):
+        stage = f"{number} of {runs}"
+        if number > first + 2:
+            seconds_a_round = (time.monotonic() - started) / (number - first)
+            stage += f", about {seconds_a_round * (runs - number):,.0f} s left"
+        found = []
+        for people, items in sizes:
+            jobs.let_others_go_first()
+            with progress.stage(stage):
+                progress.report("simulating")
+                found.append(simulated_p(population, target, people, number, items))
+        simulation.rounds[number] = found

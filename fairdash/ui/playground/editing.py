@@ -9,7 +9,7 @@ import streamlit as st
 from fairdash.errors import InputError
 from fairdash.ranking.candidates import Ranking
 from fairdash.ui.playground import state
-from fairdash.ui.shell import show
+from fairdash.ui.widgets import show
 
 _DRAFT = "students being edited"
 _SERIAL = count()

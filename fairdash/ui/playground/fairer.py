@@ -10,11 +10,14 @@ from fairdash.ranking.candidates import Ranking
 from fairdash.ranking.metric_table import SAME, Metric, metrics_for
 from fairdash.ranking.metrics import Codes
 from fairdash.ranking.proposal import Search, search
-from fairdash.studies.acceptance import estimate_for
-from fairdash.studies.charts.trade_off import trade_off_curve
-from fairdash.ui.playground.readouts import Audit, kept, metric_text, show_chart
-from fairdash.ui.shell import controls, show
+from fairdash.studies.two_papers.rankings.acceptance import estimate_for
+from fairdash.studies.two_papers.rankings.charts.trade_off import trade_off_curve
+from fairdash.ui.playground.readouts import Audit, cache_key, metric_text, show_chart, size_for
+from fairdash.ui.session import results
+from fairdash.ui.widgets import controls, show
 from fairdash.wording.numbers import listed, percent
+
+_MANY_CANDIDATES = 10_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,12 +43,8 @@ def fairer(
     with (row := st.container(horizontal=True, vertical_alignment="bottom")):
         names = {key: metric.name for key, metric in metrics.items()}
         metric = metrics[controls.select("Metric", "metric", names, width=160, resets=["bound"])]
-        with st.spinner("Searching…"):
-            found = kept(
-                f"search {metric.of_the_top or metric.name}",
-                (ranking, metric.name),
-                lambda: search(ranking, metric),
-            )
+        if not (found := _searched(ranking, metric)):
+            return None
         scale = 10 ** (found.decimals - 2)
         worst = max(found.value, found.from_scores.options[0].value)
         highest = max(1 / scale, ceil(100 * scale * worst - SAME) / 100 / scale)
@@ -72,6 +71,21 @@ def fairer(
     columns = {"Measure": list(comparison), "Yours": list(yours), "Proposed": list(proposed)}
     caution = f"**It is less fair than yours by {listed(worse)}.**" if worse else ""
     return Proposal(best.order, bound, metric.aim(bound), columns, caution, row)
+
+
+def _searched(ranking: Ranking, metric: Metric) -> Search | None:
+    """None while a long search is still running, or after it was stopped."""
+    try:
+        with st.spinner("Searching…"):
+            return results.cached(
+                cache_key("search", (ranking, metric.name)),
+                lambda: search(ranking, metric),
+                size=10 * size_for(len(ranking)),
+                is_heavy=len(ranking) > _MANY_CANDIDATES,
+            )
+    except results.Pending:
+        results.show_progress("Another metric or a shorter list")
+        return None
 
 
 def _beside(

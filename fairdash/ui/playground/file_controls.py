@@ -10,8 +10,9 @@ from fairdash.escaping import for_markdown
 from fairdash.ranking.columns import Chosen, guess_columns
 from fairdash.ranking.order import Order, UnclearOrder, possible_orders, settle_order
 from fairdash.tables.table import Table
-from fairdash.ui.playground.readouts import kept
-from fairdash.ui.shell import address, controls, show
+from fairdash.ui.playground.readouts import cached
+from fairdash.ui.session import address
+from fairdash.ui.widgets import controls, show
 
 _NONE = "none"
 _ROLES = ("name", "score", "group", "rank")
@@ -29,8 +30,11 @@ def choose_order(table: Table) -> Order | None:
     message, row = st.container(), st.container(horizontal=True)
     order = None
     try:
-        order = kept(
-            "order", (table, *chosen.items(), sort), lambda: settle_order(table, chosen, sort)
+        order = cached(
+            "order",
+            (table, *chosen.items(), sort),
+            len(table),
+            lambda: settle_order(table, chosen, sort),
         )
     except UnclearOrder as doubt:
         with message:
@@ -65,7 +69,9 @@ def _key(position: int | None) -> str:
 
 
 def _order_menu(row: DeltaGenerator, table: Table, chosen: Chosen, order: Order | None) -> None:
-    orders = kept("orders", (table, *chosen.items()), lambda: possible_orders(table, chosen))
+    orders = cached(
+        "orders", (table, *chosen.items()), len(table), lambda: possible_orders(table, chosen)
+    )
     by_label = {_label(table, one): one for one in orders}
     current = _label(table, order) if order else None
     widget = controls.widget_key("file order", current)

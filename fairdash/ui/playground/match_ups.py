@@ -2,10 +2,10 @@
 
 import streamlit as st
 
-from fairdash.studies.charts.findings import match_up_dots
-from fairdash.studies.evidence import match_ups
-from fairdash.studies.scenarios import Scenario
-from fairdash.ui.shell import show
+from fairdash.studies.two_papers.rankings.charts.findings import match_up_dots
+from fairdash.studies.two_papers.rankings.evidence import match_ups
+from fairdash.studies.two_papers.rankings.scenarios import Scenario
+from fairdash.ui.widgets import show
 
 
 def match_ups_tab(preset: Scenario | None) -> None:

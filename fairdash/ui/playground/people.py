@@ -3,10 +3,10 @@
 import streamlit as st
 
 from fairdash.ranking.candidates import Ranking
-from fairdash.studies import acceptance
-from fairdash.studies.published import printed_share
-from fairdash.studies.scenarios import Scenario
-from fairdash.ui.shell import show
+from fairdash.studies.two_papers.published import printed_share
+from fairdash.studies.two_papers.rankings import acceptance
+from fairdash.studies.two_papers.rankings.scenarios import Scenario
+from fairdash.ui.widgets import show
 from fairdash.wording.numbers import percent
 
 

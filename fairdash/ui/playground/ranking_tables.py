@@ -5,8 +5,8 @@ from collections.abc import Iterable
 import streamlit as st
 
 from fairdash.ranking.candidates import Ranking, Readout, linear_awards
-from fairdash.studies.scenarios import Scenario
-from fairdash.ui.shell import menu, show
+from fairdash.studies.two_papers.rankings.scenarios import Scenario
+from fairdash.ui.widgets import menu, show
 from fairdash.wording.numbers import dollars, percent
 
 

@@ -10,9 +10,11 @@ from fairdash.charts.chart import Chart
 from fairdash.origin import COMPUTED, Origin
 from fairdash.ranking.candidates import Ranking, Readout
 from fairdash.ranking.metric_table import metrics_at
-from fairdash.studies.charts import metrics as charts
-from fairdash.studies.wording.glossary import STUDY_TERMS
-from fairdash.ui.shell import controls, show
+from fairdash.server import cache
+from fairdash.studies.two_papers.rankings.charts import metrics as charts
+from fairdash.studies.two_papers.rankings.glossary import STUDY_TERMS
+from fairdash.ui.session import recovery
+from fairdash.ui.widgets import controls, show
 from fairdash.wording.numbers import fixed, percent
 
 T = TypeVar("T")
@@ -102,10 +104,16 @@ def shortlist(ranking: Ranking, audit: Audit | None = None) -> None:
         st.caption("The last one in and the first one out have the same score.")
 
 
-def kept(name: str, depends_on: Hashable, compute: Callable[[], T]) -> T:
-    """The last result under this name, in the reader's own session, while it still applies."""
-    results = st.session_state.setdefault("playground_results", {})
-    if name not in results or results[name][0] != depends_on:
-        results[name] = depends_on, compute()
-    result: T = results[name][1]
-    return result
+def cache_key(name: str, inputs: Hashable) -> cache.Key:
+    """The key of one of this tab's results. Removing the uploaded file drops them all."""
+    return cache.Key(recovery.token(), (name, inputs))
+
+
+def cached(name: str, inputs: Hashable, rows: int, compute: Callable[[], T]) -> T:
+    """A quick result of this tab's, computed once for these inputs, which have so many rows."""
+    return cache.get_or_compute(cache_key(name, inputs), compute, size_for(rows))
+
+
+def size_for(rows: int) -> int:
+    """Roughly the bytes of a result about so many candidates, with the inputs that it holds."""
+    return 2**16 + 300 * rows

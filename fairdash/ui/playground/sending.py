@@ -9,9 +9,10 @@ import streamlit as st
 from fairdash import hosting
 from fairdash.escaping import for_markdown
 from fairdash.ranking.candidates import Ranking
-from fairdash.ui.shell import menu, recovery
+from fairdash.rooms.questionnaire import MOST_CANDIDATES, MOST_EACH, Case
+from fairdash.ui.session import recovery
+from fairdash.ui.widgets import menu
 from fairdash.wording.numbers import counted
-from fairdash.workshop.questionnaire import MOST_CANDIDATES, MOST_EACH, Case
 
 _TRAY = "rankings for a room"
 

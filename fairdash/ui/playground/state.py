@@ -8,13 +8,13 @@ import pandas as pd
 import streamlit as st
 
 from fairdash.errors import InputError
+from fairdash.importing.files.loading import load_table
 from fairdash.ranking.candidates import Ranking
 from fairdash.ranking.columns import Columns
 from fairdash.ranking.order import Order
 from fairdash.ranking.reading import read_ranking
-from fairdash.studies.scenarios import Scenario
-from fairdash.tables.loading import load_table
-from fairdash.ui.shell import address
+from fairdash.studies.two_papers.rankings.scenarios import Scenario
+from fairdash.ui.session import address
 
 MAX_STUDENTS = 30
 EDITED = ["name", "score", "group"]

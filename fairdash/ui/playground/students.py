@@ -7,15 +7,22 @@ from fairdash.charts.palette import colours
 from fairdash.ranking.candidates import AWARDS, read_out
 from fairdash.ranking.metric_table import metrics_for
 from fairdash.ranking.orderings import MAX_ORDERINGS, every_ordering, few_orderings
-from fairdash.studies.charts.orderings import ordering_map
-from fairdash.studies.scenarios import GRADES, OTHER_GROUP, SCENARIOS, SPLITS, Scenario
-from fairdash.studies.wording.glossary import STUDY_TERMS
+from fairdash.studies.two_papers.rankings.charts.orderings import ordering_map
+from fairdash.studies.two_papers.rankings.glossary import STUDY_TERMS
+from fairdash.studies.two_papers.rankings.scenarios import (
+    GRADES,
+    OTHER_GROUP,
+    SCENARIOS,
+    SPLITS,
+    Scenario,
+)
 from fairdash.ui.playground import editing, people, ranking_tables, readouts, state
 from fairdash.ui.playground.fairer import Proposal, fairer
 from fairdash.ui.playground.match_ups import match_ups_tab
 from fairdash.ui.playground.sending import send_button
-from fairdash.ui.shell import address, controls, show
-from fairdash.ui.shell.components.sortable import sortable
+from fairdash.ui.session import address
+from fairdash.ui.widgets import controls, show
+from fairdash.ui.widgets.components.sortable import sortable
 
 _TABS = {
     "map": "Map",
@@ -111,7 +118,9 @@ def _map(board: state.Board) -> None:
         return
     ndkl, *_ = metrics = metrics_for(students.groups)
     axes = {key: metrics[key] for key in (ndkl, "arp")}
-    orderings = readouts.kept("orderings", students, lambda: every_ordering(students, axes))
+    orderings = readouts.cached(
+        "orderings", students, MAX_ORDERINGS, lambda: every_ordering(students, axes)
+    )
     names = {order: scenario.name for order, scenario in board.scenarios.items()}
     drawn, here = ordering_map(students, orderings, board.order, names)
     show.chart(drawn, "map", lambda point: state.reorder(orderings[point].order), here)

@@ -11,20 +11,22 @@ from streamlit.delta_generator import DeltaGenerator
 
 from fairdash.errors import InputError
 from fairdash.escaping import for_markdown
+from fairdash.importing.files.loading import parse_table
 from fairdash.origin import Origin
 from fairdash.ranking import reading
 from fairdash.ranking.candidates import AWARDS, Ranking, read_out
 from fairdash.ranking.columns import Columns
 from fairdash.ranking.order import Order
-from fairdash.studies.scenarios import Scenario
+from fairdash.server import cache, uploads
+from fairdash.studies.two_papers.rankings.scenarios import Scenario
 from fairdash.tables.export import stated_origin
-from fairdash.tables.loading import parse_table
 from fairdash.tables.table import Table, distinct
 from fairdash.ui.playground import people, ranking_tables, readouts
 from fairdash.ui.playground.fairer import fairer
 from fairdash.ui.playground.file_controls import choose_order, forget_choices
 from fairdash.ui.playground.sending import send_button
-from fairdash.ui.shell import address, controls, recovery, show, uploads
+from fairdash.ui.session import address, recovery
+from fairdash.ui.widgets import controls, show
 from fairdash.wording.numbers import counted
 
 _KEPT = "uploaded_ranking"
@@ -46,8 +48,11 @@ def upload_view(bar: DeltaGenerator) -> None:
     with bar:
         st.button("Remove the file", icon=":material/close:", type="tertiary", on_click=_remove)
     if order := choose_order(file.table):
-        ranking, notes = readouts.kept(
-            "file", (file, order), lambda: reading.read_ranking(file.table, order=order)
+        ranking, notes = readouts.cached(
+            "file",
+            (file, order),
+            len(file.table),
+            lambda: reading.read_ranking(file.table, order=order),
         )
         _results(ranking, file, order, notes)
 
@@ -75,8 +80,8 @@ def _ask_for_a_file() -> None:
 
 
 def _remove() -> None:
-    for key in (_KEPT, "playground_results"):
-        st.session_state.pop(key, None)
+    st.session_state.pop(_KEPT, None)
+    cache.forget(recovery.token())
     recovery.hold(_KEPT, None)
     forget_choices()
 
@@ -100,7 +105,9 @@ def _audit(file: _File, order: Order, top: int, usual_top: int) -> readouts.Audi
 
 
 def _results(ranking: Ranking, file: _File, order: Order, notes: list[str]) -> None:
-    usual = readouts.kept("usual top", (file, order), lambda: _usual_top(ranking, file, order))
+    usual = readouts.cached(
+        "usual top", (file, order), len(ranking), lambda: _usual_top(ranking, file, order)
+    )
     scored, top = order.columns.score is not None, readouts.top_places(ranking, usual)
     audit = _audit(file, order, top, usual)
     size = (
@@ -108,12 +115,17 @@ def _results(ranking: Ranking, file: _File, order: Order, notes: list[str]) -> N
     )
     st.subheader(for_markdown(f"{file.origin.name}: {size}"), anchor=False)
     said = f"Ordered {order.in_words(file.table)}. The shortlist is the top {top:,}."
-    if tie := readouts.kept(
-        "tie", (file, order, top), lambda: reading.tied_at_the_cut(file.table, order, top)
+    if tie := readouts.cached(
+        "tie",
+        (file, order, top),
+        len(ranking),
+        lambda: reading.tied_at_the_cut(file.table, order, top),
     ):
         said += f" Places {tie[0]:,} to {tie[1]:,} are tied, so the rows' order picks among them."
     st.markdown(for_markdown(said))
-    if readouts.kept("upside down", ranking, lambda: reading.looks_upside_down(ranking)):
+    if readouts.cached(
+        "upside down", ranking, len(ranking), lambda: reading.looks_upside_down(ranking)
+    ):
         st.warning(
             "Most of the lower scores are placed higher. If the file runs from the bottom up, "
             "choose another order. If a low score is good, choose “(none)” as the score."
@@ -123,9 +135,10 @@ def _results(ranking: Ranking, file: _File, order: Order, notes: list[str]) -> N
     with left:
         with st.expander("If each place came with an award", expanded=bool(address.get("awards"))):
             awards = controls.select("Awards", "awards", list(AWARDS), width=150)
-            readout = readouts.kept(
+            readout = readouts.cached(
                 "readout",
                 (ranking, awards, top),
+                len(ranking),
                 lambda: read_out(ranking, AWARDS[awards](len(ranking)), top),
             )
             st.caption("These are made up, from \\$1,000 a place, as in the study.")

@@ -4,24 +4,25 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from fairdash.analyses.analysis import Result
-from fairdash.studies.recognition import has_study_scenarios, judged_scenarios
-from fairdash.studies.wording.glossary import STUDY_TERMS
+from fairdash.studies.two_papers.rankings.glossary import STUDY_TERMS
+from fairdash.studies.two_papers.rankings.recognition import has_study_scenarios, judged_scenarios
 from fairdash.ui.playground.ranking_tables import judged_ranking
-from fairdash.ui.shell import datasets, show
-from fairdash.ui.shell.explorer import explore
+from fairdash.ui.session import open_study
+from fairdash.ui.widgets import show
+from fairdash.ui.widgets.explorer import explore
 from fairdash.wording.glossary import GLOSSARY
 
 
 def body(heading: DeltaGenerator) -> None:
     explore("Preferences", heading, _introduce, _ranking_judged)
     with st.expander("How to read this"):
-        known = GLOSSARY | (STUDY_TERMS if has_study_scenarios(datasets.active()) else {})
-        terms = [*map(str.capitalize, datasets.active().factors), "Cell", "Interval"]
+        known = GLOSSARY | (STUDY_TERMS if has_study_scenarios(open_study.active()) else {})
+        terms = [*map(str.capitalize, open_study.active().factors), "Cell", "Interval"]
         show.sentences(f"{term}: {known[term]}" for term in terms if term in known)
 
 
 def _introduce() -> None:
-    if has_study_scenarios(datasets.active()):
+    if has_study_scenarios(open_study.active()):
         st.caption(
             " ".join(f"**{term}:** {STUDY_TERMS[term]}" for term in ("Scenario", "Advantage"))
         )

@@ -6,22 +6,22 @@ from functools import partial
 import streamlit as st
 
 from fairdash.escaping import for_markdown
-from fairdash.study.finding import Finding
-from fairdash.study.release import readers_copy
-from fairdash.study.study import Study
-from fairdash.study.telling import Evidence
+from fairdash.findings.evidence import Evidence
+from fairdash.findings.finding import Finding
+from fairdash.findings.readers_copy.study_copy import readers_copy
+from fairdash.findings.study import Study
+from fairdash.ui import extras
+from fairdash.ui.extras import Stop
 from fairdash.ui.findings import exhibit
 from fairdash.ui.findings.body import introduction
-from fairdash.ui.present import papers
-from fairdash.ui.shell import address, cells, controls, datasets, evidence, menu, show
-from fairdash.ui.shell.components import mount
+from fairdash.ui.session import address, evidence, open_study
+from fairdash.ui.widgets import chosen_cell, controls, menu, show
+from fairdash.ui.widgets.components import mount
 from fairdash.wording.numbers import counted, sample_size
 
 
 def tour() -> None:
-    if address.current().settings and not address.get("data"):
-        datasets.activate(datasets.SAMPLE)  # a link from when the papers had the only talk
-    datasets.follow_link()
+    open_study.follow_link()
     stops = _stops()
     at = int(controls.setting("stop", [str(number + 1) for number in range(len(stops))]))
     title, draw = stops[at - 1]
@@ -51,29 +51,33 @@ def _go(stop: int) -> None:
     address.change("stop", [str(stop)])
 
 
-def _stops() -> list[papers.Stop]:
-    opened, told = datasets.opened(), list(evidence.told())
-    # A hall is told no more than a reader.
-    study = opened.study if opened.is_papers else readers_copy(opened.study)
+def _stops() -> list[Stop]:
+    # An audience is shown no more than a reader would be.
+    study = readers_copy(open_study.opened().study)
     released = [finding.key for finding in study.findings]
-    told = [(finding, found) for finding, found in told if finding.key in released]
-    findings: list[papers.Stop] = [
-        (f.claim, partial(_finding, f, found, study)) for f, found in told
+    findings = [(one, found) for one, found in evidence.findings() if one.key in released]
+    stops: list[Stop] = [
+        (one.claim, partial(_finding, one, found, study)) for one, found in findings
     ]
-    if opened.is_papers:
-        return [
-            *papers.around(findings),
-            ("What to take away", partial(_summary, told, papers.CLOSING)),
-        ]
-    closing: list[papers.Stop] = [("What to take away", partial(_summary, told, _caveat(study)))]
-    return [(study.title, partial(_opening, study)), *findings, *closing * bool(told)]
+    extra = extras.for_the_open_study()
+    if extra.stops:
+        stops = extra.stops(stops)
+    else:
+        stops.insert(0, (study.title, partial(_opening, study)))
+    if findings:
+        last_words = extra.last_words or _caveat(study)
+        stops.append(("What to take away", partial(_summary, findings, last_words)))
+    return stops
 
 
 def _caveat(study: Study) -> str:
+    sentences = []
     is_simulated = study.ratings is not None and study.ratings.origin.kind == "Simulated"
-    said = ["These ratings are simulated, so none of this is about real people."] * is_simulated
-    said += ["This is a draft, which its author has not checked."] * study.is_draft
-    return " ".join(said)
+    if is_simulated and not study.has_published_findings:
+        sentences.append("These ratings are simulated, so none of this is about real people.")
+    if study.is_draft:
+        sentences.append("This is a draft, which its author has not checked.")
+    return " ".join(sentences)
 
 
 def _opening(study: Study) -> None:
@@ -81,7 +85,7 @@ def _opening(study: Study) -> None:
     left, right = st.columns(2, gap="large") if example else [st.container()] * 2
     with left:
         introduction(study)
-        if ratings := study.ratings:
+        if (ratings := study.ratings) and not study.has_published_findings:
             size = sample_size(len(ratings), ratings.participants)
             st.markdown(f"{show.badge(ratings.origin.kind)} {size}. {_caveat(study)}")
         st.markdown(":small[Move with the arrow keys or a clicker.]")
@@ -89,7 +93,7 @@ def _opening(study: Study) -> None:
     if example:
         with right, st.container(border=True):
             st.markdown(":small[One of the scenarios]")
-            cells.texts([example])
+            chosen_cell.texts([example])
 
 
 def _finding(finding: Finding, found: Evidence, study: Study) -> None:
@@ -103,13 +107,13 @@ def _finding(finding: Finding, found: Evidence, study: Study) -> None:
                 show.sentences(warnings)
 
 
-def _summary(told: Sequence[tuple[Finding, Evidence]], closing: str) -> None:
+def _summary(findings: Sequence[tuple[Finding, Evidence]], closing: str) -> None:
     show.sentences(
         finding.claim.removesuffix(".")
         + f" ({found.strength.lower()} evidence)" * bool(found.strength)
         + " (changed by new ratings)" * bool(finding.flag)
         + "." * (finding.claim[-1:] not in "?!")
-        for finding, found in told
+        for finding, found in findings
     )
     st.markdown(closing)
     menu.link("Findings", "Leave the presentation")

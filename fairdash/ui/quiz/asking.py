@@ -8,11 +8,12 @@ from fairdash.classification.elicitation import QUESTIONS, Elicitation
 from fairdash.classification.examples import side_by_side
 from fairdash.classification.notions import GROUPINGS, NOTIONS
 from fairdash.classification.questions import Question
-from fairdash.studies.wording import notions as words
+from fairdash.studies.two_papers.notions import wording as words
 from fairdash.ui.notions.rates import rates_table
 from fairdash.ui.quiz import state
-from fairdash.ui.shell import address, controls
-from fairdash.ui.shell.components.people import people
+from fairdash.ui.session import address
+from fairdash.ui.widgets import controls
+from fairdash.ui.widgets.components.people import people
 
 _FORMS = {"none": "No", "text": "In my own words", "choice": "By picking a rate"}
 _NOT_SAID = {"none": "Not said"}

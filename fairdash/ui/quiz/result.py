@@ -1,24 +1,21 @@
 """The end of the quiz."""
 
-from threading import Thread
-
 import streamlit as st
 
 from fairdash.classification.checking import check
 from fairdash.classification.elicitation import QUESTIONS, matched_notion, most_telling
 from fairdash.classification.examples import side_by_side
-from fairdash.classification.readings import every_blame
 from fairdash.classification.results import NONE, quiz_table
 from fairdash.escaping import for_markdown
 from fairdash.origin import Origin
-from fairdash.studies.charts.beliefs import answers_explained, belief_path
-from fairdash.studies.charts.notions import published_matches
-from fairdash.studies.wording import notions as words
-from fairdash.studies.wording.quiz import verdict
+from fairdash.studies.two_papers.notions import wording as words
+from fairdash.studies.two_papers.notions.charts import published_matches
+from fairdash.studies.two_papers.notions.quiz_charts import answers_explained, belief_path
+from fairdash.studies.two_papers.notions.quiz_wording import verdict
 from fairdash.ui.quiz import state
 from fairdash.ui.quiz.asking import undo
-from fairdash.ui.shell import menu, show
-from fairdash.ui.shell.components.people import people
+from fairdash.ui.widgets import menu, show
+from fairdash.ui.widgets.components.people import people
 from fairdash.wording.numbers import counted
 
 _ORIGIN = Origin("Observed", "your answers to the quiz")
@@ -36,7 +33,6 @@ def result(sitting: state.Sitting, scenario: str) -> None:
         elif sitting.on_offer and not checked.clear:
             label = f"Answer {counted(sitting.on_offer, 'more question')} to narrow it down"
             st.button(label, type="primary", on_click=sitting.go_on)
-            Thread(target=every_blame, daemon=True).start()  # while the reader decides
         st.button("Undo the last answer", on_click=undo, args=(sitting,))
         st.button("Start again", on_click=state.start_again)
         table = quiz_table(quiz, scenario, explanations, further=sitting.answered[QUESTIONS:])

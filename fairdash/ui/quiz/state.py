@@ -8,7 +8,8 @@ import streamlit as st
 from fairdash.classification.checking import MOST_FURTHER, ROUND, Answered, with_further
 from fairdash.classification.elicitation import QUESTIONS, Elicitation, quiz_after
 from fairdash.classification.questions import Question
-from fairdash.ui.shell import address, controls, menu, recovery
+from fairdash.ui.session import address, recovery
+from fairdash.ui.widgets import controls, menu
 
 LONGEST_EXPLANATION = 200
 _LEFT = "quiz in progress"

@@ -4,25 +4,26 @@ import streamlit as st
 
 from fairdash.errors import InputError
 from fairdash.escaping import for_markdown
+from fairdash.findings.waves import with_stated_design
 from fairdash.ratings.structure import varying_factors
-from fairdash.study.waves import with_stated_design
-from fairdash.ui.shell import datasets, evidence, show
-from fairdash.ui.shell.design_words import SAMPLED, SAMPLED_HELP, VARIED, VARIED_HELP
+from fairdash.ui.session import evidence, open_study
+from fairdash.ui.widgets import show
+from fairdash.ui.widgets.design_words import SAMPLED, SAMPLED_HELP, VARIED, VARIED_HELP
 from fairdash.wording.design import design_sentence
 
 
 def ask_if_unstated() -> None:
-    ratings = datasets.opened().study.ratings
+    ratings = open_study.opened().study.ratings
     if ratings and not ratings.design.is_stated and varying_factors(ratings):
         design_view()
 
 
 def design_view() -> None:
-    ratings = datasets.opened().study.ratings
+    ratings = open_study.opened().study.ratings
     if not ratings:
         st.info("A study gets its design with its first ratings. Add some on the Data page.")
         return
-    design, key = ratings.design, datasets.opened().identity
+    design, key = ratings.design, open_study.opened().identity
     with st.form(f"design {key}", width=720):
         st.markdown(f"**{for_markdown(design_sentence(ratings))}.**")
         if not design.is_stated:
@@ -42,9 +43,9 @@ def design_view() -> None:
 
 
 def _state(varied: list[str], sampled: list[str]) -> None:
-    before = datasets.opened().study
-    study = evidence.now(
-        lambda working: with_stated_design(before, varied, sampled, working),
+    before = open_study.opened().study
+    study = evidence.after_a_click(
+        lambda get_evidence: with_stated_design(before, varied, sampled, get_evidence),
         "Working the findings out again…",
     )
-    datasets.edit(study)
+    open_study.edit(study)

@@ -3,17 +3,18 @@
 import streamlit as st
 
 from fairdash.escaping import for_label
+from fairdash.findings.renaming import with_factor_renamed, with_level_renamed
+from fairdash.findings.study import LONGEST_NAME, Study
 from fairdash.ratings.structure import varying_factors
-from fairdash.study.renaming import with_factor_renamed, with_level_renamed
-from fairdash.study.study import LONGEST_NAME, Study
-from fairdash.ui.shell import datasets, failures
+from fairdash.ui.session import open_study
 from fairdash.ui.study.words import bound
+from fairdash.ui.widgets import failures
 
 _LEVELS_A_PAGE = 40
 
 
 def names_view() -> None:
-    ratings = datasets.opened().study.ratings
+    ratings = open_study.opened().study.ratings
     if not ratings or not (factors := varying_factors(ratings)):
         st.info("This study has no factors to name yet.")
         return

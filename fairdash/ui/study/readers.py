@@ -5,10 +5,11 @@ from dataclasses import replace
 
 import streamlit as st
 
-from fairdash.ratings.release import for_readers, releasable, release_of
+from fairdash.findings.evidence import is_released
+from fairdash.findings.readers_copy.ratings_copy import for_readers, releasable, release_of
 from fairdash.ratings.table import Ratings
-from fairdash.study.telling import is_released
-from fairdash.ui.shell import controls, datasets, failures, menu, reader_preview, show
+from fairdash.ui.session import open_study, reader_preview
+from fairdash.ui.widgets import controls, failures, menu, show
 from fairdash.wording.numbers import counted
 
 _PERMISSIONS = {
@@ -19,7 +20,7 @@ _PERMISSIONS = {
 
 def readers_view(allowed: object, allow: Callable[[str, bool], None]) -> None:
     """`allowed` has each permission as it stands, and `allow` changes one at once."""
-    study = datasets.opened().study
+    study = open_study.opened().study
     st.subheader("What readers get", anchor=False)
     st.markdown("They get the ratings and the design, and only totals of who took part.")
     if study.ratings:
@@ -32,20 +33,20 @@ def readers_view(allowed: object, allow: Callable[[str, bool], None]) -> None:
     for name, label in _PERMISSIONS.items():
         if name == "readers_download" or study.comments is not None:
             is_on = getattr(allowed, name)
-            key = controls.widget_key(f"{datasets.active_key()} {name}", is_on)
+            key = controls.widget_key(f"{open_study.active_key()} {name}", is_on)
             st.checkbox(
                 label, is_on, key, on_change=failures.attempt, args=(allow, name, not is_on)
             )
     failures.show_failure()
     if st.button("See it as a reader", icon=":material/visibility:"):
-        reader_preview.start(datasets.active_key())
+        reader_preview.start(open_study.active_key())
         menu.go_to("Findings")
 
 
 def _breakdowns(ratings: Ratings) -> None:
     if options := releasable(ratings):
         released = [name for name in ratings.released if name in options]
-        key = controls.widget_key(f"{datasets.active_key()} released", released)
+        key = controls.widget_key(f"{open_study.active_key()} released", released)
         st.multiselect(
             "Readers can also break the ratings down by",
             options,
@@ -59,7 +60,7 @@ def _breakdowns(ratings: Ratings) -> None:
 
 
 def _release(names: list[str]) -> None:
-    study = datasets.opened().study
+    study = open_study.opened().study
     assert study.ratings
     ratings = study.ratings.for_each_measure(lambda one: replace(one, released=names))
-    datasets.edit(replace(study, ratings=ratings))
+    open_study.edit(replace(study, ratings=ratings))

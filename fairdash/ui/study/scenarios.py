@@ -8,20 +8,21 @@ import streamlit as st
 
 from fairdash.errors import InputError, quoted
 from fairdash.escaping import for_label, for_markdown
+from fairdash.findings.scenarios import LONGEST_TEXT, Scenario, combinations_in, unmatched_in
+from fairdash.findings.study import Study
 from fairdash.ratings.defaults import default_factors
 from fairdash.ratings.structure import varying_factors
 from fairdash.ratings.table import Ratings
-from fairdash.study.scenarios import LONGEST_TEXT, Scenario, combinations_in, unmatched_in
-from fairdash.study.study import Study
-from fairdash.ui.shell import datasets, failures
+from fairdash.ui.session import open_study
 from fairdash.ui.study.words import bound, edit
+from fairdash.ui.widgets import failures
 from fairdash.wording.prose import HINT
 
 _A_PAGE = 10
 
 
 def scenarios_view() -> None:
-    study = datasets.opened().study
+    study = open_study.opened().study
     with st.container(width=760):
         st.caption(f"Readers see a scenario's text when they choose its cell in a heatmap. {HINT}")
         failures.show_failure()
@@ -71,7 +72,7 @@ def _in_the_ratings(study: Study, ratings: Ratings) -> list[dict[str, str]]:
         "The text differs by",
         factors,
         usual or default_factors(ratings, factors)[:1],
-        key=f"scenario factors {datasets.identity()}",
+        key=f"scenario factors {open_study.identity()}",
     )
     chosen = [factor for factor in factors if factor in chosen]
     return (

@@ -10,29 +10,20 @@ import streamlit as st
 from fairdash import hosting
 from fairdash.errors import InputError
 from fairdash.escaping import for_markdown
+from fairdash.findings.study import Study
+from fairdash.findings.study_file.descriptor import SUFFIX
+from fairdash.findings.study_file.writing import file_stem, packed
 from fairdash.report.page import study_report
-from fairdash.study.descriptor import SUFFIX
-from fairdash.study.study import Study
-from fairdash.study.writing import file_stem, packed
 from fairdash.ui.data import upload
-from fairdash.ui.shell import (
-    datasets,
-    evidence,
-    keeping,
-    menu,
-    own_studies,
-    password,
-    show,
-    sources,
-    takeaway,
-)
-from fairdash.ui.shell.components.copying import copyable
-from fairdash.ui.shell.working_copy import WorkingCopy
+from fairdash.ui.session import evidence, open_study, own_studies, password, retention, sources
+from fairdash.ui.session.working_copy import WorkingCopy
 from fairdash.ui.study.readers import readers_view
+from fairdash.ui.widgets import downloads, menu, show
+from fairdash.ui.widgets.components.copying import copyable
 
 
 def sharing_view() -> None:
-    study, copy = datasets.opened().study, datasets.working_copy()
+    study, copy = open_study.opened().study, open_study.working_copy()
     left, right = st.columns([3, 2], gap="large")
     with left:
         with st.container(border=True):
@@ -51,7 +42,7 @@ def _status(study: Study, copy: WorkingCopy | None) -> None:
     kept, may_be_wiped = copy.kept, hosting.database_may_be_wiped()
     st.subheader("Shared by a link" if kept.link else "Not shared", anchor=False)
     if may_be_wiped:
-        st.warning(keeping.MAY_BE_WIPED)
+        st.warning(retention.MAY_BE_WIPED)
     if kept.link:
         _link(kept.link)
         st.markdown("Readers see your later changes only when you press “Publish changes”.")
@@ -71,7 +62,7 @@ def _status(study: Study, copy: WorkingCopy | None) -> None:
         with st.popover("Show the key"), st.container(width=420):
             copyable("The secret key", copy.secret)
     if not may_be_wiped:
-        st.caption(f"Last saved on {kept.saved}. {keeping.lifetime(kept.is_temporary)}")
+        st.caption(f"Last saved on {kept.saved}. {retention.lifetime(kept.is_temporary)}")
 
 
 def _not_stored(copy: WorkingCopy | None) -> None:
@@ -79,14 +70,14 @@ def _not_stored(copy: WorkingCopy | None) -> None:
         "Only in the server's memory" if copy else "Only in this tab, until you change it",
         anchor=False,
     )
-    if reason := keeping.why_switched_off():
-        st.warning(for_markdown(f"{reason} Your study {keeping.IN_MEMORY}"))
+    if reason := retention.why_switched_off():
+        st.warning(for_markdown(f"{reason} Your study {retention.IN_MEMORY}"))
         return
     if copy and copy.is_deleted:
         st.warning(for_markdown(copy.problem))
     elif copy:
-        st.warning(for_markdown(f"{copy.problem} For now, your study {keeping.IN_MEMORY}"))
-    elif warning := keeping.warning_before_starting():
+        st.warning(for_markdown(f"{copy.problem} For now, your study {retention.IN_MEMORY}"))
+    elif warning := retention.warning_before_starting():
         st.warning(for_markdown(warning))
     else:
         st.markdown("It becomes a study of your own when you first change, keep or share it.")
@@ -101,14 +92,14 @@ def _keep_or_share(can_keep: bool, given: str | None = None) -> None:
     def keep(and_share: bool) -> None:
         if given is not None:
             password.require_password(given)
-        with own_studies.changing(datasets.make_own()) as copy:
+        with own_studies.changing(open_study.make_own()) as copy:
             copy.keep()
             if and_share:
                 copy.publish()
 
     with st.container(horizontal=True):
         is_shared = st.button("Share", type="primary")
-        is_kept = can_keep and st.button("Keep on this server", help=keeping.lifetime(False))
+        is_kept = can_keep and st.button("Keep on this server", help=retention.lifetime(False))
     if is_shared or is_kept:
         _attempt(partial(keep, is_shared))
 
@@ -117,7 +108,7 @@ def _link(secret: str) -> None:
     base, reachable = hosting.audience_address(
         st.context.url or "", st.get_option("server.address")
     )
-    copyable("The link for readers", f"{base}/?data={datasets.SHARED}{secret}")
+    copyable("The link for readers", f"{base}/?data={open_study.SHARED}{secret}")
     if not reachable:
         st.warning(
             "This server listens only to this computer, so nobody else can open the link. Send "
@@ -126,12 +117,12 @@ def _link(secret: str) -> None:
 
 
 def _allow(name: str, is_on: bool) -> None:
-    datasets.edit(replace(datasets.opened().study, **dict[str, Any]({name: is_on})))
+    open_study.edit(replace(open_study.opened().study, **dict[str, Any]({name: is_on})))
 
 
 def _files(study: Study) -> None:
     st.subheader("Take it away", anchor=False)
-    content = evidence.later(lambda working: packed(study.worded(working)))
+    content = evidence.for_a_download(lambda get_evidence: packed(study.worded(get_evidence)))
     with st.container(gap="xxsmall"):
         show.file_button("The study as one file", content, file_stem(study) + SUFFIX)
         st.caption(
@@ -139,15 +130,15 @@ def _files(study: Study) -> None:
             "small groups included, so it is for you and not for readers."
         )
     with st.container(gap="xxsmall"):
-        report = evidence.later(lambda working: study_report(study, working))
-        takeaway.report_button(report, name=file_stem(study))
+        report = evidence.for_a_download(lambda get_evidence: study_report(study, get_evidence))
+        downloads.report_button(report, name=file_stem(study))
         st.caption("The findings as one page, to send or to put on any web site.")
 
 
 def _more(study: Study, copy: WorkingCopy | None) -> None:
     st.subheader("Later", anchor=False)
     if st.button("Add a new wave of ratings" if study.ratings else "Add ratings"):
-        datasets.make_own().has_work = True
+        open_study.make_own().has_work = True
         upload.expect(study)
         menu.go_to("Data")
     if not copy:
@@ -155,11 +146,11 @@ def _more(study: Study, copy: WorkingCopy | None) -> None:
     with st.popover("Delete or close"):
         sure = st.checkbox("I have downloaded what I need")
         if st.button("Delete it from this server", disabled=not sure):
-            _attempt(partial(datasets.delete, copy), then_go_to="Findings")
+            _attempt(partial(open_study.delete, copy), then_go_to="Findings")
         if copy.kept and st.button(
             "Close it, and forget its key in this browser", disabled=not sure
         ):
-            _attempt(partial(datasets.close, copy), then_go_to="Findings")
+            _attempt(partial(open_study.close, copy), then_go_to="Findings")
 
 
 def _button(label: str, action: Callable[[], object]) -> None:

@@ -4,20 +4,22 @@ import streamlit as st
 
 from fairdash.errors import InputError
 from fairdash.escaping import for_markdown
+from fairdash.findings.study import Study
 from fairdash.storage.keys import key_in
-from fairdash.study.study import Study
-from fairdash.ui.shell import address, datasets, keeping, menu, own_studies, show
-from fairdash.ui.shell.working_copy import WorkingCopy
+from fairdash.studies import example
+from fairdash.ui.session import address, open_study, own_studies, retention
+from fairdash.ui.session.working_copy import WorkingCopy
+from fairdash.ui.widgets import menu, show
 
 
 def has_a_study() -> bool:
     """Says why not, if not."""
     try:
-        datasets.follow_link()
-    except datasets.Absent as error:
+        open_study.follow_link()
+    except open_study.Absent as error:
         st.info(for_markdown(error))
         return False
-    if datasets.opened().can_edit:
+    if open_study.opened().can_edit:
         return True
     address.put("view")
     st.markdown(
@@ -30,16 +32,16 @@ def has_a_study() -> bool:
 def other_ways(is_folded: bool) -> None:
     with st.expander("Start or open another study") if is_folded else st.container(border=True):
         menu.link("Data", "**Use your own data**, or open a saved study")
-        menu.link("Findings", "Try it on the example study", {"data": datasets.EXAMPLE})
+        menu.link("Findings", "Try it on the example study", {"data": example.STUDY.key})
         menu.link_to_kept_studies()
         if st.button(
             "Start with scenarios, before there are ratings", type="tertiary", icon=":material/add:"
         ):
-            datasets.start(WorkingCopy(Study(), has_work=True))
+            open_study.start(WorkingCopy(Study(), has_work=True))
             menu.go_to("Study", {"view": "scenarios"})
-        if not is_folded and (warning := keeping.warning_before_starting()):
+        if not is_folded and (warning := retention.warning_before_starting()):
             st.warning(for_markdown(warning))
-        if not keeping.why_switched_off():
+        if not retention.why_switched_off():
             _by_key()
 
 
@@ -54,7 +56,7 @@ def _by_key() -> None:
         is_asked = st.form_submit_button("Open the study")
     if is_asked:
         try:
-            datasets.activate(own_studies.open_with(key_in(given)))
+            open_study.activate(own_studies.open_with(key_in(given)))
         except InputError as error:
             show.problem(error)
         else:

@@ -6,13 +6,14 @@ from typing import Any
 
 import streamlit as st
 
-from fairdash.study.study import LONGEST, Study
-from fairdash.ui.shell import datasets, failures, menu, text_boxes
+from fairdash.findings.study import LONGEST, Study
+from fairdash.ui.session import open_study
+from fairdash.ui.widgets import failures, menu, text_boxes
 from fairdash.wording.prose import HINT
 
 
 def words_view() -> None:
-    study = datasets.opened().study
+    study = open_study.opened().study
 
     def plain(name: str) -> dict[str, Any]:
         return bound(name, getattr(study, name), lambda now, text: replace(now, **{name: text}))
@@ -44,13 +45,13 @@ def bound(
     """Arguments for a box that shows `text`, and changes the open study as it is typed in."""
 
     def save(typed: str, box: str) -> None:
-        datasets.edit(change(datasets.opened().study, typed), box=box)
+        open_study.edit(change(open_study.opened().study, typed), box=box)
 
     return text_boxes.bound(name, text, save, is_live)
 
 
 def edit(change: Callable[[Study], Study]) -> None:
-    failures.attempt(lambda: datasets.edit(change(datasets.opened().study)))
+    failures.attempt(lambda: open_study.edit(change(open_study.opened().study)))
 
 
 def _with_authors(study: Study, text: str) -> Study:

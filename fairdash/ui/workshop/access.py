@@ -7,13 +7,14 @@ import streamlit as st
 
 from fairdash.errors import InputError
 from fairdash.escaping import for_markdown
+from fairdash.rooms import guesses
+from fairdash.rooms.guesses import Guesses
+from fairdash.rooms.room import NotFound, Room
 from fairdash.storage.keys import id_of, key_in
 from fairdash.ui.notions import loaded
-from fairdash.ui.shell import address, datasets, menu, show, sources
-from fairdash.ui.shell.components import keyring
-from fairdash.workshop import guesses
-from fairdash.workshop.guesses import Guesses
-from fairdash.workshop.room import NotFound, Room
+from fairdash.ui.session import address, open_study, sources
+from fairdash.ui.widgets import menu, show
+from fairdash.ui.widgets.components import keyring
 
 _BY_BROWSER = Guesses(guesses.FOR_A_BROWSER, "Wait ten minutes.")
 _NOTICE_SECONDS = 10  # the console's last refresh can still run the page once more
@@ -40,7 +41,7 @@ def _named_room() -> tuple[str, Room] | None:
         try:
             return key, sources.rooms().room_with_key(key)
         except NotFound:
-            _say("That room has been deleted." + _STAYS * datasets.close_room(key))
+            _say("That room has been deleted." + _STAYS * open_study.close_room(key))
     else:
         _say("This browser does not have that room's key. Paste it below.")
     address.put("room")
@@ -68,7 +69,7 @@ def forget(key: str) -> None:
 def delete(key: str, room: Room) -> None:
     sources.rooms().delete(key)
     loaded.drop(room.origin)
-    _say("The room and its answers are deleted." + _STAYS * datasets.close_room(key))
+    _say("The room and its answers are deleted." + _STAYS * open_study.close_room(key))
     address.clear()
 
 

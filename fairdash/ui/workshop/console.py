@@ -8,14 +8,15 @@ from streamlit.delta_generator import DeltaGenerator
 
 from fairdash.errors import InputError
 from fairdash.escaping import for_markdown
+from fairdash.rooms.results import RoomResults
+from fairdash.rooms.room import NotFound, Room
+from fairdash.rooms.store import screen_token
 from fairdash.ui.notions import loaded
-from fairdash.ui.shell import address, datasets, failures, menu, show, sources
-from fairdash.ui.shell.components.copying import copyable
+from fairdash.ui.session import address, open_study, sources
+from fairdash.ui.widgets import failures, menu, show
+from fairdash.ui.widgets.components.copying import copyable
 from fairdash.ui.workshop import access, moderating, projector, results
 from fairdash.ui.workshop.pacing import pacing_view
-from fairdash.workshop.results import RoomResults
-from fairdash.workshop.room import NotFound, Room
-from fairdash.workshop.store import screen_token
 
 # A button with a "tap-" key ignores clicks just after it appears. These have the room's state in
 # their keys, so the second half of a double click cannot press what replaces them.
@@ -137,7 +138,7 @@ def _taking_away(key: str, room: Room, current: Callable[[], RoomResults]) -> No
 
 
 def _open_study(key: str) -> None:
-    datasets.open_room(key)
+    open_study.open_room(key)
     menu.note_left("Workshop")
     menu.go_to("Findings")
 

@@ -4,10 +4,11 @@ import streamlit as st
 
 from fairdash import hosting
 from fairdash.escaping import for_label
-from fairdash.ui.shell import failures, sources
+from fairdash.rooms.results import RoomResults
+from fairdash.rooms.room import Room
+from fairdash.ui.session import sources
+from fairdash.ui.widgets import failures
 from fairdash.wording.numbers import counted
-from fairdash.workshop.results import RoomResults
-from fairdash.workshop.room import Room
 
 _COMMENTS_A_PAGE = 20
 

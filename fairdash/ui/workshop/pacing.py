@@ -5,8 +5,9 @@ from collections.abc import Callable
 import streamlit as st
 
 from fairdash.escaping import for_markdown
-from fairdash.ui.shell import failures, sources
-from fairdash.workshop.room import MOST_ROUNDS, NOT_BEGUN, Room
+from fairdash.rooms.room import MOST_ROUNDS, NOT_BEGUN, Room
+from fairdash.ui.session import sources
+from fairdash.ui.widgets import failures
 
 
 def pacing_view(key: str, room: Room) -> None:

@@ -8,15 +8,16 @@ import streamlit as st
 from fairdash import hosting
 from fairdash.errors import InputError
 from fairdash.escaping import for_markdown
-from fairdash.studies.wording.notions import SETTINGS, VOTE_QUESTION, ballot_paper
-from fairdash.ui.shell import address, controls, show, sources
+from fairdash.rooms.programme import VOTE
+from fairdash.rooms.rehearsal import rehearsal
+from fairdash.rooms.results import RoomResults
+from fairdash.rooms.room import Room
+from fairdash.studies.two_papers.notions.wording import SETTINGS, VOTE_QUESTION, ballot_paper
+from fairdash.ui.session import address, sources
+from fairdash.ui.widgets import controls, show
 from fairdash.ui.workshop import results
 from fairdash.wording.labels import brief
 from fairdash.wording.prose import as_html
-from fairdash.workshop.programme import VOTE
-from fairdash.workshop.rehearsal import rehearsal
-from fairdash.workshop.results import RoomResults
-from fairdash.workshop.room import Room
 
 REFRESH_SECONDS = 1.5
 

@@ -8,16 +8,11 @@ import streamlit as st
 
 from fairdash.errors import InputError
 from fairdash.escaping import for_markdown
-from fairdash.ratings.codes import code_and_label
-from fairdash.studies.published import printed_shares, ranking_table
-from fairdash.study.study import LONGEST
-from fairdash.ui.playground import sending
-from fairdash.ui.shell import controls, datasets, menu, show
-from fairdash.ui.workshop import draft
-from fairdash.wording.numbers import counted, spanning
-from fairdash.workshop import from_study
-from fairdash.workshop.programme import Programme
-from fairdash.workshop.questionnaire import (
+from fairdash.findings.study import LONGEST
+from fairdash.ratings.scale_labels import code_and_label
+from fairdash.rooms import from_study
+from fairdash.rooms.programme import Programme
+from fairdash.rooms.questionnaire import (
     FEWEST_POINTS,
     MOST_CHARACTERS,
     MOST_EACH,
@@ -25,8 +20,14 @@ from fairdash.workshop.questionnaire import (
     Case,
     Questionnaire,
 )
-from fairdash.workshop.rankings import QUESTION, SCHOLARSHIPS
-from fairdash.workshop.typed import CONDITION, typed_cases, typed_scale
+from fairdash.rooms.rankings import QUESTION, SCHOLARSHIPS
+from fairdash.rooms.typed import CONDITION, typed_cases, typed_scale
+from fairdash.studies.two_papers.published import printed_shares, ranking_table
+from fairdash.ui.playground import sending
+from fairdash.ui.session import open_study
+from fairdash.ui.widgets import controls, menu, show
+from fairdash.ui.workshop import draft
+from fairdash.wording.numbers import counted, spanning
 
 _SOURCES = {
     "study": "The open study",
@@ -44,7 +45,7 @@ _EXAMPLE = (
 
 
 def rated_part(paced: bool) -> Programme:
-    is_own = not datasets.opened().is_papers
+    is_own = not open_study.opened().is_read_only
     sources = {key: name for key, name in _SOURCES.items() if is_own or key != "study"}
     usual = "study" if is_own else "paper"
     source = controls.segments("What to rate", "ask", sources, usual, show_label=False)
@@ -86,9 +87,9 @@ def _papers() -> Programme:
 
 
 def _of_the_study() -> Questionnaire:
-    study = datasets.opened().study
-    ratings = datasets.active() if study.ratings else None
-    mine, asked = f"{datasets.active_key()} {study.title}", study.question
+    study = open_study.opened().study
+    ratings = open_study.active() if study.ratings else None
+    mine, asked = f"{open_study.active_key()} {study.title}", study.question
     if study.ratings and ratings and ratings.measures[1:]:
         measure = draft.choice(
             st.selectbox,

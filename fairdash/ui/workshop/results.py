@@ -11,17 +11,17 @@ from fairdash.charts.chart import Chart
 from fairdash.classification.elicitation import MATCH
 from fairdash.ranking.metric_table import metrics_at
 from fairdash.ratings.table import Ratings
-from fairdash.studies.charts import notions
-from fairdash.studies.wording.notions import STAKES_CONCLUSION
-from fairdash.ui.shell import controls, show
+from fairdash.rooms.charts import beside, papers
+from fairdash.rooms.charts.question import question_charts
+from fairdash.rooms.programme import QUIZ, RANKING, SCENARIO, VOTE, Programme
+from fairdash.rooms.questionnaire import EACH_CASE, Case, Questionnaire
+from fairdash.rooms.rankings import laid_out
+from fairdash.rooms.results import RoomResults
+from fairdash.studies.two_papers.notions.charts import matches, published_matches
+from fairdash.studies.two_papers.notions.wording import STAKES_CONCLUSION
+from fairdash.ui.widgets import controls, show
 from fairdash.wording.numbers import fixed, percent
 from fairdash.wording.prose import with_lead
-from fairdash.workshop.charts import beside, papers
-from fairdash.workshop.charts.question import question_charts
-from fairdash.workshop.programme import QUIZ, RANKING, SCENARIO, VOTE, Programme
-from fairdash.workshop.questionnaire import EACH_CASE, Case, Questionnaire
-from fairdash.workshop.rankings import laid_out
-from fairdash.workshop.results import RoomResults
 
 _NAMES = {RANKING: "Rankings", SCENARIO: "Ratings", QUIZ: "Quiz", VOTE: "Vote"}
 _ALL = "(all)"
@@ -117,9 +117,9 @@ def _charts(
     elif activity == QUIZ and (found := results.notions()):
         left, right = st.columns(2, gap="large")
         with left:
-            show.chart(notions.matches(found, MATCH), "room-notions")
+            show.chart(matches(found, MATCH), "room-notions")
         with right:
-            show.chart(notions.published_matches(results.programme.story), "paper-notions")
+            show.chart(published_matches(results.programme.story), "paper-notions")
             st.caption(
                 f"They answered 20 questions; this room answered {results.programme.questions}."
             )

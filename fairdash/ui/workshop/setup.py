@@ -7,14 +7,15 @@ import streamlit as st
 from fairdash.classification.elicitation import QUESTIONS
 from fairdash.errors import InputError
 from fairdash.escaping import for_markdown
-from fairdash.studies.wording.notions import SETTINGS, STORIES
-from fairdash.ui.shell import show, sources
-from fairdash.ui.shell.password import ask_for_password, require_password
+from fairdash.rooms.programme import SHORT_QUIZ, VOTES, Programme
+from fairdash.rooms.room import MAX_TITLE
+from fairdash.studies.two_papers.notions.wording import SETTINGS, STORIES
+from fairdash.ui.session import sources
+from fairdash.ui.session.password import ask_for_password, require_password
+from fairdash.ui.widgets import show
 from fairdash.ui.workshop import access, draft
 from fairdash.ui.workshop.questions import rated_part
 from fairdash.wording.numbers import counted
-from fairdash.workshop.programme import SHORT_QUIZ, VOTES, Programme
-from fairdash.workshop.room import MAX_TITLE
 
 _PACES = {False: "Everyone at their own speed", True: "One question at a time"}
 _PACE_HELP = "At your pace: ask, reveal, discuss, ask again, and see who moved."

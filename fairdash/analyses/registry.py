@@ -1,0 +1,72 @@
+"""Every kind of analysis. Pages, links, findings and reports know a kind once it is listed here."""
+
+from collections.abc import Iterable
+from typing import get_args
+
+from fairdash.analyses.analysis import Analysis, Page
+from fairdash.analyses.model import Model
+from fairdash.analyses.participants import Participants
+from fairdash.analyses.shares.difference import Difference
+from fairdash.analyses.shares.distribution import Distribution
+from fairdash.analyses.shares.heatmap import Heatmap
+from fairdash.analyses.wilcoxon import Wilcoxon
+from fairdash.ratings.table import Ratings
+
+# The kinds for any study, in the order of their buttons.
+GENERAL_KINDS: list[type[Analysis]] = [
+    Heatmap,
+    Difference,
+    Distribution,
+    Participants,
+    Model,
+    Wilcoxon,
+]
+PAGES: tuple[Page, ...] = get_args(Page)
+_bundled_kinds: list[type[Analysis]] = []
+
+
+def add_bundled_kinds(kinds: Iterable[type[Analysis]]) -> None:
+    """Add the kinds that a bundled study brings.
+
+    Such a kind is used only for ratings that it `applies` to. If it has the `view` of a general
+    kind, it takes that kind's place for those ratings.
+    """
+    _bundled_kinds.extend(kinds)
+
+
+def all_kinds() -> list[type[Analysis]]:
+    return [*GENERAL_KINDS, *_bundled_kinds]
+
+
+def kinds_on(page: Page, ratings: Ratings) -> list[type[Analysis]]:
+    """One kind for each view of a page. Those that do not apply to the ratings are included."""
+    views = dict.fromkeys(kind.view for kind in all_kinds() if kind.page == page)
+    return [kinds_with_view(view, ratings)[0] for view in views]
+
+
+def kinds_with_view(view: str, ratings: Ratings | None) -> list[type[Analysis]]:
+    """The kinds that a link's `view` can mean. The one that best suits the ratings is first."""
+    general = [kind for kind in GENERAL_KINDS if kind.view == view]
+    bundled = [kind for kind in _bundled_kinds if kind.view == view]
+    if not general or not ratings:
+        return [*general, *bundled]
+    suited = [kind for kind in bundled if kind.applies(ratings)]
+    return [*suited, *general, *(kind for kind in bundled if kind not in suited)]
+
+
+def heatmap_for(ratings: Ratings) -> type[Heatmap]:
+    kind = kinds_with_view(Heatmap.view, ratings)[0]
+    assert issubclass(kind, Heatmap)
+    return kind
+
+
+def model_for(ratings: Ratings) -> type[Model]:
+    kind = kinds_with_view(Model.view, ratings)[0]
+    assert issubclass(kind, Model)
+    return kind
+
+
+def citations_for(ratings: Ratings) -> list[str]:
+    """The papers whose numbers an analysis of these ratings may quote."""
+    citing = [kind for kind in all_kinds() if kind.citation and kind.applies(ratings)]
+    return list(dict.fromkeys(kind.citation for kind in citing))

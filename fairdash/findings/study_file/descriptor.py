@@ -1,0 +1,117 @@
+"""`datapackage.json`: the Data Package standard's keys, and ours under "fairdash"."""
+
+from typing import Annotated, Any, Literal, TypeVar
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from fairdash.findings.finding import Part
+
+NAME, VERSION, SUFFIX = "datapackage.json", 2, ".fairdash"
+MOST_MEGABYTES = 50  # of the descriptor
+_PROFILES = "https://datapackage.org/profiles/2.0"
+
+_Item = TypeVar("_Item")
+# Validation stops at the first wrong item, or a long list would make an error of every one.
+_List = Annotated[list[_Item], Field(fail_fast=True)]
+
+
+class _Keys(BaseModel):
+    model_config = ConfigDict(defer_build=True)
+
+
+class Category(_Keys):
+    value: int
+    label: str
+
+
+class Column(_Keys):
+    name: str
+    type: Literal["string", "integer", "number"]
+    categories: _List[str] | _List[Category] | None = None
+    categoriesOrdered: bool | None = None
+
+
+class Schema(_Keys):
+    fields: _List[Column]
+    missingValues: _List[str] = [""]
+
+
+class Resource(_Keys):
+    profile_of: str = Field(f"{_PROFILES}/dataresource.json", alias="$schema")
+    name: str
+    path: str
+    type: str = "table"
+    profile: str = "tabular-data-resource"  # for readers of the standard's first version
+    format: str = "csv"
+    mediatype: str = "text/csv"
+    encoding: str = "utf-8"
+    hash: str
+    rows: int = Field(ge=0)
+    columns: Schema = Field(alias="schema")
+
+
+class Measure(_Keys):
+    name: str
+    resource: str
+    origin: Literal["Observed", "Simulated"]
+    source: str
+    scope: dict[str, str] = Field(default={}, fail_fast=True)
+    notes: _List[str] = []
+    about_the_person: _List[str] = []
+    kept: dict[str, _List[str]] = Field(default={}, fail_fast=True)
+
+
+class StoredDesign(_Keys):
+    varied: _List[str] = Field(max_length=100)
+    sampled: _List[str] = Field(max_length=100)
+
+
+class StoredNames(_Keys):
+    factors: dict[str, str] = {}
+    levels: dict[str, dict[str, str]] = {}
+
+
+class StoredFinding(_Keys):
+    claim: str
+    how_sure: str
+    limits: str
+    rewritten: _List[Part] = []
+    view: str
+    analysis: dict[str, Any]
+    measure: str = ""
+    term: _List[str] = []
+    shown: dict[Literal["cell", "detail", "tables", "which"], str] = Field(
+        default={}, fail_fast=True
+    )
+    flag: str = ""
+
+
+class Ours(_Keys):
+    version: int
+    citation: str = ""
+    question: str = ""
+    is_draft: bool = True
+    readers_download: bool = False
+    readers_see_comments: bool = False
+    measure: str = ""  # the one that the study opens on
+    measures: _List[Measure] = []
+    design: StoredDesign | None = None  # None until the author has stated it
+    released: list[str] = []
+    former_names: StoredNames = StoredNames()
+    findings: _List[StoredFinding] = []
+    import_settings: dict[str, Any] | None = None
+
+
+class Contributor(_Keys):
+    title: str
+    roles: _List[str] = ["creator"]
+
+
+class Package(_Keys):
+    profile_of: str = Field(f"{_PROFILES}/datapackage.json", alias="$schema")
+    name: str
+    title: str
+    description: str = ""
+    contributors: _List[Contributor] | None = None
+    resources: _List[Resource]
+    fairdash: Ours

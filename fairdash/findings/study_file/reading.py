@@ -1,0 +1,267 @@
+"""`read_study`: a saved study, checked before any of it is believed."""
+
+import codecs
+import io
+import json
+import os
+import zipfile
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path, PurePosixPath
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from pydantic import ValidationError
+from pydantic_core import from_json
+
+from fairdash.analyses.analysis import Analysis
+from fairdash.analyses.registry import kinds_with_view
+from fairdash.errors import InputError, quoted
+from fairdash.findings.bundled import bundled_studies
+from fairdash.findings.finding import Finding
+from fairdash.findings.scenarios import Scenario
+from fairdash.findings.study import Study
+from fairdash.findings.study_file import csv_files, descriptor, sizes
+from fairdash.findings.study_file.descriptor import (
+    Category,
+    Measure,
+    Package,
+    Resource,
+    StoredFinding,
+)
+from fairdash.importing.design.design_proposal import with_design
+from fairdash.importing.files import archives
+from fairdash.importing.files.loading import read_file
+from fairdash.importing.settings.import_settings import ImportSettings
+from fairdash.origin import SCOPE, Origin
+from fairdash.ratings.former_names import FormerNames
+from fairdash.ratings.table import Ratings, offset_of
+from fairdash.tables import limits
+
+_NOT_ONE = "This is not a fairdash study, which is a zip file with our datapackage.json in it."
+
+
+def read_study(path: str | os.PathLike[str]) -> Study:
+    """Open a study that `Study.save` or the dashboard wrote."""
+    return unpacked(read_file(Path(path)))
+
+
+def is_study(name: str, content: bytes) -> bool:
+    """By its name; or if it was renamed, by what it holds."""
+    if name.casefold().endswith(descriptor.SUFFIX):
+        return True
+    if not content.startswith(archives.START) or not zipfile.is_zipfile(io.BytesIO(content)):
+        return False
+    with archives.opened(content) as archive:
+        return any(b'"fairdash"' in _descriptor(archive, found) for found in _descriptors(archive))
+
+
+def study_among(paths: Sequence[str]) -> Study | None:
+    """For whatever takes ratings files: the study, if that is what it was given."""
+    for path in map(Path, paths):
+        might_be = path.suffix.casefold() in (descriptor.SUFFIX, ".zip")
+        if might_be and is_study(path.name, content := read_file(path)):
+            if paths[1:]:
+                raise InputError(f"“{path.name}” is a whole study. Name it alone.")
+            return unpacked(content)
+    return None
+
+
+def as_asked(study: Study, options: Mapping[str, Any]) -> Study:
+    """With the `measure`, `design` and `sampled` that a command gives, where it gives them."""
+    if not (ratings := study.ratings):
+        return study
+    if options.get("measure") not in (None, ratings.measure):
+        ratings = ratings.measuring(options["measure"])
+    varied, sampled = options.get("design"), options.get("sampled")
+    if varied is None and sampled is not None and ratings.design.is_stated:
+        varied = [name for name in ratings.design.varied if name not in sampled]
+    if varied is not None or sampled is not None:
+        ratings = with_design(ratings, varied, sampled)
+    return replace(study, ratings=ratings)
+
+
+def unpacked(content: bytes, findings_about: Ratings | None = None) -> Study:
+    """`findings_about` is for a file that has a study's findings, but not its ratings."""
+    limits.require_file_size(len(content))
+    if not content.startswith(archives.START):
+        raise InputError(f"{_NOT_ONE} For ratings, use the name that the file came with.")
+    with archives.opened(content, "study") as archive:
+        if len(found := _descriptors(archive)) != 1:
+            raise InputError(_NOT_ONE)
+        package = _package(_descriptor(archive, found[0]))
+        sizes.require_small_tables(package, archive)
+        resources = {resource.name: resource for resource in package.resources}
+
+        def table(name: str) -> tuple[pd.DataFrame, Resource]:
+            if name not in resources:
+                raise _damaged(f"it has no table {quoted([name])}")
+            resource = resources.pop(name)  # each is read once, so none can be made to multiply
+            return csv_files.read(
+                archive, found[0].removesuffix(descriptor.NAME), resource
+            ), resource
+
+        ours = package.fairdash
+        ratings = _ratings(ours.measures, ours.measure, table)
+        scenarios = _scenarios(table("scenarios")[0])
+        comments = table("comments")[0] if "comments" in resources else None
+    if comments is not None and list(comments.columns[:2]) != ["participant", "rating"]:
+        raise _damaged("its comments do not say whose they are")
+    if ratings:
+        names = FormerNames(ours.former_names.factors, ours.former_names.levels)
+        # Whatever ids the file has were chosen when it was saved.
+        ratings = _designed(ratings, ours.design).for_each_measure(
+            lambda one: replace(one, former_names=names, keeps_ids=True, released=ours.released)
+        )
+    settings = json.dumps(ours.import_settings).encode()
+    return Study(
+        ratings,
+        title=package.title,
+        authors=[contributor.title for contributor in package.contributors or ()],
+        summary=package.description,
+        citation=ours.citation,
+        question=ours.question,
+        scenarios=scenarios,
+        findings=[_finding(stored, ratings or findings_about) for stored in ours.findings],
+        is_draft=ours.is_draft,
+        settings=ImportSettings.from_json(settings) if ours.import_settings else None,
+        comments=comments,
+        readers_download=ours.readers_download,
+        readers_see_comments=ours.readers_see_comments,
+    )
+
+
+def _damaged(how: str) -> InputError:
+    return InputError(f"The study is damaged: {how}. Save it again.")
+
+
+def _descriptors(archive: zipfile.ZipFile) -> list[str]:
+    """Unpacking a study and zipping it again puts it in a folder."""
+    return [name for name in archive.namelist() if PurePosixPath(name).name == descriptor.NAME]
+
+
+def _descriptor(archive: zipfile.ZipFile, name: str) -> bytes:
+    if archive.getinfo(name).file_size > descriptor.MOST_MEGABYTES * 2**20:
+        raise InputError(
+            f"{descriptor.NAME} is larger than the limit of {descriptor.MOST_MEGABYTES} MB."
+        )
+    return archives.read(archive, name)
+
+
+def _package(content: bytes) -> Package:
+    entries = sizes.count_entries(content)
+    try:
+        stored = from_json(content.removeprefix(codecs.BOM_UTF8))
+    except ValueError as error:
+        raise _damaged(f"{descriptor.NAME} is not JSON") from error
+    if not isinstance(stored, dict) or not isinstance(stored.get("fairdash"), dict):
+        raise InputError(_NOT_ONE)
+    version = stored["fairdash"].get("version")
+    if isinstance(version, int | float) and version > descriptor.VERSION:
+        raise InputError(
+            f"This study is from a newer fairdash: it is of version {version}, and this one reads "
+            f"up to {descriptor.VERSION}. Upgrade fairdash."
+        )
+    sizes.require_short_lists(stored, entries)
+    try:
+        return Package.model_validate(stored)
+    except ValidationError as error:
+        place = ".".join(map(str, error.errors(include_url=False)[0]["loc"]))
+        raise _damaged(f"{quoted([place])} in {descriptor.NAME} is missing or wrong") from error
+
+
+def _ratings(
+    measures: Sequence[Measure], first: str, table: Callable[[str], tuple[pd.DataFrame, Resource]]
+) -> Ratings | None:
+    found: dict[str, Ratings] = {}
+    for measure in measures:
+        frame, resource = table(measure.resource)
+        if frame.empty or set(frame.iloc[:, -1].unique()) != {measure.origin}:
+            raise _damaged(f"the rows of {resource.path} do not all say “{measure.origin}”")
+        ratings = _checked(frame.iloc[:, :-1], resource, measure)
+        found[measure.name] = replace(ratings, siblings=found if measures[1:] else {})
+    if found and first not in found:
+        raise _damaged(f"it has no measure {quoted([first])}")
+    return found.get(first)
+
+
+def _designed(ratings: Ratings, stored: descriptor.StoredDesign | None) -> Ratings:
+    """A study that was saved without a design gets a proposal, which its author is asked about."""
+    if stored is None:
+        return with_design(ratings)
+    try:
+        return with_design(ratings, stored.varied, stored.sampled)
+    except InputError as error:
+        raise _damaged("its design does not match its factors") from error
+
+
+def _checked(frame: pd.DataFrame, resource: Resource, measure: Measure) -> Ratings:
+    fields = resource.columns.fields
+    kinds = [(field.name, field.type) for field in fields[:2]]
+    if frame.empty or kinds != [("participant", "string"), ("rating", "integer")] or not fields[2:]:
+        raise _damaged(f"{resource.path} does not start with participants and their ratings")
+    points = [point for point in fields[1].categories or () if isinstance(point, Category)]
+    scale = [point.label for point in points]
+    lowest = 1 + offset_of(scale) if scale[1:] else 1
+    rating = frame["rating"] - lowest + 1
+    in_order = [point.value for point in points] == list(range(lowest, lowest + len(scale)))
+    if not (2 <= len(scale) <= 1001 and in_order and rating.between(1, len(scale)).all()):
+        raise _damaged(f"the ratings in {resource.path} do not match their scale")
+    others = frame.drop(columns="rating")
+    numbers = others.select_dtypes("number")
+    if frame["participant"].isna().any() or np.isinf(numbers.to_numpy(float)).any():
+        raise _damaged(f"{resource.path} has a rating by nobody, or an endless number")
+    frame = frame.astype(dict.fromkeys(numbers, float)).assign(rating=rating)
+    for name in others.select_dtypes("category"):
+        frame[name] = frame[name].cat.remove_unused_categories()
+    scope = {key: measure.scope[key] for key in SCOPE if key in measure.scope}
+    origin = Origin(measure.origin, measure.source, scope)
+    if _claims_a_reserved_origin(frame, origin):
+        origin = replace(origin, name=f"from the {origin.name}")
+    traits = frozenset(measure.about_the_person) & set(others.columns[1:])
+    ratings = Ratings(frame, scale, measure.notes, origin, {}, traits, measure.name)
+    return replace(ratings, kept={f: v for f, v in measure.kept.items() if f in ratings.factors})
+
+
+def _claims_a_reserved_origin(frame: pd.DataFrame, origin: Origin) -> bool:
+    """Pages label some of the bundled sample's shares as published, so no file may pass for it."""
+    for bundled in bundled_studies().values():
+        reserved = bundled.reserved_ratings() if bundled.reserved_ratings else None
+        if reserved and reserved.origin == origin:
+            return not frame.astype(str).equals(reserved.frame.astype(str))
+    return False
+
+
+def _scenarios(table: pd.DataFrame) -> list[Scenario]:
+    found = []
+    for *levels, text in table.itertuples(index=False, name=None):
+        named = zip(table.columns[:-1], levels, strict=True)
+        if own := {factor: str(level) for factor, level in named if pd.notna(level)}:
+            found.append(Scenario(own, "" if pd.isna(text) else str(text)))
+    return found
+
+
+def _analysis(stored: StoredFinding, ratings: Ratings | None) -> Analysis:
+    for kind in kinds_with_view(stored.view, ratings):
+        with suppress(ValidationError):
+            return kind.model_validate(stored.analysis)
+    raise InputError(
+        f"The finding {quoted([stored.claim])} has an analysis that this fairdash does not "
+        "know. The study is damaged, or needs a newer fairdash."
+    )
+
+
+def _finding(stored: StoredFinding, ratings: Ratings | None) -> Finding:
+    return Finding(
+        _analysis(stored, ratings),
+        stored.claim,
+        stored.how_sure,
+        stored.limits,
+        frozenset(stored.rewritten),
+        stored.measure,
+        tuple(stored.term),
+        {str(key): value for key, value in stored.shown.items()},
+        stored.flag,
+    )

@@ -1,0 +1,172 @@
+"""A study as a zip file in the Data Package standard."""
+
+import io
+import json
+import re
+import zipfile
+from collections.abc import Sequence
+from dataclasses import asdict, replace
+
+import pandas as pd
+
+from fairdash.analyses.analysis import Analysis
+from fairdash.errors import InputError, quoted
+from fairdash.findings.finding import Finding
+from fairdash.findings.scenarios import Scenario
+from fairdash.findings.study import Study
+from fairdash.findings.study_file import csv_files, descriptor, sizes
+from fairdash.findings.study_file.descriptor import (
+    Category,
+    Contributor,
+    Measure,
+    Ours,
+    Package,
+    Resource,
+)
+from fairdash.importing.building.held_columns import with_ids_replaced
+from fairdash.importing.roles.privacy import names_someone
+from fairdash.ratings.structure import is_about_people
+from fairdash.ratings.table import Ratings
+from fairdash.tables import limits
+from fairdash.tables.export import ORIGIN_COLUMN
+from fairdash.tables.table import distinct
+
+
+def file_stem(study: Study) -> str:
+    return "-".join(re.findall(r"[a-z0-9]+", study.title.casefold())[:8]) or "study"
+
+
+def packed(study: Study) -> bytes:
+    """The same study always gives the same bytes."""
+    files, measures = [], []
+    personal: set[str] = set()
+    numbered, ids = with_ids_replaced(study.ratings) if study.ratings else (None, {})
+    for at, ratings in enumerate(numbered.each_measure().values() if numbered else ()):
+        personal.update(columns := personal_columns(ratings))
+        ratings, name = _without(ratings, columns), "ratings" + f"-{at + 1}" * bool(at)
+        files.append(_ratings_file(name, ratings))
+        measures.append(_about(ratings, name))
+    files.append(csv_files.written("scenarios", _scenario_table(study.scenarios)))
+    if study.comments is not None:
+        comments = study.comments.drop(columns=list(personal), errors="ignore")
+        if ids:
+            comments = comments.assign(participant=comments["participant"].astype(str).map(ids))
+        words = dict.fromkeys(comments.select_dtypes(exclude="number"), object)
+        files.append(csv_files.written("comments", comments.astype(words)))
+    ours = Ours(
+        version=descriptor.VERSION,
+        citation=study.citation,
+        question=study.question,
+        is_draft=study.is_draft,
+        readers_download=study.readers_download,
+        readers_see_comments=study.readers_see_comments,
+        measure=study.ratings.measure if study.ratings else "",
+        measures=measures,
+        released=list(numbered.released) if numbered else [],
+        former_names=descriptor.StoredNames(**asdict(numbered.former_names) if numbered else {}),
+        design=_stated_design(study.ratings),
+        findings=list(map(_stored, study.findings)),
+        import_settings=json.loads(study.settings.to_json()) if study.settings else None,
+    )
+    package = Package.model_construct(
+        name=file_stem(study),
+        title=study.title,
+        description=study.summary,
+        contributors=[Contributor(title=author) for author in study.authors] or None,
+        resources=[resource for resource, _ in files],
+        fairdash=ours,
+    )
+    about = package.model_dump(by_alias=True, exclude_none=True)
+    text = json.dumps(about, indent=1, ensure_ascii=False).encode(errors="replace")
+    content = _zipped({descriptor.NAME: text} | {resource.path: data for resource, data in files})
+    # A study that is past a limit would never open again.
+    sizes.require_short_lists(about, sizes.count_entries(text))
+    with zipfile.ZipFile(io.BytesIO(content)) as archive:
+        sizes.require_small_tables(package, archive)
+    return content
+
+
+def _stated_design(ratings: Ratings | None) -> descriptor.StoredDesign | None:
+    if not ratings or not ratings.design.is_stated:
+        return None
+    design = ratings.design.within(set(ratings.factors) - set(personal_columns(ratings)))
+    return descriptor.StoredDesign(varied=design.varied, sampled=design.sampled)
+
+
+def personal_columns(ratings: Ratings) -> list[str]:
+    """The reader leaves them out, unless the settings insisted."""
+    return [
+        name
+        for name in [*ratings.factors, *ratings.covariates]
+        if (name in ratings.traits or is_about_people(ratings, name))
+        and names_someone(name, ratings.levels(name) if name in ratings.factors else [])
+    ]
+
+
+def _without(ratings: Ratings, columns: Sequence[str]) -> Ratings:
+    if not columns:
+        return ratings
+    note = f"Left out of the saved study, as they could identify someone: {quoted(columns)}."
+    return replace(ratings, frame=ratings.frame.drop(columns=columns), notes=[*ratings.notes, note])
+
+
+def _ratings_file(name: str, ratings: Ratings) -> tuple[Resource, bytes]:
+    table = ratings.frame.assign(rating=ratings.frame["rating"].astype("int64") + ratings.offset)
+    # So that a simulation is still labelled when the CSV is used by itself.
+    table[distinct([*table.columns, ORIGIN_COLUMN])[-1]] = ratings.origin.kind
+    resource, content = csv_files.written(name, table)
+    scale = next(field for field in resource.columns.fields if field.name == "rating")
+    points = enumerate(ratings.scale, 1 + ratings.offset)
+    scale.categories = [Category(value=value, label=label) for value, label in points]
+    scale.categoriesOrdered = True
+    return resource, content
+
+
+def _about(ratings: Ratings, resource: str) -> Measure:
+    kept = {
+        factor: [level for level in levels if level in ratings.levels(factor)]
+        for factor, levels in ratings.kept.items()
+        if factor in ratings.factors
+    }
+    return Measure(
+        name=ratings.measure,
+        resource=resource,
+        origin="Observed" if ratings.origin.kind == "Observed" else "Simulated",
+        source=ratings.origin.name,
+        scope=dict(ratings.origin.scope),
+        notes=ratings.notes,
+        about_the_person=[name for name in ratings.frame.columns if name in ratings.traits],
+        kept=kept,
+    )
+
+
+def _scenario_table(scenarios: Sequence[Scenario]) -> pd.DataFrame:
+    """A column a factor, and the text last."""
+    factors = list(dict.fromkeys(f for s in scenarios for f in s.levels)) or ["scenario"]
+    rows = [[*(s.levels.get(factor) for factor in factors), s.text or None] for s in scenarios]
+    return pd.DataFrame(rows, columns=distinct([*factors, "text"]), dtype=object)
+
+
+def _stored(finding: Finding) -> descriptor.StoredFinding:
+    if not isinstance(finding.evidence, Analysis):
+        raise InputError("A finding from a published table cannot be saved.")
+    return descriptor.StoredFinding.model_validate(
+        vars(finding)
+        | {
+            "rewritten": sorted(finding.rewritten),
+            "view": finding.evidence.view,
+            "analysis": finding.evidence.model_dump(mode="json", exclude_unset=True),
+        }
+    )
+
+
+def _zipped(files: dict[str, bytes]) -> bytes:
+    limits.require_unpacked_size(sum(map(len, files.values())))  # or it would never open again
+    content = io.BytesIO()
+    with zipfile.ZipFile(content, "w") as archive:
+        for name, data in files.items():
+            entry = zipfile.ZipInfo(name)
+            entry.external_attr = 0o644 << 16
+            archive.writestr(entry, data, zipfile.ZIP_DEFLATED)
+    limits.require_file_size(content.tell())
+    return content.getvalue()

@@ -1,0 +1,1 @@
+"""The importer, which turns files into `Ratings`. Start at `reading.py`."""

@@ -1,0 +1,1 @@
+"""Builds `Ratings` from a table, once every column has a role."""

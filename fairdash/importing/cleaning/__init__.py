@@ -1,0 +1,1 @@
+"""Reshapes a table, and finds the rows and values that should not be analysed."""

@@ -1,0 +1,1 @@
+"""The server's one cache, its one job runner, and each workaround for Streamlit."""

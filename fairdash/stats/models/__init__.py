@@ -1,0 +1,1 @@
+"""What any mixed model is made of: its cells, its random terms and its contrasts."""

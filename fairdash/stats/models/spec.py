@@ -1,0 +1,92 @@
+"""One value says what a model is. Fits, tests, simulations, paragraphs and scripts all read it."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from itertools import combinations
+
+from fairdash.errors import InputError, quoted
+from fairdash.ratings.table import Ratings
+from fairdash.stats.models.cells import CellGrid
+from fairdash.stats.models.random_terms import PARTICIPANT, PEOPLE, RandomTerm
+
+MAX_FACTORS = 3
+MAX_CELLS = 200
+MAX_COVARIATES = 10
+MAX_PARTICIPANT_CELLS = 10_000_000
+
+
+@dataclass(frozen=True)
+class ModelSpec:
+    """`rating ~ a * b * c + covariates + random terms`, with a logit link."""
+
+    factors: tuple[str, ...]
+    covariates: tuple[str, ...] = ()
+    random: tuple[RandomTerm, ...] = (PEOPLE,)
+    # Terms that the design chose give way to the size limits. Those that were asked for do not.
+    from_design: bool = False
+    # Whether tests allow for the number of items, as in `small_sample.py`. R's `clmm` does not.
+    small_sample: bool = False
+
+    @property
+    def is_plain(self) -> bool:
+        return not self.covariates and self.random in ((), (PEOPLE,))
+
+    @property
+    def groups(self) -> list[str]:
+        """The factors that only random terms use."""
+        named = dict.fromkeys(name for term in self.random for name in term.group)
+        return [name for name in named if name not in (PARTICIPANT, *self.factors)]
+
+    def usable(self, ratings: Ratings) -> Ratings:
+        """The ratings with no blank factor or covariate, if the model's names make sense in them.
+
+        A blank group is a level of its own: a control arm may have no vignette, and must stay.
+        """
+        if not 1 <= len(self.factors) <= MAX_FACTORS:
+            raise InputError(f"The model takes one to three factors, not {len(self.factors)}.")
+        if len(self.covariates) > MAX_COVARIATES:
+            raise InputError(
+                f"The model takes at most {MAX_COVARIATES} covariates, not {len(self.covariates)}."
+            )
+        if twice := [c for c in self.covariates if (*self.factors, *self.covariates).count(c) > 1]:
+            raise InputError(f"{quoted(twice[:1])} is named twice in the model. Name it once.")
+        ratings = ratings.complete(self.factors, self.covariates)
+        ratings.require(self.groups)
+        for term in self.random:
+            self._require_slopes(term)
+        return ratings
+
+    def grid(self, ratings: Ratings) -> CellGrid:
+        """The model's cells in its `usable` ratings, if they are within its limits."""
+        grid = CellGrid.of(ratings, self.factors)
+        if len(grid) > MAX_CELLS:
+            raise InputError(
+                f"{quoted(self.factors)} make {len(grid):,} cells, and the model takes at most "
+                f"{MAX_CELLS}. Use fewer factors, or filter the ratings first."
+            )
+        if ratings.participants * (len(grid) + len(ratings.scale)) > MAX_PARTICIPANT_CELLS:
+            raise InputError(
+                f"{ratings.participants:,} participants and {len(grid)} cells are too many "
+                "together: participants × (cells + scale points) may be at most "
+                f"{MAX_PARTICIPANT_CELLS:,}. Use fewer factors, or filter the ratings first."
+            )
+        return grid
+
+    def _require_slopes(self, term: RandomTerm) -> None:
+        if other := [n for n in term.moved_by if n not in (*self.factors, *self.covariates)]:
+            raise InputError(
+                f"“{term}” gives {quoted(other)} a slope, but it is not among the model's factors "
+                "or covariates. Add it there, or check its name."
+            )
+        if term.scaled and (term.moved_by[1:] or term.moved_by[0] not in self.covariates):
+            raise InputError(f"In “{term}”, scale() takes one covariate.")
+        known = set(map(frozenset, term.slopes))
+        for slope in term.slopes:
+            if slope[1:] and not known >= set(map(frozenset, combinations(slope, len(slope) - 1))):
+                raise InputError(
+                    f"“{term}” has an interaction without its parts. Join them with *, not :."
+                )
+
+
+def names(given: str | Iterable[str]) -> tuple[str, ...]:
+    return (given,) if isinstance(given, str) else tuple(given)

@@ -1,0 +1,1 @@
+"""The ordinal mixed model. `fit.py` is the way in."""

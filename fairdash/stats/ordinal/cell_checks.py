@@ -1,0 +1,103 @@
+"""What the cells of some ratings cannot support, whatever the random terms."""
+
+from itertools import permutations
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fairdash.errors import quoted
+from fairdash.ratings.structure import FEW_PEOPLE, implied
+from fairdash.ratings.table import Ratings
+from fairdash.stats.models.cells import CellGrid
+from fairdash.stats.ordinal.laplace import Floats, Indices
+
+
+def fixed_by(key: Indices, values: Indices | Floats) -> bool:
+    """Whether each key goes with one value only."""
+    found = np.zeros(key.max() + 1, dtype=values.dtype)
+    found[key] = values
+    return bool((found[key] == values).all())
+
+
+def nothing_to_fit(ratings: Ratings, rating: Indices, cell: Indices, person: Indices) -> str:
+    if rating.min() == rating.max():
+        value = quoted([ratings.scale[rating[0] - 1]])
+        return f"Every rating has one value only, {value}, so there is nothing to compare."
+    if ratings.participants == 1:
+        return "There is only one participant, so nothing can be said about people in general."
+    if fixed_by(cell, person):
+        return (
+            "Each cell was rated by only one participant, so a difference between cells cannot "
+            "be told from a difference between people."
+        )
+    if len(rating) > ratings.participants and fixed_by(person, rating):
+        return (
+            "Nobody ever changed their rating, so the model cannot converge. Keep one rating a "
+            "person, or use the Wilcoxon tests."
+        )
+    return ""
+
+
+def finite_cells(
+    ratings: Ratings, grid: CellGrid, rating: Indices, cell: Indices
+) -> tuple[Indices, list[str]]:
+    """The cells that are neither empty nor all at one end, and a warning for each of the rest."""
+    points = len(ratings.scale) + 1
+    seen = np.bincount(cell * points + rating, minlength=len(grid) * points).reshape(-1, points) > 0
+    lowest, highest = seen.argmax(axis=1), points - 1 - seen[:, ::-1].argmax(axis=1)
+    finite = seen.any(axis=1)
+    possible, warnings = (finite, []) if finite.all() else nesting(ratings, grid)
+    if empty := grid.names(np.flatnonzero(possible & ~finite)):
+        warnings.append(
+            f"Nobody rated {quoted(empty, len(empty))}. An empty cell has no contrasts or letters."
+        )
+    # Setting one cell aside can leave another at the new end of the answers.
+    while finite.any():
+        at_end = finite & ((highest == lowest[finite].min()) | (lowest == highest[finite].max()))
+        if not at_end.any():
+            break
+        for name, value in zip(grid.names(np.flatnonzero(at_end)), lowest[at_end], strict=True):
+            warnings.append(
+                f"Every rating of “{name}” is {quoted([ratings.scale[value - 1]])}, at one end of "
+                "the answers. The model cannot say how far out that is, so its contrasts and "
+                "letters are withheld."
+            )
+        finite &= ~at_end
+    return np.flatnonzero(finite), warnings
+
+
+def nesting(ratings: Ratings, grid: CellGrid) -> tuple[NDArray[np.bool_], list[str]]:
+    """The cells that can exist, given the factors that are nested in others."""
+    possible, warnings = np.ones(len(grid), dtype=bool), []
+    for inner, outer in permutations(range(len(grid.factors)), 2):
+        a, b = grid.factors[inner], grid.factors[outer]
+        if grid.shape[outer] == 1 or (home := implied(ratings, a, b)) is None:
+            continue
+        possible &= home[grid.codes[inner]] == grid.codes[outer]
+        if grid.shape[inner] > grid.shape[outer] or inner > outer:
+            warnings.append(
+                f"“{a}” is nested in “{b}”: each of its levels occurs with only one of the "
+                f"other's. Only the cells that exist are compared, and an effect of “{b}” cannot "
+                f"be told apart from that of “{a}”."
+            )
+    return possible, warnings
+
+
+def design_warnings(ratings: Ratings, grid: CellGrid, rating: Indices) -> list[str]:
+    warnings = [
+        f"{quoted([factor])} has only one level here, so it has no effect to test."
+        for factor, levels in zip(grid.factors, grid.levels, strict=True)
+        if len(levels) == 1
+    ]
+    counts = np.bincount(rating, minlength=len(ratings.scale) + 1)[1:]
+    if unused := [label for label, count in zip(ratings.scale, counts, strict=True) if not count]:
+        warnings.append(
+            f"Nobody chose {quoted(unused)}. An unused level gets no threshold, as in R, and "
+            "does not change the comparisons."
+        )
+    if ratings.participants < FEW_PEOPLE:
+        warnings.append(
+            f"With only {ratings.participants} participants, the p-values and intervals are "
+            "likely to be too confident."
+        )
+    return warnings

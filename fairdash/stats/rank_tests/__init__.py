@@ -1,0 +1,1 @@
+"""Wilcoxon tests, and the overall tests that go with them."""

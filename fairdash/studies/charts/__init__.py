@@ -1,1 +1,0 @@
-"""Charts of the two papers, and of their metrics at work."""

@@ -1,0 +1,75 @@
+"""Makes up the example study and its export: `python -m fairdash.studies.example.generator`."""
+
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from fairdash.findings.scenarios import Scenario
+from fairdash.findings.study import Study
+from fairdash.importing.reading import read_ratings
+from fairdash.importing.settings.import_settings import ImportSettings
+from fairdash.locations import EXAMPLE_EXPORT, EXAMPLE_STUDY
+from fairdash.tables.export import ORIGIN_COLUMN
+
+SEED, PEOPLE = 14, 120
+_SCALE = ["Very unfair", "Unfair", "Neither fair nor unfair", "Fair", "Very fair"]
+# Each with how fair it is made to seem, in log odds.
+_EVIDENCE = {
+    "Work sample": (1.4, "a two-hour task like those of the job"),
+    "Written CV": (0.6, "the jobs and qualifications in their CVs"),
+    "Video": (-0.6, "their faces and voices in a recorded interview"),
+    "Social media": (-1.5, "what they have posted in public over five years"),
+}
+_DECIDERS = {"A recruiter": 0.45, "An algorithm": -0.45}
+
+
+def export() -> pd.DataFrame:
+    """A row a person, who meets one decider and rates every kind of evidence."""
+    rng = np.random.default_rng(SEED)
+    decider = np.resize(list(_DECIDERS), PEOPLE)
+    leaning = rng.normal(0, 0.8, PEOPLE) + [_DECIDERS[name] for name in decider]
+    table = pd.DataFrame(
+        {"participant": [f"S{n + 1}" for n in range(PEOPLE)], "condition": decider}
+    )
+    for name, (effect, _) in _EVIDENCE.items():
+        latent = leaning + effect + rng.logistic(size=PEOPLE)
+        table[name] = np.take(_SCALE, np.searchsorted([-2.2, -0.7, 0.2, 2.0], latent))
+    return table.assign(**{ORIGIN_COLUMN: "Simulated"})
+
+
+def example() -> Study:
+    settings = ImportSettings(
+        design=["scenario", "condition"],
+        sampled=[],
+        names={"scenario": "evidence", "condition": "decider"},
+    )
+    ratings = read_ratings(EXAMPLE_EXPORT, **vars(settings))
+    scenarios = [
+        Scenario(
+            {"decider": decider, "evidence": name},
+            f"A firm has 400 applicants for ten posts. **{decider}** chooses whom to interview, "
+            f"going only by {what}.",
+        )
+        for name, (_, what) in _EVIDENCE.items()
+        for decider in _DECIDERS
+    ]
+    drafted = Study(
+        ratings,
+        title="Who should sift job applications? (a simulated example)",
+        summary="**A computer made up these answers**, to show what a study looks like in "
+        "fairdash. Rewrite a finding, present it or share it: your changes stay in this tab.",
+        question="How fair is this way of choosing?",
+        scenarios=scenarios,
+        settings=settings,
+    )
+    who, heatmap, *terms = drafted.findings
+    heatmap = heatmap.saying("claim", "A work sample seems fairest, whoever does the sifting")
+    heatmap = replace(heatmap, shown={"cell": "An algorithm|Video"})
+    return replace(drafted, findings=[heatmap, *terms, who], is_draft=False)
+
+
+if __name__ == "__main__":
+    EXAMPLE_EXPORT.parent.mkdir(exist_ok=True)
+    export().to_csv(EXAMPLE_EXPORT, index=False)
+    example().save(EXAMPLE_STUDY)

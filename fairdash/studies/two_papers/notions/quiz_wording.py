@@ -1,0 +1,97 @@
+"""A quiz's question and its verdict, for the page and for a room's phones."""
+
+from collections.abc import Mapping
+
+from fairdash.classification.checking import GUESSING, Check, Fit
+from fairdash.classification.elicitation import MATCH, matched_notion
+from fairdash.classification.notions import GROUPS
+from fairdash.classification.questions import Question
+from fairdash.classification.readings import INDEX, SINGLING_OUT
+from fairdash.studies.two_papers.notions.wording import NOTIONS, Story
+from fairdash.wording.numbers import listed, percent
+
+_MOST_NAMED = 3
+_HOW = {
+    INDEX: "the study's index",
+    "gap": "the widest gap",
+    "average gap": "the average gap",
+    "spread": "the spread",
+    "ratio": "lowest against highest",
+    "race": "the gap between races",
+    "gender": "the gap between genders",
+}
+
+
+def board(question: Question, story: Story) -> dict[str, object]:
+    """What `board.js` draws."""
+    headings = {
+        "truth": ("What happened", story.happened),
+        "a": ("Algorithm A", story.predicted),
+        "b": ("Algorithm B", story.predicted),
+    }
+    return {
+        "groups": list(GROUPS.items()),
+        "rows": [
+            {"part": part, "name": name, "ask": ask, "labels": getattr(question, part)}
+            for part, (name, ask) in headings.items()
+        ],
+    }
+
+
+def view_name(view: str) -> str:
+    return "not singling out one group" if view == SINGLING_OUT else NOTIONS[view].name.lower()
+
+
+def read_by(fit: Fit) -> str:
+    return _HOW.get(fit.reading.how, "") if fit.reading else ""
+
+
+def verdict(posterior: Mapping[str, float], checked: Check) -> tuple[str, str]:
+    """A heading, and paragraphs in Markdown."""
+    heading, finding = _finding(checked)
+    return heading, f"{finding}\n\n{_by_the_study(posterior, checked.clear)}"
+
+
+def _finding(checked: Check) -> tuple[str, str]:
+    alone = "No other view that the quiz knows fits your answers as well."
+    if checked.clear == SINGLING_OUT:
+        return (
+            "You object to singling out one group",
+            f"**You blame an algorithm whose flags all fall on one group.** {alone}",
+        )
+    if checked.clear:
+        notion = NOTIONS[checked.clear]
+        return (
+            f"Your notion: {notion.name.lower()}",
+            f"**{notion.meaning}** Researchers call it {notion.term}. {alone}",
+        )
+    best = checked.fits[0]
+    if best.view == GUESSING or 3 * best.disagrees > best.agrees:
+        return (
+            "No single notion fits your answers",
+            "You may weigh several things at once, or hold a view that the quiz lacks.",
+        )
+    names = [view_name(fit.view) for fit in checked.contenders if fit.view != GUESSING]
+    if len(names) == 1:
+        return f"Your answers lean towards {names[0]}", "That could still be chance."
+    heading = f"Your answers fit {'both ' * (len(names) == 2)}{listed(names)}"
+    if len(names) > _MOST_NAMED:
+        return "No single notion stands out yet", f"Your answers could mean any of {listed(names)}."
+    return heading, "The questions that you were asked cannot tell these views apart."
+
+
+def _by_the_study(posterior: Mapping[str, float], clear: str | None) -> str:
+    highest = max(posterior.values())
+    nearest = [view_name(key) for key, belief in posterior.items() if belief > highest - 0.005]
+    if not (matched := matched_notion(posterior)):
+        are = "are" if nearest[1:] else "is"
+        return (
+            f"The 2019 study's own method finds no match: the nearest {are} {listed(nearest)} at "
+            f"{percent(highest)}, and a match takes {MATCH:.0%}."
+        )
+    if matched == clear:
+        return "The 2019 study's own method agrees."
+    return (
+        f"The 2019 study's own method would count you under {nearest[0]}. But it knows only four "
+        "notions, and one way to measure each."
+    )

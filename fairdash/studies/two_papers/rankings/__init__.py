@@ -1,0 +1,1 @@
+"""Alkhathlan et al. 2024, in which people rated scholarship rankings."""

@@ -1,0 +1,60 @@
+"""The ordinal model, opening as the 2024 paper fitted it wherever the ratings have its design."""
+
+from fairdash.analyses.model import EVERY_CELL, Model
+from fairdash.analyses.model.sentences import lacking
+from fairdash.ratings.table import Ratings
+from fairdash.stats.models.reasons import facts
+from fairdash.stats.ordinal.fit import OrdinalFit
+from fairdash.studies.two_papers.published import CELL, RANKING_REFERENCE
+from fairdash.studies.two_papers.rankings.recognition import has_study_scenarios
+from fairdash.studies.two_papers.rankings.sample import SAMPLE_ORIGIN
+
+
+class PaperModel(Model):
+    """Only the bundled sample also opens on the paper's random effects, and its pairs."""
+
+    citation = RANKING_REFERENCE
+
+    @classmethod
+    def applies(cls, ratings: Ratings) -> bool:
+        return ratings.origin == SAMPLE_ORIGIN or _varied_what_the_paper_did(ratings)
+
+    @classmethod
+    def usual(cls, ratings: Ratings) -> tuple[list[str], str | None]:
+        if _varied_what_the_paper_did(ratings):
+            factors = [factor for factor in CELL[1:] if ratings.levels(factor)[1:]]
+            return factors, "condition" if ratings.levels("condition")[1:] else None
+        return super().usual(ratings)
+
+    @classmethod
+    def models(cls, ratings: Ratings) -> dict[str, str]:
+        models = super().models(ratings)
+        if ratings.origin != SAMPLE_ORIGIN:
+            return models
+        return {
+            "plain": "As in the paper",
+            "design": models["design"],
+            "own": models["own"],
+        }
+
+    @classmethod
+    def usual_family(cls, ratings: Ratings, model: str) -> str:
+        as_printed = ratings.origin == SAMPLE_ORIGIN and model == "plain"
+        return EVERY_CELL if as_printed else super().usual_family(ratings, model)
+
+    def explained(self, fit: OrdinalFit) -> tuple[str, list[str]]:
+        reason, warnings = super().explained(fit)
+        if fit.ratings.origin != SAMPLE_ORIGIN or self.model != "plain":
+            return reason, warnings
+        reason = "This is the paper's model, which only lets some people rate higher than others."
+        if overlooked := facts(fit.sampling):
+            reason += (
+                f" But {'; and '.join(overlooked)}, so its p-values can be too small: the model "
+                "from the design allows for that."
+            )
+        return reason, [said for said in warnings if said not in lacking(fit)]
+
+
+def _varied_what_the_paper_did(ratings: Ratings) -> bool:
+    varied = ratings.design.varied if ratings.design.is_stated else ratings.factors
+    return set(CELL) <= set(varied) and has_study_scenarios(ratings)

@@ -1,0 +1,1 @@
+"""Charts of the 2024 study, and of its metrics at work."""

@@ -1,0 +1,1 @@
+"""What one browser tab holds: its address, its open study and its unsaved work."""

@@ -1,0 +1,43 @@
+"""The study that the host or the command named. Its author is whoever has the token."""
+
+import json
+import os
+from dataclasses import replace
+
+import streamlit as st
+
+from fairdash import hosting
+from fairdash.findings.drafting import outline
+from fairdash.findings.readers_copy.study_copy import readers_copy
+from fairdash.findings.study import LONGEST, Study
+from fairdash.findings.study_file.reading import as_asked, study_among
+from fairdash.importing.reading import read_ratings
+from fairdash.launcher import FILE_VARIABLE, OPTIONS_VARIABLE
+from fairdash.server import author_token
+from fairdash.storage.keys import new_secret
+from fairdash.ui.session.sources import Opened
+
+
+def hosts_file() -> Opened:
+    saved = json.dumps({"settings": hosting.setting("FILE_SETTINGS")})
+    study, identity = _read(
+        os.environ[FILE_VARIABLE],
+        os.environ.get(OPTIONS_VARIABLE, saved),
+        hosting.setting("TITLE"),
+        hosting.is_on("DOWNLOADS"),
+    )
+    if author_token.is_among(st.context.cookies):
+        return Opened(study, identity)
+    return Opened(readers_copy(study), f"{identity} for readers", is_reader=True)
+
+
+@st.cache_resource(max_entries=1, show_spinner="Reading the file…")
+def _read(paths: str, options: str, title: str, can_download: bool) -> tuple[Study, str]:
+    given = json.loads(options)
+    if study := study_among(paths.split(os.pathsep)):
+        study = as_asked(study, given)
+    else:
+        ratings = read_ratings(paths.split(os.pathsep), **given)
+        study = Study(ratings, title=title[: LONGEST["title"]], findings=outline(ratings))
+    study = replace(study, readers_download=study.readers_download or can_download)
+    return study, f"file {new_secret()}"

@@ -1,0 +1,45 @@
+"""The keys that each page's address can hold. Links depend on them, so none may ever go."""
+
+import re
+
+from fairdash.analyses.registry import all_kinds
+
+_RATINGS = "data only.FACTOR"
+_MODEL = "factors by level covariates model random"
+_BOARD = "order name score group"
+_LABELS = "truth a b"
+_STAKES = "setting cancer flu sentencing bail"
+
+
+def _fields(page: str) -> str:
+    kinds = [kind for kind in all_kinds() if kind.page == page]
+    return " ".join({key for kind in kinds for key in kind.model_fields} - {"where"})
+
+
+LINK_KEYS = {
+    page: keys.split()
+    for page, keys in {
+        "Findings": "data",
+        "Preferences": f"{_RATINGS} rated as view cell {_fields('Preferences')}",
+        "Comparisons": f"{_RATINGS} rated as view detail tables which {_fields('Comparisons')}",
+        "Playground": f"source scenario split grades advantage awards {_BOARD} tab metric bound "
+        "sort top name_in score_in group_in rank_in",
+        "Notions": f"view example {_LABELS} error_rate {_STAKES} runs run notion set threshold",
+        "Quiz": "scenario explain seed answers further more done whyN attribute metric",
+        "Present": f"data stop advantage {_BOARD} {_LABELS} {_STAKES}",
+        "Workshop": "room ask screen rehearsal activity question by part",
+        "Join": "room pass me",  # read by ui/join/phone.js
+        "Data": "",
+        "Study": "data view",
+        "Plan": (
+            f"{_RATINGS} view alpha power f2 predictors {_MODEL} target a b planned size odds "
+            "design answers points sd response_sd item_sd vary items most runs"
+        ),
+    }.items()
+}
+
+
+def is_known(page: str, key: str) -> bool:
+    general = "only.FACTOR" if key.startswith("only.") else re.sub(r"^why\d+$", "whyN", key)
+    # Mail programs and social sites add their own keys to a link.
+    return general in LINK_KEYS[page] or key.startswith(("utm_", "fbclid", "gclid"))

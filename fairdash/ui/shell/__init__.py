@@ -1,1 +1,0 @@
-"""What every page shares: the frame, links, controls and components."""

@@ -1,7 +1,0 @@
-"""Text to copy. Streamlit's own button shows only on hover, and needs HTTPS or localhost."""
-
-from fairdash.ui.shell.components import mount
-
-
-def copyable(label: str, text: str) -> None:
-    mount("copying", key=f"copy {label}", data={"label": label, "text": text})

@@ -1,0 +1,37 @@
+"""A list of students to reorder by mouse, touch or keyboard."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+
+import streamlit as st
+
+from fairdash.ranking.candidates import Ranking
+from fairdash.ui.widgets.components import mount
+from fairdash.wording.numbers import dollars
+
+_KEY = "sortable"
+
+
+def sortable(
+    students: Ranking,
+    order: Sequence[int],
+    awards: Iterable[float],
+    colours: Mapping[str, str],
+    on_move: Callable[[list[int]], None],
+) -> None:
+    def moved() -> None:
+        new = st.session_state[_KEY]["move"]["order"]
+        if sorted(new) == list(range(len(students))):
+            on_move(new)
+
+    last_move = st.session_state.get(_KEY, {}).get("move") or {}
+    people = zip(students.names, students.scores, students.groups, strict=True)
+    data = {
+        "students": [
+            {"name": name, "grade": f"{score:g}", "group": group, "colour": colours[group]}
+            for name, score, group in people
+        ],
+        "order": list(order),
+        "awards": [dollars(award) for award in awards],
+        "seen": last_move.get("serial", 0),
+    }
+    mount("sortable", key=_KEY, data=data, on_move_change=moved)
