@@ -45,7 +45,7 @@ def watched_page(browser, faults, **options):
         "request", lambda request: request.url.startswith(local) or faults.append(request.url)
     )
     context.on("weberror", lambda error: faults.append(str(error.error)))
-    context.on("page", follow_runs)
+    follow_runs(context)
     return context.new_page()
 
 

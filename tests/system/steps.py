@@ -1,67 +1,42 @@
-"""What a reader does on the pages."""
+"""What a visitor does on the pages, in a real browser."""
 
-from weakref import WeakKeyDictionary
+from contextlib import contextmanager
+from pathlib import Path
 
 from playwright.sync_api import expect
-from streamlit.proto.BackMsg_pb2 import BackMsg
-from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 
-from tests.frames import unpacked
-
-_WAITING = WeakKeyDictionary()  # by page: whether it has asked for a run that has not ended
-_SENT = WeakKeyDictionary()  # by page: its last message
-_FRAMES = "new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))"
-_DRAWN = """() => document.querySelector("[data-test-script-state=notRunning]")
-  && !document.querySelector("[data-testid=stSkeleton], html.waiting, .st-key-job")
-  && ![...document.querySelectorAll(".chart .loading:not([role])")]
-    .some((chart) => chart.getBoundingClientRect().top < innerHeight)"""
+_TWO_FRAMES = "new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))"
+_SETTLE_TIMEOUT_MS = 90_000
 
 
-def follow_runs(page):
-    """Listens to the page's own traffic, so that `settle` never has to guess with a sleep."""
-
-    def sent(message):
-        _SENT[page] = message
-        _WAITING[page] |= BackMsg.FromString(message).HasField("rerun_script")
-
-    def received(message):
-        for found in unpacked(message):
-            if found.WhichOneof("type") == "script_finished":
-                _WAITING[page] = found.script_finished == ForwardMsg.FINISHED_EARLY_FOR_RERUN
-
-    def opened(socket):
-        if socket.url.endswith("/stream"):  # and not a phone's
-            socket.on("framesent", sent)
-            socket.on("framereceived", received)
-
-    _WAITING[page] = True
-    page.on("websocket", opened)
-    page.on("domcontentloaded", lambda _: _WAITING.update({page: True}))
+def follow_runs(context):
+    """Prepares every tab that this browser context opens for `settle`."""
+    context.add_init_script(path=Path(__file__).with_name("runs.js"))
 
 
 def settle(page):
-    """Until the server has answered, and what is on the screen is drawn."""
-    for _ in range(2000):
-        page.evaluate(_FRAMES)
-        if not _WAITING[page] and page.evaluate(_DRAWN):
-            page.evaluate(_FRAMES)
-            if not _WAITING[page]:
-                return
-    raise TimeoutError(f"{page.url} never settled")
+    """Waits until the server has answered and everything on the screen is drawn."""
+    if not page.evaluate("(timeout) => testRuns.settles(timeout)", _SETTLE_TIMEOUT_MS):
+        raise TimeoutError(f"{page.url} never settled")
 
 
-def settle_table(page):
-    """A table whose edit was taken asks for one more run, which would cut a click's run short."""
-    for _ in range(2000):
-        settle(page)
-        if b'"edited_rows":{}' in _SENT[page]:
-            return settle(page)
-    raise TimeoutError("the table kept its edit")
+@contextmanager
+def editing_table(page):
+    """Waits for the two runs that follow an edit to the Data page's table of columns.
+
+    The first run takes the edit and draws a new table. That table then asks for a run of its own,
+    which would cut short the run of a click that came too soon.
+    """
+    before = page.evaluate("testRuns.requests()")
+    yield
+    page.wait_for_function("(wanted) => testRuns.requests() >= wanted", arg=before + 2)
+    settle(page)
 
 
 def pick(page, control, option):
-    (box := page.get_by_role("combobox", name=control)).scroll_into_view_if_needed()
-    page.evaluate(_FRAMES)  # a scroll is reported a frame late, and would close the list
+    box = page.get_by_role("combobox", name=control)
+    box.scroll_into_view_if_needed()
+    page.evaluate(_TWO_FRAMES)  # A scroll is reported a frame late, and would close the list.
     box.click()
     page.get_by_role("option", name=option).first.click()
     settle(page)
@@ -81,7 +56,7 @@ def add_file(page, name, content):
 
 
 def upload(page, name, content):
-    """Accepting it leads to the heatmap."""
+    """Adds a file and accepts it as it is proposed, which leads to the heatmap."""
     add_file(page, name, content)
     accept(page)
 
@@ -115,13 +90,14 @@ def click_point(page, index):
 
 
 def saved(page, button):
+    """Presses a download button, and returns the path of the file."""
     with page.expect_download() as download:
         button.click()
     return download.value.path()
 
 
 def copied(page, label):
-    """What the Copy button beside it puts on the clipboard."""
+    """Presses the Copy button beside the label, and returns what is then on the clipboard."""
     page.context.grant_permissions(["clipboard-read"])
     box = page.locator(".copying").filter(has_text=label)
     box.get_by_role("button", name="Copy").click()

@@ -5,7 +5,7 @@ import re
 from playwright.sync_api import expect
 
 from tests.exports import CASES
-from tests.system.steps import accept, add_file, go_to, pick, settle_table, unfold
+from tests.system.steps import accept, add_file, editing_table, go_to, pick, unfold
 
 
 def open_cell(page, row, x):
@@ -24,9 +24,9 @@ def test_a_role_changed_in_the_table_and_a_measure_switched(visit, server):
     unfold(page, "All columns")
     for row, left in ((0, "40 ratings"), (3, "rating 4")):  # rows stay in place after an edit
         open_cell(page, row, 240)
-        page.get_by_role("option", name="unused").click()
-        expect(main).to_contain_text(left)
-        settle_table(page)
+        with editing_table(page):
+            page.get_by_role("option", name="unused").click()
+            expect(main).to_contain_text(left)
     accept(page)
     pick(page, "Rated for", "clarity")
     expect(main).to_contain_text("Share rated 5 or higher for clarity, by")
