@@ -1,3 +1,5 @@
+"""The Comparisons page: models and tests of the open study's ratings."""
+
 from functools import partial
 
 from fairdash.ui.widgets.explorer import explore

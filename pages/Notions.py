@@ -1,3 +1,5 @@
+"""The Notions page: definitions of a fair prediction, and the 2019 study of them."""
+
 from streamlit.delta_generator import DeltaGenerator
 
 from fairdash.ui.notions.loaded import loaded_view
@@ -19,7 +21,9 @@ VIEWS = {
 
 def body(_: DeltaGenerator) -> None:
     labels = {key: label for key, (label, _) in VIEWS.items()}
-    VIEWS[controls.segments("View", "view", labels, show_label=False)][1]()
+    view = controls.segments("View", "view", labels, show_label=False)
+    draw_view = VIEWS[view][1]
+    draw_view()
 
 
 quick_page("Notions", "What makes a prediction fair?", body)

@@ -1,3 +1,5 @@
+"""The Plan page: how many participants a new study needs."""
+
 import streamlit as st
 
 from fairdash.studies.two_papers.study import papers_sample
@@ -17,15 +19,18 @@ GOALS = {"0.8": "80%", "0.9": "90%", "0.95": "95%"}
 with page("Plan", "How many participants?"):
     bar = st.container(horizontal=True)
     with bar:
-        chosen = controls.segments("Method", "view", VIEWS, show_label=False)
-    if chosen == "fitted":
+        method = controls.segments("Method", "view", VIEWS, show_label=False)
+    if method == "fitted":
         open_study.follow_link()
     else:
         address.put("data")
-    form = PageForm(open_study.active() if chosen == "fitted" else papers_sample(), bar)
-    alpha, label = form.alpha(), "The chance of finding it that you want"
+    form = PageForm(open_study.active() if method == "fitted" else papers_sample(), bar)
+    alpha = form.alpha()
+    label = "The chance of finding it that you want"
     goal = float(form.one(label, "power", GOALS, menu="Strictness", buttons=True))
-    if chosen == "fitted":
+    if method == "fitted":
         methods.fitted_view(form, alpha, goal)
+    elif method == "stated":
+        methods.stated_view(alpha, goal)
     else:
-        {"formula": methods.formula_view, "stated": methods.stated_view}[chosen](alpha, goal)
+        methods.formula_view(alpha, goal)

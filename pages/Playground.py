@@ -1,3 +1,5 @@
+"""The Playground page: reorder the study's students, or audit a ranking from a file."""
+
 from streamlit.delta_generator import DeltaGenerator
 
 from fairdash.ui.playground.students import students_view
@@ -9,8 +11,8 @@ SOURCES = {"study": "The study's", "file": "Your own file"}
 
 
 def body(heading: DeltaGenerator) -> None:
-    is_own = controls.setting("source", SOURCES) == "file"
-    title = "Audit your ranking" if is_own else "Rank the students yourself"
+    is_from_a_file = controls.setting("source", SOURCES) == "file"
+    title = "Audit your ranking" if is_from_a_file else "Rank the students yourself"
     heading.title(title, anchor=False, width="content")
     bar = heading.container(
         horizontal=True, vertical_alignment="bottom", gap="xsmall", width="content"

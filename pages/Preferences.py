@@ -1,3 +1,5 @@
+"""The Preferences page: charts that describe the open study's ratings."""
+
 from fairdash.ui.preferences.body import body
 from fairdash.ui.widgets.frame import quick_page
 

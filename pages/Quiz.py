@@ -1,3 +1,5 @@
+"""The Quiz page: works out which notion of fairness fits a visitor's answers."""
+
 from fairdash.studies.two_papers.notions.wording import STORIES
 from fairdash.ui.quiz import state
 from fairdash.ui.quiz.asking import ask, introduction
@@ -6,11 +8,11 @@ from fairdash.ui.widgets import controls
 from fairdash.ui.widgets.frame import page
 
 with page("Quiz", "Which fairness is yours?"):
-    sitting = state.current()
+    attempt = state.current()
     scenario = controls.setting("scenario", list(STORIES))
-    if sitting is None:
+    if attempt is None:
         introduction()
-    elif sitting.is_over:
-        result(sitting, scenario)
+    elif attempt.is_over:
+        result(attempt, scenario)
     else:
-        ask(sitting, STORIES[scenario])
+        ask(attempt, STORIES[scenario])

@@ -1,3 +1,5 @@
+"""The Study page: where an author edits, keeps and shares her study."""
+
 from fairdash.ui.study import starting
 from fairdash.ui.study.design import ask_if_unstated, design_view
 from fairdash.ui.study.names import names_view
@@ -16,10 +18,12 @@ VIEWS = {
 }
 
 with page("Study", "Tell your study, and share it"):
-    if has_a_study := starting.has_a_study():
+    has_a_study = starting.open_editable_study()
+    if has_a_study:
         labels = {key: label for key, (label, _) in VIEWS.items()}
         view = controls.segments("View", "view", labels, show_label=False)
         if view != "design":
             ask_if_unstated()
-        VIEWS[view][1]()
+        _, draw_view = VIEWS[view]
+        draw_view()
     starting.other_ways(is_folded=has_a_study)

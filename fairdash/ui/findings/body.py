@@ -24,6 +24,7 @@ _SCENARIOS_IN_VIEW = 4
 
 
 def body(heading: DeltaGenerator) -> None:
+    """Draw the first page: the introduction, each finding, and the background."""
     opened = _follow_link()
     study = opened.study
     with heading:
@@ -38,32 +39,32 @@ def body(heading: DeltaGenerator) -> None:
             editing.authors_bar()
         elif study.is_draft and study.findings:
             st.markdown(":orange-badge[Draft] The author has not been through these findings yet.")
-    for position, (finding, found) in enumerate(evidence.findings()):
-        _finding(opened, position, finding, found)
+    for position, (finding, finding_evidence) in enumerate(evidence.findings()):
+        _finding(opened, position, finding, finding_evidence)
     if not study.findings:
         _no_findings(opened)
     _background(opened)
 
 
-def _finding(opened: Opened, position: int, finding: Finding, found: Evidence) -> None:
+def _finding(opened: Opened, position: int, finding: Finding, finding_evidence: Evidence) -> None:
     # The key of a published finding is a readable name. Any other finding's key is random.
     anchor = finding.key if isinstance(finding.evidence, Published) else f"finding-{position + 1}"
     st.header(f"{position + 1}\\. {for_markdown(finding.claim)}", anchor=anchor)
     if finding.flag:
         editing.flag(finding, opened.can_edit)
-    show.warnings(found.warnings)
-    with exhibit.beside(finding, found, opened.study, [3, 2]), st.container(border=True):
+    show.warnings(finding_evidence.warnings)
+    with exhibit.beside(finding, finding_evidence, opened.study, [3, 2]), st.container(border=True):
         is_being_edited = opened.can_edit and editing.form(finding)
         if not is_being_edited:
-            exhibit.how_sure(finding, found)
+            exhibit.how_sure(finding, finding_evidence)
             exhibit.limits(finding)
         with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
-            if found.link:
-                exhibit.link(found.link)
+            if finding_evidence.link:
+                exhibit.link(finding_evidence.link)
             if opened.can_edit:
                 editing.buttons(finding, position)
-    if found.our_estimate:
-        _our_estimate(found.our_estimate, finding.key)
+    if finding_evidence.our_estimate:
+        _our_estimate(finding_evidence.our_estimate, finding.key)
 
 
 def _our_estimate(estimate: OurEstimate, key: str) -> None:
@@ -76,17 +77,22 @@ def _our_estimate(estimate: OurEstimate, key: str) -> None:
 
 
 def introduction(study: Study) -> None:
+    """Draw the study's authors, its summary and the question that participants were asked."""
     if study.authors:
         st.caption(for_markdown(listed(list(study.authors))))
     show.paragraphs(as_html(study.summary), with_lead("People were asked:", study.question, True))
 
 
 def _follow_link() -> Opened:
+    """Open the study that the address names.
+
+    If it names none and the host's file cannot be read, say so and open the default study.
+    """
     is_named = bool(address.get("data"))
     open_study.follow_link()
     try:
         opened = open_study.opened()
-    except InputError as error:  # the host's file cannot be read
+    except InputError as error:
         if is_named:
             raise
         show.problem(error)
@@ -103,15 +109,19 @@ def _no_findings(opened: Opened) -> None:
         if opened.can_edit:
             menu.link("Data", "Add your survey's export")
     else:
-        advice = " Any view on Preferences or Comparisons has “Add to findings”."
-        st.info("This study has no findings yet." + advice * opened.can_edit)
+        message = "This study has no findings yet."
+        if opened.can_edit:
+            message += " Any view on Preferences or Comparisons has “Add to findings”."
+        st.info(message)
         menu.link("Preferences", "See the heatmap")
 
 
 def _background(opened: Opened) -> None:
-    study, extra = opened.study, extras.for_the_open_study()
-    if extra.background:
-        extra.background()
+    """Draw what follows the findings: scenarios, comments, the citation and downloads."""
+    study = opened.study
+    additions = extras.for_the_open_study()
+    if additions.background:
+        additions.background()
     if scenarios := study.texts:
         st.header("What people read", anchor="scenarios")
         chosen_cell.texts(scenarios[:_SCENARIOS_IN_VIEW])
@@ -128,7 +138,7 @@ def _background(opened: Opened) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         report = evidence.for_a_download(lambda get_evidence: study_report(study, get_evidence))
         downloads.report_button(report, name="" if opened.is_read_only else file_stem(study))
-        if extra.closing_link:
-            extra.closing_link()
+        if additions.closing_link:
+            additions.closing_link()
         elif study.ratings and opened.is_reader and opened.can_download:
             downloads.data_button(open_study.active())

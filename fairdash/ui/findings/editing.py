@@ -17,12 +17,14 @@ _LABELS: dict[Part, str] = {"claim": "The claim", "how_sure": "How sure?", "limi
 
 
 def authors_bar() -> None:
+    """Draw the bar above the findings, which says what the author has still to do."""
     study = open_study.opened().study
     with st.container(horizontal=True, vertical_alignment="center", border=True):
         if study.is_draft and study.findings:
             st.markdown(":orange-badge[Draft] Check each finding below.", width="content")
             st.button("I have checked them", on_click=_mark_checked)
-        if flagged := [str(at + 1) for at, f in enumerate(study.findings) if f.flag]:
+        flagged = [str(number) for number, finding in enumerate(study.findings, 1) if finding.flag]
+        if flagged:
             changed = (
                 f"New ratings changed {counted(len(flagged), 'finding')}: {', '.join(flagged)}"
             )
@@ -33,11 +35,12 @@ def authors_bar() -> None:
         menu.link("Study", "Scenarios", {"view": "scenarios"})
         menu.link("Study", "**Keep and share**", {"view": "share"})
         if unmatched := unmatched_in(study.ratings, study.scenarios):
-            said = f":orange-badge[{counted(len(unmatched), 'scenario')} without ratings]"
-            st.markdown(said, width="content")
+            badge = f":orange-badge[{counted(len(unmatched), 'scenario')} without ratings]"
+            st.markdown(badge, width="content")
 
 
 def flag(finding: Finding, can_edit: bool) -> None:
+    """Say what new ratings changed about a finding, with a button that dismisses the note."""
     with st.container(horizontal=True, vertical_alignment="center"):
         st.warning(for_markdown(finding.flag), icon=":material/flag:")
         if can_edit:
@@ -45,19 +48,19 @@ def flag(finding: Finding, can_edit: bool) -> None:
                 "I have seen to it",
                 key=f"unflag {finding.key}",
                 on_click=_change,
-                args=(finding.key, lambda now: replace(now, flag="")),
+                args=(finding.key, lambda latest: replace(latest, flag="")),
             )
 
 
 def form(finding: Finding) -> bool:
-    """Whether it is being rewritten. Each part is kept as it is typed."""
+    """Draw a finding's text boxes if it is being rewritten, and return whether it is."""
     if st.session_state.get("rewriting") != finding.key:
         return False
     for part, label in _LABELS.items():
         text = getattr(finding, part)
 
         def save(typed: str, box: str, part: Part = part) -> None:
-            _change(finding.key, lambda now: now.saying(part, typed), box)
+            _change(finding.key, lambda latest: latest.saying(part, typed), box)
 
         st.text_area(
             label,
@@ -78,7 +81,8 @@ def form(finding: Finding) -> bool:
     return True
 
 
-def buttons(finding: Finding, at: int) -> None:
+def buttons(finding: Finding, position: int) -> None:
+    """Draw Rewrite, Move and Remove for the finding at this position."""
     is_open = st.session_state.get("rewriting") == finding.key
     st.button(
         "Done" if is_open else "Rewrite",
@@ -89,16 +93,20 @@ def buttons(finding: Finding, at: int) -> None:
         args=(None if is_open else finding.key,),
     )
     last = len(open_study.opened().study.findings) - 1
-    moves = {"Move up": at - 1, "Move down": at + 1, "Move to the top": 0}
-    places = {label: to for label, to in moves.items() if 0 <= to <= last and to != at}
+    moves = {"Move up": position - 1, "Move down": position + 1, "Move to the top": 0}
+    possible_moves = {
+        label: target
+        for label, target in moves.items()
+        if 0 <= target <= last and target != position
+    }
     widget = f"move {finding.key}"
-    if places:
+    if possible_moves:
         st.menu_button(
             "Move",
-            list(places),
+            list(possible_moves),
             key=widget,
             type="tertiary",
-            on_click=lambda: _move(finding, places[st.session_state[widget]]),
+            on_click=lambda: _move(finding, possible_moves[st.session_state[widget]]),
         )
     st.button(
         "Remove", key=f"remove {finding.key}", type="tertiary", on_click=_move, args=(finding, None)
@@ -115,7 +123,7 @@ def _rewrite(key: str | None) -> None:
 
 
 def _reset(key: str, part: Part) -> None:
-    _change(key, lambda now: now.saying(part, None))
+    _change(key, lambda latest: latest.saying(part, None))
     text_boxes.replace_all()
 
 
@@ -125,10 +133,12 @@ def _change(key: str, change: Callable[[Finding], Finding], box: str = "") -> No
     open_study.edit(replace(study, findings=findings), box=box)
 
 
-def _move(shown: Finding, to: int | None) -> None:
-    """To nowhere removes it."""
+def _move(moved: Finding, position: int | None) -> None:
+    """Move a finding to this position, or remove it if the position is None."""
     study = open_study.opened().study
-    findings = [finding for finding in study.findings if finding.key != shown.key]
-    if to is not None:
-        findings[to:to] = [finding for finding in study.findings if finding.key == shown.key]
+    findings = [finding for finding in study.findings if finding.key != moved.key]
+    if position is not None:
+        # `moved` has its computed sentences filled in, so the study's own finding is used.
+        stored = [finding for finding in study.findings if finding.key == moved.key]
+        findings = [*findings[:position], *stored, *findings[position:]]
     open_study.edit(replace(study, findings=findings))

@@ -14,35 +14,39 @@ from fairdash.wording.prose import with_lead
 
 
 def beside(
-    finding: Finding, found: Evidence, study: Study, widths: Sequence[int]
+    finding: Finding, evidence: Evidence, study: Study, widths: Sequence[int]
 ) -> DeltaGenerator:
-    """Draws its chart, and gives the place for the words beside it."""
-    if not found.exhibits:
+    """Draw a finding's chart or table, and return the container for the words beside it."""
+    if not evidence.exhibits:
         return st.container()
     left, right = st.columns(widths, gap="large")
-    picks, state = found.picks, f"cell of {finding.key}"
-    cell = st.session_state.get(state, finding.shown.get("cell"))
-    at = picks.keys.index(cell) if picks and cell in picks.keys else None
+    picks = evidence.picks
+    state_key = f"cell of {finding.key}"
+    cell = st.session_state.get(state_key, finding.shown.get("cell"))
+    position = picks.keys.index(cell) if picks and cell in picks.keys else None
 
     def pick(point: int) -> None:
-        st.session_state[state] = picks.keys[point] if picks else None
+        st.session_state[state_key] = picks.keys[point] if picks else None
 
     with left:
-        names = list(found.exhibits)
-        name = st.selectbox("For", names, key=f"part of {finding.key}") if names[1:] else names[0]
-        if isinstance(shown := found.exhibits[name], Chart):
-            show.chart(shown, finding.key, pick if picks else None, at, finding.claim)
+        names = list(evidence.exhibits)
+        name = names[0]
+        if len(names) > 1:
+            name = st.selectbox("For", names, key=f"part of {finding.key}")
+        exhibit = evidence.exhibits[name]
+        if isinstance(exhibit, Chart):
+            show.chart(exhibit, finding.key, pick if picks else None, position, finding.claim)
         else:
-            show.listing(shown, finding.key)
+            show.listing(exhibit, finding.key)
     if picks:
-        with right, st.container(key=f"chosen-{finding.key}", border=at is not None):
-            if at is not None:
-                chosen_cell.chosen(picks.result(at), study.scenarios, finding.key, bars=False)
+        with right, st.container(key=f"chosen-{finding.key}", border=position is not None):
+            if position is not None:
+                chosen_cell.chosen(picks.result(position), study.scenarios, finding.key, bars=False)
     return right
 
 
-def how_sure(finding: Finding, found: Evidence) -> None:
-    show.paragraphs(with_lead(found.sure, finding.how_sure, "how_sure" in finding.rewritten))
+def how_sure(finding: Finding, evidence: Evidence) -> None:
+    show.paragraphs(with_lead(evidence.sure, finding.how_sure, "how_sure" in finding.rewritten))
 
 
 def limits(finding: Finding, lead: str = "Limits.") -> None:

@@ -1,10 +1,10 @@
-"""Quiz results from files."""
+"""Quiz results that were loaded from files, or sent over from a workshop room."""
 
 from dataclasses import replace
 from hashlib import sha256
 
 import streamlit as st
-from streamlit.runtime.uploaded_file_manager import UploadedFile
+from streamlit.typing import UploadedFile
 
 from fairdash.classification.elicitation import MATCH
 from fairdash.classification.results import Results, read_results
@@ -13,37 +13,47 @@ from fairdash.escaping import for_markdown
 from fairdash.importing.files.loading import parse_table
 from fairdash.origin import Origin
 from fairdash.server import uploads
-from fairdash.studies.two_papers.notions import charts as charts
+from fairdash.studies.two_papers.notions import charts
 from fairdash.studies.two_papers.notions.wording import STORIES
 from fairdash.tables.table import Table, distinct
 from fairdash.ui.session import recovery
 from fairdash.ui.widgets import controls, show
 from fairdash.wording.numbers import counted
 
-_KEPT, _FILES, _OF_FILES = "quiz_results", "quiz_files", "from quiz files"
+# These are keys of the session's state.
+_RESULTS = "quiz_results"
+_FILES = "quiz_files"
+_ORIGINS_OF_FILES = "from quiz files"
 _MOST_SETS = 50
 _THRESHOLDS = {f"{sure / 100:g}": f"{sure}%" for sure in (50, 60, 70, 80, 90, 95, 99)}
 
 
 def keep(results: list[Results]) -> None:
-    """Put these first. They replace earlier sets of the same name, and no others."""
-    new = {one.origin for one in results}
-    earlier = [one for one in st.session_state.get(_KEPT, []) if one.origin not in new]
-    st.session_state[_KEPT] = [*results, *earlier][:_MOST_SETS]
-    _hold()
+    """Add sets of results at the top of the list. They replace earlier sets of the same origin."""
+    new = {result_set.origin for result_set in results}
+    earlier = [
+        result_set
+        for result_set in st.session_state.get(_RESULTS, [])
+        if result_set.origin not in new
+    ]
+    st.session_state[_RESULTS] = [*results, *earlier][:_MOST_SETS]
+    _hold_through_a_reload()
 
 
 def drop(origin: Origin) -> None:
-    st.session_state[_KEPT] = [
-        one for one in st.session_state.get(_KEPT, []) if one.origin != origin
+    """Remove the set of results that has this origin."""
+    st.session_state[_RESULTS] = [
+        result_set
+        for result_set in st.session_state.get(_RESULTS, [])
+        if result_set.origin != origin
     ]
-    _hold()
+    _hold_through_a_reload()
 
 
-def _load() -> None:
-    """Files add up, as the control forgets its own when the reader leaves the page."""
+def _file_loader() -> None:
+    """Draw the upload control. The session holds the files, as the control forgets its own."""
     loaded: dict[str, Table] = st.session_state.get(_FILES, {})
-    with st.expander("Load results", expanded=not st.session_state.get(_KEPT)):
+    with st.expander("Load results", expanded=not st.session_state.get(_RESULTS)):
         files = st.file_uploader(
             "Downloads from the quiz, or the study's own CSV files",
             accept_multiple_files=True,
@@ -56,7 +66,7 @@ def _load() -> None:
         )
     if files:
         try:
-            _use(_with(loaded, files))
+            _use_files(_with_files(loaded, files))
             st.session_state["quiz batches"] = st.session_state.get("quiz batches", 0) + 1
             st.rerun()
         except InputError as error:
@@ -64,43 +74,51 @@ def _load() -> None:
     if loaded:
         with st.container(horizontal=True, vertical_alignment="center"):
             names = quoted([table.name for table in loaded.values()], 3)
-            said = f"{counted(len(loaded), 'file')} loaded: {names}. More will be added to these."
-            st.caption(for_markdown(said), width="content")
-            st.button("Remove the files", type="tertiary", on_click=_use, args=({},))
+            message = (
+                f"{counted(len(loaded), 'file')} loaded: {names}. More will be added to these."
+            )
+            st.caption(for_markdown(message), width="content")
+            st.button("Remove the files", type="tertiary", on_click=_use_files, args=({},))
 
 
-def _with(loaded: dict[str, Table], files: list[UploadedFile]) -> dict[str, Table]:
-    """By their content, so that a file counts once."""
+def _with_files(loaded: dict[str, Table], files: list[UploadedFile]) -> dict[str, Table]:
+    """Add files to the tables. Each is keyed by its content, so that a file counts once."""
     tables = dict(loaded)
     for file in files:
-        if (digest := sha256(file.getvalue()).hexdigest()) not in tables:
+        digest = sha256(file.getvalue()).hexdigest()
+        if digest not in tables:
             name = distinct([*(table.name for table in tables.values()), file.name])[-1]
             tables[digest] = replace(parse_table(file.name, file.getvalue()), name=name)
     return tables
 
 
-def _use(tables: dict[str, Table]) -> None:
+def _use_files(tables: dict[str, Table]) -> None:
+    """Replace the results that came from files with those in these tables."""
     results = read_results(tables.values())
-    for origin in st.session_state.get(_OF_FILES, []):
+    for origin in st.session_state.get(_ORIGINS_OF_FILES, []):
         drop(origin)
     keep(results)
-    st.session_state.update({_FILES: tables, _OF_FILES: [one.origin for one in results]})
-    _hold()
+    st.session_state.update(
+        {_FILES: tables, _ORIGINS_OF_FILES: [result_set.origin for result_set in results]}
+    )
+    _hold_through_a_reload()
 
 
-def _hold() -> None:
-    """Through a reload."""
-    cells = sum(len(t) * len(t.names) for t in st.session_state.get(_FILES, {}).values())
-    for name in (_KEPT, _FILES, _OF_FILES):
+def _hold_through_a_reload() -> None:
+
+    cells = sum(
+        len(table) * len(table.names) for table in st.session_state.get(_FILES, {}).values()
+    )
+    for name in (_RESULTS, _FILES, _ORIGINS_OF_FILES):
         recovery.hold(name, st.session_state.get(name) or None, 50 * cells)
 
 
 def loaded_view() -> None:
     if uploads.allowed():
-        _load()
-    if sets := st.session_state.get(_KEPT):
+        _file_loader()
+    if sets := st.session_state.get(_RESULTS):
         with st.container(horizontal=True):
-            names = {str(at + 1): str(results.origin) for at, results in enumerate(sets)}
+            names = {str(number): str(results.origin) for number, results in enumerate(sets, 1)}
             results = sets[int(controls.select("Results", "set", names, width=330)) - 1]
             label = "To match, the quiz must be this sure"
             threshold = float(controls.segments(label, "threshold", _THRESHOLDS, str(MATCH)))
@@ -129,7 +147,7 @@ def _explanations(results: Results, threshold: float) -> None:
         notions = st.multiselect(
             "Notion", sorted(set(table["notion"])), placeholder="All", width=330
         )
-    found = table["explanation"].str.contains(wanted.strip(), case=False, regex=False)
-    found &= table["notion"].isin(notions or table["notion"])
-    st.caption(f"{found.sum():,} of {len(table):,}")
-    show.table(table[found], results.origin, "explanations")
+    matches = table["explanation"].str.contains(wanted.strip(), case=False, regex=False)
+    matches &= table["notion"].isin(notions or table["notion"])
+    st.caption(f"{matches.sum():,} of {len(table):,}")
+    show.table(table[matches], results.origin, "explanations")

@@ -32,7 +32,8 @@ def playground_view() -> None:
     with right:
         show.chart(inequality_bars(table), "inequality")
     rates = {key: notion.rate for key, notion in words.NOTIONS.items()}
-    rates |= {"EP": "predicted wrongly, of everyone"} if error_rate else {}
+    if error_rate:
+        rates["EP"] = "predicted wrongly, of everyone"
     st.subheader("The rates behind it", anchor=False)
     rates_table(table, GROUPS, {key: f"{words.notion_name(key)}:\n{rates[key]}" for key in rates})
     st.caption(
@@ -42,6 +43,7 @@ def playground_view() -> None:
 
 
 def edited() -> Question | None:
+    """The labels that the address holds, or None if it holds none that are valid."""
     try:
         return Question(*(as_labels("".join(address.get(part)), part) for part in _PARTS))
     except InputError:
@@ -51,5 +53,6 @@ def edited() -> Question | None:
 
 
 def store(question: Question) -> None:
+    """Write edited labels to the address, from a callback."""
     for part, labels in vars(question).items():
         address.change(part, ["".join(map(str, labels))])

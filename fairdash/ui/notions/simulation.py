@@ -1,4 +1,4 @@
-"""Simulated quiz takers, on demand."""
+"""Simulates people who take the quiz, to show how soon it finds their notion."""
 
 import streamlit as st
 

@@ -1,4 +1,4 @@
-"""Accuracy against equality."""
+"""Lets a visitor choose between accuracy and equality, as the 2019 study's participants did."""
 
 from collections.abc import Callable
 
@@ -17,7 +17,9 @@ from fairdash.ui.widgets import controls, show
 
 
 def stakes_view() -> None:
-    key = controls.segments("Setting", "setting", {key: s.name for key, s in SETTINGS.items()})
+    """Ask for a choice in one setting, and only then show what the study found."""
+    names = {key: setting.name for key, setting in SETTINGS.items()}
+    key = controls.segments("Setting", "setting", names)
     setting = SETTINGS[key]
     chosen = {name: controls.setting(name, ["", *ALGORITHMS]) for name in SETTINGS}
     _ballot(key, lambda algorithm: address.change(key, [algorithm]), chosen[key])
@@ -28,21 +30,27 @@ def stakes_view() -> None:
         show.chart(accuracy_gap(chosen[key]), "accuracy-gap")
     with right, st.container(border=True):
         st.markdown(f"{show.badge('Published')} {STAKES_CONCLUSION}")
-        other = SETTINGS[setting.counterpart]
-        st.markdown(
-            f"The study counted this setting as {'high' if setting.high_stakes else 'low'} stakes."
-        )
-        if there := chosen[setting.counterpart]:
-            high, low = (chosen[key], there) if setting.high_stakes else (there, chosen[key])
-            lean = "accuracy, as they did" if high < low else "equality, unlike them"
-            st.markdown(
-                f"You chose the same for {other.name.lower()}."
-                if high == low
-                else f"With higher stakes, you moved towards {lean}."
-            )
-        else:
-            label = f"Now choose for {other.name.lower()}"
+        stakes = "high" if setting.high_stakes else "low"
+        st.markdown(f"The study counted this setting as {stakes} stakes.")
+        other_name = SETTINGS[setting.counterpart].name.lower()
+        other_choice = chosen[setting.counterpart]
+        if not other_choice:
+            label = f"Now choose for {other_name}"
             st.button(label, on_click=address.change, args=("setting", [setting.counterpart]))
+        elif other_choice == chosen[key]:
+            st.markdown(f"You chose the same for {other_name}.")
+        elif setting.high_stakes:
+            _describe_shift(at_high_stakes=chosen[key], at_low_stakes=other_choice)
+        else:
+            _describe_shift(at_high_stakes=other_choice, at_low_stakes=chosen[key])
+
+
+def _describe_shift(at_high_stakes: str, at_low_stakes: str) -> None:
+    # The algorithms are numbered from the most accurate to the most equal.
+    if at_high_stakes < at_low_stakes:
+        st.markdown("With higher stakes, you moved towards accuracy, as they did.")
+    else:
+        st.markdown("With higher stakes, you moved towards equality, unlike them.")
 
 
 def _ballot(setting: str, on_choice: Callable[[str], None], chosen: str) -> None:

@@ -4,7 +4,7 @@ import streamlit as st
 
 from fairdash.classification.notions import NOTIONS
 from fairdash.escaping import for_markdown
-from fairdash.studies.two_papers.notions import charts as charts
+from fairdash.studies.two_papers.notions import charts
 from fairdash.studies.two_papers.notions import wording as words
 from fairdash.studies.two_papers.published import (
     NOTION_CITATION,

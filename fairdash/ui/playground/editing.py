@@ -17,16 +17,19 @@ _SERIAL = count()
 
 @dataclass
 class _Draft:
-    students: Ranking  # that it was made from
-    shown: pd.DataFrame  # an editor starts afresh if its table changes, so this one never does
+    """Edits that are not applied yet. The hidden column `position` says who each row was."""
+
+    students: Ranking  # The students that the draft was made from.
+    shown: pd.DataFrame  # An editor starts afresh if its table changes, so this one never does.
     edited: pd.DataFrame
     key: str
     is_changed: bool = False
 
 
 def remind() -> None:
-    """For the other tabs."""
-    if (draft := st.session_state.get(_DRAFT)) and draft.is_changed:
+    """On the other tabs, say that there are edits which have not been applied."""
+    draft = st.session_state.get(_DRAFT)
+    if draft and draft.is_changed:
         st.caption("Your edits under Students are kept, and not applied yet.")
 
 
@@ -36,13 +39,14 @@ def editor(board: state.Board) -> None:
         f"Type in a cell, add a row at the bottom (up to {state.MAX_STUDENTS}), or tick a row and "
         "delete it. Then press **Apply changes**. The study's names and grades are made up."
     )
-    if draft.key not in st.session_state:  # it left the page, and forgot its edits
-        draft.shown, draft.key = draft.edited.reset_index(drop=True), f"editor {next(_SERIAL)}"
+    if draft.key not in st.session_state:  # The editor has left the page, and lost its edits.
+        draft.shown = draft.edited.reset_index(drop=True)
+        draft.key = f"editor {next(_SERIAL)}"
     st.data_editor(
         draft.shown,
         num_rows="dynamic",
         hide_index=True,
-        column_config={"name": "Student", "score": "Grade", "group": "Group", "at": None},
+        column_config={"name": "Student", "score": "Grade", "group": "Group", "position": None},
         key=draft.key,
         on_change=_note_edits,
         args=(draft,),
@@ -62,31 +66,32 @@ def editor(board: state.Board) -> None:
 def _draft(students: Ranking) -> _Draft:
     draft: _Draft | None = st.session_state.get(_DRAFT)
     if not draft or (draft.students != students and not draft.is_changed):
-        table = students.table()[state.EDITED].assign(at=range(len(students)))
+        table = students.table()[state.EDITED].assign(position=range(len(students)))
         draft = st.session_state[_DRAFT] = _Draft(students, table, table, "not drawn yet")
     return draft
 
 
 def _note_edits(draft: _Draft) -> None:
-    """An edit can arrive with the click that takes the editor off the page."""
-    edits, rows = st.session_state[draft.key], draft.shown.to_dict("records")
-    for at, cells in edits["edited_rows"].items():
-        rows[int(at)] |= cells
-    rows = [row for at, row in enumerate(rows) if at not in edits["deleted_rows"]]
+    """Copy edits into the draft at once, as the same click may take the editor off the page."""
+    edits = st.session_state[draft.key]
+    rows = draft.shown.to_dict("records")
+    for position, cells in edits["edited_rows"].items():
+        rows[int(position)] |= cells
+    rows = [row for position, row in enumerate(rows) if position not in edits["deleted_rows"]]
     table = pd.DataFrame([*rows, *edits["added_rows"]], columns=draft.shown.columns)
     draft.edited = table.astype({"name": "str", "score": float, "group": "str"})
     draft.is_changed = True
 
 
 def _apply(draft: _Draft, board: state.Board) -> None:
-    """Everybody keeps their place, and newcomers go last."""
+    """Replace the students with the draft's. Everybody keeps their place, and newcomers go last."""
     rows = draft.edited.dropna(how="all", subset=state.EDITED).reset_index(drop=True)
     students = state.read_students(rows[state.EDITED])
-    places = {at: place for place, at in enumerate(board.order)}
+    places = {position: place for place, position in enumerate(board.order)}
     if students != board.students:
         state.replace_students(students)
         if draft.students == board.students:
-            state.reorder(rows["at"].map(places).sort_values(kind="stable").index.tolist())
+            state.reorder(rows["position"].map(places).sort_values(kind="stable").index.tolist())
     _forget()
 
 

@@ -1,4 +1,4 @@
-"""The tab “Make it fairer”."""
+"""The tab “Make it fairer”, which proposes the nearest ranking that meets a bound."""
 
 from dataclasses import dataclass
 from math import ceil
@@ -6,6 +6,7 @@ from math import ceil
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
+from fairdash import progress
 from fairdash.ranking.candidates import Ranking
 from fairdash.ranking.metric_table import SAME, Metric, metrics_for
 from fairdash.ranking.metrics import Codes
@@ -22,12 +23,14 @@ _MANY_CANDIDATES = 10_000
 
 @dataclass(frozen=True, eq=False)
 class Proposal:
-    order: Codes  # positions in the reader's ranking
+    """A fairer ranking, and how it compares with the visitor's."""
+
+    order: Codes  # Positions in the visitor's ranking.
     bound: float
-    aim: str
-    comparison: dict[str, list[str]]
-    caution: str
-    row: DeltaGenerator  # of the controls, with room for a button
+    aim: str  # The metric and its bound, in words.
+    comparison: dict[str, list[str]]  # The columns of a table of both rankings' measures.
+    caution: str  # A sentence that names the metrics that get worse, if any do.
+    row: DeltaGenerator  # The row of controls, which has room for a button.
 
     def explain(self) -> None:
         if self.caution:
@@ -38,48 +41,49 @@ class Proposal:
 def fairer(
     ranking: Ranking, top: int, scored: bool = True, audit: Audit | None = None
 ) -> Proposal | None:
-    """Draws the controls and the curve. None if the bound is met already, or out of reach."""
+    """Draw the controls and the trade-off curve, and return the ranking to propose.
+
+    There is none while the search runs, or if the bound is met already or is out of reach.
+    """
     metrics = metrics_for(ranking.groups, top)
-    with (row := st.container(horizontal=True, vertical_alignment="bottom")):
+    row = st.container(horizontal=True, vertical_alignment="bottom")
+    with row:
         names = {key: metric.name for key, metric in metrics.items()}
         metric = metrics[controls.select("Metric", "metric", names, width=160, resets=["bound"])]
-        if not (found := _searched(ranking, metric)):
+        searched = _search_in_a_job(ranking, metric)
+        if not searched:
             return None
-        scale = 10 ** (found.decimals - 2)
-        worst = max(found.value, found.from_scores.options[0].value)
-        highest = max(1 / scale, ceil(100 * scale * worst - SAME) / 100 / scale)
-        label = metric.limit.capitalize()
-        bound = controls.slider(label, "bound", highest, found.usual_bound, found.decimals)
-    best = found.from_here.nearest_within(bound)
-    show_chart(trade_off_curve(found, bound, best, scored), "trade-off", audit)
-    if not found.from_here.is_exact:
+        bound = _choose_bound(searched, metric)
+    best = searched.from_here.nearest_within(bound)
+    show_chart(trade_off_curve(searched, bound, best, scored), "trade-off", audit)
+    if not searched.from_here.is_exact:
         st.caption(
             "There are too many orderings to try, so this is a quick, greedy method (DetConstSort, "
             "and gentler steps towards it). What it finds is not the nearest ranking possible."
         )
     if not best or not best.distance:
         return None
-    comparison, worse = _beside(found, metrics, best.order)
+    rows, worse = _compare_metrics(searched, metrics, best.order)
     if scored:
-        distances = found.distance, found.distance_after(best)
-        comparison["Pairs out of score order"] = [f"{distance:,}" for distance in distances]
-        if any(said := [estimate_for(ranking, distance) for distance in distances]):
-            comparison["Would call it fair (our estimate)"] = [
-                percent(one.share) if one else "–" for one in said
-            ]
-    yours, proposed = zip(*comparison.values(), strict=True)
-    columns = {"Measure": list(comparison), "Yours": list(yours), "Proposed": list(proposed)}
+        rows |= _compare_distances(ranking, searched.distance, searched.distance_after(best))
+    yours, proposed = zip(*rows.values(), strict=True)
+    columns = {"Measure": list(rows), "Yours": list(yours), "Proposed": list(proposed)}
     caution = f"**It is less fair than yours by {listed(worse)}.**" if worse else ""
     return Proposal(best.order, bound, metric.aim(bound), columns, caution, row)
 
 
-def _searched(ranking: Ranking, metric: Metric) -> Search | None:
-    """None while a long search is still running, or after it was stopped."""
+def _search_in_a_job(ranking: Ranking, metric: Metric) -> Search | None:
+    """The search's result, or None while a long search is running or after it was stopped."""
+
+    def run() -> Search:
+        with progress.stage("Searching"):
+            return search(ranking, metric)
+
     try:
         with st.spinner("Searching…"):
             return results.cached(
                 cache_key("search", (ranking, metric.name)),
-                lambda: search(ranking, metric),
+                run,
                 size=10 * size_for(len(ranking)),
                 is_heavy=len(ranking) > _MANY_CANDIDATES,
             )
@@ -88,15 +92,38 @@ def _searched(ranking: Ranking, metric: Metric) -> Search | None:
         return None
 
 
-def _beside(
-    found: Search, metrics: dict[str, Metric], order: Codes
+def _choose_bound(searched: Search, metric: Metric) -> float:
+    """Draw a slider that reaches the values of both this ranking and score order."""
+    scale = 10 ** (searched.decimals - 2)
+    worst = max(searched.value, searched.from_scores.options[0].value)
+    worst_rounded_up = ceil(100 * scale * worst - SAME) / 100 / scale
+    highest = max(1 / scale, worst_rounded_up)
+    label = metric.limit.capitalize()
+    return controls.slider(label, "bound", highest, searched.usual_bound, searched.decimals)
+
+
+def _compare_metrics(
+    searched: Search, metrics: dict[str, Metric], order: Codes
 ) -> tuple[dict[str, list[str]], list[str]]:
-    """Each metric before and after, and those that get worse."""
-    codes = found.ranking.codes
-    values = {metric: (metric.of(codes), metric.of(codes[order])) for metric in metrics.values()}
-    texts = {metric.name: list(map(metric_text, both)) for metric, both in values.items()}
-    return texts, [
-        metric.name
-        for metric, (before, after) in values.items()
-        if not metric.is_within(after, before) and len(set(texts[metric.name])) > 1
-    ]
+    """Each metric's value before and after, and the names of those that get visibly worse."""
+    codes = searched.ranking.codes
+    rows = {}
+    worse = []
+    for metric in metrics.values():
+        before = metric.of(codes)
+        after = metric.of(codes[order])
+        rows[metric.name] = [metric_text(before), metric_text(after)]
+        if not metric.is_within(after, before) and metric_text(before) != metric_text(after):
+            worse.append(metric.name)
+    return rows, worse
+
+
+def _compare_distances(ranking: Ranking, before: int, after: int) -> dict[str, list[str]]:
+    """Both rankings' distances from score order, and how many people would accept each."""
+    rows = {"Pairs out of score order": [f"{before:,}", f"{after:,}"]}
+    estimates = [estimate_for(ranking, before), estimate_for(ranking, after)]
+    if any(estimates):
+        rows["Would call it fair (our estimate)"] = [
+            percent(estimate.share) if estimate else "–" for estimate in estimates
+        ]
+    return rows

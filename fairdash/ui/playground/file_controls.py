@@ -20,14 +20,15 @@ _SORTS = ("given", "score")
 
 
 def choose_order(table: Table) -> Order | None:
-    """Draws the menus. None until it is clear which order is meant."""
-    options = {_NONE: "(none)"} | {str(at + 1): name for at, name in enumerate(table.names)}
+    """Draw the menus, and return the order. It is None until it is clear which is meant."""
+    options = {_NONE: "(none)"} | {str(number): name for number, name in enumerate(table.names, 1)}
     chosen = {}
     for role in _ROLES:
         if position := _in_address(f"{role}_in", list(options)):
             chosen[role] = None if position == _NONE else int(position) - 1
     sort = _in_address("sort", list(_SORTS))
-    message, row = st.container(), st.container(horizontal=True)
+    message = st.container()
+    row = st.container(horizontal=True)
     order = None
     try:
         order = cached(
@@ -36,10 +37,10 @@ def choose_order(table: Table) -> Order | None:
             len(table),
             lambda: settle_order(table, chosen, sort),
         )
-    except UnclearOrder as doubt:
+    except UnclearOrder as error:
         with message:
             st.subheader(for_markdown(f"{table.name}: which order is the ranking?"), anchor=False)
-            st.markdown(for_markdown(f"{doubt} Choose the order to audit."))
+            st.markdown(for_markdown(f"{error} Choose the order to audit."))
     except InputError as error:
         with message:
             show.problem(error)
@@ -50,12 +51,13 @@ def choose_order(table: Table) -> Order | None:
     columns = asdict(guess_columns(table, chosen))
     with row:
         for role, label in labels.items():
-            default = _key(columns[role])
+            default = _column_option(columns[role])
             controls.select(label, f"{role}_in", options, default, width=170, resets=["bound"])
     return order
 
 
 def forget_choices() -> None:
+    """Clear the settings that belong to one file, when it is replaced or removed."""
     for key in ("top", "bound", "sort", *(f"{role}_in" for role in _ROLES)):
         address.change(key)
 
@@ -64,7 +66,7 @@ def _in_address(key: str, options: list[str]) -> str | None:
     return controls.setting(key, ["", *options]) or None
 
 
-def _key(position: int | None) -> str:
+def _column_option(position: int | None) -> str:
     return _NONE if position is None else str(position + 1)
 
 
@@ -72,15 +74,15 @@ def _order_menu(row: DeltaGenerator, table: Table, chosen: Chosen, order: Order 
     orders = cached(
         "orders", (table, *chosen.items()), len(table), lambda: possible_orders(table, chosen)
     )
-    by_label = {_label(table, one): one for one in orders}
+    by_label = {_label(table, option): option for option in orders}
     current = _label(table, order) if order else None
     widget = controls.widget_key("file order", current)
 
     def on_change() -> None:
         if picked := by_label.get(st.session_state[widget]):
             address.change("sort", ["score" if picked.by_score else "given"])
-            address.change("score_in", [_key(picked.columns.score)])
-            address.change("rank_in", [_key(picked.columns.rank)])
+            address.change("score_in", [_column_option(picked.columns.score)])
+            address.change("rank_in", [_column_option(picked.columns.rank)])
             address.change("bound")
 
     row.selectbox(
@@ -95,7 +97,7 @@ def _order_menu(row: DeltaGenerator, table: Table, chosen: Chosen, order: Order 
 
 
 def _label(table: Table, order: Order) -> str:
-    """With the heading whole, as long ones may differ only at their ends."""
+    """Name an order by its column's whole heading, as long headings may differ only at the end."""
     if order.by_score and order.columns.score is not None:
         return f"{table.names[order.columns.score]}, highest first"
     if order.columns.rank is not None:

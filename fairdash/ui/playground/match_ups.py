@@ -12,17 +12,21 @@ def match_ups_tab(preset: Scenario | None) -> None:
     if preset is None:
         st.info("Match-ups are of the study's own students. Press Reset to get them back.")
         return
-    every = match_ups()
+    all_versions = match_ups()
     version = [preset.split, preset.grades, preset.groups]
-    here = every[(every[["split", "grades", "groups"]] == version).all(axis=1)]
-    here = here.sort_values(["ndkl_share", "arp_share"], ascending=[False, True])
-    if here.empty:
+    this_version = all_versions[
+        (all_versions[["split", "grades", "groups"]] == version).all(axis=1)
+    ]
+    this_version = this_version.sort_values(["ndkl_share", "arp_share"], ascending=[False, True])
+    if this_version.empty:
         st.info("The paper prints no match-up for this version. Try other grades or groups.")
         return
-    show.chart(match_up_dots(every, here), "match-ups")
-    first, columns = here.iloc[0], dict[str, list[str]]()
+    show.chart(match_up_dots(all_versions, this_version), "match-ups")
+    first = this_version.iloc[0]
+    columns: dict[str, list[str]] = {}
     for metric in ("ndkl", "arp"):
-        name, advantage = first[f"{metric}_ranking"], first[f"{metric}_advantage"]
+        name = first[f"{metric}_ranking"]
+        advantage = first[f"{metric}_advantage"]
         ranking = Scenario(name, preset.split, preset.grades, advantage).ranking
         people = zip(ranking.groups, ranking.scores, strict=True)
         columns[f"{name} ({advantage})"] = [f"{group}, grade {score:g}" for group, score in people]

@@ -11,10 +11,11 @@ from fairdash.wording.numbers import percent
 
 
 def headline(ranking: Ranking, distance: int, scenario: Scenario | None = None) -> None:
-    if said := acceptance.estimate_for(ranking, distance):
+    """Give our estimate of how many would call the ranking fair, and any published share."""
+    if estimate := acceptance.estimate_for(ranking, distance):
         line = (
-            f"**About {percent(said.share)} would call this fair** :gray-badge[Our estimate] "
-            f":small[{percent(said.low)} to {percent(said.high)} in a new group of "
+            f"**About {percent(estimate.share)} would call this fair** :gray-badge[Our estimate] "
+            f":small[{percent(estimate.low)} to {percent(estimate.high)} in a new group of "
             f"{acceptance.PEOPLE}]"
         )
     elif acceptance.is_like_the_studys(ranking):
@@ -27,12 +28,14 @@ def headline(ranking: Ranking, distance: int, scenario: Scenario | None = None) 
             "**No estimate of what people would say.** :small[The study asked only about eight "
             "students in two groups.]"
         )
-    if printed := scenario and printed_share(scenario):
+    printed = printed_share(scenario) if scenario else None
+    if printed:
         line += f" {show.badge('Published')} :small[{percent(printed[0], 1)} did]"
     st.markdown(line)
 
 
 def basis(ranking: Ranking) -> None:
+    """Say what our estimate rests on, where there is one."""
     if acceptance.is_like_the_studys(ranking):
         st.caption(
             "Our estimate goes by the pairs out of score order alone, and its range holds 95 "
@@ -43,6 +46,7 @@ def basis(ranking: Ranking) -> None:
 
 
 def in_the_study(scenario: Scenario | None) -> None:
+    """Say how the study's participants rated this scenario, if they were shown it."""
     if scenario is None:
         verdict = "The study did not show this ranking, so nobody has rated it."
     elif printed := printed_share(scenario):

@@ -23,12 +23,15 @@ def awards_by_group(readout: Readout, who: str = "Students") -> None:
     columns = {
         "Group": [group.group for group in groups],
         who: [f"{group.people:,} ({percent(group.share_of_people)})" for group in groups],
-        "Awards": [f"{dollars(g.amount)} ({percent(g.share_of_awards)})" for g in groups],
+        "Awards": [
+            f"{dollars(group.amount)} ({percent(group.share_of_awards)})" for group in groups
+        ],
     }
     show.small_table(columns, f"Each group's share of the {who.lower()} and of the awards")
 
 
 def judged_ranking(scenario: Scenario) -> None:
+    """Show the ranking behind a heatmap's cell, with a link to it in the playground."""
     st.subheader("The ranking that people judged", anchor=False)
     proposed(scenario.ranking, linear_awards(len(scenario.ranking)))
     st.caption(
@@ -39,6 +42,7 @@ def judged_ranking(scenario: Scenario) -> None:
 
 
 def playground_settings(scenario: Scenario) -> dict[str, str]:
+    """The settings of a link that opens the playground on this scenario."""
     return {
         "scenario": scenario.name,
         "split": scenario.split,

@@ -26,72 +26,77 @@ class Audit:
     """Names an uploaded file, its order and the shortlist's length, for whatever is shown of it."""
 
     origin: Origin
-    file_words: str  # the same in short, for the names of downloads
-    usual_top: int  # the shortlist's length until the reader sets it
+    file_words: str  # The same in a few words, for the names of downloads.
+    default_top: int  # The shortlist's length until the visitor sets it.
 
 
 def show_chart(drawn: Chart, key: str, audit: Audit | None) -> None:
+    """Draw a chart. If it is of an uploaded file, its source line names that file."""
     if audit is None:
         show.chart(drawn, key)
         return
     origin = audit.origin
-    if drawn.origin != COMPUTED:  # it also shows an estimate of ours
+    if drawn.origin != COMPUTED:  # The chart also shows an estimate of ours.
         origin = replace(drawn.origin, name=f"{origin.name}; {drawn.origin.name}")
     show.chart(replace(drawn, origin=origin), f"{key} {audit.file_words}", place=key)
 
 
-def top_places(ranking: Ranking, usual: int | None = None) -> int:
-    """How long the reader's shortlist is."""
-    return int(controls.number_setting("top", usual or usual_top(ranking), 1, len(ranking)))
+def top_places(ranking: Ranking, default: int | None = None) -> int:
+    """The length of the visitor's shortlist."""
+    return int(controls.number_setting("top", default or default_top(ranking), 1, len(ranking)))
 
 
-def usual_top(ranking: Ranking) -> int:
+def default_top(ranking: Ranking) -> int:
     return min(len(ranking) // 2, max(10, len(ranking) // 10))
 
 
 def metric_text(value: float) -> str:
-    """A long ranking's NDKL is small, and yet not zero."""
-    return fixed(value, 3 if 0.0005 <= value < 0.045 or 0.795 <= value < 0.8 - 1e-9 else 2)
+    """A metric with two decimals, or with three where two would mislead."""
+    is_small = 0.0005 <= value < 0.045  # A long ranking's NDKL is small, and yet not zero.
+    just_fails_four_fifths = 0.795 <= value < 0.8 - 1e-9
+    return fixed(value, 3 if is_small or just_fails_four_fifths else 2)
 
 
 def numbers(
     readout: Readout, top: int | None = None, columns: int | None = None, scored: bool = True
 ) -> None:
-    several = len(readout.awards) > 1
-    tiles = {
-        metric.name: (
-            metric_text(readout.values[key]) if several and key in readout.values else "–",
-            metric.hint if key in readout.values else "For two groups only",
-            metric.explanation,
-        )
-        for key, metric in metrics_at(top).items()
-    }
+    """Draw a tile for each metric, and one for the distance from score order."""
+    has_several_groups = len(readout.awards) > 1
+    tiles = {}
+    for key, metric in metrics_at(top).items():
+        if key not in readout.values:
+            tiles[metric.name] = ("–", "For two groups only", metric.explanation)
+        else:
+            value = metric_text(readout.values[key]) if has_several_groups else "–"
+            tiles[metric.name] = (value, metric.hint, metric.explanation)
     if scored:
-        tiles["Out of score order"] = (
-            f"{readout.distance:,}" + f" of {readout.pairs:,}" * (readout.pairs < 10**3),
-            "Pairs, lower score first",
-            STUDY_TERMS["Pairs out of score order"],
-        )
+        value = f"{readout.distance:,}"
+        if readout.pairs < 1_000:
+            value += f" of {readout.pairs:,}"
+        explanation = STUDY_TERMS["Pairs out of score order"]
+        tiles["Out of score order"] = (value, "Pairs, lower score first", explanation)
     with (
         st.container(key="tiles"),
         st.grid(columns or len(tiles), min_column_width=100, gap="xsmall"),
     ):
         for term, (value, meaning, explanation) in tiles.items():
             st.metric(term, value, help=explanation, delta_description=meaning)
-    if not several:
+    if not has_several_groups:
         st.info(ONE_GROUP)
 
 
 def why(ranking: Ranking, audit: Audit | None = None) -> None:
+    """Draw the tab “Why”, whose charts show what each metric measures."""
     show_chart(charts.prefix_shares(ranking), "prefix-shares", audit)
     show_chart(charts.pairs_won(ranking), "pairs-won", audit)
     show_chart(charts.exposures(ranking), "exposure", audit)
 
 
 def shortlist(ranking: Ranking, audit: Audit | None = None) -> None:
+    """Draw the tab “Shortlist”, which shows each group's share of the top places."""
     label = "Places on the shortlist"
-    usual = audit.usual_top if audit else usual_top(ranking)
-    top = int(controls.number(label, "top", usual, 1, len(ranking), width=190))
+    default = audit.default_top if audit else default_top(ranking)
+    top = int(controls.number(label, "top", default, 1, len(ranking), width=190))
     drawn = charts.shortlist(ranking, top)
     show_chart(drawn, "shortlist", audit)
     columns = {

@@ -1,4 +1,4 @@
-"""The playground's students and their order. All of it is in the view, so a link carries it."""
+"""The playground's students and their order. Both are in the address, so a link carries them."""
 
 from collections.abc import Sequence
 from contextlib import suppress
@@ -18,15 +18,17 @@ from fairdash.ui.session import address
 
 MAX_STUDENTS = 30
 EDITED = ["name", "score", "group"]
-_UNDONE = ["scenario", "split", "grades", "advantage", "awards", "order", *EDITED]
-_HISTORY = 100
+_UNDOABLE_KEYS = ["scenario", "split", "grades", "advantage", "awards", "order", *EDITED]
+_UNDO_STEPS = 100
 
 
 @dataclass(frozen=True)
 class Board:
+    """The students on screen, and the order that the visitor has put them in."""
+
     students: Ranking
-    order: tuple[int, ...]
-    preset: Scenario | None  # None once the students have been edited
+    order: tuple[int, ...]  # Positions in `students`, from the top of the ranking down.
+    preset: Scenario | None  # The study's scenario, or None once the students have been edited.
 
     @property
     def ranking(self) -> Ranking:
@@ -39,28 +41,26 @@ class Board:
 
 
 def board(scenario: Scenario) -> Board:
+    """The scenario's students, with any edits and any order that the address holds."""
     edited = _edited_students()
     students = edited or scenario.students
     order = tuple(range(len(students))) if edited else scenario.order
     asked = "".join(address.get("order")).split("-")
-    if sorted(asked) == sorted(str(at + 1) for at in order):
+    if sorted(asked) == sorted(str(position + 1) for position in order):
         order = tuple(int(number) - 1 for number in asked)
     else:
         address.discard("order")
-    history = _history()
-    now = {key: address.get(key) for key in _UNDONE}
-    if history[-1:] != [now]:
-        history[:] = [*history[-_HISTORY:], now]
+    _record_for_undo()
     return Board(students, order, None if edited else scenario)
 
 
 def read_students(rows: pd.DataFrame) -> Ranking:
-    """From the columns in EDITED, in the order of the rows."""
+    """Read students from a table with the columns in `EDITED`, in the order of its rows."""
     return read_ranking(load_table(rows), MAX_STUDENTS, Order(Columns(0, 1, 2)))[0]
 
 
 def reorder(order: Sequence[int]) -> None:
-    address.change("order", ["-".join(str(at + 1) for at in order)])
+    address.change("order", ["-".join(str(position + 1) for position in order)])
 
 
 def replace_students(students: Ranking) -> None:
@@ -86,6 +86,13 @@ def reset() -> None:
         address.change(key)
 
 
+def _record_for_undo() -> None:
+    history = _history()
+    settings = {key: address.get(key) for key in _UNDOABLE_KEYS}
+    if not history or history[-1] != settings:
+        history[:] = [*history[-_UNDO_STEPS:], settings]
+
+
 def _history() -> list[address.Settings]:
     history: list[address.Settings] = st.session_state.setdefault("playground_history", [])
     return history
@@ -93,7 +100,8 @@ def _history() -> list[address.Settings]:
 
 def _edited_students() -> Ranking | None:
     columns = {key: address.get(key) for key in EDITED}
-    if any(columns.values()) and len(set(map(len, columns.values()))) == 1:
+    lengths = {len(values) for values in columns.values()}
+    if any(columns.values()) and len(lengths) == 1:
         with suppress(InputError):
             return read_students(pd.DataFrame(columns))
     for key in EDITED:

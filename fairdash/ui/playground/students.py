@@ -32,23 +32,30 @@ _TABS = {
     "matchups": "Match-ups",
     "edit": "Students",
 }
-_ANEW = ["order", *state.EDITED]
+# These settings are cleared when the visitor starts from another scenario.
+_EDITS = ["order", *state.EDITED]
 
 
 def students_view(bar: DeltaGenerator) -> None:
     with bar:
-        label, help = "Start from", STUDY_TERMS["Scenario"]
         name = controls.select(
-            label, "scenario", SCENARIOS, "Both Unfair", width=138, resets=_ANEW, help=help
+            "Start from",
+            "scenario",
+            SCENARIOS,
+            "Both Unfair",
+            width=138,
+            resets=_EDITS,
+            help=STUDY_TERMS["Scenario"],
         )
         with st.popover("More"):
             board = state.board(_preset(name))
             awards = AWARDS[controls.select("Awards", "awards", list(AWARDS))](len(board.order))
-    ranking, known = board.ranking, board.scenarios.get(board.order)
+    ranking = board.ranking
+    scenario = board.scenarios.get(board.order)  # It is None unless the study showed this order.
     top = readouts.top_places(ranking)
     readout = read_out(ranking, awards, top)
     with st.container(key="readouts", gap="xsmall"):
-        people.headline(ranking, readout.distance, known)
+        people.headline(ranking, readout.distance, scenario)
         readouts.numbers(readout, top)
 
     left, right = st.columns([9, 11], gap="medium")
@@ -62,8 +69,8 @@ def students_view(bar: DeltaGenerator) -> None:
                 "Undo", icon=":material/undo:", on_click=state.undo, disabled=not state.can_undo()
             )
             st.button("Reset", icon=":material/restart_alt:", on_click=state.reset)
-            send_button(ranking, awards.tolist(), known.name if known else "")
-        people.in_the_study(known)
+            send_button(ranking, awards.tolist(), scenario.name if scenario else "")
+        people.in_the_study(scenario)
         people.basis(ranking)
         st.markdown("**Awards by group**")
         ranking_tables.awards_by_group(readout)
@@ -72,7 +79,7 @@ def students_view(bar: DeltaGenerator) -> None:
 
 
 def _explore(board: state.Board, top: int) -> None:
-    if address.get("tab") == ["students"]:  # in released links
+    if address.get("tab") == ["students"]:  # docs/links.md gives this tab two names.
         address.put("tab", ["edit"])
     tab = controls.segments("Explore", "tab", _TABS, show_label=False)
     if tab == "edit":
@@ -97,17 +104,18 @@ def _explore(board: state.Board, top: int) -> None:
 
 
 def _load(board: state.Board, proposal: Proposal) -> None:
-    state.reorder([board.order[at] for at in proposal.order])
-    address.change("bound", [f"{proposal.bound:g}"])  # or its default would move on
+    state.reorder([board.order[position] for position in proposal.order])
+    # The default bound follows the ranking, so it would otherwise become stricter at once.
+    address.change("bound", [f"{proposal.bound:g}"])
 
 
 def _preset(name: str) -> Scenario:
     groups = {group: f"{group} over {other}" for group, other in OTHER_GROUP.items()}
     return Scenario(
         name,
-        controls.select("Split", "split", SPLITS, resets=_ANEW, help=STUDY_TERMS["Split"]),
-        controls.select("Grades", "grades", list(GRADES), "dissimilar", resets=_ANEW),
-        controls.select("Higher grades", "advantage", groups, "purple", resets=_ANEW),
+        controls.select("Split", "split", SPLITS, resets=_EDITS, help=STUDY_TERMS["Split"]),
+        controls.select("Grades", "grades", list(GRADES), "dissimilar", resets=_EDITS),
+        controls.select("Higher grades", "advantage", groups, "purple", resets=_EDITS),
     )
 
 
@@ -116,7 +124,8 @@ def _map(board: state.Board) -> None:
     if not few_orderings(students):
         st.info(f"The map shows up to {MAX_ORDERINGS:,} orderings, and these students have more.")
         return
-    ndkl, *_ = metrics = metrics_for(students.groups)
+    metrics = metrics_for(students.groups)
+    ndkl = next(iter(metrics))  # This is scaled NDKL for two groups, and plain NDKL for more.
     axes = {key: metrics[key] for key in (ndkl, "arp")}
     orderings = readouts.cached(
         "orderings", students, MAX_ORDERINGS, lambda: every_ordering(students, axes)

@@ -1,4 +1,4 @@
-"""The playground with a ranking from the reader's own file."""
+"""The playground with a ranking from the visitor's own file."""
 
 from dataclasses import dataclass, replace
 from functools import partial
@@ -14,7 +14,7 @@ from fairdash.escaping import for_markdown
 from fairdash.importing.files.loading import parse_table
 from fairdash.origin import Origin
 from fairdash.ranking import reading
-from fairdash.ranking.candidates import AWARDS, Ranking, read_out
+from fairdash.ranking.candidates import AWARDS, Ranking, Readout, read_out
 from fairdash.ranking.columns import Columns
 from fairdash.ranking.order import Order
 from fairdash.server import cache, uploads
@@ -29,7 +29,7 @@ from fairdash.ui.session import address, recovery
 from fairdash.ui.widgets import controls, show
 from fairdash.wording.numbers import counted
 
-_KEPT = "uploaded_ranking"
+_FILE = "uploaded_ranking"
 _TABS = {"why": "Why", "shortlist": "Shortlist", "fairer": "Make it fairer"}
 
 
@@ -42,7 +42,8 @@ class _File:
 def upload_view(bar: DeltaGenerator) -> None:
     if not uploads.allowed():
         return
-    if not (file := st.session_state.get(_KEPT)):
+    file = st.session_state.get(_FILE)
+    if not file:
         _ask_for_a_file()
         return
     with bar:
@@ -54,7 +55,7 @@ def upload_view(bar: DeltaGenerator) -> None:
             len(file.table),
             lambda: reading.read_ranking(file.table, order=order),
         )
-        _results(ranking, file, order, notes)
+        _audit_view(ranking, file, order, notes)
 
 
 def _ask_for_a_file() -> None:
@@ -70,8 +71,8 @@ def _ask_for_a_file() -> None:
         except InputError as error:
             show.problem(error)
         else:
-            file = st.session_state[_KEPT] = _File(table, stated_origin(table))
-            recovery.hold(_KEPT, file, 4 * upload.size)
+            file = st.session_state[_FILE] = _File(table, stated_origin(table))
+            recovery.hold(_FILE, file, 4 * upload.size)
             uploads.release(upload)
             forget_choices()
             st.rerun()
@@ -80,77 +81,58 @@ def _ask_for_a_file() -> None:
 
 
 def _remove() -> None:
-    st.session_state.pop(_KEPT, None)
+    st.session_state.pop(_FILE, None)
     cache.forget(recovery.token())
-    recovery.hold(_KEPT, None)
+    recovery.hold(_FILE, None)
     forget_choices()
 
 
-def _usual_top(ranking: Ranking, file: _File, order: Order) -> int:
-    """With coarse scores, such as deciles, the rows' order would otherwise pick the shortlist."""
-    top = readouts.usual_top(ranking)
-    if not (tie := reading.tied_at_the_cut(file.table, order, top)):
+def _default_top(ranking: Ranking, file: _File, order: Order) -> int:
+    """The shortlist's default length, moved so that it does not cut through a long tie.
+
+    With coarse scores, such as deciles, the order of the rows would otherwise pick the shortlist.
+    """
+    top = readouts.default_top(ranking)
+    tie = reading.tied_at_the_cut(file.table, order, top)
+    if not tie:
         return top
     first, last = tie
     if last - first < max(2, top / 10):
         return top
-    return last if last < len(ranking) else first - 1 or top
+    if last < len(ranking):
+        return last
+    # The tie runs to the end of the list, so the shortlist stops before it if anybody is there.
+    return first - 1 if first > 1 else top
 
 
-def _audit(file: _File, order: Order, top: int, usual_top: int) -> readouts.Audit:
+def _audit(file: _File, order: Order, top: int, default_top: int) -> readouts.Audit:
     how = order.in_words(file.table)
     name = f"{file.origin.name}, ordered {how}, with a shortlist of {top:,}"
     words = f"top {top} {how} {PurePath(file.origin.name).stem}"
-    return readouts.Audit(replace(file.origin, name=name), words, usual_top)
+    return readouts.Audit(replace(file.origin, name=name), words, default_top)
 
 
-def _results(ranking: Ranking, file: _File, order: Order, notes: list[str]) -> None:
-    usual = readouts.cached(
-        "usual top", (file, order), len(ranking), lambda: _usual_top(ranking, file, order)
+def _audit_view(ranking: Ranking, file: _File, order: Order, notes: list[str]) -> None:
+    """Draw the metrics of the file's ranking, its table, and the tabs that explain them."""
+    default_top = readouts.cached(
+        "default top", (file, order), len(ranking), lambda: _default_top(ranking, file, order)
     )
-    scored, top = order.columns.score is not None, readouts.top_places(ranking, usual)
-    audit = _audit(file, order, top, usual)
-    size = (
-        f"{counted(len(ranking), 'candidate')} in {counted(int(ranking.codes.max()) + 1, 'group')}"
-    )
-    st.subheader(for_markdown(f"{file.origin.name}: {size}"), anchor=False)
-    said = f"Ordered {order.in_words(file.table)}. The shortlist is the top {top:,}."
-    if tie := readouts.cached(
-        "tie",
-        (file, order, top),
-        len(ranking),
-        lambda: reading.tied_at_the_cut(file.table, order, top),
-    ):
-        said += f" Places {tie[0]:,} to {tie[1]:,} are tied, so the rows' order picks among them."
-    st.markdown(for_markdown(said))
-    if readouts.cached(
-        "upside down", ranking, len(ranking), lambda: reading.looks_upside_down(ranking)
-    ):
-        st.warning(
-            "Most of the lower scores are placed higher. If the file runs from the bottom up, "
-            "choose another order. If a low score is good, choose “(none)” as the score."
-        )
+    top = readouts.top_places(ranking, default_top)
+    scored = order.columns.score is not None
+    audit = _audit(file, order, top, default_top)
+    _describe_ranking(ranking, file, order, top)
     tiles = st.container(gap="xsmall")
     left, right = st.columns([9, 11], gap="medium")
     with left:
-        with st.expander("If each place came with an award", expanded=bool(address.get("awards"))):
-            awards = controls.select("Awards", "awards", list(AWARDS), width=150)
-            readout = readouts.cached(
-                "readout",
-                (ranking, awards, top),
-                len(ranking),
-                lambda: read_out(ranking, AWARDS[awards](len(ranking)), top),
-            )
-            st.caption("These are made up, from \\$1,000 a place, as in the study.")
-            ranking_tables.awards_by_group(readout, "People")
-        if scored:  # a room is shown the scores
+        readout = _awards_section(ranking, top)
+        if scored:  # A room is shown the scores, so a ranking without them cannot be sent.
             with st.container(horizontal=True, vertical_alignment="center"):
                 send_button(ranking, name="By score" if order.by_score else "As proposed")
             people.basis(ranking)
         else:
             st.caption("With no score column, the ranking cannot be set beside score order.")
         show.sentences(notes)
-        show.table(_listed(ranking, scored), audit.origin, f"ranking {audit.file_words}")
+        show.table(_as_table(ranking, scored), audit.origin, f"ranking {audit.file_words}")
     with tiles:
         if scored:
             people.headline(ranking, readout.distance)
@@ -158,6 +140,41 @@ def _results(ranking: Ranking, file: _File, order: Order, notes: list[str]) -> N
     if len(readout.awards) > 1:
         with right:
             _explore(ranking, file, order.columns, top, audit)
+
+
+def _describe_ranking(ranking: Ranking, file: _File, order: Order, top: int) -> None:
+    """Say what is being audited, and warn of a tie at the cut or a list that is upside down."""
+    candidates = counted(len(ranking), "candidate")
+    groups = counted(int(ranking.codes.max()) + 1, "group")
+    st.subheader(for_markdown(f"{file.origin.name}: {candidates} in {groups}"), anchor=False)
+    text = f"Ordered {order.in_words(file.table)}. The shortlist is the top {top:,}."
+    find_tie = partial(reading.tied_at_the_cut, file.table, order, top)
+    if tie := readouts.cached("tie", (file, order, top), len(ranking), find_tie):
+        text += f" Places {tie[0]:,} to {tie[1]:,} are tied, so the rows' order picks among them."
+    st.markdown(for_markdown(text))
+    is_upside_down = readouts.cached(
+        "upside down", ranking, len(ranking), lambda: reading.looks_upside_down(ranking)
+    )
+    if is_upside_down:
+        st.warning(
+            "Most of the lower scores are placed higher. If the file runs from the bottom up, "
+            "choose another order. If a low score is good, choose “(none)” as the score."
+        )
+
+
+def _awards_section(ranking: Ranking, top: int) -> Readout:
+    """Draw the made-up awards by group, and return all the ranking's measures with them."""
+    with st.expander("If each place came with an award", expanded=bool(address.get("awards"))):
+        awards = controls.select("Awards", "awards", list(AWARDS), width=150)
+        readout = readouts.cached(
+            "readout",
+            (ranking, awards, top),
+            len(ranking),
+            lambda: read_out(ranking, AWARDS[awards](len(ranking)), top),
+        )
+        st.caption("These are made up, from \\$1,000 a place, as in the study.")
+        ranking_tables.awards_by_group(readout, "People")
+    return readout
 
 
 def _explore(
@@ -171,12 +188,12 @@ def _explore(
         readouts.shortlist(ranking, audit)
     elif proposal := fairer(ranking, top, scored, audit):
         new = ranking.reordered(proposal.order.tolist())
-        table = _listed(new, scored).assign(earlier_rank=np.add(proposal.order, 1))
-        made = Origin("Computed", f"{audit.origin.name}, re-ranked for {proposal.aim}")
+        table = _as_table(new, scored).assign(earlier_rank=np.add(proposal.order, 1))
+        origin = Origin("Computed", f"{audit.origin.name}, re-ranked for {proposal.aim}")
         with proposal.row:
             whole = partial(_with_other_columns, table, file, columns)
             show.download(
-                whole, made, f"fairer ranking {audit.file_words}", "Download the new ranking"
+                whole, origin, f"fairer ranking {audit.file_words}", "Download the new ranking"
             )
         proposal.explain()
         if scored:
@@ -185,9 +202,10 @@ def _explore(
 
 
 def _with_other_columns(table: pd.DataFrame, file: _File, columns: Columns) -> pd.DataFrame:
+    """Add the uploaded file's unused columns to a re-ranked table."""
     others = reading.other_columns(file.table, columns).loc[table["name"]].set_axis(table.index)
     return pd.concat([table, others], axis=1).set_axis(distinct([*table, *others]), axis=1)
 
 
-def _listed(ranking: Ranking, scored: bool) -> pd.DataFrame:
+def _as_table(ranking: Ranking, scored: bool) -> pd.DataFrame:
     return ranking.table() if scored else ranking.table().drop(columns="score")

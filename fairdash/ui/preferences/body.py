@@ -1,4 +1,4 @@
-"""The shell's explorer, with what helps a reader of the 2024 study's heatmap."""
+"""The general explorer, with notes that help a visitor to read the 2024 study's heatmap."""
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
@@ -14,11 +14,13 @@ from fairdash.wording.glossary import GLOSSARY
 
 
 def body(heading: DeltaGenerator) -> None:
-    explore("Preferences", heading, _introduce, _ranking_judged)
+    explore("Preferences", heading, intro=_introduce, describe_cell=_ranking_judged)
     with st.expander("How to read this"):
-        known = GLOSSARY | (STUDY_TERMS if has_study_scenarios(open_study.active()) else {})
+        definitions = dict(GLOSSARY)
+        if has_study_scenarios(open_study.active()):
+            definitions |= STUDY_TERMS
         terms = [*map(str.capitalize, open_study.active().factors), "Cell", "Interval"]
-        show.sentences(f"{term}: {known[term]}" for term in terms if term in known)
+        show.sentences(f"{term}: {definitions[term]}" for term in terms if term in definitions)
 
 
 def _introduce() -> None:
@@ -29,11 +31,11 @@ def _introduce() -> None:
 
 
 def _ranking_judged(cell: Result) -> None:
-    found = judged_scenarios(cell.ratings)
-    if len(found) == 1:
-        judged_ranking(found[0])
-    elif found:
+    scenarios = judged_scenarios(cell.ratings)
+    if len(scenarios) == 1:
+        judged_ranking(scenarios[0])
+    elif scenarios:
         st.caption(
-            f"This cell pools {len(found)} rankings. To see one, take the heatmap by scenario, "
+            f"This cell pools {len(scenarios)} rankings. To see one, take the heatmap by scenario, "
             "condition and advantage."
         )

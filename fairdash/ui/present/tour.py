@@ -21,30 +21,36 @@ from fairdash.wording.numbers import counted, sample_size
 
 
 def tour() -> None:
+    """Draw the stop that the address names, with buttons and keys that move to the others."""
     open_study.follow_link()
     stops = _stops()
-    at = int(controls.setting("stop", [str(number + 1) for number in range(len(stops))]))
-    title, draw = stops[at - 1]
+    current = int(controls.setting("stop", [str(number) for number in range(1, len(stops) + 1)]))
+    title, draw = stops[current - 1]
     with st.container(
         horizontal=True, vertical_alignment="center", wrap=False, gap="xsmall", key="heading"
     ):
         st.title(for_markdown(title), anchor=False)
-        for label, icon, to in (("Go back", "back", at - 1), ("Next stop", "forward", at + 1)):
+        for label, icon, target in (
+            ("Go back", "back", current - 1),
+            ("Next stop", "forward", current + 1),
+        ):
             st.button(
                 label,
                 icon=f":material/arrow_{icon}:",
-                disabled=not 1 <= to <= len(stops),
+                disabled=not 1 <= target <= len(stops),
                 on_click=_go,
-                args=(to,),
+                args=(target,),
             )
-        st.markdown(f":small[{at}/{len(stops)}]", width="content")
-    with st.container(key=f"stop-{at}"):
+        st.markdown(f":small[{current}/{len(stops)}]", width="content")
+    with st.container(key=f"stop-{current}"):
         draw()
 
     def pressed() -> None:
-        _go(st.session_state["clicker"]["go"] or at)
+        _go(st.session_state["clicker"]["go"] or current)
 
-    mount("clicker", key="clicker", data={"stop": at, "stops": len(stops)}, on_go_change=pressed)
+    mount(
+        "clicker", key="clicker", data={"stop": current, "stops": len(stops)}, on_go_change=pressed
+    )
 
 
 def _go(stop: int) -> None:
@@ -54,18 +60,23 @@ def _go(stop: int) -> None:
 def _stops() -> list[Stop]:
     # An audience is shown no more than a reader would be.
     study = readers_copy(open_study.opened().study)
-    released = [finding.key for finding in study.findings]
-    findings = [(one, found) for one, found in evidence.findings() if one.key in released]
-    stops: list[Stop] = [
-        (one.claim, partial(_finding, one, found, study)) for one, found in findings
+    released_keys = [finding.key for finding in study.findings]
+    findings = [
+        (finding, finding_evidence)
+        for finding, finding_evidence in evidence.findings()
+        if finding.key in released_keys
     ]
-    extra = extras.for_the_open_study()
-    if extra.stops:
-        stops = extra.stops(stops)
+    stops: list[Stop] = [
+        (finding.claim, partial(_finding, finding, finding_evidence, study))
+        for finding, finding_evidence in findings
+    ]
+    additions = extras.for_the_open_study()
+    if additions.stops:
+        stops = additions.stops(stops)
     else:
         stops.insert(0, (study.title, partial(_opening, study)))
     if findings:
-        last_words = extra.last_words or _caveat(study)
+        last_words = additions.last_words or _caveat(study)
         stops.append(("What to take away", partial(_summary, findings, last_words)))
     return stops
 
@@ -82,10 +93,14 @@ def _caveat(study: Study) -> str:
 
 def _opening(study: Study) -> None:
     example = next(iter(study.texts), None)
-    left, right = st.columns(2, gap="large") if example else [st.container()] * 2
+    if example:
+        left, right = st.columns(2, gap="large")
+    else:
+        left = right = st.container()
     with left:
         introduction(study)
-        if (ratings := study.ratings) and not study.has_published_findings:
+        ratings = study.ratings
+        if ratings and not study.has_published_findings:
             size = sample_size(len(ratings), ratings.participants)
             st.markdown(f"{show.badge(ratings.origin.kind)} {size}. {_caveat(study)}")
         st.markdown(":small[Move with the arrow keys or a clicker.]")
@@ -96,24 +111,31 @@ def _opening(study: Study) -> None:
             chosen_cell.texts([example])
 
 
-def _finding(finding: Finding, found: Evidence, study: Study) -> None:
-    with exhibit.beside(finding, found, study, [7, 3]):
-        exhibit.how_sure(finding, found)
-        warnings = [finding.flag] * bool(finding.flag) + list(found.warnings)
+def _finding(finding: Finding, finding_evidence: Evidence, study: Study) -> None:
+    with exhibit.beside(finding, finding_evidence, study, [7, 3]):
+        exhibit.how_sure(finding, finding_evidence)
+        warnings = list(finding_evidence.warnings)
+        if finding.flag:
+            warnings.insert(0, finding.flag)
         if finding.limits or warnings:
-            label = "Limits" + f", and {counted(len(warnings), 'warning')}" * bool(warnings)
+            label = f"Limits, and {counted(len(warnings), 'warning')}" if warnings else "Limits"
             with st.expander(label, expanded=bool(finding.flag)):
                 exhibit.limits(finding, lead="")
                 show.sentences(warnings)
 
 
 def _summary(findings: Sequence[tuple[Finding, Evidence]], closing: str) -> None:
-    show.sentences(
-        finding.claim.removesuffix(".")
-        + f" ({found.strength.lower()} evidence)" * bool(found.strength)
-        + " (changed by new ratings)" * bool(finding.flag)
-        + "." * (finding.claim[-1:] not in "?!")
-        for finding, found in findings
-    )
+    show.sentences(_summary_line(*pair) for pair in findings)
     st.markdown(closing)
     menu.link("Findings", "Leave the presentation")
+
+
+def _summary_line(finding: Finding, finding_evidence: Evidence) -> str:
+    line = finding.claim.removesuffix(".")
+    if finding_evidence.strength:
+        line += f" ({finding_evidence.strength.lower()} evidence)"
+    if finding.flag:
+        line += " (changed by new ratings)"
+    if finding.claim and not finding.claim.endswith(("?", "!")):
+        line += "."
+    return line

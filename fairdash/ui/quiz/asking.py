@@ -15,8 +15,8 @@ from fairdash.ui.session import address
 from fairdash.ui.widgets import controls
 from fairdash.ui.widgets.components.people import people
 
-_FORMS = {"none": "No", "text": "In my own words", "choice": "By picking a rate"}
-_NOT_SAID = {"none": "Not said"}
+_EXPLANATION_FORMS = {"none": "No", "text": "In my own words", "choice": "By picking a rate"}
+_NO_RATE = {"none": "Not said"}
 _RATES = {notion: words.NOTIONS[notion].rate.capitalize() for notion in NOTIONS}
 
 
@@ -29,37 +29,39 @@ def introduction() -> None:
     )
     stories = {key: story.name for key, story in words.STORIES.items()}
     st.markdown(words.STORIES[controls.segments("Scenario", "scenario", stories)].text)
-    controls.segments("Explain your answers as you go?", "explain", _FORMS)
+    controls.segments("Explain your answers as you go?", "explain", _EXPLANATION_FORMS)
     st.button(
         "Start", type="primary", on_click=lambda: address.change("seed", [str(Elicitation().seed)])
     )
     st.caption("Your answers are kept in this page's address, so a reload loses nothing.")
 
 
-def ask(sitting: state.Sitting, story: words.Story) -> None:
-    done, question = sitting.given, sitting.question
+def ask(attempt: state.Attempt, story: words.Story) -> None:
+    """Draw the next question, with the buttons that answer it."""
+    done = attempt.answer_count
+    question = attempt.question
     with st.container(width=704):
-        st.progress(done / sitting.length, f"Question {done + 1} of {sitting.length}")
+        st.progress(done / attempt.length, f"Question {done + 1} of {attempt.length}")
         people(question, story, "question")
-        explanation = _explanation(question, done + 1)
+        read_explanation = _explanation(question, done + 1)
 
         def record(side: str) -> None:
-            sitting.record(side)
-            address.change(f"why{done + 1}", filter(None, [explanation()]))
+            attempt.record(side)
+            address.change_text(f"why{done + 1}", read_explanation())
             address.change("attribute")
             address.change("metric")
 
         _choice_buttons(done, record)
         with st.container(horizontal=True):
             st.button(
-                "Undo", icon=":material/undo:", disabled=not done, on_click=undo, args=(sitting,)
+                "Undo", icon=":material/undo:", disabled=not done, on_click=undo, args=(attempt,)
             )
             st.button(
                 "Finish now", disabled=not done, on_click=address.change, args=("done", ["true"])
             )
             with st.popover("Scenario"):
                 st.markdown(story.text)
-                controls.segments("Explain your answers as you go?", "explain", _FORMS)
+                controls.segments("Explain your answers as you go?", "explain", _EXPLANATION_FORMS)
 
 
 def _choice_buttons(step: int, on_choice: Callable[[str], None]) -> None:
@@ -77,32 +79,35 @@ def _choice_buttons(step: int, on_choice: Callable[[str], None]) -> None:
             )
 
 
-def undo(sitting: state.Sitting) -> None:
-    """An explanation that was picked is picked again."""
-    picks = {_picked(by, notion): (by, notion) for by in GROUPINGS for notion in NOTIONS}
-    attribute, metric = picks.get(sitting.explanations[-1], ("", ""))
-    sitting.undo()
-    address.change("attribute", filter(None, [attribute]))
-    address.change("metric", filter(None, [metric]))
+def undo(attempt: state.Attempt) -> None:
+    """Take back the last answer. If its explanation was picked from the menus, restore them."""
+    picks = {
+        _picked_explanation(by, notion): (by, notion) for by in GROUPINGS for notion in NOTIONS
+    }
+    attribute, metric = picks.get(attempt.explanations[-1], ("", ""))
+    attempt.undo()
+    address.change_text("attribute", attribute)
+    address.change_text("metric", metric)
 
 
-def _picked(attribute: str, metric: str) -> str:
+def _picked_explanation(attribute: str, metric: str) -> str:
     return f"By {attribute}: {_RATES[metric].lower()}" if metric in _RATES else ""
 
 
 def _explanation(question: Question, number: int) -> Callable[[], str]:
-    """Shows the chosen form, and returns what reads it when an answer is given."""
-    form, key = controls.setting("explain", _FORMS), f"why{number}"
+    """Draw the chosen form of explanation, and return a function that reads its text."""
+    form = controls.setting("explain", _EXPLANATION_FORMS)
+    key = f"why{number}"
     if form == "text":
         controls.text("Your reason (optional)", key, state.LONGEST_EXPLANATION)
     if form != "choice":
         return lambda: "".join(address.get(key))
     with st.container(horizontal=True):
         attribute = controls.select("It is unfair by", "attribute", list(GROUPINGS))
-        controls.select("in the share", "metric", _NOT_SAID | _RATES, width=290)
+        controls.select("in the share", "metric", _NO_RATE | _RATES, width=290)
     table = side_by_side(question, GROUPINGS[attribute])
     rates_table(table[table["notion"].isin(NOTIONS)], GROUPINGS[attribute], _RATES)
-    return lambda: _picked(
+    return lambda: _picked_explanation(
         controls.setting("attribute", list(GROUPINGS)),
-        controls.setting("metric", _NOT_SAID | _RATES),
+        controls.setting("metric", _NO_RATE | _RATES),
     )

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from fairdash.classification.checking import check
-from fairdash.classification.elicitation import QUESTIONS, matched_notion, most_telling
+from fairdash.classification.elicitation import QUESTIONS, Elicitation, matched_notion, most_telling
 from fairdash.classification.examples import side_by_side
 from fairdash.classification.results import NONE, quiz_table
 from fairdash.escaping import for_markdown
@@ -21,44 +21,53 @@ from fairdash.wording.numbers import counted
 _ORIGIN = Origin("Observed", "your answers to the quiz")
 
 
-def result(sitting: state.Sitting, scenario: str) -> None:
-    quiz, explanations, checked = sitting.quiz, sitting.explanations, check(sitting.answered)
+def result(attempt: state.Attempt, scenario: str) -> None:
+    """Say which notion fits the answers, and show how the quiz arrived at it."""
+    quiz = attempt.quiz
+    explanations = attempt.explanations
+    checked = check(attempt.answered)
     heading, paragraphs = verdict(quiz.posterior, checked)
     st.header(heading, anchor=False)
     st.markdown(paragraphs)
     with st.container(horizontal=True, vertical_alignment="center"):
-        if sitting.given < sitting.length:
-            label = f"Go on with question {sitting.given + 1}"
-            st.button(label, type="primary", on_click=sitting.go_on)
-        elif sitting.on_offer and not checked.clear:
-            label = f"Answer {counted(sitting.on_offer, 'more question')} to narrow it down"
-            st.button(label, type="primary", on_click=sitting.go_on)
-        st.button("Undo the last answer", on_click=undo, args=(sitting,))
+        if attempt.answer_count < attempt.length:
+            label = f"Go on with question {attempt.answer_count + 1}"
+            st.button(label, type="primary", on_click=attempt.go_on)
+        elif attempt.further_on_offer and not checked.clear:
+            label = f"Answer {counted(attempt.further_on_offer, 'more question')} to narrow it down"
+            st.button(label, type="primary", on_click=attempt.go_on)
+        st.button("Undo the last answer", on_click=undo, args=(attempt,))
         st.button("Start again", on_click=state.start_again)
-        table = quiz_table(quiz, scenario, explanations, further=sitting.answered[QUESTIONS:])
+        table = quiz_table(quiz, scenario, explanations, further=attempt.answered[QUESTIONS:])
         show.download(table, _ORIGIN, "quiz", "Download your answers")
         menu.link("Notions", "What the study found")
     left, right = st.columns(2, gap="large")
     with left:
-        show.chart(answers_explained(checked, sitting.given, _ORIGIN), "views")
+        show.chart(answers_explained(checked, attempt.answer_count, _ORIGIN), "views")
     with right:
         show.chart(published_matches(scenario, matched_notion(quiz.posterior) or NONE), "study")
 
     st.header("What the study's method saw", anchor=False)
     with st.container(width=740):
         show.chart(belief_path(quiz.history, _ORIGIN), "belief-path")
-        if sitting.given > QUESTIONS:
+        if attempt.answer_count > QUESTIONS:
             st.caption(f"The study's method stops at {QUESTIONS} answers.")
+    _most_informative_answers(quiz, explanations, scenario)
+
+
+def _most_informative_answers(quiz: Elicitation, explanations: list[str], scenario: str) -> None:
     st.subheader("The answers that mattered most to it", anchor=False)
-    best = max(quiz.posterior, key=quiz.posterior.__getitem__)
+    best = max(quiz.posterior, key=lambda key: quiz.posterior[key])
     notion = words.NOTIONS[best]
-    for at in most_telling(quiz.history):
-        step = quiz.history[at]
+    for position in most_telling(quiz.history):
+        step = quiz.history[position]
         rates = side_by_side(step.question).set_index(["notion", "algorithm"])["inequality"][best]
+        text = (
+            f"**Question {position + 1}: you chose {step.answer}.** By {notion.name.lower()}, A's "
+            f"inequality is {rates['A']:.2f} and B's is {rates['B']:.2f}."
+        )
+        if explanations[position]:
+            text += f" You said: “{for_markdown(explanations[position])}”"
         with st.container(border=True, width=740):
-            st.markdown(
-                f"**Question {at + 1}: you chose {step.answer}.** By {notion.name.lower()}, A's "
-                f"inequality is {rates['A']:.2f} and B's is {rates['B']:.2f}."
-                + (f" You said: “{for_markdown(explanations[at])}”" if explanations[at] else "")
-            )
-            people(step.question, words.STORIES[scenario], f"telling-{at}")
+            st.markdown(text)
+            people(step.question, words.STORIES[scenario], f"telling-{position}")

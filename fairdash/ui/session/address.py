@@ -1,4 +1,8 @@
-"""What the reader has chosen on this page, kept in the address so that a link shows the same."""
+"""What the visitor has chosen on this page, kept in the URL so that a link shows the same.
+
+A run of a page calls `begin`, reads and changes the settings, and calls `finish` to write them
+back.
+"""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -13,13 +17,16 @@ Settings = dict[str, list[str]]
 
 @dataclass
 class Address:
+    """One tab's settings, and what the current run of its page has noted about them."""
+
     page: str = ""
     settings: Settings = field(default_factory=dict)
-    touched: bool = False  # a control changed the settings since the last run
-    from_link: bool = False
-    ignored: list[str] = field(default_factory=list)
-    notices: list[str] = field(default_factory=list)
-    for_this_run: dict[str, Any] = field(default_factory=dict)  # what was looked up, by its key
+    touched: bool = False  # Whether a control has changed the settings since the last run.
+    from_link: bool = False  # Whether this run's settings came from a link, and not a control.
+    ignored: list[str] = field(default_factory=list)  # The link's keys that did not apply.
+    notices: list[str] = field(default_factory=list)  # Sentences to show at the top of the page.
+    # Values that must stay the same until the run ends, such as the open study's revision.
+    for_this_run: dict[str, Any] = field(default_factory=dict)
 
 
 def current() -> Address:
@@ -36,19 +43,30 @@ def begin(page: str) -> None:
         address.settings = settings
     else:
         address.from_link = False
-    address.page, address.touched, address.ignored, address.notices = page, False, [], []
+    address.page = page
+    address.touched = False
+    address.ignored = []
+    address.notices = []
     address.for_this_run = {}
     for key in [key for key in address.settings if not is_known(page, key)]:
         discard(key)
 
 
 def finish() -> None:
+    """Write the settings to the browser's address bar, if they differ from it."""
     if _in_browser() != current().settings:
         st.query_params.from_dict(current().settings)
 
 
 def get(key: str) -> list[str]:
+    """Every value of a setting. A key can be repeated in a URL."""
     return current().settings.get(key, [])
+
+
+def last(key: str) -> str:
+    """The last value of a setting, or "" if it has none."""
+    values = get(key)
+    return values[-1] if values else ""
 
 
 def put(key: str, values: Iterable[str] = ()) -> None:
@@ -60,19 +78,24 @@ def put(key: str, values: Iterable[str] = ()) -> None:
 
 
 def change(key: str, values: Iterable[str] = ()) -> None:
-    """`put`, for a control's callback."""
+    """Change a setting from a control's callback, so that the next run prefers it to the URL."""
     put(key, values)
     current().touched = True
 
 
+def change_text(key: str, text: str) -> None:
+    """Change a setting to one value from a control's callback. An empty text removes it."""
+    change(key, [text] if text else [])
+
+
 def clear() -> None:
-    """Back to the page's defaults, for a control's callback."""
+    """Go back to the page's defaults, from a control's callback."""
     current().settings.clear()
     current().touched = True
 
 
 def discard(key: str) -> None:
-    """Drop a setting that does not apply, and tell the reader if a link asked for it."""
+    """Drop a setting that does not apply, and tell the visitor if a link asked for it."""
     if get(key) and current().from_link:
         current().ignored.append(key)
     put(key)

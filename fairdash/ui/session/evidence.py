@@ -25,13 +25,14 @@ def findings() -> Iterator[tuple[Finding, Evidence]]:
     held = st.session_state["evidence"] = {key: earlier[key] for key in keys if key in earlier}
     for key, finding in zip(keys, opened.study.findings, strict=True):
         if key not in held:
-            held[key] = of(finding)
+            held[key] = _evidence_of(finding)
         yield held[key].worded(finding), held[key]
 
 
-def of(finding: Finding) -> Evidence:
+def _evidence_of(finding: Finding) -> Evidence:
     opened = open_study.opened()
-    key, ratings = _key(opened.identity, finding), opened.study.ratings
+    key = _key(opened.identity, finding)
+    ratings = opened.study.ratings
     compute = partial(_cached_evidence, opened.identity, finding, ratings)
     if not isinstance(finding.evidence, Analysis):
         return compute()
@@ -51,7 +52,9 @@ def for_a_download(make: Callable[[GetEvidence], T]) -> Callable[[], T]:
 
 
 def _job_starter(make: Callable[[GetEvidence], T]) -> Callable[[], jobs.Ticket[T]]:
-    opened, uncached = open_study.opened(), evidence_sharing_fits()
+    """Read the session now, and return a function that starts the job without it."""
+    opened = open_study.opened()
+    uncached = evidence_sharing_fits()
 
     def get_evidence(finding: Finding, ratings: Ratings | None) -> Evidence:
         if ratings is not opened.study.ratings:  # They are a new wave's, or the readers' copy.
@@ -74,9 +77,9 @@ def _cached_evidence(owner: str, finding: Finding, ratings: Ratings | None) -> E
         key = results.key_for(owner, part, repr(analysis))
         return cache.get_or_compute(key, partial(analysis.run, part), results.size_of_a_fit(part))
 
-    def size(found: Evidence) -> int:
+    def size(evidence: Evidence) -> int:
         # A chart whose cells can be picked holds on to the ratings.
-        return 2**18 + (20 * len(ratings) if ratings and found.picks else 0)
+        return 2**18 + (20 * len(ratings) if ratings and evidence.picks else 0)
 
     compute = partial(evidence_for, finding, ratings, run)
     return cache.get_or_compute(_key(owner, finding), compute, size)

@@ -19,10 +19,11 @@ from fairdash.ui.session.sources import Opened
 
 
 def hosts_file() -> Opened:
-    saved = json.dumps({"settings": hosting.setting("FILE_SETTINGS")})
+    """The whole study for its author, and the readers' copy for everybody else."""
+    default_options = json.dumps({"settings": hosting.setting("FILE_SETTINGS")})
     study, identity = _read(
         os.environ[FILE_VARIABLE],
-        os.environ.get(OPTIONS_VARIABLE, saved),
+        os.environ.get(OPTIONS_VARIABLE, default_options),
         hosting.setting("TITLE"),
         hosting.is_on("DOWNLOADS"),
     )
@@ -33,11 +34,12 @@ def hosts_file() -> Opened:
 
 @st.cache_resource(max_entries=1, show_spinner="Reading the file…")
 def _read(paths: str, options: str, title: str, can_download: bool) -> tuple[Study, str]:
-    given = json.loads(options)
+    """Read the files once for the whole server, and return the study with its identity."""
+    arguments = json.loads(options)
     if study := study_among(paths.split(os.pathsep)):
-        study = as_asked(study, given)
+        study = as_asked(study, arguments)
     else:
-        ratings = read_ratings(paths.split(os.pathsep), **given)
+        ratings = read_ratings(paths.split(os.pathsep), **arguments)
         study = Study(ratings, title=title[: LONGEST["title"]], findings=outline(ratings))
     study = replace(study, readers_download=study.readers_download or can_download)
     return study, f"file {new_secret()}"

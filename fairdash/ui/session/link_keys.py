@@ -11,7 +11,8 @@ _LABELS = "truth a b"
 _STAKES = "setting cancer flu sentencing bail"
 
 
-def _fields(page: str) -> str:
+def _analysis_keys(page: str) -> str:
+    """The keys that the page's analyses add, which are the names of their fields."""
     kinds = [kind for kind in all_kinds() if kind.page == page]
     return " ".join({key for kind in kinds for key in kind.model_fields} - {"where"})
 
@@ -20,15 +21,17 @@ LINK_KEYS = {
     page: keys.split()
     for page, keys in {
         "Findings": "data",
-        "Preferences": f"{_RATINGS} rated as view cell {_fields('Preferences')}",
-        "Comparisons": f"{_RATINGS} rated as view detail tables which {_fields('Comparisons')}",
+        "Preferences": f"{_RATINGS} rated as view cell {_analysis_keys('Preferences')}",
+        "Comparisons": (
+            f"{_RATINGS} rated as view detail tables which {_analysis_keys('Comparisons')}"
+        ),
         "Playground": f"source scenario split grades advantage awards {_BOARD} tab metric bound "
         "sort top name_in score_in group_in rank_in",
         "Notions": f"view example {_LABELS} error_rate {_STAKES} runs run notion set threshold",
         "Quiz": "scenario explain seed answers further more done whyN attribute metric",
         "Present": f"data stop advantage {_BOARD} {_LABELS} {_STAKES}",
         "Workshop": "room ask screen rehearsal activity question by part",
-        "Join": "room pass me",  # read by ui/join/phone.js
+        "Join": "room pass me",  # The phone's script reads these.
         "Data": "",
         "Study": "data view",
         "Plan": (
@@ -40,6 +43,11 @@ LINK_KEYS = {
 
 
 def is_known(page: str, key: str) -> bool:
-    general = "only.FACTOR" if key.startswith("only.") else re.sub(r"^why\d+$", "whyN", key)
-    # Mail programs and social sites add their own keys to a link.
-    return general in LINK_KEYS[page] or key.startswith(("utm_", "fbclid", "gclid"))
+    """Whether a link to this page may hold this key."""
+    if key.startswith(("utm_", "fbclid", "gclid")):
+        return True  # Mail programs and social sites add these to a link.
+    if key.startswith("only."):
+        key = "only.FACTOR"
+    elif re.fullmatch(r"why\d+", key):
+        key = "whyN"
+    return key in LINK_KEYS[page]

@@ -1,4 +1,8 @@
-"""A tab's view of its author's studies, each named by its key in an address."""
+"""The studies whose secret keys this browser holds, as one tab sees them.
+
+All of an author's tabs share one working copy of a study. This module remembers which revision of
+it this tab is showing, so that an edit is applied to what she was looking at.
+"""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -10,11 +14,10 @@ from fairdash.errors import InputError
 from fairdash.storage.kept import Gone
 from fairdash.storage.keys import id_of
 from fairdash.ui.session import address, password, recovery, working_copies
+from fairdash.ui.session.study_keys import OWN_PREFIX
 from fairdash.ui.session.study_parts import size_of
 from fairdash.ui.session.working_copy import Clash, Revision, WorkingCopy
 from fairdash.ui.widgets.components import keyring
-
-PREFIX = "kept-"
 
 
 class NoKey(InputError):
@@ -23,39 +26,44 @@ class NoKey(InputError):
 
 @dataclass(frozen=True)
 class View:
-    """A callback runs before the page does, so it finds the view that its author was looking at."""
+    """A working copy, and the revision of it that this tab is showing.
+
+    A callback runs before the page does, so it finds the view that the author was looking at.
+    """
 
     copy: WorkingCopy
     revision: Revision
 
 
 def key_of(copy: WorkingCopy) -> str:
-    return PREFIX + id_of(copy.secret)
+    """The key that names this study in an address. It does not reveal the secret key."""
+    return OWN_PREFIX + id_of(copy.secret)
 
 
 def start(copy: WorkingCopy) -> str:
-    """Saves a new study, and hands its secret key to the browser. Returns its key in addresses."""
+    """Save a new study, give its secret key to the browser, and return its key in addresses."""
     try:
         password.require_given()
     except InputError as error:
-        copy.may_be_stored, copy.problem = False, str(error)
+        copy.may_be_stored = False
+        copy.problem = str(error)
     copy.save()
-    _show(working_copies.add(copy))
+    _show_latest(working_copies.add(copy))
     return key_of(copy)
 
 
 def open_with(secret: str) -> str:
-    """Returns the study's key in addresses."""
+    """Open the study that has this secret key, and return its key in addresses."""
     last = st.session_state.get("last working copy")
     copy = working_copies.find(secret, last if last and last.secret == secret else None)
-    _show(copy)
+    _show_latest(copy)
     return key_of(copy)
 
 
 def view(key: str) -> View:
-    """The same throughout a run of the page, unless this tab changes the study."""
+    """This tab's view of a study. It lasts for a run of the page, unless this tab edits it."""
     if key not in address.current().for_this_run:
-        secret = keyring.STUDIES.with_id(key.removeprefix(PREFIX))
+        secret = keyring.STUDIES.with_id(key.removeprefix(OWN_PREFIX))
         if not secret:
             raise NoKey(
                 "This is the author's own address for a study, and this browser does not have its "
@@ -66,42 +74,44 @@ def view(key: str) -> View:
         except Gone:
             keyring.STUDIES.forget(secret)
             raise
-    found: View = address.current().for_this_run[key]
-    return found
+    shown: View = address.current().for_this_run[key]
+    return shown
 
 
 def change(key: str, mine: Revision, *, box: str = "", is_work: bool = True) -> None:
-    """While a clash is open, further changes join it."""
-    seen = view(key)
-    clash = clash_of(seen.copy)
-    with changing(seen.copy) as copy:
-        copy.change(clash.base if clash else seen.revision, mine, box=box, is_work=is_work)
+    """Apply this tab's edit. While a clash awaits a decision, further edits become part of it."""
+    shown = view(key)
+    clash = clash_of(shown.copy)
+    with changing(shown.copy) as copy:
+        copy.change(clash.base if clash else shown.revision, mine, box=box, is_work=is_work)
         set_clash(copy, None)
 
 
 @contextmanager
 def changing(copy: WorkingCopy) -> Iterator[WorkingCopy]:
-    """Around anything that saves. A change that clashes waits in this tab for her decision."""
+    """Put this around anything that saves. An edit that clashes waits for the author to decide."""
     try:
         yield copy
     except Clash as clash:
         set_clash(copy, clash.with_traceback(None))
-    _show(copy if copy.is_deleted else working_copies.add(copy))
+    _show_latest(copy if copy.is_deleted else working_copies.add(copy))
 
 
 def clash_of(copy: WorkingCopy) -> Clash | None:
+    """This tab's edit that clashed with another tab's, if the author has yet to decide."""
     clash: Clash | None = st.session_state.get(f"clash {key_of(copy)}")
     return clash
 
 
 def set_clash(copy: WorkingCopy, clash: Clash | None) -> None:
     if clash is not clash_of(copy):
-        st.session_state[name := f"clash {key_of(copy)}"] = clash
+        name = f"clash {key_of(copy)}"
+        st.session_state[name] = clash
         recovery.hold(name, clash, size_of(clash.mine.study) if clash else 0)
 
 
 def forget(copy: WorkingCopy) -> None:
-    """This browser no longer lists it. One that was never stored leaves the server's memory."""
+    """Take a study off this browser's list. If it was never stored, drop it from memory too."""
     if not copy.kept:
         working_copies.drop(copy.secret)
     set_clash(copy, None)
@@ -111,9 +121,9 @@ def forget(copy: WorkingCopy) -> None:
     st.session_state.pop("evidence", None)
 
 
-def _show(copy: WorkingCopy) -> None:
+def _show_latest(copy: WorkingCopy) -> None:
     clash = clash_of(copy)
     address.current().for_this_run[key_of(copy)] = View(copy, clash.mine if clash else copy.current)
-    # So that a tab which is open does not lose the study when the server needs the room.
+    # The tab holds the copy too, so that it keeps the study when the server runs short of memory.
     st.session_state["last working copy"] = copy
     keyring.STUDIES.remember(copy.secret, copy.current.study.title)

@@ -10,27 +10,29 @@ from fairdash.rooms.guesses import PASSWORDS_FOR_AN_ADDRESS, Guesses
 from fairdash.ui.session import recovery
 
 _GIVEN = "password given"
-_PASSWORDS = Guesses(PASSWORDS_FOR_AN_ADDRESS, "Wait ten minutes.")
+_GUESSES = Guesses(PASSWORDS_FOR_AN_ADDRESS, "Wait ten minutes.")
 
 
 def ask_for_password() -> str:
+    """Draw a box for the password if the host has set one, and return what was typed."""
     if not hosting.setting("PRESENTER_PASSWORD"):
         return ""
     return st.text_input("The presenters' password", type="password", width=320)
 
 
 def require_password(given: str) -> None:
+    """Raise unless this is the host's password. Wrong guesses are limited by address."""
     if wanted := hosting.setting("PRESENTER_PASSWORD"):
-        _PASSWORDS.require_allowed(st.context.ip_address)
+        _GUESSES.require_allowed(st.context.ip_address)
         if not secrets.compare_digest(given.encode(), wanted.encode()):
-            _PASSWORDS.note_wrong(st.context.ip_address, given)
+            _GUESSES.note_wrong(st.context.ip_address, given)
             raise InputError("That is not the presenters' password. Ask whoever runs this server.")
         st.session_state[_GIVEN] = True
         recovery.hold(_GIVEN, True)
 
 
 def is_given() -> bool:
-    """A tab that has given the password once may save further studies."""
+    """Whether this tab has given the password, or needs none. It is asked only once."""
     return not hosting.setting("PRESENTER_PASSWORD") or bool(st.session_state.get(_GIVEN))
 
 

@@ -12,16 +12,21 @@ Content = Callable[[], bytes | str]
 
 
 def when_allowed(content: Content, needs: Permission | None) -> Content:
-    """Anything from a shared study needs its link to be out still, and may need a permission."""
+    """Wrap a download's `content` so that it first checks that a reader may have it.
+
+    Anything from a shared study needs a link that has not been withdrawn. It may also need the
+    permission that `needs` names.
+    """
     page = address.current().page
     shows_a_study = page == "Data" or "data" in LINK_KEYS.get(page, ())
-    if not shows_a_study or not open_study.active_key().startswith(open_study.SHARED):
+    if not shows_a_study or not open_study.active_key().startswith(open_study.SHARED_PREFIX):
         return content
-    link, store = open_study.active_key().removeprefix(open_study.SHARED), sources.store()
+    link = open_study.active_key().removeprefix(open_study.SHARED_PREFIX)
+    store = sources.store()
 
     def checked() -> bytes | str:
-        kept = store.with_link(link)
-        if needs and not getattr(kept, needs):
+        row = store.with_link(link)
+        if needs and not getattr(row, needs):
             raise InputError("The study's author no longer allows this download.")
         return content()
 

@@ -19,7 +19,9 @@ from fairdash.server import cache, jobs
 T = TypeVar("T")
 PATIENCE = 1.5  # In seconds.
 MANY_RATINGS = 10_000  # A model of fewer ratings takes little memory.
-_WAIT, _READY = "job", "ready results"  # These are keys of the session's state.
+# These are keys of the session's state.
+_WAIT = "job"
+_READY = "ready results"
 
 
 class Pending(Exception):
@@ -92,11 +94,19 @@ def wait_after_a_click(ticket: jobs.Ticket[T], doing: str) -> T:
         ticket.cancel()
 
 
+def begin_run() -> None:
+    """Note that this run has not asked for the tab's job yet.
+
+    `end_run` cannot do this for the next run, because a click can cut a run short before its end.
+    """
+    if wait := _current_wait():
+        wait.is_wanted = False
+
+
 def end_run() -> None:
     """Stop a job that this run did not ask for, because the visitor has left its view."""
     wait = _current_wait()
     if wait and wait.is_wanted:
-        wait.is_wanted = False
         return
     if wait:
         wait.ticket.cancel()
@@ -114,11 +124,12 @@ def show_progress(
         st.info(f"Stopped. {quicker} would be quicker.")
         st.button("Start again", on_click=st.session_state.pop, args=[_WAIT, None])
     else:
-        _follow(on_stop)
+        _poll_job(on_stop)
 
 
 @st.fragment(run_every=0.5)
-def _follow(on_stop: Callable[[], object] | None) -> None:
+def _poll_job(on_stop: Callable[[], object] | None) -> None:
+    """Show the job's stage and a Stop button, and run the whole page again when it ends."""
     wait = _current_wait()
     if not wait or wait.ticket.is_cancelled or wait.ticket.wait(0):
         st.rerun()

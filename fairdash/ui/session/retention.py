@@ -17,6 +17,7 @@ IN_MEMORY = (
 
 
 def why_switched_off() -> str:
+    """A sentence that says why this server keeps no studies, or "" if it does keep them."""
     try:
         return "This server does not keep or share studies." if hosting.is_off("KEEPING") else ""
     except InputError as error:
@@ -24,7 +25,7 @@ def why_switched_off() -> str:
 
 
 def warning_before_starting() -> str:
-    """ "" if a new study would be saved safely."""
+    """A warning that a new study would not be saved safely, or "" if it would be."""
     if reason := why_switched_off():
         return f"{reason} Your study {IN_MEMORY}"
     try:
@@ -36,7 +37,7 @@ def warning_before_starting() -> str:
 
 
 def promise() -> str:
-    """For when there is no `warning_before_starting`."""
+    """Say how a new study is saved. Show this when there is no `warning_before_starting`."""
     return (
         "The study that you make is saved on this server as you work, if it is under "
         f"{hosting.limit('STUDY_MB')} MB as a zip. Only this browser gets its key. "
@@ -45,11 +46,14 @@ def promise() -> str:
 
 
 def lifetime(is_temporary: bool) -> str:
-    unused, unchanged = hosting.limit("UNUSED_DAYS"), hosting.limit("STUDY_DAYS")
+    """Say when the server will delete a study."""
+    unused = hosting.limit("UNUSED_DAYS")  # For both limits, 0 means that there is none.
+    unchanged = hosting.limit("STUDY_DAYS")
     sentences = []
     if unchanged:
         sentences.append(f"It is deleted {counted(unchanged, 'day')} after its last change.")
-    if is_temporary and unused and not 0 < unchanged <= unused:
+    other_limit_comes_first = 0 < unchanged <= unused
+    if is_temporary and unused and not other_limit_comes_first:
         sentences.append(
             f"Unless you keep or share it, it is deleted after {counted(unused, 'day')} unopened."
         )

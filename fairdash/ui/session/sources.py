@@ -1,4 +1,7 @@
-"""Studies from outside a tab: the bundled ones, the host's, shared ones, and rooms'."""
+"""Gets the studies that come from outside a tab: bundled ones, shared ones, and rooms'.
+
+It also opens the database's two stores, of studies and of rooms.
+"""
 
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
@@ -25,8 +28,8 @@ class Opened:
 
     study: Study
     identity: str  # It differs whenever the ratings do. Results are cached under it.
-    is_reader: bool = False  # If so, `study` is the readers' copy.
-    is_read_only: bool = False  # A bundled paper is, for everybody.
+    is_reader: bool = False  # Whether the visitor is a reader. Then `study` is the readers' copy.
+    is_read_only: bool = False  # Whether nobody can edit it, as with a bundled paper.
 
     @property
     def can_edit(self) -> bool:
@@ -42,14 +45,17 @@ def bundled(entry: BundledStudy) -> Opened:
 
 
 def store() -> "KeptStudies":
+    """The database's store of studies."""
     if hosting.is_off("KEEPING"):
         raise InputError("Keeping and sharing studies is switched off on this server.")
-    from fairdash.storage.database import configured_url  # SQLAlchemy would slow the first paint
+    # SQLAlchemy is slow to import, and the first page does not need it.
+    from fairdash.storage.database import configured_url
 
     return _store(configured_url())
 
 
 def rooms() -> "Store":
+    """The database's store of workshop rooms."""
     if hosting.is_off("ROOMS"):
         raise InputError("Workshop rooms are switched off on this server.")
     from fairdash.storage.database import configured_url
@@ -58,7 +64,7 @@ def rooms() -> "Store":
 
 
 def room_study(key: str) -> Study:
-    """Of the room's answers as they are now."""
+    """A study of a room's latest answers. `key` is the room's secret key."""
     from fairdash.rooms.as_study import as_study
     from fairdash.rooms.results import RoomResults
 
@@ -69,25 +75,29 @@ def room_study(key: str) -> Study:
 
 
 def shared(link: str) -> Opened:
-    """Asks the database each time, so that a withdrawn link stops at the next click."""
-    kept = store().with_link(link)
+    """The readers' copy of the study behind a link.
+
+    The database is asked each time, so a withdrawn link stops working at the next click.
+    """
+    row = store().with_link(link)
 
     def unpack() -> Opened:
-        content = store().published(kept)
-        study = readers_copy(as_allowed(study_from(content), kept))
-        # The author may have published again since `kept` was read.
-        return Opened(study, f"{kept.key_hash} {link} {content.version}", is_reader=True)
+        content = store().published(row)
+        study = readers_copy(_with_permissions(study_from(content), row))
+        # The author may have published again since `row` was read.
+        return Opened(study, f"{row.key_hash} {link} {content.version}", is_reader=True)
 
-    key = cache.Key(f"{kept.key_hash} {link} {kept.published}", ("copy", kept.readers_see_comments))
+    key = cache.Key(f"{row.key_hash} {link} {row.published}", ("copy", row.readers_see_comments))
     opened = cache.get_or_compute(key, unpack, lambda new: 3 * size_of(new.study) + 2**20)
-    return replace(opened, study=replace(opened.study, readers_download=kept.readers_download))
+    return replace(opened, study=replace(opened.study, readers_download=row.readers_download))
 
 
-def as_allowed(study: Study, kept: Kept) -> Study:
+def _with_permissions(study: Study, row: Kept) -> Study:
+    """The readers' permissions come from the database's row, as they hold without publishing."""
     return replace(
         study,
-        readers_download=kept.readers_download,
-        readers_see_comments=kept.readers_see_comments,
+        readers_download=row.readers_download,
+        readers_see_comments=row.readers_see_comments,
     )
 
 

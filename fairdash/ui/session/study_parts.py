@@ -1,4 +1,8 @@
-"""A study is stored as its file, which is slow to pack, and its words, which are quick."""
+"""Splits a study into the parts that are stored separately, and compares two studies.
+
+A study is stored as its whole file, which is slow to pack, and its words, which are quick. An edit
+of the words alone therefore does not pack the ratings again.
+"""
 
 from dataclasses import fields, replace
 from typing import Any
@@ -23,34 +27,40 @@ _TABLES = ("ratings", "comments")  # They are never changed in place, and are sl
 
 
 def changed_fields(before: Study, after: Study) -> list[str]:
+    """The names of the fields in which two studies differ."""
     return [field.name for field in fields(Study) if _differ(before, after, field.name)]
 
 
-def values(study: Study | Kept, names: tuple[str, ...] | list[str]) -> dict[str, Any]:
+def field_values(study: Study | Kept, names: tuple[str, ...] | list[str]) -> dict[str, Any]:
     return {name: getattr(study, name) for name in names}
 
 
 def needs_a_new_file(before: Study, after: Study) -> bool:
+    """Whether the change goes beyond the words and the readers' permissions."""
     return not set(changed_fields(before, after)) <= {*WORDS, *PERMISSIONS}
 
 
 def packed_words(study: Study) -> bytes:
-    return packed(Study(**values(study, WORDS)))
+    return packed(Study(**field_values(study, WORDS)))
 
 
 def study_from(content: Content) -> Study:
+    """The stored file's study, with the words that were saved since it was packed."""
     study = unpacked(content.file)
     if content.words is None:
         return study
-    return replace(study, **values(unpacked(content.words, study.ratings), WORDS))
+    return replace(study, **field_values(unpacked(content.words, study.ratings), WORDS))
 
 
 def size_of(study: Study) -> int:
-    """Roughly the bytes that it takes in memory."""
-    measures = (study.ratings.siblings.values() or [study.ratings]) if study.ratings else []
-    tables = sum(int(ratings.frame.memory_usage().sum()) for ratings in measures)
-    comments = 0 if study.comments is None else int(study.comments.memory_usage().sum())
-    return tables + comments + sum(len(scenario.text) for scenario in study.scenarios)
+    """Roughly the bytes that a study takes in memory."""
+    size = sum(len(scenario.text) for scenario in study.scenarios)
+    if study.ratings:
+        measures = study.ratings.siblings.values() or [study.ratings]
+        size += sum(int(ratings.frame.memory_usage().sum()) for ratings in measures)
+    if study.comments is not None:
+        size += int(study.comments.memory_usage().sum())
+    return size
 
 
 def _differ(before: Study, after: Study, name: str) -> bool:

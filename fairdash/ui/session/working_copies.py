@@ -1,21 +1,35 @@
-"""The working copies in this server's memory, by their secret keys."""
+"""The working copies in this server's memory, by their secret keys.
+
+This is not a cache of results, and so it does not use `server/cache.py`. A working copy may hold
+work that is saved nowhere else. When memory runs short, saved studies are therefore dropped before
+unsaved ones, and an unsaved study never expires by age.
+"""
 
 import threading
 import time
+from typing import NamedTuple
 
 from fairdash.server import cache
 from fairdash.storage.keys import hashed
 from fairdash.ui.session.working_copy import WorkingCopy
 
-MEGABYTES = 500  # for all authors together
-_copies: dict[str, tuple[WorkingCopy, int, float]] = {}  # with its bytes and last use; oldest first
+MEGABYTES = 500  # This is the limit for all authors together.
+
+
+class _Entry(NamedTuple):
+    copy: WorkingCopy
+    size: int
+    last_used: float
+
+
+_copies: dict[str, _Entry] = {}  # The one that has gone unused for longest comes first.
 _lock = threading.Lock()
 
 
 def find(secret: str, in_this_tab: WorkingCopy | None = None) -> WorkingCopy:
-    """From memory, or else from the tab that still has it open, or else from the database."""
+    """Get a study from memory, or else from the tab that has it open, or else from the database."""
     with _lock:
-        known = _copies[secret][0] if secret in _copies else in_this_tab
+        known = _copies[secret].copy if secret in _copies else in_this_tab
     if known:
         known.refresh()
     copy = known or WorkingCopy.load(secret)
@@ -26,39 +40,45 @@ def find(secret: str, in_this_tab: WorkingCopy | None = None) -> WorkingCopy:
 
 
 def add(copy: WorkingCopy) -> WorkingCopy:
-    """Gives the copy that all tabs share, which is another if two of them loaded it at once."""
+    """Hold a copy, and return the one that all tabs share.
+
+    That is another copy if two tabs loaded the study at the same time.
+    """
     size = copy.size
     with _lock:
         if copy.secret in _copies:
-            copy = _copies.pop(copy.secret)[0]
-        _copies[copy.secret] = copy, size, time.time()
+            copy = _copies.pop(copy.secret).copy
+        _copies[copy.secret] = _Entry(copy, size, time.time())
         _make_room()
     return copy
 
 
 def everything() -> list[WorkingCopy]:
     with _lock:
-        return [copy for copy, _, _ in _copies.values()]
+        return [entry.copy for entry in _copies.values()]
 
 
 def drop(secret: str) -> None:
+    """Remove a study from memory, along with its cached results."""
     with _lock:
         _copies.pop(secret, None)
     cache.forget(hashed(secret))
 
 
 def forget_saved(unused_since: float) -> None:
-    """A study that is not saved stays for as long as there is room."""
+    """Drop the saved studies that nobody has used since this time. Unsaved ones stay."""
     with _lock:
-        for secret, (copy, _, used) in list(_copies.items()):
-            if copy.is_saved and used < unused_since:
+        for secret, entry in list(_copies.items()):
+            if entry.copy.is_saved and entry.last_used < unused_since:
                 del _copies[secret]
 
 
 def _make_room() -> None:
-    """Saved studies go first, as they can be read again. The newest stays, whatever its size."""
-    excess = sum(size for _, size, _ in _copies.values()) - MEGABYTES * 2**20
-    for secret in sorted(list(_copies)[:-1], key=lambda one: not _copies[one][0].is_saved):
+    """Drop studies until the rest fit in `MEGABYTES`. The newest stays, whatever its size."""
+    excess = sum(entry.size for entry in _copies.values()) - MEGABYTES * 2**20
+    older = list(_copies)[:-1]
+    # Saved studies go first, because they can be read from the database again.
+    for secret in sorted(older, key=lambda secret: not _copies[secret].copy.is_saved):
         if excess <= 0:
             return
-        excess -= _copies.pop(secret)[1]
+        excess -= _copies.pop(secret).size

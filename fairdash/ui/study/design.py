@@ -13,6 +13,7 @@ from fairdash.wording.design import design_sentence
 
 
 def ask_if_unstated() -> None:
+    """Show the design's form above any other view, until the author has stated the design."""
     ratings = open_study.opened().study.ratings
     if ratings and not ratings.design.is_stated and varying_factors(ratings):
         design_view()
@@ -23,8 +24,8 @@ def design_view() -> None:
     if not ratings:
         st.info("A study gets its design with its first ratings. Add some on the Data page.")
         return
-    design, key = ratings.design, open_study.opened().identity
-    with st.form(f"design {key}", width=720):
+    design = ratings.design
+    with st.form(f"design {open_study.identity()}", width=720):
         st.markdown(f"**{for_markdown(design_sentence(ratings))}.**")
         if not design.is_stated:
             st.caption("This study does not state its design yet. Check our proposal for it.")
@@ -35,14 +36,14 @@ def design_view() -> None:
         is_submitted = st.form_submit_button("State the design", type="primary")
     if is_submitted:
         try:
-            _state(varied, sampled)
+            _state_design(varied, sampled)
         except InputError as error:
             show.problem(error)
         else:
             st.rerun()
 
 
-def _state(varied: list[str], sampled: list[str]) -> None:
+def _state_design(varied: list[str], sampled: list[str]) -> None:
     before = open_study.opened().study
     study = evidence.after_a_click(
         lambda get_evidence: with_stated_design(before, varied, sampled, get_evidence),

@@ -1,7 +1,7 @@
 """What an author releases to her readers."""
 
-from collections.abc import Callable
 from dataclasses import replace
+from typing import Any
 
 import streamlit as st
 
@@ -18,8 +18,8 @@ _PERMISSIONS = {
 }
 
 
-def readers_view(allowed: object, allow: Callable[[str, bool], None]) -> None:
-    """`allowed` has each permission as it stands, and `allow` changes one at once."""
+def readers_view() -> None:
+    """Draw the controls for what readers get, and a button that previews their copy."""
     study = open_study.opened().study
     st.subheader("What readers get", anchor=False)
     st.markdown("They get the ratings and the design, and only totals of who took part.")
@@ -32,15 +32,20 @@ def readers_view(allowed: object, allow: Callable[[str, bool], None]) -> None:
             )
     for name, label in _PERMISSIONS.items():
         if name == "readers_download" or study.comments is not None:
-            is_on = getattr(allowed, name)
+            is_on = getattr(study, name)
             key = controls.widget_key(f"{open_study.active_key()} {name}", is_on)
             st.checkbox(
-                label, is_on, key, on_change=failures.attempt, args=(allow, name, not is_on)
+                label, is_on, key, on_change=failures.attempt, args=(_allow, name, not is_on)
             )
     failures.show_failure()
     if st.button("See it as a reader", icon=":material/visibility:"):
         reader_preview.start(open_study.active_key())
         menu.go_to("Findings")
+
+
+def _allow(permission: str, is_on: bool) -> None:
+    change: dict[str, Any] = {permission: is_on}
+    open_study.edit(replace(open_study.opened().study, **change))
 
 
 def _breakdowns(ratings: Ratings) -> None:
@@ -62,5 +67,5 @@ def _breakdowns(ratings: Ratings) -> None:
 def _release(names: list[str]) -> None:
     study = open_study.opened().study
     assert study.ratings
-    ratings = study.ratings.for_each_measure(lambda one: replace(one, released=names))
+    ratings = study.ratings.for_each_measure(lambda measure: replace(measure, released=names))
     open_study.edit(replace(study, ratings=ratings))

@@ -1,5 +1,6 @@
 """The text of each scenario, as people read it."""
 
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import partial
@@ -18,68 +19,78 @@ from fairdash.ui.study.words import bound, edit
 from fairdash.ui.widgets import failures
 from fairdash.wording.prose import HINT
 
-_A_PAGE = 10
+_SCENARIOS_A_PAGE = 10
 
 
 def scenarios_view() -> None:
+    """Draw a text box for each scenario, a page at a time."""
     study = open_study.opened().study
     with st.container(width=760):
         st.caption(f"Readers see a scenario's text when they choose its cell in a heatmap. {HINT}")
         failures.show_failure()
-        offered = _in_the_ratings(study, study.ratings) if study.ratings else []
+        # Each combination of levels gets a box. Texts for other levels follow, and can be removed.
+        combinations = _choose_combinations(study, study.ratings) if study.ratings else []
         written = {_key(scenario.levels): scenario for scenario in study.scenarios}
-        listed = [written.pop(_key(levels), Scenario(levels, "")) for levels in offered]
-        others, unmatched = list(written.values()), unmatched_in(study.ratings, study.scenarios)
-        listed = (
-            [s for s in others if s in unmatched]
-            + listed
-            + [s for s in others if s not in unmatched]
-        )
+        offered = [written.pop(_key(levels), Scenario(levels, "")) for levels in combinations]
+        others = list(written.values())
+        unmatched = unmatched_in(study.ratings, study.scenarios)
         if unmatched:
+            names = quoted(scenario.name for scenario in unmatched)
             st.warning(
                 for_markdown(
-                    f"No rating is of {quoted(s.name for s in unmatched)}, so readers do not see "
-                    "that text. Copy it into the right box below, or remove it."
+                    f"No rating is of {names}, so readers do not see that text. Copy it into the "
+                    "right box below, or remove it."
                 )
             )
-        pages = -(-len(listed) // _A_PAGE)
-        start = _A_PAGE * (st.pagination(pages) - 1) if pages > 1 else 0
-        for scenario in listed[start : start + _A_PAGE]:
-            change = partial(_with_text, levels=scenario.levels)
-            box = bound(f"scenario {_key(scenario.levels)}", scenario.text, change)
-            st.text_area(for_label(scenario.name), height="content", max_chars=LONGEST_TEXT, **box)
-            if scenario in others:
-                st.button(
-                    for_markdown(f"Remove {scenario.name}"),
-                    key=f"remove scenario {_key(scenario.levels)}",
-                    type="tertiary",
-                    icon=":material/delete:",
-                    on_click=edit,
-                    args=[partial(_without, levels=scenario.levels)],
-                )
+        # A text that matches no rating comes first, where the warning points to it.
+        listed = [
+            *(scenario for scenario in others if scenario in unmatched),
+            *offered,
+            *(scenario for scenario in others if scenario not in unmatched),
+        ]
+        pages = math.ceil(len(listed) / _SCENARIOS_A_PAGE)
+        start = _SCENARIOS_A_PAGE * (st.pagination(pages) - 1) if pages > 1 else 0
+        for scenario in listed[start : start + _SCENARIOS_A_PAGE]:
+            _scenario_box(scenario, is_removable=scenario in others)
         if not study.ratings:
             _new_scenario()
 
 
-def _in_the_ratings(study: Study, ratings: Ratings) -> list[dict[str, str]]:
-    if not (factors := [f for f in varying_factors(ratings) if f not in ratings.traits]):
+def _scenario_box(scenario: Scenario, is_removable: bool) -> None:
+    change = partial(_with_text, levels=scenario.levels)
+    box = bound(f"scenario {_key(scenario.levels)}", scenario.text, change)
+    st.text_area(for_label(scenario.name), height="content", max_chars=LONGEST_TEXT, **box)
+    if is_removable:
+        st.button(
+            for_markdown(f"Remove {scenario.name}"),
+            key=f"remove scenario {_key(scenario.levels)}",
+            type="tertiary",
+            icon=":material/delete:",
+            on_click=edit,
+            args=[partial(_without, levels=scenario.levels)],
+        )
+
+
+def _choose_combinations(study: Study, ratings: Ratings) -> list[dict[str, str]]:
+    """Ask which factors the text differs by, and return the combinations of their levels."""
+    factors = [factor for factor in varying_factors(ratings) if factor not in ratings.traits]
+    if not factors:
         st.info(
             "These ratings have no factor to tell scenarios apart. Put the text in the summary."
         )
         return []
-    usual = next((list(s.levels) for s in study.scenarios if set(s.levels) <= set(factors)), None)
+    in_use = [list(s.levels) for s in study.scenarios if set(s.levels) <= set(factors)]
+    default = in_use[0] if in_use else []
     chosen = st.multiselect(
         "The text differs by",
         factors,
-        usual or default_factors(ratings, factors)[:1],
+        default or default_factors(ratings, factors)[:1],
         key=f"scenario factors {open_study.identity()}",
     )
+    if not chosen:
+        return []
     chosen = [factor for factor in factors if factor in chosen]
-    return (
-        [dict(zip(chosen, row, strict=True)) for row in combinations_in(ratings, chosen)]
-        if chosen
-        else []
-    )
+    return [dict(zip(chosen, row, strict=True)) for row in combinations_in(ratings, chosen)]
 
 
 def _new_scenario() -> None:
@@ -103,10 +114,11 @@ def _key(levels: Mapping[str, str]) -> Sequence[tuple[str, str]]:
 
 
 def _with_text(study: Study, text: str, levels: Mapping[str, str]) -> Study:
+    """Set a scenario's text. Once the study has ratings, a scenario with no text is dropped."""
     scenarios = {_key(scenario.levels): scenario for scenario in study.scenarios}
     scenarios[_key(levels)] = Scenario(levels, text.strip())
-    kept = [scenario for scenario in scenarios.values() if scenario.text or not study.ratings]
-    return replace(study, scenarios=kept)
+    remaining = [scenario for scenario in scenarios.values() if scenario.text or not study.ratings]
+    return replace(study, scenarios=remaining)
 
 
 def _without(study: Study, levels: Mapping[str, str]) -> Study:

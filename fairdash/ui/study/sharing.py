@@ -1,9 +1,7 @@
-"""Taking a study away, keeping it on the server, and sharing it by a link."""
+"""Downloading a study, keeping it on the server, and sharing it by a link."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
-from typing import Any
 
 import streamlit as st
 
@@ -23,33 +21,38 @@ from fairdash.ui.widgets.components.copying import copyable
 
 
 def sharing_view() -> None:
-    study, copy = open_study.opened().study, open_study.working_copy()
+    study = open_study.opened().study
+    copy = open_study.working_copy()
     left, right = st.columns([3, 2], gap="large")
     with left:
         with st.container(border=True):
             _status(study, copy)
         with st.container(border=True):
-            readers_view(study, _allow)
+            readers_view()
     with right:
-        _files(study)
-        _more(study, copy)
+        _downloads(study)
+        _later_actions(study, copy)
 
 
 def _status(study: Study, copy: WorkingCopy | None) -> None:
+    """Say whether the study is stored and shared, with the buttons that change that."""
     if not copy or not copy.kept:
         _not_stored(copy)
         return
-    kept, may_be_wiped = copy.kept, hosting.database_may_be_wiped()
-    st.subheader("Shared by a link" if kept.link else "Not shared", anchor=False)
+    row = copy.kept
+    may_be_wiped = hosting.database_may_be_wiped()
+    st.subheader("Shared by a link" if row.link else "Not shared", anchor=False)
     if may_be_wiped:
         st.warning(retention.MAY_BE_WIPED)
-    if kept.link:
-        _link(kept.link)
+    if row.link:
+        _readers_link(row.link)
         st.markdown("Readers see your later changes only when you press “Publish changes”.")
-        _button("Withdraw the link", partial(sources.store().withdraw, copy.secret))
+        withdraw = partial(sources.store().withdraw, copy.secret)
+        if st.button("Withdraw the link"):
+            _attempt(withdraw)
     else:
         st.markdown("Whoever has the link can read and explore the study, and change nothing.")
-        _keep_or_share(can_keep=kept.is_temporary)
+        _keep_or_share(can_keep=row.is_temporary)
     if study.is_draft and study.findings:
         menu.link("Findings", "Readers see it marked as a draft. Check the findings")
     st.markdown(
@@ -62,7 +65,7 @@ def _status(study: Study, copy: WorkingCopy | None) -> None:
         with st.popover("Show the key"), st.container(width=420):
             copyable("The secret key", copy.secret)
     if not may_be_wiped:
-        st.caption(f"Last saved on {kept.saved}. {retention.lifetime(kept.is_temporary)}")
+        st.caption(f"Last saved on {row.saved}. {retention.lifetime(row.is_temporary)}")
 
 
 def _not_stored(copy: WorkingCopy | None) -> None:
@@ -82,16 +85,16 @@ def _not_stored(copy: WorkingCopy | None) -> None:
     else:
         st.markdown("It becomes a study of your own when you first change, keep or share it.")
     _keep_or_share(
-        can_keep=True, given=None if password.is_given() else password.ask_for_password()
+        can_keep=True, typed_password=None if password.is_given() else password.ask_for_password()
     )
 
 
-def _keep_or_share(can_keep: bool, given: str | None = None) -> None:
-    """`given` is what she typed, if she had to be asked for the host's password."""
+def _keep_or_share(can_keep: bool, typed_password: str | None = None) -> None:
+    """Draw Share and Keep. `typed_password` is None unless the host's password was asked for."""
 
     def keep(and_share: bool) -> None:
-        if given is not None:
-            password.require_password(given)
+        if typed_password is not None:
+            password.require_password(typed_password)
         with own_studies.changing(open_study.make_own()) as copy:
             copy.keep()
             if and_share:
@@ -104,11 +107,11 @@ def _keep_or_share(can_keep: bool, given: str | None = None) -> None:
         _attempt(partial(keep, is_shared))
 
 
-def _link(secret: str) -> None:
+def _readers_link(secret: str) -> None:
     base, reachable = hosting.audience_address(
         st.context.url or "", st.get_option("server.address")
     )
-    copyable("The link for readers", f"{base}/?data={open_study.SHARED}{secret}")
+    copyable("The link for readers", f"{base}/?data={open_study.SHARED_PREFIX}{secret}")
     if not reachable:
         st.warning(
             "This server listens only to this computer, so nobody else can open the link. Send "
@@ -116,11 +119,7 @@ def _link(secret: str) -> None:
         )
 
 
-def _allow(name: str, is_on: bool) -> None:
-    open_study.edit(replace(open_study.opened().study, **dict[str, Any]({name: is_on})))
-
-
-def _files(study: Study) -> None:
+def _downloads(study: Study) -> None:
     st.subheader("Take it away", anchor=False)
     content = evidence.for_a_download(lambda get_evidence: packed(study.worded(get_evidence)))
     with st.container(gap="xxsmall"):
@@ -135,7 +134,7 @@ def _files(study: Study) -> None:
         st.caption("The findings as one page, to send or to put on any web site.")
 
 
-def _more(study: Study, copy: WorkingCopy | None) -> None:
+def _later_actions(study: Study, copy: WorkingCopy | None) -> None:
     st.subheader("Later", anchor=False)
     if st.button("Add a new wave of ratings" if study.ratings else "Add ratings"):
         open_study.make_own().has_work = True
@@ -144,22 +143,17 @@ def _more(study: Study, copy: WorkingCopy | None) -> None:
     if not copy:
         return
     with st.popover("Delete or close"):
-        sure = st.checkbox("I have downloaded what I need")
-        if st.button("Delete it from this server", disabled=not sure):
+        is_sure = st.checkbox("I have downloaded what I need")
+        if st.button("Delete it from this server", disabled=not is_sure):
             _attempt(partial(open_study.delete, copy), then_go_to="Findings")
         if copy.kept and st.button(
-            "Close it, and forget its key in this browser", disabled=not sure
+            "Close it, and forget its key in this browser", disabled=not is_sure
         ):
             _attempt(partial(open_study.close, copy), then_go_to="Findings")
 
 
-def _button(label: str, action: Callable[[], object]) -> None:
-    if st.button(label):
-        _attempt(action)
-
-
 def _attempt(action: Callable[[], object], then_go_to: str = "") -> None:
-    """The page shows the change only once `action` has returned, and so has committed it."""
+    """Run a button's action, and draw the page again only once the change is committed."""
     try:
         action()
     except InputError as error:

@@ -1,4 +1,4 @@
-"""Ways into a study of one's own, for whoever has none open."""
+"""The ways to start or open a study of one's own."""
 
 import streamlit as st
 
@@ -12,8 +12,8 @@ from fairdash.ui.session.working_copy import WorkingCopy
 from fairdash.ui.widgets import menu, show
 
 
-def has_a_study() -> bool:
-    """Says why not, if not."""
+def open_editable_study() -> bool:
+    """Follow the link, and return whether the visitor can edit its study. If not, say why."""
     try:
         open_study.follow_link()
     except open_study.Absent as error:
@@ -30,10 +30,11 @@ def has_a_study() -> bool:
 
 
 def other_ways(is_folded: bool) -> None:
+    """Offer to start a study, or to open a saved one."""
     with st.expander("Start or open another study") if is_folded else st.container(border=True):
         menu.link("Data", "**Use your own data**, or open a saved study")
         menu.link("Findings", "Try it on the example study", {"data": example.STUDY.key})
-        menu.link_to_kept_studies()
+        menu.links_to_own_studies()
         if st.button(
             "Start with scenarios, before there are ratings", type="tertiary", icon=":material/add:"
         ):
@@ -42,21 +43,21 @@ def other_ways(is_folded: bool) -> None:
         if not is_folded and (warning := retention.warning_before_starting()):
             st.warning(for_markdown(warning))
         if not retention.why_switched_off():
-            _by_key()
+            _open_by_key()
 
 
-def _by_key() -> None:
+def _open_by_key() -> None:
     with (
         st.form("by key", border=False),
         st.container(horizontal=True, vertical_alignment="bottom"),
     ):
-        given = st.text_input(
+        typed = st.text_input(
             "A saved study's secret key", type="password", autocomplete="off", width=360
         )
-        is_asked = st.form_submit_button("Open the study")
-    if is_asked:
+        is_submitted = st.form_submit_button("Open the study")
+    if is_submitted:
         try:
-            open_study.activate(own_studies.open_with(key_in(given)))
+            open_study.activate(own_studies.open_with(key_in(typed)))
         except InputError as error:
             show.problem(error)
         else:

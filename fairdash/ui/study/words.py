@@ -15,24 +15,26 @@ from fairdash.wording.prose import HINT
 def words_view() -> None:
     study = open_study.opened().study
 
-    def plain(name: str) -> dict[str, Any]:
-        return bound(name, getattr(study, name), lambda now, text: replace(now, **{name: text}))
+    def box_for(name: str) -> dict[str, Any]:
+        return bound(
+            name, getattr(study, name), lambda latest, text: replace(latest, **{name: text})
+        )
 
     with st.container(width=760):
         failures.show_failure()
-        st.text_input("Title", max_chars=LONGEST["title"], **plain("title"))
+        st.text_input("Title", max_chars=LONGEST["title"], **box_for("title"))
         authors = bound("authors", "; ".join(study.authors), _with_authors)
         st.text_input("Authors, with a semicolon between them", **authors)
         st.text_area(
-            "Summary", max_chars=LONGEST["summary"], help=HINT, height=130, **plain("summary")
+            "Summary", max_chars=LONGEST["summary"], help=HINT, height=130, **box_for("summary")
         )
         st.text_input(
             "The question that people were asked",
             max_chars=LONGEST["question"],
-            **plain("question"),
+            **box_for("question"),
         )
         st.text_input(
-            "How to cite it", max_chars=LONGEST["citation"], help=HINT, **plain("citation")
+            "How to cite it", max_chars=LONGEST["citation"], help=HINT, **box_for("citation")
         )
         with st.container(horizontal=True):
             menu.link("Findings", "See the first page")
@@ -42,7 +44,10 @@ def words_view() -> None:
 def bound(
     name: str, text: str, change: Callable[[Study, Any], Study], is_live: bool = True
 ) -> dict[str, Any]:
-    """Arguments for a box that shows `text`, and changes the open study as it is typed in."""
+    """The keyword arguments for a box that shows `text`, and edits the open study.
+
+    `change` is given the study and the typed text, and returns the changed study.
+    """
 
     def save(typed: str, box: str) -> None:
         open_study.edit(change(open_study.opened().study, typed), box=box)
@@ -51,6 +56,7 @@ def bound(
 
 
 def edit(change: Callable[[Study], Study]) -> None:
+    """Apply `change` to the open study, from a callback."""
     failures.attempt(lambda: open_study.edit(change(open_study.opened().study)))
 
 

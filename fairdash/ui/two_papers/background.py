@@ -16,6 +16,7 @@ def link_to_the_check() -> None:
 
 
 def about_the_ranking_study() -> None:
+    """Show the 2024 study's task, the themes of its comments, and its participants."""
     st.header("What the 2024 study's participants saw", anchor="task")
     st.markdown(for_markdown(words.WHAT_THEY_SAW))
     scenario = Scenario("NDKL Fair 1", "4 v 4", advantage="yellow")

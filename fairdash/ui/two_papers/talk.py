@@ -26,15 +26,18 @@ CLOSING = "A formula can be satisfied while the people it affects are not. Ask t
 
 
 def around(findings: list[Stop]) -> list[Stop]:
-    """Links name a stop by its number, so none may move."""
-    *ranking, notions = findings
+    """Put the papers' own stops among their findings.
+
+    Links name a stop by its number, so none may move.
+    """
+    *ranking_findings, notions_finding = findings
     return [
         ("Is this ranking fair?", _task),
         ("What the metrics say", _metrics),
-        *ranking,
+        *ranking_findings,
         ("Every share that the paper prints", _printed),
         ("Which algorithm is more discriminatory?", _notions),
-        notions,
+        notions_finding,
         ("Accuracy or equality?", stakes.stakes_view),
     ]
 

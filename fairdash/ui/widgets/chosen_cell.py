@@ -1,4 +1,4 @@
-"""A heatmap's chosen cell: its numbers, and the scenario as people read it."""
+"""A heatmap's chosen cell: its numbers, and the scenario as participants read it."""
 
 from collections.abc import Sequence
 from html import escape
@@ -15,23 +15,26 @@ _MOST_SHOWN = 20
 
 
 def chosen(picked: Result, scenarios: Sequence[Scenario], key: str, bars: bool = True) -> None:
+    """Describe the cell whose result is `picked`. With `bars`, draw its charts too."""
     lines = [f"**{for_markdown(picked.headline)}**", *map(show.prose, picked.sentences)]
     st.markdown("  \n".join([":small[The chosen cell]", *lines]))
-    _as_read(scenarios_in(picked.ratings, scenarios))
-    for number, part in enumerate(picked.parts.values() if bars else (), 1):
-        if part.chart:
-            show.chart(part.chart, f"{key}-{number}")
+    _what_people_read(scenarios_in(picked.ratings, scenarios))
+    if bars:
+        for number, part in enumerate(picked.parts.values(), 1):
+            if part.chart:
+                show.chart(part.chart, f"{key}-{number}")
 
 
-def _as_read(found: Sequence[Scenario]) -> None:
-    if len(found) == 1:
-        show.paragraphs("<p><b>What people read</b></p>", as_html(found[0].text))
-    elif found:
-        with st.expander(f"This cell pools {len(found):,} scenarios"):
-            texts(found[:_MOST_SHOWN])
-            if found[_MOST_SHOWN:]:
+def _what_people_read(scenarios: Sequence[Scenario]) -> None:
+    if len(scenarios) == 1:
+        show.paragraphs("<p><b>What people read</b></p>", as_html(scenarios[0].text))
+    elif scenarios:
+        with st.expander(f"This cell pools {len(scenarios):,} scenarios"):
+            texts(scenarios[:_MOST_SHOWN])
+            if len(scenarios) > _MOST_SHOWN:
                 st.caption("The rest are on the first page.")
 
 
 def texts(scenarios: Sequence[Scenario]) -> None:
+    """Show each scenario's name and text."""
     show.paragraphs(*(f"<p><b>{escape(s.name)}</b></p>{as_html(s.text)}" for s in scenarios))

@@ -1,4 +1,9 @@
-"""Controls whose value lives in the address, under a stable key that no label can change."""
+"""Controls whose value lives in the address, under a stable key that no label can change.
+
+Each draws a Streamlit widget and returns its value. `resets` names other settings that go back to
+their defaults when the control changes. `setting`, `settings`, `is_on` and `number_setting` read a
+value without drawing anything.
+"""
 
 from collections.abc import Callable, Mapping, Sequence
 from itertools import count
@@ -26,7 +31,7 @@ def setting(key: str, options: Options, default: str | None = None) -> str:
 def settings(
     key: str, options: Sequence[str], default: Sequence[str] = (), most: int | None = None
 ) -> list[str]:
-    """Several chosen options, less any that do not exist."""
+    """The chosen options, without any that do not exist."""
     asked = address.get(key)
     if asked == [NONE]:
         return []
@@ -48,6 +53,7 @@ def select(
     help: str | None = None,
     resets: Sequence[str] = (),
 ) -> str:
+    """A drop-down list from which one option is chosen."""
     value = setting(key, options, default)
     _renew_if_relabelled(key, value, options)
     widget, on_change = _bind(key, value, resets)
@@ -55,7 +61,7 @@ def select(
         for_label(label),
         list(options),
         list(options).index(value),
-        format_func=_labeller(options),
+        format_func=lambda option: _label(options, option),
         key=widget,
         on_change=on_change,
         width=width or "stretch",
@@ -75,13 +81,14 @@ def segments(
     help: str | None = None,
     resets: Sequence[str] = (),
 ) -> str:
+    """A row of buttons from which one option is chosen."""
     value = setting(key, options, default)
     _renew_if_relabelled(key, value, options)
     widget, on_change = _bind(key, value, resets)
     st.segmented_control(
         label,
         list(options),
-        format_func=lambda option: for_markdown(_labeller(options)(option)),
+        format_func=lambda option: for_markdown(_label(options, option)),
         default=value,
         required=True,
         key=widget,
@@ -105,6 +112,7 @@ def select_many(
     placeholder: str = "All",
     help: str | None = None,
 ) -> list[str]:
+    """A drop-down list from which several options are chosen."""
     values = settings(key, options, default, most)
     widget, on_change = _bind(key, values, (), when_empty=[NONE] if default else [])
     st.multiselect(
@@ -122,7 +130,7 @@ def select_many(
 
 
 def pills(label: str, key: str, options: Sequence[str]) -> list[str]:
-    """`select_many`, for a few short options: one press each, and quicker to draw than a list."""
+    """Like `select_many`, for a few short options. Each takes one press, and draws quickly."""
     values = settings(key, options)
     widget, on_change = _bind(key, values, ())
     st.pills(
@@ -138,12 +146,12 @@ def pills(label: str, key: str, options: Sequence[str]) -> list[str]:
 
 
 def ticks(label: str, key: str, options: Mapping[str, str], default: Sequence[str]) -> list[str]:
-    """`select_many`, with every option in view."""
+    """Like `select_many`, with a checkbox for each option."""
     values = settings(key, list(options), default)
 
     def flip(option: str) -> None:
-        ticked = [other for other in options if (other in values) != (other == option)]
-        address.change(key, ticked or [NONE])
+        ticked = set(values) ^ {option}
+        address.change(key, [other for other in options if other in ticked] or [NONE])
 
     st.caption(for_markdown(label))
     for option, words in options.items():
@@ -153,12 +161,15 @@ def ticks(label: str, key: str, options: Mapping[str, str], default: Sequence[st
 
 
 def fold(label: str, key: str, first: str) -> DeltaGenerator | None:
-    """A section that is open while `key` is set. Opening it sets `first`; closed, it is None."""
+    """A section that is open while `key` is set. It returns None while it is closed.
+
+    Opening it sets `key` to `first`.
+    """
     is_open = bool(address.get(key))
     widget = widget_key(f"{key}:open", is_open)
 
     def on_change() -> None:
-        address.change(key, [first] * st.session_state[widget])
+        address.change(key, [first] if st.session_state[widget] else [])
 
     section = st.expander(label, is_open, key=widget, on_change=on_change)
     return section if is_open else None
@@ -176,15 +187,17 @@ def toggle(label: str, key: str, *, help: str | None = None) -> bool:
 
 
 def slider(label: str, key: str, highest: float, default: float, decimals: int = 2) -> float:
-    """From 0 to `highest`."""
+    """A slider from 0 to `highest`."""
     value = number_setting(key, float(default), 0, max(highest, 1))
     widget, on_change = _bind(key, value, ())
-    step, form = 10.0**-decimals, f"%.{decimals}f"
+    step = 10.0**-decimals
+    form = f"%.{decimals}f"
     st.slider(label, 0.0, max(highest, value), value, step, form, widget, on_change=on_change)
     return value
 
 
 def number_setting(key: str, default: float, lowest: float, highest: float) -> float:
+    """The number in the address, or the default if that is missing or out of range."""
     asked = as_number("".join(address.get(key)))
     if asked is None or not lowest <= asked <= highest:
         address.discard(key)
@@ -203,22 +216,23 @@ def number(
     help: str | None = None,
     step: float = 0.05,
 ) -> float:
-    """Whole numbers only, if the default is an int."""
-    kind, asked = type(default), number_setting(key, default, lowest, highest)
-    widget, on_change = _bind(key, asked, ())
+    """A box for a number. It takes only whole numbers if the default is an int."""
+    number_type = type(default)
+    value = number_setting(key, default, lowest, highest)
+    widget, on_change = _bind(key, value, ())
     st.number_input(
         label,
-        kind(lowest),
-        kind(highest),
-        asked,
-        step=1 if kind is int else step,
-        format="%d" if kind is int else "%g",
+        number_type(lowest),
+        number_type(highest),
+        value,
+        step=1 if number_type is int else step,
+        format="%d" if number_type is int else "%g",
         key=widget,
         on_change=on_change,
         width=width or "stretch",
         help=help,
     )
-    return asked
+    return value
 
 
 def text(label: str, key: str, longest: int) -> str:
@@ -229,10 +243,11 @@ def text(label: str, key: str, longest: int) -> str:
 
 
 def widget_key(key: str, value: object) -> str:
-    """For a widget that takes `value` as its default.
+    """The Streamlit key for a widget that takes `value` as its default.
 
-    One in a closed menu misses values that are pushed to it, and later reports its old one as the
-    reader's choice. So a widget whose value was changed for it is replaced with a new one.
+    A widget in a closed menu misses a value that is pushed to it, and later reports its old value
+    as the visitor's choice. So a widget whose value was changed for it gets a new key, which
+    replaces it.
     """
     name = f"{address.current().page}:{key}"
     widgets: dict[str, str] = st.session_state.setdefault("widgets", {})
@@ -242,30 +257,36 @@ def widget_key(key: str, value: object) -> str:
 
 
 def _renew_if_relabelled(key: str, value: str, options: Options) -> None:
-    """The browser remembers a choice by its label, which may now be another option's."""
+    """Replace a widget whose chosen option has a new label.
+
+    The browser remembers a choice by its label, which may have become another option's.
+    """
     name = f"{address.current().page}:{key}"
     labels: dict[str, Options] = st.session_state.setdefault("labels", {})
-    if value in (before := labels.get(name, ())) and _labeller(before)(value) != _labeller(options)(
-        value
-    ):
+    before = labels.get(name, ())
+    if value in before and _label(before, value) != _label(options, value):
         st.session_state["widgets"][name] = f"{name}:{next(_SERIAL)}"
     labels[name] = options
 
 
-def _labeller(options: Options) -> Callable[[str], str]:
-    return (lambda key: options.get(key, key)) if isinstance(options, Mapping) else str
+def _label(options: Options, option: str) -> str:
+    return options.get(option, option) if isinstance(options, Mapping) else str(option)
 
 
 def _bind(
     key: str, value: object, resets: Sequence[str], when_empty: Sequence[str] = ()
 ) -> tuple[str, Callable[[], None]]:
-    """A widget's key and callback."""
+    """A widget's key, and a callback that writes its new value to the address."""
     widget = widget_key(key, value)
 
     def on_change() -> None:
         new = st.session_state[widget]
-        new = str(new).lower() if isinstance(new, bool) else new
-        address.change(key, (new or when_empty) if isinstance(new, list) else [str(new)])
+        if isinstance(new, list):
+            address.change(key, new or when_empty)
+        elif isinstance(new, bool):
+            address.change(key, ["true" if new else "false"])
+        else:
+            address.change(key, [str(new)])
         for dependent in resets:
             address.change(dependent)
 

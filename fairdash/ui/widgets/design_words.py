@@ -1,4 +1,4 @@
-"""How the Data page and the Study page ask for a design."""
+"""The labels with which the Data page and the Study page ask for a design."""
 
 VARIED = "What was varied"
 VARIED_HELP = (

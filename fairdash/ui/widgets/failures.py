@@ -1,4 +1,4 @@
-"""Refusals in callbacks, held until the page can show them."""
+"""Holds an error that a callback raised, until the page can show it."""
 
 from collections.abc import Callable
 
@@ -9,7 +9,7 @@ from fairdash.ui.widgets import show
 
 
 def attempt(action: Callable[..., object], *arguments: object) -> None:
-    """For callbacks, which run before the page can show anything; see `show_failure`."""
+    """Call `action` from a callback, which cannot draw. `show_failure` shows its error later."""
     try:
         action(*arguments)
     except InputError as error:
@@ -17,6 +17,7 @@ def attempt(action: Callable[..., object], *arguments: object) -> None:
 
 
 def show_failure() -> None:
-    with st.container():  # always there, so that what follows keeps its place
+    """Show the error of the last `attempt`, if it failed."""
+    with st.container():  # It is always drawn, so that what follows keeps its place.
         if failure := st.session_state.pop("failure", None):
             show.problem(failure)

@@ -21,21 +21,25 @@ from fairdash.ui.widgets.components import keyring
 
 @contextmanager
 def page(name: str, title: str) -> Iterator[DeltaGenerator]:
-    """Gives the heading, for a page that has no title until it knows its study."""
-    with _begin(name), _titled(name, title) as heading:
+    """Draw an ordinary page around the block.
+
+    The block is given the heading's container, for a page that has no title until it knows its
+    study.
+    """
+    with _set_up(name), _titled(name, title) as heading:
         yield heading
-    reader_preview.way_back(open_study.active_key())
+    reader_preview.exit_bar(open_study.active_key())
     save_bar.status_bar(name)
     menu.draw(name)
 
 
 def quick_page(name: str, title: str, body: Callable[[DeltaGenerator], None]) -> None:
-    """A page whose controls redraw only its body, which answers about a tenth sooner.
+    """Draw a page whose controls redraw only its body, which answers about a tenth sooner.
 
-    `body` is given the heading, which has room for a button.
+    `body` is given the heading's container, which has room for a button.
 
-    Not for one that switches the active ratings, which the menu names, or that must be
-    interrupted: a control in a fragment waits for the run to end.
+    Use `page` instead if a control switches the open study, which the menu names, or if a run must
+    be interrupted. A control in a fragment waits for the run to end.
     """
 
     @st.fragment
@@ -43,19 +47,19 @@ def quick_page(name: str, title: str, body: Callable[[DeltaGenerator], None]) ->
         with _titled(name, title) as heading:
             body(heading)
 
-    with _begin(name):
+    with _set_up(name):
         draw()
-    reader_preview.way_back(open_study.active_key())
+    reader_preview.exit_bar(open_study.active_key())
     save_bar.status_bar(name)
     menu.draw(name)
 
 
 @contextmanager
 def stage_page(name: str) -> Iterator[None]:
-    """For a projector: large type, no menu and no title."""
-    with _begin(name, "stage"):
+    """Draw a page for a projector, with large type, no menu and no title."""
+    with _set_up(name, "stage"):
         address.begin(name)
-        with _finishing(st.container()):
+        with _page_run(st.container()):
             yield
     if "data" in LINK_KEYS[name]:
         keyring.hand_over()
@@ -63,29 +67,35 @@ def stage_page(name: str) -> Iterator[None]:
 
 @contextmanager
 def _titled(name: str, title: str) -> Iterator[DeltaGenerator]:
+    """Read the address, and draw the title with a badge for the origin of the ratings."""
     address.begin(name)
     heading = st.container(horizontal=True, vertical_alignment="center")
     if title:
         heading.title(title, anchor=False, width="content")
         origin = heading.empty()
-    with _finishing(st.container()):
+    with _page_run(st.container()):
         yield heading
     if title and address.get("data") == [open_study.active_key()]:
-        with origin, suppress(InputError):  # the page itself has said what is wrong
+        with origin, suppress(InputError):  # The page itself has said what is wrong.
             show.origin_badge(open_study.active().origin)
     menu.note_left(name)
 
 
 @contextmanager
-def _finishing(notices: DeltaGenerator) -> Iterator[None]:
+def _page_run(notices: DeltaGenerator) -> Iterator[None]:
+    """Run a page's body, and turn what it raises into a message or a job's progress.
+
+    Afterwards, show the run's notices in the container `notices`, and write the address back.
+    """
+    results.begin_run()
     try:
         yield
-    except open_study.Awaited as error:
+    except open_study.KeysAwaited as error:
         st.caption(str(error))
     except open_study.Absent as error:
         st.info(for_markdown(error))
         if not isinstance(error, open_study.Withdrawn):
-            menu.link_to_kept_studies()
+            menu.links_to_own_studies()
             menu.link("Data", "Load a file")
             menu.link(
                 address.current().page, "See the sample instead", {"data": default_study().key}
@@ -94,6 +104,8 @@ def _finishing(notices: DeltaGenerator) -> Iterator[None]:
         st.info(for_markdown(error))
         if open_study.opened().can_edit:
             menu.link("Data", "Add your survey's export")
+        elif open_study.opened().is_read_only:
+            menu.link("Findings", "See its findings")
     except results.Pending:
         results.show_progress()
     except InputError as error:
@@ -110,7 +122,8 @@ def _finishing(notices: DeltaGenerator) -> Iterator[None]:
     address.finish()
 
 
-def _begin(name: str, *styles: str) -> DeltaGenerator:
+def _set_up(name: str, *styles: str) -> DeltaGenerator:
+    """Configure the page, load its styles, and return the container for its body."""
     st.set_page_config(
         page_title=f"{name} · {hosting.title()}",
         page_icon=_asset("icon.svg"),
@@ -128,12 +141,17 @@ def _begin(name: str, *styles: str) -> DeltaGenerator:
 
 
 def _lacks_the_key_to_its_address(page: str) -> bool:
-    """Only then is the browser asked, as its answer would cut short a run that a click began."""
-    study, room = st.query_params.get("data", ""), st.query_params.get("room", "")
-    if study.startswith(open_study.KEPT):
-        return not keyring.STUDIES.with_id(study.removeprefix(open_study.KEPT))
-    if study.startswith(open_study.OF_A_ROOM):
-        return not keyring.ROOMS.with_id(study.removeprefix(open_study.OF_A_ROOM))
+    """Whether the address names a study or a room whose secret key this session lacks.
+
+    Only then is the browser asked for its keys, because its answer would cut short a run that a
+    click began.
+    """
+    study = st.query_params.get("data", "")
+    room = st.query_params.get("room", "")
+    if study.startswith(open_study.OWN_PREFIX):
+        return not keyring.STUDIES.with_id(study.removeprefix(open_study.OWN_PREFIX))
+    if study.startswith(open_study.ROOM_PREFIX):
+        return not keyring.ROOMS.with_id(study.removeprefix(open_study.ROOM_PREFIX))
     return page == "Workshop" and bool(room) and not keyring.ROOMS.with_id(room)
 
 

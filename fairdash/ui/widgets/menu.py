@@ -17,7 +17,7 @@ from fairdash.ui.session.link_keys import LINK_KEYS
 from fairdash.ui.widgets import show
 from fairdash.ui.widgets.components import keyring
 
-Given = Mapping[str, str | Sequence[str]]
+LinkSettings = Mapping[str, str | Sequence[str]]
 
 
 @dataclass(frozen=True)
@@ -46,36 +46,40 @@ GROUPS = {
     },
 }
 PAGES = {name: entry for pages in GROUPS.values() for name, entry in pages.items()}
-_OF_THE_STUDY = (*GROUPS["The open study"], "Study")
+_STUDY_PAGES = (*GROUPS["The open study"], "Study")
 
 
 def draw(name: str) -> None:
+    """Draw the sidebar's menu, with the page `name` marked as the current one."""
     keyring.hand_over()
     with st.sidebar, st.container(key="menu", gap="xsmall"):
         st.header(for_markdown(hosting.title()), anchor=False)
-        _open_study(name)
-        for at, (group, pages) in enumerate(GROUPS.items()):
-            if at:
+        _study_switcher(name)
+        for position, (group, pages) in enumerate(GROUPS.items()):
+            if position > 0:  # The switcher has drawn the first group's heading.
                 st.html(f'<p class="group">{group}</p>')
             for other, entry in pages.items():
-                settings = _whole(other, _pages_left().get(_slot(other)))
-                place = st.container(key="this-page") if other == name else st  # see shell.js
+                settings = _with_open_study(other, _remembered_settings().get(_memory_key(other)))
+                # `shell.js` finds the current page's link by this container's key.
+                place = st.container(key="this-page") if other == name else st
                 icon = f":material/{entry.icon}:"
                 place.page_link(entry.script, label=other, icon=icon, query_params=settings)
 
 
-def _open_study(page: str) -> None:
-    titles, key = open_study.titles(), open_study.active_key()
+def _study_switcher(page: str) -> None:
+    """Name the open study and its ratings, and offer the other studies under “Switch”."""
+    titles = open_study.titles()
+    key = open_study.active_key()
     about = ""
     try:
-        found = open_study.opened()
-        if not found.is_read_only:
-            titles[key] = found.study.title
-        if found.study.ratings:
+        opened = open_study.opened()
+        if not opened.is_read_only:
+            titles[key] = opened.study.title
+        if opened.study.ratings:
             about = str(open_study.active().origin)
-            if found.study.has_published_findings:
+            if opened.study.has_published_findings:
                 about = f"Ratings to explore. {about}"
-    except InputError as error:  # the host's own file cannot be read, or a link was withdrawn
+    except InputError as error:  # The host's file cannot be read, or a link was withdrawn.
         show.problem(error)
     with st.container(key="open-study", gap=None):
         name = f"<b>{escape(titles.get(key, ''))}</b>"
@@ -95,46 +99,57 @@ def _open_study(page: str) -> None:
         go_to(page if page in (*registry.PAGES, "Study") else "Findings", {"data": chosen})
 
 
-def link(name: str, label: str, settings: Given | None = None) -> None:
+def link(name: str, label: str, settings: LinkSettings | None = None) -> None:
+    """Draw a link to the page `name`, with these settings in its address."""
     st.page_link(
         PAGES[name].script,
         label=label,
         icon=":material/arrow_forward:",
-        query_params=_whole(name, settings),
+        query_params=_with_open_study(name, settings),
     )
 
 
-def link_to_kept_studies() -> None:
+def links_to_own_studies() -> None:
     for key, title in open_study.titles().items():
-        if key.startswith(open_study.KEPT):
+        if key.startswith(open_study.OWN_PREFIX):
             link("Findings", f"Open your study “{for_markdown(title)}”", {"data": key})
 
 
-def go_to(name: str, settings: Given | None = None) -> None:
-    whole = {key: v if isinstance(v, str) else list(v) for key, v in _whole(name, settings).items()}
-    st.switch_page(PAGES[name].script, query_params=whole)
+def go_to(name: str, settings: LinkSettings | None = None) -> None:
+    """End this run, and switch to the page `name`."""
+    query = {
+        key: value if isinstance(value, str) else list(value)
+        for key, value in _with_open_study(name, settings).items()
+    }
+    st.switch_page(PAGES[name].script, query_params=query)
 
 
 def note_left(name: str) -> None:
-    """Coming back to a page finds it as it was left, as long as its data is the same."""
+    """Remember this page's settings, so that the menu leads back to the same view of this data."""
     if address.get("data") in ([], [open_study.active_key()]):
-        _pages_left()[_slot(name)] = dict(address.current().settings)
+        _remembered_settings()[_memory_key(name)] = dict(address.current().settings)
 
 
-def _whole(name: str, settings: Given | None) -> Given:
-    """A page that had to add its data to the address would take two presses of Back to leave."""
-    if name not in _OF_THE_STUDY or "data" in (settings or {}):
+def _with_open_study(name: str, settings: LinkSettings | None) -> LinkSettings:
+    """Add the open study to a link's settings, where the page shows a study.
+
+    A page that had to add its study to the address would take two presses of Back to leave.
+    """
+    if name not in _STUDY_PAGES or "data" in (settings or {}):
         return settings or {}
     study = {key: value for key, value in open_study.link().items() if key in LINK_KEYS[name]}
     return {**study, **(settings or {})}
 
 
-def _pages_left() -> dict[tuple[str, ...], address.Settings]:
-    left: dict[tuple[str, ...], address.Settings] = st.session_state.setdefault("pages_left", {})
-    return left
+def _remembered_settings() -> dict[tuple[str, ...], address.Settings]:
+    remembered: dict[tuple[str, ...], address.Settings] = st.session_state.setdefault(
+        "pages_left", {}
+    )
+    return remembered
 
 
-def _slot(name: str) -> tuple[str, ...]:
+def _memory_key(name: str) -> tuple[str, ...]:
+    """A page that shows a study is remembered separately for each study and measure."""
     if "data" in LINK_KEYS[name]:
         with suppress(InputError):
             return name, open_study.identity(), *open_study.link().values()

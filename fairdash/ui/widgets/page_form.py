@@ -15,11 +15,16 @@ from fairdash.ratings.table import Ratings
 from fairdash.ui.session import address
 from fairdash.ui.widgets import controls
 
-_MOST_PILLS, _LONGEST_PILL = 12, 30  # levels, and characters; beyond either, a filter is a list
+# A filter with more levels than this, or with longer names, is a drop-down list.
+_MOST_PILLS = 12
+_LONGEST_PILL = 30
 
 
 class PageForm(Form):
-    """Menus and switches go in `bar`, and the other controls in a row below it."""
+    """A `Form` that asks its questions with controls, and keeps the answers in the address.
+
+    Menus and switches go in `bar`, and the other controls in a row below it.
+    """
 
     def __init__(self, ratings: Ratings, bar: DeltaGenerator) -> None:
         super().__init__(ratings)
@@ -91,18 +96,20 @@ class PageForm(Form):
             return controls.toggle(label, key)
 
     def given(self, key: str) -> str | None:
-        return "".join(address.get(key)[-1:]) or None
+        return address.last(key) or None
 
     @contextmanager
     def filtering(self) -> Iterator[None]:
-        """Reads the filters first. Their menu comes last, even if a question fails."""
+        """Read the filters before the block, and draw their menu after it, even if it fails."""
         factors = usable_factors(self.ratings)
-        for key in [key for key in address.current().settings if key.startswith("only.")]:
-            if key.removeprefix("only.") not in factors:
+        for key in list(address.current().settings):
+            if key.startswith("only.") and key.removeprefix("only.") not in factors:
                 address.discard(key)
         offered = {factor: self.ratings.levels(factor) for factor in factors}
-        chosen = {f: controls.settings(f"only.{f}", levels) for f, levels in offered.items()}
-        self.filters = {factor: levels for factor, levels in chosen.items() if levels}
+        self.filters = {}
+        for factor, levels in offered.items():
+            if chosen := controls.settings(f"only.{factor}", levels):
+                self.filters[factor] = chosen
         try:
             yield
         finally:
@@ -111,13 +118,18 @@ class PageForm(Form):
             # A closed menu's controls are left undrawn, as every element slows every click.
             if menu.open:
                 with menu.container(width=340, gap="xsmall"):
-                    _filters(offered)
-            kept = "; ".join(
-                f"{factor}: {', '.join(levels)}" for factor, levels in self.filters.items()
-            )
-            note = st.empty()  # always there, or the charts below would move and be drawn anew
-            if said := [f"Showing only {kept}."] * bool(kept) + too_many_levels(self.ratings):
-                note.caption(for_markdown(" ".join(said)))
+                    _filter_controls(offered)
+            self._describe_filters()
+
+    def _describe_filters(self) -> None:
+        sentences = []
+        if self.filters:
+            parts = [f"{factor}: {', '.join(levels)}" for factor, levels in self.filters.items()]
+            sentences.append(f"Showing only {'; '.join(parts)}.")
+        sentences += too_many_levels(self.ratings)
+        note = st.empty()  # Without it, the charts below would move and be drawn anew.
+        if sentences:
+            note.caption(for_markdown(" ".join(sentences)))
 
     def _place(self, menu: str) -> DeltaGenerator:
         if menu not in self._places:
@@ -125,8 +137,10 @@ class PageForm(Form):
         return self._places[menu]
 
 
-def _filters(offered: Mapping[str, Sequence[str]]) -> None:
+def _filter_controls(offered: Mapping[str, Sequence[str]]) -> None:
     st.caption("Choose what to keep. With none chosen, all are kept.")
     for factor, levels in offered.items():
-        fits = len(levels) <= _MOST_PILLS and max(map(len, levels)) <= _LONGEST_PILL
-        (controls.pills if fits else controls.select_many)(factor, f"only.{factor}", levels)
+        if len(levels) <= _MOST_PILLS and max(map(len, levels)) <= _LONGEST_PILL:
+            controls.pills(factor, f"only.{factor}", levels)
+        else:
+            controls.select_many(factor, f"only.{factor}", levels)

@@ -19,7 +19,7 @@ from fairdash.wording.numbers import listed
 
 _EDITING_PAGES = ("Findings", "Study")
 _EXPLORING_PAGES = ("Preferences", "Comparisons")
-_NAMES = {
+_FIELD_NAMES = {
     "title": "the title",
     "authors": "the authors",
     "summary": "the summary",
@@ -33,24 +33,26 @@ _NAMES = {
 
 
 def status_bar(page: str) -> None:
-    """It stays in view, as an edit can be made far down a page."""
+    """Draw the bar at the foot of the window, where it stays in view on a long page."""
     copy = open_study.working_copy()
-    is_at_risk = bool(
-        copy and ((copy.has_work and not copy.is_saved) or own_studies.clash_of(copy))
-    )
+    is_at_risk = copy is not None and _has_unsaved_work(copy)
     text_boxes.watch(warn_on_leaving=is_at_risk)
     if not copy or not _is_shown(page, copy, is_at_risk) or open_study.opened().is_reader:
         return
     with st.bottom, st.container(key="status-bar", gap="xsmall"):
         if clash := own_studies.clash_of(copy):
-            _ask_about(clash, copy)
+            _ask_about_clash(clash, copy)
         else:
             with st.container(horizontal=True, vertical_alignment="center"):
-                _state(copy)
+                _saved_badge(copy)
                 _undo_and_redo(copy)
-                _publishing(copy)
+                _publish_buttons(copy)
         if failure := st.session_state.pop("status failure", None):
             show.problem(failure)
+
+
+def _has_unsaved_work(copy: WorkingCopy) -> bool:
+    return (copy.has_work and not copy.is_saved) or own_studies.clash_of(copy) is not None
 
 
 def _is_shown(page: str, copy: WorkingCopy, is_at_risk: bool) -> bool:
@@ -59,7 +61,7 @@ def _is_shown(page: str, copy: WorkingCopy, is_at_risk: bool) -> bool:
     return page in _EDITING_PAGES
 
 
-def _state(copy: WorkingCopy) -> None:
+def _saved_badge(copy: WorkingCopy) -> None:
     if not copy.is_saved:
         st.markdown(f":red-badge[Not saved] {for_markdown(copy.problem)}", width="content")
         if copy.kept:
@@ -91,7 +93,7 @@ def _undo_and_redo(copy: WorkingCopy) -> None:
         ("Redo", copy.redo_steps, copy.redo),
     ):
         if steps:
-            changed = _named(steps[-1].study, copy.current.study)
+            changed = _describe_change(steps[-1].study, copy.current.study)
             st.button(
                 label,
                 key=f"status {label}",
@@ -99,29 +101,36 @@ def _undo_and_redo(copy: WorkingCopy) -> None:
                 icon=f":material/{label.lower()}:",
                 help=f"{label} the change to {changed}",
                 on_click=_attempt,
-                args=(copy, partial(_if_seen, copy, action)),
+                args=(copy, partial(_unless_changed_elsewhere, copy, action)),
             )
 
 
-def _publishing(copy: WorkingCopy) -> None:
+def _publish_buttons(copy: WorkingCopy) -> None:
     if copy.kept and copy.kept.has_unpublished_changes:
         st.markdown("Readers do not see your changes yet.", width="content")
-        _button("Publish changes", copy, lambda: _if_seen(copy, copy.publish), is_primary=True)
-        _button("Discard changes", copy, lambda: _if_seen(copy, copy.discard_changes))
+        _button(
+            "Publish changes",
+            copy,
+            lambda: _unless_changed_elsewhere(copy, copy.publish),
+            is_primary=True,
+        )
+        _button(
+            "Discard changes", copy, lambda: _unless_changed_elsewhere(copy, copy.discard_changes)
+        )
     elif copy.kept and copy.kept.link and copy.is_saved:
         st.caption("Readers see this version.", width="content")
 
 
-def _if_seen(copy: WorkingCopy, action: Callable[[], None]) -> None:
-    """She must not publish, discard or undo a change from another tab that she has not seen."""
+def _unless_changed_elsewhere(copy: WorkingCopy, action: Callable[[], None]) -> None:
+    """The author must not publish, discard or undo another tab's change unseen."""
     copy.refresh()
     if own_studies.view(own_studies.key_of(copy)).revision is not copy.current:
         raise InputError("The study has been changed in another tab. Look at it again first.")
     action()
 
 
-def _ask_about(clash: Clash, copy: WorkingCopy) -> None:
-    changed = _named(clash.base.study, clash.mine.study)
+def _ask_about_clash(clash: Clash, copy: WorkingCopy) -> None:
+    changed = _describe_change(clash.base.study, clash.mine.study)
     st.error(f"Not saved: another tab or browser has also changed {changed}.")
 
     def take_theirs() -> None:
@@ -138,11 +147,12 @@ def _ask_about(clash: Clash, copy: WorkingCopy) -> None:
         _button("Save mine over it", copy, overwrite)
 
 
-def _named(before: Study, after: Study) -> str:
+def _describe_change(before: Study, after: Study) -> str:
+    """Name what differs between two revisions, as in “the title and the summary”."""
     changed = changed_fields(before, after)
     if "ratings" in changed:
-        return _NAMES["ratings"]
-    return listed([_NAMES[name] for name in changed if name in _NAMES] or ["the study"])
+        return _FIELD_NAMES["ratings"]
+    return listed([_FIELD_NAMES[name] for name in changed if name in _FIELD_NAMES] or ["the study"])
 
 
 def _button(
@@ -158,6 +168,7 @@ def _button(
 
 
 def _attempt(copy: WorkingCopy, action: Callable[[], None]) -> None:
+    """Run a button's action, and hold its error for the bar to show."""
     try:
         with own_studies.changing(copy):
             action()

@@ -1,5 +1,6 @@
 """Puts charts, tables and sentences on the page, escaped and labelled with their origin."""
 
+import math
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from html import escape
@@ -25,7 +26,8 @@ _BADGES: dict[Kind, Literal["green", "orange", "blue", "gray"]] = {
     "Observed": "blue",
     "Computed": "gray",
 }
-_WARNINGS_SHOWN, _ROWS_A_PAGE = 4, 2_000
+_WARNINGS_SHOWN = 4
+_ROWS_A_PAGE = 2_000
 
 
 def origin_badge(origin: Origin) -> None:
@@ -33,7 +35,7 @@ def origin_badge(origin: Origin) -> None:
 
 
 def badge(kind: Kind) -> str:
-    """Markdown, for a heading: a point is never read without where it comes from."""
+    """The Markdown for a coloured badge that says where numbers come from, such as “Simulated”."""
     return f":{_BADGES[kind]}-badge[{kind}]"
 
 
@@ -42,19 +44,23 @@ def chart(
     key: str,
     on_pick: Callable[[int], None] | None = None,
     chosen: int | None = 0,
-    said: str = "",
+    heading_above: str = "",
     place: str = "",
 ) -> None:
-    """`on_pick` gets the index of the point that was clicked, or chosen by keyboard.
+    """Draw a chart, and its table if the visitor asks for that.
 
-    A title that was just `said` above the chart is not said again. A chart that takes over
-    another's `place` is changed into it, which is quicker than drawing anew.
+    `on_pick` gets the index of the point that was clicked, or chosen by keyboard. The chart's title
+    is left out if it repeats `heading_above`. A chart that takes over another's `place` is changed
+    into it, which is quicker than drawing anew.
     """
-    if chart_element(drawn, place or key, on_pick, chosen, drawn.title != said):
+    with_title = drawn.title != heading_above
+    wants_table = chart_element(drawn, place or key, on_pick, chosen, with_title)
+    if wants_table:
         table(drawn.table, drawn.origin, key)
 
 
 def listing(content: Listing, key: str) -> None:
+    """Draw a table with its verdict and its note."""
     if content.verdict:
         st.markdown(f"**{prose(content.verdict)}**")
     st.caption(for_markdown(content.note))
@@ -62,12 +68,13 @@ def listing(content: Listing, key: str) -> None:
 
 
 def paragraphs(*html: str) -> None:
-    """From `wording.prose`, which escapes."""
+    """Draw HTML as it is. It must be escaped already, as `wording.prose` does."""
     if any(html):
         st.html(f'<div class="prose">{"".join(html)}</div>')
 
 
 def table(frame: pd.DataFrame, origin: Origin, key: str, needs: Permission | None = None) -> None:
+    """Draw a sortable table with its source and a download, which may need a permission."""
     shown = _a_page_of(frame, key).copy(deep=False)
     formats = {}
     for name in frame.columns:
@@ -92,11 +99,11 @@ def table(frame: pd.DataFrame, origin: Origin, key: str, needs: Permission | Non
 
 
 def _a_page_of(frame: pd.DataFrame, key: str) -> pd.DataFrame:
-    """Sending a long table whole takes the server about a kilobyte a row, for each reader."""
+    """The rows to show. A whole table would cost about a kilobyte a row for each visitor."""
     if len(frame) <= _ROWS_A_PAGE:
         return frame
     with st.container(horizontal=True, vertical_alignment="center"):
-        pages = -(-len(frame) // _ROWS_A_PAGE)
+        pages = math.ceil(len(frame) / _ROWS_A_PAGE)
         start = _ROWS_A_PAGE * (st.pagination(pages, key=f"page of {pages} of {key}") - 1)
         st.caption(
             f"Rows {start + 1:,} to {min(start + _ROWS_A_PAGE, len(frame)):,} of {len(frame):,}. "
@@ -106,30 +113,31 @@ def _a_page_of(frame: pd.DataFrame, key: str) -> pd.DataFrame:
 
 
 def small_table(columns: Mapping[str, Iterable[object]], alt: str, written: str = "") -> None:
-    """Text to read, not sort. Streamlit's own table makes each cell Markdown, which is slow.
+    """Draw a plain table of text. Streamlit's own makes each cell Markdown, which is slow.
 
-    The column `written` holds an author's text.
+    `written` names a column that holds an author's text, whose emphasis and links are kept.
     """
-    forms: list[Callable[[str], str]] = [
-        as_html if written and name == written else escape for name in columns
-    ]
-    heading = "".join(f"<th>{escape(name)}</th>" for name in columns)
-    rows = (
-        "".join(f"<td>{form(str(cell))}</td>" for form, cell in zip(forms, row, strict=True))
-        for row in zip(*columns.values(), strict=True)
-    )
-    body = "".join(f"<tr>{row}</tr>" for row in (heading, *rows))
+
+    def cell_html(column: str, value: object) -> str:
+        is_prose = bool(written) and column == written
+        return f"<td>{as_html(str(value)) if is_prose else escape(str(value))}</td>"
+
+    rows = ["".join(f"<th>{escape(name)}</th>" for name in columns)]
+    for values in zip(*columns.values(), strict=True):
+        rows.append("".join(map(cell_html, columns, values)))
+    body = "".join(f"<tr>{row}</tr>" for row in rows)
     st.html(
         f'<div class="scrolls"><table class="small" aria-label="{escape(alt)}">{body}</table></div>'
     )
 
 
 def sentences(lines: Iterable[str]) -> None:
+    """Draw sentences as a bulleted list."""
     st.markdown("\n".join(f"- {prose(line)}" for line in lines))
 
 
 def prose(sentence: str) -> str:
-    """Markdown, in which "p = 0.01" stays on one line, and an opening "Published:" is a badge."""
+    """A sentence as Markdown. “p = 0.01” stays on one line, and “Published:” becomes a badge."""
     text = re.sub(r" (\\[=<]) ", "\u00a0\\1\u00a0", for_markdown(sentence))
     for kind in _BADGES:
         if sentence.startswith(f"{kind}: "):
@@ -138,9 +146,10 @@ def prose(sentence: str) -> str:
 
 
 def warnings(lines: Sequence[str]) -> None:
+    """Show the first few warnings, and fold the rest away."""
     for line in lines[:_WARNINGS_SHOWN]:
         st.warning(for_markdown(line))
-    if lines[_WARNINGS_SHOWN:]:
+    if len(lines) > _WARNINGS_SHOWN:
         with st.expander(f"{len(lines) - _WARNINGS_SHOWN} more warnings"):
             sentences(lines[_WARNINGS_SHOWN:])
 
@@ -156,6 +165,8 @@ def download(
     label: str = "CSV",
     needs: Permission | None = None,
 ) -> None:
+    """Offer a table as a CSV file that states its origin."""
+
     def content() -> bytes:
         return to_csv(frame if isinstance(frame, pd.DataFrame) else frame(), origin)
 
@@ -169,7 +180,7 @@ def file_button(
     help: str | None = None,
     needs: Permission | None = None,
 ) -> None:
-    """The file is made only when the button is pressed, and only if it is allowed then."""
+    """Offer a file, which is made only when the button is pressed, and only if allowed then."""
     st.download_button(
         label,
         when_allowed(content, needs),

@@ -13,7 +13,8 @@ from fairdash.ui.session import address, open_study
 from fairdash.ui.widgets import failures
 from fairdash.ui.widgets.components import mount
 
-_RECEIPTS = 5
+# A receipt tells `typing.js` that a text has been saved. The latest few are sent with each run.
+_MOST_RECEIPTS = 5
 
 
 @dataclass
@@ -21,55 +22,60 @@ class _Box:
     key: str
     text: str | None  # What the study had when the box was last drawn. None just after typing.
     typed: str | None = None  # What was last offered to the study.
-    is_refused: bool = False  # The study did not take what was last typed.
+    is_refused: bool = False  # The study did not accept what was last typed.
 
 
 def bound(
     name: str, text: str, save: Callable[[str, str], None], is_live: bool = True
 ) -> dict[str, Any]:
-    """Arguments for a box that shows `text`. `save` is given the new text and the box's key.
+    """The keyword arguments for a text box that shows `text` and saves what is typed.
+
+    `save` is given the new text and the box's key. A box that is not live is saved only when it is
+    left, which suits a change that is costly or must not be partial.
 
     The study may tidy what was typed, such as a space at its end. The box stays as it is then, so
-    that its author can type on. It is replaced when the text changes in any other way. A box that
-    is not live is saved only when it is left, for a change that is costly or must not be partial.
+    that the author can type on. It is replaced when the text changes in any other way.
     """
-    name = hashlib.sha256(f"{open_study.first_key()} {name}".encode()).hexdigest()[:16]
+    name = hashlib.sha256(f"{open_study.original_key()} {name}".encode()).hexdigest()[:16]
     boxes: dict[str, _Box] = st.session_state.setdefault("text boxes", {})
     if name not in boxes or boxes[name].text not in (None, text):
         boxes[name] = _Box(f"box-{name}-{secrets.token_hex(4)}", text)
     box = boxes[name]
     box.text = text
 
-    def take(typed: str) -> None:
+    def save_typed(typed: str) -> None:
         try:
             save(typed, box.key)
         except InputError:
-            box.typed, box.is_refused = typed, True
+            box.typed = typed
+            box.is_refused = True
             raise
-        box.text, box.typed, box.is_refused = None, typed, False
+        box.text = None
+        box.typed = typed
+        box.is_refused = False
         receipt = {"name": name, "text": typed, "id": secrets.token_hex(4)}
-        st.session_state["receipts"] = [*_receipts(), receipt][-_RECEIPTS:]
+        st.session_state["receipts"] = [*_receipts(), receipt][-_MOST_RECEIPTS:]
 
     def on_change() -> None:
-        failures.attempt(take, st.session_state[box.key])
+        failures.attempt(save_typed, st.session_state[box.key])
 
     # Streamlit does not call back a second time if the run that brought the text was cut short.
     if st.session_state.get(box.key, text) not in (text, box.typed):
         on_change()
         st.rerun()
-    taken = text if box.is_refused else st.session_state.get(box.key, text)
-    shown = {"key": box.key, "text": taken, "isLive": is_live}
-    address.current().for_this_run.setdefault("text boxes", {})[name] = shown
+    saved_text = text if box.is_refused else st.session_state.get(box.key, text)
+    for_the_browser = {"key": box.key, "text": saved_text, "isLive": is_live}
+    address.current().for_this_run.setdefault("text boxes", {})[name] = for_the_browser
     return {"value": text, "key": box.key, "on_change": on_change}
 
 
 def replace_all() -> None:
-    """For a change that may come in the same run as typing, and overrules it, such as Undo."""
+    """Give every box the study's text again, after a change that overrules typing, such as Undo."""
     st.session_state.pop("text boxes", None)
 
 
 def watch(warn_on_leaving: bool) -> None:
-    """At the end of a page, once its boxes are drawn."""
+    """Tell `typing.js` about this run's boxes. Call it at the end of a page."""
     boxes = address.current().for_this_run.get("text boxes", {})
     data = {"boxes": boxes, "receipts": _receipts(), "warn": warn_on_leaving}
     mount("typing", key="typing", data=data, on_again_change=lambda: None)
