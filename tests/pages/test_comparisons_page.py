@@ -1,4 +1,4 @@
-"""The model on Comparisons and Plan, for a reader's own study."""
+"""The model on Comparisons and Plan, for an author's own study."""
 
 import threading
 

@@ -56,7 +56,7 @@ def retitled(app, title):
     )
 
 
-def held(app):
+def current_revision(app):
     return working_copy(app).current
 
 
@@ -85,14 +85,14 @@ def author():
 
 
 def test_the_first_page_and_the_talk_are_of_the_open_study(author):
-    told = claims(open_page("Findings", author))
+    drafted = claims(open_page("Findings", author))
     assert (
         author.title[0].value == "Hiring" and "2024" not in text(author) and "Draft" in text(author)
     )
-    assert told == [finding.claim for finding in Study(read_ratings(survey())).findings]
+    assert drafted == [finding.claim for finding in Study(read_ratings(survey())).findings]
     assert "Draft" not in text(press(author, "I have checked them"))
     talk = open_page("Present", author, data="upload", stop="4")
-    assert talk.title[0].value == told[2] and "4/7" in text(talk)
+    assert talk.title[0].value == drafted[2] and "4/7" in text(talk)
     assert "Limits" in labels(talk, "expander") and "This finding rests on 180 ratings" in text(
         talk
     )
@@ -157,7 +157,7 @@ def test_a_scenario_that_no_rating_is_of_is_pointed_out_and_kept_from_readers():
 )
 def test_an_exports_headings_give_the_question_or_the_scenarios(headings, question, texts):
     wide = survey().pivot(index="participant", columns="item", values="rating")
-    study = held(upload(csv(wide.set_axis(headings, axis=1).reset_index()))).study
+    study = current_revision(upload(csv(wide.set_axis(headings, axis=1).reset_index()))).study
     assert (study.question, len(study.texts)) == (question, texts)
 
 
@@ -217,7 +217,7 @@ def test_a_new_wave_flags_what_changed(author):
     first = open_page("Findings", author)
     assert claims(first)[0] == "The ratings come from 120 participants"
     assert "Before: “machine” is rated above “human”. Now: There is no clear sign" in text(first)
-    assert len(held(first).study.comments) == 360
+    assert len(current_revision(first).study.comments) == 360
 
 
 def test_a_saved_study_opens_on_the_data_page_and_a_damaged_one_changes_nothing():

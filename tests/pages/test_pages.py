@@ -49,7 +49,7 @@ def test_every_view_of_the_sample_has_a_chart_labelled_simulated(name, settings)
 
 
 @pytest.mark.parametrize("file", ["three_factors", "empty_cell", "one_rating_each", "yes_or_no"])
-def test_an_upload_follows_the_reader_through_every_view(file):
+def test_an_upload_follows_its_author_through_every_view(file):
     app = upload((FROM_R / f"{file}.csv").read_bytes())
     for name, settings in VIEWS:
         app = open_page(name, app, **settings)

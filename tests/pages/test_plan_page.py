@@ -28,6 +28,6 @@ def test_a_small_effect_size_is_shown_as_given():
 
 
 def test_a_plan_says_when_it_leaves_out_something_that_was_varied():
-    said = "The study also varied “advantage”"
-    assert said in text(open_page("Plan", view="fitted", factors="scenario"))
+    note = "The study also varied “advantage”"
+    assert note in text(open_page("Plan", view="fitted", factors="scenario"))
     assert "also varied" not in text(open_page("Plan", view="fitted"))

@@ -168,8 +168,8 @@ def test_two_tabs_never_overwrite_each_other_silently(
     write(author, "Title", "First")
     if through_another_server:
         restart()
-    said = text(write(other, "Title", "Second"))
-    assert "has also changed the title" in said and SAVED not in said
+    shown = text(write(other, "Title", "Second"))
+    assert "has also changed the title" in shown and SAVED not in shown
     assert study(another_tab(author)).title == "First"
     press(other, choice)
     assert control(other, "text_input", "Title").value == titles[0] and SAVED in text(other)
@@ -249,8 +249,8 @@ def test_edits_come_back_after_wrong_settings_files():
 
 
 def test_the_upload_control_says_where_the_study_goes_and_for_how_long():
-    said = text(open_page("Data"))
-    assert "saved on this server as you work" in said and "30 days unopened" in said
+    shown = text(open_page("Data"))
+    assert "saved on this server as you work" in shown and "30 days unopened" in shown
 
 
 @pytest.mark.parametrize(
@@ -270,8 +270,8 @@ def test_a_server_that_cannot_keep_it_says_so_first_and_never_says_saved(
     assert reason in before and "saved on this server as you work" not in before
     app = write(open_page("Study", upload(CSV), view="words"), "Title", "Mine")
     assert "Saved" not in text(app) and rows() == (name == "DURABLE_DISK")
-    said = text(open_page("Study", app, view="share"))
-    assert reason in said and "Saved" not in said and "Last saved" not in said
+    shown = text(open_page("Study", app, view="share"))
+    assert reason in shown and "Saved" not in shown and "Last saved" not in shown
     assert study(another_tab(app)).title == "Mine"
 
 
@@ -304,8 +304,8 @@ def test_a_change_made_while_the_database_is_away_is_saved_later(author, monkeyp
     with monkeypatch.context() as away:
         for method in ("with_key", "save"):
             away.setattr(KeptStudies, method, fail)
-        said = text(write(author, "Title", "Mine"))
-    assert "cannot be reached" in said and SAVED not in said
+        shown = text(write(author, "Title", "Mine"))
+    assert "cannot be reached" in shown and SAVED not in shown
     assert SAVED in text(press(author, "Try again"))
     restart()
     assert study(another_tab(author)).title == "Mine"
@@ -316,8 +316,8 @@ def test_deleting_ends_the_link_and_another_tab_can_save_the_study_again(author)
     open_page("Study", author, view="share")
     press(run(control(author, "checkbox", "I have downloaded").check()), "Delete it from")
     assert not rows() and "opens no study" in text(open_page("Findings", data=link))
-    said = text(write(other, "Title", "Late"))
-    assert "has been deleted" in said and SAVED not in said and not rows()
+    shown = text(write(other, "Title", "Late"))
+    assert "has been deleted" in shown and SAVED not in shown and not rows()
     press(open_page("Study", other, view="share"), "Keep on this server")
     restart()
     assert study(another_tab(other)).title == "Late"
