@@ -1,4 +1,4 @@
-"""Plain figures that several topics share: labelled bars, and pairs of dots."""
+"""Simple figures that several pages use: labelled bars, stacked bars, and pairs of dots."""
 
 from collections.abc import Mapping, Sequence
 
@@ -21,7 +21,11 @@ def bars(
     panels: str | None = None,
     highest: float = 1.0,
 ) -> Spec:
-    """Horizontal bars with their values written at the end, so they need no axis."""
+    """Horizontal bars with their values written at the end, so that they need no axis.
+
+    `rows`, `values` and `panels` name columns of the table. Without `labels`, each value is written
+    as a percentage. `highest` is the value of a bar of full length.
+    """
     layout = stack(table, rows, panels, {}, name_panels=False)
     text = [for_plotly(label) for label in labels or map(percent, table[values])]
     trace = {
@@ -36,17 +40,17 @@ def bars(
         "width": 0.7,
         "hoverinfo": "skip",
     }
-    room = 1.05 + 0.035 * max(map(len, text))
+    room_for_labels = 1.05 + 0.035 * max(map(len, text))
     return figure(
         [trace, layout.heading_trace(0)],
         height=20 + (40 if layout.lines < 9 else 28) * layout.lines,
-        xaxis={"visible": False, "range": [0, highest * room]},
+        xaxis={"visible": False, "range": [0, highest * room_for_labels]},
         yaxis=layout.axis,
     )
 
 
 def stacked_bars(table: pd.DataFrame, rows: str, series: Mapping[str, str], axis: str) -> Spec:
-    """`series` gives each column of counts its colour."""
+    """Horizontal stacks of counts. `series` names the columns to stack, each with its colour."""
     layout = stack(table, rows, None, {})
     traces: list[Spec] = [
         {
@@ -55,7 +59,7 @@ def stacked_bars(table: pd.DataFrame, rows: str, series: Mapping[str, str], axis
             "name": for_plotly(name),
             "x": table[name].tolist(),
             "y": layout.places,
-            "text": [str(count or "") for count in table[name]],
+            "text": [str(count) if count else "" for count in table[name]],
             "textposition": "inside",
             "insidetextanchor": "middle",
             "textangle": 0,
@@ -96,23 +100,24 @@ def paired_dots(
         "showlegend": False,
         "hoverinfo": "skip",
     }
-    first_is_higher = values[:, 0] >= values[:, 1]
+    # The higher dot of a pair has its label on the right, and the lower has it on the left.
+    higher_series = [0 if first >= second else 1 for first, second in values[:, :2]]
     dots: list[Spec] = [
         {
             "type": "scatter",
             "mode": "markers+text",
             "name": for_plotly(name),
-            "x": values[:, at].tolist(),
+            "x": values[:, index].tolist(),
             "y": layout.places,
-            "text": [percent(value) for value in values[:, at]],
+            "text": [percent(value) for value in values[:, index]],
             "textposition": [
-                "middle right" if high != at else "middle left" for high in first_is_higher
+                "middle right" if higher == index else "middle left" for higher in higher_series
             ],
             "cliponaxis": False,
-            "marker": {"color": colour, "size": 11, "symbol": SYMBOLS[at]},
+            "marker": {"color": colour, "size": 11, "symbol": SYMBOLS[index]},
             "hoverinfo": "skip",
         }
-        for at, (name, colour) in enumerate(series.items())
+        for index, (name, colour) in enumerate(series.items())
     ]
     top = float(values.max())
     left = -0.18 * top - 0.01
@@ -134,4 +139,7 @@ def paired_dots(
 def with_intervals(table: pd.DataFrame) -> list[str]:
     """Bar labels such as "40% (22–61%)", from the columns share, low and high."""
     rows = table[["share", "low", "high"]].to_numpy()
-    return [f"{percent(share)} ({percent(low)[:-1]}–{percent(high)})" for share, low, high in rows]
+    return [
+        f"{percent(share)} ({percent(low).removesuffix('%')}–{percent(high)})"
+        for share, low, high in rows
+    ]

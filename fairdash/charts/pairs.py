@@ -1,6 +1,7 @@
 """Marks for comparisons in pairs: group letters, and a matrix of which pairs differ."""
 
 from collections.abc import Iterable, Sequence
+from itertools import combinations
 
 import numpy as np
 import pandas as pd
@@ -15,6 +16,7 @@ MATRIX_KEY = (
 
 
 def letters_trace(x: Iterable[float], y: Iterable[float], letters: Iterable[str]) -> Spec:
+    """Bold text, such as a level's group letters, just to the right of each point."""
     return {
         "type": "scatter",
         "mode": "text",
@@ -30,34 +32,36 @@ def letters_trace(x: Iterable[float], y: Iterable[float], letters: Iterable[str]
 
 def matrix(
     names: Sequence[str],
-    height_of: "pd.Series[float]",
+    estimates: "pd.Series[float]",
     differences: "pd.Series[float]",
     p_values: "pd.Series[float]",
     sentences: Sequence[str],
     alpha: float,
 ) -> Spec:
-    """The pairs come in the order of `itertools.combinations`; rows run from highest to lowest."""
+    """A square grid that shows, for each pair of `names`, whether they differ at level `alpha`.
+
+    `estimates` has a value for each name, and the rows run from the highest to the lowest.
+    `differences`, `p_values` and the tooltips' `sentences` have an entry for each pair, in the
+    order of `itertools.combinations`.
+    """
     size = len(names)
-    order = np.argsort(-height_of.fillna(-np.inf).to_numpy(), kind="stable")
-    place = np.argsort(order)
+    order = np.argsort(-estimates.fillna(-np.inf).to_numpy(), kind="stable")
+    position_of = np.argsort(order).tolist()
     z = np.full((size, size), None)
-    marks, tips = np.full(z.shape, "", dtype=object), np.full(z.shape, "", dtype=object)
-    firsts, seconds = (place[side] for side in np.triu_indices(size, 1))
-    for a, b, gap, p, sentence in zip(
-        firsts, seconds, differences, p_values, sentences, strict=True
-    ):
-        tips[a, b] = tips[b, a] = wrapped(sentence, 50)
-        for row, column, signed in ((a, b, gap), (b, a, -gap)):
+    marks = np.full(z.shape, "", dtype=object)
+    tips = np.full(z.shape, "", dtype=object)
+    pairs = zip(combinations(position_of, 2), differences, p_values, sentences, strict=True)
+    for (first, second), difference, p, sentence in pairs:
+        for row, column, signed in ((first, second, difference), (second, first, -difference)):
             z[row, column] = signed if p < alpha else 0
-            marks[row, column] = (
-                "?" if np.isnan(p) else "·" if p >= alpha else "▲▼"[int(signed < 0)]
-            )
-    reach = float(np.nanmax([1e-9, *differences.abs()]))
+            marks[row, column] = _mark(signed, p, alpha)
+            tips[row, column] = wrapped(sentence, 50)
+    largest = float(np.nanmax([1e-9, *differences.abs()]))
     tiles = {
         "type": "heatmap",
         "z": z.tolist(),
-        "zmin": -reach,
-        "zmax": reach,
+        "zmin": -largest,
+        "zmax": largest,
         "colorscale": colour_scale(DIVERGING),
         "showscale": False,
         "text": marks.tolist(),
@@ -69,10 +73,19 @@ def matrix(
         "ygap": 1,
     }
     numbers = [str(number + 1) for number in range(size)]
-    labels = [f"{number}. {names[at]}" for number, at in zip(numbers, order, strict=True)]
+    labels = [f"{number}. {names[index]}" for number, index in zip(numbers, order, strict=True)]
     return figure(
         [tiles],
         height=40 + 28 * size,
         xaxis={**labelled_axis(numbers), "side": "top"},
         yaxis={**labelled_axis(labels, wrap=32), "autorange": "reversed"},
     )
+
+
+def _mark(difference: float, p: float, alpha: float) -> str:
+    """The symbol for a pair, as `MATRIX_KEY` explains it."""
+    if np.isnan(p):
+        return "?"
+    if p >= alpha:
+        return "·"
+    return "▼" if difference < 0 else "▲"

@@ -1,4 +1,8 @@
-"""Power against the size of a study. A curve's first column is that size, named by its unit."""
+"""Charts of statistical power against the size of a study.
+
+A curve is a table. Its first column is the size, and is named after its unit, such as "people".
+Its column `power` is the chance of finding the effect at that size.
+"""
 
 import pandas as pd
 
@@ -13,7 +17,7 @@ FEWEST_RUNS = 100
 def power_chart(
     curve: pd.DataFrame, goal: float, title: str, subtitle: str, origin: Origin
 ) -> Chart:
-    """With columns low and high, the points get error bars."""
+    """The curve, with a dashed line at `goal`. Columns low and high, if any, give error bars."""
     unit = str(curve.columns[0])
     line = {
         "type": "scatter",
@@ -28,7 +32,8 @@ def power_chart(
         ],
     }
     if "low" in curve:
-        above, below = curve["high"] - curve["power"], curve["power"] - curve["low"]
+        above = curve["high"] - curve["power"]
+        below = curve["power"] - curve["low"]
         line |= {
             "mode": "lines+markers",
             "error_y": {"array": above.tolist(), "arrayminus": below.tolist()},
@@ -50,22 +55,28 @@ def power_chart(
 def simulated_power(
     curve: pd.DataFrame, goal: float, no_effect: bool, alpha: float, held: str = ""
 ) -> Chart:
-    """`held` says what stays the same along the curve."""
+    """The chart of a simulated curve, whose title says what size is enough.
+
+    `held` is a sentence that says what stays the same along the curve. `no_effect` means that the
+    studies were simulated without an effect, so that the curve shows the rate of false alarms.
+    """
     origin = Origin(
         "Simulated", f"{counted(curve['runs'].iloc[0], 'study', 'studies')} of each size"
     )
     subtitle = "Share of simulated studies that find the effect, with its 95% sampling interval."
-    subtitle += f" {held}" * bool(held)
+    if held:
+        subtitle += f" {held}"
     return power_chart(
         curve, goal, _verdict(curve, goal, no_effect), subtitle, origin.about(alpha=alpha)
     )
 
 
 def _verdict(curve: pd.DataFrame, goal: float, no_effect: bool) -> str:
-    """A size counts as enough, or as too few, only if its whole interval says so."""
-    runs, untestable = int(curve["runs"].iloc[0]), curve["untestable"]
+    """The chart's title, which says what the simulation can and cannot tell."""
+    runs = int(curve["runs"].iloc[0])
+    untestable = curve["untestable"]
     unit = str(curve.columns[0])
-    sizes, power = curve[unit], f"{percent(goal)} power"
+    sizes = curve[unit]
     if (untestable == runs).all():
         return "None of the simulated studies could be tested, so this says nothing of power"
     if runs < FEWEST_RUNS:
@@ -78,13 +89,23 @@ def _verdict(curve: pd.DataFrame, goal: float, no_effect: bool) -> str:
             f"With no effect to find, {percent(curve['power'].mean(), 1)} of studies raise a "
             "false alarm"
         )
+    return _size_needed(curve, goal)
+
+
+def _size_needed(curve: pd.DataFrame, goal: float) -> str:
+    """A size counts as enough, or as too small, only if its whole interval says so."""
+    unit = str(curve.columns[0])
+    sizes = curve[unit]
+    power = f"{percent(goal)} power"
     enough = sizes[curve["low"] >= goal]
-    short = sizes[(curve["high"] < goal) & ~(sizes > enough.min())]
-    if len(enough) and len(short):
-        return f"{power} takes between {short.max():,} and {enough.min():,} {unit}"
-    if len(enough):
+    too_small = sizes[curve["high"] < goal]
+    if not enough.empty:
+        too_small = too_small[too_small <= enough.min()]
+    if not enough.empty and not too_small.empty:
+        return f"{power} takes between {too_small.max():,} and {enough.min():,} {unit}"
+    if not enough.empty:
         return f"{enough.min():,} {unit} are enough for {power}"
-    if short.max() == sizes.max():
+    if too_small.max() == sizes.max():
         return f"Even {sizes.max():,} {unit} fall short of {power}"
     return (
         f"{sizes.max():,} {unit} give about {percent(curve['power'].iloc[-1])} power, too "

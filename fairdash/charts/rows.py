@@ -14,13 +14,15 @@ MAX_ROWS = 250
 
 @dataclass(frozen=True)
 class Rows:
-    places: list[int]  # the line of the chart that each row of the table is on
-    lines: int
+    """Where the rows of a table go on a chart's y axis, whose lines are numbered from the top."""
+
+    places: list[int]  # For each row of the table, the line that it is on.
+    lines: int  # The number of lines, counting those of the headings.
     axis: Spec
-    headings: dict[int, str]  # by line
+    headings: dict[int, str]  # Each panel's heading, by its line.
 
     def heading_trace(self, left: float) -> Spec:
-        """The panels' headings, from the left end of the x axis. Annotations draw much slower."""
+        """The panels' headings, starting at x = `left`. A trace draws faster than annotations."""
         return {
             "type": "scatter",
             "mode": "text",
@@ -42,25 +44,33 @@ def stack(
     labels: Mapping[str, str],
     name_panels: bool = True,
 ) -> Rows:
-    """Lines come in the order in which the table first names them, within each panel."""
+    """Give each level of the column `rows` a line, under a heading for each level of `panels`.
+
+    Panels and lines come in the order in which the table first names them. `labels` gives any level
+    another name to show. With `name_panels`, a heading reads "topic: loans" and not just "loans".
+    """
     blank = [""] * len(table)
-    keys = list(zip(*(table[f].tolist() if f else blank for f in (panels, rows)), strict=True))
-    grouped: dict[str, dict[str, None]] = {}
-    for panel, row in keys:
-        grouped.setdefault(panel, {})[row] = None
-    place: dict[tuple[str, str], int] = {}
+    panel_levels = table[panels].tolist() if panels else blank
+    row_levels = table[rows].tolist() if rows else blank
+    keys = list(zip(panel_levels, row_levels, strict=True))
+    rows_by_panel: dict[str, list[str]] = {}
+    for panel, row in dict.fromkeys(keys):
+        rows_by_panel.setdefault(panel, []).append(row)
+    line_of: dict[tuple[str, str], int] = {}
     headings: dict[int, str] = {}
-    for panel, members in grouped.items():
+    lines = 0
+    for panel, panel_rows in rows_by_panel.items():
         if panels:
-            headings[len(place) + len(headings)] = f"{panels}: {panel}" if name_panels else panel
-        for row in members:
-            place[panel, row] = len(place) + len(headings)
-    lines = len(place) + len(headings)
+            headings[lines] = f"{panels}: {panel}" if name_panels else panel
+            lines += 1
+        for row in panel_rows:
+            line_of[panel, row] = lines
+            lines += 1
     if lines > MAX_ROWS:
         raise InputError(
             f"This chart would have {lines:,} rows, and at most {MAX_ROWS} can be read. "
             "Choose factors with fewer levels, or filter the ratings."
         )
-    names: Sequence[str] = [labels.get(row, row) for _, row in place]
-    axis = {**labelled_axis(names, place.values()), "range": [lines - 0.5, -0.5]}
-    return Rows([place[key] for key in keys], lines, axis, headings)
+    names: Sequence[str] = [labels.get(row, row) for _, row in line_of]
+    axis = {**labelled_axis(names, line_of.values()), "range": [lines - 0.5, -0.5]}
+    return Rows([line_of[key] for key in keys], lines, axis, headings)
