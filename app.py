@@ -1,19 +1,28 @@
+"""The dashboard's entry point, which Streamlit uses in two ways.
+
+`streamlit run app.py` imports this file once, to build the server. Streamlit then runs the same
+file as a script each time that a visitor opens the first page. The other pages are in `pages/`.
+"""
+
 import streamlit as st
 
-if __name__ == "__main__":  # each time that the first page is shown
+if __name__ == "__main__":
     from fairdash.ui.findings.body import body
     from fairdash.ui.widgets.frame import page
 
     with page("Findings", "") as heading:
         body(heading)
-else:  # once, when `streamlit run` starts the server
+else:
     from starlette.middleware import Middleware
 
     from fairdash.server.author_token import with_author_cookie
-    from fairdash.server.bursts import in_bursts
-    from fairdash.server.plotly_js import with_plotly
-    from fairdash.server.startup import lifespan, once_loaded
+    from fairdash.server.plotly_js import plotly_route
+    from fairdash.server.startup import lifespan
     from fairdash.ui.join.routes import routes
 
-    middleware = list(map(Middleware, [with_author_cookie, once_loaded, in_bursts, with_plotly]))
-    app = st.App(__file__, routes=routes(), lifespan=lifespan, middleware=middleware)
+    app = st.App(
+        __file__,
+        routes=[*routes(), plotly_route()],
+        lifespan=lifespan,
+        middleware=[Middleware(with_author_cookie)],
+    )

@@ -1,94 +1,111 @@
-// Draws a plotly figure in `plot`, or changes the one that is there. `look` has the page's font,
-// ink and paper, the width to fill, and whether to draw a colour key or outline a `chosen` cell.
-async function drawFigure(plot, { data, layout }, look) {
-  const font = { family: look.font, size: 12, color: look.ink };
+// Draws the figures that this package's Python makes, for pages, reports and saved pictures alike.
+//
+// A `look` has what only the browser knows:
+//   font, textColour, background   the page's own
+//   width                          in pixels
+//   hasColourKey                   whether a heatmap gets a key to its colours
+//   chosen                         the index of the heatmap's cell to outline, if any
+const COLOUR_KEY_WIDTH = 70;
+const partsByPlot = new WeakMap();
+const ruler = document.createElement("canvas").getContext("2d"); // It only measures text.
+
+// Draws a figure in the element `plot`, or changes the figure that is there into this one.
+async function drawFigure(plot, figure, look) {
+  const { data, layout } = reuseUnchangedParts(plot, fitFigure(figure, look));
+  await Plotly.react(plot, data, layout, { displayModeBar: false, doubleClick: false });
+  // With a viewBox, the style sheet for printing can shrink the chart to the paper.
+  for (const layer of plot.querySelectorAll(".main-svg")) {
+    layer.setAttribute("viewBox", `0 0 ${layout.width} ${layout.height}`);
+  }
+}
+
+// Gives a figure its look, and margins that fit its labels. It changes the figure, and returns it.
+function fitFigure(figure, look) {
+  const font = { family: look.font, size: 12, color: look.textColour };
+  Object.assign(figure.layout, { template: template(font, look.background), width: look.width, autosize: false });
+  fitLeftMargin(figure.layout, font);
+  const cellLabels = figure.data.find((trace) => trace.uid === "cells"); // See heatmap.py.
+  if (cellLabels) fitHeatmap(figure, cellLabels, font, look);
+  return figure;
+}
+
+function template(font, background) {
   const axis = { tickfont: font, title: { font } };
-  const template = {
+  return {
     layout: {
       font,
       paper_bgcolor: "rgba(0,0,0,0)",
       plot_bgcolor: "rgba(0,0,0,0)",
       margin: { pad: 6 },
-      hoverlabel: { font, bgcolor: look.paper, bordercolor: "#8b949e" },
+      hoverlabel: { font, bgcolor: background, bordercolor: "#8b949e" },
       xaxis: { ...axis, showgrid: false },
       yaxis: axis,
     },
   };
-  // If plotly has to widen a margin itself, it draws everything a second time.
-  const side = layout.yaxis;
-  const labels = side.visible === false ? 0 : widestLine(side.ticktext ?? ["100%"], font) + 12;
-  const margin = { ...layout.margin, l: Math.ceil(labels) + (side.title ? 30 : 4) };
-  const whole = { ...layout, template, margin, width: look.width, autosize: false };
-  // These labels are measured already. Plotly would lay out the whole page to measure each again.
-  if (!side.title && (side.ticktext || side.visible === false)) whole.yaxis = { ...side, automargin: false };
-  const cells = data.find((trace) => trace.meta === "cells");
-  if (cells && look.chosen != null) {
-    const [x, y] = [cells.x[look.chosen], cells.y[look.chosen]];
-    whole.shapes = [{ type: "rect", x0: x - 0.5, x1: x + 0.5, y0: y - 0.5, y1: y + 0.5, line: { color: "#e8590c", width: 3 } }];
+}
+
+// Plotly can widen a margin by itself, but it then draws everything a second time.
+function fitLeftMargin({ yaxis, margin }, font) {
+  const isHidden = yaxis.visible === false;
+  const labelWidth = isHidden ? 0 : widestLine(yaxis.ticktext ?? ["100%"], font) + 12;
+  margin.l = Math.ceil(labelWidth) + (yaxis.title ? 30 : 4);
+  const isMeasuredExactly = !yaxis.title && (isHidden || yaxis.ticktext);
+  if (isMeasuredExactly) yaxis.automargin = false;
+}
+
+function fitHeatmap({ data, layout }, cellLabels, font, look) {
+  if (look.hasColourKey) data.find((trace) => trace.type === "heatmap").showscale = true;
+  const keyWidth = look.hasColourKey ? COLOUR_KEY_WIDTH : 0;
+  const gridWidth = layout.width - layout.margin.l - layout.margin.r - keyWidth;
+  const columnWidth = gridWidth / layout.xaxis.ticktext.length;
+  fitColumnHeadings(layout, columnWidth, font);
+  // In narrow columns, as on a phone, the labels shrink until the widest one fits.
+  const fittingSize = (font.size * (columnWidth - 7)) / widestLine(cellLabels.text, font);
+  cellLabels.textfont.size = fittingSize < font.size ? Math.max(6, fittingSize) : font.size;
+  if (Number.isInteger(look.chosen)) {
+    const x = cellLabels.x[look.chosen];
+    const y = cellLabels.y[look.chosen];
+    const line = { color: "#e8590c", width: 3 };
+    layout.shapes = [{ type: "rect", x0: x - 0.5, x1: x + 0.5, y0: y - 0.5, y1: y + 0.5, line }];
   }
-  if (cells) fitHeadings(whole, font, look.key ? 70 : 0);
-  if (cells && look.key) data[0].showscale = true;
-  // Plotly takes a new object for a changed one, so each unchanged part keeps its old object.
-  const before = partsDrawn.get(plot), now = new Map();
-  const kept = (part, name) => {
-    const text = `${name} ${JSON.stringify(part)}`;
-    return now.set(text, before?.get(text) ?? part).get(text);
+}
+
+// Headings that are too wide for their columns are turned upright, and the chart grows to hold them.
+function fitColumnHeadings(layout, columnWidth, font) {
+  const { xaxis } = layout;
+  xaxis.automargin = false;
+  xaxis.tickangle = 0;
+  if (widestLine(xaxis.ticktext, font) < columnWidth - 2) return;
+  xaxis.tickangle = -90;
+  const mostLines = Math.max(...xaxis.ticktext.map((text) => text.split("<br>").length));
+  if (1.3 * font.size * mostLines >= columnWidth) {
+    xaxis.ticktext = xaxis.ticktext.map((text) => text.replaceAll("<br>", " "));
+  }
+  const topMargin = Math.ceil(widestLine(xaxis.ticktext, font)) + 16;
+  layout.height += topMargin - layout.margin.t;
+  layout.margin.t = topMargin;
+}
+
+// `Plotly.react` takes any new array for a changed one. So each trace, and each part of the layout,
+// that is the same as in this plot's last figure is replaced with the object that was used then.
+function reuseUnchangedParts(plot, { data, layout }) {
+  const previousParts = partsByPlot.get(plot) ?? new Map();
+  const parts = new Map();
+  partsByPlot.set(plot, parts);
+
+  function reuse(name, part) {
+    const key = `${name} ${JSON.stringify(part)}`;
+    parts.set(key, previousParts.get(key) ?? part);
+    return parts.get(key);
+  }
+
+  return {
+    data: data.map((trace, index) => reuse(index, trace)),
+    layout: Object.fromEntries(Object.entries(layout).map(([name, part]) => [name, reuse(name, part)])),
   };
-  for (const name in whole) whole[name] = kept(whole[name], name);
-  partsDrawn.set(plot, now);
-  const traces = data.map((trace) => (trace === cells ? { ...trace, mode: "none", hoveron: "points" } : trace));
-  await Plotly.react(plot, traces.map(kept), whole, { displayModeBar: false, doubleClick: false });
-  labelCells(plot, cells, whole, font, look.paper);
-  // This lets a print style shrink it to the paper.
-  for (const layer of plot.querySelectorAll(".main-svg")) {
-    layer.setAttribute("viewBox", `0 0 ${look.width} ${whole.height}`);
-  }
 }
 
-// Headings too wide for their columns stand upright, in a taller chart. Plotly would clip them.
-function fitHeadings(layout, font, keyWidth) {
-  const { ticktext } = layout.xaxis;
-  const column = (layout.width - layout.margin.l - layout.margin.r - keyWidth) / ticktext.length;
-  layout.xaxis = { ...layout.xaxis, tickangle: 0, automargin: false };
-  if (widestLine(ticktext, font) < column - 2) return;
-  const fits = ticktext.every((text) => 1.3 * font.size * text.split("<br>").length < column);
-  Object.assign(layout.xaxis, { tickangle: -90, ticktext: fits ? ticktext : ticktext.map((text) => text.replaceAll("<br>", " ")) });
-  const top = Math.ceil(widestLine(layout.xaxis.ticktext, font)) + 16;
-  layout.height += top - layout.margin.t;
-  layout.margin.t = top;
-}
-
-// Plotly spends longer on a heatmap's labels and gaps than on all the rest, so they are drawn here.
-function labelCells(plot, cells, layout, font, paper) {
-  plot.querySelector(".cells")?.remove();
-  if (!cells) return;
-  const area = plot.querySelector(".nsewdrag");
-  const [left, top, width, height] = ["x", "y", "width", "height"].map((name) => Number(area.getAttribute(name)));
-  const [columns, rows] = [layout.xaxis, layout.yaxis].map(({ range }) => Math.abs(range[1] - range[0]));
-  const x = (column) => left + (width * column) / columns;
-  const y = (row) => top + (height * row) / rows;
-  const size = Math.max(6, font.size * Math.min(1, (width / columns - 7) / widestLine(cells.text, font)));
-  const style = `font: ${size}px ${font.family}; text-anchor: middle; pointer-events: none`;
-  const layer = addSvg(null, "g", { class: "cells", style });
-  const gaps = cells.y.map((row, at) => `M${x(cells.x[at])} ${y(row)}h${width / columns}V${y(row + 1)}H${x(cells.x[at])}Z`);
-  addSvg(layer, "path", { d: gaps.join(""), fill: "none", stroke: paper, "stroke-width": 2 });
-  const { color, weight } = cells.textfont;
-  cells.text.forEach((text, at) => {
-    const place = { x: x(cells.x[at] + 0.5), y: y(cells.y[at] + 0.5) + size / 3 };
-    addSvg(layer, "text", { ...place, fill: color[at], "font-weight": weight[at] }).textContent = text;
-  });
-  plot.querySelector(".main-svg > .layer-above").before(layer);
-}
-
-function addSvg(parent, tag, attributes) {
-  const made = document.createElementNS("http://www.w3.org/2000/svg", tag);
-  for (const [name, value] of Object.entries(attributes)) made.setAttribute(name, value);
-  return parent ? parent.appendChild(made) : made;
-}
-
-const partsDrawn = new WeakMap();
-const ruler = document.createElement("canvas").getContext("2d");
-
+// The width in pixels of the longest line in any of these labels.
 function widestLine(labels, font) {
   ruler.font = `${font.size}px ${font.family}`;
   const lines = labels.flatMap((label) => label.split("<br>"));

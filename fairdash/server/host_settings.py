@@ -1,4 +1,13 @@
-"""Hands Streamlit's secrets to `hosting`, and says so on every page if they cannot be read."""
+"""Lets `fairdash.hosting` read Streamlit's secrets, and warns if they cannot be read.
+
+Streamlit copies secrets into the environment, but it leaves out those that are true or false. It
+also carries on without a secrets file that has one bad line, which would silently switch off a
+password. So importing this module makes `hosting` read `st.secrets` itself.
+
+Streamlit raises the same exception for a missing file, which is fine, as for a broken one. Only
+the exception's undocumented `error_id` tells them apart. If an upgrade changes it, this fails:
+`test_a_missing_secrets_file_is_told_from_a_broken_one` in `tests/system/test_workarounds.py`.
+"""
 
 import re
 from collections.abc import Mapping
@@ -11,22 +20,23 @@ from fairdash.errors import InputError
 from fairdash.escaping import for_markdown
 
 
-def _secrets() -> Mapping[str, object]:
-    """Streamlit passes on no true or false, and goes on without a file that it cannot read."""
+def _read_secrets() -> Mapping[str, object]:
     try:
         return st.secrets.to_dict()
     except (StreamlitSecretNotFoundError, OSError, UnicodeError) as error:
         if getattr(error, "error_id", None) == "no-secrets-found":
             return {}
-        line = re.search(r"at line \d+", str(error))  # the rest could quote a secret
+        # Only the line's number is passed on, because the rest of the message could quote a secret.
+        line = re.search(r"at line \d+", str(error))
         place = f" ({line[0]})" if line else ""
         raise InputError(f"This server's secrets.toml cannot be read{place}.") from error
 
 
-hosting.read_secrets = _secrets
+hosting.read_secrets = _read_secrets
 
 
 def warn_if_unreadable() -> None:
+    """Put an error on the page if the server's settings cannot be read."""
     if problem := hosting.problem():
         advice = "Whatever depends on it stays closed until whoever runs this server mends it."
         st.error(for_markdown(f"{problem} {advice}"))

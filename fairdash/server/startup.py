@@ -1,66 +1,49 @@
 """What the server does once, as it starts."""
 
-import asyncio
-import gc
 import sys
 import threading
 import webbrowser
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
-from functools import cache
-from importlib import import_module
 
 import streamlit as st
-from starlette.types import ASGIApp, Receive, Scope, Send
 
 _OPEN_FILES = 10_000
 
 
 @asynccontextmanager
 async def lifespan(_: object) -> AsyncIterator[None]:
-    _allow_a_hall_of_sockets()
-    _loading()
-    if not st.get_option("server.headless"):  # Streamlit opens no browser for an st.App
-        host, port = st.get_option("browser.serverAddress"), st.get_option("server.port")
-        host = f"[{host}]" if ":" in host else host
-        address = f"http://{host}:{port}/{st.get_option('server.baseUrlPath').strip('/')}"
-        threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
+    """The start-up hook for `st.App`. The server runs for as long as this is suspended."""
+    _raise_open_file_limit()
+    if not st.get_option("server.headless"):
+        _open_browser()
     yield
 
 
-def once_loaded(app: ASGIApp) -> ASGIApp:
-    """Pages wait for `_load`: two threads that import one package can get half of it."""
-
-    async def waiting(scope: Scope, receive: Receive, send: Send) -> None:
-        if scope["type"] == "websocket":
-            await asyncio.wait([_loading()])  # if it failed, the page will say so
-        await app(scope, receive, send)
-
-    return waiting
-
-
-@cache
-def _loading() -> asyncio.Task[None]:
-    return asyncio.create_task(asyncio.to_thread(_load))
+def _open_browser() -> None:
+    """Streamlit opens a browser for a plain script, but not for an `st.App`."""
+    host = st.get_option("browser.serverAddress")
+    if ":" in host:  # An IPv6 address goes in brackets.
+        host = f"[{host}]"
+    port = st.get_option("server.port")
+    prefix = st.get_option("server.baseUrlPath").strip("/")
+    # Opening a browser can block until it is closed, so the server must not wait for it.
+    address = f"http://{host}:{port}/{prefix}"
+    threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
 
 
-def _load() -> None:
-    """While the first browser fetches Streamlit's own code."""
-    gc.disable()  # modules are never garbage, and looking through them takes a fifth of the time
-    try:
-        for page in ("findings.body", "widgets.frame", "preferences.body"):
-            import_module(f"fairdash.ui.{page}")
-    finally:
-        gc.freeze()
-        gc.enable()
+def _raise_open_file_limit() -> None:
+    """Make room for a large workshop, in which each phone keeps a socket open.
 
-
-def _allow_a_hall_of_sockets() -> None:
-    """Each phone holds one, and a process starts with room for 256 on macOS or 1,024 on Linux."""
+    A socket counts as an open file, and a process starts with a limit of 256 on macOS and 1,024
+    on Linux.
+    """
     if sys.platform != "win32":
         import resource
 
-        now, most = resource.getrlimit(resource.RLIMIT_NOFILE)
-        wanted = _OPEN_FILES if most == resource.RLIM_INFINITY else min(most, _OPEN_FILES)
+        soft_limit, hard_limit = resource.getrlimit(resource.RLIMIT_NOFILE)
+        wanted = _OPEN_FILES
+        if hard_limit != resource.RLIM_INFINITY:
+            wanted = min(wanted, hard_limit)
         with suppress(ValueError, OSError):
-            resource.setrlimit(resource.RLIMIT_NOFILE, (max(now, wanted), most))
+            resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft_limit, wanted), hard_limit))

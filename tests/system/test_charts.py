@@ -1,5 +1,6 @@
 """The element that draws every chart, and changes it in place."""
 
+from itertools import pairwise
 from xml.etree import ElementTree
 
 import pytest
@@ -79,7 +80,7 @@ def test_no_label_of_an_axis_is_cut_off(show, view, size):
 @pytest.mark.parametrize("size", [(1366, 768), (390, 844)])
 def test_each_label_of_a_heatmap_lies_on_its_own_cell(show, size):
     page = show("Preferences", size)
-    labels = page.locator(".cells text")
+    labels = page.locator(".tracecells text")
     expect(labels).to_have_count(168)
     settle(page)
     click_point(page, 41)
@@ -96,14 +97,23 @@ def test_each_label_of_a_heatmap_lies_on_its_own_cell(show, size):
         assert 0 <= label[start] - cell[start] <= cell[length] - label[length]
 
 
+def test_a_heatmaps_labels_shrink_to_fit_a_phone(show):
+    page = show("Preferences", (390, 844))
+    labels = page.locator(".tracecells text")
+    expect(labels).to_have_count(168)
+    first_row = [labels.nth(column).bounding_box() for column in range(7)]
+    for label, next_label in pairwise(sorted(first_row, key=lambda box: box["x"])):
+        assert label["x"] + label["width"] < next_label["x"]
+
+
 def test_a_saved_heatmap_has_its_labels(show):
     page = show("Preferences")
-    expect(page.locator(".cells text")).to_have_count(168)
+    expect(page.locator(".tracecells text")).to_have_count(168)
     svg = ElementTree.parse(saved(page, page.get_by_role("button", name="Save as SVG").first))
     assert "".join(svg.getroot().itertext()).count("≈") == 108 + 1  # and one in the subtitle
 
 
-def test_charts_outlast_a_burst_of_changes(show):
+def test_charts_outlast_many_quick_changes(show):
     page = show("Preferences")
     before = marks(page)
     for _ in range(6):

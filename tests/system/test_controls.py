@@ -1,4 +1,4 @@
-"""Menus and panels stay where the reader needs them."""
+"""Menus and panels stay where the visitor needs them."""
 
 import pytest
 from playwright.sync_api import expect
@@ -35,8 +35,8 @@ def test_a_filter_is_a_list_where_buttons_would_not_fit_and_names_stay_text(visi
     settle(page)
     pick(page, "town", "town 3")
     page.get_by_role("option", name="town 4").click(timeout=3000)
-    said = f"Showing only town: town 3, town 4; tone: {tones[1]}."
-    expect(page.get_by_text(said)).to_be_visible()
+    sentence = f"Showing only town: town 3, town 4; tone: {tones[1]}."
+    expect(page.get_by_text(sentence)).to_be_visible()
 
 
 def test_a_pages_own_menu_entry_keeps_its_view(show):
@@ -51,7 +51,9 @@ def test_a_pages_own_menu_entry_keeps_its_view(show):
 @pytest.mark.parametrize("size", [(1366, 768), PHONE])
 def test_the_chosen_cell_is_on_screen_after_a_click_low_in_the_heatmap(show, size):
     page = show("Preferences", size)
-    page.locator(".cells text").last.evaluate("(last) => last.scrollIntoView({ block: 'center' })")
+    page.locator(".tracecells text").last.evaluate(
+        "(last) => last.scrollIntoView({ block: 'center' })"
+    )
     click_point(page, 167)
     expect(page.get_by_role("strong").get_by_text("yellow · condition 12")).to_be_in_viewport(
         ratio=1
@@ -60,7 +62,8 @@ def test_the_chosen_cell_is_on_screen_after_a_click_low_in_the_heatmap(show, siz
 
 def test_on_a_phone_the_menu_closes_after_a_choice(visit, server):
     page = visit(f"{server}/Plan", viewport={"width": 390, "height": 844}, has_touch=True)
-    for _ in range(2):  # another page, and then the same one
+    for _ in range(2):  # The first tap opens another page, and the second the same one.
+        settle(page)
         page.get_by_test_id("stExpandSidebarButton").tap()
         page.get_by_test_id("stSidebar").get_by_role("link", name="Quiz").tap()
         expect(page.get_by_test_id("stSidebar")).to_have_attribute("data-collapsed", "true")

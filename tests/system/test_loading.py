@@ -1,68 +1,76 @@
-"""What a browser fetches ahead, and what it keeps."""
+"""How a server starts, and how plotly.js gets from it to the browser."""
 
-import gzip
-from urllib.request import Request, urlopen
+import shutil
+from urllib.request import urlopen
 
-import pytest
 from playwright.sync_api import expect
 
 from fairdash.locations import plotly_script
-from tests.system.steps import settle
+from fairdash.server.plotly_js import plotly_address
+from tests.system.server import dashboard, free_port, listening, missing
+from tests.system.steps import go_to
 
-FETCHED = """(name) => performance.getEntriesByType("resource")
-  .filter((one) => one.name.includes(name)).map((one) => one.toJSON())"""
-
-
-def fetched(page, name):
-    return page.evaluate(FETCHED, name)
+DOWNLOADS = """() => performance.getEntriesByType("resource")
+  .filter((entry) => entry.name.includes("plotly.min.js")).map((entry) => entry.toJSON())"""
 
 
-def open_table(page):
-    page.get_by_role("button", name="Table").click()
-    expect(page.get_by_test_id("stDataFrame")).to_be_visible()
+def expect_a_chart(page):
+    expect(page.locator(".chart .main-svg").first).to_be_visible()
 
 
-def test_plotly_is_asked_for_before_the_page_runs_and_kept_over_a_reload(visit, server):
+def test_plotly_comes_compressed_and_is_kept_over_a_reload(visit, server):
     page = visit(f"{server}/Plan")
-    expect(page.locator(".chart .xtick").first).to_be_visible()
-    (first,) = fetched(page, "plotly.min.js")
-    assert first["startTime"] < fetched(page, "_stcore/health")[0]["startTime"]
+    expect_a_chart(page)
+    (first,) = page.evaluate(DOWNLOADS)
     assert 0 < first["transferSize"] < first["decodedBodySize"] / 2
     page.reload()
-    expect(page.locator(".chart .xtick").first).to_be_visible()
-    assert [again["transferSize"] for again in fetched(page, "plotly.min.js")] == [0]
+    expect_a_chart(page)
+    assert [again["transferSize"] for again in page.evaluate(DOWNLOADS)] == [0]
 
 
-@pytest.mark.parametrize(("accepted", "decode"), [("gzip", gzip.decompress), ("identity", bytes)])
-def test_the_script_that_is_announced_is_plotlys_own(server, accepted, decode):
-    with urlopen(f"{server}/") as page:
-        path = page.headers["Link"].removeprefix("<./").split(">")[0]
-    with urlopen(Request(f"{server}/{path}", headers={"Accept-Encoding": accepted})) as answer:
-        hint, script = decode(answer.read()).split(b"\n", 1)
-    assert hint.startswith(b"//") and script == plotly_script().read_bytes()
+def test_the_script_that_is_served_is_plotlys_own(server):
+    with urlopen(f"{server}/{plotly_address().removeprefix('./')}") as answer:
+        assert answer.read() == plotly_script().read_bytes()
 
 
-def test_a_phone_in_a_room_is_not_sent_plotly(server):
-    with urlopen(f"{server}/Join") as page:
-        assert "Link" not in page.headers
+def test_a_phone_in_a_room_is_not_sent_plotly(visit, server):
+    page = visit(f"{server}/Join")
+    expect(page.get_by_role("button", name="Join")).to_be_visible()
+    assert page.evaluate(DOWNLOADS) == []
 
 
-def test_the_first_table_waits_for_no_download(visit, server):
-    page = visit(f"{server}/Plan")
-    # Once to have it in the cache, and once to import it.
-    page.wait_for_function(f"({FETCHED})('js/DataFrame.').length === 2")
-    settle(page)
-    page.evaluate("performance.clearResourceTimings()")
-    open_table(page)
-    assert [one["name"] for one in fetched(page, "/static/") if one["transferSize"]] == []
+def test_a_new_server_under_a_prefix_draws_charts_for_visitors_who_come_at_once(visit):
+    """Their sessions import the pages' modules at the same time, each in its own thread."""
+    with dashboard(environment={"STREAMLIT_SERVER_BASE_URL_PATH": "lab/fairdash"}) as address:
+        pages = [visit(f"{address}/lab/fairdash{path}") for path in ("", "/Preferences", "/Plan/")]
+        for page in pages:
+            expect_a_chart(page)
 
 
-def test_a_control_that_could_not_be_fetched_ahead_still_comes_when_it_is_needed(visit, server):
-    def drop_once(page):
-        page.route("**/js/DataFrame.*", lambda route: route.abort(), times=1)
-
-    page = visit("about:blank", drop_once)
-    with page.expect_event("requestfailed", lambda request: "DataFrame" in request.url):
-        page.goto(f"{server}/Plan")
-    settle(page)
-    open_table(page)
+def test_charts_are_drawn_under_a_prefix_that_only_the_proxy_knows(visit, server, tmp_path):
+    """Community Cloud passes on what is under /~/+/, and answers other addresses itself."""
+    nginx = shutil.which("nginx") or shutil.which("/usr/sbin/nginx") or missing("no nginx")
+    port = free_port()
+    kinds = ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
+    folders = "".join(f"{kind}_temp_path {tmp_path};" for kind in kinds)
+    (tmp_path / "nginx.conf").write_text(
+        f"""daemon off; master_process off; pid {tmp_path}/pid; events {{}}
+        http {{ access_log off; {folders} server {{
+            listen 127.0.0.1:{port};
+            location / {{ return 404; }}
+            location /~/+/ {{
+                proxy_pass {server}/;
+                proxy_http_version 1.1;
+                proxy_set_header Host $http_host;
+                proxy_set_header Upgrade $http_upgrade;
+                proxy_set_header Connection upgrade;
+            }}
+        }} }}"""
+    )
+    command = [nginx, "-e", tmp_path / "errors", "-c", tmp_path / "nginx.conf"]
+    with listening(command, port) as proxy:
+        page = visit(f"{proxy}/~/+/Plan")
+        expect_a_chart(page)
+        go_to(page, "Findings")
+        page.reload()
+        expect_a_chart(page)

@@ -1,4 +1,4 @@
-"""Saved pictures, opened again as their reader would."""
+"""Saved pictures, opened again as a visitor would."""
 
 import pytest
 from PIL import Image
@@ -77,7 +77,7 @@ def test_a_missing_library_is_said_once_and_the_table_still_opens(visit, server)
     expect(page.get_by_role("alert")).to_contain_text("plotly.js did not load")
     page.get_by_role("button", name="Table").click()
     expect(page.get_by_test_id("stDataFrame")).to_be_visible()
-    assert len(asked) == 2  # by the header that announces it, and by the page
+    assert len(asked) == 1
 
 
 def test_long_headings_are_whole_on_the_screen_and_in_a_picture(visit, server, tmp_path):
@@ -85,7 +85,7 @@ def test_long_headings_are_whole_on_the_screen_and_in_a_picture(visit, server, t
     page = visit(f"{server}/Data")
     upload(page, "long.csv", frame.to_csv(index=False).encode())
     page.goto(f"{server}/Preferences?data=upload&columns=item&rows=(none)")
-    expect(page.locator(".cells text")).to_have_count(10)
+    expect(page.locator(".tracecells text")).to_have_count(10)
     top = page.locator(".chart .frame").first.bounding_box()["y"]
     assert 0 <= page.locator(".xtick").first.bounding_box()["y"] - top < 30
     picture = reopened(visit, page, tmp_path)

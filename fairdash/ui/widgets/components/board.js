@@ -1,4 +1,5 @@
-// Ten people and two algorithms' predictions, on a page or on a room's phone.
+// Draws ten people and two algorithms' predictions, on a page or on a participant's phone. The first
+// row of `data` is what really happened. With `onFlip`, each person is a button that calls it.
 function drawBoard(parent, data, onFlip) {
   const board = add(parent, "div", "board");
   const truth = data.rows[0].labels;
@@ -16,15 +17,15 @@ function drawBoard(parent, data, onFlip) {
       const box = add(line, "div", "group");
       for (const person of members) {
         const word = row.labels[person] ? "Yes" : "No";
-        const wrong = row.labels[person] !== truth[person];
-        const token = add(box, onFlip ? "button" : "span", "person");
-        add(token, "span", `label ${word}`, word);
-        if (row.part !== "truth") add(token, "span", "mark", wrong ? "×" : "");
-        token.classList.toggle("wrong", wrong);
-        token.ariaLabel = `${row.name}, ${group}, person ${person + 1}: ${word}${wrong ? ", wrong" : ""}`;
-        token.id = `${row.part}-${person}`;
-        if (onFlip) token.onclick = () => onFlip({ part: row.part, person });
-        else token.role = "img";
+        const isWrong = row.labels[person] !== truth[person];
+        const element = add(box, onFlip ? "button" : "span", "person");
+        add(element, "span", `label ${word}`, word);
+        if (row.part !== "truth") add(element, "span", "mark", isWrong ? "×" : "");
+        element.classList.toggle("wrong", isWrong);
+        element.ariaLabel = `${row.name}, ${group}, person ${person + 1}: ${word}${isWrong ? ", wrong" : ""}`;
+        element.id = `${row.part}-${person}`;
+        if (onFlip) element.onclick = () => onFlip({ part: row.part, person });
+        else element.role = "img";
       }
     }
   }

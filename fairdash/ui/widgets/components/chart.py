@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import streamlit as st
 
-from fairdash.charts.chart import SCRIPTS, Chart
+from fairdash.charts.chart import Chart
 from fairdash.server.plotly_js import plotly_address
 from fairdash.ui.widgets.components import mount
 
@@ -12,13 +12,17 @@ from fairdash.ui.widgets.components import mount
 def chart_element(
     drawn: Chart, key: str, on_pick: Callable[[int], None] | None, chosen: int | None, titled: bool
 ) -> bool:
-    """Returns whether the reader has asked for the table."""
+    """Put a chart on the page, and return whether the visitor has asked for its table.
+
+    With `on_pick`, the visitor can pick a point, and `on_pick` is called with its index. `chosen`
+    is the index of the point that is picked now. The title is shown only if `titled` is true.
+    """
     key = f"chart:{key}"
 
     def picked() -> None:
-        at = st.session_state[key]["pick"]
-        if on_pick and at in range(len(drawn.points["x"])):
-            on_pick(at)
+        index = st.session_state[key]["pick"]
+        if on_pick and index in range(len(drawn.points["x"])):
+            on_pick(index)
 
     wants_table = bool(st.session_state.get(key, {}).get("table"))
     data = {
@@ -30,13 +34,12 @@ def chart_element(
         "chosen": chosen,
         "titled": titled,
         "label": str(drawn.origin),
-        "library": plotly_address(),
+        "plotlyAddress": plotly_address(),
         "table": wants_table,
     }
     mount(
         "chart",
-        needs=[*SCRIPTS, "picking.js"],
-        isolated=False,  # plotly's own styles are in the page
+        isolated=False,  # Plotly puts its styles in the page, where they must reach the chart.
         key=key,
         data=data,
         on_pick_change=picked,

@@ -1,26 +1,43 @@
-// Left and right, or a clicker's Page Up and Page Down. Quick presses add up before Python answers.
-const position = { shown: null, wanted: null, owner: null, send: null };
-const onLive = () => position.send?.();
-addEventListener("fairdash-live", onLive);
+// An invisible component that moves through a talk with the left and right arrow keys, or with the
+// Page Up and Page Down that a presenter's clicker sends. Quick presses add up before Python answers.
+const STEPS = { ArrowRight: 1, PageDown: 1, ArrowLeft: -1, PageUp: -1 };
+const talk = {
+  shown: null, // The stop that is on the screen.
+  wanted: null, // The stop that the presses so far lead to.
+  element: null, // The element of the newest instance of this component.
+  goTo: null, // The function that asks Python for a stop.
+};
+
+// A press that was made while the server was away is sent once the page takes input again.
+addEventListener("fairdash-live", () => {
+  if (talk.wanted !== talk.shown) talk.goTo?.(talk.wanted);
+});
 
 export default function ({ parentElement, data, setTriggerValue }) {
-  if (position.shown === position.wanted || data.stop === position.wanted) position.wanted = data.stop;
-  position.shown = data.stop;
-  document.onkeydown = (event) => {
-    const step = { ArrowRight: 1, PageDown: 1, ArrowLeft: -1, PageUp: -1 }[event.key];
-    const typing = event.key.startsWith("Arrow") && event.target.closest("input, textarea, [role=slider], [role=radio]");
-    if (!step || typing || event.altKey || event.metaKey) return;
-    event.preventDefault();
-    // Presses at a page that cannot answer count as one, once it can.
-    position.wanted = Math.max(1, Math.min(data.stops, (isWaiting() ? position.shown : position.wanted) + step));
-    if (!isWaiting()) setTriggerValue("go", position.wanted);
-  };
-  position.send = () => position.wanted === position.shown || setTriggerValue("go", position.wanted);
-  // A clicked option would keep the focus, and with it the arrow keys.
+  const hasPressesOutstanding = talk.wanted !== talk.shown;
+  if (!hasPressesOutstanding) talk.wanted = data.stop;
+  talk.shown = data.stop;
+  talk.element = parentElement;
+  talk.goTo = (stop) => setTriggerValue("go", stop);
+  document.onkeydown = (event) => onKey(event, data.stops);
+  // An option that was clicked would keep the focus, and with it the arrow keys.
   document.onpointerup = ({ target }) => setTimeout(() => target.closest("[role=radio]")?.blur());
-  position.owner = parentElement;
   return whenRemoved(parentElement, () => {
-    if (position.owner !== parentElement) return;
-    document.onkeydown = document.onpointerup = position.shown = position.wanted = position.send = null;
+    if (talk.element !== parentElement) return;
+    document.onkeydown = null;
+    document.onpointerup = null;
+    Object.assign(talk, { shown: null, wanted: null, goTo: null });
   });
+}
+
+function onKey(event, lastStop) {
+  const step = STEPS[event.key];
+  const isForAControl = event.key.startsWith("Arrow") && event.target.closest("input, textarea, [role=slider], [role=radio]");
+  if (!step || isForAControl || event.altKey || event.metaKey) return;
+  event.preventDefault();
+  // While the server is away, a presenter presses again because nothing happened. So those presses
+  // count as one.
+  const from = isWaiting() ? talk.shown : talk.wanted;
+  talk.wanted = Math.max(1, Math.min(lastStop, from + step));
+  if (!isWaiting()) talk.goTo(talk.wanted);
 }

@@ -1,3 +1,4 @@
+// A read-only text box with a Copy button. See copying.py.
 export default function ({ parentElement, data }) {
   if (parentElement.querySelector("input")?.value === data.text) return;
   parentElement.querySelector(".copying")?.remove();
@@ -8,7 +9,7 @@ export default function ({ parentElement, data }) {
   button.ariaLive = "polite";
   button.onclick = () => {
     field.select();
-    // The newer clipboard is missing on plain HTTP, which is how a room's network is reached.
+    // `navigator.clipboard` is missing on plain HTTP, which a workshop's local network often uses.
     button.textContent = document.execCommand("copy") ? "Copied" : "Press Ctrl+C";
     setTimeout(() => (button.textContent = "Copy"), 2500);
   };

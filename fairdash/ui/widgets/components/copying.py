@@ -1,4 +1,7 @@
-"""Text to copy. Streamlit's own button shows only on hover, and needs HTTPS or localhost."""
+"""A line of text with a Copy button.
+
+The button of `st.code` shows only under a mouse, and works only on HTTPS or localhost.
+"""
 
 from fairdash.ui.widgets.components import mount
 

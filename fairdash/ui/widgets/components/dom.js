@@ -1,4 +1,6 @@
-// Put before each component's script. Text goes in through textContent, so it stays text.
+// Functions that every component can use. This file is put in front of each component's script.
+
+// Adds an element to `parent`. Its text goes in through textContent, so it is never read as HTML.
 function add(parent, tag, className, text = "") {
   const element = parent.appendChild(document.createElement(tag));
   element.className = className;
@@ -6,19 +8,39 @@ function add(parent, tag, className, text = "") {
   return element;
 }
 
+// Leaves unchanged text alone, so that a visitor's selection in it survives an update.
 function setText(element, text) {
   if (element.textContent !== text) element.textContent = text;
 }
 
-// Streamlit also calls a component's clean-up when one update overtakes another.
+// Makes the clean-up function that a component returns. Streamlit also calls that function when one
+// update overtakes another, so this first checks that the element has really left the page.
 function whenRemoved(element, cleanUp) {
-  return () => setTimeout(() => element.isConnected || cleanUp());
+  return () => {
+    setTimeout(() => {
+      if (!element.isConnected) cleanUp();
+    });
+  };
 }
 
-// From losing the server until the page has been run again; see shell.js.
-const isWaiting = () => document.documentElement.classList.contains("waiting");
+// True from the moment that the server is lost until the page has run again. The class is set
+// by server/reconnection.js.
+function isWaiting() {
+  return document.documentElement.classList.contains("waiting");
+}
 
-// `path` is from the server's root, which Streamlit's own script gives away under any prefix.
-const onServer = (path) => new URL(`../../${path}`, document.querySelector("script[src*='static/js/']").src).href;
+// Loads plotly.js, once for all the components in a tab. `address` is relative to the page.
+function loadPlotly(address) {
+  window.fairdashPlotly ??= import(new URL(address, document.baseURI).href);
+  return window.fairdashPlotly;
+}
 
-const loadPlotly = (path) => (window.fairdashPlotly ??= import(onServer(path)));
+// Runs an action on the browser's storage. If storage is switched off, this returns undefined, and
+// nothing outlasts a reload.
+function tryStorage(action) {
+  try {
+    return action();
+  } catch {
+    return undefined;
+  }
+}

@@ -1,6 +1,9 @@
+// Puts the board of board.js on a page. See people.py.
 export default function ({ parentElement, data, setTriggerValue }) {
-  const focused = parentElement.activeElement?.id;
+  // The board is drawn anew each time, so the focus has to be put back on the same person.
+  const focusedId = parentElement.activeElement?.id;
   parentElement.querySelector(".board")?.remove();
-  drawBoard(parentElement, data, data.editable && ((flip) => setTriggerValue("flip", flip)));
-  if (focused) parentElement.getElementById(focused)?.focus();
+  const onFlip = data.editable ? (flip) => setTriggerValue("flip", flip) : null;
+  drawBoard(parentElement, data, onFlip);
+  if (focusedId) parentElement.getElementById(focusedId)?.focus();
 }

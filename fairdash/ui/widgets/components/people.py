@@ -1,8 +1,7 @@
-"""Ten people, what happened to them, and two algorithms' predictions."""
+"""A board that shows ten people, what happened to them, and two algorithms' predictions."""
 
 from collections.abc import Callable
 from dataclasses import replace
-from pathlib import Path
 
 import streamlit as st
 
@@ -16,15 +15,20 @@ from fairdash.ui.widgets.components import mount
 def people(
     question: Question, story: Story, key: str, on_edit: Callable[[Question], None] | None = None
 ) -> None:
-    """With `on_edit`, each label is a button that flips it."""
+    """Put the board on the page.
+
+    With `on_edit`, each Yes or No is a button that flips it, and `on_edit` gets the new question.
+    """
 
     def flipped() -> None:
         flip = st.session_state[key]["flip"]
-        if on_edit and flip and flip["part"] in vars(question) and flip["person"] in range(PEOPLE):
-            labels = list(getattr(question, flip["part"]))
-            labels[flip["person"]] ^= 1
-            on_edit(replace(question, **{flip["part"]: tuple(labels)}))
+        if not on_edit or not flip:
+            return
+        part, person = flip["part"], flip["person"]
+        if part in vars(question) and person in range(PEOPLE):
+            labels = list(getattr(question, part))
+            labels[person] = 1 - labels[person]
+            on_edit(replace(question, **{part: tuple(labels)}))
 
     data = board(question, story) | {"editable": on_edit is not None}
-    script = Path(__file__).with_name("board.js")
-    mount("people", needs=[script], key=key, data=data, on_flip_change=flipped)
+    mount("people", key=key, data=data, on_flip_change=flipped)

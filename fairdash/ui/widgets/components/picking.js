@@ -1,35 +1,48 @@
-// The arrow keys move between a chart's points, and Enter picks one, as a click would.
+// Lets the arrow keys move between a chart's points, and Enter or Space pick one as a click would.
+// `frame` takes the focus, and `announcement` gives a screen reader the current point's tooltip.
 function pickByKeyboard(frame, plot, announcement, pick) {
-  const STEPS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] };
-  const curve = () => plot.data.findIndex((trace) => trace.name === "points");
-  let current = null, chosen = 0;
+  const DIRECTIONS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] };
+  let chosen = 0; // The point that was picked last.
+  let current = null; // The point that the keys have moved to, if they have been used since.
   announcement.role = "status";
 
-  function neighbour([right, up]) {
-    const { x, y } = plot.data[curve()];
+  function traceIndex() {
+    return plot.data.findIndex((trace) => trace.name === "points");
+  }
+
+  // The nearest point in a direction. A step to the side counts three times as much as one ahead.
+  function nextPoint([right, up]) {
+    const { x, y } = plot.data[traceIndex()];
     const [width, height] = [plot.layout.xaxis, plot.layout.yaxis].map(({ range }) => range[1] - range[0]);
-    const costs = x.map((_, at) => {
-      const [dx, dy] = [(x[at] - x[current]) / width, (y[at] - y[current]) / height];
+    const distances = x.map((_, index) => {
+      const dx = (x[index] - x[current]) / width;
+      const dy = (y[index] - y[current]) / height;
       const ahead = dx * right + dy * up;
-      return ahead > 1e-9 ? ahead + 3 * Math.abs(dx * up + dy * right) : Infinity;
+      const aside = Math.abs(dx * up + dy * right);
+      return ahead > 1e-9 ? ahead + 3 * aside : Infinity;
     });
-    const least = Math.min(...costs);
-    return least === Infinity ? current : costs.indexOf(least);
+    const shortest = Math.min(...distances);
+    return shortest === Infinity ? current : distances.indexOf(shortest);
   }
 
   function onKey(event) {
     if (!plot.data || event.altKey || event.ctrlKey || event.metaKey) return;
-    const { hovertext } = plot.data[curve()];
+    const { hovertext } = plot.data[traceIndex()];
     if (current === null || current >= hovertext.length) current = chosen;
     if (event.key === "Enter" || event.key === " ") pick(current);
-    else if (event.key in STEPS) current = neighbour(STEPS[event.key]);
+    else if (event.key in DIRECTIONS) current = nextPoint(DIRECTIONS[event.key]);
     else return;
     event.preventDefault();
-    // Otherwise a resting mouse brings its own tip back.
-    plot.querySelector(".nsewdrag").dispatchEvent(new MouseEvent("mouseout"));
-    Plotly.Fx.hover(plot, [{ curveNumber: curve(), pointNumber: current }]);
-    const tip = new DOMParser().parseFromString(hovertext[current].replaceAll("<br>", " "), "text/html");
-    announcement.textContent = tip.body.textContent;
+    showTooltip(hovertext[current]);
+  }
+
+  function showTooltip(html) {
+    // A mouse that rests on the chart would bring its own tooltip back, so plotly is made to
+    // believe that the mouse has left.
+    plot.querySelector(".nsewdrag")?.dispatchEvent(new MouseEvent("mouseout"));
+    Plotly.Fx.hover(plot, [{ curveNumber: traceIndex(), pointNumber: current }]);
+    const tooltip = new DOMParser().parseFromString(html.replaceAll("<br>", " "), "text/html");
+    announcement.textContent = tooltip.body.textContent;
   }
 
   frame.onblur = () => {
@@ -37,12 +50,15 @@ function pickByKeyboard(frame, plot, announcement, pick) {
     if (plot.data) Plotly.Fx.unhover(plot);
   };
 
-  function update(on, newChosen) {
-    if (newChosen !== chosen) [chosen, current] = [newChosen, null];
-    frame.role = on ? "application" : "img";
-    frame.ariaDescription = on ? "The arrow keys move between points, and Enter chooses one." : null;
-    frame.onkeydown = on ? onKey : null;
-    if (on) frame.tabIndex = 0;
+  function update(isPickable, newChosen) {
+    if (newChosen !== chosen) {
+      chosen = newChosen;
+      current = null;
+    }
+    frame.role = isPickable ? "application" : "img";
+    frame.ariaDescription = isPickable ? "The arrow keys move between points, and Enter chooses one." : null;
+    frame.onkeydown = isPickable ? onKey : null;
+    if (isPickable) frame.tabIndex = 0;
     else frame.removeAttribute("tabindex");
   }
 

@@ -1,93 +1,93 @@
-// On every page: recovery (see recovery.py), and two things that Streamlit's menu gets wrong.
+// An invisible component that is on every page. It sends the server the reports with which a new
+// session recovers what the tab's last one held (see ui/session/recovery.py), and it handles clicks
+// in the menu.
 const TOKEN = "fairdash token";
-const IN_USE = "fairdash in use"; // A reload clears this first, but a duplicated tab inherits it.
+// This is set in sessionStorage while the page is open. A reload clears it first, but a duplicated
+// tab inherits it, which is how the two are told apart.
+const IN_USE = "fairdash in use";
 
+// Streamlit calls this whenever the data changes or another page opens.
 export default function ({ data, parentElement, setStateValue }) {
-  const isFirst = !window.fairdashShell;
-  const shell = (window.fairdashShell ??= start(data));
+  const isFirstCall = !window.fairdashShell;
+  if (isFirstCall) window.fairdashShell = startShell(data.plotlyAddress);
+  const shell = window.fairdashShell;
   const isNewPage = shell.element !== parentElement;
   shell.element = parentElement;
-  shell.report = () => {
-    shell.awaited = `${Date.now()} ${Math.random()}`;
-    shell.keys = storedKeys();
-    const { awaited: id, token, isDuplicate, keys } = shell;
-    setStateValue("report", { id, token, isDuplicate, keys });
-  };
-  if (shell.awaited && data.heard === shell.awaited) {
+  shell.setStateValue = setStateValue;
+
+  if (shell.awaited && shell.awaited === data.lastReportId) {
+    shell.answered = shell.awaited;
     shell.awaited = null;
-    shell.answered = data.heard;
   }
   if (shell.awaited) {
-    if (isNewPage) shell.report(); // Streamlit forgets a component's state with its page.
+    // Streamlit forgets a component's state when the page changes, so the report is sent again.
+    if (isNewPage) sendReport(shell);
     return;
   }
-  const hasStored = shell.token || Object.keys(storedKeys()).length;
-  if ((isFirst && hasStored) || (data.insist && !data.heard)) return shell.report();
-  // Only now, or a second reload would bring a token under which nothing is held yet.
-  Object.assign(shell, { token: data.token, isDuplicate: false });
-  attempt(() => sessionStorage.setItem(TOKEN, data.token));
+  const hasStoredSomething = shell.token || Object.keys(storedKeys()).length > 0;
+  const serverLacksKeys = data.needsKeys && !data.lastReportId;
+  if ((isFirstCall && hasStoredSomething) || serverLacksKeys) {
+    sendReport(shell);
+    return;
+  }
+  // The session's token is stored only when no report is outstanding. Otherwise a second reload
+  // could bring a token under which nothing is held yet.
+  shell.token = data.token;
+  shell.isDuplicate = false;
+  tryStorage(() => sessionStorage.setItem(TOKEN, data.token));
 }
 
-function storedKeys() {
-  const rings = ["studies", "rooms"].map((ring) => [ring, attempt(() => localStorage.getItem(`fairdash ${ring}`))]);
-  return Object.fromEntries(rings.filter(([, text]) => text));
-}
-
-function start({ packing, library, controls }) {
-  unpackBursts(packing);
-  // The page's own charts come first.
-  loadPlotly(library).then(() => setTimeout(() => prefetch(controls).then(rehearse).catch(() => {}), 300), () => {});
+// Sets up what lasts as long as the tab does, and returns the tab's state.
+function startShell(plotlyAddress) {
   const shell = {
-    token: attempt(() => sessionStorage.getItem(TOKEN)),
-    isDuplicate: Boolean(attempt(() => sessionStorage.getItem(IN_USE))),
+    token: tryStorage(() => sessionStorage.getItem(TOKEN)),
+    isDuplicate: Boolean(tryStorage(() => sessionStorage.getItem(IN_USE))),
+    awaited: null, // The id of the report that the server has yet to confirm.
+    answered: null, // The id of the last report that it confirmed.
   };
-  const markInUse = () => attempt(() => sessionStorage.setItem(IN_USE, "yes"));
+  const markInUse = () => tryStorage(() => sessionStorage.setItem(IN_USE, "yes"));
   markInUse();
   addEventListener("pageshow", markInUse);
-  addEventListener("pagehide", () => attempt(() => sessionStorage.removeItem(IN_USE)));
-  addEventListener("fairdash-keys", () => JSON.stringify(storedKeys()) === JSON.stringify(shell.keys) || shell.report());
-  const app = document.querySelector("[data-testid=stApp]");
-  let away = false, ran = false, timer;
-  const setWaiting = (on) => {
-    clearTimeout(timer);
-    // While the server is away, the reader may still scroll and read.
-    document.querySelector("[data-testid=stMain]").inert = on && !away;
-    document.documentElement.classList.toggle("waiting", on);
-    if (!on) dispatchEvent(new Event("fairdash-live"));
-  };
-  new MutationObserver(() => {
-    const { testConnectionState, testScriptState } = app.dataset;
-    if (testConnectionState !== "CONNECTED") {
-      away = true;
-      setWaiting(true);
-    } else if (away) {
-      away = ran = false;
-      setWaiting(true);
-      shell.report();
-      timer = setTimeout(setWaiting, 20_000, false); // a long job must not lock its own Stop button
-    } else if (testScriptState !== "notRunning") ran = true;
-    else if (ran && isWaiting()) setWaiting(false);
-  }).observe(app, { attributeFilter: ["data-test-connection-state", "data-test-script-state"] });
+  addEventListener("pagehide", () => tryStorage(() => sessionStorage.removeItem(IN_USE)));
+  // keyring.js sends this event when the browser has other keys than the server knows of.
+  addEventListener("fairdash-keys", () => {
+    if (JSON.stringify(storedKeys()) !== JSON.stringify(shell.reportedKeys)) sendReport(shell);
+  });
+  watchConnection(() => sendReport(shell));
   addEventListener("click", onMenuClick, true);
+  // Nearly every page has a chart, or is one click from one. If this fails, the chart will say so.
+  loadPlotly(plotlyAddress).catch(() => {});
   return shell;
 }
 
+function sendReport(shell) {
+  shell.awaited = `${Date.now()} ${Math.random()}`;
+  shell.reportedKeys = storedKeys();
+  const { token, isDuplicate } = shell;
+  shell.setStateValue("report", { id: shell.awaited, token, isDuplicate, keys: shell.reportedKeys });
+}
+
+// The keys to studies and rooms that keyring.js has stored, each kind as JSON text.
+function storedKeys() {
+  const keys = {};
+  for (const kind of ["studies", "rooms"]) {
+    const text = tryStorage(() => localStorage.getItem(`fairdash ${kind}`));
+    if (text) keys[kind] = text;
+  }
+  return keys;
+}
+
+// The classes here come from the keys of the containers in menu.py and frame.py.
 function onMenuClick(event) {
-  const entry = event.target.closest?.("[data-testid=stSidebar] [data-testid=stPageLink-NavLink]");
-  if (!entry || event.ctrlKey || event.metaKey || event.shiftKey) return;
-  // Following it would put the page back as it was at its last whole run.
-  if (entry.closest(".st-key-this-page")) {
+  const link = event.target.closest?.(".st-key-menu a");
+  const opensElsewhere = event.ctrlKey || event.metaKey || event.shiftKey;
+  if (!link || opensElsewhere) return;
+  // The open page's own link may be out of date, and following it would undo the visitor's choices.
+  if (link.closest(".st-key-this-page")) {
     event.preventDefault();
     event.stopPropagation();
   }
-  const [menu, main] = ["stSidebar", "stMain"].map((id) => document.querySelector(`[data-testid=${id}]`));
-  const covers = menu.getBoundingClientRect().right > main.getBoundingClientRect().left + 10;
-  if (covers) setTimeout(() => menu.querySelector("[data-testid=stSidebarCollapseButton] button")?.click());
-}
-
-// Storage may be switched off, and then nothing outlasts a reload.
-function attempt(action) {
-  try {
-    return action();
-  } catch {}
+  // On a phone the menu covers the page, and a tap beside it closes it. This makes that tap. On a
+  // wider screen it does nothing.
+  document.querySelector(".st-key-page")?.dispatchEvent(new MouseEvent("mousedown", { bubbles: true }));
 }

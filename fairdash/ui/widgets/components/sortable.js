@@ -1,3 +1,5 @@
+// A ranking that can be reordered by mouse, touch or keyboard. See sortable.py.
+//
 // The list moves at once in the browser, and Python hears of it afterwards. Each move has a serial
 // number, so that an answer to an earlier move cannot undo a later one.
 const lists = new WeakMap();
@@ -15,19 +17,25 @@ function createList(root) {
   list.ariaLabel = "The ranking, top first. Focus a student and use the arrow keys to move them.";
   const announcement = add(root, "div", "unseen");
   announcement.role = "status";
-  let data, report, rows = [], order = [], roster = "", serial = 0, dragging = false;
+  let data; // What Python sent last.
+  let sendMove;
+  let rows = []; // Each student's element, by id. A student's id is their index in `data.students`.
+  let order = []; // The ids, from the top down.
+  let studentsJson = "";
+  let serial = 0;
+  let dragging = false;
 
-  function update(newData, newReport) {
-    [data, report] = [newData, newReport];
-    const newRoster = JSON.stringify(data.students);
-    if (newRoster !== roster) {
-      roster = newRoster;
+  function update(newData, newSendMove) {
+    data = newData;
+    sendMove = newSendMove;
+    if (JSON.stringify(data.students) !== studentsJson) {
+      studentsJson = JSON.stringify(data.students);
       list.replaceChildren();
       rows = data.students.map(createRow);
-    } else if (dragging || data.seen < serial) {
+    } else if (dragging || data.lastSerial < serial) {
       return;
     }
-    serial = data.seen;
+    serial = data.lastSerial;
     order = [...data.order];
     draw();
   }
@@ -45,14 +53,16 @@ function createList(root) {
       const button = add(buttons, "button", "", arrow);
       button.ariaLabel = `Move ${student.name} ${word}`;
       button.tabIndex = -1;
-      button.onclick = () => place(id, order.indexOf(id) + step) && commit(id);
+      button.onclick = () => {
+        if (moveTo(id, order.indexOf(id) + step)) commit(id);
+      };
     }
     row.onkeydown = (event) => {
-      const at = order.indexOf(id);
-      const target = { ArrowUp: at - 1, ArrowDown: at + 1, Home: 0, End: order.length }[event.key];
+      const index = order.indexOf(id);
+      const target = { ArrowUp: index - 1, ArrowDown: index + 1, Home: 0, End: order.length }[event.key];
       if (target === undefined) return;
       event.preventDefault();
-      if (place(id, target)) commit(id);
+      if (moveTo(id, target)) commit(id);
     };
     row.onpointerdown = (event) => {
       // A finger drags by the grip only, so that the rest of the list still scrolls the page.
@@ -69,7 +79,7 @@ function createList(root) {
     rows[id].setPointerCapture(start.pointerId);
     rows[id].onpointermove = (event) => {
       const box = list.getBoundingClientRect();
-      place(id, Math.floor(((event.clientY - box.top) / box.height) * order.length), rows[id]);
+      moveTo(id, Math.floor(((event.clientY - box.top) / box.height) * order.length), rows[id]);
     };
     rows[id].onlostpointercapture = () => {
       dragging = false;
@@ -79,30 +89,34 @@ function createList(root) {
     };
   }
 
-  function place(id, target, still = root.activeElement?.closest("li")) {
+  // Moves a student to an index in the list, and returns whether that changed the order.
+  function moveTo(id, target, activeRow = root.activeElement?.closest("li")) {
     const from = order.indexOf(id);
     const to = Math.max(0, Math.min(order.length - 1, target));
     if (from === to) return false;
     order.splice(to, 0, ...order.splice(from, 1));
-    draw(still);
+    draw(activeRow);
     return true;
   }
 
+  // Reports a finished move to Python and to a screen reader.
   function commit(id) {
     announcement.textContent = `${data.students[id].name} is now number ${order.indexOf(id) + 1}`;
-    report({ order: [...order], serial: ++serial });
+    serial += 1;
+    sendMove({ order: [...order], serial });
   }
 
-  // The other rows move around `still`, which would lose its focus or pointer if it moved itself.
-  function draw(still = root.activeElement?.closest("li")) {
-    const moved = order.some((id, at) => list.children[at] !== rows[id]);
-    let above = Boolean(still);
-    order.forEach((id, at) => {
+  // The other rows move around `activeRow`, the row in use. If it were moved itself, it would lose the
+  // focus or the pointer.
+  function draw(activeRow = root.activeElement?.closest("li")) {
+    const moved = order.some((id, index) => list.children[index] !== rows[id]);
+    let isAboveActiveRow = Boolean(activeRow);
+    order.forEach((id, index) => {
       const row = rows[id];
-      row.querySelector(".rank").textContent = at + 1;
-      row.querySelector(".award").textContent = data.awards[at];
-      if (row === still) above = false;
-      else if (moved) list.insertBefore(row, above ? still : null);
+      row.querySelector(".rank").textContent = index + 1;
+      row.querySelector(".award").textContent = data.awards[index];
+      if (row === activeRow) isAboveActiveRow = false;
+      else if (moved) list.insertBefore(row, isAboveActiveRow ? activeRow : null);
     });
   }
 

@@ -18,10 +18,16 @@ def sortable(
     colours: Mapping[str, str],
     on_move: Callable[[list[int]], None],
 ) -> None:
+    """Put the list on the page. `on_move` is called with the new order after each move.
+
+    An order lists the students' indexes from the top down. `awards` has an amount for each rank,
+    and `colours` has a colour for each group.
+    """
+
     def moved() -> None:
-        new = st.session_state[_KEY]["move"]["order"]
-        if sorted(new) == list(range(len(students))):
-            on_move(new)
+        new_order = st.session_state[_KEY]["move"]["order"]
+        if sorted(new_order) == list(range(len(students))):
+            on_move(new_order)
 
     last_move = st.session_state.get(_KEY, {}).get("move") or {}
     people = zip(students.names, students.scores, students.groups, strict=True)
@@ -32,6 +38,6 @@ def sortable(
         ],
         "order": list(order),
         "awards": [dollars(award) for award in awards],
-        "seen": last_move.get("serial", 0),
+        "lastSerial": last_move.get("serial", 0),
     }
     mount("sortable", key=_KEY, data=data, on_move_change=moved)
