@@ -1,4 +1,4 @@
-"""Servers and a stopwatch for measuring pages in Chromium."""
+"""Starts servers and Chromium for the benchmarks, and times a click from inside the page."""
 
 import os
 import shutil
@@ -16,40 +16,9 @@ from playwright.sync_api import Browser, Locator, Page, sync_playwright
 ROOT = Path(__file__).parent.parent
 DASHBOARD = ROOT / "app.py"
 BARE = ROOT / "benchmarks" / "bare_page.py"
-
-# Timed inside the page: from the click to the frame after the last change on the screen.
-_CLICK = """async (target) => {
-  const touched = new Set();
-  const observer = new MutationObserver((all) => all.forEach((one) => touched.add(one.target)));
-  const onScreen = (node) => {
-    const element = node instanceof Element ? node : node.host ?? node.parentElement;
-    // What is inside a canvas is only for screen readers.
-    if (!element?.isConnected || element.closest("canvas")) return false;
-    const whole = element.closest(".js-plotly-plot") ?? element;
-    return whole.getBoundingClientRect().top < innerHeight;
-  };
-  const main = document.querySelector("[data-testid=stMain]");
-  const roots = [main, ...[...main.querySelectorAll("*")].flatMap((e) => e.shadowRoot ?? [])];
-  const changes = { childList: true, characterData: true, attributeFilter: ["d", "transform"] };
-  for (const root of roots) {
-    observer.observe(root, { subtree: true, ...changes });
-  }
-  const started = performance.now();
-  let busy = started, shown = null;
-  const enter = new KeyboardEvent("keydown", { key: "Enter" });
-  if (target.role === "application") target.dispatchEvent(enter);
-  else target.click();
-  while (performance.now() - busy < 500) {
-    await new Promise(requestAnimationFrame);
-    const now = performance.now(), changed = [...touched].some(onScreen);
-    if (changed) shown = now;
-    if (changed || !document.querySelector("[data-test-script-state=notRunning]")) busy = now;
-    touched.clear();
-  }
-  observer.disconnect();
-  if (shown === null) throw new Error("nothing changed");
-  return (shown - started) / 1000;
-}"""
+# Streamlit keeps a departed visitor's state for two minutes. With this, it keeps it for a second.
+FORGET_DEPARTED_VISITORS = {"STREAMLIT_SERVER_DISCONNECTED_SESSION_TTL": "1"}
+_TIME_A_CLICK = Path(__file__).with_name("time_a_click.js").read_text(encoding="utf-8")
 
 
 @dataclass(frozen=True)
@@ -60,6 +29,7 @@ class Server:
 
 @contextmanager
 def serve(script: Path, environment: dict[str, str] | None = None) -> Iterator[Server]:
+    """Run a Streamlit script on a free port of this computer until the block ends."""
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
     flags = ["--server.headless=true", "--server.address=127.0.0.1", f"--server.port={port}"]
@@ -100,8 +70,13 @@ def wait_for_a_chart(page: Page) -> None:
     page.locator(drawn).first.wait_for(state="attached")
 
 
+def wait_until_idle(page: Page) -> None:
+    page.wait_for_selector('[data-test-script-state="notRunning"]')
+
+
 def seconds_to_change(control: Locator) -> float:
+    """Use a control, and return the seconds until the last change that this makes on the screen."""
     control.wait_for()
-    control.page.wait_for_selector('[data-test-script-state="notRunning"]')
+    wait_until_idle(control.page)
     control.page.wait_for_timeout(200)
-    return float(control.evaluate(_CLICK))
+    return float(control.evaluate(_TIME_A_CLICK))

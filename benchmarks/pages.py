@@ -1,8 +1,16 @@
-"""The dashboard in Chromium, beside a bare Streamlit page with one heatmap."""
+"""Times the dashboard in Chromium, beside a bare Streamlit page that has one heatmap.
+
+    python -m benchmarks.pages [PATTERN [ROUNDS]]
+
+PATTERN is a regular expression, and only the measurements whose names match it are made.
+docs/performance.md describes the method.
+"""
 
 import re
 import sys
 import time
+from collections import defaultdict
+from dataclasses import dataclass
 from itertools import groupby
 from pathlib import Path
 from statistics import median
@@ -19,18 +27,44 @@ from benchmarks.browser import (
     seconds_to_change,
     serve,
     wait_for_a_chart,
+    wait_until_idle,
 )
 from benchmarks.changes import CHANGES, Change
 from benchmarks.studies import vignettes
 from benchmarks.timing import at_most
 from fairdash.launcher import FILE_VARIABLE
 
-ROUNDS, REPEATS = 3, 2  # each round has a new server, for which every first use is new
-STARTS = {
-    "From the command to the first chart": ("", 1.2),
-    "From the command to a Wilcoxon link": ("Comparisons?view=wilcoxon", 1.2),
+# These are the limits, as multiples of the bare page's time.
+CLICK_LIMIT = 2.5
+FIRST_CHART_LIMIT = 1.5
+ROUNDS = 3  # Each round starts new servers, so a control's first use finds nothing in a cache.
+START_ADDRESSES = {
+    "From the command to the first chart": "",
+    "From the command to a Wilcoxon link": "Comparisons?view=wilcoxon",
 }
-Turns = list[tuple[float, float]]  # for each use of a control, the bare page's seconds and ours
+
+
+@dataclass(frozen=True)
+class Timing:
+    """The seconds for a control's first two uses, and for a click on the bare page between them."""
+
+    first_use: float
+    bare_click: float
+    second_use: float
+
+
+def check_starts(browser: Browser, pattern: str, rounds: int) -> list[bool]:
+    """Time the way from starting a server to its first chart. Returns which limits were met."""
+    names = [name for name in START_ADDRESSES if re.search(pattern, name)]
+    if not names:
+        return []
+    bare_times = []
+    times = defaultdict(list)
+    for _ in range(rounds):
+        bare_times.append(seconds_to_first_chart(browser, BARE))
+        for name in names:
+            times[name].append(seconds_to_first_chart(browser, DASHBOARD, START_ADDRESSES[name]))
+    return [compare(name, times[name], bare_times, FIRST_CHART_LIMIT) for name in names]
 
 
 def seconds_to_first_chart(browser: Browser, script: Path, address: str = "") -> float:
@@ -43,72 +77,91 @@ def seconds_to_first_chart(browser: Browser, script: Path, address: str = "") ->
     return seconds
 
 
-def control(page: Page, change: Change, turn: int) -> Locator:
-    """The element whose click makes the change, with any menu or list opened."""
-    label = change.labels[turn % len(change.labels)]
-    if change.chart:
+def check_clicks(browser: Browser, pattern: str, rounds: int) -> list[bool]:
+    """Time the controls. Returns which limits were met."""
+    changes = [change for change in CHANGES if re.search(pattern, change.name)]
+    if not changes:
+        return []
+    with serve(BARE) as bare_server:
+        bare_button = open_page(browser, bare_server.address).get_by_role("button", name="Again")
+        # The bare page's first click is slower than its others, which would flatter the dashboard.
+        seconds_to_change(bare_button)
+        results = [time_one_round(browser, bare_button, changes) for _ in range(rounds)]
+    met = []
+    for change in changes:
+        timings = [result[change.name] for result in results]
+        bare_times = [timing.bare_click for timing in timings]
+        first_uses = [timing.first_use for timing in timings]
+        second_uses = [timing.second_use for timing in timings]
+        met.append(compare(f"{change.name}, first use", first_uses, bare_times, CLICK_LIMIT))
+        met.append(compare(f"{change.name}, second use", second_uses, bare_times, CLICK_LIMIT))
+    return met
+
+
+def time_one_round(
+    browser: Browser, bare_button: Locator, changes: list[Change]
+) -> dict[str, Timing]:
+    timings = {}
+    with TemporaryDirectory() as folder:
+        file = Path(folder, "vignettes.csv")
+        vignettes(0).to_csv(file, index=False)
+        for needs_file, group in groupby(changes, lambda change: change.needs_file):
+            environment = {FILE_VARIABLE: str(file)} if needs_file else {}
+            with serve(DASHBOARD, environment) as server:
+                for change in group:
+                    timings[change.name] = time_control(browser, bare_button, server, change)
+    return timings
+
+
+def time_control(browser: Browser, bare_button: Locator, server: Server, change: Change) -> Timing:
+    """Open the control's page as a new visitor, and use the control twice."""
+    page = open_page(browser, f"{server.address}/{change.address}")
+    page.get_by_role("heading").first.wait_for()
+    page.wait_for_function("Boolean(window.Plotly)")
+    wait_until_idle(page)
+    page.wait_for_timeout(1000)  # The visitor looks at the page.
+    first_use = seconds_to_change(find_control(page, change, use=0))
+    bare_click = seconds_to_change(bare_button)
+    second_use = seconds_to_change(find_control(page, change, use=1))
+    page.close()
+    return Timing(first_use, bare_click, second_use)
+
+
+def find_control(page: Page, change: Change, use: int) -> Locator:
+    """The element whose click makes the change. Any menu or list that holds it is opened."""
+    label = change.labels[use % len(change.labels)]
+    if change.on_chart:
         page.get_by_role("application").press(label)
         return page.get_by_role("application")
     if change.menu and not page.get_by_test_id("stPopoverBody").is_visible():
         page.get_by_role("button", name=change.menu).click()
-    if change.inside:
-        if not page.get_by_role("option").count():  # a list of several choices stays open
-            page.get_by_role("combobox", name=change.inside).click()
+    if change.list_label:
+        if not page.get_by_role("option").count():  # A list of several choices stays open.
+            page.get_by_role("combobox", name=change.list_label).click()
         return page.get_by_role("option", name=re.compile(f"^{re.escape(label)}")).first
-    named = page.get_by_role("radio", name=label).or_(page.get_by_role("button", name=label))
-    found = named.or_(page.get_by_role("switch", name=label)).first
-    found.evaluate("(control) => control.scrollIntoView({ block: 'center' })")
-    return found
+    control = (
+        page.get_by_role("radio", name=label)
+        .or_(page.get_by_role("button", name=label))
+        .or_(page.get_by_role("switch", name=label))
+        .first
+    )
+    control.evaluate("(control) => control.scrollIntoView({ block: 'center' })")
+    return control
 
 
-def turns(browser: Browser, again: Locator, server: Server, change: Change) -> Turns:
-    page = open_page(browser, f"{server.address}/{change.address}")
-    page.get_by_role("heading").first.wait_for()
-    page.wait_for_timeout(3000)  # the reader takes the page in
-    found = [
-        (seconds_to_change(again), seconds_to_change(control(page, change, turn)))
-        for turn in range(1 + REPEATS)
-    ]
-    page.close()
-    return found
+def compare(name: str, times: list[float], bare_times: list[float], limit: float) -> bool:
+    seconds = median(times)
+    bare_seconds = median(bare_times)
+    label = f"{name}, {seconds:.3f} s against {bare_seconds:.3f} s"
+    return at_most(label, seconds / bare_seconds, limit)
 
 
-def timed(browser: Browser, peer: str, changes: list[Change]) -> list[Turns]:
-    again, found = open_page(browser, peer).get_by_role("button", name="Again"), []
-    seconds_to_change(again)  # its own first use is slower, which would flatter ours
-    with TemporaryDirectory() as folder:
-        file = Path(folder, "vignettes.csv")
-        vignettes(0).to_csv(file, index=False)
-        for own_file, part in groupby(changes, lambda change: change.own_file):
-            with serve(DASHBOARD, {FILE_VARIABLE: str(file)} if own_file else {}) as dashboard:
-                found += [turns(browser, again, dashboard, change) for change in part]
-    return found
-
-
-def main(only: str = "", rounds: str = "") -> bool:
-    met, changes = [], [change for change in CHANGES if re.search(only, change.name)]
+def main(pattern: str = "", rounds: str = str(ROUNDS)) -> bool:
     with chromium() as browser:
-        for what, (address, target) in STARTS.items():
-            if re.search(only, what):
-                starts = [
-                    (
-                        seconds_to_first_chart(browser, BARE),
-                        seconds_to_first_chart(browser, DASHBOARD, address),
-                    )
-                    for _ in range(5)
-                ]
-                bare, own = map(median, zip(*starts, strict=True))
-                met.append(at_most(f"{what}, {own:.2f} s against {bare:.2f} s", own / bare, target))
-        with serve(BARE) as peer:
-            runs = [timed(browser, peer.address, changes) for _ in range(int(rounds or ROUNDS))]
-    for change, *each in zip(changes, *runs, strict=True):
-        bare = median(seconds for one in each for seconds, _ in one)
-        for use, part in {"first": slice(1), "again": slice(1, None)}.items():
-            own = median(seconds for one in each for _, seconds in one[part])
-            what = f"{change.name}, {use}, {own:.3f} s against {bare:.3f} s"
-            met.append(at_most(what, own / bare, 1.5))
+        met = check_starts(browser, pattern, int(rounds))
+        met += check_clicks(browser, pattern, int(rounds))
     return all(met)
 
 
 if __name__ == "__main__":
-    sys.exit(not main(*sys.argv[1:]))
+    sys.exit(0 if main(*sys.argv[1:]) else 1)

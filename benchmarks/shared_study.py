@@ -1,4 +1,4 @@
-"""Memory while wave after wave of thirty readers opens one large shared study."""
+"""Measures memory while wave after wave of thirty readers opens one large shared study."""
 
 import asyncio
 import sys
@@ -11,21 +11,23 @@ import pandas as pd
 import psutil
 
 import fairdash
-from benchmarks.browser import DASHBOARD, Server, serve
+from benchmarks.browser import DASHBOARD, FORGET_DEPARTED_VISITORS, Server, serve
 from benchmarks.timing import at_most
-from benchmarks.visitor import Visitor, visit
+from benchmarks.visitor import visit
 from fairdash.findings.study_file.writing import packed
 from fairdash.storage.keys import new_secret
 from fairdash.storage.studies import KeptStudies
 
-READERS, WAVES, PEOPLE = 30, 8, 3_000
+READERS = 30
+WAVES = 8
+PEOPLE = 3_000
 EVERY_CELL = "Comparisons?{link}&factors=topic&factors=condition&of=(every cell)"
 ROUTE = [
     "?{link}",
     "Preferences?{link}",
     EVERY_CELL,
     EVERY_CELL + "&detail=contrasts",
-    EVERY_CELL + "&{own}",  # a model that no other reader asks for
+    EVERY_CELL + "&{region_filter}",  # No other reader asks for this model.
     "Present?{link}&stop=3",
 ]
 
@@ -37,60 +39,70 @@ def large_study() -> fairdash.Study:
     latent = rng.normal(size=PEOPLE)[person] + rng.normal(0, 0.5, (20, 10))[topic, person % 10]
     rating = np.searchsorted(np.linspace(-2.4, 2.4, 5), latent + rng.logistic(size=len(person)))
     table = pd.DataFrame({"participant": person, "rating": rating + 1, "data_origin": "Simulated"})
-    table["topic"], table["condition"] = [f"T{n}" for n in topic], [f"C{n % 10}" for n in person]
+    table["topic"] = [f"T{n}" for n in topic]
+    table["condition"] = [f"C{n % 10}" for n in person]
     table["region"] = [f"R{n // 10 % 20}" for n in person]
     return fairdash.Study(fairdash.read_ratings(table))
 
 
 async def read(server: Server, link: str, number: int) -> None:
+    """Take one reader along the route. The reader's number picks two regions to filter out."""
     left_out = {number % 20, (number + 1 + number // 20) % 20}
-    own = "&".join(f"only.region=R{n}" for n in range(20) if n not in left_out)
+    region_filter = "&".join(f"only.region=R{n}" for n in range(20) if n not in left_out)
     async with visit(f"{server.address}/Data") as visitor:
-        for stop in ROUTE:
-            visitor.page, _, visitor.query = stop.format(link=link, own=own).partition("?")
-            await _drawn(visitor)
-            charts = [e for e in visitor.elements if e.bidi_component.component_name == "chart"]
-            assert charts, [e.alert.body for e in visitor.elements if e.alert.body]
+        for address in ROUTE:
+            await visitor.go_to(address.format(link=link, region_filter=region_filter))
+            await visitor.wait_for_job()
+            components = [element.bidi_component.component_name for element in visitor.elements]
+            alerts = [element.alert.body for element in visitor.elements if element.alert.body]
+            assert "chart" in components, alerts
 
 
-async def _drawn(visitor: Visitor) -> None:
-    await visitor.run()
-    while visitor.refresh and any("s so far" in e.markdown.body for e in visitor.elements):
-        await asyncio.sleep(visitor.refresh[0])
-        await visitor.run(fragment=visitor.refresh[1])
+async def megabytes_during_wave(server: Server, link: str, wave: int) -> list[float]:
+    """Send one wave of readers, and sample the server's memory until they have all finished."""
+    process = psutil.Process(server.pid)
+    readers = asyncio.gather(*(read(server, link, wave * READERS + n) for n in range(READERS)))
+    samples = []
+    while not readers.done():
+        samples.append(process.memory_info().rss / 2**20)
+        await asyncio.sleep(0.05)
+    await readers
+    return samples
 
 
 async def measure(server: Server, link: str) -> bool:
-    process, peaks, usual = psutil.Process(server.pid), [], []
+    peaks = []
+    medians = []
     for wave in range(WAVES):
-        started, sizes = time.perf_counter(), []
-        readers = asyncio.gather(*(read(server, link, wave * READERS + n) for n in range(READERS)))
-        while not readers.done():
-            sizes.append(process.memory_info().rss / 2**20)
-            await asyncio.sleep(0.05)
-        await readers
-        peaks.append(max(sizes))
-        usual.append(median(sizes))  # a peak depends on which fits happen to overlap
-        took = time.perf_counter() - started
+        started = time.perf_counter()
+        samples = await megabytes_during_wave(server, link, wave)
+        seconds = time.perf_counter() - started
+        peaks.append(max(samples))
+        medians.append(median(samples))
         print(
-            f"Wave {wave + 1}: median {usual[-1]:.0f} MB, peak {peaks[-1]:.0f}, {took:.0f} s",
+            f"Wave {wave + 1}: median {medians[-1]:.0f} MB, peak {peaks[-1]:.0f}, {seconds:.0f} s",
             flush=True,
         )
+    # Growth is judged by the medians, because a peak depends on which fits happen to overlap.
     return all(
         [
             at_most("Peak MB", max(peaks), 1000),
-            at_most("The last wave's median over the second's", usual[-1] / usual[1], 1.1),
+            at_most("The last wave's median over the second's", medians[-1] / medians[1], 1.1),
         ]
     )
 
 
-if __name__ == "__main__":
+def main() -> bool:
     with tempfile.TemporaryDirectory() as folder:
-        store, key = KeptStudies(url := f"sqlite:///{folder}/rooms.db"), new_secret()
+        url = f"sqlite:///{folder}/rooms.db"
+        store = KeptStudies(url)
+        key = new_secret()
         store.keep(key, packed(large_study()))
         store.share(key)
-        # Streamlit keeps a departed visitor's state for two minutes; this does not wait that long.
-        settings = {"FAIRDASH_DATABASE_URL": url, "STREAMLIT_SERVER_DISCONNECTED_SESSION_TTL": "1"}
-        with serve(DASHBOARD, settings) as running:
-            link = f"data=shared-{store.with_key(key).link}"
-            sys.exit(not asyncio.run(measure(running, link)))
+        link = f"data=shared-{store.with_key(key).link}"
+        with serve(DASHBOARD, {"FAIRDASH_DATABASE_URL": url, **FORGET_DEPARTED_VISITORS}) as server:
+            return asyncio.run(measure(server, link))
+
+
+if __name__ == "__main__":
+    sys.exit(0 if main() else 1)

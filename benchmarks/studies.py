@@ -1,10 +1,16 @@
-"""Made-up studies of the designs that the model must get right."""
+"""Simulated studies of the designs that the ordinal model must get right.
+
+Each function returns a table with one row for each rating. A rating comes from a latent value, in
+log odds, to which logistic noise is added. `effect` is the true effect on that scale. An argument
+that ends in `_sd` is the standard deviation of a random effect: `item_sd` is how much vignettes
+differ, and `response_sd` is how much people differ in their response to the factor.
+"""
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-_CUTS = np.linspace(-2.4, 2.4, 5)
+_THRESHOLDS = np.linspace(-2.4, 2.4, 5)
 _CONDITIONS = ["algorithm", "control", "hybrid"]
 
 
@@ -41,7 +47,8 @@ def rankings(
         + rng.normal(size=people)[person]
         + rng.normal(0, response_sd, (people, 7))[person, cell % 7]
     )
-    scenario, advantage = np.take(list("abcdefg"), cell % 7), np.take(["x", "y"], cell // 7)
+    scenario = np.take(list("abcdefg"), cell % 7)
+    advantage = np.take(["x", "y"], cell // 7)
     return _rated(rng, latent, participant=person, scenario=scenario, advantage=advantage)
 
 
@@ -59,12 +66,13 @@ def crossed(
     """The same vignettes under every condition. People meet all the conditions, or one each."""
     rng = np.random.default_rng(seed)
     person, level, item = np.indices((people, levels if within else 1, items)).reshape(3, -1)
-    level = level if within else person % levels
+    if not within:
+        level = person % levels
     latent = (
         rng.normal(size=people)[person]
         + rng.normal(0, item_sd, items)[item]
         + rng.normal(0, item_response_sd, (items, levels))[item, level]
-        + effect * (level == 0)
+        + np.where(level == 0, effect, 0.0)
     )
     condition = np.take(_CONDITIONS, level)
     return _rated(rng, latent, participant=person, condition=condition, vignette=item + 1)
@@ -88,7 +96,7 @@ def latin_square(seed: int, people: int = 45, items: int = 12) -> pd.DataFrame:
         participant=person,
         list=np.take(list("ABC"), person % 3),
         trial=trial + 1,
-        vignette=[f"V{at + 1}" for at in item],
+        vignette=[f"V{index + 1}" for index in item],
         condition=np.take(_CONDITIONS, level),
         age=rng.integers(18, 76, people)[person],
     )
@@ -113,8 +121,8 @@ def ages(seed: int, people: int = 24, *, bend: float = 0.0) -> pd.DataFrame:
     rng = np.random.default_rng(seed)
     person, level, _ = np.indices((people, 2, 6)).reshape(3, -1)
     age = rng.integers(18, 76, people)
-    place = (age - 46.5) / 28.5
-    latent = (rng.normal(size=people) - place + bend * (place**2 - 1 / 3))[person]
+    scaled_age = (age - 46.5) / 28.5
+    latent = (rng.normal(size=people) - scaled_age + bend * (scaled_age**2 - 1 / 3))[person]
     condition = np.take(_CONDITIONS, level)
     return _rated(rng, latent, participant=person, condition=condition, age=age[person])
 
@@ -143,5 +151,6 @@ def yes_no_pairs(
 def _rated(
     rng: np.random.Generator, latent: NDArray[np.float64], **columns: object
 ) -> pd.DataFrame:
-    rating = np.searchsorted(_CUTS, latent + rng.logistic(size=len(latent))) + 1
+    """A table of these columns, with a rating from 1 to 6 for each latent value."""
+    rating = np.searchsorted(_THRESHOLDS, latent + rng.logistic(size=len(latent))) + 1
     return pd.DataFrame({**columns, "rating": rating})

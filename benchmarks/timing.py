@@ -1,4 +1,4 @@
-"""What the benchmarks share: timing, and a verdict against a target."""
+"""Measures time and memory, and prints whether a measurement meets its target."""
 
 import resource
 import statistics
@@ -17,6 +17,7 @@ def median_seconds(work: Callable[[], object], runs: int) -> float:
 
 
 def peak_megabytes() -> float:
+    """The most memory that this process has used. macOS counts bytes, and Linux kilobytes."""
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
     return peak / (2**20 if sys.platform == "darwin" else 2**10)
 

@@ -1,4 +1,4 @@
-"""Memory with thirty visitors at once, as they come and go; and browsing beside a long job."""
+"""Measures memory as waves of thirty visitors come and go, and a page's time beside a long job."""
 
 import asyncio
 import sys
@@ -7,26 +7,27 @@ from statistics import median
 
 import psutil
 
-from benchmarks.browser import DASHBOARD, Server, serve
+from benchmarks.browser import DASHBOARD, FORGET_DEPARTED_VISITORS, Server, serve
 from benchmarks.timing import at_most
 from benchmarks.visitor import visit
 
-VISITORS, WAVES = 30, 6
+VISITORS = 30
+WAVES = 6
 ROUTE = [
     "",
     "Preferences",
-    "Comparisons?level={}",
+    "Comparisons?level={condition}",
     "Comparisons?view=wilcoxon",
     "Playground",
     "Notions",
 ]
 
 
-async def browse(server: Server, who: int) -> float:
+async def browse(server: Server, number: int) -> float:
+    """Take one visitor along the route, and return the server's megabytes at its end."""
     async with visit(server.address) as visitor:
-        for stop in ROUTE:
-            visitor.page, _, visitor.query = stop.format(who % 12 + 1).partition("?")
-            await visitor.run()
+        for address in ROUTE:
+            await visitor.go_to(address.format(condition=number % 12 + 1))
         return psutil.Process(server.pid).memory_info().rss / 2**20
 
 
@@ -40,19 +41,26 @@ async def seconds_for_a_heatmap(server: Server) -> float:
     return median(times)
 
 
+async def seconds_beside_a_long_job(server: Server) -> float:
+    """The time for a heatmap while another visitor's power simulation is running."""
+    async with visit(f"{server.address}/Plan?view=fitted&most=600&runs=1000") as planner:
+        await planner.run(pressed=planner.button_id("Simulate"))
+        job = asyncio.create_task(planner.wait_for_job())
+        await asyncio.sleep(1)
+        seconds = await seconds_for_a_heatmap(server)
+        assert not job.done(), "the long job ended too soon"
+        job.cancel()
+    return seconds
+
+
 async def measure(server: Server) -> bool:
     peaks = []
     for _ in range(WAVES):
-        peaks.append(max(await asyncio.gather(*(browse(server, who) for who in range(VISITORS)))))
+        megabytes = await asyncio.gather(*(browse(server, number) for number in range(VISITORS)))
+        peaks.append(max(megabytes))
     print("MB in each wave of visitors:", *(f"{peak:.0f}" for peak in peaks))
     alone = await seconds_for_a_heatmap(server)
-    async with visit(f"{server.address}/Plan?view=fitted&most=600&runs=1000") as planner:
-        start = next(e.button.id for e in planner.elements if e.button.label == "Simulate")
-        job = asyncio.create_task(planner.run(start))
-        await asyncio.sleep(1)
-        beside = await seconds_for_a_heatmap(server)
-        assert not job.done(), "the long job ended too soon"
-        job.cancel()
+    beside = await seconds_beside_a_long_job(server)
     return all(
         [
             at_most("Peak MB", max(peaks), 1000),
@@ -63,6 +71,5 @@ async def measure(server: Server) -> bool:
 
 
 if __name__ == "__main__":
-    # Streamlit keeps a departed visitor's state for two minutes; this does not wait that long.
-    with serve(DASHBOARD, {"STREAMLIT_SERVER_DISCONNECTED_SESSION_TTL": "1"}) as running:
-        sys.exit(not asyncio.run(measure(running)))
+    with serve(DASHBOARD, FORGET_DEPARTED_VISITORS) as running:
+        sys.exit(0 if asyncio.run(measure(running)) else 1)
