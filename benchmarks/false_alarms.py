@@ -37,13 +37,17 @@ def doubts_the_straight_line(ratings: fairdash.Ratings) -> bool:
 
 @dataclass(frozen=True)
 class NullStudy:
+    """A design with no true effect: how to draw it, how it should be read, and what counts as a
+    false alarm."""
+
     draw: Callable[[int], pd.DataFrame]
     varied: Sequence[str]
     sampled: Sequence[str] = ()
     alarm: Callable[[fairdash.Ratings], bool] = calls_an_effect_clear
 
     def raises_an_alarm(self, seed: int, folder: Path) -> bool:
-        self.draw(seed).to_csv(file := folder / "study.csv", index=False)
+        file = folder / "study.csv"
+        self.draw(seed).to_csv(file, index=False)
         ratings = fairdash.read_ratings(file)
         design = ratings.design
         if (set(design.varied), set(design.sampled)) != (set(self.varied), set(self.sampled)):
@@ -86,7 +90,8 @@ def main() -> bool:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--studies", type=int, default=1000)
     parser.add_argument("--only", default="", help="the designs whose names hold this text")
-    options, met = parser.parse_args(), []
+    options = parser.parse_args()
+    met = []
     with tempfile.TemporaryDirectory() as folder:
         for name, design in DESIGNS.items():
             if options.only in name:

@@ -39,7 +39,7 @@ class Study:
         return fit.log_likelihood
 
     def seconds(self, name: str, runs: int = 21) -> tuple[float, float]:
-        """And the log-likelihood."""
+        """Return the median seconds that the analysis takes, and its log-likelihood."""
         factors = list(self.frame.columns.drop(["participant", "rating", *self.covariates]))
         ratings = fairdash.read_ratings(self.frame, factors=factors, covariates=self.covariates)
         seconds = median_seconds(partial(self.analyse, ratings), runs)
@@ -47,14 +47,17 @@ class Study:
         return seconds, self.analyse(ratings)
 
     def beside_r(self, name: str, target: float) -> bool:
+        """Time R on the same study, check that the two agree, and compare their speed with
+        `target`."""
         with tempfile.TemporaryDirectory() as folder:
-            self.frame.to_csv(file := Path(folder) / "ratings.csv", index=False)
+            file = Path(folder) / "ratings.csv"
+            self.frame.to_csv(file, index=False)
             model = map(";".join, (self.factors, self.covariates, self.random))
             command = ["Rscript", str(Path(__file__).with_suffix(".R")), str(file), *model]
-            theirs, height = map(float, subprocess.check_output(command).split())
-        ours, log_likelihood = self.seconds(name)
-        np.testing.assert_allclose(log_likelihood, height, atol=0.01, rtol=0)
-        return at_least(f"Times faster than R's {theirs:.1f} s", theirs / ours, target)
+            r_seconds, r_log_likelihood = map(float, subprocess.check_output(command).split())
+        seconds, log_likelihood = self.seconds(name)
+        np.testing.assert_allclose(log_likelihood, r_log_likelihood, atol=0.01, rtol=0)
+        return at_least(f"Times faster than R's {r_seconds:.1f} s", r_seconds / seconds, target)
 
 
 def papers(people: int) -> Study:
@@ -78,7 +81,8 @@ def main() -> bool:
     met.append(at_most("Growth in time for ten times the people", large / small, 15))
     # A second name for the participant sends the same model through the general engine.
     for people, target in ((40, 1), (4000, 2)):
-        frame = (plain := papers(people)).frame
+        plain = papers(people)
+        frame = plain.frame
         general = Study(
             frame.assign(who="p" + frame["participant"].astype(str)), plain.factors, (), ["1 | who"]
         )

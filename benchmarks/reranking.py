@@ -26,13 +26,14 @@ def shortlist(size: int) -> Ranking:
 def theirs(ranking: Ranking) -> list[int]:
     shares = pd.Series(ranking.groups).value_counts(normalize=True).to_dict()
     order, scores = pd.DataFrame(range(len(ranking))), pd.DataFrame(ranking.scores)
-    found = DETCONSTSORT(order, dict(enumerate(ranking.groups)), scores, shares, len(ranking))
-    return list(found[0][0])
+    result = DETCONSTSORT(order, dict(enumerate(ranking.groups)), scores, shares, len(ranking))
+    return list(result[0][0])
 
 
 def no_further(ranking: Ranking) -> bool:
     """For each metric, how far we go from score order to be at least as fair as the peer."""
-    peer, met = ranking.reordered(theirs(ranking)), []
+    peer = ranking.reordered(theirs(ranking))
+    met = []
     distance = kendall_distance(peer.scores)
     for metric in metrics_for(ranking.groups, len(ranking) // 10).values():
         value = metric.of(peer.groups)
@@ -46,11 +47,14 @@ def main() -> bool:
     long = shortlist(10_000)
     met = [no_further(shortlist(500)), no_further(long)]
     assert det_const_sort(long.codes).tolist() == theirs(long)
-    peer = median_seconds(lambda: theirs(long), 3)
-    own = median_seconds(lambda: long.reordered(det_const_sort(long.codes).tolist()), 21)
+    their_seconds = median_seconds(lambda: theirs(long), 3)
+    our_seconds = median_seconds(lambda: long.reordered(det_const_sort(long.codes).tolist()), 21)
     curve = median_seconds(lambda: trade_off(long, metrics_for(long.groups)["ndkl"]), 3)
-    print(f"FairRankTune {peer:.2f} s, fairdash {1000 * own:.1f} ms; a whole curve {curve:.2f} s")
-    return at_least("Times faster than FairRankTune", peer / own, 20) and all(met)
+    print(
+        f"FairRankTune {their_seconds:.2f} s, fairdash {1000 * our_seconds:.1f} ms; "
+        f"a whole curve {curve:.2f} s"
+    )
+    return at_least("Times faster than FairRankTune", their_seconds / our_seconds, 20) and all(met)
 
 
 if __name__ == "__main__":

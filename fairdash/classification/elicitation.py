@@ -1,4 +1,5 @@
-"""The adaptive quiz."""
+"""The adaptive quiz of Srivastava et al. 2019, which finds the notion of fairness that a person
+holds."""
 
 import operator
 import random
@@ -22,13 +23,18 @@ PRIOR = dict.fromkeys(NOTIONS, 1 / len(NOTIONS))
 
 @dataclass(frozen=True)
 class Step:
+    """One question, its answer, and the belief in each notion afterwards."""
+
     question: Question
     answer: str
     posterior: dict[str, float]
 
 
 class Elicitation:
-    """Asks the most telling question each time. The same seed and answers give the same quiz."""
+    """One person's quiz. It asks the most informative question each time.
+
+    The same seed and answers always give the same quiz.
+    """
 
     def __init__(
         self, seed: int | None = None, answers: Iterable[str] = (), *, error_rate: bool = False
@@ -67,7 +73,8 @@ class Elicitation:
         if side not in ("A", "B"):
             raise InputError(f"An answer is “A” or “B”, not {quoted([side])}.")
         index, swapped = self._asked[-1]
-        beliefs = updated(self._beliefs, self._space.likelihood[index], (side == "A") != swapped)
+        chose_first = side == ("B" if swapped else "A")
+        beliefs = updated(self._beliefs, self._space.likelihood[index], chose_first)
         posterior = dict(zip(NOTIONS, beliefs.tolist(), strict=True))
         self.history.append(Step(self.question, side, posterior))
         self._ask()
@@ -75,7 +82,8 @@ class Elicitation:
     def after(self, side: str) -> "Elicitation":
         """A copy with one more answer."""
         other = copy(self)
-        other.history, other._asked = list(self.history), list(self._asked)
+        other.history = list(self.history)
+        other._asked = list(self._asked)
         other.answer(side)
         return other
 
@@ -90,12 +98,14 @@ class Elicitation:
         return np.array(list(self.posterior.values()))
 
     def _ask(self) -> None:
+        """Pick the next question, at random among those with the highest gain."""
         space = self._space
         asked = [index for index, _ in self._asked]
         candidates = np.ones(len(space), dtype=bool)
         if asked:
             gains = space.gains(self._beliefs[None])[0]
-            gains[np.bincount(space.kind[asked], minlength=len(gains)) == space.kind_sizes] = -1
+            is_used_up = np.bincount(space.kind[asked], minlength=len(gains)) == space.kind_sizes
+            gains[is_used_up] = -1
             # Ties are common; the margin keeps rounding from deciding them.
             candidates = (gains >= gains.max() * (1 - 1e-9))[space.kind]
             candidates[asked] = False
@@ -109,17 +119,21 @@ class Elicitation:
 
 @lru_cache(maxsize=25_000)  # every stage of the full quiz, for 1,000 people
 def quiz_after(seed: int, sides: str) -> Elicitation:
-    """A hall has no time to replay each quiz. This is shared, so it must not be answered."""
+    """Give the quiz after these answers, from a cache, since a full room cannot replay every quiz.
+
+    The result is shared, so callers must not call its `answer` or `undo`.
+    """
     return quiz_after(seed, sides[:-1]).after(sides[-1]) if sides else Elicitation(seed)
 
 
 def updated(beliefs: Floats, chance_of_a: Floats, chose_a: bool | NDArray[np.bool_]) -> Floats:
-    """Bayes' rule, over the last axis."""
+    """Update beliefs by Bayes' rule after one answer. The last axis holds the notions."""
     joint = beliefs * np.where(chose_a, chance_of_a, 1 - chance_of_a)
     return np.asarray(joint / joint.sum(axis=-1, keepdims=True))
 
 
 def matched_notion(posterior: Mapping[str, float], threshold: float = MATCH) -> str | None:
+    """Give the notion whose belief is above `threshold`, or None."""
     best = max(posterior, key=posterior.__getitem__)
     return best if posterior[best] > threshold else None
 
@@ -128,7 +142,11 @@ def most_telling(history: Sequence[Step]) -> list[int]:
     """The three steps that did most for the winning notion, by the change in its log odds."""
     last = history[-1].posterior
     notion = max(last, key=last.__getitem__)
-    path = [PRIOR, *(step.posterior for step in history)]
-    odds = [p[notion] / sum(p[other] for other in NOTIONS if other != notion) for p in path]
+    beliefs = [PRIOR, *(step.posterior for step in history)]
+    odds = [p[notion] / sum(p[other] for other in NOTIONS if other != notion) for p in beliefs]
     change = np.diff(np.log(odds))
-    return [at for at in np.argsort(-change, kind="stable")[:3].tolist() if change[at] > 0]
+    return [
+        position
+        for position in np.argsort(-change, kind="stable")[:3].tolist()
+        if change[position] > 0
+    ]

@@ -22,19 +22,20 @@ EXAMPLES = {
 def side_by_side(
     question: Question, groups: Mapping[str, Sequence[int]] = GROUPS, error_rate: bool = False
 ) -> pd.DataFrame:
-    """A row for each notion and algorithm: its rates, their inequality, and if it is blamed."""
+    """Give a row for each notion and algorithm, with its groups' rates, their inequality, and
+    whether the notion blames it."""
     rows = []
     for notion in ALL_NOTIONS:
         rates = group_rates(notion, question.truth, [question.a, question.b], groups, error_rate)
         unequal = inequality(rates)
-        for at, algorithm in enumerate("AB"):
+        for side, algorithm in enumerate("AB"):
             rows.append(
                 {
                     "notion": notion,
                     "algorithm": algorithm,
-                    **dict(zip(groups, rates[at], strict=True)),
-                    "inequality": unequal[at],
-                    "blamed": bool(unequal[at] > unequal[1 - at] + 1e-12),
+                    **dict(zip(groups, rates[side], strict=True)),
+                    "inequality": unequal[side],
+                    "blamed": bool(unequal[side] > unequal[1 - side] + 1e-12),
                 }
             )
     return pd.DataFrame(rows)

@@ -34,15 +34,17 @@ def group_rates(
     groups: Mapping[str, Sequence[int]] = GROUPS,
     error_rate: bool = False,
 ) -> Floats:
-    """The last axis, people, becomes groups. A rate over nobody is NaN.
+    """Give each group's rate under a notion. The inputs' last axis is people, and the result's is
+    groups.
 
-    EP compares accuracy, as the published results did, though the paper's Table 1 says error rate.
+    A rate over nobody is NaN. EP compares accuracy, as the published results did, though the
+    paper's Table 1 says error rate.
     """
     actual, flagged = np.broadcast_arrays(np.asarray(truth, bool), np.asarray(predictions, bool))
     everyone = np.ones_like(actual)
     counted, among = {
         "DP": (flagged, everyone),
-        "EP": ((flagged == actual) != error_rate, everyone),
+        "EP": (flagged != actual if error_rate else flagged == actual, everyone),
         "FDP": (~actual, flagged),
         "FNP": (~flagged, actual),
         "FPP": (flagged, ~actual),
@@ -65,7 +67,7 @@ def inequality(rates: Floats) -> Floats:
 
 
 def inequalities(truth: ArrayLike, predictions: ArrayLike, error_rate: bool = False) -> Floats:
-    """A last axis with the inequality under each of NOTIONS."""
+    """Give the predictions' inequality under each of `NOTIONS`, along a new last axis."""
     rates = [group_rates(notion, truth, predictions, error_rate=error_rate) for notion in NOTIONS]
     return inequality(np.stack(rates, axis=-2))
 
@@ -85,6 +87,7 @@ def choice_probabilities(
 
 
 def as_labels(values: Iterable[object], role: str) -> Labels:
+    """Read ten labels of 0 or 1. `role` names them in the error message."""
     given = list(values) if isinstance(values, Iterable) else [values]
     if len(given) != PEOPLE or any(value not in (0, 1, "0", "1") for value in given):
         raise InputError(f"{role} must be ten labels, each 0 or 1, not {quoted(given, 12)}.")

@@ -19,7 +19,8 @@ from fairdash.tables.table import Table
 from fairdash.tables.text import as_number
 
 NONE = "none"
-VERSION_COLUMN, VERSION = "fairdash_quiz", 1
+VERSION_COLUMN = "fairdash_quiz"
+VERSION = 1
 _LABELS = re.compile(f"[YN]{{{PEOPLE}}}", re.IGNORECASE)
 _TUPLE_ORDER = ("EP", "FDP", "FNP", "DP")
 _RANDOM_RUN_COLUMNS = (
@@ -32,6 +33,8 @@ _RANDOM_RUN_COLUMNS = (
 
 @dataclass(frozen=True, eq=False)
 class Results:
+    """The final beliefs of a set of people who took the quiz."""
+
     origin: Origin
     # A row a participant: the four beliefs, their explanations and, where the answers themselves
     # are known, the view that the check finds clear, or NONE.
@@ -39,10 +42,12 @@ class Results:
     scenario: str | None = None
 
     def notions(self, threshold: float) -> "pd.Series[str]":
+        """Give each participant's matched notion, or `NONE` if no belief is above `threshold`."""
         beliefs = self.people[list(NOTIONS)]
         return beliefs.idxmax(axis=1).where(beliefs.max(axis=1) > threshold, NONE).astype(str)
 
     def matches(self, threshold: float) -> pd.DataFrame:
+        """Count the participants who are matched to each notion."""
         counts = self.notions(threshold).value_counts().reindex([*NOTIONS, NONE], fill_value=0)
         table = counts.rename_axis("notion").reset_index(name="participants")
         return table.assign(share=table["participants"] / len(self.people))
@@ -53,7 +58,7 @@ class Results:
         return int(((notions != NONE) & (notions != self.people.get("checked", notions))).sum())
 
     def histogram(self) -> pd.DataFrame:
-        """Participants by their final belief in each notion, in tenths."""
+        """Count the participants by their final belief in each notion, in tenths."""
         rows = [
             (notion, tenth / 10, count)
             for notion in NOTIONS
@@ -69,7 +74,9 @@ def quiz_table(
     participant: str | None = None,
     further: Answered = (),
 ) -> pd.DataFrame:
-    """A row an answer. Labels are Y and N, as a spreadsheet would drop a leading zero.
+    """Make the table that a quiz is downloaded as, with a row for each answer.
+
+    Labels are written as Y and N, because a spreadsheet would drop a leading zero.
 
     The beliefs are the study's, so `further` answers leave them as they were.
     """
@@ -95,8 +102,9 @@ def quiz_table(
 
 
 def read_results(tables: Iterable[Table]) -> list[Results]:
-    """A set for each released file. Quiz downloads are pooled by scenario, each person once."""
-    sets, answers = [], []
+    """Read a set of results from each of the study's files, and pool quiz downloads by scenario."""
+    sets = []
+    answers = []
     for table in tables:
         if table.named([VERSION_COLUMN]):
             answers.append(_quiz_answers(table))
@@ -111,23 +119,35 @@ def read_results(tables: Iterable[Table]) -> list[Results]:
                 f"files, which have a “Probability Tuple”. Its columns are {quoted(table.names)}."
             )
     if answers:
-        rows = pd.concat(answers)
-        rows = rows.assign(
-            **{name: rows[name].str.casefold() for name in ("participant", "scenario")}
-        )
-        rows = rows.drop_duplicates(["kind", "participant", "seed", "question"])
-        for (kind, scenario), part in rows.sort_values("question").groupby(["kind", "scenario"]):
-            each = part.groupby(["participant", "seed"])
-            people = each[list(NOTIONS)].last()
-            people["explanation"] = each["explanation"].agg(lambda t: " | ".join(filter(None, t)))
-            people["checked"] = each["answer"].agg(lambda own: check(list(own)).clear or NONE)
-            origin = Origin("Simulated" if kind == "Simulated" else "Observed", f"quiz, {scenario}")
-            sets.append(Results(origin, people.reset_index(drop=True), str(scenario)))
+        sets += _pooled(pd.concat(answers))
     return sets
 
 
+def _pooled(rows: pd.DataFrame) -> list[Results]:
+    """Make a set for each scenario from downloaded answers. A quiz given twice counts once."""
+    rows = rows.assign(**{name: rows[name].str.casefold() for name in ("participant", "scenario")})
+    rows = rows.drop_duplicates(["kind", "participant", "seed", "question"])
+    sets = []
+    for (kind, scenario), part in rows.sort_values("question").groupby(["kind", "scenario"]):
+        quizzes = part.groupby(["participant", "seed"])
+        people = quizzes[list(NOTIONS)].last()
+        people["explanation"] = quizzes["explanation"].agg(_joined)
+        people["checked"] = quizzes["answer"].agg(_clear_view)
+        origin = Origin("Simulated" if kind == "Simulated" else "Observed", f"quiz, {scenario}")
+        sets.append(Results(origin, people.reset_index(drop=True), str(scenario)))
+    return sets
+
+
+def _joined(explanations: Iterable[str]) -> str:
+    return " | ".join(text for text in explanations if text)
+
+
+def _clear_view(answers: Iterable[tuple[Question, str]]) -> str:
+    return check(list(answers)).clear or NONE
+
+
 def _released(table: Table) -> Results:
-    """Ids repeat in these files, yet each row is a participant."""
+    """Read one of the study's files. Ids repeat in them, yet each row is a participant."""
     tuples = []
     for row, text in zip(table.rows, _cells(table, "Probability Tuple"), strict=True):
         tuples.append([as_number(part.strip()) for part in text.strip("()[] ").split(",")])
@@ -137,13 +157,16 @@ def _released(table: Table) -> Results:
                 f"{quoted([text])}. Use the file as it was released."
             )
     people = _beliefs(table, np.array(tuples, dtype=float), _TUPLE_ORDER)
-    explained = [at for at, name in enumerate(table.names) if name.casefold().startswith("expla")]
+    explained = [
+        position for position, name in enumerate(table.names) if name.casefold().startswith("expla")
+    ]
     people["explanation"] = table.cells(explained[0]) if explained else ""
     return Results(Origin("Observed", table.name), people)
 
 
 def _quiz_answers(table: Table) -> pd.DataFrame:
-    if (versions := set(_cells(table, VERSION_COLUMN))) != {str(VERSION)}:
+    versions = set(_cells(table, VERSION_COLUMN))
+    if versions != {str(VERSION)}:
         raise InputError(
             f"“{table.name}” is in quiz format {quoted(sorted(versions))}, and this fairdash reads "
             f"format {VERSION}. Upgrade fairdash."
@@ -177,12 +200,14 @@ def _cells(table: Table, name: str) -> list[str]:
 
 def _numbers(table: Table, names: Iterable[str]) -> Floats:
     numbers = np.array([[as_number(text) for text in _cells(table, n)] for n in names], float).T
-    if (bad := table.rows[np.isnan(numbers).any(axis=1)]).size:
+    bad = table.rows[np.isnan(numbers).any(axis=1)]
+    if bad.size:
         raise InputError(f"In “{table.name}”, row {bad[0]} lacks a number. Download it again.")
     return numbers
 
 
 def _beliefs(table: Table, values: Floats, order: Sequence[str]) -> pd.DataFrame:
+    """Check that each row is a set of probabilities, and put the notions in their usual order."""
     valid = ((values >= 0) & (values <= 1)).all(axis=1) & (np.abs(values.sum(axis=1) - 1) < 0.021)
     if not valid.all():
         raise InputError(

@@ -15,7 +15,7 @@ AWARD_STEP = 1_000
 
 @dataclass(frozen=True)
 class Ranking:
-    """Top first."""
+    """Candidates' names, scores and groups, from the top of the ranking down."""
 
     names: tuple[str, ...]
     scores: tuple[float, ...]
@@ -30,16 +30,17 @@ class Ranking:
 
     def reordered(self, order: Sequence[int]) -> "Ranking":
         return Ranking(
-            tuple(self.names[at] for at in order),
-            tuple(self.scores[at] for at in order),
-            tuple(self.groups[at] for at in order),
+            tuple(self.names[position] for position in order),
+            tuple(self.scores[position] for position in order),
+            tuple(self.groups[position] for position in order),
         )
 
     def in_score_order(self) -> "Ranking":
-        return self.reordered(sorted(range(len(self)), key=lambda at: -self.scores[at]))
+        return self.reordered(sorted(range(len(self)), key=lambda position: -self.scores[position]))
 
     def scored_by_place(self) -> "Ranking":
-        """So that its own order is score order, and distances are from it."""
+        """Replace the scores so that this order is score order, and distances are
+        measured from it."""
         return replace(self, scores=tuple(map(float, range(len(self), 0, -1))))
 
     def table(self) -> pd.DataFrame:
@@ -51,6 +52,8 @@ class Ranking:
 
 @dataclass(frozen=True)
 class GroupAward:
+    """One group's part of the awards, beside its part of the candidates."""
+
     group: str
     people: int
     share_of_people: float
@@ -60,6 +63,8 @@ class GroupAward:
 
 @dataclass(frozen=True)
 class Readout:
+    """A ranking's metrics, its distance from score order out of all `pairs`, and its awards."""
+
     values: dict[str, float]  # of the metrics that apply
     distance: int
     pairs: int
@@ -81,8 +86,11 @@ AWARDS = {"linear": linear_awards, "logarithmic": logarithmic_awards}
 
 
 def read_out(ranking: Ranking, awards: Floats, top: int | None = None) -> Readout:
+    """Measure a ranking. `awards` gives each place's amount, and `top` is the shortlist's
+    length."""
     names, codes = np.unique(np.array(ranking.groups), return_inverse=True)
-    people, amounts = np.bincount(codes), np.bincount(codes, awards)
+    people = np.bincount(codes)
+    amounts = np.bincount(codes, awards)
     return Readout(
         values={key: metric.of(codes) for key, metric in metrics_for(names, top).items()},
         distance=kendall_distance(ranking.scores),

@@ -1,4 +1,5 @@
-"""Which of a table's columns hold the names, scores, groups and ranks, and their numbers."""
+"""Finds the columns of a table that hold names, scores, groups and ranks, and reads their
+numbers."""
 
 import re
 from collections.abc import Mapping
@@ -10,7 +11,7 @@ from fairdash.tables.text import as_number
 
 _THOUSANDS_OR_DECIMAL = re.compile(r"-?[1-9]\d{0,2},\d{3}")
 _CELLS_TRIED = 50
-# By role, the likeliest first. A heading is one of them, or holds one as a word.
+# The words that suggest each role, the likeliest first. A heading is one of them, or holds one.
 _HEADINGS = {
     "rank": "rank ranking position place order".split(),
     "score": "score scores grade points mark rating gpa probability prob prediction risk".split(),
@@ -21,7 +22,7 @@ _HEADINGS = {
 
 @dataclass(frozen=True)
 class Columns:
-    """Positions in the table."""
+    """The position in the table of the column that plays each role, or None if there is none."""
 
     name: int | None = None
     score: int | None = None
@@ -29,57 +30,73 @@ class Columns:
     rank: int | None = None
 
 
-# The roles that the user has filled, or left empty on purpose.
+# The roles that the visitor has filled, or left empty on purpose.
 Chosen = Mapping[str, int | None]
 
 
 def guess_columns(table: Table, chosen: Chosen | None = None) -> Columns:
-    found = dict(chosen or {})
+    """Fill each role that is not already `chosen` with the likeliest column that is still free."""
+    positions = dict(chosen or {})
     for role in _HEADINGS:
-        if role not in found:
-            free = (at for at in named_as(table, role) if at not in found.values())
-            found[role] = next(free, None)
-    return Columns(**found)
+        if role not in positions:
+            free = (
+                position for position in named_as(table, role) if position not in positions.values()
+            )
+            positions[role] = next(free, None)
+    return Columns(**positions)
 
 
 def named_as(table: Table, role: str) -> list[int]:
-    """The likeliest first. A column must fit the role: a job's "position" is no rank."""
+    """List the columns whose headings suggest a role, the likeliest first.
+
+    A rank or a score must also hold digits, since a job's "position" is no rank.
+    """
     words = [heading_words(name) for name in table.names]
-    exact = [at for heading in _HEADINGS[role] for at in table.named([heading])]
-    loose = [at for heading in _HEADINGS[role] for at, own in enumerate(words) if heading in own]
-    found = list(dict.fromkeys([*exact, *loose]))
+    exact = [position for heading in _HEADINGS[role] for position in table.named([heading])]
+    loose = [
+        position
+        for heading in _HEADINGS[role]
+        for position, in_heading in enumerate(words)
+        if heading in in_heading
+    ]
+    matches = list(dict.fromkeys([*exact, *loose]))
     if role in ("group", "name"):
-        return found
-    return [at for at in found if any(re.search(r"\d", value) for value in table.values(at))]
+        return matches
+    return [
+        position
+        for position in matches
+        if any(re.search(r"\d", value) for value in table.values(position))
+    ]
 
 
 def heading_words(heading: str) -> list[str]:
-    """Of "test_score2" and of "TestScore" alike: "test" and "score"."""
+    """Split a heading into words: "test_score2" and "TestScore" both give "test" and "score"."""
     return re.findall(r"[^\W\d_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", heading).casefold())
 
 
 def numeric_columns(table: Table) -> list[int]:
-    """Those with more than two different numbers, which could put the rows in an order."""
-    found = []
-    for at in range(len(table.names)):
-        values = table.values(at)[:_CELLS_TRIED]
-        if (
-            len(values) > 2
-            and sum(_number(value) is not None for value in values) > len(values) / 2
-        ):
-            found.append(at)
-    return found
+    """List the columns with over two different values, mostly numbers, that could order rows."""
+    positions = []
+    for position in range(len(table.names)):
+        values = table.values(position)[:_CELLS_TRIED]
+        numbers = sum(_number(value) is not None for value in values)
+        if len(values) > 2 and numbers > len(values) / 2:
+            positions.append(position)
+    return positions
 
 
 def require_filled(table: Table, position: int, role: str) -> None:
-    if (blank := table.rows[table.columns[position] == ""]).size:
+    blank = table.rows[table.columns[position] == ""]
+    if blank.size:
         others = f", nor do {blank.size - 1:,} more" if blank.size > 1 else ""
         raise InputError(f"Row {blank[0]} has no {role}{others}. Fill it in, or delete the row.")
 
 
 def numbers_in(table: Table, position: int, role: str) -> list[float]:
+    """Read a column as numbers, and refuse a cell that is blank, no number, or ambiguous."""
     require_filled(table, position, role)
-    column, texts = table.columns[position], table.values(position)
+    column = table.columns[position]
+    texts = table.values(position)
     numbers: dict[str, float] = {}
     for text in texts:
         if (number := _number(text)) is None:
@@ -101,6 +118,9 @@ def _number(text: str) -> float | None:
 
 def _ungrouped(text: str) -> str:
     """Drop thousands marks that can be nothing else, as in 1,200.5, 1.200,5 and 1 200."""
-    found = re.fullmatch(r"-?\d{1,3}([,. '])\d{3}(\1\d{3})*((?!\1)[.,]\d+)?", text)
-    certain = found and (found[1] in " '" or found[2] or found[3])
-    return text.replace(found[1], "") if found and certain else text
+    match = re.fullmatch(r"-?\d{1,3}([,. '])\d{3}(\1\d{3})*((?!\1)[.,]\d+)?", text)
+    if not match:
+        return text
+    mark, more_thousands, decimals = match.groups()
+    is_certain = mark in " '" or more_thousands or decimals
+    return text.replace(mark, "") if is_certain else text

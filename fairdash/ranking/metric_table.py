@@ -30,6 +30,8 @@ PathCost = Callable[[Codes, Codes], tuple[NDArray[Any], float]]
 
 @dataclass(frozen=True)
 class Metric:
+    """A ranking metric, its explanation for the pages, and how to search for a fairer order."""
+
     name: str
     of: Callable[..., float]  # of the groups, top first
     hint: str
@@ -42,6 +44,7 @@ class Metric:
     usual_bound: float | None = None
 
     def unfairness(self, value: float) -> float:
+        """Put a value on a scale where 0 is fairest and higher is worse."""
         return self.fairest - value if self.fairest else value
 
     def is_within(self, value: float, bound: float) -> bool:
@@ -52,17 +55,25 @@ class Metric:
         return "at least" if self.fairest else "at most"
 
     def aim(self, bound: float) -> str:
+        """Word a bound, as in "NDKL of at most 0.2"."""
         return f"{self.name} of {self.limit} {bound:g}"
 
 
 def _divergence(weight: Callable[[Codes], Floats], i: Codes, j: Codes) -> tuple[Floats, float]:
-    top, size = np.maximum(i + j, 1), i.max() + j.max()
+    """The `PathCost` of NDKL: each prefix's divergence, times the `weight` of its length."""
+    top = np.maximum(i + j, 1)
+    size = i.max() + j.max()
     divergence = rel_entr(i / top, i.max() / size) + rel_entr(j / top, j.max() / size)
     return np.array([divergence * weight(top)] * 2), 0
 
 
 def _pairs_won(i: Codes, j: Codes) -> tuple[Codes, float]:
-    return np.array([j.max() - j, 0 * j]), i.max() * j.max() / 2
+    """The `PathCost` of ARP: the mixed pairs that the first group wins. Half of them is fairest."""
+    return np.array([j.max() - j, np.zeros_like(j)]), i.max() * j.max() / 2
+
+
+def _even_prefix_weight(top: Codes) -> Floats:
+    return np.where(top % 2 == 0, 1 / np.log2(np.maximum(top, 2)), 0)
 
 
 METRICS = {
@@ -72,7 +83,7 @@ METRICS = {
         "0 = a well-mixed top",
         "A version of NDKL that checks only the top 2, 4, 6 and so on, and is stretched so that "
         "the most lopsided order scores 1. It is the one that the 2024 study used.",
-        partial(_divergence, lambda top: (1 - top % 2) / np.log2(top + top % 2)),
+        partial(_divergence, _even_prefix_weight),
         two_groups_only=True,
     ),
     "ndkl": Metric(
@@ -115,21 +126,27 @@ METRICS = {
 
 
 def metrics_at(top: int | None = None) -> dict[str, Metric]:
-    """Each a function of the groups alone. Those of the top places need to know how many."""
-    return {
-        key: replace(
-            metric,
-            name=metric.name.format(top=top),
-            of=partial(metric.of, top=top),
-            nearest=metric.nearest and partial(metric.nearest, top=top),
-        )
-        if metric.of_the_top
-        else metric
-        for key, metric in METRICS.items()
-        if top or not metric.of_the_top
-    }
+    """Give every metric as a function of the groups alone, for a shortlist of `top` places.
+
+    Without `top`, the metrics of a shortlist are left out.
+    """
+    metrics = {}
+    for key, metric in METRICS.items():
+        if not metric.of_the_top:
+            metrics[key] = metric
+        elif top:
+            metrics[key] = replace(
+                metric,
+                name=metric.name.format(top=top),
+                of=partial(metric.of, top=top),
+                nearest=partial(metric.nearest, top=top) if metric.nearest else None,
+            )
+    return metrics
 
 
 def metrics_for(groups: Iterable[Hashable], top: int | None = None) -> dict[str, Metric]:
-    many = len(set(groups)) > 2
-    return {key: one for key, one in metrics_at(top).items() if not (many and one.two_groups_only)}
+    """Give those of `metrics_at` that are defined for this many groups."""
+    metrics = metrics_at(top)
+    if len(set(groups)) <= 2:
+        return metrics
+    return {key: metric for key, metric in metrics.items() if not metric.two_groups_only}

@@ -66,21 +66,28 @@ def selection_ratio(groups: Iterable[Hashable], top: int) -> float:
 
 
 def kendall_distance(scores: ArrayLike) -> int:
-    """The number of pairs in which the lower score is ranked higher. Ties do not count."""
+    """Count the pairs in which the lower score is ranked higher. Ties do not count.
+
+    scipy's `kendalltau` gives only a correlation, from which this whole number cannot be read
+    directly.
+    """
     try:
         values = np.asarray(scores, dtype=float)
     except (TypeError, ValueError) as error:
         raise InputError(f"Scores must be numbers ({error}).") from error
     if values.ndim != 1 or np.isnan(values).any():
         raise InputError("Scores must be a flat list with none missing.")
-    rank, size = np.unique(values, return_inverse=True)[1], len(values)
+    rank = np.unique(values, return_inverse=True)[1]
+    size = len(values)
     if size <= _COMPARE_ALL:
         return int(np.count_nonzero(np.triu(rank[:, None] < rank)))
     position = np.arange(size)
-    pairs, width = 0, 1
+    pairs = 0
+    width = 1
     # As in a merge sort: count across the halves of blocks that double in size.
     while width < size:
-        block, lower_half = position // (2 * width), position // width % 2 == 1
+        block = position // (2 * width)
+        lower_half = position // width % 2 == 1
         key = block * size + rank
         above = np.sort(key[~lower_half])
         pairs += int((np.searchsorted(above, key[lower_half]) - block[lower_half] * width).sum())
@@ -105,7 +112,8 @@ def prefix_divergence(codes: Codes) -> Floats:
     i * KL is the sum over groups of c log c - c log(share), less i log i, where c counts the
     group in the top i; and each step down changes only one c.
     """
-    sizes, total = np.bincount(codes), len(codes)
+    sizes = np.bincount(codes)
+    total = len(codes)
     steps = np.arange(total + 1.0)
     c_log_c = steps * np.log(np.maximum(steps, 1))
     gain = np.diff(c_log_c)[places_in_group(codes)] - np.log(np.maximum(sizes, 1) / total)[codes]
@@ -130,6 +138,7 @@ def mixed_pairs(codes: Codes) -> tuple[Floats, Floats]:
 
 
 def mean_exposure(codes: Codes) -> Floats:
+    """Each group's mean of 1 / log2(rank + 1)."""
     return np.bincount(codes, 1 / np.log2(np.arange(len(codes)) + 2)) / np.bincount(codes)
 
 
@@ -139,7 +148,11 @@ def selected(codes: Codes, top: int) -> Codes:
 
 
 def largest_even_prefix_sum(total: int, in_one_group: int) -> float:
-    """The worst ordering puts one whole group above the other; a test searches all the rest."""
+    """The largest sum that any ordering reaches, which scaled NDKL divides by.
+
+    The worst ordering puts one whole group above the other. A unit test confirms this by searching
+    all the others.
+    """
     blocks = (np.arange(total) < in_one_group).astype(np.intp)
     return max(_even_prefix_sum(blocks), _even_prefix_sum(blocks[::-1]))
 

@@ -1,4 +1,4 @@
-"""Which order of a file's rows is the ranking to audit. Where that is not clear, it asks."""
+"""Decides which order of a file's rows is the ranking to audit, or raises `UnclearOrder`."""
 
 from dataclasses import dataclass, replace
 
@@ -29,7 +29,11 @@ _FEWEST_TO_LOOK_SORTED = 6
 
 @dataclass(frozen=True)
 class Order:
-    """By score, highest first; else by the rank column, lowest first; else as the rows are."""
+    """How a file's rows are ranked.
+
+    With `by_score`, the highest score is first. Otherwise the lowest rank is first, and with no
+    rank column the rows stay as they are.
+    """
 
     columns: Columns
     by_score: bool = False
@@ -43,14 +47,18 @@ class Order:
 
 
 class UnclearOrder(InputError):
-    """The file allows more than one ranking, so the user has to choose."""
+    """The file allows more than one ranking, so the visitor has to choose."""
 
 
 def settle_order(table: Table, chosen: Chosen | None = None, sort: str | None = None) -> Order:
-    """`sort` is "score", or "given" for the rank column or the rows, or None if not stated."""
+    """Work out the order, by the rules in docs/methods.md.
+
+    `sort` is "score", or "given" for the rank column or the rows, or None if it was not stated.
+    """
     chosen = chosen or {}
     columns = guess_columns(table, chosen)
-    ranks, scores = _rivals(table, chosen, "rank"), _rivals(table, chosen, "score")
+    ranks = _possible_columns(table, chosen, "rank")
+    scores = _possible_columns(table, chosen, "score")
     if sort == "score" and scores:
         _require_one(table, scores, "score")
         return Order(columns, by_score=True)
@@ -72,32 +80,37 @@ def possible_orders(table: Table, chosen: Chosen) -> list[Order]:
     """Every order that could be meant, with those of the ranks and the scores first."""
     columns = guess_columns(table, chosen)
     ranks = named_as(table, "rank")
-    scores = [at for at in named_as(table, "score") if at not in ranks]
+    scores = [column for column in named_as(table, "score") if column not in ranks]
     # Another order is set beside the score only where there is no doubt which that is.
-    score = columns.score if len(_rivals(table, chosen, "score")) == 1 else None
-    others = [at for at in numeric_columns(table) if at not in (columns.name, columns.group)]
+    score = columns.score if len(_possible_columns(table, chosen, "score")) == 1 else None
+    others = [
+        column for column in numeric_columns(table) if column not in (columns.name, columns.group)
+    ]
     orders = []
-    for at in dict.fromkeys([*ranks, *scores, columns.rank, columns.score, *others]):
-        if at is None:
+    for column in dict.fromkeys([*ranks, *scores, columns.rank, columns.score, *others]):
+        if column is None:
             continue
-        beside = score if at in ranks and at != score else None
-        highest = Order(replace(columns, score=at, rank=None), by_score=True)
-        lowest = Order(replace(columns, score=beside, rank=at))
-        orders += [lowest, highest] if at in ranks else [highest, lowest]
+        beside = score if column in ranks and column != score else None
+        highest = Order(replace(columns, score=column, rank=None), by_score=True)
+        lowest = Order(replace(columns, score=beside, rank=column))
+        orders += [lowest, highest] if column in ranks else [highest, lowest]
     return [*orders, Order(replace(columns, score=score, rank=None))]
 
 
-def _rivals(table: Table, chosen: Chosen, role: str) -> list[int]:
+def _possible_columns(table: Table, chosen: Chosen, role: str) -> list[int]:
     """The columns that could be the rank, or the score."""
     if role in chosen:
-        return [] if (at := chosen[role]) is None else [at]
-    taken = [*chosen.values(), *(_rivals(table, chosen, "rank") if role == "score" else [])]
-    return [at for at in named_as(table, role) if at not in taken]
+        column = chosen[role]
+        return [] if column is None else [column]
+    taken = list(chosen.values())
+    if role == "score":
+        taken += _possible_columns(table, chosen, "rank")
+    return [column for column in named_as(table, role) if column not in taken]
 
 
-def _require_one(table: Table, rivals: list[int], role: str) -> None:
-    if len(rivals) > 1:
-        names = quoted(table.names[at] for at in rivals)
+def _require_one(table: Table, positions: list[int], role: str) -> None:
+    if len(positions) > 1:
+        names = quoted(table.names[column] for column in positions)
         raise UnclearOrder(f"The file has more than one {role}: {names}.")
 
 
@@ -111,10 +124,11 @@ def _require_agreement(table: Table, rank: int, score: int) -> None:
 
 
 def _require_high_to_be_best(table: Table, score: int) -> None:
-    """Also, that the rows are not a ranking of their own which departs from the scores."""
-    name, scores = quoted([table.names[score]]), numbers_in(table, score, "score")
+    """Raise if a low score may be best, or if the rows look like a ranking of their own."""
+    name = quoted([table.names[score]])
+    scores = numbers_in(table, score, "score")
     if _LOW_MAY_BE_BEST.intersection(heading_words(table.names[score])):
-        raise UnclearOrder(f"Either a high or a low {name} could belong at the top.")
+        raise UnclearOrder(f"Either a high or a low {name} could belong column the top.")
     if len(scores) < _FEWEST_TO_LOOK_SORTED:
         return
     rising, falling = kendall_distance(scores), kendall_distance(scores[::-1])
@@ -125,7 +139,9 @@ def _require_high_to_be_best(table: Table, score: int) -> None:
 
 
 def _require_no_unnamed_score(table: Table, columns: Columns) -> None:
-    unnamed = [at for at in numeric_columns(table) if at not in (columns.name, columns.group)]
+    unnamed = [
+        column for column in numeric_columns(table) if column not in (columns.name, columns.group)
+    ]
     if unnamed:
-        names = quoted(table.names[at] for at in unnamed)
+        names = quoted(table.names[column] for column in unnamed)
         raise UnclearOrder(f"No column is named as a rank or a score, but {names} could be one.")

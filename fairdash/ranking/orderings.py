@@ -10,6 +10,7 @@ from math import factorial, prod
 
 import numpy as np
 
+from fairdash import progress
 from fairdash.ranking.candidates import Ranking
 from fairdash.ranking.metric_table import Metric
 from fairdash.ranking.metrics import kendall_distance
@@ -19,12 +20,14 @@ MAX_ORDERINGS = 3_000
 
 @dataclass(frozen=True)
 class Ordering:
+    """One interleaving, with its distance from score order and its value of each metric."""
+
     order: tuple[int, ...]  # positions in the ranking that it was made from
     distance: int
     values: dict[str, float]  # by the keys of METRICS
 
 
-def queues(ranking: Ranking) -> list[list[int]]:
+def members_by_group(ranking: Ranking) -> list[list[int]]:
     """Each group's members, best score first."""
     codes = ranking.codes
     by_score = np.argsort(-np.array(ranking.scores), kind="stable")
@@ -32,30 +35,31 @@ def queues(ranking: Ranking) -> list[list[int]]:
 
 
 def few_orderings(ranking: Ranking) -> bool:
-    """Whether there are few enough to list."""
+    """Whether the groups have few enough interleavings to list them all."""
     if len(ranking) > 100:
         return False
-    return (
-        factorial(len(ranking)) // prod(factorial(len(q)) for q in queues(ranking)) <= MAX_ORDERINGS
-    )
+    within_groups = prod(factorial(len(members)) for members in members_by_group(ranking))
+    return factorial(len(ranking)) // within_groups <= MAX_ORDERINGS
 
 
 def every_ordering(ranking: Ranking, metrics: Mapping[str, Metric]) -> tuple[Ordering, ...]:
-    codes, scores = ranking.codes, np.array(ranking.scores)
-    return tuple(
-        Ordering(
-            order,
-            kendall_distance(scores[list(order)]),
-            {key: metric.of(codes[list(order)]) for key, metric in metrics.items()},
-        )
-        for order in interleavings(queues(ranking))
-    )
+    """Measure every interleaving. Check `few_orderings` first."""
+    scores = np.array(ranking.scores)
+    orderings = []
+    with progress.stage("Measuring every ordering"):
+        for number, order in enumerate(interleavings(members_by_group(ranking)), 1):
+            progress.report(f"order {number:,}")
+            codes = ranking.codes[list(order)]
+            values = {key: metric.of(codes) for key, metric in metrics.items()}
+            orderings.append(Ordering(order, kendall_distance(scores[list(order)]), values))
+    return tuple(orderings)
 
 
 def interleavings(waiting: Sequence[list[int]]) -> Iterator[tuple[int, ...]]:
+    """Yield every way to merge the lists that keeps each list's own order."""
     if not any(waiting):
         yield ()
-    for at, queue in enumerate(waiting):
-        if queue:
-            for rest in interleavings([*waiting[:at], queue[1:], *waiting[at + 1 :]]):
-                yield (queue[0], *rest)
+    for group, members in enumerate(waiting):
+        if members:
+            for rest in interleavings([*waiting[:group], members[1:], *waiting[group + 1 :]]):
+                yield (members[0], *rest)

@@ -10,6 +10,7 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import NDArray
 
+from fairdash import progress
 from fairdash.ranking.candidates import Ranking
 from fairdash.ranking.metric_table import PathCost
 from fairdash.ranking.metrics import Floats
@@ -18,6 +19,10 @@ from fairdash.ranking.metrics import Floats
 def best_paths(
     ranking: Ranking, members: list[list[int]], path_cost: PathCost
 ) -> Iterator[tuple[int, ...]]:
+    """Yield, from score order outwards, each ordering that is fairer than all the nearer ones.
+
+    `members` holds each of the two groups' positions in the ranking, best score first.
+    """
     first, second = (np.array(ranking.scores)[queue] for queue in members)
     i, j = np.indices((len(first) + 1, len(second) + 1))
     # [group, i, j] is what arriving at (i, j) by placing a member of that group adds.
@@ -27,22 +32,33 @@ def best_paths(
 
     moves, ideal = path_cost(i, j)
     # One of the two sums must be of whole numbers; the other is minimised for each of its totals.
-    whole = moves.dtype.kind == "i"
-    steps, costs = (moves, passed_over) if whole else (passed_over, moves)
+    metric_is_whole = moves.dtype.kind == "i"
+    steps, costs = (moves, passed_over) if metric_is_whole else (passed_over, moves)
     least, came_by = _cheapest_paths(steps, costs.astype(float))
     reachable = np.flatnonzero(np.isfinite(least))
-    distances, totals = (least[reachable], reachable) if whole else (reachable, least[reachable])
+    distances = least[reachable] if metric_is_whole else reachable
+    totals = reachable if metric_is_whole else least[reachable]
     values = np.abs(totals - ideal)
     fairest = np.inf
     for _, value, total in sorted(zip(distances, values, reachable, strict=True)):
         if value < fairest:
-            fairest, at, order = value, [len(first), len(second)], []
-            while any(at):
-                group = int(came_by[at[0], at[1], total])
-                total -= steps[group, at[0], at[1]]
-                at[group] -= 1
-                order.append(members[group][at[group]])
-            yield tuple(reversed(order))
+            fairest = value
+            yield _trace_back(members, steps, came_by, int(total))
+
+
+def _trace_back(
+    members: list[list[int]], steps: NDArray[np.intp], came_by: NDArray[np.bool_], total: int
+) -> tuple[int, ...]:
+    """Follow the cheapest path with this total back from the far corner of the grid."""
+    placed = [len(members[0]), len(members[1])]
+    order = []
+    while any(placed):
+        i, j = placed
+        group = int(came_by[i, j, total])
+        total -= steps[group, i, j]
+        placed[group] -= 1
+        order.append(members[group][placed[group]])
+    return tuple(reversed(order))
 
 
 def _cheapest_paths(steps: NDArray[np.intp], costs: Floats) -> tuple[Floats, NDArray[np.bool_]]:
@@ -53,8 +69,11 @@ def _cheapest_paths(steps: NDArray[np.intp], costs: Floats) -> tuple[Floats, NDA
     least[0, 0] = 0
     came_by = np.zeros((rows, columns, totals), dtype=bool)
     for i, j in list(np.ndindex(rows, columns))[1:]:
+        if j == 0:
+            progress.report(f"row {i} of {rows - 1}")
         ways = np.full((2, totals), np.inf)
-        for group, possible, before in ((0, i, least[j]), (1, j, least[j - 1])):
+        # least[j] still holds the row above, and least[j - 1] already holds this row.
+        for group, possible, before in ((0, i > 0, least[j]), (1, j > 0, least[j - 1])):
             if possible:
                 step = steps[group, i, j]
                 ways[group, step:] = before[: totals - step] + costs[group, i, j]

@@ -1,4 +1,4 @@
-"""The least change to a reader's own ranking that meets their bound."""
+"""Finds the least change to a visitor's own ranking that meets their bound."""
 
 from dataclasses import dataclass
 
@@ -10,6 +10,8 @@ from fairdash.ranking.metrics import kendall_distance
 
 @dataclass(frozen=True)
 class Search:
+    """A ranking's fairer options, measured both from score order and from the ranking itself."""
+
     ranking: Ranking
     distance: int  # from score order
     from_scores: TradeOff
@@ -21,6 +23,7 @@ class Search:
 
     @property
     def value(self) -> float:
+        """The ranking's own value of the metric."""
         return self.from_here.options[0].value
 
     @property
@@ -29,32 +32,37 @@ class Search:
 
     @property
     def decimals(self) -> int:
-        """Enough to tell a long ranking's small values apart."""
-        return 2 + sum(0 < self.value < small for small in (0.1, 0.01)) * (not self.metric.fairest)
+        """The decimal places that it takes to tell a long ranking's small values apart."""
+        if self.metric.fairest or not 0 < self.value < 0.1:
+            return 2
+        return 4 if self.value < 0.01 else 3
 
     @property
     def usual_bound(self) -> float:
-        """Halfway to the fairest, and never out of reach."""
+        """The default bound: the metric's own if it has one, or else halfway to the fairest value.
+
+        It is rounded so that it is never out of reach.
+        """
         if self.metric.usual_bound:
             return self.metric.usual_bound
         bound = round((self.value + self.fairest) / 2, self.decimals)
         if self.metric.is_within(self.fairest, bound):
             return bound
-        return round(
-            bound + (-1 if self.metric.fairest else 1) / 10.0**self.decimals, self.decimals
-        )
+        step = 1 / 10.0**self.decimals
+        looser = bound - step if self.metric.fairest else bound + step
+        return round(looser, self.decimals)
 
     def distance_after(self, option: Option) -> int:
-        """From score order, of an option in `from_here`."""
-        return kendall_distance([self.ranking.scores[at] for at in option.order])
+        """Give the distance from score order of one of the options in `from_here`."""
+        return kendall_distance([self.ranking.scores[position] for position in option.order])
 
 
 def search(ranking: Ranking, metric: Metric) -> Search:
+    """Search from the ranking itself, and again from score order if that could differ."""
     from_here = trade_off(ranking.scored_by_place(), metric)
     distance = kendall_distance(ranking.scores)
-    is_the_same = not distance and (
-        len(set(ranking.scores)) == len(ranking) or not from_here.is_exact
-    )
-    return Search(
-        ranking, distance, from_here if is_the_same else trade_off(ranking, metric), from_here
-    )
+    has_ties = len(set(ranking.scores)) < len(ranking)
+    # Only an exact search makes use of ties, by swapping tied people at no cost.
+    if distance or (has_ties and from_here.is_exact):
+        return Search(ranking, distance, trade_off(ranking, metric), from_here)
+    return Search(ranking, distance, from_here, from_here)

@@ -1,4 +1,4 @@
-"""From a table of names, scores and groups to a Ranking."""
+"""Reads a table of names, scores and groups as a `Ranking`."""
 
 from dataclasses import astuple, replace
 
@@ -25,26 +25,44 @@ def require_size(table: Table, most: int = MAX_CANDIDATES) -> None:
 def read_ranking(
     table: Table, most: int = MAX_CANDIDATES, order: Order | None = None
 ) -> tuple[Ranking, list[str]]:
-    """The ranking and notes on it. With no `order`, the file must leave no doubt which is meant.
+    """Return the table's ranking, and notes on how it was read.
 
-    With no score column, the scores are made from the places.
+    Without an `order`, the file must leave no doubt which is meant. If it has no score column, the
+    scores are made from the places.
     """
     require_size(table, most)
     order = order or settle_order(table)
-    columns, notes = order.columns, list(table.notes)
-    if (group_at := columns.group) is None:
+    columns = order.columns
+    notes = list(table.notes)
+    if columns.group is None:
         raise InputError(
             f"No column is named “group”. Choose the one with each person's group, from "
             f"{quoted(table.names)}."
         )
-    if columns.score is not None and columns.score == columns.rank:
+    if columns.score is None:
+        scores = [0.0] * len(table)
+    elif columns.score == columns.rank:
         raise InputError("One column cannot be both the score and the rank. Choose one of them.")
-    scored = columns.score is not None
-    scores = (
-        [0.0] * len(table) if columns.score is None else numbers_in(table, columns.score, "score")
-    )
-    require_filled(table, group_at, "group")
-    groups, merged = as_levels(table.columns[group_at])
+    else:
+        scores = numbers_in(table, columns.score, "score")
+    groups = _groups(table, columns.group, notes)
+    names = _names(table, columns, notes)
+    if columns.score is not None and len(set(scores)) < len(scores):
+        notes.append("Some scores are tied. A tied pair is never out of score order.")
+
+    ranking = _sorted(Ranking(tuple(names), tuple(scores), groups), table, order, notes)
+    used = astuple(columns)
+    if unused := [name for position, name in enumerate(table.names) if position not in used]:
+        notes.append(f"Columns not used: {quoted(unused)}.")
+    if columns.score is None:
+        ranking = ranking.scored_by_place()
+    return ranking, notes
+
+
+def _groups(table: Table, position: int, notes: list[str]) -> tuple[str, ...]:
+    """Read each row's group, and add to `notes` if spellings were merged."""
+    require_filled(table, position, "group")
+    groups, merged = as_levels(table.columns[position])
     if len(groups.categories) > MAX_GROUPS:
         raise InputError(
             f"There are {len(groups.categories):,} groups, and the limit is {MAX_GROUPS}. Merge "
@@ -52,40 +70,39 @@ def read_ranking(
         )
     if merged:
         notes.append(f"The group {quoted(merged)} joined a spelling in another letter case.")
+    return tuple(np.asarray(groups))
 
-    names = _names(table, columns, notes)
-    if scored and len(set(scores)) < len(scores):
-        notes.append("Some scores are tied. A tied pair is never out of score order.")
 
-    ranking = Ranking(tuple(names), tuple(scores), tuple(np.asarray(groups)))
+def _sorted(rows: Ranking, table: Table, order: Order, notes: list[str]) -> Ranking:
+    """Put the table's rows in this order, and say so in `notes`."""
+    keys: list[float] = []
+    ranking = rows
     if order.by_score:
-        ranking, keys = ranking.in_score_order(), scores
-    elif columns.rank is not None:
-        keys = numbers_in(table, columns.rank, "rank")
-        ranking = ranking.reordered(np.argsort(keys, kind="stable").tolist())
-    else:
-        keys = []
+        keys = list(rows.scores)
+        ranking = rows.in_score_order()
+    elif order.columns.rank is not None:
+        keys = numbers_in(table, order.columns.rank, "rank")
+        ranking = rows.reordered(np.argsort(keys, kind="stable").tolist())
     notes.append(f"The order is {order.in_words(table)}.")
     if len(set(keys)) < len(keys):
         notes.append("People who are tied keep the order of their rows.")
-    if unused := [name for at, name in enumerate(table.names) if at not in astuple(columns)]:
-        notes.append(f"Columns not used: {quoted(unused)}.")
-    return ranking if scored else ranking.scored_by_place(), notes
+    return ranking
 
 
 def other_columns(table: Table, columns: Columns) -> pd.DataFrame:
-    """Those that a Ranking does not hold, by the names that `read_ranking` gives."""
+    """Give the columns that a `Ranking` does not hold, indexed by the candidates' names."""
     is_plain_rank = columns.rank is not None and name_key(table.names[columns.rank]) == "rank"
     held = astuple(columns if is_plain_rank else replace(columns, rank=None))
-    unused = [at for at in range(len(table.names)) if at not in held]
+    unused = [position for position in range(len(table.names)) if position not in held]
     return pd.DataFrame(
-        [table.cells(at) for at in unused],
-        [table.names[at] for at in unused],
+        [table.cells(position) for position in unused],
+        [table.names[position] for position in unused],
         _names(table, columns, []),
     ).T
 
 
 def _names(table: Table, columns: Columns, notes: list[str]) -> list[str]:
+    """Give each row a name of its own, and add to `notes` if any had to be made up or numbered."""
     given = [""] * len(table) if columns.name is None else table.cells(columns.name)
     filled = [name or f"Row {row}" for name, row in zip(given, table.rows, strict=True)]
     if blank := given.count(""):
@@ -97,10 +114,10 @@ def _names(table: Table, columns: Columns, notes: list[str]) -> list[str]:
 
 def tied_at_the_cut(table: Table, order: Order, top: int) -> tuple[int, int] | None:
     """The first and last places of a tie that the end of the shortlist divides, if there is one."""
-    at = order.columns.score if order.by_score else order.columns.rank
-    if at is None or top >= len(table):
+    column = order.columns.score if order.by_score else order.columns.rank
+    if column is None or top >= len(table):
         return None
-    keys = sorted(numbers_in(table, at, "score"), reverse=order.by_score)
+    keys = sorted(numbers_in(table, column, "score"), reverse=order.by_score)
     if keys[top - 1] != keys[top]:
         return None
     first = keys.index(keys[top]) + 1
@@ -108,4 +125,5 @@ def tied_at_the_cut(table: Table, order: Order, top: int) -> tuple[int, int] | N
 
 
 def looks_upside_down(ranking: Ranking) -> bool:
+    """Whether over four fifths of the pairs that differ have the lower score on top."""
     return kendall_distance(ranking.scores) > 4 * kendall_distance(ranking.scores[::-1])

@@ -13,6 +13,8 @@ MAX_THEMES = 100
 
 @dataclass(frozen=True)
 class Agreement:
+    """Two coders' agreement over the `n` comments that both coded."""
+
     n: int
     share_agreed: float
     kappa: float  # Cohen's; NaN when both coders always gave one and the same theme
@@ -20,7 +22,10 @@ class Agreement:
 
 
 def agreement(first: Iterable[str], second: Iterable[str]) -> Agreement:
-    """Over the comments that both coded. Letter case does not count."""
+    """Compare two coders' themes, over the comments that both coded. Letter case does not count.
+
+    Cohen's (1960) kappa is (agreed − chance) / (1 − chance). Neither scipy nor pingouin has it.
+    """
     pairs = [(a.casefold(), b.casefold()) for a, b in zip(first, second, strict=True) if a and b]
     themes, codes = np.unique(np.array(pairs, dtype=object), return_inverse=True)
     if not 0 < len(themes) <= MAX_THEMES:
@@ -29,10 +34,15 @@ def agreement(first: Iterable[str], second: Iterable[str]) -> Agreement:
             f"and it takes 1 to {MAX_THEMES} themes. Choose other columns."
         )
     a, b = codes.reshape(-1, 2).T
-    by_a, by_b, both = (np.bincount(x, minlength=len(themes)) for x in (a, b, a[a == b]))
-    agreed, by_chance = both.sum() / len(a), by_a @ by_b / len(a) ** 2
+    by_first = np.bincount(a, minlength=len(themes))
+    by_second = np.bincount(b, minlength=len(themes))
+    by_both = np.bincount(a[a == b], minlength=len(themes))
+    agreed = by_both.sum() / len(pairs)
+    by_chance = by_first @ by_second / len(pairs) ** 2
     kappa = (agreed - by_chance) / (1 - by_chance) if by_chance < 1 else np.nan
-    table = pd.DataFrame({"theme": themes, "first_coder": by_a, "second_coder": by_b, "both": both})
+    table = pd.DataFrame(
+        {"theme": themes, "first_coder": by_first, "second_coder": by_second, "both": by_both}
+    )
     return Agreement(
-        len(a), float(agreed), float(kappa), table.sort_values("both", ascending=False)
+        len(pairs), float(agreed), float(kappa), table.sort_values("both", ascending=False)
     )

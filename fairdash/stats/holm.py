@@ -1,10 +1,14 @@
 """Holm's adjustment, which keeps the chance of any false alarm in a family of tests to alpha."""
 
-import numpy as np
 import pandas as pd
 
 
 def holm(p: "pd.Series[float]") -> "pd.Series[float]":
-    """A test that has no p does not count."""
-    rising = p.dropna().sort_values()
-    return (rising * np.arange(len(rising), 0, -1)).cummax().clip(upper=1).reindex(p.index)
+    """Adjust as R's `p.adjust` does. A missing p stays missing, and does not count as a test."""
+    if p.count() < 2:
+        return p.copy()
+
+    import pingouin
+
+    _, adjusted = pingouin.multicomp(p.to_numpy(), method="holm")
+    return pd.Series(adjusted, index=p.index, name=p.name)

@@ -7,6 +7,8 @@ from itertools import chain, count
 import numpy as np
 from numpy.typing import NDArray
 
+from fairdash import progress
+
 
 def compact_letters(
     estimates: NDArray[np.float64], p: NDArray[np.float64], alpha: float
@@ -26,6 +28,7 @@ def compact_letters(
 
 
 def _fully_compared(estimates: NDArray[np.float64], p: NDArray[np.float64]) -> NDArray[np.intp]:
+    """Drop the items with the most missing p-values, until every pair that is left has one."""
     items = np.flatnonzero(~np.isnan(estimates))
     untested = np.isnan(p) & ~np.eye(len(p), dtype=bool)
     while (gaps := untested[np.ix_(items, items)].sum(axis=0)).any():
@@ -34,12 +37,13 @@ def _fully_compared(estimates: NDArray[np.float64], p: NDArray[np.float64]) -> N
 
 
 def _covering_groups(alike: NDArray[np.bool_]) -> list[NDArray[np.intp]]:
-    """Groups of mutually alike items that cover every alike pair, with none to spare."""
+    """Find groups of mutually alike items that cover every alike pair. No group is redundant."""
     covered = np.zeros(alike.shape, dtype=int)
     groups = []
     for item in range(len(alike)):
-        while (waiting := np.flatnonzero(alike[item] & (covered[item] == 0))).size:
-            members = alike[item] & alike[waiting[-1]]
+        progress.report(f"letters for level {item + 1} of {len(alike)}")
+        while (uncovered := np.flatnonzero(alike[item] & (covered[item] == 0))).size:
+            members = alike[item] & alike[uncovered[-1]]
             for candidate in np.flatnonzero(members):
                 if members[candidate]:
                     members &= alike[candidate]
@@ -55,5 +59,5 @@ def _covering_groups(alike: NDArray[np.bool_]) -> list[NDArray[np.intp]]:
 
 
 def _alphabet() -> Iterator[str]:
-    """One character a letter however many are needed, so that "ab" is never ambiguous."""
+    """Yield as many letters as are needed. Each is one character, so "ab" is never ambiguous."""
     return chain(string.ascii_letters, filter(str.isalpha, map(chr, count(0xC0))))

@@ -12,7 +12,10 @@ MAX_STRATA = 50
 
 
 def strata(ratings: Ratings, by: str | None) -> dict[str, Ratings]:
-    """Ratings with a blank `by` are in none. With no `by`, all are in one that is named ""."""
+    """Split the ratings by the levels of `by`, leaving out those where it is blank.
+
+    Without `by`, all the ratings make one stratum, which is named "".
+    """
     if not by:
         return {"": ratings}
     levels = ratings.complete([by]).levels(by)
@@ -25,6 +28,6 @@ def strata(ratings: Ratings, by: str | None) -> dict[str, Ratings]:
 
 
 def gathered(tables: Mapping[str, pd.DataFrame], by: str) -> pd.DataFrame:
-    """One table, with the stratum as its first column."""
+    """Join the strata's tables into one, whose first column names the stratum."""
     joined = pd.concat(tables, names=[by]).reset_index(level=0, allow_duplicates=True)
     return joined.set_axis(distinct(joined.columns), axis=1).reset_index(drop=True)

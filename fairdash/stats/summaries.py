@@ -15,9 +15,9 @@ from scipy.special import ndtri, stdtrit
 
 from fairdash.errors import InputError, quoted
 from fairdash.ratings.table import Ratings
+from fairdash.stats.arrays import Floats, Indices
 
 Measure = Literal["share", "mean", "median"]
-Floats = NDArray[np.float64]
 MAX_CELLS = 5_000
 _Z = float(ndtri(0.975))
 
@@ -33,7 +33,7 @@ def require_cut(ratings: Ratings, cut: int) -> None:
 
 
 def summarise(ratings: Ratings, factors: Sequence[str], measure: Measure, cut: int) -> pd.DataFrame:
-    """A row for each cell with ratings: its factors, estimate, low, high, n and participants."""
+    """Give a row for each cell that has ratings: its factors, estimate, interval and counts."""
     ratings = ratings.complete(factors)
     table, cell = _cells(ratings, factors)
     summary = _Summary.of(ratings, cell, np.ones(len(ratings), dtype=bool), measure, cut)
@@ -54,10 +54,11 @@ def difference(
     across: str,
     pair: Sequence[str],
 ) -> pd.DataFrame:
-    """Level a minus level b of the factor `across`, in each cell that has both.
+    """Subtract the second level of `pair` from the first, in each cell that has both.
 
-    The interval combines those of the two sides (Zou and Donner's MOVER), with the correlation
-    that arises when the same people rate both.
+    `across` is the factor that the two levels belong to. The interval combines those of the two
+    sides by Zou and Donner's (2008) MOVER, with the correlation that arises when the same people
+    rate both.
     """
     ratings.require([*factors, across])
     if pair[0] == pair[1]:
@@ -75,9 +76,9 @@ def difference(
     cell = np.searchsorted(shared, cell)
     a, b = (_Summary.of(ratings, cell, side & rows, measure, cut) for side in sides)
 
-    in_both, at_a, at_b = np.intersect1d(a.cell_person, b.cell_person, return_indices=True)
+    in_both, rows_a, rows_b = np.intersect1d(a.cell_person, b.cell_person, return_indices=True)
     their_cell = in_both // ratings.participants
-    covariance = np.bincount(their_cell, a.influence[at_a] * b.influence[at_b], len(shared))
+    covariance = np.bincount(their_cell, a.influence[rows_a] * b.influence[rows_b], len(shared))
     correlation = _ratio(covariance, np.sqrt(a.variance * b.variance), 0)
     if measure == "median":  # medians move in steps, so their errors do not cancel smoothly
         correlation = np.minimum(correlation, 0)
@@ -127,66 +128,73 @@ def distribution(ratings: Ratings, factors: Sequence[str]) -> pd.DataFrame:
 
 @dataclass(frozen=True)
 class _Summary:
+    """Each cell's estimate and interval, and what a difference needs to correlate two of them."""
+
     value: Floats
     low: Floats
     high: Floats
-    n: NDArray[np.intp]
-    participants: NDArray[np.intp]
+    n: Indices
+    participants: Indices
     variance: Floats
-    cell_person: NDArray[np.intp]  # one code for each participant in each cell
+    cell_person: Indices  # one code for each participant in each cell
     influence: Floats  # how far that participant pulls that cell's average
 
     @classmethod
     def of(
         cls,
         ratings: Ratings,
-        cell: NDArray[np.intp],
+        cell: Indices,
         rows: NDArray[np.bool_],
         measure: Measure,
         cut: int,
     ) -> "_Summary":
         points = len(ratings.scale)
         require_cut(ratings, cut)
-        cell, rating = cell[rows], ratings.frame["rating"].to_numpy(dtype=np.intp)[rows]
-        cell_person, answerer = np.unique(
+        cell = cell[rows]
+        rating = ratings.frame["rating"].to_numpy(dtype=np.intp)[rows]
+        # A cluster is one participant's ratings in one cell.
+        cell_person, cluster = np.unique(
             cell * ratings.participants + ratings.codes("participant")[rows], return_inverse=True
         )
-        their_cell = cell_person // ratings.participants
-        n, people = np.bincount(cell), np.bincount(their_cell)
+        cell_of_cluster = cell_person // ratings.participants
+        n = np.bincount(cell)
+        people = np.bincount(cell_of_cluster)
 
         score = (rating >= cut if measure == "share" else rating).astype(float)
         average = np.bincount(cell, score) / n
         deviation = score - average[cell]
         small_sample = np.sqrt(people / np.maximum(people - 1, 1))
-        influence = np.bincount(answerer, deviation) * (small_sample / n)[their_cell]
-        variance = np.asarray(np.bincount(their_cell, influence**2), dtype=float)
-        # How many independent answers would be as precise: from one a person to all of them.
-        spread = np.bincount(cell, deviation**2) / np.maximum(n - 1, 1)
-        effective = np.where(spread > 1e-12, np.minimum(_ratio(spread, variance, n), n), people)
+        influence = np.bincount(cluster, deviation) * (small_sample / n)[cell_of_cluster]
+        variance = np.asarray(np.bincount(cell_of_cluster, influence**2), dtype=float)
+
+        # The effective sample size is the number of independent answers that would be as precise.
+        score_variance = np.bincount(cell, deviation**2) / np.maximum(n - 1, 1)
+        varies = score_variance > 1e-12
+        effective = np.where(varies, np.minimum(_ratio(score_variance, variance, n), n), people)
         t = stdtrit(np.maximum(people - 1, 1), 0.975)
-        # Korn and Graubard: that precision is itself estimated from few people.
+        # Korn and Graubard (1998) shrink it, because it is itself estimated from few people.
         effective = np.where(n > people, effective * (_Z / t) ** 2, effective)
 
+        value = average
         if measure == "share":
-            value, (low, high) = average, wilson(average, effective)
+            low, high = wilson(average, effective)
         elif measure == "mean":
             # Where everyone agrees, bound the share who might not, and put them at either end.
-            unseen = np.where(spread > 1e-12, 0, wilson(np.zeros(len(n)), effective)[1])
-            margin = t * np.sqrt(np.maximum(variance, spread / n))
-            value = average
+            unseen = np.where(varies, 0, wilson(np.zeros(len(n)), effective)[1])
+            margin = t * np.sqrt(np.maximum(variance, score_variance / n))
             low = np.maximum(value - margin - unseen * (value - 1), 1)
             high = np.minimum(value + margin + unseen * (points - value), points)
         else:
-            # Woodruff: read the interval of a share of one half off the cumulative distribution.
+            # Woodruff's (1952) interval reads that of a share of one half off the distribution.
             below = _counts(cell, rating, points).cumsum(axis=1) / n[:, None]
-            value = (_reaching(below, 0.5) + _reaching(below, 0.5 + 1e-12)) / 2
-            low, high = (_reaching(below, q) for q in wilson(np.full(len(n), 0.5), effective))
+            value = (_quantile(below, 0.5) + _quantile(below, 0.5 + 1e-12)) / 2
+            low, high = (_quantile(below, q) for q in wilson(np.full(len(n), 0.5), effective))
         offset = 0 if measure == "share" else ratings.offset
         low, high = (np.where(people > 1, bound + offset, np.nan) for bound in (low, high))
         return cls(value + offset, low, high, n, people, variance, cell_person, influence)
 
 
-def _cells(ratings: Ratings, factors: Sequence[str]) -> tuple[pd.DataFrame, NDArray[np.intp]]:
+def _cells(ratings: Ratings, factors: Sequence[str]) -> tuple[pd.DataFrame, Indices]:
     """The cells that have ratings, in display order, and each rating's cell."""
     ratings.require(factors)
     cell = np.zeros(len(ratings), dtype=np.intp)
@@ -202,17 +210,21 @@ def _cells(ratings: Ratings, factors: Sequence[str]) -> tuple[pd.DataFrame, NDAr
     return pd.DataFrame(columns, index=pd.RangeIndex(len(first))), cell
 
 
-def _counts(cell: NDArray[np.intp], rating: NDArray[np.intp], points: int) -> NDArray[np.intp]:
+def _counts(cell: Indices, rating: Indices, points: int) -> Indices:
     counts = np.bincount(cell * points + rating - 1, minlength=(cell.max() + 1) * points)
     return counts.reshape(-1, points)
 
 
-def _reaching(below: Floats, share: Floats | float) -> Floats:
+def _quantile(below: Floats, share: Floats | float) -> Floats:
     """The lowest rating at which each cell's cumulative share reaches `share`."""
     return np.asarray((below < np.reshape(share, (-1, 1))).sum(axis=1) + 1.0)
 
 
 def wilson(share: Floats, n: Floats | int) -> tuple[Floats, Floats]:
+    """Wilson's (1927) 95% interval for each share.
+
+    scipy's `binomtest` takes only whole counts, and an effective sample size is seldom whole.
+    """
     centre = (share * n + _Z**2 / 2) / (n + _Z**2)
     margin = _Z * np.sqrt(n * share * (1 - share) + _Z**2 / 4) / (n + _Z**2)
     return np.clip(centre - margin, 0, share), np.clip(centre + margin, share, 1)

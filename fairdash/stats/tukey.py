@@ -1,23 +1,28 @@
-"""Tukey's and Dunnett's adjustments, as in emmeans.
+"""Tukey's and Dunnett's adjustments for multiple comparisons, as in R's emmeans.
 
-scipy's studentized range integrates one value at a time and loses small tails, which is too slow
-for 19,900 pairs; this does them all on one grid.
+The studentized range is integrated here, for many values at once on one grid. scipy's
+`studentized_range` takes about 9 ms a value, which is three minutes for the 19,900 pairs of 200
+cells, and it loses tails under about 1e-16.
 """
 
 from collections.abc import Callable
 from functools import lru_cache
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 from scipy.special import ndtr, stdtr, stdtrit
 
-Floats = NDArray[np.float64]
+from fairdash import progress
+from fairdash.stats.arrays import Floats
+
+# An adjustment takes z, the number of cells and the degrees of freedom, and gives the adjusted p.
 Adjustment = Callable[[ArrayLike, int, ArrayLike], Floats]
 _GRID = np.linspace(-8, 10, 145)
 _BATCH = 500
 _TABLED_Z = np.linspace(0, 36, 3601)
 _STEPS = np.arange(-25, 8, 0.125)  # in SDs of the logarithm of a standard error
-_MOST_SOLVED = 40
+_MOST_SOLVED = 40  # Critical values for more degrees of freedom than this are interpolated.
+_LOG_Z_LIMIT = 20.0
 
 
 def tukey_p(z: ArrayLike, cells: float, df: ArrayLike = np.inf) -> Floats:
@@ -27,17 +32,28 @@ def tukey_p(z: ArrayLike, cells: float, df: ArrayLike = np.inf) -> Floats:
     """
     z, df = np.broadcast_arrays(np.abs(np.asarray(z, dtype=float)), np.asarray(df, dtype=float))
     if z.ndim == 1 and len(z) > _BATCH:  # 200 cells at once would take over 100 MB
-        batches = (slice(at, at + _BATCH) for at in range(0, len(z), _BATCH))
-        return np.concatenate([tukey_p(z[batch], cells, df[batch]) for batch in batches])
-    p, finite = np.empty(z.shape), np.isfinite(df)
+        return _in_batches(z, cells, df)
+    p = np.empty(z.shape)
+    finite = np.isfinite(df)
     p[~finite] = _normal_range(z[~finite], cells)
     if finite.any():
         p[finite] = _studentized_range(z[finite], cells, df[finite])
     return p
 
 
+def _in_batches(z: Floats, cells: float, df: Floats) -> Floats:
+    parts = []
+    with progress.stage("Comparing the pairs"):
+        for start in range(0, len(z), _BATCH):
+            progress.report(f"{start:,} of {len(z):,}")
+            batch = slice(start, start + _BATCH)
+            parts.append(tukey_p(z[batch], cells, df[batch]))
+    return np.concatenate(parts)
+
+
 def _studentized_range(z: Floats, cells: float, df: Floats) -> Floats:
-    """Averages the normal range's p over how far out the standard error may be."""
+    """Average the normal range's p over the ratio of the estimated standard error to the
+    true one."""
     if cells == 2:
         return np.asarray(2 * stdtr(df, -z))
     z, df = z[:, None], df[:, None]
@@ -58,6 +74,7 @@ def _log_normal_range(cells: float) -> Floats:
 
 
 def _normal_range(z: Floats, cells: float) -> Floats:
+    """The chance that the range of `cells` standard normal values exceeds √2 × z."""
     spread = np.sqrt(2) * z[..., None]
     # Integrate over the highest cell, which for a wide spread lies near half of it.
     highest = _GRID + np.maximum(spread / 2 - 3, 0)
@@ -69,15 +86,20 @@ def _normal_range(z: Floats, cells: float) -> Floats:
 
 
 def dunnett_p(z: ArrayLike, cells: int, df: ArrayLike = np.inf) -> Floats:
-    """For all the others against one of `cells`. This is emmeans' default, "dunnettx": a blend of
-    Tukey's p for as many pairs, and that of independent tests."""
-    tests, alone = cells - 1, np.minimum(2 * lower_tail(-np.abs(z), df), 1 - 1e-16)
+    """Dunnett's adjusted p, for comparing each of the other cells with one control.
+
+    This is emmeans' default approximation, "dunnettx": a blend of Tukey's p for as many pairs, and
+    the p for independent tests. scipy's `dunnett` needs raw samples, which a model's contrasts do
+    not have.
+    """
+    tests = cells - 1
+    unadjusted = np.minimum(2 * lower_tail(-np.abs(z), df), 1 - 1e-16)
     as_pairs = tukey_p(z, (1 + np.sqrt(1 + 8 * tests)) / 2, df)
-    return np.asarray(((tests - 1) * as_pairs - np.expm1(tests * np.log1p(-alone))) / tests)
+    return np.asarray(((tests - 1) * as_pairs - np.expm1(tests * np.log1p(-unadjusted))) / tests)
 
 
 def lower_tail(z: ArrayLike, df: ArrayLike) -> Floats:
-    """Of Student's t, which with infinite degrees of freedom is the normal distribution."""
+    """The lower tail of Student's t, which is normal with infinite degrees of freedom."""
     return np.asarray(stdtr(np.asarray(df), np.asarray(z)))
 
 
@@ -88,20 +110,25 @@ def critical_t(alpha: float, df: Floats) -> Floats:
 
 @lru_cache(maxsize=256)
 def critical_z(adjusted_p: Adjustment, alpha: float, cells: int, df: float = np.inf) -> float:
-    """The |z| whose adjusted p is `alpha`."""
-    low, high = -20.0, 20.0
-    for _ in range(40):
-        middle = (low + high) / 2
-        is_short = adjusted_p(np.exp(middle), cells, df) > alpha
-        low, high = (middle, high) if is_short else (low, middle)
-    return float(np.exp(high))
+    """Find the |z| whose adjusted p is `alpha`."""
+    from scipy.optimize import brentq
+
+    def excess(log_z: float) -> float:
+        return float(adjusted_p(np.exp(log_z), cells, df)) - alpha
+
+    # An alpha that is all but 0 or 1 has its root outside the range that is searched.
+    if excess(_LOG_Z_LIMIT) > 0:
+        return float(np.exp(_LOG_Z_LIMIT))
+    if excess(-_LOG_Z_LIMIT) < 0:
+        return float(np.exp(-_LOG_Z_LIMIT))
+    return float(np.exp(brentq(excess, -_LOG_Z_LIMIT, _LOG_Z_LIMIT, xtol=1e-11)))
 
 
 def critical_values(adjusted_p: Adjustment, alpha: float, cells: int, df: Floats) -> Floats:
-    """`critical_z` for each of `df`. Among very many, it is interpolated."""
+    """Give `critical_z` for each of `df`. With very many, it is interpolated in 1 / df."""
     solved = np.unique(df)[::-1]
     if len(solved) > _MOST_SOLVED:
         with np.errstate(divide="ignore"):
             solved = 1 / np.linspace(1 / solved[0], 1 / solved[-1], _MOST_SOLVED)
-    found = np.log([critical_z(adjusted_p, alpha, cells, float(each)) for each in solved])
-    return np.asarray(np.exp(np.interp(1 / df, 1 / solved, found)))
+    log_critical = np.log([critical_z(adjusted_p, alpha, cells, float(each)) for each in solved])
+    return np.asarray(np.exp(np.interp(1 / df, 1 / solved, log_critical)))

@@ -279,7 +279,10 @@ def test_a_watcher_follows_a_fit_and_can_stop_it():
 
     with progress.watched(watch), pytest.raises(KeyboardInterrupt):
         fit(vignettes(0, item_sd=1), ITEMS)
-    assert stages[:2] == ["Fitting the model: step 1", "Fitting the model: step 2"]
+    assert list(dict.fromkeys(stages))[:2] == [
+        "Fitting the model: step 1",
+        "Fitting the model: step 2",
+    ]
     assert sum("standard error" in stage for stage in stages) == 1
 
 

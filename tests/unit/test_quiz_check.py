@@ -5,7 +5,7 @@ from statistics import mean
 
 import pytest
 
-from benchmarks.quiz_readings import known, told
+from benchmarks.quiz_readings import known_reading, take_quiz
 from fairdash.classification import Elicitation
 from fairdash.classification.checking import check, with_further
 from fairdash.classification.notions import GROUPS
@@ -48,7 +48,7 @@ def test_readings_against_plain_arithmetic(reading):
 @pytest.mark.slow
 def test_followers_of_plain_readings_are_seldom_told_a_wrong_view():
     runs = [
-        (reading.view, told(known(at), slip, seed=2 * at + bool(slip)))
+        (reading.view, take_quiz(known_reading(at), slip, seed=2 * at + bool(slip)))
         for at, reading in enumerate(READINGS)
         for slip in (0, 0.1)
     ]
@@ -60,7 +60,7 @@ def test_followers_of_plain_readings_are_seldom_told_a_wrong_view():
 
 
 def test_coin_tosses_are_seldom_given_a_notion():
-    assert sum(bool(told(lambda _: 0.0, 0, seed)[1]) for seed in range(40)) <= 2
+    assert sum(bool(take_quiz(lambda _: 0.0, 0, seed)[1]) for seed in range(40)) <= 2
 
 
 def test_further_questions_are_new_and_do_not_change_between_releases():

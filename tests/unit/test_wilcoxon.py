@@ -13,6 +13,7 @@ from scipy import stats
 
 import fairdash
 from fairdash.analyses.wilcoxon import sentences as words
+from fairdash.stats.holm import holm
 from fairdash.stats.rank_tests.pairwise import compare_levels
 from fairdash.studies import ranking_sample
 from tests.made_up import FROM_R, REFERENCE, study
@@ -134,10 +135,16 @@ def test_p_values_are_scipys(seed):
     )
 
 
-def test_the_tests_load_no_slow_library():
+def test_holm_leaves_out_a_test_that_has_no_p():
+    p = pd.Series([0.04, np.nan, 0.01, 0.03], index=list("abcd"))
+    assert_allclose(holm(p)[list("abcd")], [0.06, np.nan, 0.03, 0.06])
+    assert holm(p[["b"]]).isna().all()
+
+
+def test_a_summary_loads_no_slow_library():
     code = """import sys, fairdash
 from fairdash import studies
-for factor in ("scenario", "condition"):
-    assert fairdash.compare_levels(studies.ranking_sample(), factor).overall
+from fairdash.stats.summaries import summarise
+summarise(studies.ranking_sample(), ["scenario", "advantage"], "share", 4)
 print({"pingouin", "scipy.stats"} & set(sys.modules))"""
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set()\n"

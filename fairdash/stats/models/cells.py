@@ -34,6 +34,7 @@ class CellGrid:
 
     @property
     def terms(self) -> list[Term]:
+        """Every main effect and interaction, in R's order."""
         positions = range(len(self.factors))
         return [term for size in positions for term in combinations(positions, size + 1)]
 
@@ -43,6 +44,7 @@ class CellGrid:
         return np.unravel_index(np.arange(len(self)), self.shape, order="F")
 
     def cell_of(self, ratings: Ratings) -> NDArray[np.intp]:
+        """Give each rating's cell."""
         codes = [ratings.codes(factor) for factor in self.factors]
         return np.asarray(np.ravel_multi_index(codes, self.shape, order="F"))
 
@@ -55,9 +57,11 @@ class CellGrid:
         }
 
     def names(self, cells: NDArray[np.intp], factors: Sequence[str] | None = None) -> list[str]:
-        """By their levels of these factors; by default, of all."""
-        columns, factors = self.columns(cells), self.factors if factors is None else factors
-        return [" · ".join(columns[f][at] for f in factors) for at in range(len(cells))]
+        """Name each cell by its levels of these factors, or by default of all the factors."""
+        columns = self.columns(cells)
+        if factors is None:
+            factors = self.factors
+        return [" · ".join(columns[factor][row] for factor in factors) for row in range(len(cells))]
 
     def term_name(self, term: Term) -> str:
         return ":".join(self.factors[position] for position in term)
@@ -72,6 +76,8 @@ class CellGrid:
         for term in terms:
             for chosen in product(*(others[f] for f in reversed(term))):
                 pairs = list(zip(term, reversed(chosen), strict=True))
-                names.append(":".join(self.factors[f] + self.levels[f][at] for f, at in pairs))
-                columns.append(np.all([codes[f] == at for f, at in pairs], axis=0))
+                names.append(
+                    ":".join(self.factors[f] + self.levels[f][level] for f, level in pairs)
+                )
+                columns.append(np.all([codes[f] == level for f, level in pairs], axis=0))
         return names, np.array(columns, dtype=float).reshape(len(names), len(self)).T

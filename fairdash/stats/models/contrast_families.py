@@ -9,16 +9,19 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from fairdash.errors import InputError, quoted
+from fairdash.stats.arrays import Floats, Indices
 from fairdash.stats.letters import compact_letters
 from fairdash.stats.models.cells import CellGrid
-from fairdash.stats.ordinal.estimation import Estimates
-from fairdash.stats.ordinal.laplace import Floats, Indices
+from fairdash.stats.models.estimates import Estimates
 from fairdash.stats.tukey import Adjustment, critical_t, critical_values, dunnett_p, tukey_p
 
 
 @dataclass(frozen=True)
 class Family:
-    """The levels of `of`, inside each level of `within`, averaged over any other factor."""
+    """A set of contrasts whose p-values are adjusted together.
+
+    It compares the levels of `of` inside each level of `within`, averaged over any other factor.
+    """
 
     of: tuple[str, ...]
     within: tuple[str, ...] = ()
@@ -26,7 +29,11 @@ class Family:
 
 
 class Means:
-    """A family's estimated marginal means, as in R's emmeans. `of` changes fastest."""
+    """A family's estimated marginal means and their contrasts, as in R's emmeans.
+
+    The levels of `of` change fastest. Each level of `within` makes one block of means. Pair i is
+    mean `a[i]` minus mean `b[i]`.
+    """
 
     def __init__(
         self,
@@ -59,17 +66,18 @@ class Means:
 
     @cached_property
     def values(self) -> tuple[Floats, Floats]:
-        """Each mean, from the average threshold, and its standard error."""
-        return self._estimates.combine(self._of_means)
+        """Each mean, measured from the average threshold, and its standard error."""
+        return self._estimates.combine(self._mean_weights)
 
     @cached_property
     def differences(self) -> tuple[Floats, Floats]:
-        return self._estimates.combine(self._of_pairs)
+        """Each pair's difference, and its standard error."""
+        return self._estimates.combine(self._pair_weights)
 
     @cached_property
     def df(self) -> Floats:
-        """Of each pair's standard error."""
-        return self._estimates.df(self._of_pairs)
+        """The degrees of freedom of each pair's standard error."""
+        return self._estimates.df(self._pair_weights)
 
     @cached_property
     def in_a_pair(self) -> Indices:
@@ -79,38 +87,45 @@ class Means:
 
     @cached_property
     def compared(self) -> Indices:
-        """How many of those each block has."""
+        """For each block, the number of its means that can be compared with another."""
         return np.bincount(self.block[self.in_a_pair], minlength=self.block[-1] + 1)
 
     @cached_property
     def p(self) -> Floats:
-        z, p = np.divide(*self.differences), np.full(len(self.a), np.nan)
-        for count in np.unique(self._sizes):
-            own = self._sizes == count
-            p[own] = self._adjust(z[own], count, self.df[own])
+        """Each pair's p, adjusted over the means that are compared in its block."""
+        difference, se = self.differences
+        z = difference / se
+        p = np.full(len(self.a), np.nan)
+        for count in np.unique(self._family_sizes):
+            pairs = self._family_sizes == count
+            p[pairs] = self._adjust(z[pairs], count, self.df[pairs])
         return p
 
     @cached_property
     def critical(self) -> Floats:
         """For each pair, the z that its adjusted interval reaches."""
         critical = np.empty(len(self.a))
-        for count in np.unique(self._sizes):
-            own = self._sizes == count
-            critical[own] = critical_values(self._adjust, self.alpha, int(count), self.df[own])
+        for count in np.unique(self._family_sizes):
+            pairs = self._family_sizes == count
+            critical[pairs] = critical_values(self._adjust, self.alpha, int(count), self.df[pairs])
         return critical
 
     @cached_property
     def letters(self) -> list[str]:
-        """Not for a family with a control, whose other pairs are not tested."""
-        p = np.ones((len(self.grid),) * 2)
+        """Each mean's compact letters. They need every pair, so the family must have no control."""
+        p = np.ones((len(self.grid), len(self.grid)))
         p[self.a, self.b] = p[self.b, self.a] = self.p
-        blocks = (self.block == block for block in range(self.block[-1] + 1))
         value = self.values[0]
-        return [x for at in blocks for x in compact_letters(value[at], p[at][:, at], self.alpha)]
+        letters = []
+        for block in range(self.block[-1] + 1):
+            members = self.block == block
+            letters += compact_letters(value[members], p[members][:, members], self.alpha)
+        return letters
 
     def pair_columns(self) -> dict[str, NDArray[np.object_]]:
-        """What names each pair in a table."""
-        a, b, of = self.grid.columns(self.a), self.grid.columns(self.b), self.family.of
+        """The columns that name each pair in a table."""
+        a, b = self.grid.columns(self.a), self.grid.columns(self.b)
+        of = self.family.of
         return {
             **{f"{factor}_a": a[factor] for factor in of},
             **{f"{factor}_b": b[factor] for factor in of},
@@ -118,9 +133,9 @@ class Means:
         }
 
     def cells(self, counts: Indices) -> pd.DataFrame:
-        """`counts` are the ratings in each cell of the model."""
+        """Make the table of means. `counts` are the ratings in each cell of the model."""
         value, se = self.values
-        df = self._estimates.df(self._of_means)
+        df = self._estimates.df(self._mean_weights)
         margin = critical_t(self.alpha, df) * se
         return pd.DataFrame(
             {
@@ -152,7 +167,7 @@ class Means:
         )
 
     @property
-    def _sizes(self) -> Indices:
+    def _family_sizes(self) -> Indices:
         return np.maximum(self.compared, 2)[self.block[self.a]]
 
     @property
@@ -160,11 +175,11 @@ class Means:
         return tukey_p if self.family.control is None else dunnett_p
 
     @property
-    def _of_means(self) -> Floats:
+    def _mean_weights(self) -> Floats:
         return self._with_thresholds(self.weights, -1 / max(self._estimates.thresholds, 1))
 
     @property
-    def _of_pairs(self) -> Floats:
+    def _pair_weights(self) -> Floats:
         return self._with_thresholds(self.weights[self.a] - self.weights[self.b], 0)
 
     def _with_thresholds(self, by_cell: Floats, by_threshold: float) -> Floats:
@@ -181,9 +196,10 @@ def _require(family: Family, cells: CellGrid) -> None:
     if len(set(named)) < len(named) or not family.of:
         raise InputError("Compare one factor within the levels of another, not within its own.")
     if family.control is not None:
-        if family.of[1:]:
+        if len(family.of) > 1:
             raise InputError("A control is a level of one factor. Say which, with `of`.")
-        if family.control not in (levels := cells.levels[cells.factors.index(family.of[0])]):
+        levels = cells.levels[cells.factors.index(family.of[0])]
+        if family.control not in levels:
             raise InputError(
                 f"{quoted(family.of)} has no level {quoted([family.control])}. "
                 f"Choose from {quoted(levels, 20)}."
@@ -191,7 +207,16 @@ def _require(family: Family, cells: CellGrid) -> None:
 
 
 def supported(factors: Sequence[str], interactions: Sequence[Sequence[str]]) -> list[Family]:
-    """Each factor by itself, unless a clear interaction joins it to others: then the first of them
-    is compared within the rest."""
-    joined = tuple(f for f in factors if any(f in clear for clear in interactions))
-    return [Family((f,), joined[1:] * (f in joined)) for f in factors if f not in joined[1:]]
+    """Choose the families to show, given the interactions that are clear.
+
+    A factor in no clear interaction is compared by itself. Of the factors that interact, the first
+    is compared within the rest.
+    """
+    interacting = [factor for factor in factors if any(factor in each for each in interactions)]
+    families = []
+    for factor in factors:
+        if factor not in interacting:
+            families.append(Family((factor,)))
+        elif factor == interacting[0]:
+            families.append(Family((factor,), within=tuple(interacting[1:])))
+    return families

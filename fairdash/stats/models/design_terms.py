@@ -14,14 +14,15 @@ import numpy as np
 from fairdash.ratings.defaults import covariate_choices
 from fairdash.ratings.structure import combinations_of, combined_codes
 from fairdash.ratings.table import Ratings
+from fairdash.stats.models.few_ratings import has_few_ratings_each
 from fairdash.stats.models.random_terms import PARTICIPANT, RandomTerm, parse_terms
 from fairdash.stats.models.sampled_items import sampled_items
 from fairdash.stats.models.spec import ModelSpec, names
-from fairdash.stats.ordinal.quadrature import needs_quadrature
 
 Random = Literal["design"] | str | Iterable[str] | None
 DESIGN: Literal["design"] = "design"
-_MORE = 1.1  # times as many; fewer extra than this are stray duplicates
+# One count must be this many times another to be really larger. A few duplicated rows fall short.
+_CLEARLY_MORE = 1.1
 
 
 @dataclass(frozen=True)
@@ -42,40 +43,55 @@ class Sampling:
 
     @property
     def terms(self) -> tuple[RandomTerm, ...]:
-        """Quadrature needs the participants' intercept as a term by itself, with no slope."""
+        """The random terms that the design calls for.
+
+        With few ratings a person, people get intercepts by level in place of a slope, because
+        quadrature needs their intercept as a term by itself.
+        """
         terms: list[RandomTerm] = []
         for unit in self.units:
-            by_level = unit.name == PARTICIPANT and needs_quadrature(self.ratings)
+            by_level = unit.name == PARTICIPANT and has_few_ratings_each(self.ratings)
             terms += _terms(self.ratings, unit, by_level)
         return tuple(terms)
 
     def lacking(self, model: ModelSpec) -> list[RandomTerm]:
-        """Its terms that the model has in no form: a slope and intercepts by level do one job."""
+        """List the design's terms that the model does not have in any form.
 
-        def jobs(term: RandomTerm) -> set[frozenset[str]]:
-            slopes = [*term.slopes, *[()] * term.intercept]
-            return {frozenset((*term.group, *slope)) for slope in slopes}
+        A slope and intercepts by level count as the same, since they allow for the same variation.
+        """
+        covered = {source for term in model.random for source in _sources_of_variation(term)}
+        return [term for term in self.terms if not _sources_of_variation(term) <= covered]
 
-        done = {job for term in model.random for job in jobs(term)}
-        return [term for term in self.terms if not jobs(term) <= done]
+
+def _sources_of_variation(term: RandomTerm) -> set[frozenset[str]]:
+    """For each of a term's effects, the columns that it varies with."""
+    sources = {frozenset((*term.group, *slope)) for slope in term.slopes}
+    if term.intercept:
+        sources.add(frozenset(term.group))
+    return sources
 
 
 def specified(
     ratings: Ratings, factors: Iterable[str], covariates: Iterable[str] = (), random: Random = None
 ) -> ModelSpec:
+    """Build a model's specification. `random` lists terms in R's spelling, or is None or "design"
+    for those that the design calls for."""
     model = ModelSpec(names(factors), names(covariates))
-    if random is None or (texts := names(random)) == (DESIGN,):
+    texts = (DESIGN,) if random is None else names(random)
+    if texts == (DESIGN,):
         terms = sampling_of(model.usable(ratings), model).terms
         return replace(model, random=terms, from_design=True, small_sample=True)
     terms = parse_terms(texts)
-    with_slopes = [RandomTerm(term.group) for term in terms if term.intercept and term.slopes]
-    return ModelSpec(
-        model.factors, model.covariates, tuple(t for t in terms if t not in with_slopes)
-    )
+    # A term with an intercept and slopes makes a separate intercept for its group redundant.
+    redundant = [RandomTerm(term.group) for term in terms if term.intercept and term.slopes]
+    return ModelSpec(model.factors, model.covariates, tuple(t for t in terms if t not in redundant))
 
 
 def sampling_of(ratings: Ratings, model: ModelSpec) -> Sampling:
-    """`ratings` are the model's `usable`. Its own random terms play no part."""
+    """Find what is sampled, and what is repeated within each sample.
+
+    `ratings` must come from `model.usable`. The model's own random terms play no part.
+    """
     items = sampled_items(ratings, model.factors, model.covariates)
     units = []
     for name in (PARTICIPANT, *items):
@@ -91,6 +107,7 @@ def sampling_of(ratings: Ratings, model: ModelSpec) -> Sampling:
 
 
 def _same_groups(ratings: Ratings, first: Sequence[str], second: Sequence[str]) -> bool:
+    """Whether two sets of columns divide the ratings in the same way."""
     return len({combinations_of(ratings, each) for each in (first, second, [*first, *second])}) == 1
 
 
@@ -103,34 +120,43 @@ def _repeated_within(
         for effect in combinations(factors, size):
             counts[effect] = count = combinations_of(ratings, [unit, *effect])
             parts = max(counts[part] for part in combinations(effect, size - 1))
-            if _MORE * parts <= count <= len(ratings) / _MORE:
+            if _CLEARLY_MORE * parts <= count <= len(ratings) / _CLEARLY_MORE:
                 yield effect
 
 
 def _varies_within(ratings: Ratings, unit: str, covariate: str) -> bool:
+    """Whether a covariate varies within a tenth of the units, with over two ratings each."""
     codes, values = combined_codes(ratings, [unit]), ratings.numbers(covariate)
-    one_each = np.zeros(codes.max() + 1)
-    one_each[codes] = values
-    varied = len(np.unique(codes[one_each[codes] != values]))
-    return varied >= (_MORE - 1) * len(one_each) and len(values) > 2 * len(one_each)
+    value_of_unit = np.zeros(codes.max() + 1)
+    value_of_unit[codes] = values
+    varied = len(np.unique(codes[value_of_unit[codes] != values]))
+    return varied >= (_CLEARLY_MORE - 1) * len(value_of_unit) and len(values) > 2 * len(
+        value_of_unit
+    )
 
 
 def _terms(ratings: Ratings, unit: Unit, by_level: bool) -> list[RandomTerm]:
-    """One factor of two levels gets a correlated slope. More would need too many correlations."""
+    """Write one unit's terms.
+
+    One factor of two levels gets a correlated slope. Anything more would need too many
+    correlations, so it gets intercepts by level.
+    """
     terms = [RandomTerm((unit.name, *effect)) for effect in ((), *unit.effects)]
     sizes = [[len(ratings.levels(name)) for name in effect] for effect in unit.effects]
     if sizes == [[2]] and not by_level:
         terms = [RandomTerm((unit.name,), tuple(unit.effects))]
-    return terms + [RandomTerm((unit.name,), ((name,),), False, True) for name in unit.covariates]
+    for name in unit.covariates:
+        terms.append(RandomTerm((unit.name,), ((name,),), intercept=False, scaled=True))
+    return terms
 
 
 def offered_terms(ratings: Ratings, model: ModelSpec) -> dict[RandomTerm, bool]:
-    """What a reader may choose among, and whether the design calls for it.
+    """List the terms that a visitor may choose among, and whether the design calls for each.
 
     A slope's intercept is listed by itself too, so that it stays when the slope goes.
     """
     left_out = (*model.factors, *model.covariates, *ratings.traits, *covariate_choices(ratings))
-    others = [f for f in ratings.factors if f not in left_out and ratings.levels(f)[2:]]
+    others = [f for f in ratings.factors if f not in left_out and len(ratings.levels(f)) > 2]
     sampling = sampling_of(ratings, model)
     called_for = [part for term in sampling.terms for part in (RandomTerm(term.group), term)]
     with_slope = _terms(ratings, sampling.units[0], by_level=False)

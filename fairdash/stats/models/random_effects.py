@@ -12,8 +12,8 @@ from numpy.typing import NDArray
 
 from fairdash.ratings.structure import combined_codes, renumbered
 from fairdash.ratings.table import Ratings
+from fairdash.stats.arrays import Floats, Indices
 from fairdash.stats.models.random_terms import RandomTerm
-from fairdash.stats.ordinal.laplace import Floats, Indices
 
 INTERCEPT = "(Intercept)"
 # For a factor, each row's level from 0; for a covariate, its value.
@@ -22,7 +22,11 @@ Columns = Callable[[str], NDArray[Any]]
 
 @dataclass(frozen=True, eq=False)
 class Effects:
-    """Its parameters are the lower triangle of a Cholesky factor, for the `whitened` values."""
+    """One random term, applied to the ratings that are fitted.
+
+    Its parameters are the lower triangle of the Cholesky factor of its effects' covariance, as in
+    lme4. They apply to the term's values after `whitening`.
+    """
 
     term: RandomTerm
     ratings: Ratings
@@ -31,6 +35,7 @@ class Effects:
 
     @cached_property
     def group(self) -> Indices:
+        """Each fitted rating's group, numbered from 0."""
         codes = combined_codes(self.ratings, self.term.group)[self.rows]
         return renumbered(codes)[1]
 
@@ -40,15 +45,15 @@ class Effects:
 
     @cached_property
     def names(self) -> list[str]:
-        """Of its effects, as R has them."""
-        return [INTERCEPT] * self.term.intercept + [
-            ":".join(
-                (f"scale({name})" if self.term.scaled else name)
-                + ("" if level is None else self.ratings.levels(name)[level])
-                for name, level in parts
-            )
-            for parts in self._slopes
-        ]
+        """The names of its effects, as R writes them."""
+        names = [INTERCEPT] if self.term.intercept else []
+        for parts in self._slopes:
+            names.append(":".join(self._name_of(column, level) for column, level in parts))
+        return names
+
+    def _name_of(self, column: str, level: int | None) -> str:
+        name = f"scale({column})" if self.term.scaled else column
+        return name if level is None else name + self.ratings.levels(column)[level]
 
     @property
     def parameters(self) -> int:
@@ -56,7 +61,7 @@ class Effects:
 
     @cached_property
     def values(self) -> Floats:
-        """A row an effect, and a column a rating."""
+        """The term's design matrix, with a row for each effect and a column for each rating."""
 
         def column(name: str) -> Indices | Floats:
             read = self.ratings.numbers if name in self.covariates else self.ratings.codes
@@ -65,37 +70,44 @@ class Effects:
         return self.values_at(column, len(self.rows))
 
     def values_at(self, columns: Columns, count: int) -> Floats:
+        """Like `values`, for `count` other rows, such as a grid's cells or simulated ratings."""
+
         def part(name: str, level: int | None) -> Floats:
             if not self.term.scaled:
                 return np.asarray(columns(name) if level is None else columns(name) == level, float)
-            own = self.ratings.numbers(name)
-            return np.asarray((columns(name) - own.mean()) / own.std(ddof=1))
+            observed = self.ratings.numbers(name)
+            return np.asarray((columns(name) - observed.mean()) / observed.std(ddof=1))
 
-        slopes = [prod(part(*each) for each in parts) for parts in self._slopes]
-        return np.array([np.ones(count)] * self.term.intercept + slopes).reshape(-1, count)
+        rows = [prod(part(*each) for each in parts) for parts in self._slopes]
+        if self.term.intercept:
+            rows.insert(0, np.ones(count))
+        return np.array(rows).reshape(-1, count)
 
     @cached_property
     def whitening(self) -> Floats:
-        """Makes the values uncorrelated and of size 1, so that no unit of a covariate matters."""
+        """The matrix that makes the values uncorrelated and of size 1, so that a covariate's unit
+        does not affect the fit."""
         values = self.values
         return np.asarray(np.linalg.inv(np.linalg.cholesky(values @ values.T / values.shape[1])))
 
     def factor(self, parameters: Floats) -> Floats:
+        """Arrange the parameters as a lower triangular matrix."""
         lower = np.zeros((len(self.names),) * 2)
         lower[np.tril_indices(len(lower))] = parameters
         return lower
 
     def root(self, parameters: Floats) -> Floats:
-        """Turns a group's standard normal draws into its effects."""
+        """The matrix that turns a group's standard normal draws into its effects."""
         return self.whitening.T @ self.factor(parameters)
 
     @cached_property
     def _slopes(self) -> list[list[tuple[str, int | None]]]:
         """Treatment coding. With no intercept, the first factor keeps all its levels, as in R."""
-        alone = [s for s in self.term.slopes if not s[1:] and s[0] not in self.covariates]
+        main_effects = [s for s in self.term.slopes if len(s) == 1 and s[0] not in self.covariates]
         slopes: list[list[tuple[str, int | None]]] = []
         for slope in self.term.slopes:
-            first = int(self.term.intercept or [slope] != alone[:1])
+            keeps_every_level = not self.term.intercept and slope in main_effects[:1]
+            first = 0 if keeps_every_level else 1
             choices: list[Sequence[int | None]] = [
                 [None] if name in self.covariates else range(first, len(self.ratings.levels(name)))
                 for name in reversed(slope)
@@ -105,6 +117,7 @@ class Effects:
 
 
 def split_parameters(effects: Sequence[Effects], parameters: Floats) -> list[Floats]:
-    """Each term's own, from the end of a model's parameters."""
-    ends = len(parameters) - np.cumsum([0, *(each.parameters for each in reversed(effects))])[::-1]
-    return [parameters[start:end] for start, end in pairwise(ends)]
+    """Return a view of each term's parameters, which come last among a model's."""
+    sizes = [term.parameters for term in effects]
+    edges = len(parameters) - sum(sizes) + np.cumsum([0, *sizes])
+    return [parameters[start:end] for start, end in pairwise(edges)]

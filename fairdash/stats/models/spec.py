@@ -24,11 +24,12 @@ class ModelSpec:
     random: tuple[RandomTerm, ...] = (PEOPLE,)
     # Terms that the design chose give way to the size limits. Those that were asked for do not.
     from_design: bool = False
-    # Whether tests allow for the number of items, as in `small_sample.py`. R's `clmm` does not.
+    # Whether the tests are t and F tests that allow for the number of items. `clmm`'s are not.
     small_sample: bool = False
 
     @property
     def is_plain(self) -> bool:
+        """Whether it has no covariates, and no random term beyond an intercept for each person."""
         return not self.covariates and self.random in ((), (PEOPLE,))
 
     @property
@@ -48,7 +49,8 @@ class ModelSpec:
             raise InputError(
                 f"The model takes at most {MAX_COVARIATES} covariates, not {len(self.covariates)}."
             )
-        if twice := [c for c in self.covariates if (*self.factors, *self.covariates).count(c) > 1]:
+        columns = (*self.factors, *self.covariates)
+        if twice := [name for name in self.covariates if columns.count(name) > 1]:
             raise InputError(f"{quoted(twice[:1])} is named twice in the model. Name it once.")
         ratings = ratings.complete(self.factors, self.covariates)
         ratings.require(self.groups)
@@ -78,15 +80,17 @@ class ModelSpec:
                 f"“{term}” gives {quoted(other)} a slope, but it is not among the model's factors "
                 "or covariates. Add it there, or check its name."
             )
-        if term.scaled and (term.moved_by[1:] or term.moved_by[0] not in self.covariates):
+        if term.scaled and (len(term.moved_by) > 1 or term.moved_by[0] not in self.covariates):
             raise InputError(f"In “{term}”, scale() takes one covariate.")
         known = set(map(frozenset, term.slopes))
         for slope in term.slopes:
-            if slope[1:] and not known >= set(map(frozenset, combinations(slope, len(slope) - 1))):
+            parts = set(map(frozenset, combinations(slope, len(slope) - 1)))
+            if len(slope) > 1 and not parts <= known:
                 raise InputError(
                     f"“{term}” has an interaction without its parts. Join them with *, not :."
                 )
 
 
 def names(given: str | Iterable[str]) -> tuple[str, ...]:
+    """Accept one name or several, and return them as a tuple."""
     return (given,) if isinstance(given, str) else tuple(given)

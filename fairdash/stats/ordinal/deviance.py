@@ -5,6 +5,7 @@ are Wald's F tests, which share their standard errors and degrees of freedom wit
 """
 
 from collections.abc import Sequence
+from contextlib import nullcontext
 from functools import cache
 
 import numpy as np
@@ -13,62 +14,77 @@ from scipy.special import chdtrc, fdtrc
 
 from fairdash import progress
 from fairdash.ratings.table import Ratings
+from fairdash.stats.arrays import Floats, Indices
 from fairdash.stats.models.cells import CellGrid, Term
-from fairdash.stats.ordinal.estimation import Estimates, Outcome
-from fairdash.stats.ordinal.laplace import Floats, Indices
+from fairdash.stats.models.estimates import Estimates
+from fairdash.stats.ordinal.estimation import Outcome
 from fairdash.stats.ordinal.likelihood import Problem
 
 
 def term_tests(
     ratings: Ratings, grid: CellGrid, full: Outcome, tested: Sequence[Term | str] | None = None
 ) -> pd.DataFrame:
-    """Test each term, and each covariate, against the model of all that do not contain it."""
-    whole = full.problem
-    if not whole:
-        whole = Problem(ratings, full.model, grid.cell_of(ratings), np.arange(len(ratings)))
-    elif len(whole.rows) < len(ratings):  # a smaller model has no infinite cell
-        whole = whole.with_every_row()
+    """Test each term and each covariate against the model of all those that do not contain it.
 
-    def height(problem: Problem, cells: Floats, without: str = "") -> float:
+    `tested` limits the tests to some terms and covariates. Its caller then names the progress
+    stage, as a simulation does with its count of studies.
+    """
+    all_rows = _problem_of_every_row(ratings, grid, full)
+
+    def log_likelihood(problem: Problem, cells: Floats, without: str = "") -> float:
         start = full.parameters if problem is full.problem else None
         maximum, _ = problem.maximise(cells, without, start)
         return maximum.log_likelihood if problem.trusts(maximum) else np.nan
 
     @cache
     def fit(terms: tuple[Term, ...]) -> tuple[float, int]:
-        """The log-likelihood and the number of effects that the rated cells can tell apart."""
-        effects = independent_effects(grid.design(terms)[1][whole.cells])
+        """Give the log-likelihood, and the number of effects that the rated cells tell apart."""
+        effects = independent_effects(grid.design(terms)[1][all_rows.cells])
         count = effects.shape[1]
-        if count == len(whole.cells) - 1 or not full.problem:
+        if count == len(all_rows.cells) - 1 or not full.problem:
             return full.log_likelihood, count
-        return height(whole, effects), count
+        return log_likelihood(all_rows, effects), count
 
     def gain(term: Term | str) -> tuple[float, int]:
+        """Give the log-likelihood that a term or a covariate adds, and its degrees of freedom."""
         if isinstance(term, str):
             if not full.problem:
                 return np.nan, 1
             cells = independent_effects(np.eye(len(full.fitted)))
-            return full.log_likelihood - height(full.problem, cells, term), 1
-        (without, fewer), (with_term, more) = map(fit, _models_around(grid, term))
-        return with_term - without, more - fewer
+            return full.log_likelihood - log_likelihood(full.problem, cells, without=term), 1
+        smaller, larger = _models_around(grid, term)
+        without_term, fewer_effects = fit(smaller)
+        with_term, more_effects = fit(larger)
+        return with_term - without_term, more_effects - fewer_effects
 
-    rows, tested = [], tested or [*grid.terms, *full.model.covariates]
-    for count, term in enumerate(tested, 1):
-        with progress.stage(f"Testing term {count} of {len(tested)}"):
+    terms = tested or [*grid.terms, *full.model.covariates]
+    rows = []
+    for number, term in enumerate(terms, 1):
+        with nullcontext() if tested else progress.stage(f"Testing term {number} of {len(terms)}"):
             gained, df = gain(term)
         chisq = float(np.maximum(2 * gained, 0)) if df else np.nan
         name = term if isinstance(term, str) else grid.term_name(term)
         row = {"term": name, "chisq": chisq, "df": df}
         if full.estimates.strata:
-            row |= _f_test(full.estimates, _hypothesis(full, grid, whole.cells, term), chisq, df)
+            row |= _f_test(full.estimates, _hypothesis(full, grid, all_rows.cells, term), chisq, df)
         else:
             row["p"] = float(chdtrc(df, chisq))
         rows.append(row)
     return pd.DataFrame(rows)
 
 
+def _problem_of_every_row(ratings: Ratings, grid: CellGrid, full: Outcome) -> Problem:
+    """The full model leaves out cells whose mean is infinite, but a smaller model can fit them."""
+    if not full.problem:
+        return Problem(ratings, full.model, grid.cell_of(ratings), np.arange(len(ratings)))
+    if len(full.problem.rows) < len(ratings):
+        return full.problem.with_every_row()
+    return full.problem
+
+
 def _models_around(grid: CellGrid, term: Term) -> tuple[tuple[Term, ...], tuple[Term, ...]]:
-    """The terms that do not contain this one; and those with it."""
+    """Give the two models of a Type II test: all the terms that do not contain this one, and the
+    same with this one added."""
     others = tuple(other for other in grid.terms if not set(term) <= set(other))
     return others, tuple(t for t in grid.terms if t in others or t == term)
 
@@ -78,33 +94,41 @@ def _hypothesis(full: Outcome, grid: CellGrid, rated: Indices, term: Term | str)
 
     It is None if they reach a mean that has no finite estimate.
     """
-    found = full.estimates
-    parameters = np.eye(len(found.values))[found.thresholds :]
+    estimates = full.estimates
+    parameters = np.eye(len(estimates.values))[estimates.thresholds :]
+
+    def added_by(larger: Floats, smaller: Floats) -> Floats:
+        """Weights for the effects that are in the span of `larger` but not that of `smaller`."""
+        added = independent_effects(larger - smaller @ (smaller.T @ larger))
+        return added.T @ parameters[rated]
+
     if isinstance(term, str):
-        own, beyond = parameters[[len(grid) + full.model.covariates.index(term)]], parameters[:0]
+        of_term = parameters[[len(grid) + full.model.covariates.index(term)]]
+        of_higher_terms = parameters[:0]
     else:
-        smaller, larger = (
+        without_term, with_term = (
             independent_effects(grid.design(terms)[1][rated])
             for terms in _models_around(grid, term)
         )
-        own, beyond = (
-            independent_effects(more - fewer @ (fewer.T @ more)).T @ parameters[rated]
-            for fewer, more in ((smaller, larger), (larger, np.eye(len(rated))))
-        )
-    if np.isnan(found.combine(np.vstack([own, beyond]))[0]).any():
+        of_term = added_by(with_term, without_term)
+        of_higher_terms = added_by(np.eye(len(rated)), with_term)
+    if np.isnan(estimates.combine(np.vstack([of_term, of_higher_terms]))[0]).any():
         return None
     # Type II takes the terms that contain this one to be absent, which sharpens its estimate.
-    shared = beyond @ found.covariance
-    return np.asarray(own - np.linalg.solve(shared @ beyond.T, shared @ own.T).T @ beyond)
+    covariance = of_higher_terms @ estimates.covariance
+    regression = np.linalg.solve(covariance @ of_higher_terms.T, covariance @ of_term.T)
+    return np.asarray(of_term - regression.T @ of_higher_terms)
 
 
-def _f_test(found: Estimates, hypothesis: Floats | None, chisq: float, df: int) -> dict[str, float]:
+def _f_test(
+    estimates: Estimates, hypothesis: Floats | None, chisq: float, df: int
+) -> dict[str, float]:
     if not df:
         f, df_residual = np.nan, np.nan
     elif hypothesis is None:  # The likelihood ratio is still finite, and stands in.
-        f, df_residual = chisq / df, float(min(stratum.df for stratum in found.strata))
+        f, df_residual = chisq / df, float(min(stratum.df for stratum in estimates.strata))
     else:
-        f, df_residual = found.f_test(hypothesis)
+        f, df_residual = estimates.f_test(hypothesis)
     p = chdtrc(df, df * f) if np.isinf(df_residual) else fdtrc(df, df_residual, f)
     return {"f": f, "df_residual": df_residual, "p": float(p)}
 
@@ -113,5 +137,5 @@ def independent_effects(design: Floats) -> Floats:
     """An orthonormal basis of the design, less the constant that the thresholds absorb."""
     if not design.size:
         return design
-    vectors, sizes, _ = np.linalg.svd(design - design.mean(axis=0), full_matrices=False)
-    return np.asarray(vectors[:, sizes > 1e-8])
+    vectors, singular_values, _ = np.linalg.svd(design - design.mean(axis=0), full_matrices=False)
+    return np.asarray(vectors[:, singular_values > 1e-8])

@@ -10,10 +10,12 @@ import numpy as np
 from scipy.special import expit, logit
 
 from fairdash.errors import InputError
+from fairdash.stats.arrays import Floats, Indices
 from fairdash.stats.models.cells import CellGrid
 from fairdash.stats.models.contrast_families import Means
-from fairdash.stats.ordinal.estimation import Estimates, Outcome
-from fairdash.stats.ordinal.laplace import Floats, Indices
+from fairdash.stats.models.estimates import Estimates
+from fairdash.stats.ordinal.estimation import Outcome
+from fairdash.stats.ordinal.likelihood import Problem
 from fairdash.stats.tukey import critical_t, lower_tail
 
 _COVARIATE_ROWS = 200  # quantiles that stand for all the ratings' covariates
@@ -21,11 +23,14 @@ _COVARIATE_ROWS = 200  # quantiles that stand for all the ratings' covariates
 
 @dataclass(frozen=True, eq=False)
 class Shares:
+    """Expected shares, with the gradients that the delta method needs for their errors."""
+
     values: Floats  # NaN where the model gives none
     gradients: Floats  # a row a share, and a column a parameter
     estimates: Estimates
 
     def averaged(self, weights: Floats) -> "Shares":
+        """Combine the shares by each row of weights. A row that needs a missing share gives NaN."""
         missing = (weights != 0) @ np.isnan(self.values)
         values = np.where(missing, np.nan, weights @ np.nan_to_num(self.values))
         return Shares(values, weights @ self.gradients, self.estimates)
@@ -35,63 +40,97 @@ class Shares:
         return np.where(np.isnan(self.values), np.nan, self.estimates.combine(self.gradients)[1])
 
     def interval(self, alpha: float) -> tuple[Floats, Floats]:
-        """Symmetric in log odds, so that it stays between 0 and 1."""
+        """The interval is symmetric in log odds, so that it stays between 0 and 1."""
         share = np.clip(self.values, 1e-12, 1 - 1e-12)
-        reach = critical_t(alpha, self.estimates.df(self.gradients))
-        margin = reach * self.se / (share * (1 - share))
+        critical = critical_t(alpha, self.estimates.df(self.gradients))
+        margin = critical * self.se / (share * (1 - share))
         return expit(logit(share) - margin), expit(logit(share) + margin)
 
 
 def cell_shares(
     outcome: Outcome, grid: CellGrid, cut: int, held: tuple[str, float] | None = None
 ) -> Shares:
-    """Each over the same mix of covariates, that of all the ratings; `held` fixes one of them."""
-    found, problem = outcome.estimates, outcome.problem
-    values, gradients = np.full(len(grid), np.nan), np.zeros((len(grid), len(found.values)))
-    threshold = int(np.searchsorted(found.used_levels, cut)) - 1
-    if not problem or not 0 <= threshold < found.thresholds:
-        return Shares(values, gradients, found)
+    """Give each cell's expected share of ratings from `cut` upwards.
 
-    names, first = outcome.model.covariates, found.thresholds + len(grid)
-    slopes = found.values[first : first + len(names)]
-    count = _COVARIATE_ROWS if names[bool(held) :] else 1
-    order = np.argsort(slopes @ problem.covariates) if names else np.zeros(1, dtype=np.intp)
-    rows = problem.rows[order[((np.arange(count) + 0.5) / count * len(order)).astype(np.intp)]]
-    own = {name: problem.ratings.numbers(name) for name in names}
-    cell = np.repeat(problem.cells, count)
-    columns: dict[str, Indices | Floats] = {
-        name: np.full(len(cell), held[1])
-        if held and name == held[0]
-        else np.tile(numbers[rows], len(problem.cells))
-        for name, numbers in own.items()
-    }
-    standard = np.array([(columns[name] - x.mean()) / x.std() for name, x in own.items()])
-    standard = standard.reshape(len(names), len(cell))
+    Every cell is averaged over the same mix of covariates, that of all the ratings. `held` fixes
+    one covariate at a value.
+    """
+    estimates, problem = outcome.estimates, outcome.problem
+    values = np.full(len(grid), np.nan)
+    gradients = np.zeros((len(grid), len(estimates.values)))
+    threshold = int(np.searchsorted(estimates.used_levels, cut)) - 1
+    if not problem or not 0 <= threshold < estimates.thresholds:
+        return Shares(values, gradients, estimates)
+
+    # The model is evaluated at points: each fitted cell, with each of some ratings' covariates.
+    first_slope = estimates.thresholds + len(grid)
+    slopes = estimates.values[first_slope : first_slope + len(outcome.model.covariates)]
+    rows = _representative_rows(problem, slopes, is_one_held=held is not None)
+    cell = np.repeat(problem.cells, len(rows))
+    columns, standardised = _covariates_at(problem, np.tile(rows, len(problem.cells)), held)
     columns |= {factor: codes[cell] for factor, codes in zip(grid.factors, grid.codes, strict=True)}
 
-    variance, by_spread = np.zeros(len(cell)), []
+    variance, half_variance_gradient = _random_variance(outcome, columns, len(cell))
+    latent = estimates.values[estimates.thresholds + cell] + slopes @ standardised
+    share, derivative, second_derivative = smoothed_logistic(
+        latent - estimates.values[threshold], variance
+    )
+
+    def cell_means(by_point: Floats) -> Floats:
+        return np.asarray(by_point.reshape(-1, len(rows)).mean(axis=1))
+
+    values[problem.cells] = cell_means(share)
+    gradients[problem.cells, estimates.thresholds + problem.cells] = cell_means(derivative)
+    gradients[problem.cells, threshold] = -cell_means(derivative)
+    by_slope = standardised * derivative
+    # By Stein's lemma, a change in the variance acts through the second derivative.
+    by_random_parameter = [row * second_derivative for row in half_variance_gradient]
+    for parameter, change in enumerate([*by_slope, *by_random_parameter], first_slope):
+        gradients[problem.cells, parameter] = cell_means(change)
+
+    # On a ridge the logistic is flat, so a share would seem to be known exactly.
+    centre = np.full((len(grid), estimates.thresholds), -1 / estimates.thresholds)
+    is_known = ~np.isnan(estimates.combine(np.hstack([centre, np.eye(len(grid))]))[0])
+    return Shares(np.where(is_known, values, np.nan), gradients, estimates)
+
+
+def _representative_rows(problem: Problem, slopes: Floats, is_one_held: bool) -> Indices:
+    """Pick ratings at even quantiles of the covariates' total effect. If none varies, one does."""
+    if not slopes.size:
+        return problem.rows[:1]
+    count = 1 if is_one_held and len(slopes) == 1 else _COVARIATE_ROWS
+    order = np.argsort(slopes @ problem.covariates)
+    quantiles = (np.arange(count) + 0.5) / count
+    return problem.rows[order[(quantiles * len(order)).astype(np.intp)]]
+
+
+def _covariates_at(
+    problem: Problem, rows: Indices, held: tuple[str, float] | None
+) -> tuple[dict[str, Indices | Floats], Floats]:
+    """Give these rows' covariates by name, and again in SDs from their means, a row for each."""
+    columns: dict[str, Indices | Floats] = {}
+    standardised = np.empty((len(problem.model.covariates), len(rows)))
+    for position, name in enumerate(problem.model.covariates):
+        observed = problem.ratings.numbers(name)
+        columns[name] = np.full(len(rows), held[1]) if held and name == held[0] else observed[rows]
+        standardised[position] = (columns[name] - observed.mean()) / observed.std()
+    return columns, standardised
+
+
+def _random_variance(
+    outcome: Outcome, columns: dict[str, Indices | Floats], points: int
+) -> tuple[Floats, list[Floats]]:
+    """Give the random effects' total variance at each point, and half of its derivative by each
+    of their parameters."""
+    variance = np.zeros(points)
+    half_gradient: list[Floats] = []
     for effects, parameters in outcome.spreads:
-        whitened = effects.whitening @ effects.values_at(columns.__getitem__, len(cell))
+        whitened = effects.whitening @ effects.values_at(columns.__getitem__, points)
         loadings = effects.factor(parameters).T @ whitened
         variance += (loadings**2).sum(axis=0)
         row, column = np.tril_indices(len(loadings))
-        by_spread += list(whitened[row] * loadings[column])
-    margin = found.values[found.thresholds + cell] + slopes @ standard - found.values[threshold]
-    share, slope, bend = smoothed_logistic(margin, variance)
-
-    def mean(each: Floats) -> Floats:
-        return np.asarray(each.reshape(-1, count).mean(axis=1))
-
-    values[problem.cells] = mean(share)
-    gradients[problem.cells, found.thresholds + problem.cells] = mean(slope)
-    gradients[problem.cells, threshold] = -mean(slope)
-    # By Stein's lemma, a change in the variance acts through the second derivative.
-    for at, change in enumerate([*(standard * slope), *(x * bend for x in by_spread)], first):
-        gradients[problem.cells, at] = mean(change)
-    # On a ridge the logistic is flat, so a share would seem to be known exactly.
-    centre = np.full((len(grid), found.thresholds), -1 / found.thresholds)
-    known = ~np.isnan(found.combine(np.hstack([centre, np.eye(len(grid))]))[0])
-    return Shares(np.where(known, values, np.nan), gradients, found)
+        half_gradient += list(whitened[row] * loadings[column])
+    return variance, half_gradient
 
 
 def smoothed_logistic(centre: Floats, variance: Floats) -> tuple[Floats, Floats, Floats]:
@@ -112,7 +151,8 @@ def share_gaps(means: Means, shares: Shares, bound: float | None) -> dict[str, F
     """
     identity = np.eye(len(means.grid))
     gaps = shares.averaged(means.weights).averaged(identity[means.a] - identity[means.b])
-    value, se = gaps.values, np.maximum(gaps.se, 1e-12)
+    value = gaps.values
+    se = np.maximum(gaps.se, 1e-12)
     columns = {
         "estimate": value,
         "low": np.maximum(value - means.critical * se, -1),
@@ -124,5 +164,5 @@ def share_gaps(means: Means, shares: Shares, bound: float | None) -> dict[str, F
         raise InputError(f"The bound is a difference in shares, such as 0.1, not {bound}.")
     block = means.block[means.a]
     tests = np.bincount(block, ~np.isnan(value))[block]
-    alone = np.minimum(lower_tail((np.abs(value) - bound) / se, means.df), 1 - 1e-16)
-    return {**columns, "p_equivalent": -np.expm1(tests * np.log1p(-alone))}
+    unadjusted = np.minimum(lower_tail((np.abs(value) - bound) / se, means.df), 1 - 1e-16)
+    return {**columns, "p_equivalent": -np.expm1(tests * np.log1p(-unadjusted))}

@@ -9,22 +9,22 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from fairdash.errors import InputError
 from fairdash.ratings.defaults import pooled_over
 from fairdash.ratings.structure import people_by_cell
 from fairdash.ratings.table import Ratings
+from fairdash.stats.alpha import require_alpha as require_alpha
+from fairdash.stats.arrays import Floats, Indices
 from fairdash.stats.holm import holm
+from fairdash.stats.models.cell_checks import nesting
 from fairdash.stats.models.contrast_families import Family, Means
 from fairdash.stats.models.design_terms import Random, Sampling, sampling_of, specified
 from fairdash.stats.models.few_items import few_items
 from fairdash.stats.models.random_effects import INTERCEPT
 from fairdash.stats.models.random_terms import PARTICIPANT
 from fairdash.stats.models.spec import ModelSpec, names
-from fairdash.stats.ordinal.cell_checks import nesting
 from fairdash.stats.ordinal.deviance import term_tests
 from fairdash.stats.ordinal.estimation import estimate
 from fairdash.stats.ordinal.expected_shares import Shares, cell_shares, share_gaps
-from fairdash.stats.ordinal.laplace import Indices
 from fairdash.stats.summaries import default_cut, require_cut
 from fairdash.stats.tukey import critical_t, lower_tail
 from fairdash.tables.text import as_text
@@ -57,20 +57,19 @@ def fit_ordinal(
     return OrdinalFit(model.usable(ratings), model, alpha)
 
 
-def require_alpha(alpha: float) -> None:
-    if not 0 < alpha < 1:
-        raise InputError(f"alpha must lie between 0 and 1, such as 0.05, not {alpha}.")
-
-
 class OrdinalFit:
     """A fitted model. Estimates are log odds of a higher rating."""
 
     def __init__(self, ratings: Ratings, model: ModelSpec, alpha: float) -> None:
-        self.ratings, self.asked, self.grid = ratings, model, model.grid(ratings)
+        self.ratings = ratings
+        self.asked = model  # The model that was fitted may be simpler: see `outcome.model`.
+        self.grid = model.grid(ratings)
         self.outcome = estimate(ratings, model, self.grid)
-        self.factors, self.covariates = list(model.factors), list(model.covariates)
+        self.factors = list(model.factors)
+        self.covariates = list(model.covariates)
         self.alpha = alpha
-        self.log_likelihood, self.fitted = self.outcome.log_likelihood, self.outcome.fitted
+        self.log_likelihood = self.outcome.log_likelihood
+        self.fitted = self.outcome.fitted
         self.random = [str(each.term) for each, values in self.outcome.spreads if values.any()]
         self._means: dict[Family, Means] = {}
         self._shares: dict[int, Shares] = {}
@@ -99,7 +98,7 @@ class OrdinalFit:
 
     @cached_property
     def participant_sd(self) -> float:
-        """Of the participants' intercepts; NaN where the model has none."""
+        """The SD of the participants' intercepts, or NaN if the model has none."""
         for effects, parameters in self.outcome.spreads:
             if effects.term.group == (PARTICIPANT,) and effects.names[0] == INTERCEPT:
                 return float(np.linalg.norm(effects.root(parameters)[0]))
@@ -122,6 +121,7 @@ class OrdinalFit:
 
     @property
     def every_cell(self) -> Family:
+        """The family that compares every cell with every other."""
         return Family(self.asked.factors)
 
     @cached_property
@@ -135,9 +135,12 @@ class OrdinalFit:
 
         It is the first, unless that has no estimate; then the one that keeps most main effects.
         """
-        codes, fitted = np.array(self.grid.codes), list(self.fitted) or [0]
-        one_step = (codes[:, fitted, None] != codes[:, None, fitted]).sum(axis=0) == 1
-        return fitted[int(one_step.sum(axis=0).argmax())] if fitted[0] else 0
+        fitted = list(self.fitted)
+        if not fitted or fitted[0] == 0:
+            return 0
+        codes = np.array(self.grid.codes)
+        differ_in_one_factor = (codes[:, fitted, None] != codes[:, None, fitted]).sum(axis=0) == 1
+        return fitted[int(differ_in_one_factor.sum(axis=0).argmax())]
 
     @cached_property
     def counts(self) -> Indices:
@@ -150,18 +153,18 @@ class OrdinalFit:
         return np.pad(counts, (0, len(means.grid) - len(counts)))
 
     def place_of(self, covariate: str) -> int:
-        """Among the estimates' parameters."""
+        """The position of a covariate's slope among the estimates' parameters."""
         first = self.outcome.estimates.thresholds + len(self.grid)
         return first + self.covariates.index(covariate)
 
     def means(self, family: Family) -> Means:
         if family not in self._means:
-            found = self.outcome.estimates
-            self._means[family] = Means(family, self.grid, self.possible, found, self.alpha)
+            estimates = self.outcome.estimates
+            self._means[family] = Means(family, self.grid, self.possible, estimates, self.alpha)
         return self._means[family]
 
     def expected(self, cut: int | None) -> Shares:
-        """For each cell."""
+        """Each cell's expected share of ratings from `cut` upwards."""
         cut = default_cut(self.ratings) if cut is None else cut
         require_cut(self.ratings, cut)
         if cut not in self._shares:
@@ -170,34 +173,20 @@ class OrdinalFit:
 
     def coefficients(self) -> pd.DataFrame:
         """Thresholds and effects against the `baseline` cell, named and coded as in R."""
-        found = self.outcome.estimates
-        cuts, cells = found.thresholds, len(self.grid)
-        terms, design = self.grid.design(self.grid.terms, self.baseline)
-        from_cells = np.linalg.inv(np.hstack([np.ones((cells, 1)), design])).round()
-        weights = np.zeros((cuts + len(terms), cuts + cells + len(self.covariates)))
-        weights[:cuts, :cuts] = np.eye(cuts)
-        weights[:cuts, cuts : cuts + cells] = -from_cells[0]
-        weights[cuts:, cuts : cuts + cells] = from_cells[1:]
-        terms = [f"{a}|{b}" for a, b in pairwise(found.used_levels)] + terms
-        # R lists covariates after the main effects, with thresholds for their value of zero.
-        after = cuts + sum(self.grid.shape) - len(self.factors)
-        for at, name in enumerate(self.covariates):
-            values, column = self.ratings.numbers(name), self.place_of(name)
-            weights = np.insert(weights, after + at, 0, axis=0)
-            terms.insert(after + at, name)
-            weights[after + at, column] = 1 / (values.std() or 1)
-            weights[:cuts, column] = values.mean() / (values.std() or 1)
-        value, se = found.combine(weights)
-        effect = np.where(np.arange(len(value)) < cuts, np.nan, value)
-        df = found.df(weights)
+        estimates = self.outcome.estimates
+        terms, weights = self._coefficient_weights()
+        value, se = estimates.combine(weights)
+        df = estimates.df(weights)
         margin = critical_t(self.alpha, df) * se
+        # A threshold has no odds ratio. The cap of 700 keeps the exponential from overflowing.
+        effect = np.where(np.arange(len(value)) < estimates.thresholds, np.nan, value)
         odds, low, high = np.exp(np.minimum([effect, effect - margin, effect + margin], 700))
         return pd.DataFrame(
             {
                 "term": terms,
                 "estimate": value,
                 "se": se,
-                **found.df_column(df, se),
+                **estimates.df_column(df, se),
                 "z": value / se,
                 "p": 2 * lower_tail(-np.abs(value / se), df),
                 "odds_ratio": odds,
@@ -205,6 +194,30 @@ class OrdinalFit:
                 "odds_ratio_high": high,
             }
         )
+
+    def _coefficient_weights(self) -> tuple[list[str], Floats]:
+        """Name R's coefficients, and give the weights that make each from our parameters."""
+        estimates = self.outcome.estimates
+        thresholds = estimates.thresholds
+        cells = len(self.grid)
+        effects, design = self.grid.design(self.grid.terms, self.baseline)
+        from_cells = np.linalg.inv(np.hstack([np.ones((cells, 1)), design])).round()
+        weights = np.zeros((thresholds + len(effects), thresholds + cells + len(self.covariates)))
+        weights[:thresholds, :thresholds] = np.eye(thresholds)
+        weights[:thresholds, thresholds : thresholds + cells] = -from_cells[0]
+        weights[thresholds:, thresholds : thresholds + cells] = from_cells[1:]
+        terms = [f"{a}|{b}" for a, b in pairwise(estimates.used_levels)] + effects
+
+        # R lists covariates after the main effects, with thresholds for their value of zero.
+        after_main_effects = thresholds + sum(self.grid.shape) - len(self.factors)
+        for row, name in enumerate(self.covariates, after_main_effects):
+            values = self.ratings.numbers(name)
+            sd = values.std() or 1
+            weights = np.insert(weights, row, 0, axis=0)
+            terms.insert(row, name)
+            weights[row, self.place_of(name)] = 1 / sd
+            weights[:thresholds, self.place_of(name)] = values.mean() / sd
+        return terms, weights
 
     def random_effects(self) -> pd.DataFrame:
         """Each random effect's SD, and its correlation with the first of its term."""
@@ -218,7 +231,7 @@ class OrdinalFit:
         return pd.DataFrame(rows, columns=["group", "term", "sd", "correlation"])
 
     def deviance(self) -> pd.DataFrame:
-        """Type II likelihood-ratio tests; or with sampled items, F tests.
+        """Test each term, by Type II likelihood-ratio tests, or by F tests if items were sampled.
 
         `p_holm` is adjusted over the factors' terms, and separately over the covariates.
         """
@@ -252,17 +265,17 @@ class OrdinalFit:
         """For each of `cells`, the expected share of ratings from `cut` up, and the observed."""
         means = self.means(self._family(of, within))
         shares = self.expected(cut).averaged(means.weights)
-        high = self.ratings.frame["rating"].to_numpy() >= (cut or default_cut(self.ratings))
-        above = np.bincount(self.grid.cell_of(self.ratings), high, len(self.grid))
-        seen = means.weights @ (above / np.maximum(self.counts, 1))
-        low, top = shares.interval(self.alpha)
+        reaches_cut = self.ratings.frame["rating"].to_numpy() >= (cut or default_cut(self.ratings))
+        reaching = np.bincount(self.grid.cell_of(self.ratings), reaches_cut, len(self.grid))
+        observed = means.weights @ (reaching / np.maximum(self.counts, 1))
+        low, high = shares.interval(self.alpha)
         return pd.DataFrame(
             {
                 **means.grid.columns(np.arange(len(means.grid))),
                 "estimate": shares.values,
                 "low": low,
-                "high": top,
-                "share_observed": np.where(means.weights @ (self.counts == 0), np.nan, seen),
+                "high": high,
+                "share_observed": np.where(means.weights @ (self.counts == 0), np.nan, observed),
                 "n": (means.weights > 0) @ self.counts,
             }
         )

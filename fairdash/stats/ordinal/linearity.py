@@ -4,9 +4,8 @@ import numpy as np
 from scipy.special import chdtrc, fdtrc
 
 from fairdash import progress
-from fairdash.stats.ordinal.cell_checks import fixed_by
+from fairdash.stats.arrays import Floats, is_constant_within
 from fairdash.stats.ordinal.estimation import Outcome
-from fairdash.stats.ordinal.laplace import Floats
 from fairdash.stats.ordinal.likelihood import Problem
 
 
@@ -26,18 +25,22 @@ def linearity_p(outcome: Outcome, problem: Problem, covariate: str) -> float:
         maximum, _ = bent.maximise(np.eye(len(problem.cells))[:, 1:], start=start)
     if not bent.trusts(maximum):
         return np.nan
-    chisq, df = max(2 * (maximum.log_likelihood - outcome.log_likelihood), 0), len(bends)
+    chisq = max(2 * (maximum.log_likelihood - outcome.log_likelihood), 0)
+    df = len(bends)
 
     # An age is known for each person, so a small study has few of them, whatever its ratings.
     # The statistic is then a function of the F test between those people, or items.
-    groups = [effects.group for effects in problem.effects if fixed_by(effects.group, values)]
+    groups = [
+        effects.group for effects in problem.effects if is_constant_within(effects.group, values)
+    ]
     if not groups:
         return float(chdtrc(df, chisq))
     group = min(groups, key=np.max)
     count = int(group.max()) + 1
-    if (spare := count - problem.means_fitted_to(group) - df) < 1:
+    residual_df = count - problem.means_fitted_to(group) - df
+    if residual_df < 1:
         return np.nan
-    return float(fdtrc(df, spare, spare / df * np.expm1(chisq / count)))
+    return float(fdtrc(df, residual_df, residual_df / df * np.expm1(chisq / count)))
 
 
 def _bends(problem: Problem, values: Floats) -> Floats:
@@ -49,5 +52,7 @@ def _bends(problem: Problem, values: Floats) -> Floats:
     bends = problem.within_cells(np.abs(values - knots[:, None]))
     known = problem.within_cells(problem.covariates)
     bends -= np.linalg.lstsq(known.T, bends.T)[0].T @ known
-    _, sizes, directions = np.linalg.svd(bends / np.sqrt(len(values)), full_matrices=False)
-    return np.asarray(directions[sizes > 1e-5] * np.sqrt(len(values)))
+    _, singular_values, directions = np.linalg.svd(
+        bends / np.sqrt(len(values)), full_matrices=False
+    )
+    return np.asarray(directions[singular_values > 1e-5] * np.sqrt(len(values)))

@@ -11,10 +11,11 @@ from functools import cached_property
 
 import numpy as np
 
+from fairdash import progress
+from fairdash.stats.arrays import Floats, Indices, sum_by
 from fairdash.stats.models.block_matrix import Curvature, Layout
 from fairdash.stats.models.random_effects import Effects
 from fairdash.stats.models.random_terms import PEOPLE
-from fairdash.stats.ordinal.laplace import Floats, Indices, tally
 from fairdash.stats.ordinal.quadrature import Correction
 
 # The logistic's curvature grows by at most e^x over a distance x, so such a step is always uphill.
@@ -37,9 +38,11 @@ class Mode:
 
 
 class MixedLikelihood:
-    """`covariates` has a row for each. With `sets`, each set of ratings has its own thresholds.
+    """The approximate log-likelihood of a cumulative logit model with any random terms.
 
-    With `quadrature`, the participants' intercepts are integrated by that, and not by Laplace.
+    `level` and `cell` number each rating's answer and cell from 0. `covariates` has a row for each
+    covariate. With `sets`, each set of ratings has its own thresholds. With `quadrature`, the
+    participants' intercepts are integrated by quadrature instead of Laplace's approximation.
     """
 
     def __init__(
@@ -52,15 +55,44 @@ class MixedLikelihood:
         sets: Indices | None = None,
         quadrature: bool = False,
     ) -> None:
+        self._set_up_thresholds(level, sets)
+        self.cells = int(cell.max()) + 1
+        self.fixed = self.thresholds + self.cells + len(covariates)  # the parameters not random
+        self._cell = cell
+        self._covariates = covariates
+        self._layout = layout
+        self._index = layout.index
+
+        # All the terms' effects are stacked, so their Cholesky factors make one block diagonal.
+        whitened = [term.whitening @ term.values for term in terms]
+        self._values = np.vstack([np.zeros((0, len(cell))), *whitened])
+        term_of_effect = np.repeat(np.arange(len(terms)), [len(term.names) for term in terms])
+        self._lower = np.nonzero(np.tril(term_of_effect[:, None] == term_of_effect))
+        self.size = self.fixed + len(self._lower[0])
+
+        self._person: Indices | None = None
+        if quadrature:
+            position = [effects.term for effects in terms].index(PEOPLE)
+            self._person = terms[position].group
+            self._person_sd = self.fixed + sum(effects.parameters for effects in terms[:position])
+
+    def _set_up_thresholds(self, level: Indices, sets: Indices | None) -> None:
+        """Number the thresholds, and find the two that each rating lies between.
+
+        A category is an answer that was given within one set. A threshold lies between each two
+        neighbouring categories of the same set.
+        """
         points = int(level.max()) + 1
-        kinds, kind, counts = np.unique(
-            level if sets is None else sets * points + level, False, True, True
+        categories, category, counts = np.unique(
+            level if sets is None else sets * points + level,
+            return_inverse=True,
+            return_counts=True,
         )
-        home = kinds // points
-        has_upper = np.append(home[1:] == home[:-1], False)
+        set_of = categories // points
+        has_upper = np.append(set_of[1:] == set_of[:-1], False)
         has_lower = np.append(False, has_upper[:-1])
         self.thresholds = int(has_upper.sum())
-        self.steps = kinds[has_upper] % points  # the level just under each threshold
+        self.steps = categories[has_upper] % points  # the level just under each threshold
         upper = has_upper.cumsum() - 1
         # Two more places hold the infinite thresholds at the ends.
         self._bounds = np.array(
@@ -68,29 +100,18 @@ class MixedLikelihood:
                 np.where(has_upper, upper, self.thresholds),
                 np.where(has_lower, upper - has_upper, self.thresholds + 1),
             ]
-        )[:, kind]
-        self._gap_tops, self._gap_counts = (x[has_upper & has_lower] for x in (upper, counts))
+        )[:, category]
+        is_inner = has_upper & has_lower
+        self._gap_tops = upper[is_inner]
+        self._gap_counts = counts[is_inner]
         running = counts.cumsum()
-        before = (running - counts)[np.searchsorted(home, home)]
-        self._share_below = ((running - before) / np.bincount(home, counts)[home])[has_upper]
-
-        self.cells, self._cell, self._covariates = int(cell.max()) + 1, cell, covariates
-        self.fixed = self.thresholds + self.cells + len(covariates)
-        self._layout, self._index = layout, layout.index
-        whitened = [term.whitening @ term.values for term in terms]
-        self._values = np.vstack([np.zeros((0, len(cell))), *whitened])
-        owner = np.repeat(np.arange(len(terms)), [len(term.names) for term in terms])
-        self._lower = np.nonzero(np.tril(owner[:, None] == owner))
-        self.size = self.fixed + len(self._lower[0])
-        self._person: Indices | None = None
-        if quadrature:
-            at = [effects.term for effects in terms].index(PEOPLE)
-            self._person = terms[at].group
-            self._person_sd = self.fixed + sum(effects.parameters for effects in terms[:at])
+        before_set = (running - counts)[np.searchsorted(set_of, set_of)]
+        set_sizes = np.bincount(set_of, counts)[set_of]
+        self._share_below = ((running - before_set) / set_sizes)[has_upper]
 
     @cached_property
     def on_diagonal(self) -> Indices:
-        """The parameters that are like standard deviations."""
+        """The positions of the Cholesky factors' diagonals, which act as standard deviations."""
         return self.fixed + np.flatnonzero(np.equal(*self._lower))
 
     def starting_values(self) -> Floats:
@@ -100,33 +121,48 @@ class MixedLikelihood:
         return start
 
     def allows(self, parameters: Floats) -> bool:
+        """Whether the thresholds are in order."""
         return bool((self._gaps(parameters) > 0).all())
 
-    def mode(self, parameters: Floats, near: Mode | None = None, within: float = 1e-6) -> Mode:
-        """By Newton's method. The first step borrows the curvature of a mode that is near."""
+    def mode(
+        self,
+        parameters: Floats,
+        near: Mode | None = None,
+        within: float = 1e-6,
+        detail: str = "estimating the random effects",
+    ) -> Mode:
+        """Find the most likely random effects by Newton's method, reporting `detail` as progress.
+
+        The search starts from the mode that is `near`, and its first step borrows that mode's
+        curvature. It ends when no latent score would move by as much as `within`.
+        """
         factor = np.zeros((len(self._values),) * 2)
         factor[self._lower] = parameters[self.fixed :]
         loadings = factor.T @ self._values
         means = parameters[self.thresholds : self.fixed]
         effects = near.effects if near else np.zeros(self._layout.effects)
-        latent = self._reach(loadings, effects)
+        latent = self._to_ratings(loadings, effects)
         latent += means[self._cell] + means[self.cells :] @ self._covariates
         bounds = np.append(parameters[: self.thresholds], [1e3, -1e3])[self._bounds]
         below = np.empty_like(bounds)
         for attempt in range(100):
-            # The logistic, in place: fetching large arrays afresh takes longer than filling them.
+            progress.report(detail)
+            # Inside this loop `below` holds tanh(x / 2), which is twice the logistic of x, less 1.
+            # It is filled in place, as allocating large arrays takes longer than filling them.
             np.subtract(bounds, latent, out=below)
             below *= 0.5
             np.tanh(below, out=below)
             score = 0.5 * (below[0] + below[1])
-            if near and not attempt:
+            is_borrowed = near is not None and attempt == 0
+            if near and is_borrowed:
                 curvature = near.curvature
             else:
                 weight = 0.5 - 0.25 * np.einsum("sn,sn->n", below, below)
                 curvature = Curvature(self._layout, loadings, weight)
-            step = curvature.solve(self._gather(loadings * score) - effects)
-            move = self._reach(loadings, step)
-            if (longest := np.abs(move).max()) < within and (attempt or not near):
+            step = curvature.solve(self._to_effects(loadings * score) - effects)
+            move = self._to_ratings(loadings, step)
+            longest = np.abs(move).max()
+            if longest < within and not is_borrowed:
                 break
             share = _LONGEST_MOVE / max(longest, _LONGEST_MOVE)
             effects = effects + share * step
@@ -140,6 +176,10 @@ class MixedLikelihood:
         return Mode(parameters, effects, loadings, latent, bounds, below, curvature, correction)
 
     def log_likelihood(self, mode: Mode) -> float:
+        """Add the ratings' log chances at the mode, the effects' log density, and Laplace's term.
+
+        Each rating's chance is factored as `laplace.py` describes.
+        """
         return float(
             np.minimum(_SIGNS * mode.margins, 0).sum()
             + np.log(np.maximum(mode.below, 1 - mode.below)).sum()
@@ -149,33 +189,38 @@ class MixedLikelihood:
         )
 
     def gradient(self, mode: Mode) -> Floats:
-        """It allows for the mode moving with the parameters, by one more solve."""
+        """The exact gradient. One more solve allows for the mode moving with the parameters.
+
+        Each `by_x` is the derivative of the log-likelihood with respect to x.
+        """
         below, loadings = mode.below, mode.loadings
         density = below * (1 - below)
-        spread = mode.curvature.spread(mode.loadings)
-        # How the log-determinant feels each margin, and what that does through the effects.
-        bend = density * (0.5 - below) * (spread * loadings).sum(axis=0)
+        covariance = mode.curvature.inverse_times(mode.loadings)
+        # Each margin changes the log-determinant directly, and also by shifting the mode.
+        determinant_slope = density * (0.5 - below) * (covariance * loadings).sum(axis=0)
         by_sd = np.zeros(self.size)
         if mode.correction:
             corrected, by_sd[self._person_sd] = mode.correction.gradient()
-            bend -= corrected
-        shift = mode.curvature.solve(self._gather(loadings * (bend[0] + bend[1])))
-        by_margin = density * self._reach(loadings, shift) - bend - below
+            determinant_slope -= corrected
+        shift = mode.curvature.solve(
+            self._to_effects(loadings * (determinant_slope[0] + determinant_slope[1]))
+        )
+        by_margin = density * self._to_ratings(loadings, shift) - determinant_slope - below
         by_margin[0] += 1
         by_latent = -(by_margin[0] + by_margin[1])
         by_loading = (
             by_latent * mode.effects[self._index]
             + (below[0] + below[1] - 1) * shift[self._index]
-            - (density[0] + density[1]) * spread
+            - (density[0] + density[1]) * covariance
         )
-        by_threshold = tally(self._bounds.ravel(), by_margin.ravel(), self.thresholds + 2)
+        by_threshold = self._sum_by_threshold(by_margin)
         by_gap = self._gap_counts * self._gap_odds(mode.parameters)
         by_threshold[self._gap_tops] += by_gap
         by_threshold[self._gap_tops - 1] -= by_gap
         gradient: Floats = by_sd + np.concatenate(
             [
-                by_threshold[:-2],
-                tally(self._cell, by_latent, self.cells),
+                by_threshold,
+                sum_by(self._cell, by_latent, self.cells),
                 self._covariates @ by_latent,
                 (self._values @ by_loading.T)[self._lower],
             ]
@@ -183,80 +228,109 @@ class MixedLikelihood:
         return gradient
 
     def rough_information(self, mode: Mode, gradient: Floats) -> Floats:
-        """Near minus the Hessian, and far cheaper: that of the working linear mixed model, with
-        the average information for the variances."""
+        """Approximate minus the Hessian, at a small part of its cost, to start the optimiser.
+
+        It is the information of the working linear mixed model. The variances get the "average
+        information" of Gilmour, Thompson and Cullis (1995).
+        """
         density = mode.below * (1 - mode.below)
-        weight, index, effects = density[0] + density[1], self._index, self._layout.effects
         row, column = self._lower
-        scores = self._gather(self._values * (mode.below[0] + mode.below[1] - 1))[index]
-        working = (
-            self._values[row] * mode.effects[index[column]] + mode.loadings[column] * scores[row]
+        scores = self._to_effects(self._values * (mode.below[0] + mode.below[1] - 1))[self._index]
+        working_variates = (
+            self._values[row] * mode.effects[self._index[column]]
+            + mode.loadings[column] * scores[row]
         )
-        dense = np.vstack([self._covariates, np.sqrt(0.5) * working])
+        dense = np.vstack([self._covariates, np.sqrt(0.5) * working_variates])
 
-        def across(rows: Indices, values: Floats, count: int) -> Floats:
-            """Those rows' weighted products with the latent score's columns, less the margins'."""
-            cuts, total = self.thresholds + 2, np.empty((count, self.size))
-            total[:, : self.thresholds] = -tally(
-                (rows[:, None] * cuts + self._bounds).ravel(),
-                (values[:, None] * density).ravel(),
-                count * cuts,
-            ).reshape(count, cuts)[:, :-2]
-            values, first = values * weight, self.thresholds + self.cells
-            total[:, self.thresholds : first] = tally(
-                (rows * self.cells + self._cell).ravel(), values.ravel(), count * self.cells
-            ).reshape(count, self.cells)
-            for at, numbers in enumerate(dense, first):
-                total[:, at] = tally(rows.ravel(), (values * numbers).ravel(), count)
-            return total
-
-        first, information = self.thresholds + self.cells, np.zeros((self.size, self.size))
-        information[self.thresholds : first] = across(
-            self._cell[None], np.ones((1, len(weight))), self.cells
+        information = self._information_given_effects(mode, density, dense)
+        # The random effects are not known, which takes some of that information away.
+        with_effects = self._cross_products(
+            self._index, mode.loadings, self._layout.effects, density, dense
         )
-        for at, numbers in enumerate(dense, first):
-            information[at, : self.thresholds] = -tally(
-                self._bounds.ravel(), (density * numbers).ravel(), self.thresholds + 2
-            )[:-2]
-        information[first:, first:] = (dense * weight) @ dense.T
-        information[first:, self.thresholds : first] = information[
-            self.thresholds : first, first:
-        ].T
-        information[: self.thresholds] = information[:, : self.thresholds].T
-        odds, identity = self._gap_odds(mode.parameters), np.eye(self.thresholds)
-        gaps = identity[self._gap_tops] - identity[self._gap_tops - 1]
-        information[: self.thresholds, : self.thresholds] = (
-            np.diag(tally(self._bounds.ravel(), density.ravel(), self.thresholds + 2)[:-2])
-            + (gaps.T * (self._gap_counts * odds * (1 + odds))) @ gaps
-        )
-        shared = across(index, mode.loadings, effects)
-        information -= shared.T @ mode.curvature.solve(shared)
+        information -= with_effects.T @ mode.curvature.solve(with_effects)
         information[: self.fixed, self.fixed :] = information[self.fixed :, : self.fixed] = 0
+
         # Near an SD of zero, that information vanishes. This is the curvature of a peak there.
-        sds, where = mode.parameters[self.on_diagonal], self.on_diagonal
-        information[where, where] += (
-            np.abs(gradient[where] * sds)
-            / (sds**2 + 1e-12)
-            * ((gradient[where] * sds < 0) | (np.abs(sds) < 0.2))
-        )
-        # No variance should crowd out the others' steps by asking for more than 1.
-        spreads = np.arange(self.fixed, self.size)
-        information[spreads, spreads] = np.maximum(
-            information[spreads, spreads], np.abs(gradient[spreads])
+        diagonal = self.on_diagonal
+        sds = mode.parameters[diagonal]
+        may_reach_zero = (gradient[diagonal] * sds < 0) | (np.abs(sds) < 0.2)
+        curvature = np.abs(gradient[diagonal] * sds) / (sds**2 + 1e-12)
+        information[diagonal, diagonal] += np.where(may_reach_zero, curvature, 0)
+        # No variance should crowd out the others' steps by asking for a step of more than 1.
+        random = np.arange(self.fixed, self.size)
+        information[random, random] = np.maximum(
+            information[random, random], np.abs(gradient[random])
         )
         return information
 
+    def _information_given_effects(self, mode: Mode, density: Floats, dense: Floats) -> Floats:
+        """The information if the random effects were known. `dense` has a row of values for each
+        parameter after the cell means."""
+        thresholds = slice(0, self.thresholds)
+        cells = slice(self.thresholds, self.thresholds + self.cells)
+        rest = slice(cells.stop, self.size)
+        weight = density[0] + density[1]
+
+        information = np.zeros((self.size, self.size))
+        information[cells] = self._cross_products(
+            self._cell[None], np.ones((1, len(weight))), self.cells, density, dense
+        )
+        for parameter, values in enumerate(dense, rest.start):
+            information[parameter, thresholds] = -self._sum_by_threshold(density * values)
+        information[rest, rest] = (dense * weight) @ dense.T
+        information[rest, cells] = information[cells, rest].T
+        information[thresholds] = information[:, thresholds].T
+
+        odds = self._gap_odds(mode.parameters)
+        identity = np.eye(self.thresholds)
+        gaps = identity[self._gap_tops] - identity[self._gap_tops - 1]
+        information[thresholds, thresholds] = (
+            np.diag(self._sum_by_threshold(density))
+            + (gaps.T * (self._gap_counts * odds * (1 + odds))) @ gaps
+        )
+        return information
+
+    def _cross_products(
+        self, index: Indices, values: Floats, columns: int, density: Floats, dense: Floats
+    ) -> Floats:
+        """Give the weighted products of a sparse matrix's columns with each parameter's column.
+
+        Each rating has its `values` in the columns that `index` names.
+        """
+        products = np.empty((columns, self.size))
+        bounds = self.thresholds + 2
+        products[:, : self.thresholds] = -sum_by(
+            (index[:, None] * bounds + self._bounds).ravel(),
+            (values[:, None] * density).ravel(),
+            columns * bounds,
+        ).reshape(columns, bounds)[:, :-2]
+        weighted = values * (density[0] + density[1])
+        first_dense = self.thresholds + self.cells
+        products[:, self.thresholds : first_dense] = sum_by(
+            (index * self.cells + self._cell).ravel(), weighted.ravel(), columns * self.cells
+        ).reshape(columns, self.cells)
+        for parameter, numbers in enumerate(dense, first_dense):
+            products[:, parameter] = sum_by(index.ravel(), (weighted * numbers).ravel(), columns)
+        return products
+
+    def _sum_by_threshold(self, by_margin: Floats) -> Floats:
+        """Add up a value of each rating's two margins, for each finite threshold."""
+        return sum_by(self._bounds.ravel(), by_margin.ravel(), self.thresholds + 2)[:-2]
+
     def uncertainty(self, mode: Mode) -> Floats:
         """The variance of each rating's latent score, given the ratings and the parameters."""
-        return np.asarray((mode.curvature.spread(mode.loadings) * mode.loadings).sum(axis=0))
+        return np.asarray((mode.curvature.inverse_times(mode.loadings) * mode.loadings).sum(axis=0))
 
-    def _reach(self, loadings: Floats, effects: Floats) -> Floats:
+    def _to_ratings(self, loadings: Floats, effects: Floats) -> Floats:
+        """Multiply by the random effects' design matrix Z, giving a value for each rating."""
         return np.asarray(np.einsum("in,in->n", loadings, effects[self._index]))
 
-    def _gather(self, values: Floats) -> Floats:
-        return tally(self._index.ravel(), values.ravel(), self._layout.effects)
+    def _to_effects(self, values: Floats) -> Floats:
+        """Add up the ratings' values for each random effect, as a product with Zᵀ does."""
+        return sum_by(self._index.ravel(), values.ravel(), self._layout.effects)
 
     def _gaps(self, parameters: Floats) -> Floats:
+        """The width of each category that lies between two thresholds."""
         return np.asarray(parameters[self._gap_tops] - parameters[self._gap_tops - 1])
 
     def _gap_odds(self, parameters: Floats) -> Floats:

@@ -12,12 +12,12 @@ from fairdash.origin import Origin
 from fairdash.ratings.design import Design
 from fairdash.ratings.structure import combinations_of, combined_codes, renumbered
 from fairdash.ratings.table import Ratings
+from fairdash.stats.arrays import Floats, Indices
 from fairdash.stats.models.cells import CellGrid, Term
 from fairdash.stats.models.random_effects import Effects
 from fairdash.stats.models.random_terms import PARTICIPANT, PEOPLE, RandomTerm
 from fairdash.stats.models.spec import ModelSpec
 from fairdash.stats.ordinal.estimation import estimate
-from fairdash.stats.ordinal.laplace import Floats, Indices
 from fairdash.tables.text import categorical
 
 MAX_SIMULATED_RATINGS = 50_000
@@ -26,7 +26,7 @@ _NEARLY_ALL = 0.75  # of the items that were open to a person
 
 @dataclass(frozen=True)
 class Target:
-    """A model term or a covariate, or else the contrast between two cells."""
+    """What a simulation tests: a model term, a covariate, or else a contrast of two cells."""
 
     term: Term | str = ()
     cells: tuple[int, int] = (0, 1)
@@ -35,6 +35,8 @@ class Target:
 
 @dataclass(frozen=True, eq=False)
 class Population:
+    """The true model of a simulation, and the design by which studies are drawn from it."""
+
     design: Ratings  # who is asked about what; new participants take its people's places in turn
     model: ModelSpec  # by which each new study is analysed
     grid: CellGrid
@@ -45,15 +47,20 @@ class Population:
 
     @classmethod
     def fitted(cls, ratings: Ratings, model: ModelSpec) -> "Population":
+        """Fit the model to these ratings, and take its estimates as the truth."""
         ratings = model.usable(ratings)
-        outcome = estimate(ratings, model, grid := model.grid(ratings))
-        found, empty = outcome.estimates, len(grid) - combinations_of(ratings, model.factors)
-        if not outcome.problem or found.unknown.shape[1] > empty:
+        grid = model.grid(ratings)
+        outcome = estimate(ratings, model, grid)
+        estimates = outcome.estimates
+        empty_cells = len(grid) - combinations_of(ratings, model.factors)
+        if not outcome.problem or estimates.unknown.shape[1] > empty_cells:
             raise InputError(
                 "The model of these ratings has parts that cannot be estimated, so it cannot be "
                 f"simulated. {' '.join(outcome.warnings[:2])}"
             )
-        thresholds, means, rest = np.split(found.values, np.cumsum([found.thresholds, len(grid)]))
+        thresholds, means, rest = np.split(
+            estimates.values, np.cumsum([estimates.thresholds, len(grid)])
+        )
         slopes = dict(zip(model.covariates, rest, strict=False))
         spreads = [(effects, effects.root(values)) for effects, values in outcome.spreads]
         return cls(ratings, model, grid, thresholds, means, slopes, spreads)
@@ -69,23 +76,32 @@ class Population:
         response_sd: float = 0.0,
         item_sd: float = 0.0,
     ) -> "Population":
-        """Two conditions, with ratings spread about evenly over the scale.
+        """Make a population of two conditions from stated figures, with evenly used scale points.
 
-        With an `item_sd`, a person's answers in a condition are each of another item.
+        `within` says whether each person meets both conditions, and `answers` is how many ratings
+        they give in one. The SDs are in log odds: of people's intercepts, of their response to the
+        condition, and of the items. With an `item_sd`, each of a person's answers is of another
+        item.
         """
         if item_sd and answers < 2:
             raise InputError("Sampled items need at least two answers a person in a condition.")
         item = np.arange(2 * answers)
         side = item // answers
-        codes = {PARTICIPANT: side * (not within), "condition": side, "item": item}
+        person = np.zeros_like(side) if within else side
+        codes = {PARTICIPANT: person, "condition": side, "item": item}
         design = _ratings(codes, {"condition": ["a", "b"]}, {}, np.ones_like(item), points)
+        if not within:
+            response_sd = 0.0
         roots = {PEOPLE: np.array([[sd]])}
-        if response_sd and within:  # half of each person's own effect falls on either side
+        if response_sd:  # half of each person's own effect falls on either side
             slope = RandomTerm((PARTICIPANT,), (("condition",),))
             roots = {slope: np.array([[sd, -response_sd / 2], [0, response_sd]])}
-        roots |= {RandomTerm(("item",)): np.array([[item_sd]])} if item_sd else {}
+        if item_sd:
+            roots[RandomTerm(("item",))] = np.array([[item_sd]])
         below = np.arange(1, points) / points
-        variance = sd**2 + item_sd**2 + within * response_sd**2 / 4
+        # Random effects flatten the logistic by about √(1 + 0.346 × variance) (Zeger et al. 1988),
+        # so the thresholds are widened by as much.
+        variance = sd**2 + item_sd**2 + response_sd**2 / 4
         return cls(
             design,
             ModelSpec(("condition",), (), tuple(roots), small_sample=True),
@@ -99,11 +115,11 @@ class Population:
     @property
     def item(self) -> str | None:
         """The column whose number of levels a study may change."""
-        alone = [term.group[0] for term in self.model.random if not term.group[1:]]
+        alone = [term.group[0] for term in self.model.random if len(term.group) == 1]
         return next((name for name in alone if name in self.model.groups), None)
 
     def scaled(self, target: Target, size: float) -> "Population":
-        """With the tested effect multiplied by `size`, so that 0 leaves nothing to find."""
+        """Multiply the tested effect by `size`. A size of 0 leaves nothing to find."""
         if isinstance(target.term, str):
             return replace(
                 self, slopes={**self.slopes, target.term: size * self.slopes[target.term]}
@@ -121,14 +137,16 @@ class Population:
         return replace(self, means=null + size * (self.means - null))
 
     def items_near(self, items: int) -> int:
-        """How many a study really has, as each kind of item keeps its share of them."""
-        return len(self._stand_ins(items))
+        """How many items a study gets when `items` are asked for, as each kind keeps its share."""
+        return len(self._item_templates(items))
 
     def require_size(self, participants: int, items: int | None = None) -> None:
-        each = len(self.design) / self.design.participants
+        """Refuse a study that would have too many ratings to simulate."""
+        per_person = len(self.design) / self.design.participants
         if items and self.everyone_rates_all:
-            each *= items / len(self._kinds)
-        if (ratings := round(participants * each)) > MAX_SIMULATED_RATINGS:
+            per_person *= items / len(self._kinds)
+        ratings = round(participants * per_person)
+        if ratings > MAX_SIMULATED_RATINGS:
             raise InputError(
                 f"{participants:,} participants would give {ratings:,} ratings, and a simulated "
                 f"study has at most {MAX_SIMULATED_RATINGS:,}. Try fewer."
@@ -137,71 +155,101 @@ class Population:
     def draw(
         self, participants: int, rng: np.random.Generator, items: int | None = None
     ) -> Ratings:
-        """New people, and new items: by default, as many as the design has."""
+        """Draw a study of new people and new items. By default it has the design's item count."""
         design, grid = self.design, self.grid
-        sessions = [self._sessions[at % len(self._sessions)] for at in range(participants)]
-        rows = np.concatenate(sessions)
-        person = np.repeat(np.arange(participants), [len(own) for own in sessions])
-        numbers = {name: design.numbers(name) for name in self.slopes}
-        codes, sources = {}, dict.fromkeys([*numbers, *self.model.groups], rows)
+        sessions = [self._sessions[new % len(self._sessions)] for new in range(participants)]
+        rows = np.concatenate(sessions)  # the row of the design that each new rating copies
+        person = np.repeat(np.arange(participants), [len(session) for session in sessions])
+        source_rows = dict.fromkeys([*self.slopes, *self.model.groups], rows)
+        new_items = {}
         if items and self.item:
-            kept, codes[self.item], like = self._with_items(rows, person, items, rng)
-            rows, person = rows[kept], person[kept]
-            sources = {name: like if name in self._about_items else rows for name in sources}
-        codes = {
-            PARTICIPANT: person,
-            **{name: design.codes(name)[rows] for name in grid.factors},
-            **{name: combined_codes(design, [name])[sources[name]] for name in self.model.groups},
-            **codes,
-        }
-        drawn = {name: values[sources[name]] for name, values in numbers.items()}
-        latent = self.means[grid.cell_of(design)[rows]]
+            taken, new_items[self.item], item_rows = self._with_items(rows, person, items, rng)
+            rows, person = rows[taken], person[taken]
+            source_rows = {
+                name: item_rows if name in self._about_items else rows for name in source_rows
+            }
+
+        codes = {PARTICIPANT: person}
+        for name in grid.factors:
+            codes[name] = design.codes(name)[rows]
+        for name in self.model.groups:
+            codes[name] = combined_codes(design, [name])[source_rows[name]]
+        codes |= new_items
+        covariates = {name: design.numbers(name)[source_rows[name]] for name in self.slopes}
+
+        latent = self._draw_latent(grid.cell_of(design)[rows], codes, covariates, rng)
+        rating = np.searchsorted(self.thresholds, latent) + 1
+        levels = dict(zip(grid.factors, grid.levels, strict=True))
+        return _ratings(codes, levels, covariates, rating, len(self.thresholds) + 1)
+
+    def _draw_latent(
+        self,
+        cell: Indices,
+        codes: Mapping[str, Indices],
+        covariates: Mapping[str, Floats],
+        rng: np.random.Generator,
+    ) -> Floats:
+        """Add up each rating's cell mean, covariates, new random effects and logistic noise."""
+        latent = self.means[cell]
         for name, slope in self.slopes.items():
-            latent += slope * (drawn[name] - numbers[name].mean()) / numbers[name].std()
+            observed = self.design.numbers(name)
+            latent += slope * (covariates[name] - observed.mean()) / observed.std()
         for effects, root in self.spreads:
-            group = np.zeros(len(rows), dtype=np.intp)
+            group = np.zeros(len(cell), dtype=np.intp)
             for name in effects.term.group:
                 group = renumbered(group * (codes[name].max() + 1) + codes[name])[1]
-            own = root @ rng.normal(size=(len(root), group.max() + 1))
-            values = effects.values_at({**codes, **drawn}.__getitem__, len(rows))
-            latent += (values * own[:, group]).sum(axis=0)
-        rating = np.searchsorted(self.thresholds, latent + rng.logistic(size=len(rows))) + 1
-        levels = dict(zip(grid.factors, grid.levels, strict=True))
-        return _ratings(codes, levels, drawn, rating, len(self.thresholds) + 1)
+            by_group = root @ rng.normal(size=(len(root), group.max() + 1))
+            values = effects.values_at({**codes, **covariates}.__getitem__, len(cell))
+            latent += (values * by_group[:, group]).sum(axis=0)
+        return latent + rng.logistic(size=len(cell))
 
     @cached_property
     def everyone_rates_all(self) -> bool:
-        """Then more items mean more ratings a person. Otherwise the same ones spread over them."""
-        item, person = self._items, self.design.codes(PARTICIPANT)
-        met = np.unique(person * len(self._kinds) + self._kinds[item]) % len(self._kinds)
+        """Whether people rate nearly all the items that are open to them.
+
+        If so, more items mean more ratings a person. If not, the same number of ratings spreads
+        over more items.
+        """
+        item = self._items
+        person = self.design.codes(PARTICIPANT)
+        kinds_met = np.unique(person * len(self._kinds) + self._kinds[item]) % len(self._kinds)
         rated = combinations_of(self.design, [PARTICIPANT, str(self.item)])
-        return bool(rated >= _NEARLY_ALL * np.bincount(self._kinds)[met].sum())
+        return bool(rated >= _NEARLY_ALL * np.bincount(self._kinds)[kinds_met].sum())
 
     def _with_items(
         self, rows: Indices, person: Indices, items: int, rng: np.random.Generator
     ) -> tuple[Indices, Indices, Indices]:
-        """Which of the rows to take, the new item of each, and a row of the item that it copies."""
-        old, stand_ins = self._items, self._stand_ins(items)
+        """Give the rows new items.
+
+        Return which of the rows to take, the new item of each, and a row of the design's item that
+        it copies.
+        """
+        old = self._items
+        templates = self._item_templates(items)
         if self.everyone_rates_all:
-            kept, new = np.nonzero(old[rows, None] == stand_ins)
+            taken, new = np.nonzero(old[rows, None] == templates)
         else:
-            kind, counts = self._kinds[old[rows]], np.bincount(self._kinds[stand_ins])
+            kind = self._kinds[old[rows]]
+            counts = np.bincount(self._kinds[templates])
             # A person's items of one kind follow each other from a random start, and never repeat.
-            own = person * len(counts) + kind
-            pairs, pair = np.unique(own * len(self._kinds) + old[rows], return_inverse=True)
+            person_kind = person * len(counts) + kind
+            pairs, pair = np.unique(person_kind * len(self._kinds) + old[rows], return_inverse=True)
             owners = pairs // len(self._kinds)
             rank = (np.arange(len(pairs)) - np.searchsorted(owners, owners))[pair]
-            turn = rng.integers(0, 2**30, own.max() + 1)[own]
-            kept = np.flatnonzero(rank < counts[kind])
-            new = ((counts.cumsum() - counts)[kind] + (rank + turn) % counts[kind])[kept]
-        return kept, new, np.unique(old, return_index=True)[1][stand_ins[new]]
+            random_start = rng.integers(0, 2**30, person_kind.max() + 1)[person_kind]
+            taken = np.flatnonzero(rank < counts[kind])
+            new = ((counts.cumsum() - counts)[kind] + (rank + random_start) % counts[kind])[taken]
+        return taken, new, np.unique(old, return_index=True)[1][templates[new]]
 
-    def _stand_ins(self, items: int) -> Indices:
-        """For each new item, the design's that it takes after; kind by kind."""
+    def _item_templates(self, items: int) -> Indices:
+        """For each new item, pick the design's item that it copies, one kind after another."""
         order = self._mixed_items
         kinds = [order[self._kinds[order] == kind] for kind in range(self._kinds.max() + 1)]
         return np.concatenate(
-            [np.resize(own, max(round(items * len(own) / len(order)), 1)) for own in kinds]
+            [
+                np.resize(of_kind, max(round(items * len(of_kind) / len(order)), 1))
+                for of_kind in kinds
+            ]
         )
 
     @cached_property
@@ -210,10 +258,13 @@ class Population:
 
     @cached_property
     def _mixed_items(self) -> Indices:
-        """Ordered so that the first few come from every list of a Latin square."""
-        meeting = combined_codes(self.design, [PARTICIPANT, *self.grid.factors])
+        """The design's items, ordered so that the first few come from every list of a
+        Latin square."""
+        person_cell = combined_codes(self.design, [PARTICIPANT, *self.grid.factors])
         rows = _rows_of_each(self._items)
-        return np.array(_evenly_mixed([np.unique(meeting[own]).tobytes() for own in rows]))
+        return np.array(
+            _evenly_mixed([np.unique(person_cell[item_rows]).tobytes() for item_rows in rows])
+        )
 
     @cached_property
     def _kinds(self) -> Indices:
@@ -235,8 +286,10 @@ class Population:
     @cached_property
     def _sessions(self) -> list[Indices]:
         """Each person's rows, ordered so that the first few hold each group in proportion."""
-        rows, cell = _rows_of_each(self.design.codes(PARTICIPANT)), self.grid.cell_of(self.design)
-        return [rows[at] for at in _evenly_mixed([np.sort(cell[own]).tobytes() for own in rows])]
+        sessions = _rows_of_each(self.design.codes(PARTICIPANT))
+        cell = self.grid.cell_of(self.design)
+        cells_met = [np.sort(cell[rows]).tobytes() for rows in sessions]
+        return [sessions[person] for person in _evenly_mixed(cells_met)]
 
 
 def _rows_of_each(codes: Indices) -> list[Indices]:
@@ -246,16 +299,16 @@ def _rows_of_each(codes: Indices) -> list[Indices]:
 def _evenly_mixed(kinds: Sequence[bytes]) -> list[int]:
     """An order in which the first few hold each kind in proportion."""
     alike: dict[bytes, list[int]] = {}
-    for at, kind in enumerate(kinds):
-        alike.setdefault(kind, []).append(at)
+    for position, kind in enumerate(kinds):
+        alike.setdefault(kind, []).append(position)
     rng = np.random.default_rng(0)
     placed = [
-        ((rank + start) / len(own), int(at))
-        for own, start in zip(alike.values(), rng.random(len(alike)), strict=True)
+        ((rank + start) / len(members), int(position))
+        for members, start in zip(alike.values(), rng.random(len(alike)), strict=True)
         # Shuffled, as a file may be sorted by a covariate.
-        for rank, at in enumerate(rng.permutation(own))
+        for rank, position in enumerate(rng.permutation(members))
     ]
-    return [at for _, at in sorted(placed)]
+    return [position for _, position in sorted(placed)]
 
 
 def _ratings(
@@ -265,10 +318,11 @@ def _ratings(
     rating: Indices,
     points: int,
 ) -> Ratings:
-    """A column that has no `levels` is numbered."""
+    """Build simulated ratings from codes. A column that has no `levels` gets numbers for
+    its names."""
     coded = {
-        name: categorical(own, levels.get(name) or map(str, range(own.max() + 1)))
-        for name, own in codes.items()
+        name: categorical(column, levels.get(name) or map(str, range(column.max() + 1)))
+        for name, column in codes.items()
     }
     frame = pd.DataFrame(
         {PARTICIPANT: coded.pop(PARTICIPANT), "rating": rating, **coded, **numbers}

@@ -12,22 +12,10 @@ effects are held at their modes, and keep Laplace's approximation.
 import numpy as np
 from numpy.polynomial.hermite_e import hermegauss
 
-from fairdash.ratings.table import Ratings
-from fairdash.stats.ordinal.laplace import Floats, Indices, tally
+from fairdash.stats.arrays import Floats, Indices, sum_by
 
 NODES = 25
-# Ratings a person, on average. From these on, Laplace's approximation is close enough.
-_ENOUGH_RATINGS = 4
-_ENOUGH_YES_OR_NO = 10
 _POINTS, _WEIGHTS = hermegauss(NODES)
-
-
-def needs_quadrature(ratings: Ratings, rows: Indices | slice = slice(None)) -> bool:
-    """Whether these rows hold too little from each person for Laplace's approximation."""
-    answers = np.bincount(ratings.frame["rating"].to_numpy()[rows])
-    people = np.count_nonzero(np.bincount(ratings.codes("participant")[rows]))
-    enough = _ENOUGH_YES_OR_NO if np.count_nonzero(answers) == 2 else _ENOUGH_RATINGS
-    return round(int(answers.sum()) / int(people)) < enough
 
 
 class Correction:
@@ -38,27 +26,31 @@ class Correction:
     """
 
     def __init__(self, below: Floats, person: Indices, sd: float) -> None:
-        self._below, self._above, self._person = below, 1 - below, person
+        self._below = below
+        self._above = 1 - below
+        self._person = person
         self._people = int(person.max()) + 1
         self._density = below * self._above
         self._curvature = 1 + sd**2 * self._by_person(self._density)
-        self._spread = sd / np.sqrt(self._curvature)  # of the intercept, given the person's ratings
+        # The SD of each person's intercept, given their ratings, sets the spacing of the nodes.
+        self._spread = sd / np.sqrt(self._curvature)
         self._shifts = _POINTS[:, None] * self._spread  # a row a node, and a column a person
         remainders = (
             self._by_person(self._density) * self._shifts**2 / 2
             - self._by_person(below) * self._shifts
-            - np.array([self._by_person(np.log(self._moved(at)[1])) for at in self._shifts])
+            - np.array([self._by_person(np.log(self._moved(shift)[1])) for shift in self._shifts])
         )
-        heights = remainders + np.log(_WEIGHTS / _WEIGHTS.sum())[:, None]
-        highest = heights.max(axis=0)
-        weights = np.exp(heights - highest)
+        log_weights = remainders + np.log(_WEIGHTS / _WEIGHTS.sum())[:, None]
+        highest = log_weights.max(axis=0)
+        weights = np.exp(log_weights - highest)
         self._posterior = weights / weights.sum(axis=0)
         self.value = float((highest + np.log(weights.sum(axis=0))).sum())
 
     def gradient(self) -> tuple[Floats, float]:
-        """By the log odds behind each of `below`, and by the SD."""
+        """Give the derivatives of `value` by the log odds behind each of `below`, and by the SD."""
         below, density, person = self._below, self._density, self._person
-        by_margin, by_spread = below.copy(), np.zeros(self._people)
+        by_margin = below.copy()
+        by_spread = np.zeros(self._people)
         total_below, total_density = self._by_person(below), self._by_person(density)
         for point, shift, weight in zip(_POINTS, self._shifts, self._posterior, strict=True):
             moved = np.divide(*self._moved(shift))
@@ -76,4 +68,4 @@ class Correction:
         return numerator, numerator + self._above
 
     def _by_person(self, values: Floats) -> Floats:
-        return tally(self._person, values[0] + values[1], self._people)
+        return sum_by(self._person, values[0] + values[1], self._people)

@@ -9,17 +9,17 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from fairdash.errors import InputError
+from fairdash.stats.arrays import Floats, is_constant_within
 from fairdash.stats.models.block_matrix import Layout
 from fairdash.stats.models.random_effects import Effects, split_parameters
 from fairdash.stats.models.random_terms import PARTICIPANT, PEOPLE, RandomTerm
 from fairdash.stats.models.spec import ModelSpec
-from fairdash.stats.ordinal.cell_checks import fixed_by
-from fairdash.stats.ordinal.laplace import Floats, Maximum
+from fairdash.stats.ordinal.laplace import Maximum
 from fairdash.stats.ordinal.likelihood import LARGEST_SD, Problem
 
 FEWEST_GROUPS = 3  # as in clmm
 ZERO_SD = 1e-3
-MAX_SPREADS = 30  # variances and correlations
+MAX_VARIANCE_PARAMETERS = 30  # variances and correlations
 MAX_PRODUCTS = 10_000_000
 MAX_BORDER = 1_500
 MAX_ENTRIES = 5_000_000
@@ -29,14 +29,20 @@ _CLEARLY_WORSE = 1.92  # half of the 95th percentile of χ² with 1 df
 
 @dataclass(frozen=True)
 class Step:
+    """One simplification: the simpler model, and the warning that explains it."""
+
     model: ModelSpec
     verdict: str
     harmless: bool = False  # the simpler model still allows for all that the ratings show
     log_likelihood: float = np.nan  # of the model before, if it had a peak
 
     def judged(self, log_likelihood: float) -> "Step":
-        """By the next fit alone."""
-        if not (lost := self.log_likelihood - log_likelihood) > _CLEARLY_WORSE:
+        """Compare with the next fit, and add a warning if that one is clearly worse.
+
+        A step is judged only once, so the result forgets its log-likelihood.
+        """
+        lost = self.log_likelihood - log_likelihood
+        if np.isnan(lost) or lost <= _CLEARLY_WORSE:
             return replace(self, log_likelihood=np.nan)
         verdict = (
             f"{self.verdict} That fits clearly worse (by {lost:.1f} in log-likelihood): the levels "
@@ -46,55 +52,67 @@ class Step:
 
 
 def before_fitting(problem: Problem) -> Step | None:
-    """What can be seen without a fit. A model that was asked for is refused if it is too large."""
+    """Find a simplification that is plainly needed without a fit, if there is one.
+
+    A model whose terms were asked for by name is refused, not simplified, if it is too large.
+    """
     model = problem.model
-    others = [term for term in model.random if term != PEOPLE]
-    if others and (cause := _too_many(problem)):
-        return _smaller(model, _most_complex(others), cause)
-    for at, effects in enumerate(problem.effects):
-        if step := _unsupported(problem, effects, problem.effects[:at]):
+    optional = [term for term in model.random if term != PEOPLE]
+    if optional and (cause := _too_many(problem)):
+        return _shrink_or_refuse(model, _most_complex(optional), cause)
+    for position, effects in enumerate(problem.effects):
+        if step := _unsupported(problem, effects, problem.effects[:position]):
             return step
-    if others and (cause := _too_large(problem)):
-
-        def work_without(term: RandomTerm) -> int:
-            rest = [effects for effects in problem.effects if effects.term != term]
-            layout = Layout.of(rest, len(problem.rows))
-            return layout.work + layout.effects
-
-        # Where crossed items make it large, people's own terms are not to blame.
-        spare = [term for term in others if PARTICIPANT not in term.group]
-        crossed = spare if problem.layout.border > problem.layout.width else []
-        return _smaller(model, min(crossed or others, key=work_without), cause)
+    if optional and (cause := _too_large(problem)):
+        return _shrink_or_refuse(model, _costliest(problem, optional), cause)
     return None
 
 
+def _costliest(problem: Problem, terms: Sequence[RandomTerm]) -> RandomTerm:
+    """Pick the term whose removal leaves the least work."""
+
+    def work_without(term: RandomTerm) -> int:
+        rest = [effects for effects in problem.effects if effects.term != term]
+        layout = Layout.of(rest, len(problem.rows))
+        return layout.work + layout.effects
+
+    # Where crossed items make the model large, people's own terms are not to blame.
+    item_terms = [term for term in terms if PARTICIPANT not in term.group]
+    if item_terms and problem.layout.border > problem.layout.width:
+        terms = item_terms
+    return min(terms, key=work_without)
+
+
 def after_fitting(problem: Problem, maximum: Maximum) -> Step | None:
-    """None if the fit stands, or if nothing simpler is left."""
+    """Find the simplification that a fit calls for. It is None if the fit stands, or if nothing
+    simpler is left."""
     model = problem.model
     if not problem.trusts(maximum):
         sds = dict(zip(model.random, problem.largest_sds(maximum.parameters), strict=True))
-        others = [term for term in model.random if term != PEOPLE]
-        if not others:
+        optional = [term for term in model.random if term != PEOPLE]
+        if not optional:
             return None
-        term = _most_complex([term for term in others if sds[term] > LARGEST_SD] or others)
+        term = _most_complex([term for term in optional if sds[term] > LARGEST_SD] or optional)
         simpler = _simpler(model, term)
         return Step(
             simpler,
-            f"The model did not converge when it let {term.in_words}. {_done(model, simpler)}",
+            f"The model did not converge when it let {term.in_words}. "
+            f"{_describe_change(model, simpler)}",
         )
-    own = split_parameters(problem.effects, maximum.parameters)
-    for effects, parameters in zip(problem.effects, own, strict=True):
+    by_term = split_parameters(problem.effects, maximum.parameters)
+    for effects, parameters in zip(problem.effects, by_term, strict=True):
         if effects.parameters > 1 and (cause := _degenerate(effects, parameters)):
             simpler = _simpler(model, effects.term)
             verdict = (
                 f"Where the model let {effects.term.in_words}, {cause}, which is more than these "
-                f"ratings can settle. {_done(model, simpler)}"
+                f"ratings can settle. {_describe_change(model, simpler)}"
             )
             return Step(simpler, verdict, True, maximum.log_likelihood)
     return None
 
 
 def zero_verdict(term: RandomTerm, alone: bool) -> str:
+    """Word the warning for a variance of zero. `alone` says that the model has no other term."""
     if term == PEOPLE and alone:
         return (
             "The participant variance is zero: people differ no more than chance would make "
@@ -107,7 +125,10 @@ def zero_verdict(term: RandomTerm, alone: bool) -> str:
 
 
 def _unsupported(problem: Problem, effects: Effects, earlier: Sequence[Effects]) -> Step | None:
-    model, term, ratings = problem.model, effects.term, len(problem.rows)
+    """Simplify a term that these ratings cannot estimate, or that repeats an `earlier` one."""
+    model = problem.model
+    term = effects.term
+    ratings = len(problem.rows)
     without = replace(model, random=tuple(other for other in model.random if other != term))
     name = f"“{':'.join(term.group)}”"
     if term == PEOPLE:
@@ -116,67 +137,82 @@ def _unsupported(problem: Problem, effects: Effects, earlier: Sequence[Effects])
             "noise. The model was fitted without participant intercepts."
         )
         return Step(without, verdict) if effects.groups == ratings else None
-    if effects.groups < FEWEST_GROUPS or fixed_by(problem.cell, effects.group):
+    if effects.groups < FEWEST_GROUPS or is_constant_within(problem.cell, effects.group):
         cause = "are too few" if effects.groups < FEWEST_GROUPS else "go with the model's cells"
         return Step(
             without,
             f"The {effects.groups} levels of {name} {cause}, so how much they differ cannot be "
             f"estimated, and “{term}” is left out. The results hold for these levels only.",
         )
-    same = (e for e in earlier if e.groups == effects.groups and fixed_by(e.group, effects.group))
-    if twin := next((e for e in same if set(e.names) & set(effects.names)), None):
+    if twin := next((other for other in earlier if _overlap(other, effects)), None):
         # Of two that overlap, the one with more effects says more.
-        spare = min(effects, twin, key=lambda each: each.parameters).term
-        kept = tuple(other for other in model.random if other != spare)
-        verdict = f"“{spare}” repeats another term in these ratings, so it is left out."
-        return Step(replace(model, random=kept), verdict, harmless=True)
+        redundant = min(effects, twin, key=lambda each: each.parameters).term
+        remaining = tuple(other for other in model.random if other != redundant)
+        verdict = f"“{redundant}” repeats another term in these ratings, so it is left out."
+        return Step(replace(model, random=remaining), verdict, harmless=True)
     if effects.groups * len(effects.names) >= ratings or not _slopes_vary(effects):
         simpler = _simpler(model, term)
         verdict = (
             f"Too little is repeated within each level of {name} to tell whether {term.in_words}. "
-            + _done(model, simpler, "")
+            + _describe_change(model, simpler, "")
         )
         return Step(simpler, verdict.strip(), harmless=True)
     return None
 
 
+def _overlap(first: Effects, second: Effects) -> bool:
+    """Whether two terms have the same groups in these ratings, and an effect in common."""
+    return (
+        first.groups == second.groups
+        and is_constant_within(first.group, second.group)
+        and bool(set(first.names) & set(second.names))
+    )
+
+
 def _slopes_vary(effects: Effects) -> bool:
+    """Whether each slope's values vary within some group, and none follows from the others."""
     if not effects.term.slopes:
         return True
     values = effects.values / np.maximum(np.abs(effects.values).max(axis=1, keepdims=True), 1e-300)
-    one_each = np.zeros((len(values), effects.groups))
-    one_each[:, effects.group] = values
-    varies = (one_each[:, effects.group] != values).any(axis=1)[effects.term.intercept :]
+    value_of_group = np.zeros((len(values), effects.groups))
+    value_of_group[:, effects.group] = values
+    varies = (value_of_group[:, effects.group] != values).any(axis=1)
+    if effects.term.intercept:
+        varies = varies[1:]
     return bool(varies.all() and np.linalg.eigvalsh(values @ values.T)[0] > 1e-9)
 
 
 def _degenerate(effects: Effects, parameters: Floats) -> str:
+    """Say how a term's covariance is singular, or return "" if it is not."""
     root = effects.root(parameters)
     sds = np.linalg.norm(root, axis=1)
     if (sds * np.abs(effects.values).max(axis=1)).min() < ZERO_SD:
         return "a variance came out as zero"
-    whitened = np.linalg.svd(effects.factor(parameters), compute_uv=False)
-    if whitened[-1] < ZERO_SD or whitened[-1] / whitened[0] < _THINNEST:
+    singular_values = np.linalg.svd(effects.factor(parameters), compute_uv=False)
+    if singular_values[-1] < ZERO_SD or singular_values[-1] / singular_values[0] < _THINNEST:
         return "a correlation came out as ±1"
     return ""
 
 
 def _too_many(problem: Problem) -> str:
-    spreads = sum(effects.parameters for effects in problem.effects)
-    each = sum(len(effects.names) for effects in problem.effects)
-    if spreads > MAX_SPREADS:
+    """Say which limit on the number of random parameters is passed, or return ""."""
+    parameters = sum(effects.parameters for effects in problem.effects)
+    per_rating = sum(len(effects.names) for effects in problem.effects)
+    if parameters > MAX_VARIANCE_PARAMETERS:
         return (
-            f"it has {spreads:,} variances and correlations, and at most {MAX_SPREADS} are fitted"
+            f"it has {parameters:,} variances and correlations, "
+            f"and at most {MAX_VARIANCE_PARAMETERS} are fitted"
         )
-    if len(problem.rows) * each**2 > MAX_PRODUCTS:
+    if len(problem.rows) * per_rating**2 > MAX_PRODUCTS:
         return (
-            f"with {each} random effects behind each rating, it takes at most "
-            f"{MAX_PRODUCTS // each**2:,} ratings"
+            f"with {per_rating} random effects behind each rating, it takes at most "
+            f"{MAX_PRODUCTS // per_rating**2:,} ratings"
         )
     return ""
 
 
 def _too_large(problem: Problem) -> str:
+    """Say which limit on the size of the random effects' matrix is passed, or return ""."""
     layout = problem.layout
     if layout.width + layout.border > MAX_BORDER:
         return (
@@ -194,28 +230,33 @@ def _too_large(problem: Problem) -> str:
     return ""
 
 
-def _smaller(model: ModelSpec, term: RandomTerm, cause: str) -> Step:
+def _shrink_or_refuse(model: ModelSpec, term: RandomTerm, cause: str) -> Step:
     if not model.from_design:
         raise InputError(
             f"This model is too large: {cause}. Use fewer random terms, or filter the ratings."
         )
     simpler = _simpler(model, term)
-    return Step(simpler, f"The design's model is too large: {cause}. {_done(model, simpler)}")
+    return Step(
+        simpler, f"The design's model is too large: {cause}. {_describe_change(model, simpler)}"
+    )
 
 
 def _most_complex(terms: Sequence[RandomTerm]) -> RandomTerm:
-    """Of equals, the last."""
+    """Pick the term with the most columns. Among equals, it is the last."""
     return max(reversed(terms), key=lambda term: len(term.columns))
 
 
 def _simpler(model: ModelSpec, term: RandomTerm) -> ModelSpec:
+    """Replace one term with its independent parts. A term that has no parts is left out."""
     terms = (new for old in model.random for new in (_split(model, old) if old == term else [old]))
     return replace(model, random=tuple(dict.fromkeys(terms)))
 
 
 def _split(model: ModelSpec, term: RandomTerm) -> Iterator[RandomTerm]:
+    """Yield the independent terms that stand in for a term with correlated effects."""
     numeric = [slope for slope in term.slopes if set(slope) & set(model.covariates)]
-    if not term.slopes or (not term.intercept and len(term.slopes) == len(numeric) == 1):
+    is_one_covariate = not term.intercept and len(term.slopes) == 1 and len(numeric) == 1
+    if not term.slopes or is_one_covariate:
         return
     if term.intercept or len(numeric) < len(term.slopes):
         yield RandomTerm(term.group)
@@ -226,7 +267,9 @@ def _split(model: ModelSpec, term: RandomTerm) -> Iterator[RandomTerm]:
             yield RandomTerm(term.group, (slope,), intercept=False, scaled=True)
 
 
-def _done(before: ModelSpec, after: ModelSpec, risk: str = "P-values may be too small.") -> str:
+def _describe_change(
+    before: ModelSpec, after: ModelSpec, risk: str = "P-values may be too small."
+) -> str:
     gone = next(term for term in before.random if term not in after.random)
     if added := [f"“{term}”" for term in after.random if term not in before.random]:
         return f"So “{gone}” became {' and '.join(added)}, with no correlation."

@@ -13,29 +13,16 @@ Elsewhere the model's own variance of an estimate may be smaller, and the share 
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
 from scipy.sparse import csr_array, hstack
 
+from fairdash import progress
+from fairdash.stats.arrays import Floats, is_constant_within
+from fairdash.stats.models.estimates import Stratum
 from fairdash.stats.models.random_effects import Effects, split_parameters
 from fairdash.stats.models.random_terms import PARTICIPANT
-from fairdash.stats.ordinal.cell_checks import fixed_by
-from fairdash.stats.ordinal.laplace import Floats
 from fairdash.stats.ordinal.likelihood import Problem
-
-
-@dataclass(frozen=True, eq=False)
-class Stratum:
-    """The part of the estimates' covariance that is judged from the levels of one item term."""
-
-    covariance: Floats
-    df: int
-    whole: Floats  # the whole covariance, by the same least squares
-
-    def placed(self, places: Floats) -> "Stratum":
-        """Among all the parameters. `places` has a column for each of its own."""
-        return Stratum(places @ self.covariance @ places.T, self.df, places @ self.whole @ places.T)
 
 
 def item_strata(problem: Problem, parameters: Floats) -> tuple[Floats, list[Stratum]]:
@@ -45,27 +32,31 @@ def item_strata(problem: Problem, parameters: Floats) -> tuple[Floats, list[Stra
     cells = csr_array((np.ones(len(rows)), (rows, problem.cell)))
     fixed = hstack([cells, csr_array(problem.covariates.T)], format="csr")
     inverse = np.linalg.inv((fixed.T @ fixed).toarray())
-    counts = _degrees_of_freedom(problem, items)
+    degrees = _degrees_of_freedom(problem, items)
 
     noise = _noise(problem, parameters)
-    added, whole, corrected = np.zeros_like(inverse), noise * inverse, []
-    spreads = split_parameters(problem.effects, parameters)
-    for effects, own in zip(problem.effects, spreads, strict=True):
-        loadings = _by_group(effects, effects.root(own).T @ effects.values)
-        reach = (loadings.T @ fixed) @ inverse
-        whole += reach.T @ reach
-        if effects in counts:
-            spare, spent = counts[effects]
-            added += spent / spare * reach.T @ reach
-            corrected.append(loadings * np.sqrt(1 + spent / spare))
+    added = np.zeros_like(inverse)
+    whole = noise * inverse
+    corrected = []
+    by_term = split_parameters(problem.effects, parameters)
+    for effects, of_term in zip(problem.effects, by_term, strict=True):
+        progress.report("allowing for the number of items")
+        loadings = _by_group(effects, effects.root(of_term).T @ effects.values)
+        influence = (loadings.T @ fixed) @ inverse
+        whole += influence.T @ influence
+        if effects in degrees:
+            residual_df, model_df = degrees[effects]
+            added += model_df / residual_df * influence.T @ influence
+            corrected.append(loadings * np.sqrt(1 + model_df / residual_df))
 
     strata = []
     for effects in items:
+        progress.report("allowing for the number of items")
         basis = _by_group(effects, _orthonormal(effects))
         weights = (basis.T @ fixed) @ inverse
-        reaches = [(loadings.T @ basis) @ weights for loadings in corrected]
-        covariance = noise * weights.T @ weights + sum(r.T @ r for r in reaches)
-        strata.append(Stratum(covariance, counts[effects][0], whole + added))
+        influences = [(loadings.T @ basis) @ weights for loadings in corrected]
+        covariance = noise * weights.T @ weights + sum(r.T @ r for r in influences)
+        strata.append(Stratum(covariance, degrees[effects][0], whole + added))
     return added, strata
 
 
@@ -81,28 +72,31 @@ def _noise(problem: Problem, parameters: Floats) -> float:
 def _degrees_of_freedom(
     problem: Problem, items: Sequence[Effects]
 ) -> dict[Effects, tuple[int, int]]:
-    """For each term, those left for its variance, and those spent on the model's means."""
-    counts: dict[Effects, tuple[int, int]] = {}
+    """For each term, count the degrees of freedom that are left for its variance, and those that
+    are spent on the model's means."""
+    degrees: dict[Effects, tuple[int, int]] = {}
     for effects in sorted(items, key=lambda effects: effects.groups):
         means = problem.means_fitted_to(effects.group) if effects.term.intercept else 1
-        spare, spent = effects.groups - means, means
-        for other, (other_spare, other_spent) in counts.items():
+        residual_df, model_df = effects.groups - means, means
+        for other, (other_residual_df, other_model_df) in degrees.items():
             both_intercepts = effects.term.intercept and other.term.intercept
-            if both_intercepts and fixed_by(effects.group, other.group):
-                spare, spent = spare - other_spare, spent - other_spent
-        counts[effects] = max(spare, 1), max(spent, 0)
-    return counts
+            if both_intercepts and is_constant_within(effects.group, other.group):
+                # This term is nested in the other, which has already used these.
+                residual_df -= other_residual_df
+                model_df -= other_model_df
+        degrees[effects] = max(residual_df, 1), max(model_df, 0)
+    return degrees
 
 
 def _by_group(effects: Effects, values: Floats) -> csr_array:
-    """A row a rating, with its `values` in the columns of its own group."""
+    """Build a sparse matrix with a row for each rating, and its `values` in its group's columns."""
     count, ratings = values.shape
     columns = effects.group * count + np.arange(count)[:, None]
     return csr_array((values.ravel(), (np.tile(np.arange(ratings), count), columns.ravel())))
 
 
 def _orthonormal(effects: Effects) -> Floats:
-    """Values that span the same space as the term's within each group."""
+    """Give values that span the same space as the term's, and are orthonormal within each group."""
     values = effects.whitening @ effects.values
     products = np.zeros((effects.groups, len(values), len(values)))
     np.add.at(products, effects.group, np.einsum("in,jn->nij", values, values))

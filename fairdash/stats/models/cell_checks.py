@@ -1,4 +1,4 @@
-"""What the cells of some ratings cannot support, whatever the random terms."""
+"""Finds what the cells of some ratings cannot support, whatever the random terms are."""
 
 from itertools import permutations
 
@@ -8,29 +8,23 @@ from numpy.typing import NDArray
 from fairdash.errors import quoted
 from fairdash.ratings.structure import FEW_PEOPLE, implied
 from fairdash.ratings.table import Ratings
+from fairdash.stats.arrays import Indices, is_constant_within
 from fairdash.stats.models.cells import CellGrid
-from fairdash.stats.ordinal.laplace import Floats, Indices
-
-
-def fixed_by(key: Indices, values: Indices | Floats) -> bool:
-    """Whether each key goes with one value only."""
-    found = np.zeros(key.max() + 1, dtype=values.dtype)
-    found[key] = values
-    return bool((found[key] == values).all())
 
 
 def nothing_to_fit(ratings: Ratings, rating: Indices, cell: Indices, person: Indices) -> str:
+    """Say why no model can be fitted to these ratings, or return "" if one can."""
     if rating.min() == rating.max():
         value = quoted([ratings.scale[rating[0] - 1]])
         return f"Every rating has one value only, {value}, so there is nothing to compare."
     if ratings.participants == 1:
         return "There is only one participant, so nothing can be said about people in general."
-    if fixed_by(cell, person):
+    if is_constant_within(cell, person):
         return (
             "Each cell was rated by only one participant, so a difference between cells cannot "
             "be told from a difference between people."
         )
-    if len(rating) > ratings.participants and fixed_by(person, rating):
+    if len(rating) > ratings.participants and is_constant_within(person, rating):
         return (
             "Nobody ever changed their rating, so the model cannot converge. Keep one rating a "
             "person, or use the Wilcoxon tests."
@@ -41,10 +35,14 @@ def nothing_to_fit(ratings: Ratings, rating: Indices, cell: Indices, person: Ind
 def finite_cells(
     ratings: Ratings, grid: CellGrid, rating: Indices, cell: Indices
 ) -> tuple[Indices, list[str]]:
-    """The cells that are neither empty nor all at one end, and a warning for each of the rest."""
+    """Return the cells whose means have a finite estimate, and a warning about each of the rest.
+
+    A cell has none if it is empty, or if all its ratings are at one end of the answers.
+    """
     points = len(ratings.scale) + 1
     seen = np.bincount(cell * points + rating, minlength=len(grid) * points).reshape(-1, points) > 0
-    lowest, highest = seen.argmax(axis=1), points - 1 - seen[:, ::-1].argmax(axis=1)
+    lowest = seen.argmax(axis=1)
+    highest = points - 1 - seen[:, ::-1].argmax(axis=1)
     finite = seen.any(axis=1)
     possible, warnings = (finite, []) if finite.all() else nesting(ratings, grid)
     if empty := grid.names(np.flatnonzero(possible & ~finite)):
@@ -67,13 +65,17 @@ def finite_cells(
 
 
 def nesting(ratings: Ratings, grid: CellGrid) -> tuple[NDArray[np.bool_], list[str]]:
-    """The cells that can exist, given the factors that are nested in others."""
-    possible, warnings = np.ones(len(grid), dtype=bool), []
+    """Mark the cells that can exist, and warn of each factor that is nested in another."""
+    possible = np.ones(len(grid), dtype=bool)
+    warnings = []
     for inner, outer in permutations(range(len(grid.factors)), 2):
         a, b = grid.factors[inner], grid.factors[outer]
-        if grid.shape[outer] == 1 or (home := implied(ratings, a, b)) is None:
+        if grid.shape[outer] == 1:
             continue
-        possible &= home[grid.codes[inner]] == grid.codes[outer]
+        outer_level = implied(ratings, a, b)
+        if outer_level is None:
+            continue
+        possible &= outer_level[grid.codes[inner]] == grid.codes[outer]
         if grid.shape[inner] > grid.shape[outer] or inner > outer:
             warnings.append(
                 f"“{a}” is nested in “{b}”: each of its levels occurs with only one of the "
@@ -84,6 +86,7 @@ def nesting(ratings: Ratings, grid: CellGrid) -> tuple[NDArray[np.bool_], list[s
 
 
 def design_warnings(ratings: Ratings, grid: CellGrid, rating: Indices) -> list[str]:
+    """Warn of a factor with one level, an answer that nobody chose, and very few people."""
     warnings = [
         f"{quoted([factor])} has only one level here, so it has no effect to test."
         for factor, levels in zip(grid.factors, grid.levels, strict=True)
