@@ -1,6 +1,7 @@
 """Shares, equivalence, checks of fit and people's own effects, against simulation."""
 
 import re
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -20,6 +21,13 @@ MIXED = REFERENCE / "mixed"
 
 def read(frame):
     return fairdash.read_ratings(frame, scale=range(1, 7))
+
+
+def read_each(frames):
+    """Read studies that differ only in their ratings. Importing is slow, so it is done once."""
+    first = read(frames[0])
+    assert list(first.frame["rating"]) == list(frames[0]["rating"])  # The rows keep their order.
+    return [replace(first, frame=first.frame.assign(rating=each["rating"])) for each in frames]
 
 
 def factorial(interaction):
@@ -86,8 +94,8 @@ def test_intervals_cover_the_truth_and_equivalence_keeps_its_level():
     everyone = draw(0, 100_000)
     true = (everyone["rating"] >= 4).groupby(everyone["decider"]).mean().to_numpy()
     found = []
-    for seed in range(1, 301):
-        fit = fairdash.fit_ordinal(read(draw(seed)), "decider", random="1 + decider | participant")
+    for ratings in read_each([draw(seed) for seed in range(1, 301)]):
+        fit = fairdash.fit_ordinal(ratings, "decider", random="1 + decider | participant")
         share = fit.shares().iloc[1]
         gap = fit.differences(bound=true[1] - true[0]).iloc[0]
         covered = (
@@ -143,8 +151,7 @@ def test_both_checks_find_a_topic_that_divides_people():
 @pytest.mark.slow
 def test_both_checks_seldom_blame_a_true_model():
     alarms = []
-    for seed in range(200):
-        ratings = read(rankings(seed, effect_sd=1))
+    for ratings in read_each([rankings(seed, effect_sd=1) for seed in range(200)]):
         outcome = fairdash.fit_ordinal(
             ratings, ["scenario", "advantage"], random="1 | participant"
         ).outcome
@@ -257,8 +264,8 @@ def test_two_camps_are_not_given_the_bell_curves_share():
 @pytest.mark.slow
 def test_a_true_model_is_seldom_said_to_miss_a_share_or_the_bell_curve():
     said = []
-    for seed in range(100):
-        ratings = read(vignettes(seed, 100, response_sd=1.2, item_sd=1, effect=0.5))
+    frames = [vignettes(seed, 100, response_sd=1.2, item_sd=1, effect=0.5) for seed in range(100)]
+    for ratings in read_each(frames):
         result = Model(factors=["decider"], model="design").run(ratings)
         said += [*result.warnings, result.details["people"].content.title]
     assert sum("poorly" in text or "bell curve" in text for text in said) <= 5

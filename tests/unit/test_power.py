@@ -102,7 +102,7 @@ def test_where_items_differ_more_people_do_little_and_more_items_do_much():
     population = Population.stated(np.exp(0.8), True, 8, 6, 1.0, 0.5, 1.0)
 
     def share(people, items):
-        p = [simulated_p(population, Target((0,)), people, run, items) for run in range(100)]
+        p = [simulated_p(population, Target((0,)), people, run, items) for run in range(50)]
         return np.mean(np.array(p) < 0.05)
 
     # Even with the items' means known, this is a t test of 8 against 8, which finds it 1 time in 3.

@@ -24,8 +24,9 @@ def test_values_match_pandas_and_lie_in_their_intervals(seed, cut):
         "mean": by_item.mean(),
         "median": by_item.median(),
     }
+    ratings = read(frame)
     for measure, values in expected.items():
-        table = summarise(read(frame), ["item"], measure, cut)
+        table = summarise(ratings, ["item"], measure, cut)
         assert_allclose(table["estimate"], values)
         assert table["estimate"].between(table["low"], table["high"]).all()
         assert list(table["n"]) == list(by_item.size())
