@@ -1,6 +1,9 @@
 """What the Python and R scripts print, against the tables on the screen.
 
 RSCRIPT names another R than the one on the path.
+
+R's clmm takes seconds for each fit with several random terms, and longer with every parameter. A
+script fits the model again for each term that it tests. So keep the cells and scale points few.
 """
 
 import io
@@ -42,6 +45,8 @@ AS_IN_R |= {"sd": {"abs": 0.005}}
 SHARES = {name: {"abs": 0.002} for name in ("estimate", "low", "high")}
 SHARES |= {"p_equivalent": {"abs": 0.005}}
 SIX_DIGITS = {"rel": 1e-5, "abs": 1e-9}
+# R starts with a small heap and compiles each function that it calls. Both slow a short script.
+R_SETTINGS = {"LC_ALL": "C.UTF-8", "R_NSIZE": "6M", "R_VSIZE": "256M", "R_ENABLE_JIT": "0"}
 
 
 def file(path):
@@ -91,9 +96,22 @@ def yes_or_no_of_vignettes():
     return fairdash.read_ratings(yes_no_pairs(1, 80, sd=2, items=8, item_sd=1.5, effect=1))
 
 
+def three_scenarios():
+    """Two factors whose interaction is not supported, with three variances that are above zero."""
+    frame = pd.read_csv(BALANCED).query("participant <= 'p016'")
+    scenarios = ["Both Unfair", "Both Fair", "Fairness for Free"]
+    return fairdash.read_ratings(frame[frame["scenario"].isin(scenarios)])
+
+
+def two_topics_and_a_control():
+    frame = pd.read_csv(FROM_R / "nested_topics.csv")[:140].query("topic != 'hiring'")
+    return fairdash.read_ratings(frame.assign(rating=frame["rating"].clip(2, 4) - 1))
+
+
 def items_under_two_factors():
     """One rating in seven is missing, so the Type II tests are not those of a balanced study."""
     frame = vignettes(4, 16, 4, item_sd=1.2, response_sd=1.5, effect=1)
+    frame["rating"] = pd.qcut(frame["rating"], 3, labels=False) + 1
     frame["site"] = np.take(["north", "south"], frame["participant"] % 2)
     return fairdash.read_ratings(frame[frame.index % 7 > 0], design=["decider", "site"])
 
@@ -111,6 +129,7 @@ FACTORS = {
 }
 NO_MODEL = ["zero-differences", "sentence-sign"]
 ONE_LEVEL = {"advantage": ["black"], "scenario": ["NDKL Fair 1", "Both Fair", "ARP Fair 2"]}
+AWKWARD_TOPICS = {'=the "topic"': ["=bail\\é", "NA"]}
 ANALYSES = {
     **{
         f"{name}, model": (file(CASES / name), Model(factors=f))
@@ -127,9 +146,14 @@ ANALYSES = {
         awkward,
         Model(
             factors=['=the "topic"', "framing", "site"],
-            where={'=the "topic"': ["=bail\\é", "NA"]},
+            where=AWKWARD_TOPICS,
             alpha=0.1,
+            model="plain",
         ),
+    ),
+    "an awkward name in a random term": (
+        awkward,
+        Model(factors=['=the "topic"'], where=AWKWARD_TOPICS, model="design"),
     ),
     "people far apart": (
         lambda: fairdash.read_ratings(study(5, 14, sd=5)),
@@ -141,7 +165,7 @@ ANALYSES = {
         Model(factors=["scenario", "advantage"], by="condition", level="7", where=ONE_LEVEL),
     ),
     "each factor by itself": (
-        lambda: fairdash.read_ratings(BALANCED),
+        three_scenarios,
         Model(factors=["scenario", "advantage"], of=SUPPORTED, alpha=0.001, bound=20, cut=5),
     ),
     "within, with a ceiling": (
@@ -153,7 +177,7 @@ ANALYSES = {
         Model(factors=["domain", "scenario"], of="domain"),
     ),
     "against a control": (
-        lambda: fairdash.read_ratings(pd.read_csv(FROM_R / "nested_topics.csv")[:140]),
+        two_topics_and_a_control,
         Model(
             factors=["topic", "site"], model="design", of="topic", within="site", control="loans"
         ),
@@ -193,9 +217,8 @@ def printed(result, everything, folder, monkeypatch, capsys):
     assert result.methods in (folder / "README.txt").read_text()
     monkeypatch.chdir(folder)
     exec(compile((folder / "analysis.py").read_bytes(), "analysis.py", "exec"), {})
-    ran = subprocess.run(
-        [r, "analysis.R"], env={**os.environ, "LC_ALL": "C.UTF-8"}, capture_output=True, text=True
-    )
+    environment = {**os.environ, **R_SETTINGS}
+    ran = subprocess.run([r, "analysis.R"], env=environment, capture_output=True, text=True)
     assert (ran.returncode, ran.stderr) == (0, ""), ran.stderr
     return {"Python": capsys.readouterr().out, "R": ran.stdout}
 
@@ -227,26 +250,24 @@ def model_tables(result):
         if "compared" not in table:
             yield label, table
             continue
+        has_several_families = table["compared"].nunique() > 1
         for factor, own in table.groupby("compared", sort=False):
             names = {"a": f"{factor}_a", "b": f"{factor}_b", "level": factor}
             own = own.drop(columns="compared").rename(columns=names)
             if "within" in own:
                 other = next(f for f in result.data()["factors"] if f != factor)
                 own.insert(list(own).index("estimate"), other, own["within"])
-            suffix = f": {factor}" * (table["compared"].nunique() > 1)
+            suffix = f": {factor}" if has_several_families else ""
             yield label + suffix, own.drop(columns="within", errors="ignore")
 
 
 def check_model(result, outputs):
     richer = "random effects (" in result.methods or result.data()["covariates"]
-    for label, table in (tables := list(model_tables(result))):
+    limits = RICHER if richer else AS_IN_R
+    tables = list(model_tables(result))
+    for label, table in tables:
         check(outputs["Python"], label, table, {})
-        check(
-            outputs["R"],
-            label,
-            table,
-            SHARES if "shares" in label else RICHER if richer else AS_IN_R,
-        )
+        check(outputs["R"], label, table, SHARES if "shares" in label else limits)
     assert len(tables) >= 4
 
 
