@@ -1,16 +1,34 @@
 PYTHON ?= python3
 BIN := .venv/bin
+# A browser test keeps more than one core busy, so more workers than cores gain nothing.
+WORKERS ?= 2
+# Each worker takes a whole file at a time, in the order that tests/conftest.py gives.
+PYTEST := $(BIN)/pytest -n $(WORKERS) --dist loadfile --no-loadscope-reorder
 
-.PHONY: run test quick lint benchmarks
+# The tests start dozens of servers, and without stored bytecode each would compile the source again.
+unexport PYTHONDONTWRITEBYTECODE
+
+.PHONY: run test test-streamlit quick lint benchmarks
 
 run: .venv/.run
 	$(BIN)/fairdash $(ARGS)
 
 test: .venv/.dev
-	$(BIN)/pytest -n 2 --dist worksteal $(ARGS)
+	$(PYTEST) $(ARGS)
+
+# Runs the tests on another release of Streamlit: make test-streamlit VERSION=1.68.0
+# That release goes in a temporary folder, first on the path of the tests and of their servers. It
+# uses the other libraries in .venv, which is not changed.
+test-streamlit: .venv/.dev
+	$(if $(VERSION),,$(error Name a release, as in: make test-streamlit VERSION=1.68.0))
+	folder=$$(mktemp -d) && trap 'rm -rf "$$folder"' EXIT && \
+	$(BIN)/pip install --quiet --no-deps --target "$$folder" 'streamlit==$(VERSION)' && \
+	export PYTHONPATH="$$folder$${PYTHONPATH:+:$$PYTHONPATH}" && \
+	$(BIN)/streamlit version && \
+	$(PYTEST) $(ARGS)
 
 quick: .venv/.dev
-	$(BIN)/pytest -n 2 --dist worksteal -m 'not slow' tests/unit $(ARGS)
+	$(BIN)/pytest -n $(WORKERS) --dist worksteal -m 'not slow' tests/unit $(ARGS)
 
 lint: .venv/.dev
 	$(BIN)/ruff check .

@@ -10,6 +10,22 @@ settings.register_profile("seeded", derandomize=True, deadline=None, max_example
 settings.load_profile("seeded")
 
 
+def pytest_collection_modifyitems(items):
+    """Puts the files that take longest first, so that no worker ends long after the others."""
+    files_with_slow_tests = {item.path for item in items if item.get_closest_marker("slow")}
+
+    def turn(item):
+        if item.path.name == "test_scripts.py":
+            return 0
+        if item.path.parent.name == "system":
+            return 1
+        if item.path.parent.name == "pages" or item.path in files_with_slow_tests:
+            return 2
+        return 3
+
+    items.sort(key=turn)
+
+
 @pytest.fixture(scope="session", autouse=True)
 def no_rooms_in_the_users_own_folder(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
