@@ -83,14 +83,14 @@ def press(app, label):
 
 
 def working_copy(app):
-    """Of the study that is open in this tab."""
+    """Returns the working copy of the study that is open in this tab."""
     copy = app.session_state["last working copy"]
     assert app.session_state["open"].active == f"kept-{id_of(copy.secret)}"
     return copy
 
 
 def browser_with(app=None):
-    """A new tab, whose browser has reported the study keys that `app` was given."""
+    """Opens a new tab, whose browser has reported the study keys that `app` was given."""
     keys = app.session_state["new keys studies"] if app else {}
     tab = AppTest.from_file(str(ROOT / "app.py"), default_timeout=60)
     known = {key: title for key, title in keys.items() if title is not None}

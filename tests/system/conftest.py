@@ -21,9 +21,8 @@ def browser():
         missing("no Chromium on PATH; install it, or set CHROMIUM to its path")
     # No name resolves, so a request that a page should not make goes nowhere.
     flags = ["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1", "--disable-gpu"]
-    flags += [
-        "--disable-features=InitialWebUI,WebUIOmniboxPopup,WebUIOmniboxAimPopup"
-    ]  # unseen, and slow
+    # These parts of Chromium's own window are never seen, and are slow to start.
+    flags.append("--disable-features=InitialWebUI,WebUIOmniboxPopup,WebUIOmniboxAimPopup")
     with sync_playwright() as playwright:
         chromium = playwright.chromium.launch(executable_path=path, args=flags)
         yield chromium
@@ -32,18 +31,21 @@ def browser():
 
 @pytest.fixture(scope="session")
 def server(browser):
-    """It drops a session as soon as its browser goes, not two minutes later."""
+    """A shared dashboard, which drops a session as soon as its browser goes."""
     with dashboard(environment={"STREAMLIT_SERVER_DISCONNECTED_SESSION_TTL": "0"}) as address:
         yield address
 
 
 def watched_page(browser, faults, **options):
-    """A script that fails, or a request that leaves, is a fault."""
+    """Opens a new visitor's tab. Script errors and outside requests are added to `faults`."""
     context = browser.new_context(**{"viewport": DESKTOP, **options})
     local = ("http://127.0.0.1:", "file:", "blob:", "data:")
-    context.on(
-        "request", lambda request: request.url.startswith(local) or faults.append(request.url)
-    )
+
+    def note_if_outside(request):
+        if not request.url.startswith(local):
+            faults.append(request.url)
+
+    context.on("request", note_if_outside)
     context.on("weberror", lambda error: faults.append(str(error.error)))
     follow_runs(context)
     return context.new_page()

@@ -12,7 +12,9 @@ import pytest
 
 def missing(reason):
     """A test that needs another program skips without it, except in CI."""
-    pytest.fail(reason) if os.environ.get("CI") else pytest.skip(reason)
+    if os.environ.get("CI"):
+        pytest.fail(reason)
+    pytest.skip(reason)
 
 
 def free_port():
@@ -22,7 +24,7 @@ def free_port():
 
 @contextmanager
 def listening(command, port, **options):
-    """Leaving the block kills the server outright."""
+    """Runs a server and waits for its port to open. Leaving the block kills it outright."""
     process = subprocess.Popen(list(map(str, command)), stdout=subprocess.DEVNULL, **options)
     try:
         for _ in range(600):

@@ -118,13 +118,15 @@ def test_in_quiz_results(visit, server):
 
 @pytest.mark.parametrize("paced", [False, True])
 @pytest.mark.parametrize("ranking", [None, Ranking((MARKUP, MORE), (2, 1), (MORE, MARKUP))])
-def test_in_a_room(visit, server, paced, ranking):
+def test_in_a_room(visit, show, server, paced, ranking):
     store, plain = Rooms(configured_url()), as_typed(MARKUP)
     cases = (Case((MARKUP,), plain, ranking),)
     own = Questionnaire(plain, (MARKUP, MORE, "3"), (f"f {MARKUP}",), cases)
     key = store.room_of(Programme(own=own, comments=True, paced=paced), 1, MARKUP[:80])
-    expect_text_only(phone := visit(store.link(server, key)), "main")
-    expect_text_only(screen := visit(f"{server}/Workshop?screen={screen_token(key)}"))
+    phone = visit(store.link(server, key))
+    expect_text_only(phone, "main")
+    screen = show(f"Workshop?screen={screen_token(key)}")
+    expect_text_only(screen)
     if paced:
         store.ask(key, 0)
         expect(screen.get_by_text("Question 1 of 1")).to_be_visible()

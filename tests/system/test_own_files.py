@@ -1,4 +1,4 @@
-"""A reader's own ranking and quiz results, in the browser."""
+"""A visitor's own ranking and quiz results, in the browser."""
 
 import pandas as pd
 from playwright.sync_api import expect
@@ -49,10 +49,12 @@ def test_the_order_is_asked_for_and_outlasts_a_reload(visit, server):
     }
 
 
-def test_the_results_named_are_those_shown_as_files_are_added_and_after_a_reload(visit, server):
+def test_the_results_named_are_those_shown_as_files_are_added_and_after_a_reload(
+    visit, show, server
+):
     files = {}
     for scenario in ("crime", "cancer"):
-        page = visit(f"{server}/Quiz?seed=7&scenario={scenario}&answers={'AB' * 10}")
+        page = show(f"Quiz?seed=7&scenario={scenario}&answers={'AB' * 10}")
         button = page.get_by_role("button", name="Download your answers")
         files[scenario] = saved(page, button).read_bytes()
     page = visit(f"{server}/Notions?view=results")

@@ -84,11 +84,9 @@ def test_the_whole_path_with_a_reload_a_restart_and_a_new_day(visit, tmp_path):
         expect(tomorrow.get_by_role("button", name="Rewrite").first).to_be_visible()
 
 
-def test_a_cell_on_the_first_page_and_in_the_talk_shows_its_scenario(visit, server):
-    page = visit(f"{server}/?data=example")
-    for address in (page.url, f"{server}/Present?data=example&stop=2"):
-        page.goto(address)
-        settle(page)
+def test_a_cell_on_the_first_page_and_in_the_talk_shows_its_scenario(show):
+    for view in ("?data=example", "Present?data=example&stop=2"):
+        page = show(view)
         click_point(page, 0)
         expect(page.locator("[class*=st-key-chosen]")).to_contain_text("a two-hour task")
 

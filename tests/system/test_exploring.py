@@ -1,3 +1,7 @@
+"""From an upload to the heatmap and the comparisons, in a browser."""
+
+import os
+
 import pandas as pd
 from playwright.sync_api import expect
 
@@ -61,7 +65,8 @@ def test_a_large_upload_never_touches_the_disk(visit, tmp_path):
         "tempfile.SpooledTemporaryFile.rollover = lambda self: "
         f"open({str(tmp_path / 'spilled')!r}, 'w')"
     )
-    with dashboard(environment={"PYTHONPATH": str(tmp_path)}) as address:
+    search_path = os.pathsep.join([str(tmp_path), os.environ.get("PYTHONPATH", "")])
+    with dashboard(environment={"PYTHONPATH": search_path}) as address:
         content = study(people=50_000).to_csv(index=False).encode()
         assert len(content) > 2**20
         upload(visit(f"{address}/Data"), "large.csv", content)
