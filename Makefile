@@ -18,12 +18,13 @@ test: .venv/.dev
 
 # Runs the tests on another release of Streamlit: make test-streamlit VERSION=1.68.0
 # That release goes in a temporary folder, first on the path of the tests and of their servers. It
-# uses the other libraries in .venv, which is not changed.
+# uses the other libraries in .venv, which is not changed. Unless the folder is called site-packages,
+# Streamlit takes itself for a developer's checkout and refuses to be given a port.
 test-streamlit: .venv/.dev
 	$(if $(VERSION),,$(error Name a release, as in: make test-streamlit VERSION=1.68.0))
 	folder=$$(mktemp -d) && trap 'rm -rf "$$folder"' EXIT && \
-	$(BIN)/pip install --quiet --no-deps --target "$$folder" 'streamlit==$(VERSION)' && \
-	export PYTHONPATH="$$folder$${PYTHONPATH:+:$$PYTHONPATH}" && \
+	$(BIN)/pip install --quiet --no-deps --target "$$folder/site-packages" 'streamlit==$(VERSION)' && \
+	export PYTHONPATH="$$folder/site-packages$${PYTHONPATH:+:$$PYTHONPATH}" && \
 	$(BIN)/streamlit version && \
 	$(PYTEST) $(ARGS)
 
