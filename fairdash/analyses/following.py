@@ -1,4 +1,4 @@
-"""Brings the settings of a link, or of a finding, up to date with factors' and levels' names."""
+"""Updates the settings of a link or a finding after factors or levels have been renamed."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -9,9 +9,10 @@ from fairdash.ratings.table import Ratings
 from fairdash.stats.models.random_terms import parse_terms
 
 Settings = Mapping[str, Sequence[str]]
-_OF_FACTORS = "columns rows panels across bars by factor factors covariates of within".split()
-# Each key that holds a level, with the keys that may say which factor it is of.
-_OF_LEVELS = {
+# The link keys whose values are the names of factors.
+_FACTOR_KEYS = "columns rows panels across bars by factor factors covariates of within".split()
+# The link keys whose values are levels. Each maps to the keys that can name that level's factor.
+_LEVEL_KEYS = {
     "a": ["across", "factor"],
     "b": ["across", "factor"],
     "level": ["by"],
@@ -20,45 +21,61 @@ _OF_LEVELS = {
 
 
 def followed(settings: Settings, names: FormerNames, ratings: Ratings) -> dict[str, list[str]]:
-    """`ratings` have the new names."""
-    found = {key: list(values) for key, values in settings.items()}
-    for key in found.keys() & _OF_FACTORS:
-        found[key] = [names.factors.get(value, value) for value in found[key]]
-    for key in found.keys() & _OF_LEVELS.keys():
-        owners = [factor for other in _OF_LEVELS[key] for factor in found.get(other, ())]
-        found[key] = [
-            _level(value, owners or ratings.factors, names, ratings) for value in found[key]
-        ]
-    for key in [key for key in found if key.startswith("only.")]:
-        factor = names.factors.get(key.removeprefix("only."), key.removeprefix("only."))
-        found[f"only.{factor}"] = [
-            _level(value, [factor], names, ratings) for value in found.pop(key)
-        ]
-    if "random" in found:
-        found["random"] = [_terms(text, names) for text in found["random"]]
-    if "cell" in found:
-        laid_out = [f for key in ("columns", "rows", "panels") for f in found.get(key, ())]
+    """A copy of the settings, with each former name replaced by the name that `ratings` use."""
+    updated = {key: list(values) for key, values in settings.items()}
+    # Factors come first, because the later steps look levels up under their factors' new names.
+    for key in updated.keys() & _FACTOR_KEYS:
+        updated[key] = [names.factors.get(value, value) for value in updated[key]]
+    _rename_levels(updated, names, ratings)
+    _rename_filters(updated, names, ratings)
+    if "random" in updated:
+        updated["random"] = [_terms(text, names) for text in updated["random"]]
+    if "cell" in updated:
+        laid_out = _values_of(updated, ["columns", "rows", "panels"])
         factors = list(dict.fromkeys([*laid_out, *ratings.factors]))
-        found["cell"] = [_cell(text, factors, names, ratings) for text in found["cell"]]
-    if "which" in found:
-        found["which"] = [_choice(text, names, ratings) for text in found["which"]]
-    return found
+        updated["cell"] = [_cell(text, factors, names, ratings) for text in updated["cell"]]
+    if "which" in updated:
+        updated["which"] = [_choice(text, names, ratings) for text in updated["which"]]
+    return updated
+
+
+def _values_of(settings: Settings, keys: Sequence[str]) -> list[str]:
+    return [value for key in keys for value in settings.get(key, ())]
+
+
+def _rename_levels(settings: dict[str, list[str]], names: FormerNames, ratings: Ratings) -> None:
+    for key in settings.keys() & _LEVEL_KEYS.keys():
+        factors = _values_of(settings, _LEVEL_KEYS[key]) or ratings.factors
+        settings[key] = [_level(value, factors, names, ratings) for value in settings[key]]
+
+
+def _rename_filters(settings: dict[str, list[str]], names: FormerNames, ratings: Ratings) -> None:
+    for key in [key for key in settings if key.startswith("only.")]:
+        old_name = key.removeprefix("only.")
+        factor = names.factors.get(old_name, old_name)
+        levels = settings.pop(key)
+        settings[f"only.{factor}"] = [_level(level, [factor], names, ratings) for level in levels]
 
 
 def _level(value: str, factors: Sequence[str], names: FormerNames, ratings: Ratings) -> str:
+    """The current name of a level of one of these factors. A name that is in use is left alone."""
     factors = [factor for factor in factors if factor in ratings.factors]
     if any(value in ratings.levels(factor) for factor in factors):
         return value
-    renamed = (names.levels.get(factor, {}).get(value) for factor in factors)
-    return next(filter(None, renamed), value)
+    for factor in factors:
+        if new_name := names.levels.get(factor, {}).get(value):
+            return new_name
+    return value
 
 
 def _cell(key: str, factors: Sequence[str], names: FormerNames, ratings: Ratings) -> str:
-    """A cell's key lists its levels in the order of their factors' names."""
+    """The current key of a cell, which lists its levels in the order of their factors' names."""
     levels: dict[str, str] = {}
     for part in key.split("|"):
-        for factor in (f for f in factors if f in ratings.factors and f not in levels):
-            if (level := _level(part, [factor], names, ratings)) in ratings.levels(factor):
+        unmatched = [name for name in factors if name in ratings.factors and name not in levels]
+        for factor in unmatched:
+            level = _level(part, [factor], names, ratings)
+            if level in ratings.levels(factor):
                 levels[factor] = level
                 break
         else:
@@ -67,7 +84,7 @@ def _cell(key: str, factors: Sequence[str], names: FormerNames, ratings: Ratings
 
 
 def _choice(text: str, names: FormerNames, ratings: Ratings) -> str:
-    """A covariate, or a pair such as "decider: person against program"."""
+    """Update a detail's choice: a covariate, or a pair like "decider: person against program"."""
     factor, colon, pair = text.partition(": ")
     if not colon:
         return names.factors.get(text, text)
@@ -77,6 +94,8 @@ def _choice(text: str, names: FormerNames, ratings: Ratings) -> str:
 
 
 def _terms(text: str, names: FormerNames) -> str:
+    """Update the column names in random-effect terms, such as "1 + decider | participant"."""
+
     def renamed(columns: Sequence[str]) -> tuple[str, ...]:
         return tuple(names.factors.get(name, name) for name in columns)
 

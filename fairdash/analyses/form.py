@@ -1,4 +1,15 @@
-"""How an analysis asks for its parameters, without knowing who answers."""
+"""How an analysis asks for its parameters, without knowing who answers.
+
+`Analysis.ask` calls one method of a `Form` for each parameter, and gets the answer back at once:
+
+    factor = form.one("Compare", "factor", form.ratings.factors)
+
+The same call works with three kinds of form:
+
+- `Form` itself answers every question with its default.
+- `ui.widgets.page_form.PageForm` draws a control, and answers with the visitor's choice.
+- The form in `findings.replay` answers from the settings of a saved finding.
+"""
 
 from collections.abc import Mapping, Sequence
 from functools import cached_property
@@ -7,19 +18,28 @@ from fairdash.errors import InputError
 from fairdash.ratings.table import Ratings
 from fairdash.wording.glossary import GLOSSARY
 
-Options = Mapping[str, str] | Sequence[str]  # keys with their labels, or keys that are labels
-NONE = "(none)"
+# Either a mapping from each value to its label, or values that serve as their own labels.
+Options = Mapping[str, str] | Sequence[str]
+NONE = "(none)"  # How a link or a list of options says that nothing is chosen.
 
 
 def default_option(options: Options, default: str | None) -> str:
+    """`default` if it is among the options, and otherwise the first option."""
     return default if default is not None and default in options else next(iter(options))
 
 
 class Form:
-    """Answers each question with its default. The pages' form draws a control for it instead.
+    """Asks the questions of an analysis. This base class answers each with its default.
 
-    A question's key is its key in links. `menu` folds it away under that name, and `resets` lists
-    the answers that it makes stale.
+    Each method's docstring says what a page draws for it. These arguments are common to several:
+
+    - `label` is the text above the control.
+    - `key` is the name of the answer in links. Use the name of the analysis's field.
+    - `menu` puts the control in a pop-up menu of that name. Otherwise it is always in view.
+    - `resets` lists the keys of other answers that go back to their defaults when this one changes.
+    - `help` is the text of the control's help tip.
+
+    `ratings` holds all the ratings, and `filters` the levels that the visitor has chosen to keep.
     """
 
     def __init__(self, ratings: Ratings) -> None:
@@ -38,6 +58,7 @@ class Form:
         resets: Sequence[str] = (),
         help: str | None = None,
     ) -> str:
+        """Ask for exactly one option. A page draws a drop-down list, or a row of `buttons`."""
         return default_option(options, default)
 
     def several(
@@ -49,26 +70,24 @@ class Form:
         most: int,
         help: str | None = None,
     ) -> list[str]:
+        """Ask for up to `most` options. A page draws a list that takes several choices."""
         return list(default)
 
     def ticks(
         self, label: str, key: str, options: Mapping[str, str], default: Sequence[str]
     ) -> list[str]:
-        """`several`, for options whose labels are sentences."""
+        """Ask for any number of options with long labels. A page draws a checkbox for each."""
         return list(default)
 
     def amount(
         self, label: str, key: str, highest: int, *, menu: str = "", help: str | None = None
     ) -> float:
-        """From 0, which is the default."""
+        """Ask for a number from 0, the default, to `highest`. A page draws a number box."""
         return 0.0
 
     def switch(self, label: str, key: str) -> bool:
+        """Ask a yes-or-no question, whose default is no. A page draws a toggle."""
         return False
-
-    def given(self, key: str) -> str | None:
-        """What a link says, before the question is asked."""
-        return None
 
     def optional(
         self,
@@ -80,30 +99,43 @@ class Form:
         menu: str = "",
         resets: Sequence[str] = (),
     ) -> str | None:
+        """Ask for one option or for none. A page draws a list that starts with "(none)"."""
         chosen = self.one(label, key, [NONE, *options], default, menu=menu, resets=resets)
         return None if chosen == NONE else chosen
 
     def alpha(self) -> float:
-        label, levels = "A difference is clear when p is below", ["0.1", "0.05", "0.01", "0.001"]
-        return float(
-            self.one(
-                label, "alpha", levels, "0.05", menu="Strictness", buttons=True, help=GLOSSARY["p"]
-            )
+        """Ask for the significance level. A page draws buttons in the Strictness menu."""
+        chosen = self.one(
+            "A difference is clear when p is below",
+            "alpha",
+            ["0.1", "0.05", "0.01", "0.001"],
+            "0.05",
+            menu="Strictness",
+            buttons=True,
+            help=GLOSSARY["p"],
         )
+        return float(chosen)
 
     def pair(self, factor: str, joined_by: str) -> tuple[str, str]:
-        if len(levels := self.levels(factor)) < 2:
+        """Ask for two different levels of a factor, under the keys `a` and `b`.
+
+        A page draws two lists. `joined_by` labels the second, with a word such as "minus".
+        """
+        levels = self.levels(factor)
+        if len(levels) < 2:
             raise InputError(f"The filter leaves one level of “{factor}”, and this takes two.")
         a = self.one("This level", "a", levels)
-        return a, self.one(joined_by, "b", [level for level in levels if level != a])
+        b = self.one(joined_by, "b", [level for level in levels if level != a])
+        return a, b
 
     def levels(self, factor: str) -> list[str]:
-        """Those that the filters leave; or where they leave none, all of them."""
+        """The factor's levels that pass the filters, or all its levels if none does."""
         return self.filtered.levels(factor) or self.ratings.levels(factor)
 
     @cached_property
     def filtered(self) -> Ratings:
+        """The ratings that pass the filters, or all the ratings if the filters are refused."""
         try:
             return self.ratings.where(**self.filters)
-        except InputError:  # running the analysis will say so
+        except InputError:  # Running the analysis will report the same error.
             return self.ratings

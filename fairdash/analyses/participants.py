@@ -15,10 +15,12 @@ from fairdash.stats.participants import who_took_part
 from fairdash.wording.labels import brief
 from fairdash.wording.numbers import counted, percent, spanning
 
-_MOST_ROWS = 14  # in the chart; its table has them all
+_MOST_ROWS = 14  # This limits the chart only. Its table has every row.
 
 
 class Participants(Analysis):
+    """Counts the participants by their answers about themselves, or else by condition."""
+
     page = "Preferences"
     view = "participants"
     label = "Who took part"
@@ -30,39 +32,42 @@ class Participants(Analysis):
     def answer(self, ratings: Ratings) -> Result:
         table = who_took_part(ratings)
         has_traits = not table.empty
-        if not has_traits and (conditions := _conditions(ratings)):
-            table = who_took_part(ratings, conditions)
-        each = ratings.frame.groupby("participant").size()
-        who = "simulated participant" if ratings.origin.kind == "Simulated" else "participant"
-        title = f"The ratings come from {counted(ratings.participants, who)}"
+        if not has_traits:
+            conditions = _conditions(ratings)
+            if conditions:
+                table = who_took_part(ratings, conditions)
+        per_person = spanning(ratings.frame.groupby("participant").size().tolist())
+        noun = "simulated participant" if ratings.origin.kind == "Simulated" else "participant"
+        title = f"The ratings come from {counted(ratings.participants, noun)}"
         how_sure = (
-            f"These are counts, not estimates. Each participant gave {spanning(each.tolist())} of "
+            f"These are counts, not estimates. Each participant gave {per_person} of "
             f"the ratings, on a scale from “{ratings.scale[0]}” to “{ratings.scale[-1]}”."
         )
         limits = "" if has_traits else "The ratings say nothing more of who they are."
         return Result(
-            title,
-            ratings,
-            None if table.empty else lambda: _chart(ratings, table, title),
-            ratings.set_aside,
+            headline=title,
+            ratings=ratings,
+            draw=None if table.empty else lambda: _chart(ratings, table, title),
+            warnings=ratings.set_aside,
             reason=limits,
             conclude=lambda _: Conclusion(title, how_sure, limits, "A count of the participants"),
         )
 
 
 def _conditions(ratings: Ratings) -> list[str]:
-    """What parts people, less anything that one before it already tells."""
+    """The between-participant factors, without any that an earlier one determines."""
     between = [f for f in varying_factors(ratings) if varies(ratings, f) == "between"]
     return [
         factor
-        for at, factor in enumerate(between)
-        if not any(determines(ratings, earlier, factor) for earlier in between[:at])
+        for index, factor in enumerate(between)
+        if not any(determines(ratings, earlier, factor) for earlier in between[:index])
     ]
 
 
 def _chart(ratings: Ratings, table: pd.DataFrame, title: str) -> Chart:
-    sizes = table.groupby("about", sort=False).size().cumsum()
-    fitting = sizes.index[: max(int((sizes <= _MOST_ROWS).sum()), 1)]
+    """Bars for as many whole questions as fit in `_MOST_ROWS` rows, and for at least one."""
+    rows_so_far = table.groupby("about", sort=False).size().cumsum()
+    fitting = rows_so_far.index[: max(int((rows_so_far <= _MOST_ROWS).sum()), 1)]
     shown = table[table["about"].isin(fitting)]
     shown = shown.assign(about=shown["about"].map(brief(fitting.tolist())))
     labels = [
@@ -73,6 +78,6 @@ def _chart(ratings: Ratings, table: pd.DataFrame, title: str) -> Chart:
     subtitle = "Each person counts once."
     if table is ratings.totals:
         subtitle += " Answers that fewer than five people gave are not shown."
-    if more := len(sizes) - len(fitting):
+    if more := len(rows_so_far) - len(fitting):
         subtitle += f" The table has {counted(more, 'more question')}."
     return Chart(title, subtitle, drawn, table, ratings.origin.about(measure="Who took part"))

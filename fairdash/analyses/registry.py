@@ -55,12 +55,14 @@ def kinds_with_view(view: str, ratings: Ratings | None) -> list[type[Analysis]]:
 
 
 def heatmap_for(ratings: Ratings) -> type[Heatmap]:
+    """The kind of heatmap to use for these ratings. A bundled study may have its own."""
     kind = kinds_with_view(Heatmap.view, ratings)[0]
     assert issubclass(kind, Heatmap)
     return kind
 
 
 def model_for(ratings: Ratings) -> type[Model]:
+    """The kind of model to use for these ratings. A bundled study may have its own."""
     kind = kinds_with_view(Model.view, ratings)[0]
     assert issubclass(kind, Model)
     return kind

@@ -1,4 +1,4 @@
-"""What lets a reader repeat an analysis: its methods paragraph's frame, and Python and R code."""
+"""What somebody needs to repeat an analysis: a methods paragraph, and Python and R scripts."""
 
 import json
 from collections.abc import Iterable, Mapping, Sequence
@@ -15,7 +15,10 @@ DATA_FILE = "ratings.csv"
 
 @dataclass(frozen=True)
 class Scripts:
-    """Both read DATA_FILE, keep the ratings that were analysed, and print the result's tables."""
+    """The source code of two scripts that repeat an analysis.
+
+    Each reads `DATA_FILE`, keeps the ratings that were analysed, and prints the result's tables.
+    """
 
     python: str
     r: str
@@ -23,23 +26,31 @@ class Scripts:
 
 @cache
 def version_of(package: str) -> str:
+    """A package's name and installed version, such as "numpy 2.1.0"."""
     try:
         return f"{package} {version(package)}"
-    except PackageNotFoundError:  # a checkout that is run without installing it
+    except PackageNotFoundError:  # This is a checkout that has not been installed.
         return package
 
 
 def methods(ratings: Ratings, *sentences: str, size: tuple[int, int] | None = None) -> str:
-    """`size` counts the ratings and the people, where a test used only some."""
-    simulated = " (simulated, not real answers)" * (ratings.origin.kind == "Simulated")
-    subset = f", limited to {ratings.origin.scope['filter']}" if ratings.kept else ""
-    measure = f" of {ratings.measure}" * bool(ratings.measure)
-    opening = (
-        f"We analysed {sample_size(*size or (len(ratings), ratings.participants))}{simulated} on a "
-        f"{len(ratings.scale)}-point scale{measure}{subset}."
-    )
+    """A methods paragraph: what was analysed, then `sentences`, then fairdash's version.
+
+    Empty sentences are skipped. If a test used only some of the ratings, `size` gives the numbers
+    of ratings and of participants that it used.
+    """
+    rating_count, participant_count = size or (len(ratings), ratings.participants)
+    opening = f"We analysed {sample_size(rating_count, participant_count)}"
+    if ratings.origin.kind == "Simulated":
+        opening += " (simulated, not real answers)"
+    opening += f" on a {len(ratings.scale)}-point scale"
+    if ratings.measure:
+        opening += f" of {ratings.measure}"
+    if ratings.kept:
+        opening += f", limited to {ratings.origin.scope['filter']}"
     closing = f"The analysis used {version_of('fairdash')}."
-    return " ".join(filter(None, [opening, *ratings.set_aside, *sentences, closing]))
+    paragraph = [f"{opening}.", *ratings.set_aside, *sentences, closing]
+    return " ".join(sentence for sentence in paragraph if sentence)
 
 
 def scripts(
@@ -52,15 +63,28 @@ def scripts(
     numbers: Sequence[str] = (),
     **r_values: object,
 ) -> Scripts:
-    """`python` turns `ratings` into `tables`. `r` names files, which follow start.R."""
+    """Wrap an analysis's own code in code that reads the ratings and prints the tables.
+
+    Args:
+        ratings: The ratings that were analysed. The scripts apply the same filters.
+        factors: The factors that the analysis uses. The scripts keep their levels in order.
+        python: Code that makes a dict of data frames, `tables`, from the variable `ratings`.
+        r: R files to run after `start.R`. A relative path starts from this folder.
+        more_factors: Other columns to read as factors, whose order does not matter.
+        numbers: Columns to read as covariates.
+        r_values: Variables to define at the top of the R script.
+    """
     levels = {factor: ratings.levels(factor) for factor in [*factors, *ratings.kept]}
     numbers = [name for name in numbers if name not in levels]
     more_factors = [name for name in more_factors if name not in levels]
-    read = f"[*levels, {repr(more_factors)[1:]}" if more_factors else "list(levels)"
-    also = f", covariates={numbers!r}" * bool(numbers)
+    arguments = "factors=list(levels)"
+    if more_factors:
+        arguments = f"factors=[*levels, {', '.join(map(repr, more_factors))}]"
+    if numbers:
+        arguments += f", covariates={numbers!r}"
     lowest = 1 + ratings.offset
-    listed = "".join(f"    {factor!r}: {names!r},\n" for factor, names in levels.items())
-    values = "".join(
+    level_lines = "".join(f"    {factor!r}: {names!r},\n" for factor, names in levels.items())
+    r_assignments = "".join(
         f"{name} <- {_in_r(value)}\n"
         for name, value in {"kept": levels, "factors": factors, **r_values}.items()
     )
@@ -69,21 +93,21 @@ def scripts(
         f"""import fairdash
 
 {heading}levels = {{
-{listed}}}
+{level_lines}}}
 scale = range({lowest}, {lowest + len(ratings.scale)})
-ratings = fairdash.read_ratings("{DATA_FILE}", scale=scale, factors={read}{also})
+ratings = fairdash.read_ratings("{DATA_FILE}", scale=scale, {arguments})
 ratings = ratings.in_order(**levels)
 {python}
 
 for name, table in tables.items():
     print(name, table.to_string(index=False, float_format="{{:.6g}}".format), "", sep="\\n")
 """,
-        "\n".join([heading + values, *map(_source, ["start.R", *r])]),
+        "\n".join([heading + r_assignments, *map(_source, ["start.R", *r])]),
     )
 
 
 def _in_r(value: object) -> str:
-    """JSON's strings and numbers are R's too."""
+    """A Python value as R source code. JSON's syntax for strings and numbers is valid in R."""
     if value is None:
         return "NULL"
     if isinstance(value, Mapping):
@@ -91,7 +115,9 @@ def _in_r(value: object) -> str:
     if isinstance(value, Iterable) and not isinstance(value, str):
         listed = ", ".join(map(_in_r, value))
         return f"c({listed})" if listed else "character()"
-    return str(value).upper() if isinstance(value, bool) else json.dumps(value, ensure_ascii=False)
+    if isinstance(value, bool):
+        return "TRUE" if value else "FALSE"
+    return json.dumps(value, ensure_ascii=False)
 
 
 @cache

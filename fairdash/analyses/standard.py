@@ -19,7 +19,7 @@ from fairdash.stats.summaries import default_cut
 
 @dataclass(frozen=True)
 class Asked:
-    """What the command and the report may be told to analyse."""
+    """The options of `fairdash analyze` and `fairdash report` that say what to analyse."""
 
     factors: Sequence[str] | None = None
     by: str | None = None
@@ -29,6 +29,7 @@ class Asked:
 
 
 def overview(ratings: Ratings, factors: Sequence[str] | None) -> list[Analysis]:
+    """A heatmap and a distribution of these factors, or of the default factors."""
     factors = factors or default_factors(ratings)
     layout = default_layout(ratings, factors)
     heatmap = heatmap_for(ratings)(**vars(layout))
@@ -36,38 +37,47 @@ def overview(ratings: Ratings, factors: Sequence[str] | None) -> list[Analysis]:
 
 
 def standard_tests(ratings: Ratings, asked: Asked) -> tuple[list[Analysis], str | None]:
-    """The model and each factor's Wilcoxon tests; and the factor to repeat them all by.
+    """The ordinal model, followed by Wilcoxon tests of each of its factors.
 
-    Without factors, the model has those that the Comparisons page opens on.
+    Also returns the factor whose levels should be analysed one at a time, if there is one. If no
+    factors were asked for, the model has those that the Comparisons page opens on.
     """
     model_kind = model_for(ratings)
-    factors, by = asked.factors, asked.by
+    factors = asked.factors
+    by = asked.by
     if not factors:
-        usual, usual_by = model_kind.usual(ratings)
-        by = by or usual_by
-        factors = [factor for factor in usual if factor not in (by, *asked.covariates)] or usual
+        defaults, default_by = model_kind.usual(ratings)
+        by = by or default_by
+        factors = [
+            factor for factor in defaults if factor not in (by, *asked.covariates)
+        ] or defaults
     require_alpha(asked.alpha)
     ratings.require(factors)
-    choice: Choice = model_kind.usual_model(ratings) if asked.random is None else "own"
-    if list(asked.random or ()) == [DESIGN]:
+    choice: Choice
+    if asked.random is None:
+        choice = model_kind.default_model(ratings)
+    elif list(asked.random) == [DESIGN]:
         choice = DESIGN
+    else:
+        choice = "own"
     model = model_kind(
         factors=factors,
         alpha=asked.alpha,
         covariates=asked.covariates,
         model=choice,
-        random=asked.random or () if choice == "own" else (),
+        random=(asked.random or ()) if choice == "own" else (),
         of=EVERY_CELL if choice == "plain" else SUPPORTED,
     )
-    model.spec(ratings).usable(ratings)  # a mistyped name is refused once, not in each stratum
+    # Check the names now, so that a mistyped one is refused once and not for each level of `by`.
+    model.spec(ratings).usable(ratings)
     return [model, *(Wilcoxon(factor=factor, alpha=asked.alpha) for factor in factors)], by
 
 
 def attempt(analysis: Analysis, ratings: Ratings) -> Result:
-    """Among several analyses, one that is refused says why, and the rest go on."""
+    """Run an analysis. If it is refused, return a result that says why, so others can go on."""
     try:
         result = analysis.run(ratings)
-        _ = result.chart  # it is made on first use, and may be too large
+        _ = result.chart  # Draw it now, because a chart that is too large is refused too.
         return result
     except InputError as error:
         return Result("These ratings cannot be analysed this way", ratings, warnings=[str(error)])

@@ -1,1 +1,1 @@
-"""Results as plain sentences, for the pages and the command alike. The text is not escaped."""
+"""Numbers, labels and terms as plain text, for pages and commands. Callers must escape it."""

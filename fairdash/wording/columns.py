@@ -4,7 +4,7 @@ from typing import Any
 
 import pandas as pd
 
-_OF_NUMBERS = {
+_NUMERIC_HEADINGS = {
     "arp": "ARP",
     "census_percent": "US census, %",
     "chisq": "Chi-square",
@@ -35,11 +35,16 @@ _SYMBOLS = ("p", "z")
 
 
 def column_heading(column: "pd.Series[Any]") -> str:
-    """Only numbers are renamed, as a factor of the reader's may be called “effect”."""
+    """The heading to show for a column, such as "Standard error" for `se`.
+
+    Only numeric columns are looked up, because an author's factor may be called "effect" too.
+    """
     name = str(column.name)
-    side = f" {name[-1].upper()}" * name.endswith(("_a", "_b"))
-    name = name[: len(name) - len(side)]
-    if pd.api.types.is_numeric_dtype(column) and name in _OF_NUMBERS:
-        return _OF_NUMBERS[name] + side
+    side = ""
+    if name.endswith(("_a", "_b")):  # The column is about one side of a pair.
+        side = f" {name[-1].upper()}"
+        name = name[:-2]
+    if pd.api.types.is_numeric_dtype(column) and name in _NUMERIC_HEADINGS:
+        return _NUMERIC_HEADINGS[name] + side
     words = name.replace("_", " ")
     return (words.capitalize() if name.islower() and name not in _SYMBOLS else words) + side

@@ -1,4 +1,4 @@
-"""A study's design, said back in a sentence."""
+"""Describes a study's design in one sentence, so that its author can check it."""
 
 import numpy as np
 
@@ -10,27 +10,31 @@ from fairdash.wording.numbers import counted, listed
 
 
 def design_sentence(ratings: Ratings) -> str:
-    """Such as "90 people each rated 12 vignettes, under 3 conditions"."""
+    """A sentence such as "90 people each rated 12 vignettes, under 3 conditions"."""
     people = counted(ratings.participants, "person", "people")
     varied = varied_factors(ratings)
     sampled = ratings.design.within(varying_factors(ratings)).sampled
-    things = next((name for name in [*sampled, *varied] if varies(ratings, name) == "within"), None)
-    if things:
-        met = _per_person(ratings, combined_codes(ratings, [things]))
-        total = len(ratings.levels(things))
-        how_many = _span(met) if met.max() == total else f"{_span(met)} of {total:,}"
-        sentence = f"{people} each rated {how_many} {plural(things)}"
-    else:
-        given = np.bincount(ratings.codes("participant"))
-        sentence = (
-            f"{people} each gave {_span(given)} {'rating' if given.max() == 1 else 'ratings'}"
+    rated_factor = next(
+        (name for name in [*sampled, *varied] if varies(ratings, name) == "within"), None
+    )
+    if rated_factor:
+        levels_rated = _per_person(ratings, combined_codes(ratings, [rated_factor]))
+        total = len(ratings.levels(rated_factor))
+        how_many = (
+            _span(levels_rated)
+            if levels_rated.max() == total
+            else f"{_span(levels_rated)} of {total:,}"
         )
-    others = [name for name in [*varied, *sampled] if name != things]
+        sentence = f"{people} each rated {how_many} {plural(rated_factor)}"
+    else:
+        ratings_given = np.bincount(ratings.codes("participant"))
+        noun = "rating" if ratings_given.max() == 1 else "ratings"
+        sentence = f"{people} each gave {_span(ratings_given)} {noun}"
+    others = [name for name in [*varied, *sampled] if name != rated_factor]
     if not others:
         return sentence
-    return (
-        f"{sentence}, under {listed([f'{len(ratings.levels(n)):,} {plural(n)}' for n in others])}"
-    )
+    sizes = [f"{len(ratings.levels(name)):,} {plural(name)}" for name in others]
+    return f"{sentence}, under {listed(sizes)}"
 
 
 def _per_person(ratings: Ratings, codes: np.ndarray) -> np.ndarray:

@@ -8,32 +8,40 @@ import pandas as pd
 
 from fairdash.tables.table import distinct
 
-_HEAD = 10
+_HEAD = 10  # How many characters of a shared opening stay before the ellipsis.
 
 
 def told_apart(labels: Sequence[str], shorten: Callable[[str], str]) -> list[str]:
-    """Survey items often share a long question, which would be all that shows."""
+    """Apply `shorten` to each label, in such a way that different labels stay different.
+
+    Survey items often start with the same long question, which is all that would be left of them.
+    So an opening that every label shares is dropped. If some labels still come out alike, the
+    opening that they share is abbreviated. Any that are alike even then are numbered.
+    """
     texts = {label: label for label in labels}
-    if len(texts) > 1 and (start := _shared(list(texts))) >= 16:
-        closing = "]" if "[" in labels[0][:start] else ""
-        texts = {label: label[start:].removesuffix(closing) for label in texts}
+    shared = _shared_opening_length(list(texts))
+    if len(texts) > 1 and shared >= 16:
+        # Some platforms write "Question [item]", and the opening bracket goes with the question.
+        closing = "]" if "[" in labels[0][:shared] else ""
+        texts = {label: label[shared:].removesuffix(closing) for label in texts}
     for _ in range(3):
         alike: dict[str, list[str]] = {}
         for label, text in texts.items():
             alike.setdefault(shorten(text), []).append(label)
-        if len(alike) == len(texts):
+        clashes = [group for group in alike.values() if len(group) > 1]
+        if not clashes:
             break
-        for group in alike.values():
-            if len(group) > 1 and (start := _shared([texts[label] for label in group])) > _HEAD + 1:
-                texts |= {
-                    label: f"{texts[label][:_HEAD]}…{texts[label][start:]}" for label in group
-                }
+        for group in clashes:
+            shared = _shared_opening_length([texts[label] for label in group])
+            if shared > _HEAD + 1:
+                for label in group:
+                    texts[label] = f"{texts[label][:_HEAD]}…{texts[label][shared:]}"
     short = dict(zip(texts, distinct(map(shorten, texts.values())), strict=True))
     return [short[label] for label in labels]
 
 
 def brief(levels: Sequence[str]) -> dict[str, str]:
-    """Each level as a headline names it."""
+    """For each level, a name of about 60 characters at most, for use in a headline."""
 
     def shorten(text: str) -> str:
         return text if len(text) <= 60 else f"{text[:60].rpartition(' ')[0] or text[:59]}…"
@@ -43,24 +51,32 @@ def brief(levels: Sequence[str]) -> dict[str, str]:
 
 
 def cell_name(levels: Mapping[str, str]) -> str:
-    """ "condition 7 · loans": a bare number needs its factor."""
+    """A name such as "condition 7 · loans". A very short level is preceded by its factor."""
     return " · ".join(
-        f"{factor}{' =' * factor[-1].isdigit()} {level}" if len(level) < 3 else level
-        for factor, level in levels.items()
+        _prefix(factor) + level if len(level) < 3 else level for factor, level in levels.items()
     )
 
 
+def _prefix(factor: str) -> str:
+    """The text before a level. After a digit it has an equals sign, as "Q1 2" would be unclear."""
+    return f"{factor} = " if factor[-1].isdigit() else f"{factor} "
+
+
 def in_a_headline(factor: str, levels: Sequence[str]) -> dict[str, str]:
-    """`brief`, with the factor before every level if one needs it: "contact no", "contact yes"."""
-    lead = f"{factor}{' =' * factor[-1].isdigit()} " * (min(map(len, levels)) < 3)
-    return {level: lead + short for level, short in brief(levels).items()}
+    """Like `brief`, but if any level is very short, all are preceded by their factor.
+
+    For example, "no" and "yes" become "contact no" and "contact yes".
+    """
+    prefix = _prefix(factor) if min(map(len, levels)) < 3 else ""
+    return {level: prefix + short for level, short in brief(levels).items()}
 
 
 def cell_names(table: pd.DataFrame, factors: Sequence[str]) -> list[str]:
+    """For each row of the table, its levels of these factors joined by dots."""
     columns = [table[factor].tolist() for factor in factors]
     return [" · ".join(levels) for levels in zip(*columns, strict=True)]
 
 
-def _shared(texts: list[str]) -> int:
-    """How much they start with alike, in whole words."""
+def _shared_opening_length(texts: list[str]) -> int:
+    """The number of characters, in whole words, that all the texts start with."""
     return len(re.sub(r"[^ _\[]*$", "", commonprefix(texts)))  # noqa: RUF071

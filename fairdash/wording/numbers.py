@@ -1,7 +1,7 @@
 """How numbers and lists are written."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from decimal import ROUND_HALF_UP, Decimal
 from functools import lru_cache
 from typing import Any
@@ -9,43 +9,63 @@ from typing import Any
 import pandas as pd
 
 
-@lru_cache(maxsize=4096)  # a heatmap writes the same few shares hundreds of times
+@lru_cache(maxsize=4096)  # A heatmap writes the same few shares hundreds of times.
 def fixed(value: float, decimals: int = 2, signed: bool = False) -> str:
-    """Halves round up, as the papers print them: 0.625 is 0.63."""
+    """A number with a fixed count of decimals, and a plus sign if it is positive and `signed`.
+
+    Halves round up, as in the papers, so 0.625 becomes 0.63. NaN and infinity become a dash.
+    """
     if not math.isfinite(value):
         return "–"
     rounded = Decimal(f"{value:.10f}").quantize(Decimal(10) ** -decimals, ROUND_HALF_UP)
-    sign = "−" if rounded < 0 else "+" if signed and rounded > 0 else ""
-    return f"{sign}{abs(rounded):,}"
+    if rounded < 0:
+        return f"−{abs(rounded):,}"
+    if signed and rounded > 0:
+        return f"+{rounded:,}"
+    return f"{abs(rounded):,}"
 
 
 def percent(share: float, decimals: int = 0) -> str:
+    """A share from 0 to 1 as a percentage, so 0.44 becomes "44%"."""
     return f"{fixed(100 * share, decimals)}%" if math.isfinite(share) else "–"
 
 
 def points(gap: float) -> str:
-    """The size of a gap between two shares."""
+    """The size of a gap between two shares in percentage points, so -0.12 becomes "12 points"."""
     size = fixed(100 * abs(gap), 0 if abs(gap) >= 0.0095 else 1)
-    return f"{size} point{'s' * (size != '1')}"
+    return "1 point" if size == "1" else f"{size} points"
 
 
 def p_number(p: float) -> str:
+    """A p-value without its "p", for a table: "0.032" or "< 0.001"."""
     if p < 0.001:
         return "< 0.001"
-    # Three decimals would show 0.0496 as 0.050, on the wrong side of a usual line.
+    # Three decimals would show 0.0496 as 0.050, on the wrong side of a common threshold.
     return fixed(p, 4 if fixed(p, 3) in ("0.010", "0.050", "0.100") else 3)
 
 
 def p_value(p: float) -> str:
+    """A p-value for a sentence: "p = 0.032" or "p < 0.001"."""
     return f"p {p_number(p)}" if p < 0.001 else f"p = {p_number(p)}"
 
 
 def counted(count: int, noun: str, plural: str = "") -> str:
-    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
+    """A count with its noun, such as "1 cell" or "12 cells". Give `plural` if it is irregular."""
+    if count == 1:
+        return f"1 {noun}"
+    return f"{count:,} {plural or noun + 's'}"
 
 
 def listed(items: Sequence[str]) -> str:
-    return " and ".join([", ".join(items[:-1]), items[-1]] if len(items) > 1 else items)
+    """The items as an English list: "a, b and c"."""
+    if len(items) <= 1:
+        return "".join(items)
+    return f"{', '.join(items[:-1])} and {items[-1]}"
+
+
+def listed_in_quotes(names: Iterable[str]) -> str:
+    """The names as an English list, each in quotation marks: “a” and “b”."""
+    return listed([f"“{name}”" for name in names])
 
 
 def dollars(amount: float) -> str:
@@ -71,5 +91,6 @@ def sample_size(ratings: int, participants: int) -> str:
 
 
 def spanning(counts: Sequence[int]) -> str:
+    """The range of some counts, such as "38 to 40", or just "40" if they are all equal."""
     low, high = min(counts), max(counts)
     return f"{low:,}" if low == high else f"{low:,} to {high:,}"

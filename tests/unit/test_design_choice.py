@@ -128,11 +128,35 @@ def test_a_varied_factor_that_is_left_out_is_named_and_is_no_sample():
     ratings, said = read(frame, ["decider", "topic"]), "The study also varied “topic”"
     for analysis in (Model(factors=["decider"]), Wilcoxon(factor="decider")):
         result = analysis.run(ratings)
-        texts = [result.reason, result.methods, result.chart.subtitle, result.conclude(()).limits]
+        texts = [result.methods, result.chart.subtitle, result.conclude(()).limits]
         assert all(said in text for text in texts)
         assert result.data()["left_out"] == ["topic"]
     assert specified(ratings, ["decider"]).groups == []
+    assert said in Model(factors=["decider"]).run(ratings).reason
     assert "also varied" not in Model(factors=["decider", "topic"]).run(ratings).reason
+
+
+def test_the_wilcoxon_view_says_once_that_it_pools_another_factor():
+    ratings = read(NESTED.assign(topic=TOPICS).drop(columns="vignette"), ["decider", "topic"])
+    result = Wilcoxon(factor="decider").run(ratings)
+    on_the_page = [*result.warnings, result.chart.subtitle, result.reason, *result.sentences]
+    assert " ".join(on_the_page).count("The study also varied “topic”") == 1
+
+
+def test_how_people_differ_is_offered_only_for_pairs_that_somebody_rated():
+    """Everybody rates "jobs", and either "bail" or "rent", which are the furthest apart."""
+    rng = np.random.default_rng(0)
+    rows = []
+    for person in range(60):
+        for topic in ["jobs", "rent"] if person % 2 else ["bail", "jobs"]:
+            effect = 2 * rng.normal() + {"bail": -1, "jobs": 0, "rent": 1}[topic]
+            answers = np.digitize(effect + rng.logistic(size=4), [-2, -1, 1, 2]) + 1
+            rows += [(person, topic, answer) for answer in answers]
+    frame = pd.DataFrame(rows, columns=["participant", "topic", "rating"])
+    ratings = fairdash.read_ratings(frame, design=["topic"], sampled=[])
+    detail = Model(factors=["topic"]).run(ratings).details["people"]
+    people = {name: len(choice.content.table) for name, choice in detail.choices.items()}
+    assert people == {"topic: rent against jobs": 30, "topic: jobs against bail": 30}
 
 
 def test_a_factor_that_is_taken_a_level_at_a_time_is_not_left_out():

@@ -1,4 +1,4 @@
-"""The ordinal model's means, and which pairs of them differ."""
+"""Charts of the ordinal model's estimated means, and of which pairs of them differ."""
 
 from itertools import compress
 
@@ -22,88 +22,120 @@ OBSERVED = {"symbol": "line-ns", "size": 13, "line": {"color": GREY, "width": 2.
 
 
 def means_plot(comparison: Comparison, title: str, too_sure: bool) -> Chart:
-    """A row a level. Letters compare inside a panel, except where every cell is compared."""
-    fit, in_shares = comparison.fit, comparison.in_shares
+    """A dot and an interval for each mean, with its group letters. Each level has a row.
+
+    The letters compare the means within one panel, unless every cell is being compared. `too_sure`
+    adds a warning that the model lacks a random term which the design calls for.
+    """
+    fit = comparison.fit
     marks = pd.concat([_marks(comparison, means) for means in comparison.means], ignore_index=True)
     marks["rank"] = marks.groupby(["family", "row"])["estimate"].transform("mean")
     marks["order"] = pd.factorize(marks["panel"])[0]
     marks = marks.sort_values(["order", "rank"], ascending=[True, False], kind="stable")
     rows = stack(marks, "row", "panel" if marks["panel"].any() else None, {}, name_panels=False)
-    series = comparison.families[0].of[1:2]
-    levels = fit.ratings.levels(series[0]) if series else [""]
-    shifts = {level: 0.7 * ((at + 0.5) / len(levels) - 0.5) for at, level in enumerate(levels)}
+
+    # A second factor's levels share each row, in different colours and slightly apart.
+    compared = comparison.families[0].of
+    colour_factor = compared[1] if len(compared) > 1 else None
+    levels = fit.ratings.levels(colour_factor) if colour_factor else [""]
+    shifts = {level: 0.7 * ((i + 0.5) / len(levels) - 0.5) for i, level in enumerate(levels)}
     marks["y"] = rows.places + marks["series"].map(shifts)
+
+    estimated = marks.dropna(subset="estimate")
+    traces = _estimate_traces(estimated, colour_factor, levels)
+    if comparison.in_shares:
+        traces.insert(0, _observed_trace(marks))
+        labels, x_axis = _share_labels_and_axis(estimated, comparison.quantity.name)
+    else:
+        labels, x_axis = _log_odds_labels_and_axis(estimated)
+    row_height = max(48 if rows.lines < 6 else 30, min(24 * len(levels), 160))
+    drawn = figure(
+        [*traces, labels, rows.heading_trace(x_axis["range"][0])],
+        height=100 + rows.lines * row_height,
+        showlegend=colour_factor is not None or comparison.in_shares,
+        xaxis=x_axis,
+        yaxis=rows.axis,
+    )
+    table = comparison.by_mean(lambda means: _numbers(comparison, means))
+    origin = comparison.share_origin if comparison.in_shares else comparison.origin
+    subtitle = _subtitle(comparison)
+    if too_sure:
+        subtitle += " The model allows for less than the design calls for, so it may be too sure."
+    return Chart(title, " ".join([subtitle, *left_out(fit)]), drawn, table, origin)
+
+
+def _estimate_traces(
+    marks: pd.DataFrame, colour_factor: str | None, levels: list[str]
+) -> list[Spec]:
     traces: list[Spec] = []
-    for at, (level, colour) in enumerate(colours(levels).items()):
-        own = marks[marks["series"] == level].dropna(subset="estimate")
-        name = f"{series[0]}: {brief(levels)[level]}" if series else "Expected by the model"
+    for index, (level, colour) in enumerate(colours(levels).items()):
+        series = marks[marks["series"] == level]
+        name = "Expected by the model"
+        if colour_factor:
+            name = f"{colour_factor}: {brief(levels)[level]}"
         traces.append(
             {
                 "type": "scatter",
                 "mode": "markers",
                 "name": for_plotly(name),
-                "x": own["estimate"].tolist(),
-                "y": own["y"].tolist(),
+                "x": series["estimate"].tolist(),
+                "y": series["y"].tolist(),
                 "error_x": {
-                    "array": (own["high"] - own["estimate"]).tolist(),
-                    "arrayminus": (own["estimate"] - own["low"]).tolist(),
+                    "array": (series["high"] - series["estimate"]).tolist(),
+                    "arrayminus": (series["estimate"] - series["low"]).tolist(),
                     "width": 0,
                 },
-                "marker": {"color": colour, "size": 10, "symbol": SYMBOLS[at % len(SYMBOLS)]},
+                "marker": {"color": colour, "size": 10, "symbol": SYMBOLS[index % len(SYMBOLS)]},
                 "hoverinfo": "text",
-                "hovertext": own["tip"].tolist(),
+                "hovertext": series["tip"].tolist(),
             }
         )
-    known = marks.dropna(subset="estimate")
-    if in_shares:
-        seen = {"x": marks["share_observed"].tolist(), "y": marks["y"].tolist(), "marker": OBSERVED}
-        traces.insert(
-            0,
-            {
-                "type": "scatter",
-                "mode": "markers",
-                "name": IN_THE_RATINGS,
-                "legendrank": 2000,
-                "hoverinfo": "skip",
-                **seen,
-            },
-        )
-        # Beside the counted share's mark, a label would be taken for that share's.
-        on_left = (known["share_observed"] > known["high"] - 0.01) & (known["low"] > 0.2)
-        ends = known[["high", "share_observed"]].max(axis=1).mask(on_left, known["low"])
-        labels = known["estimate"].map(percent) + "  " + known["letters"]
-        left, ticks = -0.02, np.linspace(0, 1, 5).tolist()
-        axis = {
-            "title": axis_title(comparison.quantity.name),
-            "range": [left, max(1.1, ends.max() + 0.22)],
-            "tickvals": ticks,
-            "tickformat": ".0%",
-        }
-    else:
-        ends, labels, on_left = known["high"], known["letters"], known["y"].isna()
-        low, high = known["low"].min(), known["high"].max()
-        left = low - 0.03 * (high - low)
-        axis = {
-            "title": axis_title("← rated lower · log odds · rated higher →"),
-            "range": [left, high + 0.2 * (high - low)],
-        }
-    written = letters_trace(ends, known["y"], labels + np.where(on_left, " ", ""))
-    written["textposition"] = np.where(on_left, "middle left", "middle right").tolist()
-    drawn = figure(
-        [*traces, written, rows.heading_trace(left)],
-        height=100 + rows.lines * max(48 if rows.lines < 6 else 30, min(24 * len(levels), 160)),
-        showlegend=bool(series) or in_shares,
-        xaxis=axis,
-        yaxis=rows.axis,
-    )
-    table = comparison.by_mean(lambda means: _numbers(comparison, means))
-    origin = comparison.share_origin if in_shares else comparison.origin
-    caveat = " The model allows for less than the design calls for, so it may be too sure."
-    subtitle = _subtitle(comparison) + (caveat if too_sure else "")
-    return Chart(title, " ".join([subtitle, *left_out(fit)]), drawn, table, origin)
+    return traces
+
+
+def _observed_trace(marks: pd.DataFrame) -> Spec:
+    return {
+        "type": "scatter",
+        "mode": "markers",
+        "name": IN_THE_RATINGS,
+        "legendrank": 2000,
+        "hoverinfo": "skip",
+        "x": marks["share_observed"].tolist(),
+        "y": marks["y"].tolist(),
+        "marker": OBSERVED,
+    }
+
+
+def _share_labels_and_axis(marks: pd.DataFrame, axis_name: str) -> tuple[Spec, Spec]:
+    # A label beside the observed share's mark would be mistaken for that share, so it goes on the
+    # left of the interval if there is room.
+    on_left = (marks["share_observed"] > marks["high"] - 0.01) & (marks["low"] > 0.2)
+    ends = marks[["high", "share_observed"]].max(axis=1).mask(on_left, marks["low"])
+    texts = marks["estimate"].map(percent) + "  " + marks["letters"] + np.where(on_left, " ", "")
+    labels = letters_trace(ends, marks["y"], texts)
+    labels["textposition"] = np.where(on_left, "middle left", "middle right").tolist()
+    axis = {
+        "title": axis_title(axis_name),
+        "range": [-0.02, max(1.1, ends.max() + 0.22)],
+        "tickvals": np.linspace(0, 1, 5).tolist(),
+        "tickformat": ".0%",
+    }
+    return labels, axis
+
+
+def _log_odds_labels_and_axis(marks: pd.DataFrame) -> tuple[Spec, Spec]:
+    labels = letters_trace(marks["high"], marks["y"], marks["letters"])
+    labels["textposition"] = ["middle right"] * len(marks)
+    low, high = marks["low"].min(), marks["high"].max()
+    axis = {
+        "title": axis_title("← rated lower · log odds · rated higher →"),
+        "range": [low - 0.03 * (high - low), high + 0.2 * (high - low)],
+    }
+    return labels, axis
 
 
 def _numbers(comparison: Comparison, means: Means) -> pd.DataFrame:
+    """The table of one family's means, in the units that are on show."""
     if not comparison.in_shares:
         return means.cells(comparison.fit.counts)
     table = comparison.shares(means)
@@ -113,39 +145,41 @@ def _numbers(comparison: Comparison, means: Means) -> pd.DataFrame:
 
 
 def _marks(comparison: Comparison, means: Means) -> pd.DataFrame:
-    family, table = means.family, _numbers(comparison, means)
+    """A row for each mean that has ratings, with its numbers and its place in the chart."""
+    family = means.family
     levels = means.grid.columns(np.arange(len(means.grid)))
-    apart = [*family.of[2:], *family.within]
-    lead = [family.of[0]] * bool(comparison.families[1:])
-    written = percent if comparison.in_shares else fixed
-    numbers = table.iloc[:, len(levels) :]
-    tips = [
-        hover(
-            " · ".join(column[at] for column in levels.values()),
-            f"{written(row['estimate'])} ({percent(1 - means.alpha)} interval "
-            f"{written(row['low'])} to {written(row['high'])})",
-            *[f"In the ratings: {percent(row.get('share_observed', np.nan))}"]
-            * comparison.in_shares,
-            f"n = {counted(row['n'], 'rating')}",
-        )
-        for at, row in enumerate(numbers.to_dict("records"))
-    ]
+    numbers = _numbers(comparison, means).iloc[:, len(levels) :]
+    panel_factors = [*family.of[2:], *family.within]
+
+    def panel(index: int) -> str:
+        name = ", ".join(f"{factor}: {levels[factor][index]}" for factor in panel_factors)
+        if len(comparison.families) == 1:
+            return name
+        return f"{family.of[0]}, within {name}" if name else family.of[0]
+
+    tips = []
+    as_text = percent if comparison.in_shares else fixed
+    for index, row in enumerate(numbers.to_dict("records")):
+        lines = [
+            " · ".join(column[index] for column in levels.values()),
+            f"{as_text(row['estimate'])} ({percent(1 - means.alpha)} interval "
+            f"{as_text(row['low'])} to {as_text(row['high'])})",
+        ]
+        if comparison.in_shares:
+            lines.append(f"In the ratings: {percent(row['share_observed'])}")
+        tips.append(hover(*lines, f"n = {counted(row['n'], 'rating')}"))
     return numbers.assign(
         family=family.of[0],
         row=levels[family.of[0]],
-        series=levels[family.of[1]] if family.of[1:] else "",
-        panel=[
-            ", within ".join(
-                filter(None, [*lead, ", ".join(f"{f}: {levels[f][at]}" for f in apart)])
-            )
-            for at in range(len(table))
-        ],
+        series=levels[family.of[1]] if len(family.of) > 1 else "",
+        panel=[panel(index) for index in range(len(numbers))],
         letters=means.letters if family.control is None else _against_control(means),
         tip=tips,
     ).iloc[comparison.rated(means)]
 
 
 def _against_control(means: Means) -> list[str]:
+    """The marks that replace letters when each level is compared only with a control."""
     marks = np.full(len(means.grid), "", dtype=object)
     marks[means.b] = "control"
     clear = means.p < means.alpha
@@ -154,43 +188,56 @@ def _against_control(means: Means) -> list[str]:
 
 
 def _subtitle(comparison: Comparison) -> str:
-    fit, family = comparison.fit, comparison.families[0]
-    over = [f for f in comparison.means[0].averaged_over if fit.ratings.levels(f)[1:]]
-    averaged = "the factors of the other panels" if comparison.families[1:] else listed(over)
-    panel = "In a panel, levels" if comparison.families[1:] or family.within else "Those"
-    return " ".join(
-        [
-            f"{'Expected shares' if comparison.in_shares else 'Model estimates'} with "
-            f"{percent(1 - fit.alpha)} intervals{f', averaged over {averaged}' * bool(over)}"
-            f"{f', adjusted for {listed(fit.covariates)}' * bool(fit.covariates)}.",
-            *["The counted shares are not adjusted."]
-            * bool(fit.covariates and comparison.in_shares),
-            f"{panel} with no letter in common differ clearly."
-            if family.control is None
-            else "▲ is clearly above the control, and ▼ clearly below.",
-            f"{sample_size(len(fit.ratings), fit.ratings.participants)}.",
-        ]
-    )
+    fit = comparison.fit
+    family = comparison.families[0]
+    has_several_families = len(comparison.families) > 1
+    text = "Expected shares" if comparison.in_shares else "Model estimates"
+    text += f" with {percent(1 - fit.alpha)} intervals"
+    averaged_over = [
+        factor
+        for factor in comparison.means[0].averaged_over
+        if len(fit.ratings.levels(factor)) > 1
+    ]
+    if averaged_over and has_several_families:
+        text += ", averaged over the factors of the other panels"
+    elif averaged_over:
+        text += f", averaged over {listed(averaged_over)}"
+    if fit.covariates:
+        text += f", adjusted for {listed(fit.covariates)}"
+    text += "."
+    if fit.covariates and comparison.in_shares:
+        text += " The counted shares are not adjusted."
+    if family.control is not None:
+        text += " ▲ is clearly above the control, and ▼ clearly below."
+    elif has_several_families or family.within:
+        text += " In a panel, levels with no letter in common differ clearly."
+    else:
+        text += " Those with no letter in common differ clearly."
+    return f"{text} {sample_size(len(fit.ratings), fit.ratings.participants)}."
 
 
 def contrast_matrix(comparison: Comparison, means: Means, block: int) -> Chart:
+    """A matrix of the pairs in one block, which is one level of the `within` factors."""
     shown = np.isin(np.arange(len(means.grid)), comparison.rated(means)) & (means.block == block)
-    both = shown[means.a] & shown[means.b]
-    contrasts = means.contrasts()[both]
+    pair_is_shown = shown[means.a] & shown[means.b]
+    contrasts = means.contrasts()[pair_is_shown]
     drawn = matrix(
         list(compress(comparison.names(means), shown)),
         pd.Series(means.values[0][shown]),
         contrasts["estimate"],
         contrasts["p"],
-        list(compress(contrast_sentences(comparison, means), both)),
+        list(compress(contrast_sentences(comparison, means), pair_is_shown)),
         means.alpha,
     )
-    title = "Which pairs differ" + f": {block_name(comparison, means, block)}" * (
-        not comparison.of_every_cell
-    )
+    title = "Which pairs differ"
+    if not comparison.of_every_cell:
+        title += f": {block_name(comparison, means, block)}"
     return Chart(title, MATRIX_KEY, drawn, contrasts.dropna(subset="p"), comparison.origin)
 
 
 def block_name(comparison: Comparison, means: Means, block: int) -> str:
-    place = comparison.names(means, means.family.within)[means.block.tolist().index(block)]
-    return " · ".join(means.family.of) + f", within {place}" * bool(place)
+    """What one block compares, such as "scenario, within white"."""
+    compared = " · ".join(means.family.of)
+    first_mean = means.block.tolist().index(block)
+    within = comparison.names(means, means.family.within)[first_mean]
+    return f"{compared}, within {within}" if within else compared

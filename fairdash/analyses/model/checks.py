@@ -1,4 +1,4 @@
-"""Does the model fit? Each check gives a verdict in one line."""
+"""Checks of whether the ordinal model fits the ratings. Each gives its verdict in one line."""
 
 import numpy as np
 import pandas as pd
@@ -8,51 +8,56 @@ from fairdash.charts.chart import Chart, Listing, figure, hover, labelled_axis
 from fairdash.charts.palette import DIVERGING, colour_scale
 from fairdash.stats.ordinal.fit_checks import MOST_RATINGS, answer_counts, proportional_odds
 from fairdash.stats.ordinal.likelihood import Problem
-from fairdash.wording.numbers import counted, fixed, listed, p_value, percent
+from fairdash.wording.numbers import counted, fixed, listed_in_quotes, p_value, percent
 
-_PALEST_GAP = 0.25  # so that small gaps stay pale
+_SMALLEST_COLOUR_RANGE = 0.25  # The colours span at least this gap, so small gaps stay pale.
 
 
 def fit_chart(comparison: Comparison, problem: Problem) -> Chart:
+    """A heatmap of how often each answer was given in each cell, against the model's count."""
     fit = comparison.fit
     observed, expected, p = answer_counts(problem, fit.outcome.parameters)
-    every = comparison.names(fit.means(fit.every_cell))
-    names = [every[cell] for cell in problem.cells]
+    all_names = comparison.names(fit.means(fit.every_cell))
+    names = [all_names[cell] for cell in problem.cells]
     answers = [fit.ratings.scale[level - 1] for level in problem.used_levels]
     totals = observed.sum(axis=1, keepdims=True)
-    gaps, odd = (observed - expected) / totals, p < fit.alpha
-    cell, answer = np.unravel_index((np.abs(gaps) + odd).argmax(), gaps.shape)
+    gaps = (observed - expected) / totals
+    is_significant = p < fit.alpha
+    # Name the widest significant gap, or the widest of all if none is significant.
+    candidates = np.where(is_significant, np.abs(gaps), -1) if is_significant.any() else abs(gaps)
+    cell, answer = np.unravel_index(candidates.argmax(), gaps.shape)
     worst = (
         f"{percent(observed[cell, answer] / totals[cell, 0])} of the answers for “{names[cell]}” "
         f"are “{answers[answer]}”, and it expects "
         + percent(expected[cell, answer] / totals[cell, 0])
     )
     title = f"No clear sign of a poor fit: at the widest gap, {worst}"
-    if odd.any():
-        title = (
-            f"The model misses in {odd.any(axis=1).sum()} of {counted(len(names), 'cell')}: {worst}"
-        )
-    elif miss := next(iter(comparison.misfits.values()), None):
-        title = f"No single count is clearly out, but the model fits poorly: {miss}"
+    if is_significant.any():
+        missed = is_significant.any(axis=1).sum()
+        title = f"The model misses in {missed} of {counted(len(names), 'cell')}: {worst}"
+    elif comparison.misfits:
+        misfit = next(iter(comparison.misfits.values()))
+        title = f"No single count is clearly out, but the model fits poorly: {misfit}"
+    limit = max(float(np.abs(gaps).max()), _SMALLEST_COLOUR_RANGE)
     tiles = {
         "type": "heatmap",
         "z": gaps.tolist(),
-        "zmin": -(reach := max(float(np.abs(gaps).max()), _PALEST_GAP)),
-        "zmax": reach,
+        "zmin": -limit,
+        "zmax": limit,
         "colorscale": colour_scale(DIVERGING),
         "showscale": False,
         "text": [
             [
-                f"{seen}{'*' * bool(far)} / {fixed(due, 0)}"
-                for seen, due, far in zip(*row, strict=True)
+                f"{count}{'*' if has_star else ''} / {fixed(expected_count, 0)}"
+                for count, expected_count, has_star in zip(*row, strict=True)
             ]
-            for row in zip(observed, expected, odd, strict=True)
+            for row in zip(observed, expected, is_significant, strict=True)
         ],
-        "texttemplate": "%{text}" * (len(answers) <= 11),
+        "texttemplate": "%{text}" if len(answers) <= 11 else "",
         "hovertext": [
             [
-                hover(name, f"{label}: {seen:,}, and {fixed(due, 1)} expected")
-                for label, seen, due in zip(answers, *row, strict=True)
+                hover(name, f"{label}: {count:,}, and {fixed(expected_count, 1)} expected")
+                for label, count, expected_count in zip(answers, *row, strict=True)
             ]
             for name, *row in zip(names, observed, expected, strict=True)
         ],
@@ -85,33 +90,35 @@ def fit_chart(comparison: Comparison, problem: Problem) -> Chart:
 
 
 def odds_listing(comparison: Comparison, problem: Problem) -> Listing:
+    """A table that tests the proportional-odds assumption for each factor."""
     fit = comparison.fit
     table = proportional_odds(fit.outcome, problem)
-    done = table.dropna(subset="p")
-    failed = done[done["p"] * len(done) < fit.alpha]
+    tested = table.dropna(subset="p")
+    failed = tested[tested["p"] * len(tested) < fit.alpha]  # This is Bonferroni's adjustment.
     if len(failed):
         verdict = (
-            f"Proportional odds is doubtful: {listed([f'“{f}”' for f in failed['term']])} "
+            f"Proportional odds is doubtful: {listed_in_quotes(failed['term'])} "
             f"{'change' if len(failed) > 1 else 'changes'} how the answers spread, not only how "
             f"high they are ({p_value(failed['p'].min())}), so read the model's shares beside the "
             "observed ones."
         )
-    elif len(done):
+    elif len(tested):
         verdict = (
             "No clear sign against proportional odds: "
-            f"{listed([f'“{f}”' for f in done['term']])} {'shift' if len(done) > 1 else 'shifts'} "
+            f"{listed_in_quotes(tested['term'])} {'shift' if len(tested) > 1 else 'shifts'} "
             "the whole scale alike, as far as these ratings show."
         )
     else:
         verdict = "Proportional odds could not be checked."
-    untested = (
-        f" A factor with too few ratings at each answer, or over {MOST_RATINGS:,} in all, is not "
-        "tested."
-    )
     note = (
         "Each row tests the model against one with thresholds for each level of that "
-        f"factor; the verdict allows for the number of rows.{untested * (len(done) < len(table))}"
+        "factor; the verdict allows for the number of rows."
     )
+    if len(tested) < len(table):
+        note += (
+            f" A factor with too few ratings at each answer, or over {MOST_RATINGS:,} in all, is "
+            "not tested."
+        )
     return Listing(
         note, table, comparison.origin.about(measure="Tests of proportional odds"), verdict
     )

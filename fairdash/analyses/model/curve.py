@@ -16,16 +16,19 @@ _POINTS = 21
 
 
 def covariate_curve(comparison: Comparison, name: str) -> Chart:
-    fit, share = comparison.fit, comparison.quantity
+    """Draw the expected share along one covariate, averaged over the cells."""
+    fit = comparison.fit
+    share = comparison.quantity
     values = fit.ratings.numbers(name)
     x = np.linspace(values.min(), values.max(), _POINTS)
-    mix = np.where(np.isnan(fit.expected(share.cut).values), 0, fit.counts)
+    # Each cell counts by its number of ratings, unless it has no expected share.
+    cell_weights = np.where(np.isnan(fit.expected(share.cut).values), 0, fit.counts)
     rows = []
     for count, value in enumerate(x, 1):
         progress.report(f"point {count} of {_POINTS}")
-        found = cell_shares(fit.outcome, fit.grid, share.cut, (name, value))
-        found = found.averaged(mix[None] / mix.sum())
-        rows.append([found.values[0], *np.ravel(found.interval(fit.alpha))])
+        expected_shares = cell_shares(fit.outcome, fit.grid, share.cut, (name, value))
+        expected_shares = expected_shares.averaged(cell_weights[None] / cell_weights.sum())
+        rows.append([expected_shares.values[0], *np.ravel(expected_shares.interval(fit.alpha))])
     table = pd.DataFrame(rows, columns=["estimate", "low", "high"])
     table.insert(0, name, x, allow_duplicates=True)
     estimate, low, high = np.array(rows).T
@@ -33,7 +36,7 @@ def covariate_curve(comparison: Comparison, name: str) -> Chart:
     band = bands(values)
     counts = np.bincount(band)
     middles = np.bincount(band, values) / counts
-    seen = np.bincount(band, fit.ratings.frame["rating"].to_numpy() >= share.cut) / counts
+    observed = np.bincount(band, fit.ratings.frame["rating"].to_numpy() >= share.cut) / counts
     traces = [
         {
             "type": "scatter",
@@ -52,14 +55,16 @@ def covariate_curve(comparison: Comparison, name: str) -> Chart:
             "x": x.tolist(),
             "y": estimate.tolist(),
             "text": [
-                f"<b>{percent(y)}</b>" * (at in (0, _POINTS - 1)) for at, y in enumerate(estimate)
+                f"<b>{percent(y)}</b>" if index in (0, _POINTS - 1) else ""
+                for index, y in enumerate(estimate)
             ],
             "textposition": ["middle left"] + ["middle right"] * (_POINTS - 1),
             "cliponaxis": False,
             "line": {"color": BLUE},
             "hoverinfo": "text",
             "hovertext": [
-                hover(f"{name} {at:.4g}", percent(y)) for at, y in zip(x, estimate, strict=True)
+                hover(f"{name} {value:.4g}", percent(y))
+                for value, y in zip(x, estimate, strict=True)
             ],
         },
         {
@@ -67,11 +72,12 @@ def covariate_curve(comparison: Comparison, name: str) -> Chart:
             "mode": "markers",
             "name": IN_THE_RATINGS,
             "x": middles.tolist(),
-            "y": seen.tolist(),
+            "y": observed.tolist(),
             "marker": {**OBSERVED, "symbol": "line-ew"},
             "hoverinfo": "text",
             "hovertext": [
-                hover(percent(y), counted(n, "rating")) for y, n in zip(seen, counts, strict=True)
+                hover(percent(y), counted(n, "rating"))
+                for y, n in zip(observed, counts, strict=True)
             ],
         },
     ]
@@ -89,22 +95,23 @@ def covariate_curve(comparison: Comparison, name: str) -> Chart:
             "range": [0, 1.05],
         },
     )
-    p = comparison.term_p[name,]
+    p = comparison.term_p[(name,)]
     span = (
         f"from {percent(estimate[0])} where it is {x[0]:,.6g} to {percent(estimate[-1])} where it "
         f"is {x[-1]:,.6g}"
     )
-    way = "rises" if estimate[-1] > estimate[0] else "falls"
+    direction = "rises" if estimate[-1] > estimate[0] else "falls"
     title = (
-        f"The {share.what} {way} with “{name}”, {span}"
+        f"The {share.what} {direction} with “{name}”, {span}"
         if p < fit.alpha
         else f"No clear sign that “{name}” matters: the expected {share.what} runs {span}"
     )
     if miss := comparison.misfits.get(name):
         title = f"A straight line describes “{name}” poorly: {miss}"
+    p_text = "" if np.isnan(p) else f" ({p_value(p)})"
     subtitle = (
         f"With its {percent(1 - fit.alpha)} interval, and all else as in the ratings"
-        f"{'' if np.isnan(p) else f' ({p_value(p)})'}. The model takes the effect to be straight "
+        f"{p_text}. The model takes the effect to be straight "
         "in log odds. The grey marks are bands of the ratings, with no adjustment."
     )
     origin = comparison.share_origin.about(measure=f"{share.name}, expected along {name}")

@@ -17,7 +17,7 @@ from fairdash.stats.models.contrast_families import Means
 from fairdash.stats.ordinal.likelihood import Problem
 from fairdash.wording.glossary import GLOSSARY
 
-# Label, and note. A row with nothing in it is left out, and a warning says why.
+# The label and the note of each table, by its key in links.
 TABLES = {
     "contrasts": ("Contrasts", "a minus b, in log odds. P and the interval are adjusted."),
     "gaps": (
@@ -46,45 +46,54 @@ TABLES = {
 
 
 def details(comparison: Comparison, problem: Problem) -> dict[str, Detail]:
+    """Every further chart and table that this model has, in the order of their buttons."""
+    offered: dict[str, Detail] = {}
+    if matrices := _matrices(comparison):
+        offered["pairs"] = matrices
+    if people := people_detail(comparison, problem):
+        offered["people"] = people
+    if comparison.has_shares:
+        for name in comparison.fit.covariates:
+            draw = partial(covariate_curve, comparison, name)
+            offered[f"curve.{name}"] = Detail(f"The curve of {name}", draw)
+    offered["fit"] = Detail("Does it fit?", partial(checks.fit_chart, comparison, problem))
+    if len(problem.used_levels) > 2:
+        make = partial(checks.odds_listing, comparison, problem)
+        offered["odds"] = Detail("Proportional odds", make)
+    return offered | _tables(comparison, problem)
+
+
+def _tables(comparison: Comparison, problem: Problem) -> dict[str, Detail]:
+    """The tables leave out rows that have no estimate. The result's warnings say why."""
     fit = comparison.fit
 
     def contrasts(means: Means) -> pd.DataFrame:
         return means.contrasts().assign(result=contrast_sentences(comparison, means))
 
-    def listing(key: str, table: Callable[[], pd.DataFrame]) -> Detail:
+    def as_detail(key: str, table: Callable[[], pd.DataFrame]) -> Detail:
+        label, note = TABLES[key]
         origin = comparison.share_origin if key == "gaps" else comparison.origin
-        return Detail(TABLES[key][0], lambda: Listing(TABLES[key][1], table(), origin))
+        return Detail(label, lambda: Listing(note, table(), origin))
 
-    tables: dict[str, Callable[[], pd.DataFrame] | None] = {
+    tables: dict[str, Callable[[], pd.DataFrame]] = {
         "contrasts": lambda: comparison.by_pair(contrasts),
-        "gaps": (lambda: comparison.by_pair(comparison.gaps).dropna(subset="estimate"))
-        if comparison.has_shares
-        else None,
+        "gaps": lambda: comparison.by_pair(comparison.gaps).dropna(subset="estimate"),
         "cells": lambda: comparison.by_mean(lambda means: means.cells(fit.counts)),
         "terms": fit.deviance,
         "coefficients": lambda: fit.coefficients().dropna(subset="estimate"),
-        "random": fit.random_effects if problem.effects else None,
+        "random": fit.random_effects,
     }
-    found = {
-        "pairs": _matrices(comparison),
-        "people": people_detail(comparison, problem),
-        **{
-            f"curve.{name}": Detail(
-                f"The curve of {name}", partial(covariate_curve, comparison, name)
-            )
-            for name in fit.covariates * comparison.has_shares
-        },
-        "fit": Detail("Does it fit?", partial(checks.fit_chart, comparison, problem)),
-        "odds": Detail("Proportional odds", partial(checks.odds_listing, comparison, problem))
-        if len(problem.used_levels) > 2
-        else None,
-        **{key: listing(key, table) for key, table in tables.items() if table},
-    }
-    return {key: detail for key, detail in found.items() if detail}
+    if not comparison.has_shares:
+        del tables["gaps"]
+    if not problem.effects:
+        del tables["random"]
+    return {key: as_detail(key, table) for key, table in tables.items()}
 
 
 def _matrices(comparison: Comparison) -> Detail | None:
-    label, choices = "Which pairs differ", {}
+    """A matrix of pairs for each block of means that is neither too small nor too large."""
+    label = "Which pairs differ"
+    choices = {}
     for means in comparison.means:
         sizes = np.bincount(means.block[comparison.rated(means)])
         for block in np.flatnonzero((sizes > 2) & (sizes <= charts.MAX_MATRIX_CELLS)):

@@ -1,5 +1,6 @@
-"""How much people disagree: each one's own effect, and the share who lean each way."""
+"""How much people disagree: each participant's own effect, and the share who lean each way."""
 
+import math
 from functools import partial
 
 import numpy as np
@@ -16,43 +17,71 @@ from fairdash.stats.ordinal.person_effects import leanings, lets_people_differ
 from fairdash.wording.numbers import counted, fixed, percent
 
 LABEL = "How people differ"
-_OUT_BY = 0.05  # in a share
+# The smallest gap between the model's share and the participants' that counts as a poor fit.
+_SMALLEST_MISFIT = 0.05
 _MOST_DOTS = 1_000
 
 
 def people_detail(comparison: Comparison, problem: Problem) -> Detail | None:
-    """For any pair of levels that people respond to differently; first, the furthest apart."""
-    fit, choices = comparison.fit, {}
-    varied = [effects.term for effects, values in fit.outcome.spreads if values.any()]
+    """A chart for each pair of levels whose effect the model lets differ between people.
+
+    The pair that is furthest apart comes first. A pair is left out if nobody rated both of its
+    levels, because its chart would have no participants in it.
+    """
+    fit = comparison.fit
+    choices = {}
+    terms = [effects.term for effects, values in fit.outcome.spreads if values.any()]
     for factor in fit.factors:
-        if not any(lets_people_differ(term, factor, fit.asked.factors) for term in varied):
+        if not any(lets_people_differ(term, factor, fit.asked.factors) for term in terms):
             continue
         means = fit.means(Family((factor,)))
-        gaps, levels = means.differences[0], means.grid.levels[0]
-        for pair in np.argsort(-np.abs(gaps), kind="stable")[: (~np.isnan(gaps)).sum()]:
-            a, b = sorted((means.a[pair], means.b[pair]), reverse=bool(gaps[pair] < 0))
+        gaps = means.differences[0]
+        levels = means.grid.levels[0]
+        raters = _raters(problem, means)
+        for pair in np.argsort(-np.abs(gaps), kind="stable"):
+            a, b = means.a[pair], means.b[pair]
+            if np.isnan(gaps[pair]) or raters[a].isdisjoint(raters[b]):
+                continue
+            if gaps[pair] < 0:
+                a, b = b, a
             make = partial(_chart, comparison, problem, means, a, b)
             choices[f"{factor}: {levels[a]} against {levels[b]}"] = Detail(LABEL, make)
     return Detail.among(choices)
 
 
+def _raters(problem: Problem, means: Means) -> list[set[int]]:
+    """For each mean, the participants who rated any of the cells that it averages."""
+    participants = problem.ratings.codes("participant")[problem.rows]
+    cells = problem.cells[problem.cell]
+    return [set(participants[weights[cells] > 0].tolist()) for weights in means.weights]
+
+
 def _chart(comparison: Comparison, problem: Problem, means: Means, a: int, b: int) -> Chart:
-    fit, names = comparison.fit, comparison.names(means)
-    found = leanings(fit.outcome, problem, fit.grid, means.weights[a] - means.weights[b], fit.alpha)
+    """Each participant's effect of level `a` against `b`, on the model's cumulative curve."""
+    fit = comparison.fit
+    names = comparison.names(means)
+    effects = leanings(
+        fit.outcome, problem, fit.grid, means.weights[a] - means.weights[b], fit.alpha
+    )
     people = fit.ratings.frame["participant"].cat.categories
-    table = pd.DataFrame({"participant": people, "estimate": found.own}).dropna()
+    table = pd.DataFrame({"participant": people, "estimate": effects.own}).dropna()
     table = table.sort_values("estimate", ignore_index=True)
-    shown = table.iloc[:: max(-(-len(table) // _MOST_DOTS), 1)]
-    reach = [found.average - 2.8 * found.sd, found.average + 2.8 * found.sd, *shown["estimate"]]
-    x = np.linspace(min(*reach, -0.5), max(*reach, 0.5), 80)
-    lower = 1 - round(found.share, 2)
+    step = max(math.ceil(len(table) / _MOST_DOTS), 1)
+    shown = table.iloc[::step]
+    x_values = [
+        effects.average - 2.8 * effects.sd,
+        effects.average + 2.8 * effects.sd,
+        *shown["estimate"],
+    ]
+    x = np.linspace(min(*x_values, -0.5), max(*x_values, 0.5), 80)
+    below = 1 - round(effects.share, 2)
     traces = [
         {
             "type": "scatter",
             "mode": "lines",
             "name": "People in general, by the model",
             "x": x.tolist(),
-            "y": ndtr((x - found.average) / found.sd).tolist(),
+            "y": ndtr((x - effects.average) / effects.sd).tolist(),
             "line": {"color": GREY},
             "hoverinfo": "skip",
         },
@@ -64,14 +93,16 @@ def _chart(comparison: Comparison, problem: Problem, means: Means, a: int, b: in
             "y": ((shown.index + 0.5) / max(len(table), 1)).tolist(),
             "marker": {"color": BLUE, "size": 7},
             "hoverinfo": "text",
-            "hovertext": [hover(who, fixed(own, signed=True)) for who, own in shown.to_numpy()],
+            "hovertext": [
+                hover(name, fixed(effect, signed=True)) for name, effect in shown.to_numpy()
+            ],
         },
         {
             "type": "scatter",
             "mode": "markers+text",
             "x": [0],
-            "y": [1 - found.share],
-            "text": [f"<b>{percent(lower)}</b>   "],
+            "y": [1 - effects.share],
+            "text": [f"<b>{percent(below)}</b>   "],
             "textposition": "top left",
             "marker": {"color": GREY, "size": 9, "symbol": "diamond"},
             "showlegend": False,
@@ -91,25 +122,27 @@ def _chart(comparison: Comparison, problem: Problem, means: Means, a: int, b: in
         shapes=[reference_line(0)],
     )
     title = (
-        f"About {percent(1 - lower)} of people lean toward “{names[a]}”, and {percent(lower)} "
+        f"About {percent(1 - below)} of people lean toward “{names[a]}”, and {percent(below)} "
         f"toward “{names[b]}”"
     )
-    if abs(found.among_these - found.share) > max(_OUT_BY, (found.high - found.low) / 2):
+    if abs(effects.among_these - effects.share) > max(
+        _SMALLEST_MISFIT, (effects.high - effects.low) / 2
+    ):
         title = (
             "People's effects do not follow the model's bell curve: "
             f"{(table['estimate'] > 0).sum():,} of {len(table):,} lean toward “{names[a]}”, and "
             f"the rest toward “{names[b]}”"
         )
-    elif found.low < 0.5 < found.high:
+    elif effects.low < 0.5 < effects.high:
         title = (
-            f"It is not clear which way most people lean: {percent(found.low)} to "
-            f"{percent(found.high)} lean toward “{names[a]}”, and the rest toward “{names[b]}”"
+            f"It is not clear which way most people lean: {percent(effects.low)} to "
+            f"{percent(effects.high)} lean toward “{names[a]}”, and the rest toward “{names[b]}”"
         )
-    elif lower < 0.01:
+    elif below < 0.01:
         title = f"Nearly everyone leans toward “{names[a]}” over “{names[b]}”"
     subtitle = (
-        f"The model puts {percent(1 - lower)} right of zero ({percent(1 - fit.alpha)} interval "
-        f"{percent(found.low)} to {percent(found.high)}), if "
+        f"The model puts {percent(1 - below)} right of zero ({percent(1 - fit.alpha)} interval "
+        f"{percent(effects.low)} to {percent(effects.high)}), if "
         "people's effects are spread normally. A few ratings say little, so each dot is pulled "
         f"toward the average: {(table['estimate'] < 0).sum():,} of "
         f"{counted(len(table), 'participant')} are left of zero."

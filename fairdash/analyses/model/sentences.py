@@ -13,12 +13,13 @@ from fairdash.stats.models.random_effects import INTERCEPT
 from fairdash.stats.models.random_terms import PEOPLE, RandomTerm
 from fairdash.stats.ordinal.fit import OrdinalFit
 from fairdash.wording.glossary import LETTER_CAVEATS
-from fairdash.wording.numbers import fixed, listed, p_value, points
+from fairdash.wording.numbers import fixed, listed, listed_in_quotes, p_value, points
 
-Test = Mapping[Hashable, Any]  # a row of the term tests
+Test = Mapping[Hashable, Any]  # One row of the table of term tests.
 
 
 def term_sentences(fit: OrdinalFit) -> list[str]:
+    """A sentence for each term of the model, with its test statistic and p-value."""
     return [
         f"{claim}." if np.isnan(test["p"]) else f"{claim} ({figures_of(test)})."
         for claim, test in term_claims(fit).values()
@@ -26,12 +27,13 @@ def term_sentences(fit: OrdinalFit) -> list[str]:
 
 
 def term_claims(fit: OrdinalFit) -> dict[tuple[str, ...], tuple[str, Test]]:
-    """By each term's factors: what its test finds, without the figures, and the test."""
+    """For each term, keyed by its factors: a claim without figures, and the test behind it."""
     rows = zip(fit.terms, fit.deviance().to_dict("records"), strict=True)
     return {tuple(factors): (_claim(fit, factors, row["p_holm"]), row) for factors, row in rows}
 
 
 def figures_of(test: Test) -> str:
+    """A test's statistic, degrees of freedom and p-values, as text."""
     if "f" not in test:
         return f"χ² = {fixed(test['chisq'])}, {test['df']} df, {p_values_of(test)}"
     df = test["df_residual"]
@@ -40,31 +42,37 @@ def figures_of(test: Test) -> str:
 
 
 def p_values_of(test: Test) -> str:
-    """Its p, and the adjusted one if that reads differently."""
+    """A test's p-value, followed by the Holm-adjusted one if that is printed differently."""
     alone, adjusted = p_value(test["p"]), p_value(test["p_holm"])
     return alone if alone == adjusted else f"{alone}, Holm-adjusted {adjusted}"
 
 
-def tests_beside(fit: OrdinalFit, term: Sequence[str]) -> int:
-    """How many tests the term's p is adjusted over, with its own."""
+def adjusted_test_count(fit: OrdinalFit, term: Sequence[str]) -> int:
+    """The number of tests, this one included, that a term's p-value is adjusted over.
+
+    The factors' terms are adjusted as one set, and the covariates as another.
+    """
     tested = fit.deviance()["p"].notna()
     terms = len(fit.grid.terms)
     return int((tested[terms:] if term[0] in fit.covariates else tested[:terms]).sum())
 
 
 def left_out(fit: OrdinalFit) -> list[str]:
+    """A sentence, if the study varied a factor that this model does not include."""
     if not fit.left_out:
         return []
-    names = listed([f"“{name}”" for name in fit.left_out])
+    names = listed_in_quotes(fit.left_out)
+    those = "those factors" if len(fit.left_out) > 1 else "that factor"
     return [
         f"The study also varied {names}, which this model leaves out. Its results pool the ratings "
-        f"at every level of {'those factors' if fit.left_out[1:] else 'that factor'}."
+        f"at every level of {those}."
     ]
 
 
 def lacking(fit: OrdinalFit) -> list[str]:
-    """A warning, if the reader's own choice of terms has less than the design calls for."""
-    if not fit.fitted or not (terms := fit.sampling.lacking(fit.asked)):
+    """A warning, if the chosen random terms omit any that the design calls for."""
+    terms = fit.sampling.lacking(fit.asked) if fit.fitted else []
+    if not terms:
         return []
     return [
         f"The design also calls for letting {listed([term.in_words for term in terms])}. "
@@ -79,22 +87,25 @@ def _claim(fit: OrdinalFit, factors: Sequence[str], p: float) -> str:
         return f"{subject} cannot be tested with these ratings"
     if factors[0] in fit.covariates:
         slope = fit.outcome.estimates.values[fit.place_of(factors[0])]
-        way = ("rise" if slope > 0 else "fall") if p < fit.alpha else "change"
-        claim = f"ratings {way} with {names[0]}"
-    elif names[1:]:
+        direction = "rise" if slope > 0 else "fall"
+        verb = direction if p < fit.alpha else "change"
+        claim = f"ratings {verb} with {names[0]}"
+    elif len(names) > 1:
         claim = f"the effect of {names[0]} changes with {listed(names[1:])}"
     else:
         claim = f"ratings depend on {names[0]}"
-        for outer in (f for f in fit.factors if f not in factors and fit.ratings.levels(f)[1:]):
-            if determines(fit.ratings, factors[0], outer):
+        for outer in fit.factors:
+            varies = outer not in factors and len(fit.ratings.levels(outer)) > 1
+            if varies and determines(fit.ratings, factors[0], outer):
                 claim += f", within one level of “{outer}”"
     return claim[0].upper() + claim[1:] if p < fit.alpha else f"There is no clear sign that {claim}"
 
 
 def spread_sentences(fit: OrdinalFit) -> list[str]:
+    """How much people and items differ, from the model's random effects."""
     if fit.outcome.model.random in ((), (PEOPLE,)):
         return [_participant_sentence(fit)]
-    said = []
+    clauses = []
     for effects, parameters in fit.outcome.spreads:
         if not parameters.any():
             continue
@@ -102,13 +113,13 @@ def spread_sentences(fit: OrdinalFit) -> list[str]:
             zip(effects.names, np.linalg.norm(effects.root(parameters), axis=1), strict=True)
         )
         if INTERCEPT in sds:
-            level = replace(effects.term, slopes=())
-            said.append(f"{level.in_words} (SD {fixed(sds.pop(INTERCEPT))})")
+            intercept_only = replace(effects.term, slopes=())
+            clauses.append(f"{intercept_only.in_words} (SD {fixed(sds.pop(INTERCEPT))})")
         if sds:
-            said.append(
+            clauses.append(
                 f"{effects.term.in_words} (SD {listed([fixed(sd) for sd in sds.values()])})"
             )
-    return [f"In log odds, {'; '.join(said)}."] * bool(said)
+    return [f"In log odds, {'; '.join(clauses)}."] if clauses else []
 
 
 def _participant_sentence(fit: OrdinalFit) -> str:
@@ -121,6 +132,7 @@ def _participant_sentence(fit: OrdinalFit) -> str:
 
 
 def misfit_warnings(comparison: Comparison) -> list[str]:
+    """A warning for each place where the model's shares are far from the observed ones."""
     return [
         f"A straight line describes “{name}” poorly: {miss}. See its curve, under More charts."
         if name
@@ -131,16 +143,22 @@ def misfit_warnings(comparison: Comparison) -> list[str]:
 
 
 def allowances(terms: Sequence[RandomTerm]) -> str:
-    """Follows "lets". Each subject is named once."""
-    ways: dict[str, dict[str, None]] = {}
+    """Words that complete "The model lets…". Each subject, such as "people", is named once."""
+    ways_by_subject: dict[str, list[str]] = {}
     for term in terms:
-        for part in [RandomTerm(term.group)] * term.intercept + [term]:
-            who, _, how = part.in_words.partition(" differ ")
-            ways.setdefault(who, {})[how] = None
-    return ", and ".join(f"{who} differ {listed(list(hows))}" for who, hows in ways.items())
+        parts = [RandomTerm(term.group), term] if term.intercept else [term]
+        for part in parts:
+            subject, _, way = part.in_words.partition(" differ ")
+            ways = ways_by_subject.setdefault(subject, [])
+            if way not in ways:
+                ways.append(way)
+    return ", and ".join(
+        f"{subject} differ {listed(ways)}" for subject, ways in ways_by_subject.items()
+    )
 
 
 def equivalence_sentences(comparison: Comparison) -> list[str]:
+    """The result of the equivalence tests, if the visitor has set a bound."""
     if comparison.bound is None or not comparison.has_shares:
         return []
     if not comparison.trusts_shares:
@@ -152,21 +170,23 @@ def equivalence_sentences(comparison: Comparison) -> list[str]:
         verdict = "is clearly smaller" if inside else "is not shown to be smaller"
         what = comparison.quantity.what
         return [f"The gap in the {what} {verdict} than {gap} ({p_value(p.iloc[0])})."]
-    return [
+    sentence = (
         f"{inside:,} of {len(p):,} pairs {'is' if inside == 1 else 'are'} clearly within {gap} of "
         f"each other in the {comparison.quantity.what}."
-        + " For the rest, a larger gap is not ruled out."
-        * (inside < len(p))
-    ]
+    )
+    if inside < len(p):
+        sentence += " For the rest, a larger gap is not ruled out."
+    return [sentence]
 
 
 def adjustment(comparison: Comparison) -> str:
-    """Such as "Tukey-adjusted over 14 cells"."""
+    """How the contrasts' p-values were adjusted, such as "Tukey-adjusted over 14 cells"."""
 
     def over(means: Means) -> str:
-        family, count = means.family, int(means.compared.max())
+        family = means.family
+        count = int(means.compared.max())
         what = "cells" if comparison.of_every_cell else f"levels of {' × '.join(family.of)}"
-        within = f" within each level of {' × '.join(family.within)}" * bool(family.within)
+        within = f" within each level of {' × '.join(family.within)}" if family.within else ""
         return f"over {count} {what}{within}"
 
     if all(len(means.p) == 1 for means in comparison.means):
@@ -176,44 +196,51 @@ def adjustment(comparison: Comparison) -> str:
 
 
 def small_print(comparison: Comparison) -> str:
+    """The technical note under the model's sentences."""
     fit = comparison.fit
-    letters = f" {LETTER_CAVEATS}" * (comparison.families[0].control is None)
-    said = (
+    text = (
         f"Log-likelihood: {fixed(fit.log_likelihood)}. P-values and the intervals of contrasts "
         f"are {adjustment(comparison)}, at the {fit.alpha:g} level."
     )
-    if (count := tests_beside(fit, fit.factors)) > 1:
-        said += f" An effect is called clear only after allowing for all {count} tests of terms."
+    count = adjusted_test_count(fit, fit.factors)
+    if count > 1:
+        text += f" An effect is called clear only after allowing for all {count} tests of terms."
     if fit.outcome.estimates.strata:
-        said += " Tests and intervals allow for how many items were sampled."
-    return said + letters
+        text += " Tests and intervals allow for how many items were sampled."
+    if comparison.families[0].control is None:
+        text += f" {LETTER_CAVEATS}"
+    return text
 
 
 def contrast_sentences(comparison: Comparison, means: Means) -> list[str]:
-    """Each faces the way that its row does: a against b."""
-    every, family = np.arange(len(means.grid)), means.family
-    names, places = (means.grid.names(every, factors) for factors in (family.of, family.within))
-    gaps, trusted = comparison.gaps(means).to_dict("list"), comparison.trusts_shares
+    """A sentence for each pair. Like the table's rows, each compares a with b in that order."""
+    indices = np.arange(len(means.grid))
+    names = means.grid.names(indices, means.family.of)
+    places = means.grid.names(indices, means.family.within)
+    gaps = comparison.gaps(means).to_dict("list")
+    trusted = comparison.trusts_shares
     sentences = []
     for row, (a, b, value, p) in enumerate(
         zip(means.a, means.b, means.differences[0], means.p, strict=True)
     ):
-        both, place = f"“{names[a]}” and “{names[b]}”", f" within “{places[a]}”" * bool(places[a])
-        reach = max(abs(gaps["low"][row]), abs(gaps["high"][row]))
+        both = f"“{names[a]}” and “{names[b]}”"
+        place = f" within “{places[a]}”" if places[a] else ""
+        largest_gap = max(abs(gaps["low"][row]), abs(gaps["high"][row]))
         if np.isnan(p):
-            said = f"{both} cannot be compared{place}"
+            text = f"{both} cannot be compared{place}"
         elif p >= means.alpha:
-            said = f"No clear difference between {both}{place} ({p_value(p)})"
+            text = f"No clear difference between {both}{place} ({p_value(p)})"
         else:
             odds = np.exp(value)
+            # Use enough decimals for two significant digits, however small the odds ratio is.
             times = fixed(odds, max(1, 1 - int(np.floor(np.log10(odds)))))
-            said = (
+            text = (
                 f"“{names[a]}” is rated {'above' if odds > 1 else 'below'} “{names[b]}”{place}, "
                 f"with {times} times the odds of a higher rating ({p_value(p)})"
             )
         if trusted and comparison.bound and gaps["p_equivalent"][row] < means.alpha:
-            said += f"; their shares are clearly within {100 * comparison.bound:g} points"
-        elif trusted and p >= means.alpha and not np.isnan(reach):
-            said += f"; their shares could still differ by up to {points(reach)}"
-        sentences.append(f"{said}.")
+            text += f"; their shares are clearly within {100 * comparison.bound:g} points"
+        elif trusted and p >= means.alpha and not np.isnan(largest_gap):
+            text += f"; their shares could still differ by up to {points(largest_gap)}"
+        sentences.append(f"{text}.")
     return sentences

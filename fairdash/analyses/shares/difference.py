@@ -20,6 +20,8 @@ from fairdash.wording.numbers import counted
 
 
 class Difference(Heatmap):
+    """A heatmap of the measure at level `a` of the factor `across`, minus that at level `b`."""
+
     page = "Preferences"
     view = "difference"
     label = "Difference"
@@ -30,26 +32,23 @@ class Difference(Heatmap):
 
     @classmethod
     def ask(cls, form: Form) -> Self:
-        ratings, factors = form.ratings, usable_factors(form.ratings)
+        factors = usable_factors(form.ratings)
         if len(factors) < 2:
             raise InputError("A difference needs two factors: one to subtract and one to lay out.")
-        varied = ratings.design.varied
-        smallest = min(
-            [f for f in factors if form.levels(f)[1:]] or factors,
-            key=lambda f: (f not in varied, varies(ratings, f) != "within", len(ratings.levels(f))),
-        )
         resets = ["a", "b", "rows", "columns", "panels", "cell"]
-        across = form.one("Difference in", "across", factors, smallest, resets=resets)
+        default = _default_factor(form, factors)
+        across = form.one("Difference in", "across", factors, default, resets=resets)
         a, b = form.pair(across, "minus")
-        # A factor that fixes the level would leave no cell with both sides.
-        if not (others := [f for f in factors if not determines(ratings, f, across)]):
+        # A factor that determines the level of `across` would leave no cell with both sides.
+        others = [factor for factor in factors if not determines(form.ratings, factor, across)]
+        if not others:
             raise InputError(
                 f"Every other factor goes with one level of “{across}”. Choose another."
             )
         return cls(across=across, a=a, b=b, **cls.ask_grid(form, others))
 
     @property
-    def told_apart(self) -> list[str]:
+    def factors_shown(self) -> list[str]:
         return [*self.layout.factors, self.across]
 
     def quantity(self, ratings: Ratings) -> Quantity:
@@ -57,41 +56,43 @@ class Difference(Heatmap):
         return replace(super().quantity(both), pair=(f"{self.across} {self.a}", self.b))
 
     def cells(self, quantity: Quantity) -> pd.DataFrame:
-        factors, pair = self.layout.factors, (self.a, self.b)
+        factors = self.layout.factors
+        pair = (self.a, self.b)
         return difference(quantity.ratings, factors, self.measure, quantity.cut, self.across, pair)
 
     def people(self, table: pd.DataFrame) -> list[int]:
         return [*table["participants_a"], *table["participants_b"]]
 
-    def words(self, quantity: Quantity, table: pd.DataFrame) -> tuple[str, str]:
-        a, b = (cell_name({self.across: side}) for side in brief([self.a, self.b]).values())
+    def title_and_key(self, quantity: Quantity, table: pd.DataFrame) -> tuple[str, str]:
+        a, b = self._side_names()
+        # Count the signs as the cells print them, so that a difference shown as 0 is neither way.
         signs = [quantity.short(value)[0] for value in table["estimate"]]
-        ways = [("higher", signs.count("+")), ("lower", signs.count("−"))]
-        (way, count), (other_way, others) = sorted(ways, key=lambda way: -way[1])
+        (direction, count), (opposite, others) = _commoner_first(signs.count("+"), signs.count("−"))
         title = (
-            f"The {quantity.what} is {way} under “{a}” than under “{b}” in {count} of "
-            f"{counted(len(table), 'cell')}, and {other_way} in {others or 'none'}"
+            f"The {quantity.what} is {direction} under “{a}” than under “{b}” in {count} of "
+            f"{counted(len(table), 'cell')}, and {opposite} in {others or 'none'}"
         )
         key = "* marks a 95% interval that excludes zero, which chance does to 1 in 20."
-        unit = "In percentage points. " * (self.measure == "share")
-        simulated = " These ratings are simulated, so none is a finding."
-        key += simulated * (quantity.ratings.origin.kind == "Simulated")
-        return with_caveat(title, min(self.people(table)), "one side of a cell"), unit + key
+        if self.measure == "share":
+            key = f"In percentage points. {key}"
+        if quantity.ratings.origin.kind == "Simulated":
+            key += " These ratings are simulated, so none is a finding."
+        return with_caveat(title, min(self.people(table)), "one side of a cell"), key
 
     def conclusion(self, quantity: Quantity, table: pd.DataFrame, title: str) -> Conclusion:
-        higher, lower = int((table["low"] > 0).sum()), int((table["high"] < 0).sum())
-        a, b = (cell_name({self.across: side}) for side in brief([self.a, self.b]).values())
-        (way, count), (other_way, others) = sorted(
-            {"higher": higher, "lower": lower}.items(), key=lambda way: -way[1]
-        )
-        verdict = (
-            f"The {quantity.what} is clearly {way} under “{a}” than under “{b}” in {count} of "
-            f"{counted(len(table), 'cell')}"
-            + f", and clearly {other_way} in {others}"
-            * bool(others)
-            if count
-            else f"The {quantity.what} differs clearly between “{a}” and “{b}” in no cell"
-        )
+        a, b = self._side_names()
+        higher = int((table["low"] > 0).sum())
+        lower = int((table["high"] < 0).sum())
+        (direction, count), (opposite, others) = _commoner_first(higher, lower)
+        if count:
+            verdict = (
+                f"The {quantity.what} is clearly {direction} under “{a}” than under “{b}” in "
+                f"{count} of {counted(len(table), 'cell')}"
+            )
+            if others:
+                verdict += f", and clearly {opposite} in {others}"
+        else:
+            verdict = f"The {quantity.what} differs clearly between “{a}” and “{b}” in no cell"
         how_sure = (
             "A difference counts as clear, and has a star, if its 95% interval excludes zero."
         )
@@ -99,16 +100,42 @@ class Difference(Heatmap):
         return Conclusion(with_caveat(verdict, min(self.people(table))), how_sure, limits, verdict)
 
     def tile(self, quantity: Quantity, name: str, cell: Cell) -> Tile:
-        tile, clear = super().tile(quantity, name, cell), cell["low"] > 0 or cell["high"] < 0
+        tile = super().tile(quantity, name, cell)
+        clear = cell["low"] > 0 or cell["high"] < 0
         return replace(tile, label=f"{tile.label}*", bold=True) if clear else tile
 
     def colours(self, quantity: Quantity, table: pd.DataFrame) -> tuple[list[str], float, float]:
         _, low, high = super().colours(quantity, table)
         # A floor on the range keeps trifling differences pale.
-        reach = max(float(table["estimate"].abs().max()), 0.3 * (high - low))
-        return DIVERGING, -reach, reach
+        limit = max(float(table["estimate"].abs().max()), 0.3 * (high - low))
+        return DIVERGING, -limit, limit
 
     def sides(self, cell: Ratings) -> dict[str, Ratings]:
         return {
             f"{self.across}: {side}": cell.where(**{self.across: side}) for side in (self.a, self.b)
         }
+
+    def _side_names(self) -> list[str]:
+        return [cell_name({self.across: side}) for side in brief([self.a, self.b]).values()]
+
+
+def _default_factor(form: Form, factors: list[str]) -> str:
+    """Prefer a factor that was varied, then one varied within people, then the fewest levels."""
+    ratings = form.ratings
+
+    def preference(factor: str) -> tuple[bool, bool, int]:
+        return (
+            factor not in ratings.design.varied,
+            varies(ratings, factor) != "within",
+            len(ratings.levels(factor)),
+        )
+
+    comparable = [factor for factor in factors if len(form.levels(factor)) > 1]
+    return min(comparable or factors, key=preference)
+
+
+def _commoner_first(higher: int, lower: int) -> list[tuple[str, int]]:
+    """Each direction with its number of cells. The one with more cells is first."""
+    if lower > higher:
+        return [("lower", lower), ("higher", higher)]
+    return [("higher", higher), ("lower", lower)]

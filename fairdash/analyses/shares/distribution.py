@@ -1,10 +1,10 @@
-"""Every point of the scale: diverging bars for many cells, and columns for one."""
+"""How often each answer was given: diverging bars for many cells, and columns for one."""
 
 from typing import Self
 
 from fairdash.analyses.analysis import Analysis, Result
 from fairdash.analyses.form import Form
-from fairdash.analyses.shares.quantity import Quantity, ask_cut, described, headline
+from fairdash.analyses.shares.quantity import Quantity, ask_cut, conclusion_of_cells, headline
 from fairdash.charts.chart import (
     Chart,
     axis_title,
@@ -23,13 +23,15 @@ from fairdash.wording.numbers import counted, sample_size
 
 
 class Distribution(Analysis):
+    """A diverging bar of all the answers for each level of a factor."""
+
     page = "Preferences"
     view = "distribution"
     label = "All answers"
 
-    bars: str
-    by: str | None = None  # the panels
-    cut: int
+    bars: str  # The factor that has a bar for each level.
+    by: str | None = None  # A factor that has a panel for each level.
+    cut: int  # The lowest point of the scale that is drawn right of the centre line.
 
     @classmethod
     def ask(cls, form: Form) -> Self:
@@ -48,28 +50,30 @@ class Distribution(Analysis):
             share.ratings,
             lambda: _diverging_bars(share, self.bars, self.by, title),
             share.ratings.set_aside,
-            conclude=lambda _: described(share, cells, factors, title),
+            conclude=lambda _: conclusion_of_cells(share, cells, factors, title),
         )
 
 
 def _diverging_bars(share: Quantity, bars: str, panels: str | None, title: str) -> Chart:
-    ratings, points = share.ratings, len(share.ratings.scale)
+    ratings = share.ratings
+    points = len(ratings.scale)
     factors = [factor for factor in (panels, bars) if factor]
     table = distribution(ratings, factors)
-    cells = table.iloc[::points]
+    cells = table.iloc[::points]  # The table has a row for each point of the scale in each cell.
     rows = stack(cells, bars, panels, described_levels(ratings, bars, panels))
     counts = table["n"].to_numpy().reshape(-1, points)
-    totals = counts[:, share.cut - 1 :].sum(axis=1) / counts.sum(axis=1)
+    shares = counts[:, share.cut - 1 :].sum(axis=1) / counts.sum(axis=1)
     drawn = diverging_bars(counts, rows, cells[bars].tolist(), ratings.scale, share.cut)
     size = sample_size(len(ratings), ratings.participants)
     subtitle = f"Every answer, by {bars}. Right of the line: {share.rated}. {size}."
     subtitle = " ".join([subtitle, *pooling_note(ratings, factors)])
     return Chart(
-        title, subtitle, drawn, table.assign(share_from_cut=totals.repeat(points)), share.origin
+        title, subtitle, drawn, table.assign(share_from_cut=shares.repeat(points)), share.origin
     )
 
 
 def cell_columns(share: Quantity, name: str) -> Chart:
+    """A small column chart of the answers in one cell, with a column for each point."""
     ratings = share.ratings
     table = distribution(ratings, [])
     trace = {
@@ -92,7 +96,7 @@ def cell_columns(share: Quantity, name: str) -> Chart:
         [trace],
         height=170,
         xaxis={
-            **labelled_axis([str(at + 1 + ratings.offset) for at in ticks], ticks),
+            **labelled_axis([str(tick + 1 + ratings.offset) for tick in ticks], ticks),
             "title": axis_title(f"{ends[0]} → {ends[1]}" if all(ends) else "Rating"),
         },
         yaxis={"visible": False, "range": [0, 1.2 * table["n"].max()]},

@@ -11,7 +11,7 @@ from fairdash.analyses.analysis import Analysis, Conclusion, Picks, Result
 from fairdash.analyses.form import Form
 from fairdash.analyses.scripts import methods
 from fairdash.analyses.shares.distribution import cell_columns
-from fairdash.analyses.shares.quantity import Cell, Quantity, ask_cut, described, headline
+from fairdash.analyses.shares.quantity import Cell, Quantity, ask_cut, conclusion_of_cells, headline
 from fairdash.charts.chart import Chart, hover
 from fairdash.charts.heatmap import Layout, Tile, heatmap
 from fairdash.charts.palette import SEQUENTIAL
@@ -32,24 +32,33 @@ _INTERVALS = {
 
 
 def default_layout(ratings: Ratings, factors: Sequence[str]) -> Layout:
-    """From the factors in order of importance. Long or many labels read better down the side."""
-    first, second, *rest = (*factors, None)
-    panels = next((f for f in rest if f and len(ratings.levels(f)) <= 4), None)
-    levels = ratings.levels(factors[0])
+    """Lay out the factors, which are given with the most important first.
+
+    The first goes along the top, unless its labels are so long or so many that they read better
+    down the side. The panels take the first further factor that has at most four levels.
+    """
+    first = factors[0]
+    second = factors[1] if len(factors) > 1 else None
+    panels = next((factor for factor in factors[2:] if len(ratings.levels(factor)) <= 4), None)
+    levels = ratings.levels(first)
     longest = max(map(len, levels), default=0)
     down_the_side = longest > 24 or len(levels) > 12 or longest * len(levels) > 130
     return Layout(second, first, panels) if down_the_side else Layout(first, second, panels)
 
 
 class Heatmap(Analysis):
-    """A subclass changes the cells, or what is said of them, through the methods below `answer`."""
+    """A grid with a share, mean or median for each combination of up to three factors.
+
+    A subclass changes the cells, or what is said about them, by overriding the public methods that
+    follow `answer`.
+    """
 
     page = "Preferences"
     view = "heatmap"
     label = "Heatmap"
 
     measure: Measure = "share"
-    cut: int | None = None  # by default, the first point above the middle
+    cut: int | None = None  # By default, the first point above the middle of the scale.
     columns: str | None = None
     rows: str | None = None
     panels: str | None = None
@@ -60,12 +69,17 @@ class Heatmap(Analysis):
 
     @staticmethod
     def ask_grid(form: Form, factors: Sequence[str]) -> dict[str, Any]:
+        """Ask for the measure and the layout. The answers are keyed by field name."""
         measures = {name: name.capitalize() for name in get_args(Measure)}
         measure = form.one("Cells show", "measure", measures, menu="Measure", buttons=True)
-        chosen: dict[str, Any] = {"cut": ask_cut(form, "Measure")} if measure == "share" else {}
+        chosen: dict[str, Any] = {}
+        if measure == "share":
+            chosen["cut"] = ask_cut(form, "Measure")
         default = default_layout(form.ratings, default_factors(form.ratings, factors))
-        for key, usual in vars(default).items():
-            chosen[key] = form.optional(key.capitalize(), key, factors, usual, menu="Layout")
+        for key, default_factor in vars(default).items():
+            chosen[key] = form.optional(
+                key.capitalize(), key, factors, default_factor, menu="Layout"
+            )
             factors = [factor for factor in factors if factor != chosen[key]]
         return {"where": form.filters, "measure": measure, **chosen}
 
@@ -74,7 +88,7 @@ class Heatmap(Analysis):
         return Layout(self.columns, self.rows, self.panels)
 
     @property
-    def told_apart(self) -> list[str]:
+    def factors_shown(self) -> list[str]:
         """The factors whose levels the chart shows separately."""
         return list(self.layout.factors)
 
@@ -83,77 +97,87 @@ class Heatmap(Analysis):
         if not layout.columns and not layout.rows:
             raise InputError("Choose a factor for the columns or the rows, under Layout.")
         quantity = self.quantity(ratings.complete(layout.factors))
-        ratings, table = quantity.ratings, self.cells(quantity)
+        table = self.cells(quantity)
         cells = table.to_dict("records")
-        levels = [{factor: cell[factor] for factor in layout.factors} for cell in cells]
-        title, key = self.words(quantity, table)
-
-        def draw() -> Chart:
-            tiles = [
-                self.tile(quantity, cell_name(own), cell)
-                for own, cell in zip(levels, cells, strict=True)
-            ]
-            labels = described_levels(ratings, layout.rows, layout.panels) if layout.rows else {}
-            stops, low, high = self.colours(quantity, table)
-            scale = {value: quantity.short(value) for value in (low, (low + high) / 2, high)}
-            by = " and ".join(filter(None, (layout.rows, layout.columns)))
-            people = spanning(self.people(table))
-            subtitle = (
-                f"{quantity.name}, by {by}; n = {people} "
-                f"{'person' if people == '1' else 'people'} "
-                f"{'a side' if quantity.pair else 'a cell'}. {key}"
-            )
-            subtitle = " ".join([subtitle.strip(), *pooling_note(ratings, self.told_apart)])
-            drawn = heatmap(table, layout, tiles, labels, stops, scale)
-            return Chart(title, subtitle, drawn, *self.saved(quantity, table))
-
-        def picked(at: int) -> Result:
-            name, own = cell_name(levels[at]), ratings.where(**levels[at])
-            sides = {}
-            for side, part in self.sides(own).items():
-                part = replace(
-                    part, origin=part.origin.about(measure="Ratings at each point", cell=name)
-                )
-                draw = partial(cell_columns, Quantity(part, "share", quantity.cut), side)
-                sides[side] = Result(side, part, draw)
-            return Result(name, own, sentences=self.about_cell(quantity, cells[at]), parts=sides)
-
-        # In the order of the factors' names, so that a link does not depend on the layout.
-        keys = ["|".join(own[factor] for factor in sorted(own)) for own in levels]
-        picks = Picks(keys, self.first_pick(cells), picked)
+        title, key = self.title_and_key(quantity, table)
+        # A cell's key follows the order of the factors' names, so a link suits any layout.
+        factors = sorted(set(layout.factors))
+        picks = Picks(
+            keys=["|".join(cell[factor] for factor in factors) for cell in cells],
+            first=self.first_pick(cells),
+            result=lambda index: self._result_of_cell(quantity, cells[index]),
+        )
         return Result(
-            title,
-            ratings,
-            draw,
-            ratings.set_aside,
+            headline=title,
+            ratings=quantity.ratings,
+            draw=partial(self._chart, quantity, table, title, key),
+            warnings=quantity.ratings.set_aside,
             picks=picks,
-            methods=self.how(quantity),
+            methods=self.methods_paragraph(quantity),
             conclude=lambda _: self.conclusion(quantity, table, title),
         )
 
+    def _levels_of(self, cell: Cell) -> dict[str, str]:
+        return {factor: cell[factor] for factor in self.layout.factors}
+
+    def _chart(self, quantity: Quantity, table: pd.DataFrame, title: str, key: str) -> Chart:
+        ratings = quantity.ratings
+        layout = self.layout
+        tiles = [
+            self.tile(quantity, cell_name(self._levels_of(cell)), cell)
+            for cell in table.to_dict("records")
+        ]
+        labels = described_levels(ratings, layout.rows, layout.panels) if layout.rows else {}
+        stops, low, high = self.colours(quantity, table)
+        scale = {value: quantity.short(value) for value in (low, (low + high) / 2, high)}
+        by = " and ".join(factor for factor in (layout.rows, layout.columns) if factor)
+        people = spanning(self.people(table))
+        noun = "person" if people == "1" else "people"
+        place = "a side" if quantity.pair else "a cell"
+        subtitle = f"{quantity.name}, by {by}; n = {people} {noun} {place}. {key}"
+        subtitle = " ".join([subtitle.strip(), *pooling_note(ratings, self.factors_shown)])
+        drawn = heatmap(table, layout, tiles, labels, stops, scale)
+        return Chart(title, subtitle, drawn, *self.table_and_origin(quantity, table))
+
+    def _result_of_cell(self, quantity: Quantity, cell: Cell) -> Result:
+        """What the page shows beside the heatmap when this cell is chosen."""
+        levels = self._levels_of(cell)
+        name = cell_name(levels)
+        cell_ratings = quantity.ratings.where(**levels)
+        parts = {}
+        for side, ratings in self.sides(cell_ratings).items():
+            origin = ratings.origin.about(measure="Ratings at each point", cell=name)
+            labelled = replace(ratings, origin=origin)
+            draw = partial(cell_columns, Quantity(labelled, "share", quantity.cut), side)
+            parts[side] = Result(side, labelled, draw)
+        return Result(name, cell_ratings, sentences=self.about_cell(quantity, cell), parts=parts)
+
     def quantity(self, ratings: Ratings) -> Quantity:
+        """What the cells measure, and of which ratings."""
         return Quantity(ratings, self.measure, self.cut or default_cut(ratings))
 
     def cells(self, quantity: Quantity) -> pd.DataFrame:
+        """A row for each cell, with its levels, its estimate, its interval and its counts."""
         return summarise(quantity.ratings, self.layout.factors, self.measure, quantity.cut)
 
     def people(self, table: pd.DataFrame) -> list[int]:
+        """The number of participants behind each estimate."""
         return table["participants"].tolist()
 
-    def words(self, quantity: Quantity, table: pd.DataFrame) -> tuple[str, str]:
-        """The headline, and the key to the marks."""
-        sides = ((self.layout.columns, "rows"), (self.layout.rows, "columns"))
-        main = min(
-            ((factor, line) for factor, line in sides if factor),
-            key=lambda side: varies(quantity.ratings, side[0]) != "within",
-        )
-        return headline(quantity, table, self.layout.factors, *main), "Darker is higher."
+    def title_and_key(self, quantity: Quantity, table: pd.DataFrame) -> tuple[str, str]:
+        """The headline, and a sentence that explains the chart's colours or marks."""
+        # The columns' levels are compared along each row, and the rows' along each column.
+        axes = ((self.layout.columns, "rows"), (self.layout.rows, "columns"))
+        candidates = [(factor, lines) for factor, lines in axes if factor]
+        within = [axis for axis in candidates if varies(quantity.ratings, axis[0]) == "within"]
+        main, lines = (within or candidates)[0]
+        return headline(quantity, table, self.layout.factors, main, lines), "Darker is higher."
 
     def conclusion(self, quantity: Quantity, table: pd.DataFrame, title: str) -> Conclusion:
-        return described(quantity, table, self.layout.factors, title)
+        return conclusion_of_cells(quantity, table, self.layout.factors, title)
 
-    def how(self, quantity: Quantity) -> str:
-        """The methods paragraph."""
+    def methods_paragraph(self, quantity: Quantity) -> str:
+
         combined = (
             "Those of the two sides are combined by the MOVER method, with their correlation where "
             "the same people rated both."
@@ -163,29 +187,39 @@ class Heatmap(Analysis):
             f"Each cell shows this measure: {quantity.name}. Every rating counts equally. The 95% "
             f"intervals are {_INTERVALS[self.measure]}, with the participant as the unit that was "
             "sampled.",
-            combined * bool(quantity.pair),
+            combined if quantity.pair else "",
             "They are not adjusted for the number of cells.",
         )
 
     def tile(self, quantity: Quantity, name: str, cell: Cell) -> Tile:
+        """How one cell is drawn: its value, its label and its hover text."""
         size = f"n = {sample_size(cell['n'], cell['participants'])}"
         tip = hover(name, *self.about_cell(quantity, cell), size)
         return Tile(cell["estimate"], quantity.short(cell["estimate"]), tip)
 
     def colours(self, quantity: Quantity, table: pd.DataFrame) -> tuple[list[str], float, float]:
-        lowest, points = 1 + quantity.ratings.offset, len(quantity.ratings.scale)
-        return SEQUENTIAL, *((0, 1) if self.measure == "share" else (lowest, lowest + points - 1))
+        """The colour scale, and the values at its low and high ends."""
+        if self.measure == "share":
+            return SEQUENTIAL, 0, 1
+        ratings = quantity.ratings
+        return SEQUENTIAL, ratings.offset + 1, ratings.offset + len(ratings.scale)
 
-    def saved(self, quantity: Quantity, table: pd.DataFrame) -> tuple[pd.DataFrame, Origin]:
+    def table_and_origin(
+        self, quantity: Quantity, table: pd.DataFrame
+    ) -> tuple[pd.DataFrame, Origin]:
+        """The table that can be downloaded from the chart, and where its numbers come from."""
         return table, quantity.origin
 
     def about_cell(self, quantity: Quantity, cell: Cell) -> list[str]:
-        """Each line starts with the kind of its origin."""
-        kind, value = quantity.ratings.origin.kind, quantity.long(cell["estimate"])
+        """Lines that give a cell's numbers. Each starts with its origin, as in "Observed:"."""
+        kind = quantity.ratings.origin.kind
+        value = quantity.long(cell["estimate"])
         return [f"{kind}: {value} ({quantity.interval(cell)})"]
 
     def sides(self, cell: Ratings) -> dict[str, Ratings]:
+        """The ratings to chart for the chosen cell, by the title of each chart."""
         return {"All the answers": cell}
 
     def first_pick(self, cells: Sequence[Cell]) -> int:
+        """The index of the cell that is chosen when the page opens."""
         return 0

@@ -1,4 +1,4 @@
-"""What the numbers in the cells are, and their point in a sentence."""
+"""What the numbers in a chart's cells measure, and sentences that sum those cells up."""
 
 import re
 from collections import Counter
@@ -16,9 +16,10 @@ from fairdash.stats.summaries import Measure, default_cut
 from fairdash.wording.labels import brief, cell_name
 from fairdash.wording.numbers import counted, fixed, percent, spanning
 
-Cell = Mapping[Hashable, Any]  # a row of a summary
-_DENIED = re.compile(r"unfair|n['’]t\b|\b(not?|non|never|least|less|hardly|nicht|unlikely)\b")
-_SHOWN = object()  # a key that no factor can have
+Cell = Mapping[Hashable, Any]  # One row of a table from `summarise`.
+_NEGATION = re.compile(r"unfair|n['’]t\b|\b(not?|non|never|least|less|hardly|nicht|unlikely)\b")
+# The key under which a cell holds its printed value. No factor's name can clash with it.
+_AS_PRINTED = object()
 
 
 @dataclass(frozen=True)
@@ -27,19 +28,24 @@ class Quantity:
 
     ratings: Ratings
     measure: Measure
-    cut: int
-    pair: Sequence[str] | None = None
+    cut: int  # The lowest point of the scale, counted from 1, that is included in a share.
+    pair: Sequence[str] | None = None  # The names of the two levels, if this is a difference.
 
     @property
     def rated(self) -> str:
-        """ "rated fair" where the scale is about fairness and is cut at its middle."""
+        """Words for the ratings in a share, such as "rated 5 or higher".
+
+        They are "rated fair" if the scale's top label is about fairness and the cut is at its
+        middle.
+        """
         top = self.ratings.scale[-1].casefold()
-        if self.cut == default_cut(self.ratings) and "fair" in top and not _DENIED.search(top):
+        if self.cut == default_cut(self.ratings) and "fair" in top and not _NEGATION.search(top):
             return "rated fair"
         return f"rated {self._from_cut}{self._for_measure}"
 
     @property
     def what(self) -> str:
+        """The quantity within a sentence, such as "share rated fair" or "mean rating"."""
         return (
             f"share {self.rated}"
             if self.measure == "share"
@@ -48,6 +54,7 @@ class Quantity:
 
     @property
     def name(self) -> str:
+        """The quantity as a title, such as "Share rated fair (4 or more of 6)"."""
         lowest = 1 + self.ratings.offset
         highest = lowest + len(self.ratings.scale) - 1
         if self.measure != "share":
@@ -62,28 +69,31 @@ class Quantity:
 
     @property
     def _for_measure(self) -> str:
-        return f" for {self.ratings.measure}" * bool(self.ratings.measure)
+        return f" for {self.ratings.measure}" if self.ratings.measure else ""
 
     @property
     def _from_cut(self) -> str:
         label = self.ratings.scale[self.cut - 1]
         if not label.lstrip("-").isdigit():
             label = f"“{label}”"
-        elif label != str(self.cut + self.ratings.offset):  # codes out of order: 1, 6, 2, 3, 4
+        elif label != str(self.cut + self.ratings.offset):  # The file's codes are out of order.
             label = f"{self.cut} (code {label})"
         return label if self.cut == len(self.ratings.scale) else f"{label} or higher"
 
     def short(self, value: float) -> str:
+        """A value as a cell prints it, such as "44%"."""
         if self.measure != "share":
             return fixed(value, 1, signed=bool(self.pair))
         return fixed(100 * value, 0, signed=True) if self.pair else percent(value)
 
     def long(self, value: float) -> str:
+        """A value with one more decimal, for hover text and sentences."""
         if self.measure != "share":
             return fixed(value, 2, signed=bool(self.pair))
-        return f"{fixed(100 * value, 1, True)} points" if self.pair else percent(value, 1)
+        return f"{fixed(100 * value, 1, signed=True)} points" if self.pair else percent(value, 1)
 
     def interval(self, cell: Cell) -> str:
+        """A cell's interval in words."""
         if pd.isna(cell["low"]):
             return "too few people for an interval"
         return f"95% interval {self.long(cell['low'])} to {self.long(cell['high'])}"
@@ -95,6 +105,7 @@ class Quantity:
 
 
 def ask_cut(form: Form, menu: str = "") -> int:
+    """Ask for the lowest point of the scale that counts towards a share."""
     options = {str(point): label for point, label in enumerate(form.ratings.scale, 1) if point > 1}
     default = str(default_cut(form.ratings))
     return int(form.one("Count ratings from", "cut", options, default, menu=menu))
@@ -103,44 +114,53 @@ def ask_cut(form: Form, menu: str = "") -> int:
 def headline(
     quantity: Quantity, table: pd.DataFrame, factors: Sequence[str], main: str, lines: str
 ) -> str:
-    """It uses only numbers that the cells show. The levels of `main` meet in `lines`."""
+    """Sum the cells up in one sentence, using only numbers that the chart prints.
+
+    If one level of the factor `main` is highest in most lines of the chart, the sentence says so.
+    Otherwise it names the highest and lowest cells. `lines` is the word for those lines, such as
+    "rows".
+    """
     cells = sorted(table.to_dict("records"), key=lambda cell: -cell["estimate"])
     for cell in cells:
-        cell[_SHOWN] = quantity.short(cell["estimate"])
-    high, low = cells[0][_SHOWN], cells[-1][_SHOWN]
+        cell[_AS_PRINTED] = quantity.short(cell["estimate"])
+    high = cells[0][_AS_PRINTED]
+    low = cells[-1][_AS_PRINTED]
     what = quantity.what
     names = {factor: brief(quantity.ratings.levels(factor)) for factor in factors}
     varying = [factor for factor in factors if len(names[factor]) > 1] or factors
 
     def named(shown: str) -> str:
-        first, *others = (cell for cell in cells if cell[_SHOWN] == shown)
+        first, *others = (cell for cell in cells if cell[_AS_PRINTED] == shown)
         name = cell_name({factor: names[factor][first[factor]] for factor in varying})
-        return f"{shown} for “{name}”" + f" and {counted(len(others), 'other')}" * bool(others)
+        ties = f" and {counted(len(others), 'other')}" if others else ""
+        return f"{shown} for “{name}”{ties}"
 
-    said, behind = (
-        f"The {what} is {named(high) if len(cells) == 1 else high + ' throughout'}",
-        cells,
-    )
-    if high != low:
-        said = f"The {what} runs from {named(high)} down to {named(low)}"
-        behind = [cell for cell in cells if cell[_SHOWN] in (high, low)]
-        level, wins, total = _leader(cells, main, [factor for factor in factors if factor != main])
-        if total > 2 and 2 * wins > total:
-            behind = cells
-            said = (
-                f"“{cell_name({main: names[main][level]})}” has the highest {what} in {wins} of "
-                f"{total} {lines}; the cells run from {low} to {high}"
-            )
-    return with_caveat(said, min(cell["participants"] for cell in behind))
+    level, wins, total = _leader(cells, main, [factor for factor in factors if factor != main])
+    cells_used = cells
+    if len(cells) == 1:
+        text = f"The {what} is {named(high)}"
+    elif high == low:
+        text = f"The {what} is {high} throughout"
+    elif total > 2 and wins > total / 2:
+        text = (
+            f"“{cell_name({main: names[main][level]})}” has the highest {what} in {wins} of "
+            f"{total} {lines}; the cells run from {low} to {high}"
+        )
+    else:
+        text = f"The {what} runs from {named(high)} down to {named(low)}"
+        cells_used = [cell for cell in cells if cell[_AS_PRINTED] in (high, low)]
+    return with_caveat(text, min(cell["participants"] for cell in cells_used))
 
 
-def described(
+def conclusion_of_cells(
     quantity: Quantity, table: pd.DataFrame, factors: Sequence[str], title: str
 ) -> Conclusion:
-    """Cells as a finding. Its verdict is which are highest and lowest."""
+    """The cells as a finding. Its verdict is which cell is highest and which is lowest."""
     cells = table.to_dict("records")
-    high, low = (end(cells, key=lambda cell: cell["estimate"]) for end in (max, min))
-    top, bottom = (cell_name({f: cell[f] for f in factors}) for cell in (high, low))
+    high = max(cells, key=lambda cell: cell["estimate"])
+    low = min(cells, key=lambda cell: cell["estimate"])
+    top = cell_name({factor: high[factor] for factor in factors})
+    bottom = cell_name({factor: low[factor] for factor in factors})
     how_sure = (
         "This describes the answers, and tests nothing. Each number rests on "
         f"{spanning(table['participants'].tolist())} of the participants. The highest is "
@@ -149,14 +169,23 @@ def described(
     )
     luck = f"Of {len(table):,} numbers, the highest and lowest owe something to luck."
     verdict = f"“{top}” is highest and “{bottom}” lowest"
-    return Conclusion(title, how_sure, luck * (len(table) > 4), verdict)
+    return Conclusion(title, how_sure, luck if len(table) > 4 else "", verdict)
 
 
 def _leader(cells: Sequence[Cell], factor: str, others: Sequence[str]) -> tuple[str, int, int]:
-    """The level that is most often alone on top, how often, and out of how many. Highest first."""
+    """The level of `factor` that is most often the only highest in its line of cells.
+
+    Also returns how many lines it wins, and how many lines have several cells. `cells` must be
+    sorted with the highest first.
+    """
     lines: dict[tuple[str, ...], list[Cell]] = {}
     for cell in cells:
         lines.setdefault(tuple(cell[other] for other in others), []).append(cell)
     contests = [line for line in lines.values() if len(line) > 1]
-    wins = Counter(line[0][factor] for line in contests if line[0][_SHOWN] != line[1][_SHOWN])
-    return (*(wins.most_common(1) or [("", 0)])[0], len(contests))
+    wins = Counter(
+        line[0][factor] for line in contests if line[0][_AS_PRINTED] != line[1][_AS_PRINTED]
+    )
+    if not wins:
+        return "", 0, len(contests)
+    level, count = wins.most_common(1)[0]
+    return level, count, len(contests)

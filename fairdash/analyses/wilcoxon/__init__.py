@@ -24,11 +24,14 @@ from fairdash.wording.numbers import counted, fixed, spanning
 
 
 class Wilcoxon(Analysis):
+    """Compares every pair of a factor's levels, or only the levels `a` and `b`."""
+
     page = "Comparisons"
     view = "wilcoxon"
     label = "Wilcoxon tests"
     explanation = GLOSSARY["Wilcoxon test"]
-    folds_away = is_heavy = True
+    folds_away = True
+    is_heavy = True
 
     factor: str
     pairs: Literal["all", "one"] = "all"
@@ -38,12 +41,11 @@ class Wilcoxon(Analysis):
 
     @classmethod
     def ask(cls, form: Form) -> Self:
-        usable, usual = usable_factors(form.ratings), factors_to_test(form.ratings)[0]
-        factor = form.one("Compare", "factor", usable, usual, resets=["a", "b"])
-        if (
-            form.one("Pairs", "pairs", {"all": "All pairs", "one": "One pair"}, buttons=True)
-            == "all"
-        ):
+        default = factors_to_test(form.ratings)[0]
+        usable = usable_factors(form.ratings)
+        factor = form.one("Compare", "factor", usable, default, resets=["a", "b"])
+        pairs = form.one("Pairs", "pairs", {"all": "All pairs", "one": "One pair"}, buttons=True)
+        if pairs == "all":
             return cls(where=form.filters, factor=factor, alpha=form.alpha())
         a, b = form.pair(factor, "against")
         return cls(where=form.filters, factor=factor, pairs="one", a=a, b=b, alpha=form.alpha())
@@ -55,47 +57,57 @@ class Wilcoxon(Analysis):
     def answer(self, ratings: Ratings) -> Result:
         pair = (self.a, self.b) if self.pairs == "one" else None
         tests = compare_levels(ratings, self.factor, pair, self.alpha)
-        title, said = sentences.headline(tests), sentences.pair_sentences(tests)
+        title = sentences.headline(tests)
         origin = tests.ratings.origin.about(
             measure=f"Wilcoxon tests of {self.factor}", alpha=self.alpha
         )
-
-        def which_differ() -> Chart:
-            names, means = brief(tests.levels["level"].tolist()).values(), tests.levels["mean"]
-            drawn = matrix(
-                list(names), means, tests.pairs["effect"], tests.pairs["p_holm"], said, self.alpha
-            )
-            return Chart("Which pairs differ", MATRIX_KEY, drawn, tests.pairs, origin)
-
-        note = (
-            "Equal: pairs with no difference, which are not ranked. Effect: "
-            f"{GLOSSARY['Effect size']}"
-        )
-        details = {"pairs": Detail("Which pairs differ", which_differ)} if said[1:] else {}
-        details |= {
-            "contrasts": Detail(
-                "Every test", lambda: Listing(note, tests.pairs.assign(result=said), origin)
-            ),
-            "cells": Detail("Levels", lambda: Listing(GLOSSARY["Letters"], tests.levels, origin)),
-        }
-        tested = bool(tests.pairs["p"].count())
+        pair_sentences = sentences.pair_sentences(tests)
+        has_several_pairs = len(pair_sentences) > 1
+        test_sentences = sentences.about_the_tests(tests)
+        if not has_several_pairs:  # The sentences of several pairs go in a table instead.
+            test_sentences = pair_sentences + test_sentences
+        any_tested = tests.pairs["p"].notna().any()
         return Result(
-            title,
-            tests.ratings,
-            lambda: _level_plot(tests, title, origin),
-            tests.warnings,
-            [*([] if said[1:] else said), *sentences.about_the_tests(tests)],
-            sentences.holm_sentence(tests) if said[1:] else "",
-            details,
-            methods=sentences.methods_paragraph(tests) if tested else "",
-            scripts=_scripts(tests) if tested else None,
-            data=lambda: _data(tests),
-            reason=" ".join(sentences.pooled(tests)),
+            headline=title,
+            ratings=tests.ratings,
+            draw=lambda: _level_plot(tests, title, origin),
+            warnings=tests.warnings,
+            sentences=test_sentences,
+            small_print=sentences.holm_sentence(tests) if has_several_pairs else "",
+            details=_details(tests, pair_sentences, origin),
+            methods=sentences.methods_paragraph(tests) if any_tested else "",
+            scripts=_scripts(tests) if any_tested else None,
+            data=lambda: _json_data(tests),
             conclude=lambda _: sentences.conclusion(tests),
         )
 
 
+def _details(
+    tests: LevelComparison, pair_sentences: list[str], origin: Origin
+) -> dict[str, Detail]:
+    def which_pairs_differ() -> Chart:
+        names = list(brief(tests.levels["level"].tolist()).values())
+        effects, p = tests.pairs["effect"], tests.pairs["p_holm"]
+        drawn = matrix(names, tests.levels["mean"], effects, p, pair_sentences, tests.alpha)
+        return Chart("Which pairs differ", MATRIX_KEY, drawn, tests.pairs, origin)
+
+    def every_test() -> Listing:
+        note = (
+            "Equal: pairs with no difference, which are not ranked. Effect: "
+            f"{GLOSSARY['Effect size']}"
+        )
+        return Listing(note, tests.pairs.assign(result=pair_sentences), origin)
+
+    details = {}
+    if len(tests.pairs) > 1:
+        details["pairs"] = Detail("Which pairs differ", which_pairs_differ)
+    details["contrasts"] = Detail("Every test", every_test)
+    details["cells"] = Detail("Levels", lambda: Listing(GLOSSARY["Letters"], tests.levels, origin))
+    return details
+
+
 def _level_plot(result: LevelComparison, title: str, origin: Origin) -> Chart:
+    """A bar for each level's mean rating, with its group letters."""
     ratings = result.ratings
     levels = result.levels.sort_values("mean", ascending=False, kind="stable")
     rows = stack(levels, "level", None, {})
@@ -136,6 +148,7 @@ def _level_plot(result: LevelComparison, title: str, origin: Origin) -> Chart:
     return Chart(title, subtitle, drawn, result.levels, origin)
 
 
+# The pieces of the Python script that repeat the overall test.
 _MEANS = """
 import pingouin
 
@@ -156,13 +169,13 @@ def _scripts(tests: LevelComparison) -> Scripts:
     python = f"""tests = fairdash.compare_levels(ratings, {tests.factor!r}, alpha={tests.alpha!r})
 tables = {{"Every test": tests.pairs, "Levels": tests.levels}}
 """
-    if tests.overall:  # by another library than the page's, as a check on it
+    if tests.overall:
         python += _OVERALL[tests.overall.method].format(factor=repr(tests.factor))
     r = ["letters.R", "rank_test.R", "wilcoxon/wilcoxon.R"]
     return scripts(tests.ratings, [tests.factor], python, r, alpha=tests.alpha)
 
 
-def _data(tests: LevelComparison) -> dict[str, Any]:
+def _json_data(tests: LevelComparison) -> dict[str, Any]:
     return {
         "factor": tests.factor,
         "left_out": pooled_over(tests.ratings, [tests.factor]),

@@ -12,9 +12,10 @@ from fairdash.importing.settings.import_settings import ImportSettings
 from fairdash.locations import EXAMPLE_EXPORT, EXAMPLE_STUDY
 from fairdash.tables.export import ORIGIN_COLUMN
 
-SEED, PEOPLE = 14, 120
+SEED = 14
+PEOPLE = 120
 _SCALE = ["Very unfair", "Unfair", "Neither fair nor unfair", "Fair", "Very fair"]
-# Each with how fair it is made to seem, in log odds.
+# Each kind of evidence has an effect on the ratings, in log odds, and words for its scenario.
 _EVIDENCE = {
     "Work sample": (1.4, "a two-hour task like those of the job"),
     "Written CV": (0.6, "the jobs and qualifications in their CVs"),
@@ -25,20 +26,24 @@ _DECIDERS = {"A recruiter": 0.45, "An algorithm": -0.45}
 
 
 def export() -> pd.DataFrame:
-    """A row a person, who meets one decider and rates every kind of evidence."""
+    """A made-up survey export with a row for each person.
+
+    Each person reads about one decider, and rates every kind of evidence.
+    """
     rng = np.random.default_rng(SEED)
     decider = np.resize(list(_DECIDERS), PEOPLE)
-    leaning = rng.normal(0, 0.8, PEOPLE) + [_DECIDERS[name] for name in decider]
+    person_effects = rng.normal(0, 0.8, PEOPLE) + [_DECIDERS[name] for name in decider]
     table = pd.DataFrame(
         {"participant": [f"S{n + 1}" for n in range(PEOPLE)], "condition": decider}
     )
     for name, (effect, _) in _EVIDENCE.items():
-        latent = leaning + effect + rng.logistic(size=PEOPLE)
+        latent = person_effects + effect + rng.logistic(size=PEOPLE)
         table[name] = np.take(_SCALE, np.searchsorted([-2.2, -0.7, 0.2, 2.0], latent))
     return table.assign(**{ORIGIN_COLUMN: "Simulated"})
 
 
 def example() -> Study:
+    """The example study, drafted from the export and then edited as an author might."""
     settings = ImportSettings(
         design=["scenario", "condition"],
         sampled=[],
@@ -63,10 +68,10 @@ def example() -> Study:
         scenarios=scenarios,
         settings=settings,
     )
-    who, heatmap, *terms = drafted.findings
+    participants, heatmap, *terms = drafted.findings
     heatmap = heatmap.saying("claim", "A work sample seems fairest, whoever does the sifting")
     heatmap = replace(heatmap, shown={"cell": "An algorithm|Video"})
-    return replace(drafted, findings=[heatmap, *terms, who], is_draft=False)
+    return replace(drafted, findings=[heatmap, *terms, participants], is_draft=False)
 
 
 if __name__ == "__main__":

@@ -22,8 +22,8 @@ NOTION_CITATION = (
 )
 NOTION_DOI = "https://doi.org/10.1145/3292500.3330664"
 SHARE_TABLES = "Tables 7–9, 15–18 and 24–27"
-CELL = ["condition", "scenario", "advantage"]
-FAIR_FROM = 4  # the paper's "preference" is the share of ratings of 4 or more
+CELL = ["condition", "scenario", "advantage"]  # The factors that identify one printed share.
+FAIR_FROM = 4  # The paper's "preference" is the share of ratings of 4 or more.
 
 
 def ranking_table(name: str) -> pd.DataFrame:
@@ -36,11 +36,12 @@ def ranking_origin(where: str) -> Origin:
 
 
 def misprints() -> tuple[pd.DataFrame, Origin]:
+    """The table of what we take to be misprinted in the 2024 paper, and its origin."""
     return ranking_table("misprints"), Origin("Computed", f"our readings of {RANKING_PAPER}")
 
 
 def as_printed(name: str) -> pd.DataFrame:
-    """Without our readings of its misprints, so that it can be labelled Published."""
+    """A table without our readings of its misprints, so that it can be labelled Published."""
     return ranking_table(name).filter(regex=r"^(?!.*reading$)")
 
 
@@ -54,13 +55,13 @@ def notion_origin(where: str) -> Origin:
 
 
 def printed_shares() -> pd.DataFrame:
-    """The cells whose share rated fair the contrast tables print, with their design."""
+    """A row for each cell whose share rated fair is printed, with its place in the design."""
     return _printed_shares().copy(deep=False)
 
 
 @cache
 def printed_tables() -> Mapping[tuple[str, ...], str]:
-    """The table that prints each condition, scenario and advantage."""
+    """The name of the table that prints each share, by condition, scenario and advantage."""
     return {tuple(cell): table for table, *cell in _printed_shares()[["table", *CELL]].to_numpy()}
 
 
@@ -81,7 +82,7 @@ def _shares_by_scenario() -> dict[Scenario, tuple[float, str]]:
 
 
 def printed_p(column: "pd.Series[str]") -> "pd.Series[float]":
-    """P as a number, with "<2e-16" as its bound."""
+    """Printed p-values as numbers. One such as "<2e-16" becomes its upper bound."""
     return column.astype(str).str.lstrip("<").astype(float)
 
 

@@ -25,7 +25,7 @@ papers_sample = cache(ranking_sample)
 
 
 def papers() -> Study:
-    """Its ratings are the simulated sample, which no finding rests on."""
+    """The two papers as one study. Its ratings are the simulated sample, which no finding uses."""
     score_order = PaperHeatmap(printed=True, mark="score-order").link()
     race = PaperHeatmap(printed=True, mark="race", where={"condition": ["7", "11"]}).link()
     findings = [
@@ -86,5 +86,6 @@ def _finding(
     link: Link,
     our_estimate: OurEstimate | None = None,
 ) -> Finding:
+    """A published finding. The conclusion's `verdict` is our judgment of its strength."""
     evidence = Published(cache(draw), link, conclusion.verdict, our_estimate)
     return Finding(evidence, conclusion.claim, conclusion.how_sure, conclusion.limits, key=key)

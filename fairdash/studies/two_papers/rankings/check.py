@@ -1,6 +1,7 @@
 """Sets the 2024 paper's printed values beside the same values worked out from ratings."""
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -29,31 +30,43 @@ RULES = {
     "Participant SD": "within 0.1",
     "Similar grades": "the same direction",
 }
-_Row = tuple[str, str, str, str, float, float, bool]
+
+
+class _Row(NamedTuple):
+    kind: str  # A key of RULES.
+    table: str  # Where the paper prints the number.
+    condition: str
+    what: str
+    printed: float
+    recomputed: float
+    agrees: bool
 
 
 def check_against_paper(study: Ratings) -> pd.DataFrame:
-    """A row for each printed number in the conditions at hand; `study` is from `as_study`."""
+    """A row for each number that the paper prints about the conditions in these ratings.
+
+    `study` must come from `recognition.as_study`.
+    """
     rows = [*_shares(study), *_grades(study)]
     for condition in study.levels("condition"):
         rows += _model(study.where(condition=condition), condition)
-    table = pd.DataFrame(
-        rows, columns=["kind", "table", "condition", "what", "printed", "recomputed", "agrees"]
-    )
+    table = pd.DataFrame(rows, columns=list(_Row._fields))
     order = table["kind"].map(list(RULES).index).argsort(kind="stable")
     return table.iloc[order].reset_index(drop=True)
 
 
 def _shares(study: Ratings) -> Iterator[_Row]:
-    ours = summarise(study, CELL, "share", FAIR_FROM)
-    for row in printed_shares().merge(ours, on=CELL).to_dict("records"):
-        what, printed, value = (
-            f"{row['scenario']} · {row['advantage']}",
-            row["share"],
-            row["estimate"],
+    recomputed = summarise(study, CELL, "share", FAIR_FROM)
+    for row in printed_shares().merge(recomputed, on=CELL).to_dict("records"):
+        yield _Row(
+            kind="Shares rated fair",
+            table=row["table"],
+            condition=row["condition"],
+            what=f"{row['scenario']} · {row['advantage']}",
+            printed=row["share"],
+            recomputed=row["estimate"],
+            agrees=abs(row["estimate"] - row["share"]) < 1e-9,
         )
-        agrees = abs(value - printed) < 1e-9
-        yield "Shares rated fair", row["table"], row["condition"], what, printed, value, agrees
 
 
 def _model(ratings: Ratings, condition: str) -> Iterator[_Row]:
@@ -62,7 +75,7 @@ def _model(ratings: Ratings, condition: str) -> Iterator[_Row]:
     for estimate in printed_estimates(condition):
         value = sum(weight * means.get(cell, np.nan) for cell, weight in estimate.weights.items())
         agrees = abs(value - estimate.printed) <= (0.3 if estimate.kind == "Coefficients" else 0.2)
-        yield (
+        yield _Row(
             estimate.kind,
             estimate.table,
             condition,
@@ -75,29 +88,32 @@ def _model(ratings: Ratings, condition: str) -> Iterator[_Row]:
     terms = ranking_table("terms")
     terms = terms[terms["condition"] == condition].assign(p=printed_p(terms["p"]))
     for row in terms.merge(fit.deviance(), on="term", suffixes=("", "_ours")).to_dict("records"):
-        where, value = (row["table"], condition), row["chisq_ours"]
-        agrees = not np.isnan(value) and (row["p"] < 0.05) == (row["p_ours"] < 0.05)
-        yield "Term tests", *where, f"p of {row['term']}", row["p"], row["p_ours"], agrees
+        table = row["table"]
+        chisq = row["chisq_ours"]
+        agrees = not np.isnan(chisq) and (row["p"] < 0.05) == (row["p_ours"] < 0.05)
+        what = f"p of {row['term']}"
+        yield _Row("Term tests", table, condition, what, row["p"], row["p_ours"], agrees)
         if row["term"] == "scenario":
-            agrees = abs(value / row["chisq"] - 1) <= 0.05
-            yield "Scenario chi-square", *where, "χ²", row["chisq"], value, agrees
+            agrees = abs(chisq / row["chisq"] - 1) <= 0.05
+            yield _Row("Scenario chi-square", table, condition, "χ²", row["chisq"], chisq, agrees)
 
     row = ranking_table("variances").set_index("condition").to_dict("index")[condition]
     agrees = abs(fit.participant_sd - row["sd"]) <= 0.1
-    yield "Participant SD", row["table"], condition, "SD", row["sd"], fit.participant_sd, agrees
+    yield _Row(
+        "Participant SD", row["table"], condition, "SD", row["sd"], fit.participant_sd, agrees
+    )
 
 
 def _grades(study: Ratings) -> Iterator[_Row]:
     printed = ranking_table("wilcoxon").dropna(subset="v").set_index(["split", "groups"])
     for result in compare_grades(study):
         if row := printed.to_dict("index").get((result.split, result.groups)):
-            what, test = f"V for {result.split}, {result.groups}", result.by_cells
-            yield (
-                "Similar grades",
-                row["table"],
-                "",
-                what,
-                row["v"],
-                test.statistic,
-                test.effect > 0,
+            yield _Row(
+                kind="Similar grades",
+                table=row["table"],
+                condition="",
+                what=f"V for {result.split}, {result.groups}",
+                printed=row["v"],
+                recomputed=result.by_cells.statistic,
+                agrees=result.by_cells.effect > 0,
             )

@@ -8,11 +8,14 @@ from typing import Any
 from fairdash.studies.two_papers.published import ranking_table
 from fairdash.studies.two_papers.rankings.scenarios import OTHER_GROUP, Scenario
 
-Cell = tuple[str, str]  # scenario, advantage
+Cell = tuple[str, str]  # A scenario and an advantaged group.
+_Row = dict[Hashable, Any]
 
 
 @dataclass(frozen=True)
 class PrintedEstimate:
+    """A contrast or coefficient in the paper, with the weights that give it from cell means."""
+
     kind: str
     table: str
     name: str
@@ -21,11 +24,12 @@ class PrintedEstimate:
 
 
 def advantages(condition: str) -> list[str]:
-    """The baseline first: black or purple."""
+    """The condition's two groups. The paper's baseline, black or purple, is first."""
     return sorted(_conditions()[condition]["groups"].split("/"))
 
 
 def scenario_in(condition: str, name: str, advantage: str) -> Scenario:
+    """The ranking that a condition showed for this scenario name and advantaged group."""
     design = _conditions()[condition]
     return Scenario(name, design["split"], design["grades"], advantage)
 
@@ -36,38 +40,47 @@ def _conditions() -> dict[Hashable, dict[Hashable, Any]]:
 
 
 def printed_estimates(condition: str) -> list[PrintedEstimate]:
+    """Every contrast and usable coefficient that the paper prints for one condition."""
     first = advantages(condition)[0]
     second = OTHER_GROUP[first]
-    rows = {
-        name: [
-            row for row in ranking_table(name).to_dict("records") if row["condition"] == condition
-        ]
-        for name in ("contrasts", "race", "coefficients")
-    }
-    found = []
-    for row in rows["contrasts"]:
-        a, b = ((row[f"scenario_{side}"], row[f"advantage_{side}"]) for side in "ab")
-        name = f"{' · '.join(a)} − {' · '.join(b)}"
-        found.append(
-            PrintedEstimate("Contrasts", row["table"], name, row["estimate"], {a: 1, b: -1})
-        )
-    for row in rows["race"]:
-        weights = {(row["scenario"], first): 1, (row["scenario"], second): -1}
-        name = f"{row['scenario']}: {first} − {second}"
-        found.append(
-            PrintedEstimate("Race contrasts", row["table"], name, row["estimate"], weights)
-        )
-    for row in rows["coefficients"]:
-        scenario, baseline = row["scenario"], row["baseline"]
+    coefficients = [row for row in _rows("coefficients", condition) if row["usable"]]
+    return [
+        *(_contrast(row) for row in _rows("contrasts", condition)),
+        *(_race_contrast(row, first, second) for row in _rows("race", condition)),
+        *(_coefficient(row, first, second) for row in coefficients),
+    ]
+
+
+def _rows(table: str, condition: str) -> list[_Row]:
+    return [row for row in ranking_table(table).to_dict("records") if row["condition"] == condition]
+
+
+def _contrast(row: _Row) -> PrintedEstimate:
+    a = (row["scenario_a"], row["advantage_a"])
+    b = (row["scenario_b"], row["advantage_b"])
+    name = f"{' · '.join(a)} − {' · '.join(b)}"
+    return PrintedEstimate("Contrasts", row["table"], name, row["estimate"], {a: 1, b: -1})
+
+
+def _race_contrast(row: _Row, first: str, second: str) -> PrintedEstimate:
+    weights = {(row["scenario"], first): 1, (row["scenario"], second): -1}
+    name = f"{row['scenario']}: {first} − {second}"
+    return PrintedEstimate("Race contrasts", row["table"], name, row["estimate"], weights)
+
+
+def _coefficient(row: _Row, first: str, second: str) -> PrintedEstimate:
+    """A scenario's effect in the first group, or how much greater it is in the second."""
+    scenario, baseline = row["scenario"], row["baseline"]
+    if row["advantage"] == second:
+        term = f"{scenario} × {second}"
+        weights = {
+            (scenario, second): 1,
+            (baseline, second): -1,
+            (scenario, first): -1,
+            (baseline, first): 1,
+        }
+    else:
+        term = scenario
         weights = {(scenario, first): 1, (baseline, first): -1}
-        if row["advantage"] == second:
-            weights = {(scenario, second): 1, (baseline, second): -1} | {
-                cell: -weight for cell, weight in weights.items()
-            }
-            scenario += f" × {second}"
-        name = f"{scenario}, against {baseline} ({row['baseline_basis']})"
-        if row["usable"]:
-            found.append(
-                PrintedEstimate("Coefficients", row["table"], name, row["estimate"], weights)
-            )
-    return found
+    name = f"{term}, against {baseline} ({row['baseline_basis']})"
+    return PrintedEstimate("Coefficients", row["table"], name, row["estimate"], weights)

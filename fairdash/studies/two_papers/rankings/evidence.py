@@ -16,11 +16,12 @@ def contrast_winners() -> pd.DataFrame:
     """For each printed contrast: whether NDKL's ranking won, and whether the nearer one did."""
     table = ranking_table("contrasts").merge(ranking_table("design")[["condition", "split"]])
     distance = ranking_table("metrics").set_index(["split", "scenario"])["distance"]
-    a, b = (distance[list(zip(table["split"], table[f"scenario_{s}"], strict=True))] for s in "ab")
+    distance_a = distance[list(zip(table["split"], table["scenario_a"], strict=True))]
+    distance_b = distance[list(zip(table["split"], table["scenario_b"], strict=True))]
     a_won = table["estimate"] > 0
     return table.assign(
         ndkl_won=a_won == table["scenario_a"].str.startswith("NDKL"),
-        nearer_won=a_won == (a.to_numpy() < b.to_numpy()),
+        nearer_won=a_won == (distance_a.to_numpy() < distance_b.to_numpy()),
     )
 
 
@@ -45,6 +46,7 @@ def match_ups() -> pd.DataFrame:
 
 
 def race_shares() -> pd.DataFrame:
+    """The printed shares of the rankings that differed clearly between advantaged groups."""
     cases = ranking_table("race")[["condition", "scenario"]]
     return cases.merge(printed_shares().sort_values("advantage"))
 

@@ -11,16 +11,21 @@ from fairdash.studies.two_papers.published import FAIR_FROM, ranking_table
 
 @dataclass(frozen=True)
 class GradeComparison:
+    """Similar against dissimilar grades, for one split and one naming of the groups."""
+
     split: str
     groups: str
-    ratings: Ratings  # those that were compared
-    cells: pd.DataFrame  # scenario, advantage, and the share rated fair: similar, dissimilar
-    by_cells: WilcoxonResult  # the paper's form, as far as it can be inferred
-    by_people: WilcoxonResult  # on each participant's mean
+    ratings: Ratings  # The ratings that were compared.
+    cells: pd.DataFrame  # For each scenario and advantage, the share rated fair in both ranges.
+    by_cells: WilcoxonResult  # A signed-rank test of `cells`, which the paper seems to have used.
+    by_people: WilcoxonResult  # A rank-sum test of the participants' mean ratings.
 
 
 def compare_grades(study: Ratings) -> list[GradeComparison]:
-    """One for each split and group naming with both grade ranges, over the re-ranked scenarios."""
+    """Compare the two grade ranges in every setting that has both.
+
+    Only scenarios that depart from score order are used. `study` must come from `as_study`.
+    """
     frame = study.frame.merge(ranking_table("metrics"), on=["scenario", "split"])
     frame = frame[frame["distance"] > 0]
     results = []

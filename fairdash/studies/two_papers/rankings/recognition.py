@@ -30,26 +30,31 @@ _NEEDED = (
 
 
 def has_study_scenarios(ratings: Ratings) -> bool:
+    """Whether the ratings have a factor `scenario` with exactly the study's seven levels."""
     return "scenario" in ratings.factors and set(ratings.levels("scenario")) == set(SCENARIOS)
 
 
 def judged_scenarios(cell: Ratings) -> list[Scenario]:
-    """Every ranking of the study that these ratings are about; none unless they all say which."""
+    """The study's rankings that these ratings are about.
+
+    The list is empty unless every rating can be matched to one of them.
+    """
     factors = {name_key(factor): factor for factor in cell.factors}
     columns = {key: factors[key] for key in (*_NAMES, "condition") if key in factors}
     if not {"scenario", "advantage"} <= set(columns):
         return []
-    found = set()
+    scenarios = set()
     for row in set(zip(*(cell.frame[name].tolist() for name in columns.values()), strict=True)):
-        known = dict(zip(columns, map(str, row), strict=True))
-        condition = _conditions().get(known.get("condition", ""), {})
-        if known["advantage"].casefold() in condition.get("groups", "").split("/"):
-            known = {"split": condition["split"], "grades": condition["grades"], **known}
-        spelled = [_spelled_as(known.get(key, ""), names) for key, names in _NAMES.items()]
-        if not all(spelled):
+        levels = dict(zip(columns, map(str, row), strict=True))
+        condition = _conditions().get(levels.get("condition", ""), {})
+        # A condition's number gives the split and the grades, if its groups are the study's.
+        if levels["advantage"].casefold() in condition.get("groups", "").split("/"):
+            levels = {"split": condition["split"], "grades": condition["grades"], **levels}
+        study_names = [_study_name_for(levels.get(key, ""), names) for key, names in _NAMES.items()]
+        if not all(study_names):
             return []
-        found.add(Scenario(*map(str, spelled)))
-    return list(found)
+        scenarios.add(Scenario(*map(str, study_names)))
+    return list(scenarios)
 
 
 @once_per_object
@@ -62,25 +67,36 @@ def has_study_design(ratings: Ratings) -> bool:
 
 
 def as_study(ratings: Ratings) -> Ratings:
-    """The same ratings under the study's own names. Any of the 12 conditions may be absent."""
+    """The same ratings, under the study's own names for its factors and levels.
+
+    Any of the 12 conditions may be absent. Ratings of another design raise `OtherDesign`.
+    """
     factors = {name_key(factor): factor for factor in ratings.factors}
-    identifies = ["split", "grades"] if {"split", "grades"} <= set(factors) else ["condition"]
+    condition_columns = (
+        ["split", "grades"] if {"split", "grades"} <= set(factors) else ["condition"]
+    )
     if len(ratings.scale) != len(SCALE):
         raise OtherDesign(f"{_NEEDED} These ratings have {len(ratings.scale)} points.")
-    if absent := [name for name in ("scenario", "advantage", *identifies) if name not in factors]:
+    if absent := [
+        name for name in ("scenario", "advantage", *condition_columns) if name not in factors
+    ]:
         raise OtherDesign(f"{_NEEDED} These ratings have no {quoted(absent)}.")
 
-    ratings = ratings.complete([factors[name] for name in ("scenario", "advantage", *identifies)])
+    ratings = ratings.complete(
+        [factors[name] for name in ("scenario", "advantage", *condition_columns)]
+    )
     design = ranking_table("design")
     design = design.assign(advantage=design["groups"].str.split("/")).explode("advantage")
     rows = ratings.frame[["participant", "rating"]]
-    for name in ("scenario", "advantage", *identifies):
+    for name in ("scenario", "advantage", *condition_columns):
         expected = _NAMES.get(name) or design["condition"].unique().tolist()
-        spelled = {level: _spelled_as(level, expected) for level in ratings.levels(factors[name])}
-        if unknown := [level for level, match in spelled.items() if not match]:
+        study_names = {
+            level: _study_name_for(level, expected) for level in ratings.levels(factors[name])
+        }
+        if unknown := [level for level, match in study_names.items() if not match]:
             raise OtherDesign(f"{_NEEDED} The study has no {name} {quoted(unknown)}.")
-        rows[name] = ratings.frame[factors[name]].map(spelled).astype(str)
-    matched = pd.merge(rows, design, on=["advantage", *identifies])
+        rows[name] = ratings.frame[factors[name]].map(study_names).astype(str)
+    matched = pd.merge(rows, design, on=["advantage", *condition_columns])
     if len(matched) < len(rows):
         raise OtherDesign(f"{_NEEDED} Here, a condition names other groups than the study's did.")
     study = as_sample(matched[["participant", "rating", "condition", "scenario", "advantage"]])
@@ -92,7 +108,7 @@ def _conditions() -> dict[Hashable, dict[Hashable, Any]]:
     return ranking_table("design").set_index("condition").to_dict("index")
 
 
-def _spelled_as(level: str, names: Iterable[str]) -> str | None:
+def _study_name_for(level: str, names: Iterable[str]) -> str | None:
     """The study's name for a level, whatever its case, spaces and punctuation."""
     key = name_key(level).replace("vs", "v")
     return next((name for name in names if name_key(name) == key), None)

@@ -20,7 +20,10 @@ SCALE = ["1 Not fair at all", "2", "3", "4", "5", "6 Completely fair"]
 
 
 def ranking_sample() -> Ratings:
-    """12 conditions x 40 participants x 7 scenarios x 2 advantages. No real person gave these."""
+    """Simulated ratings with the design of the 2024 study. No real person gave them.
+
+    There are 12 conditions of 40 participants, who each rate 7 scenarios with 2 advantaged groups.
+    """
     sample = _load()
     return replace(sample, frame=sample.frame.copy(), scale=list(SCALE), notes=list(sample.notes))
 
@@ -54,17 +57,26 @@ def _load() -> Ratings:
 
 
 def printed_in(sample: Ratings, cells: pd.DataFrame, factors: Sequence[str]) -> list[str]:
-    """For each summarised cell of the sample, the table that prints its share, or ""."""
+    """For each row of `cells`, the paper's table that prints its share, or "" if none does.
+
+    `cells` summarises the sample by `factors`. A row that pools several of the paper's cells has
+    no printed share.
+    """
     printed = printed_tables()
-    combination = np.ravel_multi_index(
-        [sample.codes(f) for f in CELL], [len(sample.levels(f)) for f in CELL]
+    # Look at one rating from each of the paper's cells.
+    paper_cell = np.ravel_multi_index(
+        [sample.codes(factor) for factor in CELL], [len(sample.levels(factor)) for factor in CELL]
     )
-    rows = np.unique(combination, return_index=True)[1]
+    rows = np.unique(paper_cell, return_index=True)[1]
     levels = {
-        f: np.take(sample.levels(f), sample.codes(f)[rows]).tolist() for f in {*CELL, *factors}
+        factor: np.take(sample.levels(factor), sample.codes(factor)[rows]).tolist()
+        for factor in {*CELL, *factors}
     }
     tables: dict[tuple[str, ...], str] = {}
-    for at in range(len(rows)):
-        shown, cell = (tuple(levels[f][at] for f in names) for names in (factors, CELL))
-        tables[shown] = "" if shown in tables else printed.get(cell, "")  # pooled is not printed
-    return [tables[shown] for shown in zip(*(cells[f].tolist() for f in factors), strict=True)]
+    for index in range(len(rows)):
+        shown = tuple(levels[factor][index] for factor in factors)
+        is_pooled = shown in tables
+        cell = tuple(levels[factor][index] for factor in CELL)
+        tables[shown] = "" if is_pooled else printed.get(cell, "")
+    columns = [cells[factor].tolist() for factor in factors]
+    return [tables[shown] for shown in zip(*columns, strict=True)]

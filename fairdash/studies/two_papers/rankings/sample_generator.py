@@ -1,6 +1,9 @@
 """Writes the bundled sample, which takes a few minutes.
 
-Run it as `python -m fairdash.studies.two_papers.rankings.sample_generator`.
+For each condition, a random search adjusts simulated ratings until analysing them gives the numbers
+that the paper prints. Run it like this:
+
+    python -m fairdash.studies.two_papers.rankings.sample_generator
 """
 
 from concurrent.futures import ProcessPoolExecutor
@@ -36,11 +39,12 @@ class _Draw:
     noise: Floats
 
     def nudged(self, rng: np.random.Generator) -> "_Draw":
+        """A copy with one or two of its numbers moved at random."""
         name = str(rng.choice(["means", "leniency", "noise"], p=[0.5, 0.15, 0.35]))
         values = getattr(self, name).copy()
         size = {"means": 0.2, "leniency": 0.4, "noise": 1.0}[name]
-        at = rng.integers(values.size, size=rng.integers(1, 3))
-        values.flat[at] += rng.normal(0, size, len(at))
+        positions = rng.integers(values.size, size=rng.integers(1, 3))
+        values.flat[positions] += rng.normal(0, size, len(positions))
         return replace(self, **{name: values})
 
 
@@ -48,7 +52,8 @@ class _Condition:
     """What one condition should reproduce. Cells are in the order of the model's tables."""
 
     def __init__(self, condition: str, share_to_beat: Floats | None) -> None:
-        self.name, self.share_to_beat = condition, share_to_beat
+        self.name = condition
+        self.share_to_beat = share_to_beat
         self.cells = [(s, group) for group in advantages(condition) for s in SCENARIOS]
         self.design = _rows("design", condition).iloc[0]
         metrics = ranking_table("metrics").set_index(["split", "scenario"])["distance"]
@@ -62,7 +67,8 @@ class _Condition:
         self.sd = float(_rows("variances", condition)["sd"].iloc[0])
         terms = _rows("terms", condition).set_index("term")
         terms = terms.loc[["scenario", "advantage", "scenario:advantage"]]
-        self.chisq, self.critical = terms["chisq"].to_numpy(), chdtri(terms["df"].to_numpy(), 0.05)
+        self.chisq = terms["chisq"].to_numpy()
+        self.critical = chdtri(terms["df"].to_numpy(), 0.05)
         self.table = pd.DataFrame(
             [
                 (f"S{condition:0>2}-{person + 1:02}", condition, *cell, 1)
@@ -76,12 +82,16 @@ class _Condition:
         self.unreported = self._pairs_reported_as_alike()
 
     def first_draw(self, rng: np.random.Generator) -> _Draw:
-        """Means by least squares: the estimates count most, then the shares, then the curve."""
-        anchor = np.where(self.printed, self._log_odds(self.share), self.curve)
-        trust = np.where(self.printed, 1.0, 0.3)
+        """A starting point, with cell means from weighted least squares.
+
+        The printed estimates count most, then the printed shares, and then the curve of share
+        against distance.
+        """
+        targets = np.where(self.printed, self._log_odds(self.share), self.curve)
+        target_weights = np.where(self.printed, 1.0, 0.3)
         means = np.linalg.lstsq(
-            np.vstack([10 * self.weights, np.diag(trust)]),
-            np.concatenate([10 * self.estimates, trust * anchor]),
+            np.vstack([10 * self.weights, np.diag(target_weights)]),
+            np.concatenate([10 * self.estimates, target_weights * targets]),
         )[0]
         leniency = rng.normal(size=(PEOPLE, 1))
         noise = rng.logistic(size=(PEOPLE, len(self.cells)))
@@ -89,6 +99,7 @@ class _Condition:
         return _Draw(means, leniency, noise - noise.mean(axis=0))
 
     def ratings(self, draw: _Draw) -> NDArray[np.intp]:
+        """A row of ratings for each person, with every printed share forced to be exact."""
         latent = draw.means + draw.leniency + draw.noise
         rating = np.searchsorted(THRESHOLDS, latent) + 1
         place = (-latent).argsort(axis=0).argsort(axis=0)
@@ -97,12 +108,13 @@ class _Condition:
         return np.where(self.printed, forced, rating)
 
     def loss(self, rating: NDArray[np.intp]) -> float:
-        """Squared misses, each in units of what would be a comfortable one."""
+        """The sum of squared errors against the paper, each divided by its tolerance."""
         ratings = replace(self.template, frame=self.template.frame.assign(rating=rating.ravel()))
         fit = fit_ordinal(ratings, ["scenario", "advantage"], random=["1 | participant"])
         if fit.warnings:
             return np.inf
-        means, chisq = fit.cells()["estimate"].to_numpy(), fit.deviance()["chisq"].to_numpy()
+        means = fit.cells()["estimate"].to_numpy()
+        chisq = fit.deviance()["chisq"].to_numpy()
         share = (rating >= FAIR_FROM).mean(axis=0)
         side = np.sign(self.chisq - self.critical)
         # Within each advantage, a ranking nearer to score order should not be rated lower.
@@ -114,14 +126,16 @@ class _Condition:
             (self.weights @ means - self.estimates) / 0.05,
             [(fit.participant_sd - self.sd) / 0.02, (chisq[0] / self.chisq[0] - 1) / 0.01],
             (np.sqrt(chisq[1:]) - np.sqrt(self.chisq[1:])) / 0.25,
-            _above(side * (self.critical - chisq) + 0.5) / 0.2,
+            _positive_part(side * (self.critical - chisq) + 0.5) / 0.2,
             (self._log_odds(share) - self.curve)[~self.printed] / 0.8,
-            _above(means - means[:, None])[nearer] / 0.15,
-            _above(share - share[:, None])[nearer] / 0.04,
-            _above(z - critical_z(tukey_p, 0.05, len(means))) / 0.3,
+            _positive_part(means - means[:, None])[nearer] / 0.15,
+            _positive_part(share - share[:, None])[nearer] / 0.04,
+            _positive_part(z - critical_z(tukey_p, 0.05, len(means))) / 0.3,
         ]
         if self.share_to_beat is not None:
-            misses.append(_above(self.share_to_beat + 0.04 - share)[self.distance > 0] / 0.03)
+            misses.append(
+                _positive_part(self.share_to_beat + 0.04 - share)[self.distance > 0] / 0.03
+            )
         return float(sum(np.square(miss).sum() for miss in misses))
 
     def _log_odds(self, share: Floats) -> Floats:
@@ -141,7 +155,10 @@ class _Condition:
 
 
 def calibrate_pair(similar: str, dissimilar: str, steps: int = STEPS) -> pd.DataFrame:
-    """Two conditions that differ in grades alone. The similar one's re-rankings lie above."""
+    """Simulate two conditions that differ only in their grades.
+
+    The one with similar grades is made to rate re-rankings higher, as the paper found.
+    """
     first = _Condition(dissimilar, None)
     first_ratings = _search(first, steps)
     second = _Condition(similar, (first_ratings >= FAIR_FROM).mean(axis=0))
@@ -154,6 +171,7 @@ def calibrate_pair(similar: str, dissimilar: str, steps: int = STEPS) -> pd.Data
 
 
 def _search(condition: _Condition, steps: int) -> NDArray[np.intp]:
+    """Hill-climb from the first draw, keeping each random change that is no worse."""
     rng = np.random.default_rng([SEED, int(condition.name)])
     draw = condition.first_draw(rng)
     ratings = condition.ratings(draw)
@@ -180,7 +198,7 @@ def _rows(name: str, condition: str) -> pd.DataFrame:
     return table[table["condition"] == condition]
 
 
-def _above(values: NDArray[np.floating]) -> Floats:
+def _positive_part(values: NDArray[np.floating]) -> Floats:
     return np.asarray(np.maximum(values, 0), dtype=float)
 
 

@@ -30,6 +30,8 @@ _NAMES = ("Avery", "Blake", "Casey", "Devon", "Emery", "Finley", "Harper", "Jord
 
 @dataclass(frozen=True)
 class Scenario:
+    """One ranking that participants saw: its name, its split, its grades and who is ahead."""
+
     name: str
     split: str
     grades: str = "dissimilar"
@@ -37,11 +39,15 @@ class Scenario:
 
     @property
     def pattern(self) -> str:
+        """The group at each rank, top first. A is the advantaged group, and B the other."""
         return _PATTERNS[self.name][SPLITS.index(self.split)]
 
     @property
     def students(self) -> Ranking:
-        """In score order. The advantaged group has all the top grades, unless fairness is free."""
+        """The students, in score order.
+
+        The advantaged group has all the top grades, except in Fairness for Free.
+        """
         group = {"A": self.advantage, "B": OTHER_GROUP[self.advantage]}
         letters = self.pattern if self.name == FAIRNESS_FOR_FREE else sorted(self.pattern)
         return Ranking(_NAMES, GRADES[self.grades], tuple(group[letter] for letter in letters))
@@ -49,14 +55,10 @@ class Scenario:
     @property
     def order(self) -> tuple[int, ...]:
         """Who stands at each rank, as a position in `students`."""
-        waiting = dict(enumerate(self.students.groups))
-        order = []
-        for letter in self.pattern:
-            order.append(
-                next(at for at, g in waiting.items() if (g == self.advantage) == (letter == "A"))
-            )
-            del waiting[order[-1]]
-        return tuple(order)
+        waiting: dict[str, list[int]] = {"A": [], "B": []}
+        for position, group in enumerate(self.students.groups):
+            waiting["A" if group == self.advantage else "B"].append(position)
+        return tuple(waiting[letter].pop(0) for letter in self.pattern)
 
     @property
     def ranking(self) -> Ranking:

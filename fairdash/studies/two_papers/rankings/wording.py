@@ -1,4 +1,7 @@
-"""The 2024 study's answers, with the strength and the limits of the evidence for each."""
+"""The 2024 study's findings in words, with the strength and the limits of the evidence for each.
+
+The last value in each `Conclusion` is our judgment of that strength.
+"""
 
 from fairdash.analyses.analysis import Conclusion
 from fairdash.studies.two_papers.published import printed_shares, ranking_table
@@ -37,13 +40,13 @@ def metrics() -> Conclusion:
 
 def race() -> Conclusion:
     tests = evidence.advantage_tests().groupby("groups")["mattered"]
-    found, total = tests.sum(), tests.size()
+    mattered, total = tests.sum(), tests.size()
     named, coloured = "black/white", "yellow/purple"
     return Conclusion(
         "Naming race moves some judgments",
         "For some rankings or overall, it mattered which group had the higher grades in "
-        f"{found[named]} of the {total[named]} versions with black and white students, and in "
-        f"{found[coloured]} of the {total[coloured]} with a “yellow” and a “purple” group.",
+        f"{mattered[named]} of the {total[named]} versions with black and white students, and in "
+        f"{mattered[coloured]} of the {total[coloured]} with a “yellow” and a “purple” group.",
         f"Only these {len(ranking_table('race'))} of {7 * total[named]} rankings differed clearly "
         "on their own, and the study did not test the two namings against each other. Most "
         "participants were white.",
@@ -53,12 +56,12 @@ def race() -> Conclusion:
 
 def grades() -> Conclusion:
     tests = ranking_table("wilcoxon")
-    found = tests[tests["verdict"] == "significant"]
-    places = [f"{row.split} ({row.groups})" for row in found.itertuples()]
+    significant = tests[tests["verdict"] == "significant"]
+    places = [f"{row.split} ({row.groups})" for row in significant.itertuples()]
     return Conclusion(
         "Similar grades make re-ranking more acceptable",
         "When all grades lay between 90 and 100, and not between 60 and 100, people minded "
-        f"re-ranking less. This held in {len(found)} of the {len(tests)} settings: "
+        f"re-ranking less. This held in {len(significant)} of the {len(tests)} settings: "
         f"{listed(places)}.",
         "In the others it was not found or not reported, and in 6 v 2 the printed shares lean the "
         "other way. The test seems to count rankings, not people, which can overstate certainty.",

@@ -24,6 +24,8 @@ _BASELINE = (
 
 
 class Check(Analysis):
+    """Recomputes one kind of the paper's numbers, and counts how many agree."""
+
     page = "Comparisons"
     view = "check"
     label = "Check against the paper"
@@ -31,7 +33,7 @@ class Check(Analysis):
     takes_filters = False
     is_heavy = True
 
-    numbers: str = "contrasts"
+    numbers: str = "contrasts"  # Which kind of number to show, as a key of `_KINDS`.
 
     @classmethod
     def applies(cls, ratings: Ratings) -> bool:
@@ -44,39 +46,48 @@ class Check(Analysis):
         return cls(numbers=form.one("Show", "numbers", kinds, "contrasts"))
 
     def answer(self, ratings: Ratings) -> Result:
-        table, kind = _table(ratings), _KINDS[self.numbers]
-        tally = table.groupby("kind", sort=False)["agrees"].agg(["sum", "size"])
-        said = {k: f"{k}: {a} of {n} agree ({RULES[str(k)]})" for k, a, n in tally.itertuples()}
-        rows, origin = (
-            table[table["kind"] == kind].drop(columns="kind"),
-            ratings.origin.about(measure=kind),
+        table = _table(ratings)
+        kind = _KINDS[self.numbers]
+        counts = table.groupby("kind", sort=False)["agrees"].agg(["sum", "size"])
+        tallies = {
+            name: f"{name}: {agreeing} of {total} agree ({RULES[str(name)]})"
+            for name, agreeing, total in counts.itertuples()
+        }
+        rows = table[table["kind"] == kind].drop(columns="kind")
+        origin = ratings.origin.about(measure=kind)
+        small_print = (
+            "Each condition's methods paragraph and code are under Group letters, and those for V "
+            "are under Similar or dissimilar grades."
         )
-        warning = (
-            "These ratings have the study's design, so this is a replication (or, if they are the "
-            "study's own, a re-analysis). The limits are strict: with 40 new people, chance alone "
-            "moves a contrast by about 0.6. Look first at the pattern and the verdicts."
-        )
-        if origin == SAMPLE_ORIGIN:
-            warning = (
-                "The sample was tuned to give the printed numbers. Agreement here is by "
-                "construction and is no replication. Load real ratings with the same design "
-                "for one."
-            )
-        elif origin.kind == "Simulated":
-            warning = "These ratings are simulated, so agreement here is no replication."
+        if kind == "Coefficients":
+            small_print = _BASELINE + small_print
         return Result(
-            said[kind],
-            ratings,
-            lambda: _side_by_side(rows, said[kind], origin),
-            [warning],
-            list(said.values()),
-            _BASELINE * (kind == "Coefficients") + "Each condition's methods paragraph and code "
-            "are under Group letters, and those for V are under Similar or dissimilar grades.",
-            {
+            headline=tallies[kind],
+            ratings=ratings,
+            draw=lambda: _side_by_side(rows, tallies[kind], origin),
+            warnings=[_what_agreement_means(origin)],
+            sentences=list(tallies.values()),
+            small_print=small_print,
+            details={
                 "numbers": Detail("Every number", lambda: Listing("", rows, origin)),
                 "misprints": Detail("Misprints in the paper", lambda: Listing("", *misprints())),
             },
         )
+
+
+def _what_agreement_means(origin: Origin) -> str:
+    if origin == SAMPLE_ORIGIN:
+        return (
+            "The sample was tuned to give the printed numbers. Agreement here is by construction "
+            "and is no replication. Load real ratings with the same design for one."
+        )
+    if origin.kind == "Simulated":
+        return "These ratings are simulated, so agreement here is no replication."
+    return (
+        "These ratings have the study's design, so this is a replication (or, if they are the "
+        "study's own, a re-analysis). The limits are strict: with 40 new people, chance alone "
+        "moves a contrast by about 0.6. Look first at the pattern and the verdicts."
+    )
 
 
 @once_per_object
@@ -85,6 +96,7 @@ def _table(ratings: Ratings) -> pd.DataFrame:
 
 
 def _side_by_side(rows: pd.DataFrame, title: str, origin: Origin) -> Chart:
+    """A scatter plot of each recomputed number against the printed one."""
     ends = [float(rows["printed"].min()), float(rows["printed"].max())]
     line = {"color": LINE, "width": 1}
     traces: list[Spec] = [

@@ -10,7 +10,7 @@ import pandas as pd
 from fairdash.analyses.analysis import Analysis, Detail, OtherDesign, Result, with_caveat
 from fairdash.analyses.form import Form
 from fairdash.analyses.scripts import methods, scripts
-from fairdash.analyses.wilcoxon.sentences import HOW
+from fairdash.analyses.wilcoxon.sentences import P_VALUE_METHOD
 from fairdash.charts.basic import paired_dots
 from fairdash.charts.chart import Chart, Listing
 from fairdash.memoizing import once_per_object
@@ -47,13 +47,15 @@ tables = {{
 
 
 class Grades(Analysis):
+    """Tests whether re-ranking is rated higher when the students' grades are similar."""
+
     page = "Comparisons"
     view = "grades"
     label = "Similar or dissimilar grades"
     citation = RANKING_REFERENCE
     takes_filters = False
 
-    setting: str
+    setting: str  # A split and a naming of the groups, such as "4 v 4, black/white".
 
     @classmethod
     def applies(cls, ratings: Ratings) -> bool:
@@ -64,8 +66,10 @@ class Grades(Analysis):
         return cls(setting=form.one("Setting", "setting", list(_settings(form.ratings))))
 
     def answer(self, ratings: Ratings) -> Result:
-        whole, found = ratings, _settings(ratings)[self.setting]
-        cells, ratings = found.cells, found.ratings
+        all_ratings = ratings
+        comparison = _settings(all_ratings)[self.setting]
+        cells = comparison.cells
+        ratings = comparison.ratings
         higher = int((cells["similar"] > cells["dissimilar"]).sum())
         people = ratings.frame.groupby(["scenario", "advantage", "grades"])["participant"].nunique()
         title = with_caveat(
@@ -88,33 +92,32 @@ class Grades(Analysis):
                 origin,
             )
 
-        printed = _printed(found)
-        paper = (
-            f"{printed['verdict']}"
-            + f", with V = {printed['v']:g}, p = {printed['p']:g}" * pd.notna(printed["v"])
-        )
+        printed = _printed(comparison)
+        paper = printed["verdict"]
+        if pd.notna(printed["v"]):
+            paper += f", with V = {printed['v']:g}, p = {printed['p']:g}"
         return Result(
-            title,
-            ratings,
-            draw,
-            [_MADE_UP] * (ratings.origin == SAMPLE_ORIGIN),
-            [
-                f"Counting rankings: {_verdict(found.by_cells, 'V')}. This signed-rank test pairs "
-                "the shares in the chart. It seems to be the paper's, but the same people are "
-                "behind every pair.",
-                f"Counting people: {_verdict(found.by_people, 'W')}. This rank-sum test takes "
+            headline=title,
+            ratings=ratings,
+            draw=draw,
+            warnings=[_MADE_UP] if ratings.origin == SAMPLE_ORIGIN else [],
+            sentences=[
+                f"Counting rankings: {_verdict(comparison.by_cells, 'V')}. This signed-rank test "
+                "pairs the shares in the chart. It seems to be the paper's, but the same people "
+                "are behind every pair.",
+                f"Counting people: {_verdict(comparison.by_people, 'W')}. This rank-sum test takes "
                 "each participant's mean over the same rankings. It suits the design, as "
                 "different people saw the two ranges.",
                 f"In the paper: {paper}.",
             ],
-            details={"settings": Detail("Every setting", lambda: _every_setting(whole))},
+            details={"settings": Detail("Every setting", lambda: _every_setting(all_ratings))},
             methods=methods(
                 ratings,
                 "These rankings depart from score order. Similar and dissimilar grades were "
                 "compared in two ways: by a Wilcoxon signed-rank test on the shares of ratings of "
                 f"{FAIR_FROM} or more, paired by scenario and advantaged group ({len(cells)} "
                 "pairs), and by a Wilcoxon rank-sum test on each participant's mean rating. Both "
-                f"were two-sided ({HOW}).",
+                f"were two-sided ({P_VALUE_METHOD}).",
             ),
             scripts=scripts(
                 ratings,
@@ -133,16 +136,17 @@ def _settings(ratings: Ratings) -> dict[str, GradeComparison]:
     return {f"{result.split}, {result.groups}": result for result in results}
 
 
-def _printed(found: GradeComparison) -> dict[Hashable, Any]:
+def _printed(comparison: GradeComparison) -> dict[Hashable, Any]:
+    """The paper's own result for the same setting."""
     table = ranking_table("wilcoxon").set_index(["split", "groups"])
-    return table.to_dict("index")[found.split, found.groups]
+    return table.to_dict("index")[comparison.split, comparison.groups]
 
 
 def _verdict(test: WilcoxonResult, statistic: str) -> str:
     if np.isnan(test.p):
         return "the two are identical, so there is nothing to test"
     direction = f"similar grades are rated {'higher' if test.effect > 0 else 'lower'}"
-    equal = f", of which {test.equal} equal and not ranked" * bool(test.equal)
+    equal = f", of which {test.equal} equal and not ranked" if test.equal else ""
     return (
         f"{direction if test.p < 0.05 else 'no clear difference'} ({statistic} = "
         f"{test.statistic:,.12g}, n = {test.n:,}{equal}, {p_value(test.p)}, effect size "
@@ -153,16 +157,16 @@ def _verdict(test: WilcoxonResult, statistic: str) -> str:
 def _every_setting(ratings: Ratings) -> Listing:
     rows = [
         {
-            "split": found.split,
-            "groups": found.groups,
-            "paper": _printed(found)["verdict"],
-            "V": found.by_cells.statistic,
-            "p_by_rankings": found.by_cells.p,
-            "effect_by_rankings": found.by_cells.effect,
-            "W": found.by_people.statistic,
-            "p_by_people": found.by_people.p,
-            "effect_by_people": found.by_people.effect,
+            "split": comparison.split,
+            "groups": comparison.groups,
+            "paper": _printed(comparison)["verdict"],
+            "V": comparison.by_cells.statistic,
+            "p_by_rankings": comparison.by_cells.p,
+            "effect_by_rankings": comparison.by_cells.effect,
+            "W": comparison.by_people.statistic,
+            "p_by_people": comparison.by_people.p,
+            "effect_by_people": comparison.by_people.effect,
         }
-        for found in _settings(ratings).values()
+        for comparison in _settings(ratings).values()
     ]
     return Listing("Only the column “paper” is the paper's.", pd.DataFrame(rows), ratings.origin)

@@ -1,4 +1,4 @@
-"""The heatmap, which on the bundled sample sets the shares that the paper prints apart."""
+"""The heatmap of the bundled sample, which marks the shares that the paper prints."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -34,8 +34,10 @@ _MARKED = {
 
 
 class PaperHeatmap(Heatmap):
-    printed: bool = False  # the paper's shares and no others
-    mark: str = "nothing"  # among those
+    """A heatmap that tells the paper's printed shares from the sample's simulated ones."""
+
+    printed: bool = False  # Whether to show only the shares that the paper prints.
+    mark: str = "nothing"  # Which of the printed shares to point out, as a key of `_MARKS`.
 
     @classmethod
     def applies(cls, ratings: Ratings) -> bool:
@@ -57,8 +59,10 @@ class PaperHeatmap(Heatmap):
         return Layout("scenario", "condition", "advantage") if unset else super().layout
 
     def cells(self, quantity: Quantity) -> pd.DataFrame:
-        table, ratings = super().cells(quantity), quantity.ratings
-        if (ratings.origin, self.measure, quantity.cut) == (SAMPLE_ORIGIN, "share", FAIR_FROM):
+        table = super().cells(quantity)
+        ratings = quantity.ratings
+        is_the_papers_measure = self.measure == "share" and quantity.cut == FAIR_FROM
+        if ratings.origin == SAMPLE_ORIGIN and is_the_papers_measure:
             table["printed_in"] = printed_in(ratings, table, self.layout.factors)
         elif self.printed:
             raise InputError("Only the sample's shares rated fair have printed cells.")
@@ -69,11 +73,14 @@ class PaperHeatmap(Heatmap):
             table["marked"] = table.set_index(CELL).index.isin(shares.set_index(CELL).index)
         return table
 
-    def words(self, quantity: Quantity, table: pd.DataFrame) -> tuple[str, str]:
+    def title_and_key(self, quantity: Quantity, table: pd.DataFrame) -> tuple[str, str]:
         if not self.printed:
-            title, key = super().words(quantity, table)
-            boxes = " Boxed numbers are printed in the paper; those with ≈ are simulated estimates."
-            return title, key + boxes * ("printed_in" in table)
+            title, key = super().title_and_key(quantity, table)
+            if "printed_in" in table:
+                key += (
+                    " Boxed numbers are printed in the paper; those with ≈ are simulated estimates."
+                )
+            return title, key
         shown = table[table["printed_in"] != ""]
         title = f"The paper prints {len(shown)} of these {len(table)} shares"
         key = "The paper prints a share only where an NDKL and an ARP ranking clearly differed."
@@ -85,14 +92,8 @@ class PaperHeatmap(Heatmap):
                 f"Rankings in score order were rated fair by {_span(marked)}, and re-ranked ones "
                 f"by {_span(rest)}"
             )
-        elif self.mark == "race" and (
-            pairs := [pair for _, pair in marked.groupby("condition") if len(pair) == 2]
-        ):
-            (name, black, white), *rest_of = (
-                (pair["scenario"].iloc[0], *map(percent, pair["estimate"])) for pair in pairs
-            )
-            title = f"{black} called {name} fair with black students ahead, and {white} with white"
-            title += "".join("; for {} it was {} and {}".format(*other) for other in rest_of)
+        elif self.mark == "race":
+            title = _race_title(marked) or title
         return title, f"★ marks {_MARKED[self.mark]}. {key}"
 
     def conclusion(self, quantity: Quantity, table: pd.DataFrame, title: str) -> Conclusion:
@@ -100,16 +101,17 @@ class PaperHeatmap(Heatmap):
             return Conclusion(title, "These are the paper's own shares.", "", title)
         return super().conclusion(quantity, table, title)
 
-    def how(self, quantity: Quantity) -> str:
-        return "" if self.printed else super().how(quantity)  # they are the paper's numbers
+    def methods_paragraph(self, quantity: Quantity) -> str:
+        return "" if self.printed else super().methods_paragraph(quantity)
 
     def tile(self, quantity: Quantity, name: str, cell: Cell) -> Tile:
-        tile, table = super().tile(quantity, name, cell), cell.get("printed_in")
+        tile = super().tile(quantity, name, cell)
+        table = cell.get("printed_in")
         if table:
             stands_out = cell.get("marked", True)
             return replace(
                 tile,
-                label="★ " * cell.get("marked", False) + tile.label,
+                label=f"★ {tile.label}" if cell.get("marked") else tile.label,
                 bold=stands_out,
                 boxed=stands_out,
             )
@@ -117,9 +119,11 @@ class PaperHeatmap(Heatmap):
             return Tile(None, "·", hover(name, "Not printed in the paper"))
         return tile if table is None else replace(tile, label=f"≈{tile.label}")
 
-    def saved(self, quantity: Quantity, table: pd.DataFrame) -> tuple[pd.DataFrame, Origin]:
+    def table_and_origin(
+        self, quantity: Quantity, table: pd.DataFrame
+    ) -> tuple[pd.DataFrame, Origin]:
         if not self.printed:
-            return super().saved(quantity, table)
+            return super().table_and_origin(quantity, table)
         origin = replace(ranking_origin(SHARE_TABLES), scope=quantity.origin.scope)
         # The intervals are ours, so they stay out of what is labelled Published.
         return table[table["printed_in"] != ""].drop(columns=["low", "high"]), origin
@@ -130,26 +134,43 @@ class PaperHeatmap(Heatmap):
                 f"Published: {quantity.long(cell['estimate'])} ({table})",
                 f"Computed: our {quantity.interval(cell)}",
             ]
-        return (
-            ["The paper prints no share for this cell."]
-            if self.printed
-            else super().about_cell(quantity, cell)
-        )
+        if self.printed:
+            return ["The paper prints no share for this cell."]
+        return super().about_cell(quantity, cell)
 
     def sides(self, cell: Ratings) -> dict[str, Ratings]:
         return {} if self.printed else super().sides(cell)
 
     def first_pick(self, cells: Sequence[Cell]) -> int:
-        return next(
-            (at for at, cell in enumerate(cells) if cell.get("marked", cell.get("printed_in"))), 0
-        )
+        """The first marked cell; or if the heatmap marks none, the first printed one."""
+        for index, cell in enumerate(cells):
+            if cell.get("marked", cell.get("printed_in")):
+                return index
+        return 0
 
 
 def printed_chart(layout: Layout, **where: Sequence[str]) -> Chart:
+    """A heatmap of only the printed shares, filtered by `where`."""
     result = PaperHeatmap(printed=True, where=where, **vars(layout)).run(ranking_sample())
     assert result.chart
     return result.chart
 
 
 def _span(cells: pd.DataFrame) -> str:
+    """The range of the cells' shares, such as "5% to 40%"."""
     return " to ".join(dict.fromkeys(map(percent, cells["estimate"].agg(["min", "max"]))))
+
+
+def _race_title(marked: pd.DataFrame) -> str:
+    """Quote each marked ranking that is on show for both advantaged groups, if there is any."""
+    title = ""
+    for _, pair in marked.groupby("condition"):
+        if len(pair) != 2:
+            continue
+        name = pair["scenario"].iloc[0]
+        black, white = map(percent, pair["estimate"])
+        if title:
+            title += f"; for {name} it was {black} and {white}"
+        else:
+            title = f"{black} called {name} fair with black students ahead, and {white} with white"
+    return title

@@ -11,7 +11,11 @@ from fairdash.studies.two_papers.rankings.sample import SAMPLE_ORIGIN
 
 
 class PaperModel(Model):
-    """Only the bundled sample also opens on the paper's random effects, and its pairs."""
+    """The ordinal model with the 2024 paper's defaults.
+
+    Any ratings with the paper's design open on its factors, one condition at a time. Only the
+    bundled sample also opens on the paper's random effects, and on its comparison of every cell.
+    """
 
     citation = RANKING_REFERENCE
 
@@ -22,8 +26,10 @@ class PaperModel(Model):
     @classmethod
     def usual(cls, ratings: Ratings) -> tuple[list[str], str | None]:
         if _varied_what_the_paper_did(ratings):
-            factors = [factor for factor in CELL[1:] if ratings.levels(factor)[1:]]
-            return factors, "condition" if ratings.levels("condition")[1:] else None
+            candidates = ("scenario", "advantage")
+            factors = [factor for factor in candidates if len(ratings.levels(factor)) > 1]
+            by = "condition" if len(ratings.levels("condition")) > 1 else None
+            return factors, by
         return super().usual(ratings)
 
     @classmethod
@@ -38,12 +44,12 @@ class PaperModel(Model):
         }
 
     @classmethod
-    def usual_family(cls, ratings: Ratings, model: str) -> str:
+    def default_family(cls, ratings: Ratings, model: str) -> str:
         as_printed = ratings.origin == SAMPLE_ORIGIN and model == "plain"
-        return EVERY_CELL if as_printed else super().usual_family(ratings, model)
+        return EVERY_CELL if as_printed else super().default_family(ratings, model)
 
-    def explained(self, fit: OrdinalFit) -> tuple[str, list[str]]:
-        reason, warnings = super().explained(fit)
+    def explain(self, fit: OrdinalFit) -> tuple[str, list[str]]:
+        reason, warnings = super().explain(fit)
         if fit.ratings.origin != SAMPLE_ORIGIN or self.model != "plain":
             return reason, warnings
         reason = "This is the paper's model, which only lets some people rate higher than others."
@@ -52,7 +58,7 @@ class PaperModel(Model):
                 f" But {'; and '.join(overlooked)}, so its p-values can be too small: the model "
                 "from the design allows for that."
             )
-        return reason, [said for said in warnings if said not in lacking(fit)]
+        return reason, [warning for warning in warnings if warning not in lacking(fit)]
 
 
 def _varied_what_the_paper_did(ratings: Ratings) -> bool:

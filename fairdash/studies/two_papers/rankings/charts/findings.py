@@ -21,12 +21,13 @@ from fairdash.wording.numbers import counted, percent
 
 
 def score_order() -> Chart:
+    """Each printed share against its ranking's distance from score order."""
     shares = printed_shares()
-    # Equal shares at one distance would hide each other.
-    twins = shares.groupby(["distance", "share"])["share"]
-    shares["x"] = shares["distance"] + 0.2 * (twins.cumcount() - (twins.transform("size") - 1) / 2)
+    # Spread equal shares at one distance sideways, or they would hide each other.
+    ties = shares.groupby(["distance", "share"])["share"]
+    shares["x"] = shares["distance"] + 0.2 * (ties.cumcount() - (ties.transform("size") - 1) / 2)
     traces: list[Spec] = []
-    for at, (metric, colour) in enumerate(METRIC_COLOURS.items()):
+    for index, (metric, colour) in enumerate(METRIC_COLOURS.items()):
         part = shares[shares["scenario"].str.startswith(metric)]
         traces.append(
             {
@@ -35,7 +36,7 @@ def score_order() -> Chart:
                 "name": f"Fair by {metric}",
                 "x": part["x"].tolist(),
                 "y": part["share"].tolist(),
-                "marker": {"color": colour, "size": 9, "symbol": SYMBOLS[at], "opacity": 0.8},
+                "marker": {"color": colour, "size": 9, "symbol": SYMBOLS[index], "opacity": 0.8},
                 "cliponaxis": False,
                 "hoverinfo": "text",
                 "hovertext": [
@@ -79,6 +80,7 @@ def score_order() -> Chart:
 
 
 def metric_tallies() -> Chart:
+    """How many match-ups each metric's ranking won, for each split."""
     tallies = as_printed("tallies")
     names = {"ndkl": "NDKL's rated higher", "neither": "Neither", "arp": "ARP's rated higher"}
     shown = tallies.rename(columns=names).assign(split="Groups of " + tallies["split"])
@@ -96,7 +98,10 @@ def metric_tallies() -> Chart:
 
 
 def match_up_dots(every: pd.DataFrame, here: pd.DataFrame) -> Chart:
-    """Both are rows of `match_ups`."""
+    """The two shares in each of the match-ups `here`, which are some of the rows of `every`.
+
+    Both tables come from `evidence.match_ups`.
+    """
     won = every["ndkl_share"] > every["arp_share"]
     shown = here.assign(
         NDKL=here["ndkl_share"],
@@ -107,7 +112,7 @@ def match_up_dots(every: pd.DataFrame, here: pd.DataFrame) -> Chart:
         ],
     )
     drawn = paired_dots(shown, "name", METRIC_COLOURS, "Rated fair")
-    drawn["layout"]["height"] = 100 + 40 * len(here)  # each label takes two lines
+    drawn["layout"]["height"] = 100 + 40 * len(here)  # Each label takes two lines.
     printed = counted(len(here), "printed match-up")
     return Chart(
         f"NDKL's ranking won {won[here.index].sum()} of the {printed} in this version of the "
@@ -121,6 +126,7 @@ def match_up_dots(every: pd.DataFrame, here: pd.DataFrame) -> Chart:
 
 
 def race() -> Chart:
+    """The shares of the two rankings that were judged differently when the races were swapped."""
     shares = race_shares()
     shown = shares.assign(
         who=shares["advantage"].str.capitalize() + " students",
@@ -140,6 +146,7 @@ def race() -> Chart:
 
 
 def grades() -> Chart:
+    """The average printed share with similar and with dissimilar grades, in each setting."""
     pairs = printed_grade_pairs()
     shown = pairs.groupby(["verdict", "split", "groups"], as_index=False).agg(
         similar=("similar", "mean"), dissimilar=("dissimilar", "mean"), count=("similar", "size")
@@ -174,6 +181,7 @@ def demographics() -> Chart:
 
 
 def against_census(table: pd.DataFrame, year: int) -> Spec:
+    """A figure of the participants' demographics beside the US census of that year."""
     columns = {"Participants": "participants_percent", f"US census, {year}": "census_percent"}
     shown = table.assign(**{name: table[column] / 100 for name, column in columns.items()})
     series = dict(zip(columns, (BLUE, GREY), strict=True))

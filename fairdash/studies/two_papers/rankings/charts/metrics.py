@@ -18,13 +18,17 @@ _LOG_AXIS = {"type": "log", "dtick": 1, "tickformat": ","}
 
 
 def prefix_shares(ranking: Ranking) -> Chart:
-    groups, size = np.array(ranking.groups), len(ranking)
-    short = size <= _MOST_PREFIXES
-    tops = np.unique(np.geomspace(1, size, _MOST_PREFIXES).round().astype(int))
-    tops = np.arange(1, size + 1) if short else tops
+    """Explains NDKL, with each group's share of the top 1, the top 2 and so on."""
+    groups = np.array(ranking.groups)
+    size = len(ranking)
+    is_short = size <= _MOST_PREFIXES
+    if is_short:
+        tops = np.arange(1, size + 1)
+    else:
+        tops = np.unique(np.geomspace(1, size, _MOST_PREFIXES).round().astype(int))
     traces: list[Spec] = []
     targets, rows = [], []
-    for at, (group, colour) in enumerate(colours(sorted(set(ranking.groups))).items()):
+    for index, (group, colour) in enumerate(colours(sorted(set(ranking.groups))).items()):
         shares = np.cumsum(groups == group)[tops - 1] / tops
         rows.append(pd.DataFrame({"group": group, "top": tops, "share": shares}))
         traces.append(
@@ -35,7 +39,7 @@ def prefix_shares(ranking: Ranking) -> Chart:
                 "x": tops.tolist(),
                 "y": shares.tolist(),
                 "line": {"color": colour},
-                "marker": {"symbol": SYMBOLS[at % len(SYMBOLS)], "size": 9},
+                "marker": {"symbol": SYMBOLS[index % len(SYMBOLS)], "size": 9},
                 "hoverinfo": "text",
                 "hovertext": [
                     hover(group, f"{percent(share)} of the top {top:,}")
@@ -49,7 +53,7 @@ def prefix_shares(ranking: Ranking) -> Chart:
         height=280 + 10 * len(traces),
         showlegend=True,
         shapes=targets,
-        xaxis={"title": axis_title("The top…"), **({} if short else _LOG_AXIS)},
+        xaxis={"title": axis_title("The top…"), **({} if is_short else _LOG_AXIS)},
         yaxis={"tickformat": ".0%", "range": [-0.05, 1.05]},
     )
     # The top 1 is always all one group, so it says nothing about this order.
@@ -66,6 +70,7 @@ def prefix_shares(ranking: Ranking) -> Chart:
 
 
 def pairs_won(ranking: Ranking) -> Chart:
+    """Explains ARP, with the share of its mixed pairs that each group wins."""
     names, codes = np.unique(ranking.groups, return_inverse=True)
     won, played = mixed_pairs(codes)
     table = pd.DataFrame({"group": names, "won": won, "mixed_pairs": played, "share": won / played})
@@ -84,6 +89,7 @@ def pairs_won(ranking: Ranking) -> Chart:
 
 
 def exposures(ranking: Ranking) -> Chart:
+    """Explains the exposure ratio, with each group's mean exposure."""
     names, codes = np.unique(ranking.groups, return_inverse=True)
     table = pd.DataFrame({"group": names, "mean_exposure": mean_exposure(codes)})
     least, most = table["mean_exposure"].min(), table["mean_exposure"].max()
@@ -100,8 +106,10 @@ def exposures(ranking: Ranking) -> Chart:
 
 
 def shortlist(ranking: Ranking, top: int) -> Chart:
+    """Explains the four-fifths rule, with each group's rate of selection into the `top` places."""
     names, codes = np.unique(ranking.groups, return_inverse=True)
-    people, chosen = np.bincount(codes), selected(codes, top)
+    people = np.bincount(codes)
+    chosen = selected(codes, top)
     rates = chosen / people
     table = pd.DataFrame(
         {
@@ -117,7 +125,8 @@ def shortlist(ranking: Ranking, top: int) -> Chart:
     labels = [f"{percent(c / n)} ({c:,} of {n:,})" for c, n in zip(chosen, people, strict=True)]
     ratio = rates.min() / rates.max()
     passes = ratio >= FOUR_FIFTHS - SAME
-    shown = fixed(ratio, 2 if passes or ratio < 0.795 else 4)  # a near miss must not read 0.80
+    # A near miss gets more decimals, or it would fail with a ratio of "0.80".
+    shown = fixed(ratio, 2 if passes or ratio < 0.795 else 4)
     return Chart(
         f"The top {top:,} {'passes' if passes else 'fails'} the four-fifths rule, at {shown}",
         f"Share of each group that reaches the top {top:,}. The rule of thumb wants the lowest to "

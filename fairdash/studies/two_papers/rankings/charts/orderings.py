@@ -16,8 +16,9 @@ from fairdash.ranking.orderings import Ordering
 from fairdash.studies.two_papers.colours import DISTANCE
 from fairdash.wording.numbers import counted, fixed
 
+# Steps across and up on the grid that `_spread` uses, with the shortest first.
 _NEAREST_FIRST = sorted(
-    product(range(-6, 7), repeat=2), key=lambda at: at[0] ** 2 + 1.5 * at[1] ** 2
+    product(range(-6, 7), repeat=2), key=lambda step: step[0] ** 2 + 1.5 * step[1] ** 2
 )
 
 
@@ -27,15 +28,24 @@ def ordering_map(
     order: Sequence[int],
     scenarios: Mapping[tuple[int, ...], str],
 ) -> tuple[Chart, int]:
-    """Its points are in the order of `orderings`. Also gives the one that is `order`."""
+    """A scatter plot of every ordering by two metrics, with a ring around the one that is `order`.
+
+    Also returns that ordering's index. The chart's points are in the order of `orderings`.
+    `scenarios` names the orderings that the study showed.
+    """
     metric = next(iter(orderings[0].values))
-    arp, ndkl = (np.array([o.values[name] for o in orderings]) for name in ("arp", metric))
-    dot = 10 if len(orderings) <= 130 else 6 if len(orderings) <= 500 else 3
+    arp = np.array([ordering.values["arp"] for ordering in orderings])
+    ndkl = np.array([ordering.values[metric] for ordering in orderings])
+    dot = _dot_size(len(orderings))
     x, y = _spread(arp, ndkl, dot)
-    patterns = [[students.groups[at] for at in o.order] for o in orderings]
-    here = patterns.index([students.groups[at] for at in order])
-    named = {at: scenarios[o.order] for at, o in enumerate(orderings) if o.order in scenarios}
-    distances = [o.distance for o in orderings]
+    patterns = [[students.groups[index] for index in ordering.order] for ordering in orderings]
+    current = patterns.index([students.groups[index] for index in order])
+    named = {
+        index: scenarios[ordering.order]
+        for index, ordering in enumerate(orderings)
+        if ordering.order in scenarios
+    }
+    distances = [ordering.distance for ordering in orderings]
     points = {
         "type": "scatter",
         "name": "points",
@@ -60,33 +70,33 @@ def ordering_map(
         "hoverinfo": "text",
         "hovertext": [
             hover(
-                named.get(at, "Not in the study"),
-                ", ".join(patterns[at]),
-                f"{METRICS[metric].name} {fixed(ndkl[at])}, ARP {fixed(arp[at])}",
-                f"{counted(distances[at], 'pair')} out of score order",
+                named.get(index, "Not in the study"),
+                ", ".join(patterns[index]),
+                f"{METRICS[metric].name} {fixed(ndkl[index])}, ARP {fixed(arp[index])}",
+                f"{counted(distances[index], 'pair')} out of score order",
             )
-            for at in range(len(orderings))
+            for index in range(len(orderings))
         ],
     }
     labels = [
         {
-            "x": x[at],
-            "y": y[at],
+            "x": x[index],
+            "y": y[index],
             "text": name,
             "font": {"size": 11},
-            "ax": -8 if x[at] > 0.7 else 8,
-            "xanchor": "right" if x[at] > 0.7 else "left",
-            "ay": _label_offset(name, y[at]),
+            "ax": -8 if x[index] > 0.7 else 8,
+            "xanchor": "right" if x[index] > 0.7 else "left",
+            "ay": _label_offset(name, y[index]),
             "arrowhead": 0,
             "arrowwidth": 1,
             "arrowcolor": GREY,
             "standoff": 5,
         }
-        for at, name in named.items()
+        for index, name in named.items()
     ]
     drawn = figure(
         [points],
-        shapes=[ring(x[here], y[here])],
+        shapes=[ring(x[current], y[current])],
         height=370,
         xaxis={"title": axis_title("← fairer · ARP"), "range": [-0.09, 1.09], "dtick": 0.25},
         yaxis={
@@ -107,11 +117,17 @@ def ordering_map(
         drawn,
         table,
         COMPUTED,
-    ), here
+    ), current
+
+
+def _dot_size(count: int) -> int:
+    if count <= 130:
+        return 10
+    return 6 if count <= 500 else 3
 
 
 def _label_offset(name: str, y: float) -> int:
-    """Numbered twins can share a spot, so one goes above and the other below."""
+    """Pixels from a dot down to its label. ARP Fair 1 and 2 can coincide, so one goes below."""
     return 34 if y < 0.05 or name == "ARP Fair 2" else -24
 
 
