@@ -1,40 +1,55 @@
-"""Keeps users' text as text: one function for each place that would interpret it."""
+"""Stops a user's text from being interpreted as markup, a formula or a control sequence.
+
+There is one function for each destination: Markdown, an input's label, plotly, a spreadsheet and a
+terminal.
+"""
 
 import html
 import re
 
 _PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]")
-# Streamlit finds links, emoji, icons and arrows after it has removed backslashes, so these are
-# broken up.
+# Streamlit looks for links, emoji, icons and arrows after it has removed backslashes. Escaping
+# does not stop those, so an invisible separator is put after each of these matches.
 _FOUND_AFTER_UNESCAPING = re.compile(r"(:(?=\S)|@|www(?=\.)|[-<>](?=[-=>]))", re.IGNORECASE)
 _FORMULA = re.compile(r"\s*[=+\-@]|[\t\r]")
 _SIGNED_NUMBER = re.compile(r"[+-]\d+(\.\d+)?")
 
 
 def for_markdown(text: object) -> str:
-    """It breaks them with an empty element, so that a copy of the text is the text."""
+    """Escape text for anything that Streamlit renders as Markdown.
+
+    The separator is an empty element, so copying the text from the page gives the original.
+    """
     return _escaped(text, ":red[]")
 
 
 def for_label(text: object) -> str:
-    """For an input's label, whose source screen readers are given: they skip a word joiner."""
+    """Escape text for an input's label.
+
+    A screen reader is given the label's source, and would read an empty element aloud. So the
+    separator here is a word joiner, which it skips.
+    """
     return _escaped(text, "\u2060")
 
 
-def _escaped(text: object, breaker: str) -> str:
+def _escaped(text: object, separator: str) -> str:
     joined = " ".join(str(text).replace("\0", "").split())
+    # NUL stands in for the separator, so that the separator itself is not escaped.
     marked = _FOUND_AFTER_UNESCAPING.sub("\\1\0", joined)
-    return _PUNCTUATION.sub(r"\\\g<0>", marked).replace("\0", breaker)
+    return _PUNCTUATION.sub(r"\\\g<0>", marked).replace("\0", separator)
 
 
 def for_plotly(text: object) -> str:
+    """Escape text for a chart, where plotly would render HTML tags."""
     return html.escape(str(text), quote=False)
 
 
 def for_spreadsheet(text: str) -> str:
+    """Put an apostrophe before text that a spreadsheet would run as a formula."""
     is_formula = _FORMULA.match(text) and not _SIGNED_NUMBER.fullmatch(text)
     return f"'{text}" if is_formula else text
 
 
 def for_terminal(text: str) -> str:
+    """Replace control characters, except the newline, so that they cannot drive a terminal."""
     return re.sub(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]", "\ufffd", text)

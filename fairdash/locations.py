@@ -4,14 +4,12 @@ from importlib.resources import files
 from pathlib import Path
 
 PACKAGE = Path(__file__).resolve().parent
-_INSTALLED = PACKAGE / "_dashboard"
+_INSTALLED = PACKAGE / "_dashboard"  # A wheel has `app.py`, `pages/` and `data/` in this folder.
 
 DASHBOARD = _INSTALLED if _INSTALLED.is_dir() else PACKAGE.parent
 DATA = DASHBOARD / "data"
-EXAMPLE_STUDY, EXAMPLE_EXPORT = (
-    DATA / "example" / "hiring.fairdash",
-    DATA / "example" / "export.csv",
-)
+EXAMPLE_STUDY = DATA / "example" / "hiring.fairdash"
+EXAMPLE_EXPORT = DATA / "example" / "export.csv"
 
 
 def plotly_script() -> Path:

@@ -16,14 +16,17 @@ from fairdash.errors import InputError
 from fairdash.escaping import for_terminal
 from fairdash.launcher import launch
 
-_COMMANDS = ("analyze", "report")  # loaded when asked for, so that the dashboard starts sooner
-_PATIENCE = 2.0  # seconds
+# Each is a module of this package. It is imported only when it is used, so the dashboard starts
+# sooner.
+_COMMANDS = ("analyze", "report")
+_SECONDS_BEFORE_PROGRESS = 2.0
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
+    """Run the command, and return its exit status. `arguments` default to those of the process."""
     given = list(sys.argv[1:] if arguments is None else arguments)
     if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="replace")  # a Windows pipe may not take "χ²"
+        sys.stdout.reconfigure(errors="replace")  # A pipe on Windows may not accept "χ²".
     try:
         if given and given[0] in _COMMANDS:
             with _showing_progress():
@@ -36,18 +39,18 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except KeyboardInterrupt:
         print("fairdash: stopped.", file=sys.stderr)
         return 130
-    except BrokenPipeError:  # as in `fairdash analyze … | head`
+    except BrokenPipeError:  # The output was cut short, as in `fairdash analyze … | head`.
         sys.stderr.close()
     return 0
 
 
 @contextmanager
 def _showing_progress() -> Iterator[None]:
-    """On a terminal, once the work has taken a while."""
+    """Show the current stage of the work on a terminal, once it has taken a while."""
     started = time.monotonic()
 
     def show(stage: str) -> None:
-        if sys.stderr.isatty() and time.monotonic() - started > _PATIENCE:
+        if sys.stderr.isatty() and time.monotonic() - started > _SECONDS_BEFORE_PROGRESS:
             print(f"\x1b[K{for_terminal(stage)[:78]}", end="\r", file=sys.stderr, flush=True)
 
     try:
@@ -71,5 +74,6 @@ def _dashboard(arguments: Sequence[str]) -> None:
     options = parser.parse_args(arguments)
     has_ratings = bool(options.file) and not named_study(options)
     if has_ratings:
-        fairdash.read_ratings(options.file, **file_options(options))  # refuse before the browser
+        # Read the files now, so that a bad one is refused before the browser opens.
+        fairdash.read_ratings(options.file, **file_options(options))
     launch(options.file, file_options(options), options.host, options.port, has_author=has_ratings)

@@ -35,17 +35,23 @@ def add_analysis_options(parser: argparse.ArgumentParser) -> None:
 
 
 def asked(options: argparse.Namespace) -> Asked:
+    """The analyses that the flags ask for."""
     covariates = options.covariates or ()
     return Asked(options.factors, options.by, options.alpha, covariates, options.random)
 
 
 def whole_ratings(options: argparse.Namespace, study: Study | None) -> Ratings:
+    """The study's ratings or the files', before `--where` is applied.
+
+    If no design was stated, `--factors` states it. Without either, the command stops unless the
+    file settles the design by itself.
+    """
     if study and not study.ratings:
         raise InputError("This study has no ratings yet. Add some on the Data page.")
     given = file_options(options)
     if not (study or options.design or options.settings):
         given["design"] = options.factors
-    ratings = (study and study.ratings) or read_ratings(options.file, **given)
+    ratings = study.ratings if study and study.ratings else read_ratings(options.file, **given)
     if options.factors and not ratings.design.is_stated:
         return with_design(ratings, options.factors, given["sampled"])
     require_design(ratings)
@@ -53,6 +59,7 @@ def whole_ratings(options: argparse.Namespace, study: Study | None) -> Ratings:
 
 
 def filtered(ratings: Ratings, options: argparse.Namespace) -> Ratings:
+    """Apply each `--where` flag."""
     for condition in options.where:
         factor, equals, levels = condition.partition("=")
         if not equals:

@@ -12,12 +12,18 @@ from fairdash.charts.chart import Listing
 from fairdash.cli.analysis_options import add_analysis_options, asked, filtered, whole_ratings
 from fairdash.cli.file_options import named_study
 from fairdash.escaping import for_terminal
+from fairdash.ratings.table import Ratings
 from fairdash.stats.strata import strata
 from fairdash.wording.design import design_sentence
 from fairdash.wording.numbers import column_text, sample_size
 
+# For each level of `--by`, the model's result and then the Wilcoxon tests' results. Without that
+# flag, the only key is "".
+ByLevel = dict[str, list[Result]]
+
 
 def run(arguments: Sequence[str]) -> None:
+    """Run `fairdash analyze` with the arguments that follow the word "analyze"."""
     parser = argparse.ArgumentParser(
         prog="fairdash analyze",
         description="Print the ordinal model, its contrasts and letters, and Wilcoxon tests.",
@@ -35,41 +41,69 @@ def run(arguments: Sequence[str]) -> None:
     }
     notes = ratings.notes + (ratings.complete([by]).set_aside if by else [])
     if options.json:
-        about: dict[str, Any] = {
-            "origin": str(ratings.origin),
-            "scale": ratings.scale,
-            "notes": notes,
-        }
-        design = ratings.design
-        about["design"] = {
+        print(_json_output(ratings, notes, by, results))
+    else:
+        headings = [analysis.heading for analysis in (model, *tests)]
+        print(for_terminal(_text_output(ratings, notes, by, headings, results)))
+
+
+def _json_output(ratings: Ratings, notes: list[str], by: str | None, results: ByLevel) -> str:
+    design = ratings.design
+    output: dict[str, Any] = {
+        "origin": str(ratings.origin),
+        "scale": ratings.scale,
+        "notes": notes,
+        "design": {
             "varied": design.varied,
             "sampled": design.sampled,
             "is_stated": design.is_stated,
-        }
-        each = [{"level": level, **_as_data(*found)} for level, found in results.items()]
-        body = {"by": by, "analyses": each} if by else _as_data(*results[""])
-        print(json.dumps(_without_nan({**about, **body}), indent=1))
-        return
+        },
+    }
+    if by:
+        output["by"] = by
+        output["analyses"] = [
+            {"level": level, **_as_data(*level_results)} for level, level_results in results.items()
+        ]
+    else:
+        output |= _as_data(*results[""])
+    return json.dumps(_without_nan(output), indent=1)
+
+
+def _text_output(
+    ratings: Ratings, notes: list[str], by: str | None, headings: list[str], results: ByLevel
+) -> str:
     lines = [str(ratings.origin), f"{design_sentence(ratings)}."]
     lines += [f"Note: {note}" for note in notes]
-    for level, found in results.items():
-        lines += [f"\n# {by} {level}"] if by else []
-        for analysis, result in zip([model, *tests], found, strict=True):
-            lines += _as_text(analysis.heading, result)
-    print(for_terminal("\n".join(lines)))
+    for level, level_results in results.items():
+        if by:
+            lines.append(f"\n# {by} {level}")
+        for heading, result in zip(headings, level_results, strict=True):
+            lines += _as_text(heading, result)
+    return "\n".join(lines)
 
 
 def _as_data(model: Result, *tests: Result) -> dict[str, Any]:
-    def told(result: Result) -> dict[str, Any]:
-        words = {"headline": result.headline, "methods": result.methods}
-        return {**words, "warnings": list(result.warnings), **result.data()}
-
-    data = {**told(model), "wilcoxon": [told(test) for test in tests if test.details]}
-    data["warnings"] += [why for test in tests if not test.details for why in test.warnings]
+    data = _result_data(model)
+    data["wilcoxon"] = []
+    for test in tests:
+        if test.details:
+            data["wilcoxon"].append(_result_data(test))
+        else:  # The test was refused, and its warnings say why.
+            data["warnings"] += test.warnings
     return data
 
 
+def _result_data(result: Result) -> dict[str, Any]:
+    return {
+        "headline": result.headline,
+        "methods": result.methods,
+        "warnings": list(result.warnings),
+        **result.data(),
+    }
+
+
 def _without_nan(value: Any) -> Any:
+    """Replace NaN and infinity with None throughout, because JSON has neither."""
     if isinstance(value, dict):
         return {key: _without_nan(item) for key, item in value.items()}
     if isinstance(value, list):
@@ -79,22 +113,29 @@ def _without_nan(value: Any) -> Any:
 
 def _as_text(heading: str, result: Result) -> Iterator[str]:
     yield f"\n## {heading}: {sample_size(len(result.ratings), result.ratings.participants)}"
-    yield from (f"Warning: {warning}" for warning in result.warnings)
-    yield from (
-        f"{result.headline}.",
-        *filter(None, [result.reason, *result.sentences, result.small_print]),
-    )
+    for warning in result.warnings:
+        yield f"Warning: {warning}"
+    yield f"{result.headline}."
+    for line in (result.reason, *result.sentences, result.small_print):
+        if line:
+            yield line
     for detail in result.details.values():
-        if not isinstance(detail.content, Listing):
-            # A chart's title is its verdict, unless it only names the chart.
-            verdict = not detail.content.title.startswith(detail.label)
-            yield from [f"{detail.content.title}."] * verdict
-        else:
-            table = detail.content.table
-            # A column of sentences is too wide to align.
-            said = list(table["result"]) if table.columns[-1] == "result" else []
-            words = [f"\n{detail.label}.", detail.content.verdict, detail.content.note]
-            yield " ".join(filter(None, words))
-            yield table.iloc[:, : -1 if said else None].apply(column_text).to_string(index=False)
-            yield from (line for line in said if line not in result.sentences)
-    yield from [f"\nMethods: {result.methods}"] * bool(result.methods)
+        content = detail.content
+        if isinstance(content, Listing):
+            yield from _listing_as_text(detail.label, content, already_printed=result.sentences)
+        elif not content.title.startswith(detail.label):
+            # A chart's title is worth printing if it gives a verdict, and not only a name.
+            yield f"{content.title}."
+    if result.methods:
+        yield f"\nMethods: {result.methods}"
+
+
+def _listing_as_text(label: str, listing: Listing, already_printed: Sequence[str]) -> Iterator[str]:
+    yield " ".join(text for text in (f"\n{label}.", listing.verdict, listing.note) if text)
+    table = listing.table
+    sentences: list[str] = []
+    if table.columns[-1] == "result":  # Its sentences are too wide to align, so they go below.
+        sentences = list(table["result"])
+        table = table.iloc[:, :-1]
+    yield table.apply(column_text).to_string(index=False)
+    yield from (sentence for sentence in sentences if sentence not in already_printed)

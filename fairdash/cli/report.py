@@ -19,6 +19,7 @@ from fairdash.report.page import ratings_report, study_report
 
 
 def run(arguments: Sequence[str]) -> None:
+    """Run `fairdash report` with the arguments that follow the word "report"."""
     parser = argparse.ArgumentParser(
         prog="fairdash report",
         description="Write a page on a study or on ratings; with no file, on the two papers.",
@@ -30,7 +31,7 @@ def run(arguments: Sequence[str]) -> None:
     if options.file:
         if options.output.exists() and any(map(options.output.samefile, options.file)):
             raise InputError("The report would overwrite the ratings. Choose another --output.")
-        page = _on_files(options)
+        page = _report_on_files(options)
     elif options.where:
         raise InputError("--where filters a ratings file. Name one, or leave it out.")
     elif options.random or options.covariates:
@@ -46,19 +47,19 @@ def run(arguments: Sequence[str]) -> None:
     print(f"Wrote {options.output}")
 
 
-def _on_files(options: argparse.Namespace) -> str:
-    """A study's own findings, unless the flags ask for other analyses."""
+def _report_on_files(options: argparse.Namespace) -> str:
+    """A report of a study's findings; or for ratings or any flags, of the standard analyses."""
     study = named_study(options)
     is_changed = options.where or options.measure or options.design or options.sampled
     if study and asked(options) == Asked() and not is_changed:
-        if hidden := len(study.findings) - len(readers_copy(study).findings):
+        hidden = len(study.findings) - len(readers_copy(study).findings)
+        if hidden:
             print(f"Note: Findings that are left out, as they need what is not released: {hidden}.")
         return study_report(study)
-    # Naming a column in a flag releases it.
-    named = [*(options.factors or ()), *(options.covariates or ()), *filter(None, [options.by])]
-    named += [condition.partition("=")[0].strip() for condition in options.where]
-    ratings = whole_ratings(options, study)
-    ratings = ratings.for_each_measure(lambda one: replace(one, released=[*one.released, *named]))
+    named = _columns_named(options)
+    ratings = whole_ratings(options, study).for_each_measure(
+        lambda measure: replace(measure, released=[*measure.released, *named])
+    )
     for change in release_of(ratings).changes:
         print(f"Note: {for_terminal(change)}")
     ratings = filtered(for_readers(ratings), options)
@@ -67,3 +68,11 @@ def _on_files(options: argparse.Namespace) -> str:
         asked(options),
         study.title if study else hosting.setting("TITLE")[: LONGEST["title"]],
     )
+
+
+def _columns_named(options: argparse.Namespace) -> list[str]:
+    """The columns that the flags name. Naming a column releases it to the report's readers."""
+    named = [*(options.factors or ()), *(options.covariates or ())]
+    if options.by:
+        named.append(options.by)
+    return named + [condition.partition("=")[0].strip() for condition in options.where]

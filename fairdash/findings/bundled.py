@@ -38,6 +38,7 @@ _studies: dict[str, BundledStudy] = {}
 
 
 def register(bundled: BundledStudy) -> None:
+    """Add a study, and its own kinds of analysis, to those that fairdash offers."""
     if bundled.key in _studies:
         raise ValueError(f"Two bundled studies have the key {bundled.key!r}. Change one.")
     _studies[bundled.key] = bundled
@@ -45,7 +46,7 @@ def register(bundled: BundledStudy) -> None:
 
 
 def bundled_studies() -> dict[str, BundledStudy]:
-    """By key, with the default study first."""
+    """Every bundled study by its key, with the default study first."""
     return dict(sorted(_studies.items(), key=lambda item: not item[1].is_default))
 
 

@@ -1,4 +1,8 @@
-"""Works a finding out from the readers' copy of the ratings, wherever that has what it needs."""
+"""Computes the evidence for a finding: its sentences, its charts and a link to its view.
+
+The readers' copy of the ratings is used wherever it has what the finding needs, so the author
+checks the same numbers that readers will see.
+"""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -22,23 +26,28 @@ _NOT_RELEASED = (
 
 @dataclass(frozen=True, eq=False)
 class Evidence:
-    """What stands behind a finding, whatever its author has written. It holds no fitted model."""
+    """What supports a finding, apart from its author's own words.
+
+    It holds no fitted model, so it is small enough to cache.
+    """
 
     conclusion: Conclusion
-    exhibits: Mapping[str, Chart | Listing] = field(default_factory=dict)  # by name, if several
-    link: Link | None = None
+    # The charts or tables, by heading. A single one has the heading "".
+    exhibits: Mapping[str, Chart | Listing] = field(default_factory=dict)
+    link: Link | None = None  # Where a visitor can explore further.
     picks: Picks | None = None
     warnings: Sequence[str] = ()
-    methods: Sequence[str] = ()  # the paragraph, then the tests' sentences
-    strength: str = ""  # a judgment, which only the papers' findings have
+    methods: Sequence[str] = ()  # The methods paragraph, followed by the tests' sentences.
+    strength: str = ""  # Our judgment of the evidence, which only a published finding has.
     our_estimate: OurEstimate | None = None
 
     @property
     def sure(self) -> str:
-        """The words before `how_sure`."""
-        return "How sure?" + f" {self.strength} evidence." * bool(self.strength)
+        """The bold words that open the finding's `how_sure` paragraph."""
+        return f"How sure? {self.strength} evidence." if self.strength else "How sure?"
 
     def worded(self, finding: Finding) -> Finding:
+        """The finding with computed text in each part that its author has not rewritten."""
         parts: dict[str, Any] = {
             part: getattr(self.conclusion, part)
             for part in LONGEST
@@ -52,7 +61,11 @@ Run = Callable[[Analysis, Ratings], Result]
 
 
 def evidence_sharing_fits() -> GetEvidence:
-    """Holds each result until the next is there, so that findings of one model share its fit."""
+    """A version of `evidence_for` that lets consecutive findings share one fitted model.
+
+    A fit stays cached only while something refers to it, so each result is held until the next one
+    has been computed.
+    """
     last: list[Result] = []
 
     def run(analysis: Analysis, ratings: Ratings) -> Result:
@@ -63,7 +76,9 @@ def evidence_sharing_fits() -> GetEvidence:
 
 
 def evidence_for(finding: Finding, ratings: Ratings | None, run: Run = Analysis.run) -> Evidence:
-    if isinstance(source := finding.evidence, Published):
+    """Compute a finding's evidence. If its analysis is refused, the evidence says why."""
+    source = finding.evidence
+    if isinstance(source, Published):
         conclusion = Conclusion(finding.claim, finding.how_sure, finding.limits, finding.claim)
         return Evidence(
             conclusion,
@@ -77,9 +92,11 @@ def evidence_for(finding: Finding, ratings: Ratings | None, run: Run = Analysis.
             raise InputError("The study has no ratings.")
         copy = for_readers(ratings)
         if copy is ratings or is_released(finding, copy):
-            return _analysed(finding, source, _measured(finding, copy), run)
-        found = _analysed(finding, source, _measured(finding, ratings), run)
-        return replace(found, warnings=[_NOT_RELEASED, *found.warnings])
+            return _evidence_from_analysis(finding, source, _ratings_of_measure(finding, copy), run)
+        evidence = _evidence_from_analysis(
+            finding, source, _ratings_of_measure(finding, ratings), run
+        )
+        return replace(evidence, warnings=[_NOT_RELEASED, *evidence.warnings])
     except InputError as error:
         return Evidence(Conclusion(_UNANSWERED, str(error), "", _UNANSWERED))
 
@@ -88,53 +105,78 @@ def is_released(finding: Finding, copy: Ratings) -> bool:
     """Whether the readers' copy has all that a finding needs."""
     try:
         if isinstance(finding.evidence, Analysis):
-            replayed(finding.evidence, _measured(finding, copy))
+            replayed(finding.evidence, _ratings_of_measure(finding, copy))
     except InputError:
         return False
     return True
 
 
-def _measured(finding: Finding, ratings: Ratings) -> Ratings:
+def _ratings_of_measure(finding: Finding, ratings: Ratings) -> Ratings:
     is_other = finding.measure not in ("", ratings.measure)
     return ratings.measuring(finding.measure) if is_other else ratings
 
 
-def _analysed(finding: Finding, asked: Analysis, ratings: Ratings, run: Run) -> Evidence:
-    analysis = replayed(asked, ratings)
+def _evidence_from_analysis(
+    finding: Finding, stored: Analysis, ratings: Ratings, run: Run
+) -> Evidence:
+    analysis = replayed(stored, ratings)
     result = run(analysis, ratings)
-    conclusion = _told(result, finding.term)
-    charts = {name: part.chart for name, part in (result.parts or {"": result}).items()}
-    exhibits: dict[str, Chart | Listing] = {name: c for name, c in charts.items() if c}
-    if finding.term[1:] and result.chart:  # its headline counts pairs, which is another question
+    conclusion = _conclusion_of(result, finding.term)
+    exhibits = _charts_of(result)
+    if len(finding.term) > 1 and result.chart:
+        # The chart's own title is about pairs of levels, but this finding is about an interaction.
         exhibits[""] = replace(result.chart, title=conclusion.claim)
+    picks = result.picks
+    if finding.detail:
+        conclusion, content = _in_detail(result, conclusion, *finding.detail)
+        exhibits = {"": content}
+        picks = None
+    warnings = list(result.warnings)
+    for name, part in result.parts.items():
+        warnings += [f"{name}: {warning}" for warning in part.warnings]
+    return Evidence(
+        conclusion=replace(conclusion, limits=_limits(result.ratings, conclusion.limits)),
+        exhibits=exhibits,
+        link=_link_to_view(finding, analysis, result, ratings),
+        picks=picks,
+        warnings=warnings,
+        methods=[result.methods, *result.sentences] if result.methods else [],
+    )
+
+
+def _charts_of(result: Result) -> dict[str, Chart | Listing]:
+    parts = result.parts or {"": result}
+    return {name: part.chart for name, part in parts.items() if part.chart}
+
+
+def _link_to_view(finding: Finding, analysis: Analysis, result: Result, ratings: Ratings) -> Link:
     shown = dict(finding.shown)
     if not result.picks or shown.get("cell") not in result.picks.keys:
         shown.pop("cell", None)
-    picks = result.picks
-    if finding.detail:
-        conclusion, exhibits[""] = _in_detail(result, conclusion, *finding.detail)
-        exhibits, picks = {"": exhibits[""]}, None
     settings = analysis.link() | {key: [value] for key, value in shown.items()}
-    settings |= {"rated": [ratings.measure]} if ratings.measure else {}
+    if ratings.measure:
+        settings["rated"] = [ratings.measure]
     if ratings.is_for_readers:
         settings["as"] = ["reader"]  # The author's own ratings could give other numbers.
-    link = Link(analysis.page, "Explore this view", settings)
-    conclusion = replace(conclusion, limits=_limits(result.ratings, conclusion.limits))
-    parts = result.parts.items()
-    warnings = [*result.warnings, *(f"{n}: {said}" for n, part in parts for said in part.warnings)]
-    methods = [result.methods, *result.sentences] * bool(result.methods)
-    return Evidence(conclusion, exhibits, link, picks, warnings, methods)
+    return Link(analysis.page, "Explore this view", settings)
 
 
-def _told(result: Result, term: tuple[str, ...]) -> Conclusion:
+def _conclusion_of(result: Result, term: tuple[str, ...]) -> Conclusion:
+    """The result's own conclusion, or else one made from its parts or its sentences."""
     if result.conclude:
         return result.conclude(term)
     if result.parts:
-        told = {name: _told(part, term) for name, part in result.parts.items()}
+        conclusions = {name: _conclusion_of(part, term) for name, part in result.parts.items()}
         how_sure = " ".join(f"{name}: {part.headline}." for name, part in result.parts.items())
-        verdict = ". ".join(f"{name}: {one.verdict}" for name, one in told.items())
+        verdict = ". ".join(
+            f"{name}: {conclusion.verdict}" for name, conclusion in conclusions.items()
+        )
         limits = "The models are not tested against each other."
-        above = {(f"{name}: {a}", b) for name, one in told.items() for a, b in one.above}
+        above = {
+            (f"{name}: {a}", b)
+            for name, conclusion in conclusions.items()
+            for a, b in conclusion.above
+        }
         return Conclusion(result.headline, how_sure, limits, verdict, frozenset(above))
     how_sure = " ".join(result.sentences) or "There is no test to go by."
     return Conclusion(result.headline, how_sure, "", result.headline)
@@ -143,25 +185,30 @@ def _told(result: Result, term: tuple[str, ...]) -> Conclusion:
 def _in_detail(
     result: Result, whole: Conclusion, key: str, which: str
 ) -> tuple[Conclusion, Chart | Listing]:
+    """The conclusion and the exhibit for a finding about one of the result's details."""
     detail = result.details.get(key)
     if detail and which:
         detail = detail.choices.get(which)
     if not detail:
         raise InputError("The analysis no longer has this chart or table.")
-    if isinstance(content := detail.content, Chart):
+    content = detail.content
+    if isinstance(content, Chart):
         claim = content.title
     else:
         claim = content.verdict.removesuffix(".") or detail.label
-    # Some titles only name their chart.
+    # A title that only names its chart makes no claim, so the whole result's claim is used.
     claim = whole.claim if claim.startswith(detail.label) else claim
     return replace(whole, claim=claim), content
 
 
-def _limits(ratings: Ratings, own: str) -> str:
-    size, kept = sample_size(len(ratings), ratings.participants), ratings.origin.scope.get("filter")
-    basis = f"This finding rests on {size}" + f", limited to {kept}" * bool(kept)
+def _limits(ratings: Ratings, analysis_limits: str) -> str:
+    """The analysis's own limits, with those that every finding has."""
+    basis = f"This finding rests on {sample_size(len(ratings), ratings.participants)}"
+    if filter_text := ratings.origin.scope.get("filter"):
+        basis += f", limited to {filter_text}"
     if ratings.origin.kind == "Simulated":
-        return f"Simulated ratings are no evidence about real people. {own} {basis}.".replace(
-            "  ", " "
-        )
-    return f"{own} {basis}, and may not hold for other people or other cases.".strip()
+        caution = "Simulated ratings are no evidence about real people."
+        sentences = [caution, analysis_limits, f"{basis}."]
+    else:
+        sentences = [analysis_limits, f"{basis}, and may not hold for other people or other cases."]
+    return " ".join(sentence for sentence in sentences if sentence)

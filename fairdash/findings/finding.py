@@ -9,12 +9,15 @@ from fairdash.analyses.analysis import Analysis
 from fairdash.charts.chart import Chart
 
 Part = Literal["claim", "how_sure", "limits"]
-LONGEST: dict[Part, int] = {"claim": 300, "how_sure": 3_000, "limits": 3_000}  # as an author types
-Settings = Mapping[str, str | Sequence[str]]  # of a page's address
+# The most characters that an author can type in each part.
+LONGEST: dict[Part, int] = {"claim": 300, "how_sure": 3_000, "limits": 3_000}
+Settings = Mapping[str, str | Sequence[str]]  # The keys and values in a page's address.
 
 
 @dataclass(frozen=True)
 class Link:
+    """A labelled link to a page of the dashboard, with the settings to open it on."""
+
     page: str
     label: str
     settings: Settings
@@ -41,21 +44,25 @@ class Published:
 
 @dataclass(frozen=True)
 class Finding:
-    """It keeps its analysis. Whatever the author has not rewritten follows the result."""
+    """A claim, with how sure it is, its limits, and the analysis or table behind it.
+
+    The three texts are computed from the analysis, and change with the ratings, unless the author
+    has rewritten them.
+    """
 
     evidence: Analysis | Published
     claim: str = ""
     how_sure: str = ""
     limits: str = ""
-    rewritten: frozenset[Part] = frozenset()
-    measure: str = ""  # of a study with several
-    term: tuple[str, ...] = ()  # the factors of the model's term that it is about
-    shown: Mapping[str, str] = field(default_factory=dict)  # the cell or detail, by its link keys
-    flag: str = ""  # what new ratings changed, until the author has seen to it
+    rewritten: frozenset[Part] = frozenset()  # The parts that are in the author's own words.
+    measure: str = ""  # Which measure it is about, if the study has several.
+    term: tuple[str, ...] = ()  # The factors of the model term that it is about, if any.
+    shown: Mapping[str, str] = field(default_factory=dict)  # The link keys of its cell or detail.
+    flag: str = ""  # A notice of what new ratings changed. It stays until the author clears it.
     key: str = field(default_factory=lambda: secrets.token_hex(4), compare=False)
 
     def saying(self, part: Part, text: str | None) -> "Finding":
-        """With the author's words for a part; or given None, the computed ones again."""
+        """A copy with the author's text for one part. None goes back to the computed text."""
         if text is None or (part == "claim" and not text.strip()):
             return replace(self, rewritten=self.rewritten - {part})
         change: dict[str, Any] = {part: " ".join(text.split()) if part == "claim" else text.strip()}
@@ -63,11 +70,11 @@ class Finding:
 
     @property
     def question(self) -> str:
-        """The same for two findings of the same view."""
+        """An identifier that is equal for any two findings of the same view."""
         return repr((self.evidence, self.measure, self.term, self.detail))
 
     @property
     def detail(self) -> tuple[str, str] | None:
-        """Its key, and which of its choices."""
+        """The key of the detail that it shows and the name of its choice, or None."""
         key = self.shown.get("detail") or self.shown.get("tables")
         return (key, self.shown.get("which", "")) if key else None

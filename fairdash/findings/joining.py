@@ -2,10 +2,10 @@
 
 from collections import Counter
 
-import numpy as np
 import pandas as pd
 
 from fairdash.errors import InputError, quoted
+from fairdash.findings.categories import stacked
 from fairdash.importing.design.design_proposal import with_design
 from fairdash.importing.roles.participant_ids import NUMBERED_NOTES
 from fairdash.origin import Origin
@@ -15,49 +15,29 @@ from fairdash.tables.table import distinct
 
 
 def joined(old: Ratings, new: Ratings, same_people: bool) -> tuple[Ratings, dict[str, str]]:
-    """With each id of the new wave as it is now spelt."""
-    if set(old.measures) != set(new.measures):
-        raise InputError(
-            f"The study's ratings are of {quoted(old.measures) or 'one measure'}, and the new ones "
-            f"of {quoted(new.measures) or 'one measure'}. Read both alike, or replace the ratings."
-        )
-    pairs = {name: (old.measuring(name), new.measuring(name)) for name in old.measures}
-    pairs = pairs or {"": (old, new)}
+    """Join the `new` wave to the `old` ratings, with a factor `wave` that tells them apart.
+
+    With `same_people`, an id in both means one person. Otherwise an id that is already in use is
+    changed. The second value returned maps each id in the new wave to its id in the result.
+    """
+    pairs = _paired_measures(old, new)
     for earlier, later in pairs.values():
         _require_alike(earlier, later)
     _require_unseen(*pairs[old.measure])
     waves = old.levels(WAVE) if WAVE in old.factors else ["1"]
     label = distinct([*waves, str(len(waves) + 1)])[-1]
-    known, people = ({p for pair in pairs.values() for p in _ids(pair[side])} for side in (0, 1))
-    if same_people and (
-        any(n in NUMBERED_NOTES for n in old.notes + new.notes) or not known & people
-    ):
-        raise InputError(
-            "The waves have no ids of their own in common, so their people cannot be matched. "
-            "A study keeps your own ids only if you ticked that on the Data page, and never a "
-            "survey platform's."
-        )
-    ids = {p: p if same_people or p not in known else f"{p} (wave {label})" for p in people}
-    note = f"Wave {label} is from {new.origin.name}, and its people were " + (
-        "matched with the earlier ones by id." if same_people else "taken for new ones."
-    )
+    ids = _ids_after_joining(old, new, label, same_people)
+    how = "matched with the earlier ones by id" if same_people else "taken for new ones"
+    note = f"Wave {label} is from {new.origin.name}, and its people were {how}."
+
     measures: dict[str, Ratings] = {}
     for name, (earlier, later) in pairs.items():
-        first = earlier.frame if WAVE in earlier.factors else earlier.frame.assign(wave="1")
-        second = later.frame.assign(participant=later.frame["participant"].map(ids))
-        second = second if WAVE in later.factors else second.assign(wave=label)
-        for trait in _person_columns(earlier) - set(second.columns) if same_people else ():
-            said = first.groupby("participant")[trait].last()
-            second[trait] = second["participant"].astype(str).map(said)
-        base = earlier.origin.name.partition(", rated for ")[0].partition(" and later waves")[0]
         measures[name] = Ratings(
-            _stacked(first, second, {*earlier.covariates, *later.covariates}),
+            _joined_frame(earlier, later, label, ids, same_people),
             earlier.scale,
-            [*earlier.notes, note, *(f"Wave {label}: {said}" for said in later.notes)],
-            Origin(
-                earlier.origin.kind, f"{base} and later waves" + f", rated for {name}" * bool(name)
-            ),
-            # One who has changed jobs between waves would otherwise make "job" no trait.
+            [*earlier.notes, note, *(f"Wave {label}: {text}" for text in later.notes)],
+            _joined_origin(earlier.origin, name),
+            # Without this, "job" would stop being a trait as soon as somebody changed jobs.
             traits=_person_columns(earlier) | _person_columns(later),
             measure=name,
             siblings=measures if name else {},
@@ -71,17 +51,74 @@ def joined(old: Ratings, new: Ratings, same_people: bool) -> tuple[Ratings, dict
     return with_design(measures[old.measure], design.varied, design.sampled), ids
 
 
+def _paired_measures(old: Ratings, new: Ratings) -> dict[str, tuple[Ratings, Ratings]]:
+    """The old and the new ratings of each measure. A lone measure has the name ""."""
+    if set(old.measures) != set(new.measures):
+        raise InputError(
+            f"The study's ratings are of {quoted(old.measures) or 'one measure'}, and the new ones "
+            f"of {quoted(new.measures) or 'one measure'}. Read both alike, or replace the ratings."
+        )
+    if not old.measures:
+        return {"": (old, new)}
+    return {name: (old.measuring(name), new.measuring(name)) for name in old.measures}
+
+
+def _ids_after_joining(old: Ratings, new: Ratings, label: str, same_people: bool) -> dict[str, str]:
+    old_ids, new_ids = _ids(old), _ids(new)
+    if not same_people:
+        return {id_: f"{id_} (wave {label})" if id_ in old_ids else id_ for id_ in new_ids}
+    ids_were_made_up = any(note in NUMBERED_NOTES for note in old.notes + new.notes)
+    if ids_were_made_up or old_ids.isdisjoint(new_ids):
+        raise InputError(
+            "The waves have no ids of their own in common, so their people cannot be matched. "
+            "A study keeps your own ids only if you ticked that on the Data page, and never a "
+            "survey platform's."
+        )
+    return {id_: id_ for id_ in new_ids}
+
+
+def _joined_frame(
+    earlier: Ratings, later: Ratings, label: str, ids: dict[str, str], same_people: bool
+) -> pd.DataFrame:
+    first = earlier.frame if WAVE in earlier.factors else earlier.frame.assign(wave="1")
+    second = later.frame.assign(participant=later.frame["participant"].map(ids))
+    if WAVE not in later.factors:
+        second = second.assign(wave=label)
+    if same_people:
+        # Carry forward any answer about a person that the later wave did not ask for again.
+        for trait in _person_columns(earlier) - set(second.columns):
+            last_answers = first.groupby("participant")[trait].last()
+            second[trait] = second["participant"].astype(str).map(last_answers)
+    columns = list(dict.fromkeys([*first.columns, *second.columns]))
+    covariates = [name for name in columns if name in (*earlier.covariates, *later.covariates)]
+    others = [name for name in columns if name not in covariates]
+    frame = stacked([first, second], [name for name in others if name != "rating"])
+    return frame[[*others, *covariates]]
+
+
+def _joined_origin(origin: Origin, measure: str) -> Origin:
+    source = origin.name.partition(", rated for ")[0].partition(" and later waves")[0]
+    name = f"{source} and later waves"
+    if measure:
+        name += f", rated for {measure}"
+    return Origin(origin.kind, name)
+
+
 def _person_columns(ratings: Ratings) -> frozenset[str]:
+    """The columns that describe the participant, such as age, and are not in the design."""
     in_design = {*ratings.design.varied, *ratings.design.sampled, *ratings.measures, WAVE, "file"}
     others = [name for name in [*ratings.factors, *ratings.covariates] if name not in in_design]
     return ratings.traits | {name for name in others if is_about_people(ratings, name)}
 
 
-def _ids(ratings: Ratings) -> list[str]:
-    return list(ratings.frame["participant"].cat.categories)
+def _ids(ratings: Ratings) -> set[str]:
+    """The ids of everyone who rated any measure."""
+    measures = ratings.each_measure().values()
+    return {id_ for measure in measures for id_ in measure.frame["participant"].cat.categories}
 
 
 def _require_alike(old: Ratings, new: Ratings) -> None:
+    """Refuse ratings whose kind of origin, scale or columns do not match the study's."""
     if old.origin.kind != new.origin.kind:
         raise InputError("Simulated and observed ratings cannot be joined. Replace them instead.")
     if [label.casefold() for label in old.scale] != [label.casefold() for label in new.scale]:
@@ -89,10 +126,10 @@ def _require_alike(old: Ratings, new: Ratings) -> None:
             f"The study's scale is {quoted(old.scale, 11)}, and the new ratings' is "
             f"{quoted(new.scale, 11)}. Make them the same under Scale, or replace the ratings."
         )
-    lacking = [
-        f for f in old.factors if f not in (*new.factors, *_person_columns(old), WAVE, "file")
-    ]
-    if lacking := lacking + [name for name in old.covariates if name in new.factors]:
+    not_required = (*_person_columns(old), WAVE, "file")
+    lacking = [name for name in old.factors if name not in (*new.factors, *not_required)]
+    lacking += [name for name in old.covariates if name in new.factors]
+    if lacking:
         raise InputError(
             f"The new ratings lack {quoted(lacking)}, or give it another role. Read both alike, "
             "or replace the ratings."
@@ -102,34 +139,26 @@ def _require_alike(old: Ratings, new: Ratings) -> None:
 
 
 def _require_unseen(old: Ratings, new: Ratings) -> None:
-    """Platforms export everyone so far, and joining that would count the first people twice."""
+    """Refuse a wave that repeats the people of an earlier one.
+
+    Survey platforms export everyone so far, and joining such a file would count the first people
+    twice. Ids may have been replaced, so people are recognised by a hash of their answers.
+    """
     columns = ["rating", *(f for f in old.factors if f in new.factors and f not in (WAVE, "file"))]
 
-    def answers(ratings: Ratings) -> list[int]:
+    def answer_hashes(ratings: Ratings) -> list[int]:
         rows = pd.util.hash_pandas_object(ratings.frame[columns].astype(str), index=False)
         return rows.groupby(ratings.codes("participant"), sort=False).sum().tolist()
 
-    later = answers(new)
+    later = answer_hashes(new)
     waves = [old.where(wave=level) for level in old.levels(WAVE)] if WAVE in old.factors else [old]
-    for earlier in map(answers, waves):
-        twins = (Counter(earlier) & Counter(later)).total()
-        # Where few patterns of answers are possible, only their order gives a repeat away.
+    for earlier in map(answer_hashes, waves):
+        repeats = (Counter(earlier) & Counter(later)).total()
+        # If few patterns of answers are possible, equal ones are normal, and only order counts.
         distinctive = len(set(earlier)) > 0.9 * len(earlier) and len(old) >= 4 * old.participants
         in_order = len(set(earlier)) > 1 and later[: len(earlier)] == earlier
-        if in_order or (distinctive and twins > 0.5 * min(len(earlier), len(later))):
+        if in_order or (distinctive and repeats > 0.5 * min(len(earlier), len(later))):
             raise InputError(
-                f"At least {twins:,} people in the new ratings answer exactly as people already "
+                f"At least {repeats:,} people in the new ratings answer exactly as people already "
                 "in the study do, so joining would count them twice. Replace the ratings instead."
             )
-
-
-def _stacked(first: pd.DataFrame, second: pd.DataFrame, numbers: set[str]) -> pd.DataFrame:
-    both = pd.concat([first, second], ignore_index=True)
-    names = [name for name in both if name not in numbers]
-    for name in (name for name in names if name != "rating"):
-        parts = [
-            part[name].astype("category").cat.categories for part in (first, second) if name in part
-        ]
-        order = pd.Index(pd.unique(np.concatenate(parts)), dtype="str")
-        both[name] = pd.Categorical(both[name].astype(object), order)
-    return both[[*names, *(name for name in both if name in numbers)]]

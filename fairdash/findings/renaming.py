@@ -1,6 +1,6 @@
 """Gives a factor or a level a new name. Findings, texts, links and later waves follow it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
@@ -22,115 +22,145 @@ from fairdash.tables.text import as_text
 
 
 def with_factor_renamed(study: Study, old: str, new: str) -> Study:
+    """The study with a factor renamed in its ratings, findings, texts, comments and settings."""
     assert study.ratings
     study.ratings.require([old])
-    if (new := as_text(new)) == old:
+    new = as_text(new)
+    if new == old:
         return study
     if old == WAVE:
         raise InputError(f"“{WAVE}” keeps its name, so that later waves can join it.")
     taken = [*map(str, study.ratings.frame.columns), *study.ratings.measures, *RESERVED_NAMES, WAVE]
-    _require_free(new, taken + list(() if study.comments is None else study.comments.columns))
+    if study.comments is not None:
+        taken += list(study.comments.columns)
+    _require_free(new, taken)
 
-    def swapped(name: str) -> str:
+    def renamed(name: str) -> str:
         return new if name == old else name
 
-    def change(one: Ratings) -> Ratings:
-        design = one.design
+    def change(ratings: Ratings) -> Ratings:
+        design = ratings.design
         return replace(
-            one,
-            frame=one.frame.rename(columns=swapped),
-            notes=[note.replace(f"“{old}”", f"“{new}”") for note in one.notes],
-            kept={swapped(factor): levels for factor, levels in one.kept.items()},
-            traits=frozenset(map(swapped, one.traits)),
+            ratings,
+            frame=ratings.frame.rename(columns=renamed),
+            notes=[note.replace(f"“{old}”", f"“{new}”") for note in ratings.notes],
+            kept={renamed(factor): levels for factor, levels in ratings.kept.items()},
+            traits=frozenset(map(renamed, ratings.traits)),
             design=replace(
                 design,
-                varied=list(map(swapped, design.varied)),
-                sampled=list(map(swapped, design.sampled)),
+                varied=list(map(renamed, design.varied)),
+                sampled=list(map(renamed, design.sampled)),
             ),
-            released=list(map(swapped, one.released)),
-            former_names=one.former_names.with_factor(old, new),
+            released=list(map(renamed, ratings.released)),
+            former_names=ratings.former_names.with_factor(old, new),
         )
 
     return _changed(
         study,
         study.ratings.for_each_measure(change),
         FormerNames().with_factor(old, new),
-        lambda scenario: {swapped(factor): level for factor, level in scenario.levels.items()},
-        comments=None if study.comments is None else study.comments.rename(columns=swapped),
-        settings=study.settings and _factor_in(study.settings, old, new),
+        lambda scenario: {renamed(factor): level for factor, level in scenario.levels.items()},
+        comments=None if study.comments is None else study.comments.rename(columns=renamed),
+        settings=study.settings and _settings_with_factor_renamed(study.settings, old, new),
     )
 
 
 def with_level_renamed(study: Study, factor: str, old: str, new: str) -> Study:
+    """The study with one level of a factor renamed, wherever the study uses it."""
     assert study.ratings
-    if (new := as_text(new)) == old:
+    new = as_text(new)
+    if new == old:
         return study
-    measures = [one for one in study.ratings.each_measure().values() if factor in one.factors]
-    levels = list(dict.fromkeys(level for one in measures for level in one.levels(factor)))
+    measures = [
+        measure for measure in study.ratings.each_measure().values() if factor in measure.factors
+    ]
+    levels = list(dict.fromkeys(level for measure in measures for level in measure.levels(factor)))
     _require_free(new, levels)
 
-    def swapped(level: str) -> str:
+    def renamed(level: str) -> str:
         return new if level == old else level
 
-    def change(one: Ratings) -> Ratings:
-        if factor not in one.factors:
-            return one
+    def change(ratings: Ratings) -> Ratings:
+        if factor not in ratings.factors:
+            return ratings
+        filters = dict(ratings.kept)
+        if factor in filters:
+            filters[factor] = [renamed(level) for level in filters[factor]]
+        column = ratings.frame[factor].cat.rename_categories(renamed)
         return replace(
-            one,
-            frame=one.frame.assign(**{factor: one.frame[factor].cat.rename_categories(swapped)}),
-            kept={
-                f: list(map(swapped, own)) if f == factor else own for f, own in one.kept.items()
-            },
-            former_names=one.former_names.with_level(factor, old, new),
+            ratings,
+            frame=ratings.frame.assign(**{factor: column}),
+            kept=filters,
+            former_names=ratings.former_names.with_level(factor, old, new),
         )
+
+    def levels_of(scenario: Scenario) -> dict[str, str]:
+        scenario_levels = dict(scenario.levels)
+        if factor in scenario_levels:
+            scenario_levels[factor] = renamed(scenario_levels[factor])
+        return scenario_levels
 
     comments = study.comments
     if comments is not None and factor in comments:
-        comments = comments.assign(**{factor: comments[factor].astype(object).map(swapped)})
+        comments = comments.assign(**{factor: comments[factor].astype(object).map(renamed)})
     return _changed(
         study,
         study.ratings.for_each_measure(change),
         FormerNames().with_level(factor, old, new),
-        lambda one: {f: swapped(own) if f == factor else own for f, own in one.levels.items()},
+        levels_of,
         comments=comments,
-        settings=study.settings and _level_in(study.settings, factor, levels, swapped),
+        settings=study.settings
+        and _settings_with_level_renamed(study.settings, factor, levels, renamed),
     )
 
 
 def as_named_in(study: Study, settings: ImportSettings) -> Study:
-    """With whatever was renamed on the Data page since the study's ratings were read."""
+    """Apply the renamings by which `settings` differ from those that the study was read with.
+
+    An author can rename things on the Data page while reading a new wave. The study has to follow,
+    or the two waves would not match.
+    """
     before = study.settings
     if not before or not study.ratings:
         return study
-    for key in dict.fromkeys(
-        [
-            *(before.names or {}),
-            *(settings.names or {}),
-            *(before.levels or {}),
-            *(settings.levels or {}),
-        ]
-    ):
-        old, new = ((one.names or {}).get(key, key) for one in (before, settings))
+    old_names = before.names or {}
+    new_names = settings.names or {}
+    # Both settings are keyed by the factors' names in the file, which never change.
+    keys = [*old_names, *new_names, *(before.levels or {}), *(settings.levels or {})]
+    for key in dict.fromkeys(keys):
+        factor = old_names.get(key, key)
         assert study.ratings
-        if old not in study.ratings.factors:
+        if factor not in study.ratings.factors:
             continue
-        were, are = (
-            {as_text(k): as_text(v or "") for k, v in (one.levels or {}).get(key, {}).items()}
-            for one in (before, settings)
+        study = _with_levels_renamed(
+            study, factor, _level_names(before, key), _level_names(settings, key)
         )
-        for level in dict.fromkeys([*were, *are]):
-            if were.get(level, level) in study.ratings.levels(old):
-                with suppress(InputError):  # Levels that were merged are another study's.
-                    study = with_level_renamed(
-                        study, old, were.get(level, level), are.get(level, level)
-                    )
         with suppress(InputError):
-            study = with_factor_renamed(study, old, new)
+            study = with_factor_renamed(study, factor, new_names.get(key, key))
+    return study
+
+
+def _level_names(settings: ImportSettings, key: str) -> dict[str, str]:
+    """The name that the settings give to each level in the file."""
+    names = (settings.levels or {}).get(key, {})
+    return {as_text(level): as_text(name or "") for level, name in names.items()}
+
+
+def _with_levels_renamed(
+    study: Study, factor: str, old_names: dict[str, str], new_names: dict[str, str]
+) -> Study:
+    for level in dict.fromkeys([*old_names, *new_names]):
+        old = old_names.get(level, level)
+        assert study.ratings
+        if old in study.ratings.levels(factor):
+            # Giving two levels one name merges them. That is no renaming, so it is skipped.
+            with suppress(InputError):
+                study = with_level_renamed(study, factor, old, new_names.get(level, level))
     return study
 
 
 def _require_free(name: str, taken: list[str]) -> None:
-    if not 0 < len(name) <= LONGEST_NAME:
+    if not name or len(name) > LONGEST_NAME:
         raise InputError(f"A name needs between 1 and {LONGEST_NAME} characters.")
     if name in (*taken, NONE):
         raise InputError(f"The name {quoted([name])} is taken. Choose another.")
@@ -147,15 +177,17 @@ def _changed(
     return replace(
         study,
         ratings=ratings,
-        findings=[_following(finding, names, ratings) for finding in study.findings],
-        scenarios=[Scenario(levels_of(one), one.text) for one in study.scenarios],
+        findings=[_renamed_finding(finding, names, ratings) for finding in study.findings],
+        scenarios=[Scenario(levels_of(scenario), scenario.text) for scenario in study.scenarios],
         comments=comments,
         settings=settings,
     )
 
 
-def _following(finding: Finding, names: FormerNames, ratings: Ratings) -> Finding:
-    if not isinstance(analysis := finding.evidence, Analysis):
+def _renamed_finding(finding: Finding, names: FormerNames, ratings: Ratings) -> Finding:
+    """Rename things in a finding, by updating its link and reading the changes back."""
+    analysis = finding.evidence
+    if not isinstance(analysis, Analysis):
         return finding
     before = analysis.link() | {key: [value] for key, value in finding.shown.items()}
     after = followed(before, names, ratings)
@@ -179,22 +211,27 @@ def _name_in_the_file(settings: ImportSettings, factor: str) -> str:
     return next((key for key, name in (settings.names or {}).items() if name == factor), factor)
 
 
-def _factor_in(settings: ImportSettings, old: str, new: str) -> ImportSettings:
+def _settings_with_factor_renamed(settings: ImportSettings, old: str, new: str) -> ImportSettings:
     key = _name_in_the_file(settings, old)
-    design, sampled = (
-        part and [key if name == old else name for name in part]
-        for part in (settings.design, settings.sampled)
-    )
+
+    def as_in_the_file(factors: Sequence[str | int] | None) -> list[str | int] | None:
+        if factors is None:
+            return None
+        return [key if name == old else name for name in factors]
+
     return replace(
-        settings, names={**(settings.names or {}), key: new}, design=design, sampled=sampled
+        settings,
+        names={**(settings.names or {}), key: new},
+        design=as_in_the_file(settings.design),
+        sampled=as_in_the_file(settings.sampled),
     )
 
 
-def _level_in(
-    settings: ImportSettings, factor: str, levels: list[str], swapped: Callable[[str], str]
+def _settings_with_level_renamed(
+    settings: ImportSettings, factor: str, levels: list[str], rename: Callable[[str], str]
 ) -> ImportSettings:
     key = _name_in_the_file(settings, factor)
     named = dict((settings.levels or {}).get(key, {}))
     named |= {level: level for level in levels if level not in (*named, *named.values())}
-    renamed = {level: swapped(name) for level, name in named.items()}
+    renamed = {level: rename(name) for level, name in named.items()}
     return replace(settings, levels={**(settings.levels or {}), key: renamed})

@@ -1,4 +1,8 @@
-"""Answers an analysis's form from its own link, as its page would. So the two cannot differ."""
+"""Checks a stored analysis against ratings, by answering its form from its own link.
+
+A page that opens the link answers the same form in the same way. So a finding and the view that it
+links to cannot differ.
+"""
 
 from collections.abc import Mapping, Sequence
 
@@ -11,7 +15,10 @@ from fairdash.tables.text import as_number
 
 
 def replayed(analysis: Analysis, ratings: Ratings) -> Analysis:
-    """Refuses a setting that these ratings do not offer."""
+    """The analysis with every parameter stated, as a page would ask it of these ratings.
+
+    Raises `InputError` if it has a setting that these ratings do not offer.
+    """
     form = _LinkForm(ratings, analysis.link())
     for factor, levels in analysis.where.items():
         form.require("its filter", [factor], usable_factors(ratings))
@@ -21,6 +28,8 @@ def replayed(analysis: Analysis, ratings: Ratings) -> Analysis:
 
 
 class _LinkForm(Form):
+    """A form that takes its answers from a link, and refuses any that is not an option."""
+
     def __init__(self, ratings: Ratings, link: Mapping[str, Sequence[str]]) -> None:
         super().__init__(ratings)
         self._link = link
@@ -29,13 +38,15 @@ class _LinkForm(Form):
         if absent := [value for value in values if value not in options]:
             raise InputError(f"These ratings do not offer {quoted(absent)} for {label}.")
 
-    def given(self, key: str) -> str | None:
-        return "".join(self._link.get(key, [])[-1:]) or None
+    def _last_value(self, key: str) -> str | None:
+        values = self._link.get(key)
+        return values[-1] if values and values[-1] else None
 
     def one(
         self, label: str, key: str, options: Options, default: str | None = None, **_: object
     ) -> str:
-        if (value := self.given(key)) is None:
+        value = self._last_value(key)
+        if value is None:
             return default_option(options, default)
         self.require(f"“{label}”", [value], options)
         return value
@@ -59,7 +70,8 @@ class _LinkForm(Form):
         return self.several(label, key, list(options), default, len(options))
 
     def amount(self, label: str, key: str, highest: int, **_: object) -> float:
-        return min(max(as_number(self.given(key) or "0") or 0.0, 0.0), highest)
+        number = as_number(self._last_value(key) or "0") or 0.0
+        return min(max(number, 0.0), highest)
 
     def switch(self, label: str, key: str) -> bool:
-        return self.given(key) == "true"
+        return self._last_value(key) == "true"

@@ -5,12 +5,15 @@ from dataclasses import dataclass
 
 from fairdash.ratings.table import Ratings
 
-LONGEST_TEXT, MOST_SCENARIOS = 5_000, 2_000
+LONGEST_TEXT = 5_000
+MOST_SCENARIOS = 2_000
 
 
 @dataclass(frozen=True)
 class Scenario:
-    levels: Mapping[str, str]  # by factor: the ratings that it was shown for
+    """A text that participants read, and the ratings that it was shown for."""
+
+    levels: Mapping[str, str]  # The level of each factor that identifies those ratings.
     text: str
 
     @property
@@ -19,37 +22,50 @@ class Scenario:
 
 
 def scenarios_in(ratings: Ratings, scenarios: Sequence[Scenario]) -> list[Scenario]:
-    """Those that any of these ratings are of, and that have a text."""
+    """The scenarios that have a text, and that at least one of these ratings is about."""
     present: dict[tuple[str, ...], set[tuple[str, ...]]] = {}
     for factors in {tuple(scenario.levels) for scenario in scenarios}:
         known = set(factors) <= set(ratings.factors)
         present[factors] = set(combinations_in(ratings, factors)) if known else set()
-    return [s for s in scenarios if s.text and (*s.levels.values(),) in present[(*s.levels,)]]
+    return [
+        scenario
+        for scenario in scenarios
+        if scenario.text and tuple(scenario.levels.values()) in present[tuple(scenario.levels)]
+    ]
 
 
 def unmatched_in(ratings: Ratings | None, scenarios: Sequence[Scenario]) -> list[Scenario]:
-    """Those with a text that no rating of any measure is of."""
-    measures = (ratings.siblings.values() or [ratings]) if ratings else []
-    rated = {id(scenario) for one in measures for scenario in scenarios_in(one, scenarios)}
-    return [s for s in scenarios if ratings and s.text and id(s) not in rated]
+    """The scenarios that have a text, but no ratings in any measure. Without ratings, none."""
+    if not ratings:
+        return []
+    measures = ratings.siblings.values() or [ratings]
+    rated = {id(scenario) for measure in measures for scenario in scenarios_in(measure, scenarios)}
+    return [scenario for scenario in scenarios if scenario.text and id(scenario) not in rated]
 
 
 def combinations_in(ratings: Ratings, factors: Sequence[str]) -> list[tuple[str, ...]]:
-    """The levels that occur together, in display order."""
+    """The combinations of these factors' levels that have ratings, in display order."""
     rows = ratings.frame[list(factors)].dropna().drop_duplicates().sort_values(list(factors))
     return list(rows.itertuples(index=False, name=None))
 
 
 def matched_to(ratings: Ratings, scenarios: Sequence[Scenario]) -> list[Scenario]:
-    """Scenarios that were named before there were ratings go to the factor with those levels."""
-    owners: dict[str, list[tuple[str, str]]] = {}
-    for factor in (f for f in ratings.factors if f not in ratings.traits):
-        for level in ratings.levels(factor):
-            owners.setdefault(level.casefold(), []).append((factor, level))
-    found = []
+    """Attach scenarios that were written before there were ratings to the levels of their names.
+
+    Case is ignored. A scenario is left as it is if no level has its name, or if several do.
+    """
+    levels_by_name: dict[str, list[tuple[str, str]]] = {}
+    for factor in ratings.factors:
+        if factor not in ratings.traits:
+            for level in ratings.levels(factor):
+                levels_by_name.setdefault(level.casefold(), []).append((factor, level))
+    matched = []
     for scenario in scenarios:
-        own = owners.get(scenario.name.casefold(), [])
-        named = [pair for pair in own if pair[0] in scenario.levels] or own
-        is_clear = len(scenario.levels) == len(named) == 1
-        found.append(Scenario(dict(named), scenario.text) if is_clear else scenario)
-    return found
+        candidates = levels_by_name.get(scenario.name.casefold(), [])
+        same_factor = [(factor, level) for factor, level in candidates if factor in scenario.levels]
+        candidates = same_factor or candidates
+        if len(scenario.levels) == 1 and len(candidates) == 1:
+            matched.append(Scenario(dict(candidates), scenario.text))
+        else:
+            matched.append(scenario)
+    return matched

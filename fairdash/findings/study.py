@@ -1,4 +1,4 @@
-"""`Study`: what the first page, Present and the report tell."""
+"""`Study` holds ratings, their texts and their findings. The first page and the report show it."""
 
 import os
 from collections.abc import Callable, Sequence
@@ -17,12 +17,15 @@ from fairdash.importing.building.held_columns import held
 from fairdash.importing.settings.import_settings import ImportSettings
 from fairdash.ratings.table import Ratings
 
+# The most characters in each of a study's texts.
 LONGEST = {"title": 150, "summary": 5_000, "citation": 1_000, "question": 1_000}
-MOST_FINDINGS, MOST_AUTHORS, LONGEST_NAME = 50, 100, 200
+LONGEST_NAME = 200
+MOST_FINDINGS = 50
+MOST_AUTHORS = 100
 
 
 class _Draft(tuple[Finding, ...]):
-    """Stands for findings that were not given."""
+    """The default for `Study.findings`, which asks for a draft. An empty list asks for none."""
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -38,41 +41,45 @@ class Study:
     authors: Sequence[str] = ()
     summary: str = ""
     citation: str = ""
-    question: str = ""  # as participants were asked it
+    question: str = ""  # The question, in the words that participants saw.
     scenarios: Sequence[Scenario] = ()
     findings: Sequence[Finding] = _Draft()
-    is_draft: bool = True  # until the author has been through the findings
-    settings: ImportSettings | None = None
+    is_draft: bool = True  # This is true until the author has checked the findings.
+    settings: ImportSettings | None = None  # How its export was read, for later waves.
     comments: pd.DataFrame | None = None
-    readers_download: bool = False
+    readers_download: bool = False  # Whether readers may download the ratings.
     readers_see_comments: bool = False
     appendix: Callable[[], Sequence[Section]] = list  # Only a bundled study has one.
 
     def __post_init__(self) -> None:
+        # The class is frozen, so its fields are tidied through `object.__setattr__`.
         if not isinstance(self.ratings, Ratings | None):
             raise InputError("A study takes ratings from `read_ratings`, or None.")
         authors = [self.authors] if isinstance(self.authors, str) else list(self.authors)
-        for name, longest in LONGEST.items():
-            _require_text(name, getattr(self, name), longest)
-        for author in authors:
-            _require_text("author's name", author, LONGEST_NAME)
-        for scenario in self.scenarios:
-            _require_text("scenario", scenario.text, LONGEST_TEXT)
-        for what, items, most in (
-            ("authors", authors, MOST_AUTHORS),
-            ("scenarios", self.scenarios, MOST_SCENARIOS),
-            ("findings", self.findings, MOST_FINDINGS),
-        ):
-            if len(items) > most:
-                raise InputError(f"A study has at most {most:,} {what}. Remove some.")
+        object.__setattr__(self, "authors", authors)
+        self._require_within_limits()
         if self.ratings:
             object.__setattr__(self, "ratings", held(self.ratings))
         findings = list(self.findings)
         if isinstance(self.findings, _Draft) and self.ratings:
             findings = _worded(outline(self.ratings), self.ratings, evidence_sharing_fits())
-        title = " ".join(self.title.split()) or title_for(self.ratings)
-        for name, value in {"title": title, "authors": authors, "findings": findings}.items():
-            object.__setattr__(self, name, value)
+        object.__setattr__(self, "findings", findings)
+        object.__setattr__(self, "title", " ".join(self.title.split()) or title_for(self.ratings))
+
+    def _require_within_limits(self) -> None:
+        for name, longest in LONGEST.items():
+            _require_text(name, getattr(self, name), longest)
+        for author in self.authors:
+            _require_text("author's name", author, LONGEST_NAME)
+        for scenario in self.scenarios:
+            _require_text("scenario", scenario.text, LONGEST_TEXT)
+        for what, items, most in (
+            ("authors", self.authors, MOST_AUTHORS),
+            ("scenarios", self.scenarios, MOST_SCENARIOS),
+            ("findings", self.findings, MOST_FINDINGS),
+        ):
+            if len(items) > most:
+                raise InputError(f"A study has at most {most:,} {what}. Remove some.")
 
     def __repr__(self) -> str:
         return f"<Study “{self.title}”: {len(self.findings)} findings, {self.ratings!r}>"
@@ -86,17 +93,21 @@ class Study:
     def texts(self) -> list[Scenario]:
         """The scenarios to show: those with a text, and with ratings once there are any."""
         unmatched = unmatched_in(self.ratings, self.scenarios)
-        return [s for s in self.scenarios if s.text and s not in unmatched]
+        return [
+            scenario for scenario in self.scenarios if scenario.text and scenario not in unmatched
+        ]
 
     def worded(self, get_evidence: GetEvidence) -> "Study":
-        """With each finding's computed sentences filled in."""
+        """A copy in which each finding has its computed sentences."""
         return replace(self, findings=_worded(self.findings, self.ratings, get_evidence))
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write one file, which `read_study` opens. A failed save leaves an earlier one whole."""
-        from fairdash.findings.study_file.writing import packed  # it needs this class
+        # The writer imports this module, so it cannot be imported at the top.
+        from fairdash.findings.study_file.writing import packed
 
-        content, path = packed(self), Path(path)
+        content = packed(self)
+        path = Path(path)
         unfinished = path.with_name(f"{path.name}.{os.getpid()}.part")
         try:
             unfinished.write_bytes(content)

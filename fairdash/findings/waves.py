@@ -20,17 +20,22 @@ How = Literal["replace", "new people", "same people"]
 
 
 def with_wave(study: Study, wave: Study, how: How, get_evidence: GetEvidence) -> Study:
-    """`wave` brings ratings, comments and import settings. Findings that change are flagged."""
+    """The study with a new wave of ratings. Any finding whose result changes is flagged.
+
+    `wave` is a study made from the new export. It supplies the ratings, the comments and the import
+    settings.
+    """
     ratings, comments = wave.ratings, wave.comments
     assert ratings
     if wave.settings:
         study = as_named_in(study, wave.settings)
-    if (old := study.ratings) and how == "replace":
+    old = study.ratings
+    if old and how == "replace":
         ratings = ratings.for_each_measure(
-            lambda one: replace(one, former_names=old.former_names, released=old.released)
+            lambda measure: replace(measure, former_names=old.former_names, released=old.released)
         )
-    if study.ratings and how != "replace":
-        ratings, ids = joined(study.ratings, ratings, how == "same people")
+    elif old:
+        ratings, ids = joined(old, ratings, same_people=how == "same people")
         if comments is not None:
             comments = comments.assign(participant=comments["participant"].astype(str).map(ids))
         if study.comments is not None:
@@ -51,9 +56,13 @@ def with_wave(study: Study, wave: Study, how: How, get_evidence: GetEvidence) ->
 def with_stated_design(
     study: Study, varied: Sequence[str], sampled: Sequence[str], get_evidence: GetEvidence
 ) -> Study:
-    """An untouched draft is drafted again. Any other findings are flagged if they change."""
+    """The study with this design.
+
+    An untouched draft is drafted again. Otherwise, any finding whose result changes is flagged.
+    """
     assert study.ratings
-    ratings, settings = with_design(study.ratings, varied, sampled), study.settings
+    ratings = with_design(study.ratings, varied, sampled)
+    settings = study.settings
     if settings:
         settings = replace(settings, design=list(varied), sampled=list(sampled))
     changed = replace(study, ratings=ratings, settings=settings)
@@ -65,30 +74,35 @@ def with_stated_design(
 def _with_findings_reworked(
     study: Study, changed: Study, get_evidence: GetEvidence, cause: str
 ) -> Study:
-    findings = [
-        _reworked(one, get_evidence(one, study.ratings), get_evidence(one, changed.ratings), cause)
-        for one in study.findings
-    ]
+    findings = []
+    for finding in study.findings:
+        before = get_evidence(finding, study.ratings)
+        after = get_evidence(finding, changed.ratings)
+        findings.append(_reworked(finding, before, after, cause))
     return replace(changed, findings=findings)
 
 
 def _reworked(finding: Finding, before: Evidence, after: Evidence, cause: str) -> Finding:
+    """The finding with its new sentences, and a flag if its author should look at it again."""
     was, now = before.conclusion, after.conclusion
+    lost = sorted(was.above - now.above)
     flag = finding.flag
     if was.verdict != now.verdict:
         flag = f"{cause} changed this verdict. Before: {was.verdict}. Now: {now.verdict}."
-    elif lost := sorted(was.above - now.above):
-        a, b = next((pair for pair in lost if pair[::-1] in now.above), lost[0])
+    elif lost:
+        reversed_pairs = [(a, b) for a, b in lost if (b, a) in now.above]
+        a, b = (reversed_pairs or lost)[0]
         state = "clearly below it" if (b, a) in now.above else "not"
         flag = f"{cause} changed this verdict. “{a}” was clearly above “{b}”, and is now {state}."
-        flag += f" {counted(len(lost) - 1, 'other pair')} changed too." * bool(lost[1:])
+        if len(lost) > 1:
+            flag += f" {counted(len(lost) - 1, 'other pair')} changed too."
     elif finding.rewritten and not flag and not _look_alike(before, after):
         flag = "The numbers have changed since the author wrote this."
     return replace(after.worded(finding), flag=flag)
 
 
 def _look_alike(before: Evidence, after: Evidence) -> bool:
-    first, second = (
-        [shown.table.to_csv() for shown in e.exhibits.values()] for e in (before, after)
-    )
-    return before.conclusion == after.conclusion and first == second
+    def tables(evidence: Evidence) -> list[str]:
+        return [exhibit.table.to_csv() for exhibit in evidence.exhibits.values()]
+
+    return before.conclusion == after.conclusion and tables(before) == tables(after)

@@ -1,1 +1,1 @@
-"""Results to take away: one HTML file, and data with its README."""
+"""Files to pass on: a one-page HTML report, and a zip file of ratings with a README."""

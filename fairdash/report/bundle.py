@@ -12,6 +12,7 @@ from fairdash.wording.numbers import sample_size
 
 
 def data_bundle(ratings: Ratings, result: Result | None = None) -> bytes:
+    """A zip file of the ratings and a README, with the result's scripts if it has any."""
     files = {DATA_FILE: to_csv(tidy_table(ratings), ratings.origin)}
     lines = [
         f"{ratings.origin.in_full}. Made with {version_of('fairdash')}.",
@@ -19,7 +20,10 @@ def data_bundle(ratings: Ratings, result: Result | None = None) -> bytes:
         f"{DATA_FILE} has a row a rating: {sample_size(len(ratings), ratings.participants)}.",
         f"The scale, low to high: {'; '.join(ratings.scale)}.",
         f"The factors: {'; '.join(ratings.factors) or 'none'}.",
-        *[f"The covariates: {'; '.join(ratings.covariates)}."] * bool(ratings.covariates),
+    ]
+    if ratings.covariates:
+        lines.append(f"The covariates: {'; '.join(ratings.covariates)}.")
+    lines += [
         "Text that a spreadsheet would run as a formula starts with an added apostrophe.",
         "",
         *(f"- {note}" for note in ratings.notes),

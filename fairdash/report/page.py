@@ -32,39 +32,46 @@ _PACKAGES = ("fairdash", "numpy", "scipy", "pandas", "pingouin", "plotly")
 
 
 def study_report(study: Study, get_evidence: GetEvidence | None = None) -> str:
-    """Its findings, as the first page tells them."""
+    """A report of a study's findings, as its first page shows them to readers."""
     get_evidence = get_evidence or evidence_sharing_fits()
     study = readers_copy(study)
-    evidence = [get_evidence(finding, study.ratings) for finding in study.findings]
+    all_evidence = [get_evidence(finding, study.ratings) for finding in study.findings]
     findings = [
-        (found.worded(finding), found)
-        for finding, found in zip(study.findings, evidence, strict=True)
+        (evidence.worded(finding), evidence)
+        for finding, evidence in zip(study.findings, all_evidence, strict=True)
     ]
     ratings = None if study.has_published_findings else study.ratings
     return _render(study, findings=findings, ratings=ratings)
 
 
 def ratings_report(ratings: Ratings, asked: Asked | None = None, title: str = "") -> str:
-    """The standard analyses, in full."""
+    """A report of the standard analyses of the readers' copy of the ratings."""
     ratings = for_readers(ratings)
     asked = asked or Asked()
-    factors, (tests, by) = asked.factors, standard_tests(ratings, asked)
-    whole = ratings.complete([by]) if by else ratings
+    tests, by = standard_tests(ratings, asked)
     parts = strata(ratings, by)
-    shown = list(dict.fromkeys([*factors, *filter(None, [by])])) if factors else None
+    overview_factors = list(dict.fromkeys(asked.factors or ()))
+    if overview_factors and by and by not in overview_factors:
+        overview_factors.append(by)
     results = {
-        analysis.heading: attempt(analysis, ratings) for analysis in overview(ratings, shown)
+        analysis.heading: attempt(analysis, ratings)
+        for analysis in overview(ratings, overview_factors)
     }
     for level, part in parts.items():
         for analysis in tests:
-            results[analysis.heading + f": {by} {level}" * bool(by)] = attempt(analysis, part)
-    return results_report(whole, results, title=title)
+            heading = f"{analysis.heading}: {by} {level}" if by else analysis.heading
+            results[heading] = attempt(analysis, part)
+    return results_report(ratings.complete([by]) if by else ratings, results, title=title)
 
 
 def view_report(
     heading: str, result: Result, cell: str | None, detail: tuple[str, str] | None, title: str
 ) -> str:
-    """One view, with the cell or the detail (its key, and which of its choices) that is on show."""
+    """A report of one view, as it is on the screen.
+
+    `cell` is the key of the chosen cell. `detail` is the key of the open detail, with the name of
+    the choice that it shows.
+    """
     key, which = detail or ("", "")
     if key in result.details and which in result.details[key].choices:
         result = replace(
@@ -79,7 +86,10 @@ def view_report(
 def results_report(
     ratings: Ratings, results: Mapping[str, Result], opened: str | None = None, title: str = ""
 ) -> str:
-    """`results` are by their headings. Tables are folded away, but for the detail `opened`."""
+    """A report with a section for each result. `results` is keyed by heading.
+
+    Every table is folded away, except that of the detail whose key is `opened`.
+    """
     citation = "\n\n".join(citations_for(ratings))
     study = Study(ratings, title=title, citation=citation, findings=[])
     return _render(study, ratings=ratings, results=results, opened=opened)

@@ -7,6 +7,7 @@ import pytest
 
 import fairdash
 from fairdash.cli import main
+from fairdash.cli.design_question import DESIGN_NOTE_OPENINGS
 from fairdash.studies.two_papers.rankings.sample import SAMPLE_FILE
 from tests.made_up import BALANCED, FROM_R
 
@@ -74,3 +75,16 @@ def test_every_public_name_is_there():
     for name in fairdash.__all__:
         assert getattr(fairdash, name).__name__ in (name, f"fairdash.{name}")
     assert not hasattr(fairdash, "nonsense")
+
+
+def test_the_importer_still_words_the_notes_that_the_design_question_repeats(tmp_path):
+    waves = [tmp_path / "first.csv", tmp_path / "second.csv"]
+    for shift, wave in enumerate(waves):
+        rows = [f"{person},{(person + shift) % 5 + 1},{person % 4 + 1}" for person in range(1, 11)]
+        wave.write_text("\n".join(["participant,fair_bail,fair_loans", *rows]))
+    restarting = tmp_path / "restarting.csv"
+    rows = [f"{person},{arm},{person % 5 + 1}" for arm in ("a", "b") for person in range(1, 11)]
+    restarting.write_text("\n".join(["participant,condition,rating", *rows]))
+    notes = fairdash.read_ratings(waves).notes + fairdash.read_ratings(restarting).notes
+    for opening in DESIGN_NOTE_OPENINGS:
+        assert any(note.startswith(opening) for note in notes), notes

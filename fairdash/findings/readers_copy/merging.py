@@ -1,4 +1,4 @@
-"""Merges a column's levels until it parts no group of people into fewer than five."""
+"""Merges a column's levels until it splits no group of people into fewer than five."""
 
 from dataclasses import dataclass
 
@@ -12,7 +12,10 @@ Codes = NDArray[np.intp]
 
 @dataclass(frozen=True)
 class Rows:
-    """Who is in which cell, with which level. A person may have several rows."""
+    """Three parallel arrays that say which person has which level, in which cell.
+
+    A cell is one of the groups that readers can already tell apart. A person may have several rows.
+    """
 
     people: Codes
     cells: Codes
@@ -44,11 +47,13 @@ def merged_levels(rows: Rows, count: int, is_ordered: bool) -> list[list[int]]:
 
 
 def _people_by_cell(rows: Rows, groups: list[list[int]], count: int) -> NDArray[np.intp]:
-    """A row for each cell and a column for each group."""
+    """Counts of distinct people, with a row for each cell and a column for each group."""
     group_of = np.zeros(count, dtype=np.intp)
     for group, levels in enumerate(groups):
         group_of[levels] = group
-    places, everyone = rows.cells * len(groups) + group_of[rows.levels], rows.people.max() + 1
-    pairs = np.unique(places * everyone + rows.people)
+    places = rows.cells * len(groups) + group_of[rows.levels]
+    person_count = rows.people.max() + 1
+    # Encode each place and person as one number, so that a person counts once in a place.
+    pairs = np.unique(places * person_count + rows.people)
     size = (rows.cells.max() + 1) * len(groups)
-    return np.bincount(pairs // everyone, minlength=size).reshape(-1, len(groups))
+    return np.bincount(pairs // person_count, minlength=size).reshape(-1, len(groups))

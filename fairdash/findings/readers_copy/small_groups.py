@@ -13,45 +13,63 @@ from fairdash.ratings.structure import FEW_PEOPLE
 from fairdash.tables.table import distinct
 from fairdash.tables.text import as_number, as_text, categorical
 
-_MOST_WITHHELD = 0.2  # Of the ratings. Past that, it is better to do without a condition.
+# If more than this share of the ratings would be withheld, a condition is left out instead.
+_MOST_WITHHELD = 0.2
 _MOST_BANDS = 8
-_MOST_SEPARATE_NUMBERS = 12
-_MOST_NAMED = 3
+_MOST_SEPARATE_NUMBERS = 12  # A numeric factor with more levels than this is put into bands.
+_MOST_NAMED = 3  # The most levels that the name of a merged level lists.
 
 
 @dataclass
 class Groups:
-    """`frame` has a row for each rating of every measure. Each method changes it."""
+    """Adds columns to the readers' copy one at a time, keeping every group at five or more.
+
+    `frame` has a row for each rating of every measure. Each `add_` method changes it, by merging
+    levels, withholding rows or dropping the column.
+    """
 
     frame: pd.DataFrame
     measure: str  # The column that says which measure a row is of.
-    columns: list[str] = field(default_factory=list)  # Those that part people so far.
+    columns: list[str] = field(default_factory=list)  # The columns that have been added.
     changes: list[str] = field(default_factory=list)  # What was done, for the author.
 
     def add_conditions(self, conditions: Sequence[str]) -> None:
-        """Merged conditions would mean nothing, so the ratings in a small cell are withheld."""
+        """Add the between-participant conditions, and withhold the ratings in any small cell.
+
+        Merged conditions would mean nothing, so they are never merged. If too many ratings would be
+        withheld, the last condition is dropped and the rest are tried again.
+        """
         conditions = list(conditions)
         while conditions:
-            strays = np.logical_or.reduce([~self._is_first_value(name) for name in conditions])
-            rest = self.frame[~strays]
-            cells = rest.groupby([self.measure, *conditions], dropna=False)["participant"]
-            kept = rest[cells.transform("nunique") >= FEW_PEOPLE]
-            is_each_measure_left = kept[self.measure].nunique() == rest[self.measure].nunique()
-            if len(kept) >= (1 - _MOST_WITHHELD) * len(self.frame) and is_each_measure_left:
-                if withheld := len(self.frame) - len(kept):
+            # Somebody who changed condition would stand out, so only their first one counts.
+            changed = np.logical_or.reduce([~self._is_first_value(name) for name in conditions])
+            unchanged = self.frame[~changed]
+            cells = unchanged.groupby([self.measure, *conditions], dropna=False)["participant"]
+            remaining = unchanged[cells.transform("nunique") >= FEW_PEOPLE]
+            is_each_measure_left = (
+                remaining[self.measure].nunique() == unchanged[self.measure].nunique()
+            )
+            if len(remaining) >= (1 - _MOST_WITHHELD) * len(self.frame) and is_each_measure_left:
+                withheld = len(self.frame) - len(remaining)
+                if withheld:
                     self.changes.append(
                         f"Ratings that are withheld, as fewer than five people share their "
                         f"{quoted(conditions)}: {withheld:,}."
                     )
-                self.frame, self.columns = kept, conditions
+                self.frame = remaining
+                self.columns = conditions
                 return
             self._withhold(conditions.pop())
 
     def add_waves(self, name: str) -> None:
+        """Add the waves. A small one is merged with the wave before or after it."""
         self._add_levels(name, self.frame[name], is_ordered=True)
 
     def add_breakdown(self, name: str, is_about_people: bool) -> None:
-        """Each person keeps their first answer about themselves, as a change would stand out."""
+        """Add a column that the author released, such as gender or age.
+
+        Each person keeps their first answer about themselves, because a change would stand out.
+        """
         column = self.frame[name]
         if is_about_people and not self._is_first_value(name).all():
             self.changes.append(f"Those whose “{name}” changed are shown with their first.")
@@ -65,7 +83,7 @@ class Groups:
             self._add_levels(name, column, is_ordered=numbers is not None)
 
     def has_a_small_group(self, name: str) -> bool:
-        """Whether this column would part any of the groups so far into fewer than five people."""
+        """Whether this column would split any of the groups so far into fewer than five people."""
         columns = list(dict.fromkeys([self.measure, *self.columns, name]))
         people = self.frame.groupby(columns, dropna=False)["participant"].nunique()
         return bool(people.min() < FEW_PEOPLE)
@@ -79,8 +97,9 @@ class Groups:
             return
         sizes = self.frame["participant"].groupby(codes).nunique().to_dict()
         names = distinct(_merged_name(group, levels, sizes) for group in groups)
+        labels = [*levels, "no answer"]
         self.changes += [
-            f"In “{name}”, {quoted([*levels, 'no answer'][at] for at in group)} are shown together "
+            f"In “{name}”, {quoted(labels[code] for code in group)} are shown together "
             f"as “{merged}”."
             for group, merged in zip(groups, names, strict=True)
             if len(group) > 1
@@ -88,7 +107,7 @@ class Groups:
         self._put(name, _regrouped(codes, len(levels), groups), names)
 
     def _add_amount(self, name: str, numbers: "pd.Series[float]") -> None:
-        """It becomes bands. It stays a number too, with its band's average for each person."""
+        """Add a number as bands. The number stays too, but is replaced by its band's average."""
         shares = np.arange(1, _MOST_BANDS) / _MOST_BANDS
         cuts = sorted(set(numbers.quantile(shares, interpolation="higher")) - {numbers.min()})
         codes = np.where(numbers.isna(), -1, np.searchsorted(cuts, numbers, "right"))
@@ -107,7 +126,7 @@ class Groups:
         )
 
     def _merged(self, codes: Codes, count: int, is_ordered: bool) -> list[list[int]]:
-        """A blank is one more level, after the others. By themselves, blanks stay blank."""
+        """Group the levels. A blank counts as a last level, but stays blank unless it is merged."""
         cells = self.frame.groupby([self.measure, *self.columns], dropna=False).ngroup()
         table = np.column_stack([self.frame["participant"].cat.codes, cells, codes % (count + 1)])
         rows = Rows(*pd.DataFrame(table).drop_duplicates().to_numpy(np.intp).T)
@@ -122,11 +141,13 @@ class Groups:
         self.changes.append(f"“{name}” is withheld, as it makes no groups of five or more.")
 
     def _is_first_value(self, name: str) -> "pd.Series[bool]":
+        """For each row, whether it has the same value as its participant's first row."""
         codes = pd.Series(pd.factorize(self.frame[name])[0], self.frame.index)
         return codes == codes.groupby(self.frame["participant"]).transform("first")
 
 
 def _regrouped(codes: Codes, count: int, groups: list[list[int]]) -> Codes:
+    """Turn level codes into the codes of their groups. A blank in no group stays -1."""
     new_code = np.full(count + 1, -1)
     for place, group in enumerate(groups):
         new_code[group] = place
@@ -134,6 +155,7 @@ def _regrouped(codes: Codes, count: int, groups: list[list[int]]) -> Codes:
 
 
 def _as_numbers(column: pd.Series) -> "pd.Series[float] | None":
+    """The column as numbers, or None if any of its levels is not a number."""
     if column.dtype.kind == "f":
         return column
     numbers = {level: as_number(level) for level in column.cat.categories}
@@ -141,8 +163,8 @@ def _as_numbers(column: pd.Series) -> "pd.Series[float] | None":
 
 
 def _merged_name(group: list[int], levels: list[str], sizes: Mapping[Any, int]) -> str:
-    """Even the name of a rare level can point to someone."""
-    common = [levels[at] for at in group if at < len(levels) and sizes[at] >= FEW_PEOPLE]
+    """A name such as "nurse or other". Rare levels are not named, as they point to someone."""
+    common = [levels[code] for code in group if code < len(levels) and sizes[code] >= FEW_PEOPLE]
     if not common:
         return "Other"
     shown = common[:_MOST_NAMED]
@@ -150,8 +172,11 @@ def _merged_name(group: list[int], levels: list[str], sizes: Mapping[Any, int]) 
 
 
 def _band_name(group: list[int], starts: list[str]) -> str:
-    """The lowest and the highest band are open, as an end would be one person's own number."""
-    bands = [at for at in group if at < len(starts)]
+    """A name such as "30 to under 45".
+
+    The lowest and highest bands are open-ended, because their ends would be one person's number.
+    """
+    bands = [code for code in group if code < len(starts)]
     low, high = starts[bands[0]], [*starts, ""][bands[-1] + 1]
     name = f"{low} to under {high}"
     if not low or not high:

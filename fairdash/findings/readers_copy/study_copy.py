@@ -13,7 +13,7 @@ from fairdash.ratings.table import Ratings
 
 
 def readers_copy(study: Study) -> Study:
-    """It is made once for each study, and lasts as long as that study does."""
+    """The study as readers get it. The copy is made once, and lasts as long as the study."""
     if not study.ratings or study.ratings.is_for_readers:
         return study
     return _copy_of(study)
@@ -29,25 +29,30 @@ def _copy_of(study: Study) -> Study:
         ratings=ratings,
         settings=None,
         comments=None if comments is None else comments_for_readers(comments, ratings),
-        findings=[_unworded(one) for one in study.findings if is_released(one, ratings)],
+        findings=[
+            _without_computed_text(finding)
+            for finding in study.findings
+            if is_released(finding, ratings)
+        ],
     )
     return replace(copy, scenarios=copy.texts)
 
 
 def comments_for_readers(comments: pd.DataFrame, copy: Ratings) -> pd.DataFrame:
-    """Without who wrote each, and with only those of its levels that readers can see anyway."""
-    words = list(comments.columns).index("comment") if "comment" in comments else -1
-    beside = [name for name in comments.columns[2:words] if name != "question"]
-    shown = [name for name in beside if name in (*copy.design.varied, *copy.design.sampled)]
-    table = comments.drop(columns=["participant", *(name for name in beside if name not in shown)])
+    """The comments without their authors, and with only the levels that readers can see."""
+    # The columns are the participant, the rating, any factors, and then the text.
+    text_column = list(comments.columns).index("comment") if "comment" in comments else -1
+    factors = [name for name in comments.columns[2:text_column] if name != "question"]
+    shown = [name for name in factors if name in (*copy.design.varied, *copy.design.sampled)]
+    table = comments.drop(columns=["participant", *(name for name in factors if name not in shown)])
     for name in shown:
         table[name] = table[name].astype(object).where(table[name].isin(copy.levels(name)))
-    # In the order of the rows, one person's comments would stand together.
+    # Shuffle the rows, or one person's comments would be next to each other.
     return table.iloc[pd.util.hash_pandas_object(table, index=False).argsort()]
 
 
-def _unworded(finding: Finding) -> Finding:
-    """The computed sentences are worked out again from the copy."""
+def _without_computed_text(finding: Finding) -> Finding:
+    """Clear the text that was computed from the author's ratings. The copy gives its own."""
     if isinstance(finding.evidence, Published):
         return finding
     return replace(

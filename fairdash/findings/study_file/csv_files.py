@@ -16,23 +16,32 @@ from fairdash.tables.text import categorical
 
 
 def written(name: str, table: pd.DataFrame) -> tuple[Resource, bytes]:
-    columns, cells = [], {}
+    """A table's description for `datapackage.json`, and the bytes of its CSV file."""
+    columns = []
+    cells = {}
     for heading, column in table.items():
-        safe = _escaped(str(heading))
+        escaped_heading = _escaped(str(heading))
         if column.dtype.kind in "if":
-            cells[safe] = column
+            cells[escaped_heading] = column
             columns.append(
-                Column(name=safe, type="integer" if column.dtype.kind == "i" else "number")
+                Column(
+                    name=escaped_heading, type="integer" if column.dtype.kind == "i" else "number"
+                )
             )
             continue
         coded = pd.Categorical(column)
         levels = [_escaped(str(level)) for level in coded.categories]
-        cells[safe] = pd.Series(np.array([*levels, ""], dtype=object)[coded.codes], table.index)
-        # Listed only where their order is more than the rows already tell.
+        cells[escaped_heading] = pd.Series(
+            np.array([*levels, ""], dtype=object)[coded.codes], table.index
+        )
+        # A factor's levels are listed, to keep their order. The many participants' ids are listed
+        # only if their order differs from the one in which they first appear.
         is_listed = isinstance(column.dtype, pd.CategoricalDtype) and (
             heading != "participant" or (np.diff(pd.unique(coded.codes)) < 0).any()
         )
-        columns.append(Column(name=safe, type="string", categories=levels if is_listed else None))
+        columns.append(
+            Column(name=escaped_heading, type="string", categories=levels if is_listed else None)
+        )
     content = (
         pd.DataFrame(cells).to_csv(index=False, lineterminator="\r\n").encode(errors="replace")
     )
@@ -41,8 +50,12 @@ def written(name: str, table: pd.DataFrame) -> tuple[Resource, bytes]:
 
 
 def read(archive: zipfile.ZipFile, folder: str, resource: Resource) -> pd.DataFrame:
-    """Text comes back as categories, in their listed order or else as they first appear."""
-    fields, name = resource.columns.fields, quoted([resource.path])
+    """Read a table, after checking it against its hash and its description.
+
+    Text columns come back as categories, in their listed order or else in order of appearance.
+    """
+    fields = resource.columns.fields
+    name = quoted([resource.path])
     if folder + resource.path not in archive.namelist():
         raise InputError(f"The study is damaged: {name} is missing. Save it again.")
     with archive.open(folder + resource.path) as file:
@@ -67,12 +80,13 @@ def read(archive: zipfile.ZipFile, folder: str, resource: Resource) -> pd.DataFr
             skip_blank_lines=False,
             nrows=resource.rows + 2,
         )
-        names, table = table.iloc[0].tolist(), table.iloc[1:].reset_index(drop=True)
+        names = table.iloc[0].tolist()
+        table = table.iloc[1:].reset_index(drop=True)
         if names != [field.name for field in fields] or len(table) != resource.rows:
             raise ValueError("it has other columns or rows")
         if len(set(map(_unescaped, names))) < len(names):
             raise ValueError("two columns have one name")
-        columns = {_unescaped(f.name): _typed(table[at], f) for at, f in enumerate(fields)}
+        columns = {_unescaped(f.name): _typed(table[index], f) for index, f in enumerate(fields)}
     except (ValueError, OverflowError, TypeError) as error:
         raise InputError(f"The study is damaged: {name} does not match its description.") from error
     return pd.DataFrame(columns)
@@ -81,15 +95,18 @@ def read(archive: zipfile.ZipFile, folder: str, resource: Resource) -> pd.DataFr
 def _typed(column: "pd.Series[str]", field: Column) -> object:
     if field.type != "string":
         return column.to_numpy(object).astype(np.int64 if field.type == "integer" else float)
-    codes, found = pd.factorize(column)
-    levels = pd.Index(list(map(str, field.categories or found)), dtype="str")
-    places = levels.get_indexer(found) if levels.is_unique else np.array([-1])
-    if (places < 0).any():
+    codes, values = pd.factorize(column)
+    levels = pd.Index(list(map(str, field.categories or values)), dtype="str")
+    if not levels.is_unique:
+        raise ValueError("a category is listed twice")
+    positions = levels.get_indexer(values)
+    if (positions < 0).any():
         raise ValueError("a value is not among its categories")
-    return categorical(np.append(places, -1)[codes], map(_unescaped, levels))
+    return categorical(np.append(positions, -1)[codes], map(_unescaped, levels))
 
 
 def _escaped(text: str) -> str:
+    """Protect text from spreadsheets. A leading apostrophe is doubled, so it can be undone."""
     text = text.replace("\0", "\ufffd")
     return f"'{text}" if text.startswith("'") else for_spreadsheet(text)
 

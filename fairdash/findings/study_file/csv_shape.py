@@ -10,9 +10,15 @@ _QUOTE, _COMMA, _NEWLINE = b'",\n'
 
 
 def has_shape(file: IO[bytes], lines: int, columns: int) -> bool:
-    """Reads a piece at a time, and stops at the first line that is too wide or is one too many."""
-    cells = offset = cell_start = 0
-    in_quotes, previous = False, _NEWLINE
+    """Whether the file has exactly this many lines and columns, and no cell that is too long.
+
+    It reads a piece at a time, and stops at the first fault, so a hostile file costs little memory.
+    """
+    cells = 0  # How many cells have ended so far.
+    offset = 0  # Where the current piece starts in the file.
+    cell_start = 0  # Where the unfinished cell starts in the file.
+    in_quotes = False
+    previous = _NEWLINE  # The byte before the current piece.
     while piece := file.read(_CHUNK):
         chunk = np.frombuffer(piece, np.uint8)
         ends_cell = (chunk == _COMMA) | (chunk == _NEWLINE)
@@ -27,13 +33,15 @@ def has_shape(file: IO[bytes], lines: int, columns: int) -> bool:
             in_quotes = bool(is_quoted[-1])
         ends = np.flatnonzero(ends_cell)
         line_ends = np.flatnonzero(chunk[ends] == _NEWLINE)
+        # Every `columns`-th cell must end with a newline, and no other may.
         expected = np.arange(columns - 1 - cells % columns, len(ends), columns)
         cells += len(ends)
         if cells > lines * columns or not np.array_equal(line_ends, expected):
             return False
         if len(ends):
             cell_start = offset + int(ends[-1])
-        offset, previous = offset + len(piece), piece[-1]
+        offset += len(piece)
+        previous = piece[-1]
         if offset - cell_start > LONGEST_CELL:
             return False
     return cells == lines * columns

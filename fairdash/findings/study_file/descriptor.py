@@ -6,8 +6,10 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from fairdash.findings.finding import Part
 
-NAME, VERSION, SUFFIX = "datapackage.json", 2, ".fairdash"
-MOST_MEGABYTES = 50  # of the descriptor
+NAME = "datapackage.json"
+SUFFIX = ".fairdash"
+VERSION = 2  # When this is raised, add a conversion to `versions.py`.
+MOST_MEGABYTES = 50  # The largest descriptor that is read.
 _PROFILES = "https://datapackage.org/profiles/2.0"
 
 _Item = TypeVar("_Item")
@@ -20,6 +22,8 @@ class _Keys(BaseModel):
 
 
 class Category(_Keys):
+    """One point of a rating scale."""
+
     value: int
     label: str
 
@@ -37,11 +41,13 @@ class Schema(_Keys):
 
 
 class Resource(_Keys):
+    """The description of one CSV file in the zip file."""
+
     profile_of: str = Field(f"{_PROFILES}/dataresource.json", alias="$schema")
     name: str
     path: str
     type: str = "table"
-    profile: str = "tabular-data-resource"  # for readers of the standard's first version
+    profile: str = "tabular-data-resource"  # Tools for the standard's version 1 need this.
     format: str = "csv"
     mediatype: str = "text/csv"
     encoding: str = "utf-8"
@@ -51,6 +57,8 @@ class Resource(_Keys):
 
 
 class Measure(_Keys):
+    """The ratings of one measure: which table holds them, and where they came from."""
+
     name: str
     resource: str
     origin: Literal["Observed", "Simulated"]
@@ -67,11 +75,15 @@ class StoredDesign(_Keys):
 
 
 class StoredNames(_Keys):
+    """The former names of factors and levels, which old links may still use."""
+
     factors: dict[str, str] = {}
     levels: dict[str, dict[str, str]] = {}
 
 
 class StoredFinding(_Keys):
+    """A `Finding`. Its `view` names the kind of analysis, and `analysis` holds the fields."""
+
     claim: str
     how_sure: str
     limits: str
@@ -86,16 +98,18 @@ class StoredFinding(_Keys):
     flag: str = ""
 
 
-class Ours(_Keys):
+class FairdashSection(_Keys):
+    """Everything about a study that the Data Package standard has no key for."""
+
     version: int
     citation: str = ""
     question: str = ""
     is_draft: bool = True
     readers_download: bool = False
     readers_see_comments: bool = False
-    measure: str = ""  # the one that the study opens on
+    measure: str = ""  # The measure that the study opens on.
     measures: _List[Measure] = []
-    design: StoredDesign | None = None  # None until the author has stated it
+    design: StoredDesign | None = None  # This is None until the author has stated it.
     released: list[str] = []
     former_names: StoredNames = StoredNames()
     findings: _List[StoredFinding] = []
@@ -108,10 +122,12 @@ class Contributor(_Keys):
 
 
 class Package(_Keys):
+    """The whole of `datapackage.json`."""
+
     profile_of: str = Field(f"{_PROFILES}/datapackage.json", alias="$schema")
     name: str
     title: str
     description: str = ""
     contributors: _List[Contributor] | None = None
     resources: _List[Resource]
-    fairdash: Ours
+    fairdash: FairdashSection

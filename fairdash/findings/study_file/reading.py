@@ -1,4 +1,4 @@
-"""`read_study`: a saved study, checked before any of it is believed."""
+"""Opens a saved study. The file may come from anybody, so everything in it is checked."""
 
 import codecs
 import io
@@ -23,7 +23,7 @@ from fairdash.findings.bundled import bundled_studies
 from fairdash.findings.finding import Finding
 from fairdash.findings.scenarios import Scenario
 from fairdash.findings.study import Study
-from fairdash.findings.study_file import csv_files, descriptor, sizes
+from fairdash.findings.study_file import csv_files, descriptor, sizes, versions
 from fairdash.findings.study_file.descriptor import (
     Category,
     Measure,
@@ -40,7 +40,7 @@ from fairdash.ratings.former_names import FormerNames
 from fairdash.ratings.table import Ratings, offset_of
 from fairdash.tables import limits
 
-_NOT_ONE = "This is not a fairdash study, which is a zip file with our datapackage.json in it."
+_NOT_A_STUDY = "This is not a fairdash study, which is a zip file with our datapackage.json in it."
 
 
 def read_study(path: str | os.PathLike[str]) -> Study:
@@ -49,29 +49,34 @@ def read_study(path: str | os.PathLike[str]) -> Study:
 
 
 def is_study(name: str, content: bytes) -> bool:
-    """By its name; or if it was renamed, by what it holds."""
+    """Whether a file is a study. Its name decides, or its contents if it has been renamed."""
     if name.casefold().endswith(descriptor.SUFFIX):
         return True
     if not content.startswith(archives.START) or not zipfile.is_zipfile(io.BytesIO(content)):
         return False
     with archives.opened(content) as archive:
-        return any(b'"fairdash"' in _descriptor(archive, found) for found in _descriptors(archive))
+        return any(
+            b'"fairdash"' in _descriptor(archive, member) for member in _descriptors(archive)
+        )
 
 
 def study_among(paths: Sequence[str]) -> Study | None:
-    """For whatever takes ratings files: the study, if that is what it was given."""
+    """Open the study among these paths, or return None if they are all ratings files."""
     for path in map(Path, paths):
-        might_be = path.suffix.casefold() in (descriptor.SUFFIX, ".zip")
-        if might_be and is_study(path.name, content := read_file(path)):
-            if paths[1:]:
+        if path.suffix.casefold() not in (descriptor.SUFFIX, ".zip"):
+            continue
+        content = read_file(path)
+        if is_study(path.name, content):
+            if len(paths) > 1:
                 raise InputError(f"“{path.name}” is a whole study. Name it alone.")
             return unpacked(content)
     return None
 
 
 def as_asked(study: Study, options: Mapping[str, Any]) -> Study:
-    """With the `measure`, `design` and `sampled` that a command gives, where it gives them."""
-    if not (ratings := study.ratings):
+    """The study with the `measure`, `design` and `sampled` from a command's flags, if any."""
+    ratings = study.ratings
+    if not ratings:
         return study
     if options.get("measure") not in (None, ratings.measure):
         ratings = ratings.measuring(options["measure"])
@@ -84,52 +89,59 @@ def as_asked(study: Study, options: Mapping[str, Any]) -> Study:
 
 
 def unpacked(content: bytes, findings_about: Ratings | None = None) -> Study:
-    """`findings_about` is for a file that has a study's findings, but not its ratings."""
+    """Open a study from the bytes of its file.
+
+    For a file that has findings but no ratings, `findings_about` gives the ratings that they are
+    about. Those decide which kind of analysis each finding gets.
+    """
     limits.require_file_size(len(content))
     if not content.startswith(archives.START):
-        raise InputError(f"{_NOT_ONE} For ratings, use the name that the file came with.")
+        raise InputError(f"{_NOT_A_STUDY} For ratings, use the name that the file came with.")
     with archives.opened(content, "study") as archive:
-        if len(found := _descriptors(archive)) != 1:
-            raise InputError(_NOT_ONE)
-        package = _package(_descriptor(archive, found[0]))
+        descriptors = _descriptors(archive)
+        if len(descriptors) != 1:
+            raise InputError(_NOT_A_STUDY)
+        folder = descriptors[0].removesuffix(descriptor.NAME)
+        package = _package(_descriptor(archive, descriptors[0]))
         sizes.require_small_tables(package, archive)
         resources = {resource.name: resource for resource in package.resources}
 
-        def table(name: str) -> tuple[pd.DataFrame, Resource]:
+        def read_table(name: str) -> tuple[pd.DataFrame, Resource]:
             if name not in resources:
                 raise _damaged(f"it has no table {quoted([name])}")
-            resource = resources.pop(name)  # each is read once, so none can be made to multiply
-            return csv_files.read(
-                archive, found[0].removesuffix(descriptor.NAME), resource
-            ), resource
+            # Each table is read only once, so a small file cannot fill memory by repeating one.
+            resource = resources.pop(name)
+            return csv_files.read(archive, folder, resource), resource
 
-        ours = package.fairdash
-        ratings = _ratings(ours.measures, ours.measure, table)
-        scenarios = _scenarios(table("scenarios")[0])
-        comments = table("comments")[0] if "comments" in resources else None
+        section = package.fairdash
+        ratings = _ratings(section.measures, section.measure, read_table)
+        scenarios = _scenarios(read_table("scenarios")[0])
+        comments = read_table("comments")[0] if "comments" in resources else None
     if comments is not None and list(comments.columns[:2]) != ["participant", "rating"]:
         raise _damaged("its comments do not say whose they are")
     if ratings:
-        names = FormerNames(ours.former_names.factors, ours.former_names.levels)
+        names = FormerNames(section.former_names.factors, section.former_names.levels)
         # Whatever ids the file has were chosen when it was saved.
-        ratings = _designed(ratings, ours.design).for_each_measure(
-            lambda one: replace(one, former_names=names, keeps_ids=True, released=ours.released)
+        ratings = _with_stored_design(ratings, section.design).for_each_measure(
+            lambda measure: replace(
+                measure, former_names=names, keeps_ids=True, released=section.released
+            )
         )
-    settings = json.dumps(ours.import_settings).encode()
+    settings = json.dumps(section.import_settings).encode()
     return Study(
         ratings,
         title=package.title,
         authors=[contributor.title for contributor in package.contributors or ()],
         summary=package.description,
-        citation=ours.citation,
-        question=ours.question,
+        citation=section.citation,
+        question=section.question,
         scenarios=scenarios,
-        findings=[_finding(stored, ratings or findings_about) for stored in ours.findings],
-        is_draft=ours.is_draft,
-        settings=ImportSettings.from_json(settings) if ours.import_settings else None,
+        findings=[_finding(stored, ratings or findings_about) for stored in section.findings],
+        is_draft=section.is_draft,
+        settings=ImportSettings.from_json(settings) if section.import_settings else None,
         comments=comments,
-        readers_download=ours.readers_download,
-        readers_see_comments=ours.readers_see_comments,
+        readers_download=section.readers_download,
+        readers_see_comments=section.readers_see_comments,
     )
 
 
@@ -138,7 +150,7 @@ def _damaged(how: str) -> InputError:
 
 
 def _descriptors(archive: zipfile.ZipFile) -> list[str]:
-    """Unpacking a study and zipping it again puts it in a folder."""
+    """The members that could be the descriptor. Zipping a study again may put it in a folder."""
     return [name for name in archive.namelist() if PurePosixPath(name).name == descriptor.NAME]
 
 
@@ -151,19 +163,15 @@ def _descriptor(archive: zipfile.ZipFile, name: str) -> bytes:
 
 
 def _package(content: bytes) -> Package:
+    """Parse the descriptor, convert it from an older version, and validate it."""
     entries = sizes.count_entries(content)
     try:
         stored = from_json(content.removeprefix(codecs.BOM_UTF8))
     except ValueError as error:
         raise _damaged(f"{descriptor.NAME} is not JSON") from error
     if not isinstance(stored, dict) or not isinstance(stored.get("fairdash"), dict):
-        raise InputError(_NOT_ONE)
-    version = stored["fairdash"].get("version")
-    if isinstance(version, int | float) and version > descriptor.VERSION:
-        raise InputError(
-            f"This study is from a newer fairdash: it is of version {version}, and this one reads "
-            f"up to {descriptor.VERSION}. Upgrade fairdash."
-        )
+        raise InputError(_NOT_A_STUDY)
+    stored["fairdash"] = versions.in_current_version(stored["fairdash"])
     sizes.require_short_lists(stored, entries)
     try:
         return Package.model_validate(stored)
@@ -173,21 +181,27 @@ def _package(content: bytes) -> Package:
 
 
 def _ratings(
-    measures: Sequence[Measure], first: str, table: Callable[[str], tuple[pd.DataFrame, Resource]]
+    measures: Sequence[Measure],
+    opens_on: str,
+    read_table: Callable[[str], tuple[pd.DataFrame, Resource]],
 ) -> Ratings | None:
-    found: dict[str, Ratings] = {}
+    """Read every measure, and return the one that the study opens on."""
+    by_measure: dict[str, Ratings] = {}
     for measure in measures:
-        frame, resource = table(measure.resource)
+        frame, resource = read_table(measure.resource)
+        # The last column repeats the origin in every row.
         if frame.empty or set(frame.iloc[:, -1].unique()) != {measure.origin}:
             raise _damaged(f"the rows of {resource.path} do not all say “{measure.origin}”")
-        ratings = _checked(frame.iloc[:, :-1], resource, measure)
-        found[measure.name] = replace(ratings, siblings=found if measures[1:] else {})
-    if found and first not in found:
-        raise _damaged(f"it has no measure {quoted([first])}")
-    return found.get(first)
+        ratings = _ratings_of_measure(frame.iloc[:, :-1], resource, measure)
+        by_measure[measure.name] = replace(
+            ratings, siblings=by_measure if len(measures) > 1 else {}
+        )
+    if by_measure and opens_on not in by_measure:
+        raise _damaged(f"it has no measure {quoted([opens_on])}")
+    return by_measure.get(opens_on)
 
 
-def _designed(ratings: Ratings, stored: descriptor.StoredDesign | None) -> Ratings:
+def _with_stored_design(ratings: Ratings, stored: descriptor.StoredDesign | None) -> Ratings:
     """A study that was saved without a design gets a proposal, which its author is asked about."""
     if stored is None:
         return with_design(ratings)
@@ -197,18 +211,26 @@ def _designed(ratings: Ratings, stored: descriptor.StoredDesign | None) -> Ratin
         raise _damaged("its design does not match its factors") from error
 
 
-def _checked(frame: pd.DataFrame, resource: Resource, measure: Measure) -> Ratings:
+def _scale_and_ratings(
+    frame: pd.DataFrame, resource: Resource
+) -> tuple[list[str], "pd.Series[int]"]:
+    """The scale's labels, and the ratings counted from 1 instead of in the scale's own numbers."""
     fields = resource.columns.fields
-    kinds = [(field.name, field.type) for field in fields[:2]]
-    if frame.empty or kinds != [("participant", "string"), ("rating", "integer")] or not fields[2:]:
+    first_two = [(field.name, field.type) for field in fields[:2]]
+    if len(fields) < 3 or first_two != [("participant", "string"), ("rating", "integer")]:
         raise _damaged(f"{resource.path} does not start with participants and their ratings")
     points = [point for point in fields[1].categories or () if isinstance(point, Category)]
     scale = [point.label for point in points]
-    lowest = 1 + offset_of(scale) if scale[1:] else 1
+    lowest = 1 + offset_of(scale) if len(scale) > 1 else 1
     rating = frame["rating"] - lowest + 1
     in_order = [point.value for point in points] == list(range(lowest, lowest + len(scale)))
     if not (2 <= len(scale) <= 1001 and in_order and rating.between(1, len(scale)).all()):
         raise _damaged(f"the ratings in {resource.path} do not match their scale")
+    return scale, rating
+
+
+def _ratings_of_measure(frame: pd.DataFrame, resource: Resource, measure: Measure) -> Ratings:
+    scale, rating = _scale_and_ratings(frame, resource)
     others = frame.drop(columns="rating")
     numbers = others.select_dtypes("number")
     if frame["participant"].isna().any() or np.isinf(numbers.to_numpy(float)).any():
@@ -222,11 +244,15 @@ def _checked(frame: pd.DataFrame, resource: Resource, measure: Measure) -> Ratin
         origin = replace(origin, name=f"from the {origin.name}")
     traits = frozenset(measure.about_the_person) & set(others.columns[1:])
     ratings = Ratings(frame, scale, measure.notes, origin, {}, traits, measure.name)
-    return replace(ratings, kept={f: v for f, v in measure.kept.items() if f in ratings.factors})
+    filters = {name: levels for name, levels in measure.kept.items() if name in ratings.factors}
+    return replace(ratings, kept=filters)
 
 
 def _claims_a_reserved_origin(frame: pd.DataFrame, origin: Origin) -> bool:
-    """Pages label some of the bundled sample's shares as published, so no file may pass for it."""
+    """Whether these ratings have a bundled sample's origin, but not its rows.
+
+    Pages label some of that sample's shares as published, so no other ratings may pass for it.
+    """
     for bundled in bundled_studies().values():
         reserved = bundled.reserved_ratings() if bundled.reserved_ratings else None
         if reserved and reserved.origin == origin:
@@ -235,15 +261,17 @@ def _claims_a_reserved_origin(frame: pd.DataFrame, origin: Origin) -> bool:
 
 
 def _scenarios(table: pd.DataFrame) -> list[Scenario]:
-    found = []
-    for *levels, text in table.itertuples(index=False, name=None):
-        named = zip(table.columns[:-1], levels, strict=True)
-        if own := {factor: str(level) for factor, level in named if pd.notna(level)}:
-            found.append(Scenario(own, "" if pd.isna(text) else str(text)))
-    return found
+    scenarios = []
+    for *cells, text in table.itertuples(index=False, name=None):
+        named = zip(table.columns[:-1], cells, strict=True)
+        levels = {factor: str(level) for factor, level in named if pd.notna(level)}
+        if levels:
+            scenarios.append(Scenario(levels, "" if pd.isna(text) else str(text)))
+    return scenarios
 
 
 def _analysis(stored: StoredFinding, ratings: Ratings | None) -> Analysis:
+    """The first kind of analysis with the stored view that accepts the stored fields."""
     for kind in kinds_with_view(stored.view, ratings):
         with suppress(ValidationError):
             return kind.model_validate(stored.analysis)

@@ -17,12 +17,15 @@ from fairdash.findings.study_file.descriptor import NAME, Package
 from fairdash.importing.scales.answers import require_few_enough
 from fairdash.tables import limits
 
-MOST_MEASURES, MOST_NOTES = 500, 1_000
-MOST_COLUMNS = 20_000  # in all the tables together
-MOST_SCENARIO_FACTORS, MOST_SCENARIO_MEGABYTES = 100, 50
+MOST_MEASURES = 500
+MOST_NOTES = 1_000
+MOST_COLUMNS = 20_000  # This counts all the tables together.
+MOST_SCENARIO_FACTORS = 100
+MOST_SCENARIO_MEGABYTES = 50
 # The descriptor may list every participant's id, so it has room for far more categories than for
 # anything else.
-MOST_CATEGORIES, MOST_OTHER_ENTRIES = 2_100_000, 250_000
+MOST_CATEGORIES = 2_100_000
+MOST_OTHER_ENTRIES = 250_000
 DEEPEST = 32
 _CHUNK = 2**20
 
@@ -55,15 +58,16 @@ def count_entries(content: bytes) -> int:
 
 def require_short_lists(stored: Mapping[str, Any], entries: int) -> None:
     """Checks a parsed descriptor, which has not been validated and so may have any shape."""
-    ours, resources = stored["fairdash"], _list(stored, "resources")
-    measures = _list(ours, "measures")
+    section = stored["fairdash"]
+    resources = _list(stored, "resources")
+    measures = _list(section, "measures")
     schemas = [resource.get("schema") for resource in resources if isinstance(resource, dict)]
     columns = [column for schema in schemas for column in _list(schema, "fields")]
     categories = sum(len(_list(column, "categories")) for column in columns)
     notes = max((len(_list(measure, "notes")) for measure in measures), default=0)
     for count, most, what in (
         (len(_list(stored, "contributors")), MOST_AUTHORS, "authors"),
-        (len(_list(ours, "findings")), MOST_FINDINGS, "findings"),
+        (len(_list(section, "findings")), MOST_FINDINGS, "findings"),
         (len(measures), MOST_MEASURES, "measures"),
         (len(resources), 2 * MOST_MEASURES, "tables"),
         (len(columns), MOST_COLUMNS, "columns in its tables"),
@@ -97,8 +101,9 @@ def require_small_tables(package: Package, archive: zipfile.ZipFile) -> None:
 
 
 def _list(parent: object, key: str) -> list[Any]:
-    found = parent.get(key) if isinstance(parent, dict) else None
-    return found if isinstance(found, list) else []
+    """The list under a key, or an empty list if the JSON has anything else there."""
+    value = parent.get(key) if isinstance(parent, dict) else None
+    return value if isinstance(value, list) else []
 
 
 def _too_many(most: int, what: str) -> InputError:

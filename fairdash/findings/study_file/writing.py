@@ -4,7 +4,7 @@ import io
 import json
 import re
 import zipfile
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict, replace
 
 import pandas as pd
@@ -18,8 +18,8 @@ from fairdash.findings.study_file import csv_files, descriptor, sizes
 from fairdash.findings.study_file.descriptor import (
     Category,
     Contributor,
+    FairdashSection,
     Measure,
-    Ours,
     Package,
     Resource,
 )
@@ -33,27 +33,28 @@ from fairdash.tables.table import distinct
 
 
 def file_stem(study: Study) -> str:
+    """A file name, without an extension, from the first words of the study's title."""
     return "-".join(re.findall(r"[a-z0-9]+", study.title.casefold())[:8]) or "study"
 
 
 def packed(study: Study) -> bytes:
-    """The same study always gives the same bytes."""
-    files, measures = [], []
+    """The bytes of a study's file. The same study always gives the same bytes."""
+    files = []
+    measures = []
     personal: set[str] = set()
     numbered, ids = with_ids_replaced(study.ratings) if study.ratings else (None, {})
-    for at, ratings in enumerate(numbered.each_measure().values() if numbered else ()):
-        personal.update(columns := personal_columns(ratings))
-        ratings, name = _without(ratings, columns), "ratings" + f"-{at + 1}" * bool(at)
+    each_measure = numbered.each_measure() if numbered else {}
+    for number, ratings in enumerate(each_measure.values(), 1):
+        columns = personal_columns(ratings)
+        personal.update(columns)
+        ratings = _without(ratings, columns)
+        name = "ratings" if number == 1 else f"ratings-{number}"
         files.append(_ratings_file(name, ratings))
         measures.append(_about(ratings, name))
     files.append(csv_files.written("scenarios", _scenario_table(study.scenarios)))
     if study.comments is not None:
-        comments = study.comments.drop(columns=list(personal), errors="ignore")
-        if ids:
-            comments = comments.assign(participant=comments["participant"].astype(str).map(ids))
-        words = dict.fromkeys(comments.select_dtypes(exclude="number"), object)
-        files.append(csv_files.written("comments", comments.astype(words)))
-    ours = Ours(
+        files.append(_comments_file(study.comments, personal, ids))
+    section = FairdashSection(
         version=descriptor.VERSION,
         citation=study.citation,
         question=study.question,
@@ -74,16 +75,26 @@ def packed(study: Study) -> bytes:
         description=study.summary,
         contributors=[Contributor(title=author) for author in study.authors] or None,
         resources=[resource for resource, _ in files],
-        fairdash=ours,
+        fairdash=section,
     )
     about = package.model_dump(by_alias=True, exclude_none=True)
     text = json.dumps(about, indent=1, ensure_ascii=False).encode(errors="replace")
     content = _zipped({descriptor.NAME: text} | {resource.path: data for resource, data in files})
-    # A study that is past a limit would never open again.
+    # Refuse to write a study that is past a limit, because it could never be opened again.
     sizes.require_short_lists(about, sizes.count_entries(text))
     with zipfile.ZipFile(io.BytesIO(content)) as archive:
         sizes.require_small_tables(package, archive)
     return content
+
+
+def _comments_file(
+    comments: pd.DataFrame, personal: set[str], ids: Mapping[str, str]
+) -> tuple[Resource, bytes]:
+    comments = comments.drop(columns=list(personal), errors="ignore")
+    if ids:
+        comments = comments.assign(participant=comments["participant"].astype(str).map(ids))
+    as_text = dict.fromkeys(comments.select_dtypes(exclude="number"), object)
+    return csv_files.written("comments", comments.astype(as_text))
 
 
 def _stated_design(ratings: Ratings | None) -> descriptor.StoredDesign | None:
@@ -94,7 +105,10 @@ def _stated_design(ratings: Ratings | None) -> descriptor.StoredDesign | None:
 
 
 def personal_columns(ratings: Ratings) -> list[str]:
-    """The reader leaves them out, unless the settings insisted."""
+    """The columns that could identify someone, which are never saved.
+
+    The importer normally leaves them out, but its settings can make it read them.
+    """
     return [
         name
         for name in [*ratings.factors, *ratings.covariates]
@@ -112,7 +126,7 @@ def _without(ratings: Ratings, columns: Sequence[str]) -> Ratings:
 
 def _ratings_file(name: str, ratings: Ratings) -> tuple[Resource, bytes]:
     table = ratings.frame.assign(rating=ratings.frame["rating"].astype("int64") + ratings.offset)
-    # So that a simulation is still labelled when the CSV is used by itself.
+    # This column keeps a simulation labelled as one, even if the CSV file is used by itself.
     table[distinct([*table.columns, ORIGIN_COLUMN])[-1]] = ratings.origin.kind
     resource, content = csv_files.written(name, table)
     scale = next(field for field in resource.columns.fields if field.name == "rating")
@@ -123,7 +137,7 @@ def _ratings_file(name: str, ratings: Ratings) -> tuple[Resource, bytes]:
 
 
 def _about(ratings: Ratings, resource: str) -> Measure:
-    kept = {
+    filters = {
         factor: [level for level in levels if level in ratings.levels(factor)]
         for factor, levels in ratings.kept.items()
         if factor in ratings.factors
@@ -136,12 +150,12 @@ def _about(ratings: Ratings, resource: str) -> Measure:
         scope=dict(ratings.origin.scope),
         notes=ratings.notes,
         about_the_person=[name for name in ratings.frame.columns if name in ratings.traits],
-        kept=kept,
+        kept=filters,
     )
 
 
 def _scenario_table(scenarios: Sequence[Scenario]) -> pd.DataFrame:
-    """A column a factor, and the text last."""
+    """A row for each scenario, with a column for each factor and the text last."""
     factors = list(dict.fromkeys(f for s in scenarios for f in s.levels)) or ["scenario"]
     rows = [[*(s.levels.get(factor) for factor in factors), s.text or None] for s in scenarios]
     return pd.DataFrame(rows, columns=distinct([*factors, "text"]), dtype=object)
@@ -161,7 +175,7 @@ def _stored(finding: Finding) -> descriptor.StoredFinding:
 
 
 def _zipped(files: dict[str, bytes]) -> bytes:
-    limits.require_unpacked_size(sum(map(len, files.values())))  # or it would never open again
+    limits.require_unpacked_size(sum(map(len, files.values())))
     content = io.BytesIO()
     with zipfile.ZipFile(content, "w") as archive:
         for name, data in files.items():
