@@ -133,7 +133,8 @@ def _label_offset(name: str, y: float) -> int:
 
 def _spread(x: Floats, y: Floats, dot: int) -> tuple[Floats, Floats]:
     """Give each dot the nearest free place on a fine grid, so that every one can be clicked."""
-    cell = np.array([dot / 360, dot / 240 * (y.max() or 1)])
+    height = y.max() or 1
+    cell = np.array([dot / 360, dot / 240 * height])
     taken: set[tuple[int, int]] = set()
     places = []
     for column, row in np.rint(np.column_stack([x, y]) / cell).astype(int).tolist():
