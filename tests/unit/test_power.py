@@ -26,10 +26,17 @@ def test_the_formula_matches_r(predictors, needed):
 
 @pytest.mark.slow
 def test_simulation_agrees_with_whiteheads_formula():
-    """Whitehead 1993, for one rating a person spread evenly over six points."""
-    expected = stats.norm.cdf(np.log(2) * np.sqrt(150 * (1 - 1 / 36) / 12) - 1.96)
-    found = power(Population.stated(2, False, 1, 6, 0), Target(term=(0,)), 150, runs=3000)
-    assert found["low"] < expected < found["high"]
+    """Whitehead 1993, for one rating a person spread evenly over six points.
+
+    The formula gives the mean of z. That mean in 1,800 studies is as precise a check as the share
+    of rejections would be in 3,000.
+    """
+    expected_z = np.log(2) * np.sqrt(150 * (1 - 1 / 36) / 12)
+    population = Population.stated(2, False, 1, 6, 0)
+    p = np.array([simulated_p(population, Target(term=(0,)), 150, run) for run in range(1800)])
+    assert stats.norm.isf(p / 2).mean() == pytest.approx(expected_z, abs=1.96 / np.sqrt(len(p)))
+    found = power_curve(pd.DataFrame({150: p}), 0.05).iloc[0]
+    assert found["low"] < stats.norm.cdf(expected_z - 1.96) < found["high"]
 
 
 @pytest.mark.parametrize(
