@@ -1,4 +1,4 @@
-"""`read_ratings` on a tidy file, beside `pandas.read_csv`."""
+"""Compares the time of `read_ratings` on a tidy file with that of `pandas.read_csv`."""
 
 import sys
 import tempfile
@@ -14,24 +14,29 @@ from fairdash.studies import ranking_sample
 
 
 def main() -> bool:
-    sample, met, memory = ranking_sample().frame.astype({"participant": str}), [], []
+    """Print the figures, and give whether every target was met."""
+    sample = ranking_sample().frame.astype({"participant": str})
+    met, memory = [], []
     for copies in (10, 100):
         parts = (sample.assign(participant=sample["participant"] + f"-{n}") for n in range(copies))
         with tempfile.TemporaryDirectory() as folder:
             frame = pd.concat(parts, ignore_index=True)
-            frame.to_csv(file := Path(folder) / "ratings.csv", index=False)
-            peer = median_seconds(partial(pd.read_csv, file), 5)
-            own = median_seconds(partial(fairdash.read_ratings, file), 5)
+            file = Path(folder) / "ratings.csv"
+            frame.to_csv(file, index=False)
+            pandas_time = median_seconds(partial(pd.read_csv, file), 5)
+            our_time = median_seconds(partial(fairdash.read_ratings, file), 5)
             tracemalloc.start()
             count = len(fairdash.read_ratings(file))
             memory.append(tracemalloc.get_traced_memory()[1] / 2**20)
             tracemalloc.stop()
-        print(f"{count:,} ratings: pandas {peer:.3f} s, fairdash {own:.3f} s, {memory[-1]:.0f} MB")
-        met.append(at_most("Times pandas.read_csv", own / peer, 5))
+        print(
+            f"{count:,} ratings: pandas {pandas_time:.3f} s, fairdash "
+            f"{our_time:.3f} s, {memory[-1]:.0f} MB"
+        )
+        met.append(at_most("Times pandas.read_csv", our_time / pandas_time, 5))
     met += [_with_a_late_accent(frame, encoding) for encoding in ("utf-8", "cp1252")]
-    return all(
-        [*met, at_most("Growth in memory for ten times the ratings", memory[1] / memory[0], 12)]
-    )
+    met.append(at_most("Growth in memory for ten times the ratings", memory[1] / memory[0], 12))
+    return all(met)
 
 
 def _with_a_late_accent(frame: pd.DataFrame, encoding: str) -> bool:
@@ -39,13 +44,15 @@ def _with_a_late_accent(frame: pd.DataFrame, encoding: str) -> bool:
     frame = frame.copy()
     frame.loc[len(frame) - 1, "participant"] = "Zoë"
     with tempfile.TemporaryDirectory() as folder:
-        frame.to_csv(file := Path(folder) / "ratings.csv", index=False, encoding=encoding)
-        peer = median_seconds(partial(pd.read_csv, file, encoding=encoding), 5)
-        own = median_seconds(partial(fairdash.read_ratings, file), 5)
+        file = Path(folder) / "ratings.csv"
+        frame.to_csv(file, index=False, encoding=encoding)
+        pandas_time = median_seconds(partial(pd.read_csv, file, encoding=encoding), 5)
+        our_time = median_seconds(partial(fairdash.read_ratings, file), 5)
     print(
-        f"In {encoding}, with an accent in the last row: pandas {peer:.3f} s, fairdash {own:.3f} s"
+        f"In {encoding}, with an accent in the last row: pandas {pandas_time:.3f} "
+        f"s, fairdash {our_time:.3f} s"
     )
-    return at_most("Times pandas.read_csv", own / peer, 5)
+    return at_most("Times pandas.read_csv", our_time / pandas_time, 5)
 
 
 if __name__ == "__main__":

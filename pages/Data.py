@@ -1,3 +1,5 @@
+"""The Data page: upload a survey export, or see how the open study's ratings were read."""
+
 from fairdash.ui.data import review, upload
 from fairdash.ui.data.files import files_view
 from fairdash.ui.data.importing import import_view

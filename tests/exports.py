@@ -9,13 +9,13 @@ from pandas.testing import assert_frame_equal
 
 from fairdash import read_ratings
 from fairdash.importing.building.held_columns import held
-from fairdash.importing.building.tidying import tidy
-from fairdash.importing.combining import as_one
+from fairdash.importing.building.tidying import build_ratings
+from fairdash.importing.combining import combine_tables
 from fairdash.importing.files.loading import load_table
-from fairdash.importing.proposal import worked_out
+from fairdash.importing.proposal import plan_import
 from fairdash.importing.reading import hints
 from fairdash.importing.settings.import_settings import ImportSettings
-from fairdash.importing.settings.saving import to_save
+from fairdash.importing.settings.saving import settings_to_save
 from tests.made_up import ROOT
 
 CASES = ROOT / "tests" / "cases" / "importing"
@@ -25,17 +25,17 @@ ANSWERS = [[5, 1], [2, 3], [4, 4], [1, 2], [3, 5], [4, 2]]
 
 def reading_of(source, **edits):
     edits = ImportSettings(**edits)
-    return worked_out(as_one([load_table(source, hints(edits))], edits), edits)
+    return plan_import(combine_tables([load_table(source, hints(edits))], edits), edits)
 
 
 def proposed(source, **edits):
     """As the Data page reads it, doubts and all."""
-    return tidy(reading_of(source, **edits))
+    return build_ratings(reading_of(source, **edits))
 
 
 def assert_saved_settings_repeat(source, write, **edits):
-    imported = tidy(reading := reading_of(source, **edits))
-    saved, first = to_save(reading, imported).to_json(), held(imported.ratings)
+    imported = build_ratings(reading := reading_of(source, **edits))
+    saved, first = settings_to_save(reading, imported).to_json(), held(imported.ratings)
     again = read_ratings(source, settings=write(saved, "settings.json"))
     assert_frame_equal(again.frame, first.frame)
     assert (again.scale, again.traits, again.measures) == (

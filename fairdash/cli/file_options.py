@@ -1,4 +1,4 @@
-"""The flags that mirror `read_ratings`."""
+"""The command-line flags for reading a file, which mirror the arguments of `read_ratings`."""
 
 import argparse
 import csv
@@ -59,6 +59,7 @@ def add_file_options(parser: argparse.ArgumentParser) -> None:
 
 
 def file_options(options: argparse.Namespace) -> dict[str, Any]:
+    """Convert the parsed flags to keyword arguments of `read_ratings`."""
     given = {
         name: getattr(options, name) for name in (*_SINGLE, *_LISTS, "same_people", "keep_ids")
     }
@@ -69,7 +70,13 @@ def file_options(options: argparse.Namespace) -> dict[str, Any]:
         if given[name] == ["none"]:
             given[name] = []
     for name in ("items", "reverse"):
-        given[name] = given[name] and [c for item in given[name] for c in _expanded(item)]
+        if given[name]:
+            given[name] = [column for item in given[name] for column in _expanded(item)]
+    return given | _options_by_column(options)
+
+
+def _options_by_column(options: argparse.Namespace) -> dict[str, Any]:
+    """Parse the flags of the form COLUMN=VALUE, each of which may be given several times."""
     role, rows, attention, reverse_where, join, recode = (
         _pairs(getattr(options, name), "=", name) for name in _BY_COLUMN
     )
@@ -81,11 +88,11 @@ def file_options(options: argparse.Namespace) -> dict[str, Any]:
         "join": join,
         "recode": {c: _pairs(comma_list(codes), ":", "recode") for c, codes in recode.items()},
     }
-    return given | {name: value or None for name, value in by_column.items()}
+    return {name: value or None for name, value in by_column.items()}
 
 
 def named_study(options: argparse.Namespace) -> "fairdash.Study | None":
-    """The study among the files, with the measure and the design that were asked for."""
+    """Open the saved study among the files, if any, with the measure and design asked for."""
     # These are imported here so that the dashboard can start without pandas.
     from fairdash.findings.study_file.reading import as_asked, study_among
 
@@ -98,7 +105,7 @@ def named_study(options: argparse.Namespace) -> "fairdash.Study | None":
 
 
 def _right_answer(text: str) -> str | dict[str, str]:
-    """One answer for everyone, or one for each condition, as in "early:Agree,late:Disagree"."""
+    """Parse one answer for all, or one for each condition, as in "early:Agree,late:Disagree"."""
     parts = comma_list(text)
     is_by_condition = len(parts) > 1 and all(":" in part for part in parts)
     return _pairs(parts, ":", "attention") if is_by_condition else text
@@ -111,6 +118,7 @@ def _pairs(texts: Sequence[str], mark: str, flag: str) -> dict[str, str]:
 
 
 def _expanded(item: str) -> Sequence[str | int]:
+    """Expand a range of positions such as "8-37". Anything else is a single column."""
     span = re.fullmatch(r"(\d{1,4})-(\d{1,4})", item)
     return range(int(span[1]), int(span[2]) + 1) if span else [item]
 

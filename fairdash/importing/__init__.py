@@ -1,1 +1,1 @@
-"""The importer, which turns files into `Ratings`. Start at `reading.py`."""
+"""The importer, which turns a survey export into `Ratings`. `reading` explains its steps."""

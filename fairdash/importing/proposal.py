@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from fairdash.importing.cleaning import exclusions
 from fairdash.importing.cleaning.count_tables import require_answers
 from fairdash.importing.cleaning.impossible_numbers import non_answers
-from fairdash.importing.cleaning.preparing import likely_rows, prepared, rows_without_echoes
+from fairdash.importing.cleaning.preparing import likely_rows, prepare_table, rows_without_echoes
 from fairdash.importing.design.items import ItemLevels, item_levels
 from fairdash.importing.design.naming import factor_names
 from fairdash.importing.roles import privacy
@@ -20,8 +20,8 @@ from fairdash.tables.table import Table
 
 
 @dataclass(frozen=True, eq=False)
-class Reading:
-    """How a table is to be read."""
+class ImportPlan:
+    """A complete plan for importing a table: the author's settings, and proposals for the rest."""
 
     table: Table  # With only the rows that were chosen, and with their codes mapped.
     roles: Roles
@@ -30,45 +30,54 @@ class Reading:
     blanked: dict[str, list[str]]  # By column, the values that we propose to treat as no answer.
 
 
-def worked_out(whole: Table, edits: ImportSettings) -> Reading:
+def plan_import(whole_table: Table, edits: ImportSettings) -> ImportPlan:
+    """Propose whatever the author's `edits` leave open, for a table with all its rows.
+
+    The roles show which rows hold ratings and which numbers are impossible. Removing those can
+    change the roles, so they are then found a second time.
+    """
     settings = edits
-    if echo_free := rows_without_echoes(whole, edits):
+    if echo_free := rows_without_echoes(whole_table, edits):
         settings = replace(settings, rows={**(edits.rows or {}), **echo_free})
-    table = prepared(whole, settings)
+    table = prepare_table(whole_table, settings)
     roles = find_roles(table, settings)
     require_answers(table, roles, edits)
 
-    kinds = likely_rows(table, roles) if edits.rows is None and roles.measures else {}
+    rating_rows = likely_rows(table, roles) if edits.rows is None and roles.measures else {}
     blanked = non_answers(table, roles, edits)
-    if kinds or blanked:
+    if rating_rows or blanked:
         recode: dict[Column, dict[str, None]] = {c: dict.fromkeys(v) for c, v in blanked.items()}
         settings = replace(
             settings,
-            rows={**kinds, **(settings.rows or {})} or edits.rows,
+            rows={**rating_rows, **(settings.rows or {})} or edits.rows,
             recode={**recode, **(edits.recode or {})} or None,
         )
-        table = prepared(whole, settings)
+        table = prepare_table(whole_table, settings)
         roles = find_roles(table, settings)
 
     items = item_levels(table, roles, settings)
     settings = replace(
         settings,
         same_people=_same_people(table, roles) if edits.same_people is None else edits.same_people,
-        exclude=_usual_exclusions(table, roles) if edits.exclude is None else edits.exclude,
-        levels={**_in_order_of_their_words(table, roles), **(edits.levels or {})},
+        exclude=_default_exclusions(table, roles) if edits.exclude is None else edits.exclude,
+        levels={**_levels_ordered_by_meaning(table, roles), **(edits.levels or {})},
         names={**factor_names(roles, items, edits), **(edits.names or {})},
     )
-    return Reading(table, roles, items, settings, blanked)
+    return ImportPlan(table, roles, items, settings, blanked)
 
 
 def _same_people(table: Table, roles: Roles) -> bool | None:
+    """True if several files share a platform's ids, which identify a person in any file."""
     if table.files is None or roles.participant is None:
         return None
     return privacy.are_unique_to_a_person(roles.columns[roles.participant]) or None
 
 
-def _usual_exclusions(table: Table, roles: Roles) -> list[Exclusion]:
-    """A survey that has only been tried out has nothing but previews."""
+def _default_exclusions(table: Table, roles: Roles) -> list[Exclusion]:
+    """List the kinds of row that are left out unless the author says otherwise.
+
+    Previews stay if there is nothing else, as in a survey that has only been tried out.
+    """
     kinds: list[Exclusion] = []
     if not exclusions.marked(table, "previews").all():
         kinds.append("previews")
@@ -79,16 +88,16 @@ def _usual_exclusions(table: Table, roles: Roles) -> list[Exclusion]:
     return kinds
 
 
-def _in_order_of_their_words(table: Table, roles: Roles) -> dict[str, dict[str, str]]:
-    """Low, medium, high."""
-    found = {}
-    for at, verdict in enumerate(roles.verdicts):
-        column = roles.columns[at]
+def _levels_ordered_by_meaning(table: Table, roles: Roles) -> dict[str, dict[str, str]]:
+    """Order the levels of each factor whose words have an order, such as low, medium, high."""
+    ordered = {}
+    for position, decision in enumerate(roles.decisions):
+        column = roles.columns[position]
         is_graded = (
-            verdict.role in GROUPING and column.kind == "words" and at not in table.codebooks
+            decision.role in GROUPING and column.kind == "words" and position not in table.codebooks
         )
         if is_graded and (strength := vocabulary.strengths(list(column.counts))):
-            found[column.name] = {
+            ordered[column.name] = {
                 level: level for level in sorted(strength, key=strength.__getitem__)
             }
-    return found
+    return ordered

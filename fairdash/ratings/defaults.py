@@ -1,4 +1,4 @@
-"""What an analysis opens on, and what it leaves out, according to the ratings' design."""
+"""Chooses the factors that an analysis uses by default, according to the ratings' design."""
 
 from collections.abc import Sequence
 from math import prod
@@ -19,7 +19,11 @@ def varied_factors(ratings: Ratings) -> list[str]:
 
 
 def default_factors(ratings: Ratings, among: Sequence[str] | None = None) -> list[str]:
-    """What was varied. A view needs a factor, so with none it gets the items, or a small group."""
+    """List the factors that were varied.
+
+    A view needs a factor. If nothing was varied it gets the sampled items, or else the factor with
+    the fewest levels, preferring one about the person.
+    """
     among = usable_factors(ratings) if among is None else among
     design = ratings.design.within(among)
     if design.varied or design.sampled:
@@ -29,7 +33,7 @@ def default_factors(ratings: Ratings, among: Sequence[str] | None = None) -> lis
 
 @once_per_object
 def factors_to_test(ratings: Ratings) -> list[str]:
-    """Up to three of the default factors, for as long as crossing them leaves people in a cell."""
+    """Pick up to three default factors, adding each only if its cells still have enough people."""
     first, *rest = default_factors(ratings)
     chosen = [first]
     for factor in rest:
@@ -43,7 +47,7 @@ def factors_to_test(ratings: Ratings) -> list[str]:
 
 
 def pooled_over(ratings: Ratings, factors: Sequence[str]) -> list[str]:
-    """What was varied, and is not told apart by these factors."""
+    """List the varied factors that a view of these factors averages over."""
     return [name for name in varied_factors(ratings) if not fixes(ratings, factors, name)]
 
 
@@ -56,7 +60,7 @@ def pooling_note(ratings: Ratings, factors: Sequence[str]) -> list[str]:
 
 
 def covariate_choices(ratings: Ratings) -> list[str]:
-    """Covariates, and the factors whose levels are amounts and do not number the items."""
+    """List what a model can adjust for: covariates, and factors whose levels are amounts."""
     return ratings.covariates + [
         name
         for name in ratings.factors

@@ -6,32 +6,36 @@ from dataclasses import dataclass, field
 
 @dataclass(frozen=True)
 class FormerNames:
-    factors: Mapping[str, str] = field(default_factory=dict)  # Each with its name now.
-    levels: Mapping[str, Mapping[str, str]] = field(
-        default_factory=dict
-    )  # By factor, as named now.
+    """Maps each earlier name of a factor or a level to its current name."""
+
+    factors: Mapping[str, str] = field(default_factory=dict)
+    # The levels are grouped under their factor's current name.
+    levels: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
 
     def with_factor(self, old: str, new: str) -> "FormerNames":
-        levels = {new if factor == old else factor: own for factor, own in self.levels.items()}
+        levels = {
+            new if factor == old else factor: level_names
+            for factor, level_names in self.levels.items()
+        }
         return FormerNames(_with_name(self.factors, old, new), levels)
 
     def with_level(self, factor: str, old: str, new: str) -> "FormerNames":
-        own = _with_name(self.levels.get(factor, {}), old, new)
-        return FormerNames(self.factors, {**self.levels, factor: own})
+        level_names = _with_name(self.levels.get(factor, {}), old, new)
+        return FormerNames(self.factors, {**self.levels, factor: level_names})
 
     def within(self, levels: Mapping[str, list[str]]) -> "FormerNames":
-        """Those of these factors and their levels."""
+        """Keep only the former names of these factors and levels."""
         return FormerNames(
             {old: now for old, now in self.factors.items() if now in levels},
             {
-                factor: {old: now for old, now in own.items() if now in levels[factor]}
-                for factor, own in self.levels.items()
+                factor: {old: now for old, now in level_names.items() if now in levels[factor]}
+                for factor, level_names in self.levels.items()
                 if factor in levels
             },
         )
 
 
 def _with_name(names: Mapping[str, str], old: str, new: str) -> dict[str, str]:
-    """A name that is in use again no longer stands for what had it before."""
+    """Record a renaming. A name that is in use again stops standing for what it named before."""
     followed = {former: new if now == old else now for former, now in names.items()} | {old: new}
     return {former: now for former, now in followed.items() if former != new}

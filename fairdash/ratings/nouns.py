@@ -6,7 +6,7 @@ _IRREGULAR = {"stimulus": "stimuli", "advice": "kinds of advice", "feedback": "k
 
 
 def plural(column: str) -> str:
-    """ "vignettes" for `vignette_id`. A name that may not be a plain noun is quoted."""
+    """Give "vignettes" for `vignette_id`. A name that may not be a plain noun is quoted."""
     name = re.sub(r"[ _.]id$|(?<=[a-z])I[dD]$", "", column).lower()
     if name in _IRREGULAR:
         return _IRREGULAR[name]

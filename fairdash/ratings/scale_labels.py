@@ -12,16 +12,16 @@ _LABEL_THEN_BARE_CODE = re.compile(r"(\D+?)[\s:=–-]*\s([+\-−]?\d{1,2})")
 
 
 def code_and_label(answer: str) -> tuple[float | None, str]:
-    """4 from "4", and 4 and "Fair" from "4 - Fair" or "Fair (4)"."""
+    """Give 4 and "Fair" for "4 - Fair" or "Fair (4)". A missing part is None or empty."""
     if (number := as_number(answer)) is not None:
         return number, ""
-    if found := _PREFIXED_CODE.fullmatch(answer):
-        return float(found[1]), ""
-    if found := _CODED_LABEL.fullmatch(answer[:300]):
-        return as_number(found[1]), found[2]
-    if found := _LABEL_THEN_CODE.fullmatch(answer[:300]):
-        return as_number(found[2]), found[1]
+    if match := _PREFIXED_CODE.fullmatch(answer):
+        return float(match[1]), ""
+    if match := _CODED_LABEL.fullmatch(answer[:300]):
+        return as_number(match[1]), match[2]
+    if match := _LABEL_THEN_CODE.fullmatch(answer[:300]):
+        return as_number(match[2]), match[1]
     # "Very fair 5" is a point, and "Scenario 5" is a name.
-    if (found := _LABEL_THEN_BARE_CODE.fullmatch(answer[:300])) and vocabulary.is_answer(found[1]):
-        return as_number(found[2]), found[1]
+    if (match := _LABEL_THEN_BARE_CODE.fullmatch(answer[:300])) and vocabulary.is_answer(match[1]):
+        return as_number(match[2]), match[1]
     return None, answer

@@ -13,11 +13,14 @@ from fairdash.ratings.table import Ratings
 
 WAVE = "wave"  # The factor that a study gains with a second wave of ratings.
 MOST_LEVELS = 200
-FEW_PEOPLE = 5  # a result that rests on fewer says so
+FEW_PEOPLE = 5  # A result that rests on fewer people carries a warning.
 
 
 def implied(ratings: Ratings, column: str, other: str) -> NDArray[np.intp] | None:
-    """For each value of `column`, the one value of `other` that it goes with, if there is one."""
+    """Give the level of `other` that each level of `column` goes with, or None if any has several.
+
+    Levels are given by their codes. A level of `column` that only occurs with blanks gets -1.
+    """
     known = _implications(ratings)
     if (column, other) not in known:
         known[column, other] = _implied(ratings.codes(column), ratings.codes(other))
@@ -30,22 +33,23 @@ def _implications(_: Ratings) -> dict[tuple[str, str], NDArray[np.intp] | None]:
 
 
 def _implied(codes: NDArray[np.intp], others: NDArray[np.intp]) -> NDArray[np.intp] | None:
-    found = np.full(codes.max() + 1, -1)
+    other_of = np.full(codes.max() + 1, -1)
     filled = (codes >= 0) & (others >= 0)
     codes, others = codes[filled], others[filled]
-    found[codes] = others
-    return found if (found[codes] == others).all() else None
+    other_of[codes] = others
+    return other_of if (other_of[codes] == others).all() else None
 
 
 def determines(ratings: Ratings, column: str, other: str) -> bool:
+    """Whether each level of `column` goes with only one level of `other`, ignoring blanks."""
     return implied(ratings, column, other) is not None
 
 
 def renumbered(codes: NDArray[np.intp]) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
-    """The codes in use, and each one's place among them. None may be negative."""
+    """List the codes that are in use, and renumber every code from 0. No code may be negative."""
     if codes.max() > 20 * len(codes):
         return np.unique(codes, return_inverse=True)
-    used = np.bincount(codes) > 0  # counting is far quicker than sorting
+    used = np.bincount(codes) > 0  # Counting is far quicker than sorting.
     return np.flatnonzero(used), used.cumsum()[codes] - 1
 
 
@@ -59,7 +63,7 @@ def combined_codes(ratings: Ratings, columns: Sequence[str]) -> NDArray[np.intp]
 
 
 def combinations_of(ratings: Ratings, columns: Sequence[str]) -> int:
-    """How many occur."""
+    """Count the combinations of these columns' levels that occur."""
     return int(combined_codes(ratings, columns).max()) + 1
 
 
@@ -73,17 +77,29 @@ def varies(ratings: Ratings, factor: str) -> Literal["within", "between"]:
     return "between" if determines(ratings, "participant", factor) else "within"
 
 
+def differs_within_group(
+    values: NDArray[np.integer], groups: NDArray[np.integer]
+) -> NDArray[np.bool_]:
+    """Mark each row whose value is not that of its group's last row. Groups are numbered from 0.
+
+    No row is marked if the value is constant within every group.
+    """
+    last = np.zeros(int(groups.max()) + 1, dtype=values.dtype)
+    last[groups] = values
+    differs: NDArray[np.bool_] = last[groups] != values
+    return differs
+
+
 def is_about_people(ratings: Ratings, column: str) -> bool:
-    """Whether most people have one value of a factor or a covariate in all their ratings."""
-    people, values = ratings.codes("participant"), pd.factorize(ratings.frame[column])[0]
-    last = np.zeros(ratings.participants, dtype=values.dtype)
-    last[people] = values
-    changing = np.count_nonzero(np.bincount(people[last[people] != values]))
-    return bool(changing <= 0.2 * ratings.participants)
+    """Whether at least four in five people have one value of a column in all their ratings."""
+    people = ratings.codes("participant")
+    differs = differs_within_group(pd.factorize(ratings.frame[column])[0], people)
+    changing_people = np.count_nonzero(np.bincount(people[differs]))
+    return bool(changing_people <= 0.2 * ratings.participants)
 
 
 def people_by_cell(ratings: Ratings, cell: NDArray[np.intp]) -> NDArray[np.intp]:
-    """How many participants are in each cell, from each rating's cell; −1 is none."""
+    """Count the participants in each cell, given each rating's cell. The cell -1 is ignored."""
     pairs = np.unique((cell * ratings.participants + ratings.codes("participant"))[cell >= 0])
     return np.bincount(pairs // ratings.participants)
 
@@ -93,6 +109,7 @@ def varying_factors(ratings: Ratings) -> list[str]:
 
 
 def too_many_levels(ratings: Ratings) -> list[str]:
+    """Write a note for each factor that has too many levels to be shown."""
     return [
         f"“{factor}” has {count:,} levels, and at most {MOST_LEVELS} can be shown, so it is not "
         "offered. To use it, add a column to the file that puts its levels in groups."
@@ -102,7 +119,7 @@ def too_many_levels(ratings: Ratings) -> list[str]:
 
 
 def usable_factors(ratings: Ratings) -> list[str]:
-    """Leaves out constants, and those that `too_many_levels` names."""
+    """List the factors that a view can offer: those with several levels, but not too many."""
     factors = [f for f in varying_factors(ratings) if len(ratings.levels(f)) <= MOST_LEVELS]
     if not factors:
         raise InputError(
@@ -114,7 +131,7 @@ def usable_factors(ratings: Ratings) -> list[str]:
 
 
 def is_even(ratings: Ratings, factor: str) -> bool:
-    """Assignment makes groups of about one size and leaves nobody out; a trait seldom does."""
+    """Whether the factor puts everyone in groups of similar size, as random assignment does."""
     people = people_by_cell(ratings, ratings.codes(factor))
     fewest = max(FEW_PEOPLE, people.max() / 3)
     return bool(people.min() >= fewest and people.sum() == ratings.participants)
@@ -123,10 +140,13 @@ def is_even(ratings: Ratings, factor: str) -> bool:
 def described_levels(ratings: Ratings, factor: str, known: str | None = None) -> dict[str, str]:
     """Each level with what it stands for, such as "7 (6 v 2, dissimilar)" for condition 7.
 
-    What the factor `known` already tells the reader is left out.
+    Anything that follows from the factor `known` is left out.
     """
-    # A bare number says less than a factor of its own size does.
-    size = len(ratings.levels(factor)) + all(map(str.isdigit, ratings.levels(factor)))
+    # Only factors with fewer levels describe this one. If its levels are bare numbers, a factor
+    # with as many levels does too.
+    size = len(ratings.levels(factor))
+    if all(map(str.isdigit, ratings.levels(factor))):
+        size += 1
     meanings = [
         np.take(ratings.levels(other), codes).tolist()
         for other in varying_factors(ratings)

@@ -21,20 +21,21 @@ _KEPT = "Only these were kept: "
 
 @dataclass(frozen=True, eq=False)
 class Ratings:
-    """A row a rating: `participant`, `rating` (1..K), the factors, then any covariates.
+    """A study's ratings, with a row for each rating.
 
-    Participants and factors are categorical text. Every category is in use, in display order.
-    Where a factor was left blank, it is missing.
+    The columns of `frame` are `participant`, `rating` (from 1 to K), the factors, and then any
+    covariates. Participants and factors are categorical text. Every category is in use, and they
+    are in display order. Where a factor was left blank, it is missing.
     """
 
     frame: pd.DataFrame
     scale: list[str]
     notes: list[str]
     origin: Origin
-    kept: Mapping[str, list[str]] = field(default_factory=dict)  # the filters that made these
-    traits: frozenset[str] = frozenset()  # the factors that are about the person
+    kept: Mapping[str, list[str]] = field(default_factory=dict)  # The filters that were applied.
+    traits: frozenset[str] = frozenset()  # The factors that are about the person.
     measure: str = ""
-    siblings: Mapping[str, "Ratings"] = field(default_factory=dict)  # by measure, with these
+    siblings: Mapping[str, "Ratings"] = field(default_factory=dict)  # Every measure, this one too.
     design: Design = field(default_factory=Design)
     former_names: FormerNames = field(default_factory=FormerNames)
     unticked: frozenset[str] = frozenset()  # A study holds these only if its design names them.
@@ -86,18 +87,18 @@ class Ratings:
         return self.siblings[measure].where(**self.kept)
 
     def each_measure(self) -> dict[str, "Ratings"]:
-        """By name. A measure of which a filter has left nothing is not among them."""
-        found = {}
+        """Give each measure's ratings by name, except those that a filter has left empty."""
+        by_name = {}
         for name in self.measures:
             with suppress(InputError):
-                found[name] = self if name == self.measure else self.measuring(name)
-        return found or {self.measure: self}
+                by_name[name] = self if name == self.measure else self.measuring(name)
+        return by_name or {self.measure: self}
 
     def for_each_measure(self, change: Callable[["Ratings"], "Ratings"]) -> "Ratings":
-        """These ratings after a change that all their measures undergo."""
+        """Apply a change to these ratings and to those of every other measure."""
         siblings: dict[str, Ratings] = {}
-        for name, one in self.siblings.items():
-            siblings[name] = replace(change(one), siblings=siblings)
+        for name, ratings in self.siblings.items():
+            siblings[name] = replace(change(ratings), siblings=siblings)
         if self.siblings.get(self.measure) is self:
             return siblings[self.measure]
         return replace(change(self), siblings=siblings)
@@ -153,47 +154,53 @@ class Ratings:
             raise InputError("No rating matches all of these filters at once. Remove one.")
         if keep.all():
             return self
-        said = " and ".join(f"{factor} “{'” or “'.join(names)}”" for factor, names in kept.items())
-        notes = [note for note in self.notes if not note.startswith(_KEPT)] + [f"{_KEPT}{said}."]
-        origin = self.origin.about(filter=said)
+        description = " and ".join(
+            f"{factor} “{'” or “'.join(names)}”" for factor, names in kept.items()
+        )
+        notes = [note for note in self.notes if not note.startswith(_KEPT)] + [
+            f"{_KEPT}{description}."
+        ]
+        origin = self.origin.about(filter=description)
         return replace(self._rows(keep), notes=notes, origin=origin, kept=kept)
 
     def in_order(self, /, **levels: Sequence[str]) -> "Ratings":
         """`where`, with each factor's levels put in the order given."""
-        kept = self.where(**levels)
-        frame = kept.frame.copy(deep=False)
+        filtered = self.where(**levels)
+        frame = filtered.frame.copy(deep=False)
         for factor, order in levels.items():
             names = [
-                name for name in dict.fromkeys(map(as_text, order)) if name in kept.levels(factor)
+                name
+                for name in dict.fromkeys(map(as_text, order))
+                if name in filtered.levels(factor)
             ]
             frame[factor] = frame[factor].cat.reorder_categories(names)
-        return replace(kept, frame=frame)
+        return replace(filtered, frame=frame)
 
     def complete(self, factors: Sequence[str], covariates: Sequence[str] = ()) -> "Ratings":
-        """Those with a value in each of these columns. `set_aside` counts the rest."""
+        """Keep the ratings that have a value in all these columns. `set_aside` counts the rest."""
         self.require(factors)
         blanks = {f: blank for f in factors if (blank := self._coded[f].codes < 0).any()}
         blanks |= {c: blank for c in covariates if (blank := np.isnan(self.numbers(c))).any()}
         if not blanks:
             return self
-        blank, names = (
-            np.logical_or.reduce(list(blanks.values())),
-            " or ".join(f"“{f}”" for f in blanks),
-        )
+        blank = np.logical_or.reduce(list(blanks.values()))
+        names = " or ".join(f"“{name}”" for name in blanks)
         if blank.all():
             raise InputError(f"Every rating here has a blank {names}. Choose another factor.")
-        said = f"{blank.sum():,} rating{'s' * int(blank.sum() > 1)} with a blank {names}"
-        return self.without(blank, said)
+        noun = "ratings" if blank.sum() > 1 else "rating"
+        return self.without(blank, f"{blank.sum():,} {noun} with a blank {names}")
 
     def without(self, rows: NDArray[np.bool_], which: str) -> "Ratings":
-        said = ", and ".join(filter(None, [self.origin.scope.get("set_aside"), which]))
-        return replace(self._rows(~rows), origin=self.origin.about(set_aside=said))
+        """Set aside the marked rows. `which` describes them, for the `set_aside` sentence."""
+        parts = [self.origin.scope.get("set_aside"), which]
+        description = ", and ".join(part for part in parts if part)
+        return replace(self._rows(~rows), origin=self.origin.about(set_aside=description))
 
     @property
     def set_aside(self) -> list[str]:
         """A sentence, if any ratings were left out."""
-        said = self.origin.scope.get("set_aside")
-        return [f"Set aside for this analysis: {said}."] if said else []
+        description = self.origin.scope.get("set_aside")
+        return [f"Set aside for this analysis: {description}."] if description else []
 
     def require(self, factors: Iterable[str]) -> None:
         """Refuse names that are not factors, or that are given twice."""
@@ -206,7 +213,7 @@ class Ratings:
 
     @cached_property
     def _coded(self) -> dict[str, pd.Categorical]:
-        """Pages ask for levels and codes hundreds of times a click, and pandas is slow to."""
+        """Cache the categorical columns, which pages look up hundreds of times for each click."""
         numbers = ["rating", *self.covariates]
         return {str(n): pd.Categorical(self.frame[n]) for n in self.frame if n not in numbers}
 
@@ -215,6 +222,7 @@ class Ratings:
         return {factor: self._coded[factor].categories.tolist() for factor in self.factors}
 
     def _rows(self, keep: NDArray[np.bool_]) -> "Ratings":
+        """Keep only the marked rows, and drop the levels that are then unused."""
         columns: dict[str, object] = {}
         for name, column in self._coded.items():
             codes = column.codes[keep]
@@ -229,6 +237,7 @@ class Ratings:
 
 
 def offset_of(scale: Sequence[str]) -> int:
+    """Give the number to add to a rating from 1 to K to get the scale's own number."""
     first = code_and_label(scale[0])[0]
     numbered = first is not None and all(
         code_and_label(label)[0] == first + step for step, label in enumerate(scale)

@@ -11,6 +11,7 @@ OWN_COLUMNS = [ORIGIN_COLUMN, *(f"data_{key}" for key in SCOPE)]
 
 
 def to_csv(table: pd.DataFrame, origin: Origin) -> bytes:
+    """Write a table as CSV, with columns that state its origin and with formulas disarmed."""
     about = {f"data_{key}": text for key, text in {"origin": str(origin), **origin.scope}.items()}
     safe = table.assign(**{name: text for name, text in about.items() if name not in table})
     for name in safe.select_dtypes(exclude=["number", "bool"]):
@@ -21,7 +22,9 @@ def to_csv(table: pd.DataFrame, origin: Origin) -> bytes:
 
 
 def stated_origin(table: Table) -> Origin:
-    """A simulation that was downloaded and loaded again is still a simulation."""
-    stated = [value for at in table.named([ORIGIN_COLUMN]) for value in table.values(at)]
+    """Read a table's origin, so that a simulation stays one when it is downloaded and reloaded."""
+    stated = [
+        value for position in table.named([ORIGIN_COLUMN]) for value in table.values(position)
+    ]
     simulated = any(value.casefold().startswith("simulated") for value in stated)
     return Origin("Simulated" if simulated else "Observed", table.name)

@@ -2,7 +2,7 @@
 
 from fairdash.errors import InputError
 
-MAX_MEGABYTES = 100  # server.maxUploadSize in .streamlit/config.toml is the same
+MAX_MEGABYTES = 100  # Keep server.maxUploadSize in .streamlit/config.toml the same.
 MAX_UNPACKED_MEGABYTES = 400
 MAX_ARCHIVED_FILES = 10_000
 MAX_ROWS = 2_100_000

@@ -27,27 +27,32 @@ class Codebook:
 
 @dataclass(frozen=True, eq=False)
 class Table:
+    """A file's contents as cleaned text, before any column has been given a role."""
+
     name: str
-    names: list[str]  # all different
+    names: list[str]  # The columns' names, which are all different.
     columns: list[pd.Categorical]
-    rows: NDArray[np.intp]  # each row's number as a spreadsheet shows it
+    rows: NDArray[np.intp]  # Each row's number, as a spreadsheet shows it.
     notes: list[str] = field(default_factory=list)
-    descriptions: Mapping[int, str] = field(default_factory=dict)  # such as the question asked
+    descriptions: Mapping[int, str] = field(default_factory=dict)  # Usually the questions.
     codebooks: Mapping[int, Codebook] = field(default_factory=dict)
-    skipped: Mapping[str, int] = field(default_factory=dict)  # rows that are not data, by kind
-    files: pd.Categorical | None = None  # each row's file, where there are several
-    sheets: Sequence[str] = ()  # or the tables in a zip archive
-    sheet: str | None = None  # the one that was read
-    cautions: Sequence[str] = ()  # those of the notes that the reader should act on
-    gathered: Mapping[str, int] = field(default_factory=dict)  # where a column's answers now are
-    legacy_encoding: str | None = None  # such as "cp1252", for a text file that was not UTF
-    joins: Sequence[str] = ()  # those of the notes that say how a second table matched
+    skipped: Mapping[str, int] = field(default_factory=dict)  # Counts of rows that are not data.
+    files: pd.Categorical | None = None  # Each row's file, if there are several.
+    sheets: Sequence[str] = ()  # The workbook's sheets, or the tables in a zip archive.
+    sheet: str | None = None  # The sheet that was read.
+    cautions: Sequence[str] = ()  # The notes that the author should act on.
+    gathered: Mapping[str, int] = field(default_factory=dict)  # See `cleaning.one_hot`.
+    legacy_encoding: str | None = None  # The encoding of a text file that was not UTF.
+    joins: Sequence[str] = ()  # The notes that say how a second table matched.
 
     def __len__(self) -> int:
         return len(self.rows)
 
     def position(self, column: str | int, role: str) -> int:
-        """The column that the user means by a name or a zero-based position."""
+        """Find the column that the author means by a name or a zero-based position.
+
+        `role` says what the column is wanted for, and appears only in error messages.
+        """
         if isinstance(column, int | np.integer):
             if not 0 <= column < len(self.names):
                 raise InputError(
@@ -57,15 +62,15 @@ class Table:
             return self.gathered.get(self.names[column], int(column))
         if (name := as_text(column)) in self.gathered:
             return self.gathered[name]
-        found = [self.names.index(name)] if name in self.names else self.named([name])
-        if not found and name.isdecimal():  # as typed on a command line
+        matches = [self.names.index(name)] if name in self.names else self.named([name])
+        if not matches and name.isdecimal():  # A command line gives positions as text.
             return self.position(int(name), role)
-        if len(found) != 1:
+        if len(matches) != 1:
             raise InputError(
-                f"There is {'more than one' if found else 'no'} column {quoted([column])} for "
+                f"There is {'more than one' if matches else 'no'} column {quoted([column])} for "
                 f"the {role}. Choose from {quoted(self.names, 12)}, or give a position."
             )
-        return found[0]
+        return matches[0]
 
     def has(self, column: str | int) -> bool:
         try:
@@ -75,17 +80,19 @@ class Table:
         return True
 
     def named(self, candidates: Iterable[str]) -> list[int]:
-        """The columns that bear the first of these names to appear at all."""
+        """Try the names in turn, and give the positions of the columns that have the first to
+        match.
+        """
         for candidate in filter(None, map(name_key, candidates)):
             for keys in zip(*self.keys, strict=True):
-                if found := [at for at, key in enumerate(keys) if key == candidate]:
-                    return found
+                if matches := [position for position, key in enumerate(keys) if key == candidate]:
+                    return matches
         return []
 
     @cached_property
     def keys(self) -> list[tuple[str, str]]:
         """Each column's name and description, for matching."""
-        described = (self.descriptions.get(at, "") for at in range(len(self.names)))
+        described = (self.descriptions.get(position, "") for position in range(len(self.names)))
         return list(zip(map(name_key, self.names), map(name_key, described), strict=True))
 
     def values(self, position: int) -> list[str]:
@@ -111,6 +118,7 @@ class Table:
         return {}
 
     def only(self, keep: NDArray[np.bool_]) -> "Table":
+        """Keep only the marked rows."""
         return replace(
             self,
             columns=[column[keep] for column in self.columns],
@@ -122,44 +130,37 @@ class Table:
         return list(np.asarray(self.columns[position]))
 
     def row_name(self, index: int) -> str:
+        """Name a row for a message, by its number in its file."""
         return f"Row {self.rows[index]}" + (
             "" if self.files is None else f" of “{self.files[index]}”"
         )
 
 
-def joined(tables: Sequence[Table]) -> Table:
-    """One under the other, matching columns by name."""
+def stacked(tables: Sequence[Table]) -> Table:
+    """Stack the tables, matching their columns by name in any letter case."""
     if len(tables) == 1:
         return tables[0]
-    places = [
-        dict(zip(distinct(n.casefold() for n in t.names), range(len(t.names)), strict=True))
-        for t in tables
-    ]
-    first_seen: dict[str, tuple[Table, int]] = {}
-    for table, place in zip(tables, places, strict=True):
-        for key, at in place.items():
-            first_seen.setdefault(key, (table, at))
+    layouts = [_positions_by_name(table) for table in tables]
+    first_seen = _first_of_each_column(tables, layouts)
     sizes = [len(table) for table in tables]
     require_shape(sum(sizes), len(first_seen))
     columns = [
-        union_categoricals(
-            [
-                table.columns[place[key]] if key in place else repeated("", len(table))
-                for table, place in zip(tables, places, strict=True)
-            ]
-        )
-        for key in first_seen
+        _stacked_column(tables, [layout.get(key) for layout in layouts]) for key in first_seen
     ]
     sources = list(enumerate(first_seen.values()))
     stems = distinct(PurePath(table.name).stem for table in tables)
     return Table(
         f"{tables[0].name} and {len(tables) - 1} more",
-        [table.names[at] for table, at in first_seen.values()],
+        [table.names[position] for table, position in first_seen.values()],
         columns,
         np.concatenate([table.rows for table in tables]),
         [f"{table.name}: {note}" for table in tables for note in table.notes],
-        {new: table.descriptions.get(at, "") for new, (table, at) in sources},
-        {new: table.codebooks[at] for new, (table, at) in sources if at in table.codebooks},
+        {new: table.descriptions.get(position, "") for new, (table, position) in sources},
+        {
+            new: table.codebooks[position]
+            for new, (table, position) in sources
+            if position in table.codebooks
+        },
         sum((Counter(table.skipped) for table in tables), Counter()),
         categorical(np.repeat(np.arange(len(tables)), sizes), stems),
         tables[0].sheets,
@@ -169,7 +170,33 @@ def joined(tables: Sequence[Table]) -> Table:
     )
 
 
+def _positions_by_name(table: Table) -> dict[str, int]:
+    names = distinct(name.casefold() for name in table.names)
+    return {name: position for position, name in enumerate(names)}
+
+
+def _first_of_each_column(
+    tables: Sequence[Table], layouts: Sequence[dict[str, int]]
+) -> dict[str, tuple[Table, int]]:
+    """Find the first table that has each column, and the column's position in it."""
+    first_seen: dict[str, tuple[Table, int]] = {}
+    for table, layout in zip(tables, layouts, strict=True):
+        for key, position in layout.items():
+            first_seen.setdefault(key, (table, position))
+    return first_seen
+
+
+def _stacked_column(tables: Sequence[Table], positions: Sequence[int | None]) -> pd.Categorical:
+    """Stack one column of each table. A table that lacks the column gives blanks."""
+    parts = [
+        repeated("", len(table)) if position is None else table.columns[position]
+        for table, position in zip(tables, positions, strict=True)
+    ]
+    return union_categoricals(parts)
+
+
 def repeated(text: str, count: int) -> pd.Categorical:
+    """Make a column that has the same text in every row."""
     return categorical(np.zeros(count, np.int8), [text])
 
 

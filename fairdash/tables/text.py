@@ -16,13 +16,14 @@ _WHOLE_WITH_DECIMALS = re.compile(r"(-?\d+)(?:\.0+|,0{1,2})")
 _NUMBER = re.compile(r"[+\-−]?(?:\d{1,15}(?:[.,]\d*)?|[.,]\d+)(?:[eE][+-]?\d{1,3})?")
 _QUOTED_FORMULA = re.compile(r"'[=+\-@]")
 _FORMATTING = re.compile(r"</?(b|i|u|em|strong|span|font|br|p|div)\b[^<>]{0,300}>", re.IGNORECASE)
+_BREAKS = ("br", "p", "div")  # These tags separate words.
 _ENTITY = re.compile(r"&#?\w{2,8};")
 # What R, pandas, SPSS, databases and spreadsheets write for an empty cell.
 BLANKS = frozenset({"", "na", "n/a", "nan", "null", "<na>", "#n/a", "#null!", ".", "-", "–", "—"})
 
 
 def as_text(value: object) -> str:
-    """A cell without stray spaces, and with 4.0 as 4."""
+    """Give a cell's text without extra spaces or invisible characters, and with 4.0 as 4."""
     if isinstance(value, str) and _ALREADY_CLEAN.fullmatch(value):
         return value
     text = " ".join(str(value).split())
@@ -34,14 +35,15 @@ def as_text(value: object) -> str:
 
 
 def without_formatting(text: str) -> str:
-    """Survey editors leave their bold, colours and line breaks in questions and answers."""
+    """Remove the HTML for bold, colours and line breaks that survey editors leave in text."""
     if "<" not in text and "&" not in text:
         return text
-    spaced = _FORMATTING.sub(lambda tag: " " * (tag[1].casefold() in ("br", "p", "div")), text)
+    spaced = _FORMATTING.sub(lambda tag: " " if tag[1].casefold() in _BREAKS else "", text)
     return as_text(_ENTITY.sub(lambda entity: html.unescape(entity[0]), spaced))
 
 
 def as_number(text: str) -> float | None:
+    """Parse a finite number with a decimal point or a decimal comma. Anything else gives None."""
     if not _NUMBER.fullmatch(text):
         return None
     number = float(text.replace(",", ".").replace("−", "-"))
@@ -49,12 +51,12 @@ def as_number(text: str) -> float | None:
 
 
 def is_plain_number(text: str) -> bool:
-    """ "1,500" is not: its comma may mark thousands or decimals."""
+    """Whether the text is a number with only one meaning. In "1,500", the comma has two."""
     return as_number(text) is not None and not re.fullmatch(r"-?[1-9]\d{0,2},\d{3}", text)
 
 
 def shortened(heading: str, longest: int = 80) -> str:
-    """In the middle, as a grid's headings differ at their ends."""
+    """Cut a long heading in the middle, because a grid's headings differ at their ends."""
     half = longest // 2
     return heading if len(heading) <= longest else f"{heading[:half]}…{heading[1 - half :]}"
 
@@ -84,27 +86,35 @@ def relabel(column: pd.Categorical, rename: Callable[[str], str]) -> pd.Categori
     new = [rename(label) for label in old]
     if new == old and not has_missing and column.categories.dtype == "str":
         return column
-    codes, labels = pd.factorize(np.array(new + [""] * has_missing, dtype=object))
+    if has_missing:
+        new.append("")  # A missing cell has the code -1, which picks this last label.
+    codes, labels = pd.factorize(np.array(new, dtype=object))
     return categorical(codes[column.codes], labels)
 
 
 def as_levels(column: pd.Categorical) -> tuple[pd.Categorical, list[str]]:
-    """Sorted levels, with spellings that differ only in case merged, and those merged away."""
+    """Sort a column's levels, and merge those that differ only in letter case.
+
+    The commonest spelling of each level stays. The spellings that were merged away are returned
+    beside the column.
+    """
     counts = np.bincount(column.codes, minlength=len(column.categories))
     commonest_first = np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)]
     labels = column.categories.take(commonest_first)
     group = pd.factorize(labels.str.casefold())[0]
-    usual = np.unique(group, return_index=True)[1]
-    levels = labels.take(usual)
+    commonest_spellings = np.unique(group, return_index=True)[1]
+    levels = labels.take(commonest_spellings)
     # Thousands of levels are ids, whose order nobody reads.
     order = (
         levels.argsort()
         if len(levels) > 1000
-        else sorted(range(len(levels)), key=lambda at: natural_key(levels[at]))
+        else sorted(range(len(levels)), key=lambda position: natural_key(levels[position]))
     )
     codes = np.zeros(len(counts), dtype=column.codes.dtype)
     codes[commonest_first] = np.argsort(order)[group]
-    return categorical(codes[column.codes], levels.take(order)), labels.delete(usual).tolist()
+    return categorical(codes[column.codes], levels.take(order)), labels.delete(
+        commonest_spellings
+    ).tolist()
 
 
 def look_alikes(levels: Iterable[str]) -> list[str]:
@@ -117,6 +127,7 @@ def look_alikes(levels: Iterable[str]) -> list[str]:
 
 
 def categorical(codes: NDArray[np.integer], labels: Iterable[str]) -> pd.Categorical:
+    """Build a column of text from codes that index the labels, without checking them."""
     categories = pd.Index(labels if isinstance(labels, pd.Index) else [*labels], dtype="str")
     column: pd.Categorical = pd.Categorical.from_codes(codes, categories, validate=False)
     return column

@@ -56,7 +56,9 @@ def test_every_column_is_carried_or_named(name):
     imported = proposed(CASES / name, **options)
     roles, notes = imported.roles, " ".join(imported.ratings.notes)
     carried = {roles.participant, *roles.answers, *roles.factors, *roles.of("covariate")}
-    unnamed = [c.name for c in roles.columns if c.at not in carried and f"“{c.name}”" not in notes]
+    unnamed = [
+        c.name for c in roles.columns if c.position not in carried and f"“{c.name}”" not in notes
+    ]
     assert unnamed == []
 
 

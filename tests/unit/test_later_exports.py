@@ -7,12 +7,12 @@ import pytest
 
 from fairdash import InputError, read_ratings
 from fairdash.findings.joining import joined
-from fairdash.importing.building.tidying import tidy
+from fairdash.importing.building.tidying import build_ratings
 from fairdash.importing.files.loading import Hints, load_table
-from fairdash.importing.proposal import worked_out
+from fairdash.importing.proposal import plan_import
 from fairdash.importing.settings import question_matching
 from fairdash.importing.settings.import_settings import ImportSettings
-from fairdash.importing.settings.saving import to_save
+from fairdash.importing.settings.saving import settings_to_save
 from tests.exports import reading_of
 from tests.made_up import ROOT
 
@@ -25,14 +25,14 @@ def saved(request, write):
     if request.param != "with them":
         return WAVES / "first-settings.json"
     reading = reading_of(WAVES / "first.csv")
-    return write(to_save(reading, tidy(reading)).to_json(), "settings.json")
+    return write(settings_to_save(reading, build_ratings(reading)).to_json(), "settings.json")
 
 
 def settled(name, saved, choice):
     table = load_table(WAVES / name, Hints())
     settings = choice(table, ImportSettings.from_json(saved.read_bytes()))
     assert question_matching.changes(table, settings) == []
-    return tidy(worked_out(table, settings))
+    return build_ratings(plan_import(table, settings))
 
 
 def levels_by_column(imported):
@@ -61,13 +61,13 @@ def test_other_questions_are_asked_about(name, said, saved):
 @pytest.mark.parametrize("name", ["another-survey.csv", "rows-retyped.csv", "row-added.csv"])
 def test_going_by_the_file_names_each_column_from_its_question(name, saved):
     texts = pd.read_csv(WAVES / name, nrows=1).filter(like="Q1_").iloc[0]
-    imported = settled(name, saved, question_matching.following_the_file)
+    imported = settled(name, saved, question_matching.follow_the_file)
     assert levels_by_column(imported) == {c: text.rpartition(" - ")[2] for c, text in texts.items()}
 
 
 @pytest.mark.parametrize("name", ["rows-retyped.csv", "row-added.csv"])
 def test_the_author_may_keep_the_saved_names(name, saved):
-    imported = settled(name, saved, question_matching.keeping_the_settings)
+    imported = settled(name, saved, question_matching.keep_the_settings)
     assert list(levels_by_column(imported).values()) == FIRST
 
 

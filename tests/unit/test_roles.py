@@ -2,6 +2,7 @@
 
 import random
 from contextlib import suppress
+from functools import cache
 
 import numpy as np
 import pandas as pd
@@ -10,9 +11,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from fairdash import InputError, fit_ordinal, read_ratings
-from fairdash.importing.building.tidying import tidy
+from fairdash.importing.building.tidying import build_ratings
 from fairdash.importing.files.loading import parse_table
-from fairdash.importing.proposal import worked_out
+from fairdash.importing.proposal import plan_import
 from fairdash.importing.roles.doubts import require_sure
 from fairdash.importing.settings.import_settings import ImportSettings
 from fairdash.stats.participants import who_took_part
@@ -68,9 +69,20 @@ def survey(columns):
     names, questions, answers = zip(*columns, strict=True)
     header = [names, [q or n for n, q in zip(names, questions, strict=True)]]
     content = as_csv([*header[: 1 + any(questions)], *zip(*answers, strict=True)])
-    reading = worked_out(parse_table("survey.csv", content), ImportSettings())
+    reading = plan_import(parse_table("survey.csv", content), ImportSettings())
     require_sure(reading.roles, ImportSettings())
-    return tidy(reading).ratings
+    return build_ratings(reading).ratings
+
+
+@cache
+def core_survey(style, scale, seed):
+    """The id and rating columns, with their reading. Many examples share each, so it is cached."""
+    chance = random.Random(seed)
+    columns = [("id", "", list(range(PEOPLE)))] + [
+        (*style(number, topic), chance.sample((scale * PEOPLE)[:PEOPLE], PEOPLE))
+        for number, topic in enumerate(TOPICS, 1)
+    ]
+    return tuple(columns), survey(columns)
 
 
 @settings(max_examples=250)
@@ -83,17 +95,15 @@ def survey(columns):
 )
 def test_other_columns_change_nothing_or_bring_a_question(style, scale, extras, coded, seed):
     chance = random.Random(seed)
-    columns = [("id", "", list(range(PEOPLE)))] + [
-        (*style(at, topic), chance.sample((scale * PEOPLE)[:PEOPLE], PEOPLE))
-        for at, topic in enumerate(TOPICS, 1)
-    ]
-    alone = survey(columns)
+    core, alone = core_survey(style, tuple(scale), seed % 2)
+    columns = list(core)
     assert len(alone) == 3 * PEOPLE
     has_questions = bool(columns[1][1])
     for number, (name, question, answers, shows) in enumerate(map(EXTRAS.__getitem__, extras), 7):
         name = f"Q{number}" if coded and (has_questions or shows) else name
         columns.insert(
-            chance.randint(1, len(columns)), (name, question * has_questions, answers(scale))
+            chance.randint(1, len(columns)),
+            (name, question if has_questions else "", answers(scale)),
         )
     try:
         beside = survey(columns)

@@ -15,9 +15,9 @@ from hypothesis import strategies as st
 from fairdash import InputError, read_ratings
 from fairdash.cli import main
 from fairdash.importing.building.comments import comment_table
-from fairdash.importing.building.tidying import tidy, tidy_table
+from fairdash.importing.building.tidying import build_ratings, tidy_table
 from fairdash.importing.files.loading import parse_table
-from fairdash.importing.proposal import worked_out
+from fairdash.importing.proposal import plan_import
 from fairdash.importing.reading import hints
 from fairdash.importing.settings.import_settings import ImportSettings
 from fairdash.stats.agreement import agreement
@@ -43,7 +43,7 @@ def answers(ratings):
 
 def imported(content, **given):
     table = parse_table("export.csv", content, hints(ImportSettings()))
-    return table, tidy(worked_out(table, ImportSettings(**given)))
+    return table, build_ratings(plan_import(table, ImportSettings(**given)))
 
 
 @pytest.mark.parametrize("told", [True, False], ids=["told", "proposed"])

@@ -6,7 +6,7 @@ import pytest
 from fairdash import read_ratings
 from fairdash.importing.files.decoding import accented_words
 from fairdash.importing.files.loading import Hints, load_table, parse_table
-from fairdash.tables.table import joined
+from fairdash.tables.table import stacked
 from tests.exports import as_csv, as_labelled
 from tests.made_up import ROOT
 
@@ -86,7 +86,7 @@ def test_accented_words_are_few_and_distinct():
     assert accented_words(table) == ["Größe", "très", "à", "é", "î"]
     plain = parse_table("b.csv", b"id,rating\n1,2\n")
     assert (accented_words(plain), plain.legacy_encoding) == ([], None)
-    assert joined([plain, table]).legacy_encoding == "cp1252"
+    assert stacked([plain, table]).legacy_encoding == "cp1252"
 
 
 def test_quotes_and_backslashes_read_as_pandas_reads_them():

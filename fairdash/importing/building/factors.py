@@ -1,4 +1,4 @@
-"""A table's columns as factors and covariates, with the levels that the user has named."""
+"""Converts a table's columns to factors and covariates, with the author's bands and level names."""
 
 from collections.abc import Mapping, Sequence
 from itertools import pairwise
@@ -27,18 +27,24 @@ from fairdash.tables.text import (
 
 
 def factor_column(
-    table: Table, roles: Roles, at: int, rows: NDArray[np.intp], notes: list[str]
+    table: Table, roles: Roles, position: int, rows: NDArray[np.intp], notes: list[str]
 ) -> pd.Categorical:
-    name, book = table.names[at], table.codebooks.get(at, Codebook())
-    cells = table.columns[at] if len(rows) == len(table) else table.columns[at][rows]
-    column, merged = as_levels(
-        relabel(cells, lambda c: book.shared.get(c, c)) if book.shared else cells
-    )
+    """Make a factor of these rows of a column, and add to `notes` what the author should check."""
+    name = table.names[position]
+    book = table.codebooks.get(position, Codebook())
+    cells = table.columns[position] if len(rows) == len(table) else table.columns[position][rows]
+    if book.shared:
+        cells = relabel(cells, lambda cell: book.shared.get(cell, cell))
+    column, merged = as_levels(cells)
     shown = column.categories[:MOST_LEVELS]
-    spelled = [level for level in shown if level and level.casefold() in BLANKS]
-    blank = {"", *book.missing, *(level for level in spelled if _means_blank(table, roles, level))}
-    if gone := [level for level in blank if level in column.categories]:
-        column = column.remove_categories(gone)
+    blank_words = [level for level in shown if level and level.casefold() in BLANKS]
+    blank = {
+        "",
+        *book.missing,
+        *(level for level in blank_words if _means_blank(table, roles, level)),
+    }
+    if present := [level for level in blank if level in column.categories]:
+        column = column.remove_categories(present)
     if book.codes:
         declared = {book.shared.get(cell, cell): code for cell, code in book.codes.items()}
         order = sorted(column.categories, key=lambda v: declared.get(v, natural_key(v)[0]))
@@ -50,40 +56,43 @@ def factor_column(
             f"In “{name}”, {quoted(alike)} look alike but count as different levels. If they are "
             "one, give them the same name."
         )
-    if spelled := [level for level in spelled if level not in blank]:
+    if blank_words := [level for level in blank_words if level not in blank]:
         notes.append(
-            f"In “{name}”, {quoted(spelled)} counts as a level. If it means that the value is "
+            f"In “{name}”, {quoted(blank_words)} counts as a level. If it means that the value is "
             "missing, filter it out, or leave those cells empty in the file."
         )
     return column
 
 
 def _means_blank(table: Table, roles: Roles, text: str) -> bool:
-    """ "NA" may be a region, unless the file also writes it where no answer could be "NA"."""
+    """Whether a text such as "NA" stands for a blank in this file, and not for a region, say.
+
+    It does if the file also has it among ratings, comments or numbers.
+    """
     return any(
-        text in table.columns[column.at].categories
-        for column, verdict in zip(roles.columns, roles.verdicts, strict=True)
-        if verdict.role in ("rating", "comment")
+        text in table.columns[column.position].categories
+        for column, decision in zip(roles.columns, roles.decisions, strict=True)
+        if decision.role in ("rating", "comment")
         or column.kind in ("codes", "slider", "numbers", "empty")
     )
 
 
 def covariate_column(
-    table: Table, at: int, rows: NDArray[np.intp], missing: Sequence[object], notes: list[str]
+    table: Table, position: int, rows: NDArray[np.intp], missing: Sequence[object], notes: list[str]
 ) -> NDArray[np.float64]:
-    name, book, cells = (
-        table.names[at],
-        table.codebooks.get(at, Codebook()),
-        table.columns[at][rows],
-    )
+    """Read these rows of a column as numbers, with NaN for no answer."""
+    name = table.names[position]
+    book = table.codebooks.get(position, Codebook())
+    cells = table.columns[position][rows]
     # A 9 that is off the ratings' scale may well be someone's age.
     listed = {text: as_number(text) for text in map(as_text, missing)}
     codes = [text for text, number in listed.items() if number is None or means_no_answer(number)]
-    off = {text.casefold() for text in (*codes, *book.missing)} | BLANKS
+    no_answers = {text.casefold() for text in (*codes, *book.missing)} | BLANKS
     numbers = {
         cell: book.codes.get(cell, as_number(cell) if is_plain_number(cell) else None)
         for cell in cells.remove_unused_categories().categories
-        if cell.casefold() not in off and not (cell[0].isalpha() and vocabulary.is_no_answer(cell))
+        if cell.casefold() not in no_answers
+        and not (cell[0].isalpha() and vocabulary.is_no_answer(cell))
     }
     if words := [cell for cell, number in numbers.items() if number is None]:
         raise InputError(
@@ -97,8 +106,9 @@ def covariate_column(
 
 
 def banded(values: NDArray[np.float64], cuts: Sequence[float], of: str = "") -> pd.Categorical:
-    """Each cut is the lowest number of a band. `of` names the number in each level."""
-    if not (edges := [as_text(float(cut)) for cut in sorted(set(cuts))]):
+    """Sort numbers into bands, each of which starts at a cut. `of` is put before each level."""
+    edges = [as_text(float(cut)) for cut in sorted(set(cuts))]
+    if not edges:
         raise InputError("Give at least one number to band at, such as 30.")
     inner = (f"{low} to under {high}" for low, high in pairwise(edges))
     codes = np.where(np.isnan(values), -1, np.searchsorted(sorted(set(cuts)), values, "right"))
@@ -107,21 +117,23 @@ def banded(values: NDArray[np.float64], cuts: Sequence[float], of: str = "") -> 
 
 
 def renamed(column: pd.Categorical, levels: Mapping[object, object]) -> pd.Categorical:
-    """In the order listed, then the rest. Levels with one name merge; with none, they are blank."""
+    """Rename a factor's levels, and put the listed ones first, in the order listed.
+
+    Levels that get the same name merge. A level that gets no name becomes blank.
+    """
     new = {as_text(old): "" if name is None else as_text(name) for old, name in levels.items()}
     names = [new.get(level, level) for level in column.categories]
-    order = {
-        name: at for at, name in enumerate(dict.fromkeys(filter(None, [*new.values(), *names])))
-    }
+    in_order = dict.fromkeys(name for name in [*new.values(), *names] if name)
+    order = {name: code for code, name in enumerate(in_order)}
     return categorical(
         np.array([order.get(name, -1) for name in [*names, ""]])[column.codes], order
     )
 
 
 def in_use(column: pd.Categorical) -> pd.Categorical:
-    """Without the levels that no rating has."""
+    """Drop the levels that no rating has."""
     used = np.zeros(len(column.categories) + 1, dtype=bool)
-    used[column.codes[:10_000]] = True  # A blank marks the spare one at the end.
+    used[column.codes[:10_000]] = True  # A blank has the code -1, and marks the extra slot.
     if not used[:-1].all():  # The first rows of a large file often have every level.
         used[column.codes] = True
     return column if used[:-1].all() else column.remove_unused_categories()

@@ -1,14 +1,13 @@
-"""What a study holds of the ratings that were read, and what is saved of their ids."""
+"""Removes from imported ratings what a study should not hold: unchosen columns, and real ids."""
 
 from dataclasses import replace
 
-import numpy as np
 import pandas as pd
 
 from fairdash.errors import quoted
 from fairdash.importing.roles.participant_ids import IDS_REPLACED, NUMBERED_NOTES
 from fairdash.memoizing import once_per_object
-from fairdash.ratings.structure import FEW_PEOPLE, people_by_cell
+from fairdash.ratings.structure import FEW_PEOPLE, differs_within_group, people_by_cell
 from fairdash.ratings.table import Ratings
 
 
@@ -21,18 +20,23 @@ def not_held(ratings: Ratings) -> list[str]:
 
 
 def held(ratings: Ratings) -> Ratings:
+    """Drop the columns that `not_held` lists from every measure, and say so in a note."""
     if not (dropped := not_held(ratings)):
         return ratings
 
-    def without(one: Ratings) -> Ratings:
+    def without(measure: Ratings) -> Ratings:
         # A note on a column may quote its values.
-        notes = [note for note in one.notes if not any(f"“{name}”" in note for name in dropped)]
+        notes = [note for note in measure.notes if not any(f"“{name}”" in note for name in dropped)]
         notes.append(
             f"Not kept in the study, as its design does not name them: {quoted(dropped, 50)}."
         )
-        frame = one.frame.drop(columns=dropped, errors="ignore")
+        frame = measure.frame.drop(columns=dropped, errors="ignore")
         return replace(
-            one, frame=frame, notes=notes, unticked=frozenset(), design=one.design.within(frame)
+            measure,
+            frame=frame,
+            notes=notes,
+            unticked=frozenset(),
+            design=measure.design.within(frame),
         )
 
     return ratings.for_each_measure(without)
@@ -40,7 +44,10 @@ def held(ratings: Ratings) -> Ratings:
 
 @once_per_object
 def describing_the_design(ratings: Ratings) -> list[str]:
-    """Such as each vignette's length. Many people share each level, so it is about none of them."""
+    """List the columns that only describe a factor of the design, such as a vignette's length.
+
+    Many people share each level of that factor, so these columns reveal nothing about anyone.
+    """
     in_design = [*ratings.design.varied, *ratings.design.sampled]
     shared = [n for n in in_design if people_by_cell(ratings, ratings.codes(n)).min() >= FEW_PEOPLE]
     return [
@@ -52,29 +59,30 @@ def describing_the_design(ratings: Ratings) -> list[str]:
 
 
 def _is_fixed_by(ratings: Ratings, name: str, column: str) -> bool:
-    values, levels = pd.factorize(ratings.frame[name])[0], ratings.codes(column)
-    one_each = np.zeros(levels.max() + 2, dtype=values.dtype)
-    one_each[levels] = values
-    return bool((one_each[levels] == values).all())
+    """Whether `name` has a single value in each level of `column`, counting blanks as a level."""
+    values = pd.factorize(ratings.frame[name])[0]
+    return not differs_within_group(values, ratings.codes(column) + 1).any()
 
 
 def with_ids_replaced(ratings: Ratings) -> tuple[Ratings, dict[str, str]]:
-    """An id may be someone's name. Gives the ratings with numbers instead, and each id's number."""
+    """Replace the ids, which may be names, with P1, P2 and so on. Also give each id's new name."""
     if ratings.keeps_ids or ratings.origin.kind == "Simulated":
         return ratings, {}
     measures = ratings.each_measure().values()
-    ids = dict.fromkeys(id for one in measures for id in one.frame["participant"].unique())
-    numbers = {id: f"P{place + 1}" for place, id in enumerate(ids)}
+    ids = dict.fromkeys(id for measure in measures for id in measure.frame["participant"].unique())
+    numbers = {id: f"P{index + 1}" for index, id in enumerate(ids)}
 
-    def numbered(one: Ratings) -> Ratings:
+    def numbered(measure: Ratings) -> Ratings:
         people = (
-            one.frame["participant"].cat.set_categories(list(ids)).cat.rename_categories(numbers)
+            measure.frame["participant"]
+            .cat.set_categories(list(ids))
+            .cat.rename_categories(numbers)
         )
-        is_said = any(note in NUMBERED_NOTES for note in one.notes)
+        is_noted = any(note in NUMBERED_NOTES for note in measure.notes)
         return replace(
-            one,
-            frame=one.frame.assign(participant=people.cat.remove_unused_categories()),
-            notes=one.notes if is_said else [*one.notes, IDS_REPLACED],
+            measure,
+            frame=measure.frame.assign(participant=people.cat.remove_unused_categories()),
+            notes=measure.notes if is_noted else [*measure.notes, IDS_REPLACED],
             siblings={},
         )
 

@@ -1,4 +1,4 @@
-"""From a table of text to Ratings, with an account of every row and column."""
+"""Builds the Ratings that a plan describes, with an account of every row and column."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -8,11 +8,11 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from fairdash.errors import InputError, quoted
-from fairdash.importing.building.rating_frame import measure_frame, shared_columns
+from fairdash.importing.building.rating_frame import SharedColumns, measure_frame, shared_columns
 from fairdash.importing.cleaning import exclusions
 from fairdash.importing.design.design_proposal import with_design
 from fairdash.importing.files.headers import is_unnamed
-from fairdash.importing.proposal import Reading
+from fairdash.importing.proposal import ImportPlan
 from fairdash.importing.roles import doubts
 from fairdash.importing.roles.assignment import Roles
 from fairdash.importing.scales.answers import Answers, place_answers, require_few_enough
@@ -27,86 +27,71 @@ from fairdash.tables.table import Table
 
 @dataclass(frozen=True, eq=False)
 class Imported:
+    """The ratings, with what the Data page needs to show where they came from."""
+
     ratings: Ratings
-    table: Table  # with only the kinds of row that were asked for
+    table: Table  # It has only the kinds of row that were asked for.
     roles: Roles
-    answers: dict[str, Answers]  # by measure
-    account: dict[str, int]  # every row of the file, by what became of it
-    excludable: dict[str, int]  # the rows that each reason for exclusion takes, or would
-    rows: NDArray[np.intp]  # the table's row behind each rating
-    ats: NDArray[np.intp]  # and its column
-    levels: dict[str, list[str]]  # each factor's, before the settings rename either
-    names: dict[str, str]  # each factor's name in the ratings, by its name in the file
-    column_notes: list[str]  # those of the notes that name columns left out
-    restart: str | None  # a condition in each of whose levels the ids may start again
+    answers: dict[str, Answers]  # The scale and the points of each measure.
+    account: dict[str, int]  # How many of the file's rows were kept, or skipped for each reason.
+    excludable: dict[str, int]  # How many rows each reason for exclusion takes, or would take.
+    rows: NDArray[np.intp]  # The table's row behind each rating.
+    ats: NDArray[np.intp]  # The position of the table's column behind each rating.
+    levels: dict[str, list[str]]  # Each factor's levels, before the settings rename anything.
+    names: dict[str, str]  # Each factor's name in the ratings, by its name in the file.
+    column_notes: list[str]  # The notes that name the columns that were left out.
+    restart_condition: str | None  # A condition in whose levels the ids may start again.
 
     @property
     def cautions(self) -> list[str]:
         """The notes on a guess that could change every result."""
         scales = []
-        for measure, found in self.answers.items():
-            for note in found.scale.cautions:
-                of_all = all(note in other.scale.cautions for other in self.answers.values())
-                scales.append(note if of_all else f"For “{measure}”: {note}")
+        for measure, answers in self.answers.items():
+            for note in answers.scale.cautions:
+                is_on_every_measure = all(
+                    note in other.scale.cautions for other in self.answers.values()
+                )
+                scales.append(note if is_on_every_measure else f"For “{measure}”: {note}")
         return list(dict.fromkeys([*scales, *self.table.cautions]))
 
 
-def tidy(reading: Reading) -> Imported:
-    table, roles, settings = reading.table, reading.roles, reading.settings
+def build_ratings(plan: ImportPlan) -> Imported:
+    """Exclude rows, place the answers on their scales, and build the ratings with their design."""
+    table, roles, settings = plan.table, plan.roles, plan.settings
     _require_readable(table, roles, settings)
-    included, excludable = exclusions.included_rows(table, roles, reading.items, settings)
+    included, excludable = exclusions.included_rows(table, roles, plan.items, settings)
     answers = _answers(table, roles, settings, included)
-    rated = np.logical_or.reduce([found.points.any(axis=1) for found in answers.values()])
-    answers = {name: replace(found, points=found.points[rated]) for name, found in answers.items()}
-    rows, notes = included[rated], list(table.notes)
+
+    has_rating = np.logical_or.reduce([part.points.any(axis=1) for part in answers.values()])
+    answers = {
+        name: replace(part, points=part.points[has_rating]) for name, part in answers.items()
+    }
+    rows = included[has_rating]
     for kind, reason in exclusions.REASONS.items():
         if kind not in (settings.exclude or ()):
             excludable[reason] = int(exclusions.marked(table, kind, roles.answers)[rows].sum())
-    account = _account(table, settings, excludable, len(included), len(rows), notes)
-    shared = shared_columns(reading, rows, notes)
-    used = [table.position(column, "bands") for column in settings.bands or {} if table.has(column)]
-    column_notes = doubts.left_out(roles, used)
 
-    first = settings.measure or next(iter(answers))
-    measures: dict[str, Ratings] = {}
-    levels: dict[str, list[str]] = {}
-    names: dict[str, str] = {}
-    origin = stated_origin(table)
-    for name, found in answers.items():
-        said = notes + found.notes
-        if not settings.names_the_ratings and not roles.is_long:
-            taken = quoted(table.names[at] for at in roles.measures[name])
-            said.insert(len(table.notes), f"The ratings were taken from {taken}.")
-        frame, own = measure_frame(name, answers, roles, shared, settings, levels, said)
-        names |= own
-        several = len(answers) > 1
-        measures[name] = Ratings(
-            frame,
-            found.labels,
-            said,
-            replace(origin, name=f"{origin.name}, rated for {name}") if several else origin,
-            traits=frozenset(own[trait] for trait in shared.traits if trait in own),
-            unticked=frozenset(own.get(column, column) for column in _unticked(reading)),
-            keeps_ids=bool(settings.keep_ids),
-            measure=name if several else "",
-            siblings=measures if several else {},
+    notes = list(table.notes)
+    account = _account(table, settings, excludable, len(included), len(rows), notes)
+    shared = shared_columns(plan, rows, notes)
+    banded = [
+        table.position(column, "bands") for column in settings.bands or {} if table.has(column)
+    ]
+    column_notes = doubts.left_out(roles, banded)
+    measures, levels, names = _ratings_by_measure(plan, answers, shared, notes)
+    for ratings in measures.values():
+        ratings.notes.extend(too_many_levels(ratings) + column_notes)
+        ratings.notes.extend(_unknown_factor_notes(settings, levels))
+
+    main_measure = settings.measure or next(iter(answers))
+    varied = named_factors(table, names, settings.design)
+    sampled = named_factors(table, names, settings.sampled)
+    ratings = with_design(measures[main_measure], varied, sampled)
+    if shared.restart_condition and settings.ids_within is None:
+        ratings = _unclear_if_in_blocks(
+            ratings, names.get(shared.restart_condition, shared.restart_condition)
         )
-        said += too_many_levels(measures[name]) + column_notes
-    if unknown := [
-        name for name in [*(settings.levels or {}), *(settings.names or {})] if name not in levels
-    ]:
-        for ratings in measures.values():
-            ratings.notes.append(
-                f"There is no factor {quoted(unknown)} to rename. There are {quoted(levels, 20)}."
-            )
-    row, item = np.nonzero(answers[first].points)
-    ats = np.take(roles.measures[first], item)
-    varied, sampled = (
-        named_factors(table, names, part) for part in (settings.design, settings.sampled)
-    )
-    ratings = with_design(measures[first], varied, sampled)
-    if shared.restart and settings.ids_within is None:
-        ratings = _unclear_if_in_blocks(ratings, names.get(shared.restart, shared.restart))
+    row, item = np.nonzero(answers[main_measure].points)
     return Imported(
         ratings,
         table,
@@ -115,23 +100,68 @@ def tidy(reading: Reading) -> Imported:
         account,
         excludable,
         rows[row],
-        ats,
+        np.take(roles.measures[main_measure], item),
         levels,
         names,
         column_notes,
-        shared.restart,
+        shared.restart_condition,
     )
 
 
-def _unticked(reading: Reading) -> list[str]:
-    """The factors and covariates that are there only by our proposal."""
-    roles = reading.roles
-    proposed = [at for at in [*roles.of("factor"), *roles.of("covariate")] if at not in roles.named]
-    return [reading.table.names[at] for at in proposed]
+def _ratings_by_measure(
+    plan: ImportPlan, answers: dict[str, Answers], shared: SharedColumns, shared_notes: list[str]
+) -> tuple[dict[str, Ratings], dict[str, list[str]], dict[str, str]]:
+    """Build each measure's ratings. Also give the `levels` and the `names` of `Imported`."""
+    table, roles, settings = plan.table, plan.roles, plan.settings
+    measures: dict[str, Ratings] = {}
+    levels: dict[str, list[str]] = {}
+    names: dict[str, str] = {}
+    origin = stated_origin(table)
+    has_several = len(answers) > 1
+    for measure, its_answers in answers.items():
+        notes = shared_notes + its_answers.notes
+        if not settings.names_the_ratings and not roles.is_long:
+            columns = quoted(table.names[position] for position in roles.measures[measure])
+            notes.insert(len(table.notes), f"The ratings were taken from {columns}.")
+        frame, new_names = measure_frame(measure, answers, roles, shared, settings, levels, notes)
+        names |= new_names
+        measures[measure] = Ratings(
+            frame,
+            its_answers.labels,
+            notes,
+            replace(origin, name=f"{origin.name}, rated for {measure}") if has_several else origin,
+            traits=frozenset(new_names[trait] for trait in shared.traits if trait in new_names),
+            unticked=frozenset(new_names.get(column, column) for column in _unticked(plan)),
+            keeps_ids=bool(settings.keep_ids),
+            measure=measure if has_several else "",
+            siblings=measures if has_several else {},
+        )
+    return measures, levels, names
+
+
+def _unknown_factor_notes(settings: ImportSettings, levels: dict[str, list[str]]) -> list[str]:
+    renamed = [*(settings.levels or {}), *(settings.names or {})]
+    if unknown := [name for name in renamed if name not in levels]:
+        return [f"There is no factor {quoted(unknown)} to rename. There are {quoted(levels, 20)}."]
+    return []
+
+
+def _unticked(plan: ImportPlan) -> list[str]:
+    """List the factors and covariates that the author did not ask for."""
+    roles = plan.roles
+    proposed = [
+        position
+        for position in [*roles.of("factor"), *roles.of("covariate")]
+        if position not in roles.named
+    ]
+    return [plan.table.names[position] for position in proposed]
 
 
 def _unclear_if_in_blocks(ratings: Ratings, condition: str) -> Ratings:
-    """One condition's rows after another's, with the same ids, may well be different people's."""
+    """Mark a condition as unclear if its levels come in blocks of rows with the same ids.
+
+    Such blocks may well be different people, whose ids start again.
+    """
     changes = np.count_nonzero(np.diff(ratings.codes(condition)))
     if ratings.design.is_stated or changes >= len(ratings.levels(condition)):
         return ratings
@@ -143,15 +173,15 @@ def _unclear_if_in_blocks(ratings: Ratings, condition: str) -> Ratings:
 def named_factors(
     table: Table, names: Mapping[str, str], given: Sequence[str | int] | None
 ) -> list[str] | None:
-    """A setting may give a factor by its new name, by its old one, or as a column."""
+    """Give factors their final names. A setting may use the new name, the old one, or a column."""
     if given is None:
         return None
-    found = []
+    factors = []
     for name in given:
         if name not in (*names, *names.values()) and table.has(name):
             name = table.names[table.position(name, "design")]
-        found.append(names.get(str(name), str(name)))
-    return found
+        factors.append(names.get(str(name), str(name)))
+    return factors
 
 
 def _require_readable(table: Table, roles: Roles, settings: ImportSettings) -> None:
@@ -162,36 +192,48 @@ def _require_readable(table: Table, roles: Roles, settings: ImportSettings) -> N
             f"Choose from {quoted(roles.measures, 20)}."
         )
     if not (settings.attention or settings.missing or "unfinished" in (settings.exclude or ())):
-        lead = [roles.columns[at] for at in next(iter(roles.measures.values()))]
-        require_few_enough(sum(sum(column.codes.values()) for column in lead))
-    for at in range(1, len(table.names)) if roles.is_long else ():
-        # Row numbers before the first name are harmless; a stray value at the end is not.
-        if is_unnamed(table, at) and (stray := np.flatnonzero(table.columns[at] != "")).size:
+        primary = [roles.columns[position] for position in next(iter(roles.measures.values()))]
+        require_few_enough(sum(sum(column.codes.values()) for column in primary))
+    if roles.is_long:
+        _require_named_columns(table)
+
+
+def _require_named_columns(table: Table) -> None:
+    """Refuse values under no heading. Only the first column, often row numbers, may lack one."""
+    for position in range(1, len(table.names)):
+        if not is_unnamed(table, position):
+            continue
+        filled_rows = np.flatnonzero(table.columns[position] != "")
+        if filled_rows.size:
             raise InputError(
-                f"{table.row_name(stray[0])} has a value in column {at + 1}, which has no name. "
-                "Name the column, or put quotation marks around values that contain the separator."
+                f"{table.row_name(filled_rows[0])} has a value in column {position + 1}, which has "
+                "no name. Name the column, or put quotation marks around values that contain the "
+                "separator."
             )
 
 
 def _answers(
     table: Table, roles: Roles, settings: ImportSettings, rows: NDArray[np.intp]
 ) -> dict[str, Answers]:
+    """Place each measure's answers on its scale."""
     reverse = [table.position(column, "reversal") for column in settings.reverse or ()]
-    if stray := [table.names[at] for at in reverse if at not in roles.answers]:
-        raise InputError(f"{quoted(stray)} is no rating column, so it cannot be reversed.")
-    found: dict[str, Answers] = {}
+    if not_ratings := [
+        table.names[position] for position in reverse if position not in roles.answers
+    ]:
+        raise InputError(f"{quoted(not_ratings)} is no rating column, so it cannot be reversed.")
+    answers: dict[str, Answers] = {}
     asked_for = settings.measure or next(iter(roles.measures))
     for name, measure in measures_of(table, roles, settings).items():
         if name == asked_for:
             measure = replace(
                 measure, missing=[*(measure.missing or ()), *(settings.missing or ())]
             )
-        ats = roles.measures[name]
+        positions = roles.measures[name]
         try:
-            found[name] = place_answers(table, roles.columns, ats, rows, measure, reverse)
+            answers[name] = place_answers(table, roles.columns, positions, rows, measure, reverse)
         except UnclearScale as error:
             raise UnclearScale(error.cause, name if len(roles.measures) > 1 else "") from error
-    return found
+    return answers
 
 
 def _account(
@@ -202,23 +244,33 @@ def _account(
     kept: int,
     notes: list[str],
 ) -> dict[str, int]:
-    spared = [
-        why for kind, why in exclusions.REASONS.items() if kind not in (settings.exclude or ())
+    """Count the file's rows by what became of them, and add the counts to `notes`."""
+    not_applied = [
+        reason
+        for kind, reason in exclusions.REASONS.items()
+        if kind not in (settings.exclude or ())
     ]
-    notes += [f"{why} were not excluded: {excludable[why]:,}." for why in spared if excludable[why]]
-    account = {**table.skipped, **{why: n for why, n in excludable.items() if why not in spared}}
-    account |= {"No rating on the scale": included - kept}
-    if others := [
-        f"{why.lower()} {n:,}" for why, n in account.items() if n > (why == "Header rows")
-    ]:
+    for reason in not_applied:
+        if excludable[reason]:
+            notes.append(f"{reason} were not excluded: {excludable[reason]:,}.")
+    account = dict(table.skipped)
+    account |= {reason: count for reason, count in excludable.items() if reason not in not_applied}
+    account["No rating on the scale"] = included - kept
+    account = {reason: count for reason, count in account.items() if count}
+    others = [
+        f"{reason.lower()} {count:,}"
+        for reason, count in account.items()
+        if (reason, count) != ("Header rows", 1)  # A single header row is not worth a mention.
+    ]
+    if others:
         notes.append(f"Rows kept: {kept:,}. The others: {'; '.join(others)}.")
-    return {why: n for why, n in account.items() if n} | {"Kept": kept}
+    return account | {"Kept": kept}
 
 
 def tidy_table(ratings: Ratings, rows: int | None = None) -> pd.DataFrame:
-    """For download: ratings in the scale's own numbers, with their labels where those are words."""
+    """Make the table to download, with ratings in the scale's own numbers and any worded labels."""
     frame = ratings.frame[:rows]
     table = frame.assign(rating=frame["rating"] + ratings.offset)
-    if any(label != str(at + 1 + ratings.offset) for at, label in enumerate(ratings.scale)):
+    if any(label != str(index + 1 + ratings.offset) for index, label in enumerate(ratings.scale)):
         table.insert(2, LABEL_COLUMN, np.take(ratings.scale, frame["rating"] - 1))
     return table

@@ -5,7 +5,7 @@ import re
 from fairdash.errors import InputError, quoted
 from fairdash.importing.roles import headings
 from fairdash.importing.roles.assignment import Roles
-from fairdash.importing.roles.column_profiles import Column
+from fairdash.importing.roles.column_profiles import ColumnProfile
 from fairdash.importing.settings.import_settings import ImportSettings
 from fairdash.ratings import vocabulary
 from fairdash.ratings.scale_labels import code_and_label
@@ -19,7 +19,10 @@ _ADVICE = (
 
 
 def require_answers(table: Table, roles: Roles, settings: ImportSettings) -> None:
-    """A table with a column of ids is believed, and so is an author who says what each row is."""
+    """Raise an error if the table seems to hold counts, and not individual answers.
+
+    A table passes if it has a column of ids, or if the author has said who answered.
+    """
     if settings.participant is not None or (
         roles.participant is not None and not roles.people_unclear
     ):
@@ -27,14 +30,14 @@ def require_answers(table: Table, roles: Roles, settings: ImportSettings) -> Non
     numeric = [
         c
         for c in roles.columns
-        if c.kind in ("codes", "slider", "numbers") or c.mostly(_PERCENTAGE)
+        if c.kind in ("codes", "slider", "numbers") or c.mostly_matches(_PERCENTAGE)
     ]
     if points := _headed_by_answers(numeric, roles, len(table)):
         raise InputError(
             f"This looks like a table of counts: its columns {quoted(points)} are the points of a "
             f"scale, with how many people chose each. {_ADVICE}"
         )
-    counts = [c.name for c in numeric if headings.says("frequency", c.words[0])]
+    counts = [c.name for c in numeric if headings.has_cue("frequency", c.words[0])]
     if counts and roles.is_long and _lists_each_answer_once(table, roles, counts):
         raise InputError(
             f"This looks like a table of counts: {quoted(counts)} says how many people gave each "
@@ -42,7 +45,8 @@ def require_answers(table: Table, roles: Roles, settings: ImportSettings) -> Non
         )
 
 
-def _headed_by_answers(numeric: list[Column], roles: Roles, rows: int) -> list[str]:
+def _headed_by_answers(numeric: list[ColumnProfile], roles: Roles, rows: int) -> list[str]:
+    """Find columns of numbers whose headings are the points of a scale."""
     parsed = {column.name: code_and_label(column.name) for column in numeric}
     worded = [name for name, (_, label) in parsed.items() if label and vocabulary.is_answer(label)]
     worded = [name for name in worded if not vocabulary.is_no_answer(parsed[name][1])]
@@ -51,7 +55,7 @@ def _headed_by_answers(numeric: list[Column], roles: Roles, rows: int) -> list[s
     # Items may be headed 1 to 5 too, but then the ratings under them stay on a short scale.
     numbered = [column for column in numeric if column.name.isdecimal()]
     first = roles.columns[0]
-    names_the_rows = first.kind in ("labels", "text") and first.once == rows
+    names_the_rows = first.kind in ("labels", "text") and first.single_answers == rows
     is_past_a_scale = any(column.kind != "codes" for column in numbered)
     if 3 <= len(numbered) <= 11 and names_the_rows and is_past_a_scale and rows <= 30:
         return [column.name for column in numbered]
@@ -59,6 +63,7 @@ def _headed_by_answers(numeric: list[Column], roles: Roles, rows: int) -> list[s
 
 
 def _lists_each_answer_once(table: Table, roles: Roles, counts: list[str]) -> bool:
+    """Whether no two rows are alike once their counts and amounts are ignored."""
     labels = [c for c in roles.columns if c.kind not in ("numbers", "slider")]
-    cells = [table.columns[c.at].codes[:1000] for c in labels if c.name not in counts]
+    cells = [table.columns[c.position].codes[:1000] for c in labels if c.name not in counts]
     return len(table) <= 1000 and len(set(zip(*cells, strict=True))) == len(table)

@@ -1,4 +1,4 @@
-"""Responses that a researcher may want to leave out."""
+"""Finds the responses that an author may want to leave out, such as previews."""
 
 from collections.abc import Sequence
 
@@ -27,12 +27,16 @@ _FEWEST_PAIRS = 20
 def included_rows(
     table: Table, roles: Roles, items: ItemLevels, settings: ImportSettings
 ) -> tuple[NDArray[np.intp], dict[str, int]]:
-    """With how many each reason takes. A row with several is counted under the first."""
-    keep, counts = np.ones(len(table), dtype=bool), {}
+    """List the rows that remain, and count the rows that each reason excludes.
+
+    A row that has several reasons is counted under the first.
+    """
+    keep = np.ones(len(table), dtype=bool)
+    counts = {}
     for kind in (kind for kind in REASONS if kind in (settings.exclude or ())):
-        found = marked(table, kind, roles.answers) & keep
-        counts[REASONS[kind]] = int(found.sum())
-        keep &= ~found
+        is_marked = marked(table, kind, roles.answers) & keep
+        counts[REASONS[kind]] = int(is_marked.sum())
+        keep &= ~is_marked
     may_empty_an_arm = settings.attention or "unfinished" in (settings.exclude or ())
     arms = attention_checks.arms_of(table, roles, items) if may_empty_an_arm else {}
     failed = attention_checks.failed_rows(table, roles, settings.attention or {}, arms) & keep
@@ -45,26 +49,33 @@ def included_rows(
 
 
 def marked(table: Table, kind: str, answers: Sequence[int] = ()) -> Mask:
-    """The rows of this kind. Where each form has a status, only those with `answers` count."""
+    """Mark the rows of one kind in `REASONS`.
+
+    Where each form has its own status, as in REDCap, only the forms with the rating columns
+    `answers` count.
+    """
     if kind == "doubled":
         return _first_copies(table, answers)
-    found = np.zeros(len(table), dtype=bool)
+    is_marked = np.zeros(len(table), dtype=bool)
     for platform in [*platforms.platforms_of(table), platforms.any_survey()]:
         for rule in platform.rows.get(kind, []):
             statuses = rule.find(table)
             if rule.closes_a_form and answers:
                 asked = _forms_with_answers(table, statuses, answers)
             else:
-                asked = {at: np.ones(len(table), dtype=bool) for at in statuses}
-            for at, rows in asked.items():
-                column = table.columns[at]
+                asked = {position: np.ones(len(table), dtype=bool) for position in statuses}
+            for position, rows in asked.items():
+                column = table.columns[position]
                 matching = [cell for cell in column.categories if rule.cells.fullmatch(cell)]
-                found |= column.isin(matching) & rows
-    return found
+                is_marked |= column.isin(matching) & rows
+    return is_marked
 
 
 def _first_copies(table: Table, answers: Sequence[int]) -> Mask:
-    """A log may write every answer twice in a row. People never repeat themselves so exactly."""
+    """Mark the first of each pair, if a log has written every answer twice in a row.
+
+    People never repeat themselves so exactly.
+    """
     copies = np.zeros(len(table), dtype=bool)
     if len(answers) != 1:
         return copies
@@ -79,17 +90,17 @@ def _first_copies(table: Table, answers: Sequence[int]) -> Mask:
 def _forms_with_answers(
     table: Table, statuses: list[int], answers: Sequence[int]
 ) -> dict[int, Mask]:
-    """By the status column that closes each such form, the rows that were meant to fill it in.
+    """Mark the rows that were meant to fill in each form with ratings, keyed by its status column.
 
-    Two forms that nobody answered both of are alternatives, such as one for each condition.
+    If nobody answered both of two forms, they are alternatives, such as one for each condition.
     """
     answered: dict[int, Mask] = {}
-    for at in answers:
-        if (status := next((later for later in statuses if later > at), None)) is not None:
-            answered[status] = answered.get(status, False) | table.filled(at)
+    for position in answers:
+        if (status := next((later for later in statuses if later > position), None)) is not None:
+            answered[status] = answered.get(status, False) | table.filled(position)
     asked = {status: np.ones(len(table), dtype=bool) for status in answered}
-    for status, own in answered.items():
+    for status, rows in answered.items():
         for other in answered.values():
-            if not (own & other).any():
+            if not (rows & other).any():
                 asked[status] &= ~other
     return asked

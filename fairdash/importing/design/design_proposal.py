@@ -32,24 +32,26 @@ _ENOUGH_RATINGS, _ENOUGH_PEOPLE = 10_000, 500
 def with_design(
     ratings: Ratings, varied: Sequence[str] | None = None, sampled: Sequence[str] | None = None
 ) -> Ratings:
-    """Gives every measure the design. A part that is None is proposed."""
+    """Give every measure this design. If `varied` or `sampled` is None, it is proposed."""
     if both := [name for name in varied or () if name in (sampled or ())]:
         raise InputError(f"{quoted(both)} cannot be both varied and sampled. Choose one.")
     ratings.require([*(varied or ()), *(sampled or ())])
     if varied is not None and sampled is not None:
         design = Design(list(varied), list(sampled), is_stated=True)
     else:
-        design = _proposed(_some_people(ratings), varied, sampled)
-    return ratings.for_each_measure(lambda one: replace(one, design=design.within(one.factors)))
+        design = _proposed(_sample_of_people(ratings), varied, sampled)
+    return ratings.for_each_measure(
+        lambda measure: replace(measure, design=design.within(measure.factors))
+    )
 
 
 def proposed_sample(ratings: Ratings, varied: Sequence[str]) -> list[str]:
     """The items that we would propose, if these factors were what the study varied."""
-    return _proposed(_some_people(ratings), varied, None).sampled
+    return _proposed(_sample_of_people(ratings), varied, None).sampled
 
 
-def _some_people(ratings: Ratings) -> Ratings:
-    """A large study shows its design in a seeded draw of its people, which is far quicker."""
+def _sample_of_people(ratings: Ratings) -> Ratings:
+    """Draw a seeded sample of a large study's people, which shows its design far more quickly."""
     share = max(_ENOUGH_RATINGS / len(ratings), _ENOUGH_PEOPLE / ratings.participants)
     if share > 0.5:
         return ratings
@@ -60,13 +62,9 @@ def _some_people(ratings: Ratings) -> Ratings:
 def _proposed(
     ratings: Ratings, varied: Sequence[str] | None, sampled: Sequence[str] | None
 ) -> Design:
-    free = [
-        name
-        for name in varying_factors(ratings)
-        if name not in (*ratings.traits, *(varied or ()), *(sampled or ()))
-        and not _is_housekeeping(ratings, name)
-    ]
-    planned = [name for name in free if _looks_planned(ratings, name)]
+    """Propose the parts of the design that are None, and list the columns that are unclear."""
+    candidates = _candidates(ratings, [*(varied or ()), *(sampled or ())])
+    planned = [name for name in candidates if _looks_planned(ratings, name)]
     if varied is not None:
         items = [name for name in planned if _could_be_sampled(ratings, name, varied)]
         return Design(list(varied), _without_repeats(ratings, items), is_stated=True)
@@ -75,24 +73,45 @@ def _proposed(
     if sampled is None:
         sampled = [name for name in planned if _is_sampled(ratings, name, planned)]
         sampled = _without_repeats(ratings, sampled)
-    factors = [name for name in planned if not any(fixes(ratings, [name], s) for s in sampled)]
-    factors = [name for name in factors if not _is_a_list(ratings, name, planned, sampled)]
-    factors = _in_order(ratings, _without_nested(ratings, factors))
+    factors = _likely_varied(ratings, planned, sampled)
     if not factors and not is_sample_given:
-        factors, sampled = list(sampled[:1]), []  # With nothing else to compare, the items are.
+        factors, sampled = list(sampled[:1]), []  # Only the items can be compared.
 
     def is_settled(name: str) -> bool:
         if name in factors:
-            return free == [name] or _is_surely_varied(ratings, name, factors)
+            return candidates == [name] or _is_surely_varied(ratings, name, factors)
         # A column that only describes the conditions adds no choice.
         return any(determines(ratings, f, name) for f in filter(_is_named_as_condition, factors))
 
-    unclear = [name for name in free if not is_settled(name)]
+    unclear = [name for name in candidates if not is_settled(name)]
     return Design(factors, list(sampled), is_sample_stated=is_sample_given, unclear=unclear)
 
 
+def _candidates(ratings: Ratings, stated: Sequence[str]) -> list[str]:
+    """List the factors that could be in the design, apart from those that the author has placed."""
+    return [
+        name
+        for name in varying_factors(ratings)
+        if name not in (*ratings.traits, *stated) and not _is_housekeeping(ratings, name)
+    ]
+
+
+def _likely_varied(ratings: Ratings, planned: Sequence[str], sampled: Sequence[str]) -> list[str]:
+    """Pick the varied factors: not items, not counterbalancing lists, and not nested in another."""
+    factors = [
+        name
+        for name in planned
+        if not any(fixes(ratings, [name], item) for item in sampled)
+        and not _is_counterbalancing(ratings, name, planned, sampled)
+    ]
+    return _in_order(ratings, _without_nested(ratings, factors))
+
+
 def _is_housekeeping(ratings: Ratings, name: str) -> bool:
-    """A position, a counterbalancing list or a weight. A "trial" by jury or by judge is none."""
+    """Whether a column is a position, a counterbalancing list or a weight.
+
+    It must have such a name and hold only codes. A "trial" by jury or by judge is a real factor.
+    """
     if not _is_named_as_housekeeping(name):
         return False
     levels = ratings.levels(name)[:MOST_LEVELS]
@@ -100,18 +119,18 @@ def _is_housekeeping(ratings: Ratings, name: str) -> bool:
 
 
 def _is_named_as_housekeeping(name: str) -> bool:
-    return headings.says("housekeeping", headings.words(name))
+    return headings.has_cue("housekeeping", headings.words(name))
 
 
 def _is_named_as_condition(name: str) -> bool:
-    return headings.says("condition", headings.words(name))
+    return headings.has_cue("condition", headings.words(name))
 
 
 def _is_named_as_items(name: str) -> bool:
-    """By its last word: "vignette" and "job id" are, and "vignette length" is not."""
+    """Go by the last word: "vignette" and "job id" name items, but "vignette length" does not."""
     words = re.sub(r" (no|nr|number|name|index)$", "", headings.words(name)).split()
     is_an_id = len(words) > 1 and words[-1] == "id" and not _is_named_as_condition(name)
-    return is_an_id or (bool(words) and headings.says("sampled", words[-1]))
+    return is_an_id or (bool(words) and headings.has_cue("sampled", words[-1]))
 
 
 def _looks_planned(ratings: Ratings, name: str) -> bool:
@@ -135,26 +154,34 @@ def _looks_planned(ratings: Ratings, name: str) -> bool:
 
 
 def _could_be_answers(ratings: Ratings, name: str) -> bool:
-    """Numbers, the words of a scale, or whatever is headed by a question."""
-    if "?" in name or headings.says("answer", headings.words(name)):
+    """Whether the column holds numbers or the words of a scale, or is headed by a question."""
+    if "?" in name or headings.has_cue("answer", headings.words(name)):
         return True
     return kind_of(ratings.levels(name)[:MOST_LEVELS])[0] not in ("labels", "text")
 
 
 def _is_balanced(ratings: Ratings, name: str) -> bool:
-    """Nearly everyone meets the same number of levels, equally often. Answers are never so tidy."""
+    """Whether nearly everyone meets the same number of levels, equally often.
+
+    A design does this, and people's answers do not.
+    """
     codes, size = ratings.codes(name), len(ratings.levels(name))
     pairs = (ratings.codes("participant") * size + codes)[codes >= 0]
     pairs, times = np.unique(pairs, return_counts=True)
     levels_met = np.bincount(pairs // size)
-    usual_levels, usual_times = np.bincount(levels_met).argmax(), np.bincount(times).argmax()
+    commonest_levels, commonest_times = (
+        np.bincount(levels_met).argmax(),
+        np.bincount(times).argmax(),
+    )
     totals = np.bincount(codes[codes >= 0])
-    is_tidy = (levels_met == usual_levels).mean() >= 0.8 and (times == usual_times).mean() >= 0.8
-    return bool(is_tidy and usual_levels > 1 and totals.max() <= 2 * totals.min())
+    is_regular = (levels_met == commonest_levels).mean() >= 0.8 and (
+        times == commonest_times
+    ).mean() >= 0.8
+    return bool(is_regular and commonest_levels > 1 and totals.max() <= 2 * totals.min())
 
 
 def _counts_the_rows(ratings: Ratings, name: str) -> bool:
-    """A number that goes up by one in each of a person's rows, beside what they were shown."""
+    """Whether a number only counts each person's rows, while what they saw was shuffled."""
     if name not in ratings.numeric or len(ratings.levels(name)) < 3:
         return False
     same_person = np.diff(ratings.codes("participant")) == 0
@@ -168,7 +195,7 @@ def _counts_the_rows(ratings: Ratings, name: str) -> bool:
 
 
 def _is_surely_varied(ratings: Ratings, name: str, factors: Sequence[str]) -> bool:
-    """A condition, or a factor that each person meets with every level of the others."""
+    """Whether it is a condition, or each person meets it with every level of the other factors."""
     if _is_named_as_housekeeping(name):
         return False
     if _is_named_as_condition(name):
@@ -178,7 +205,7 @@ def _is_surely_varied(ratings: Ratings, name: str, factors: Sequence[str]) -> bo
 
 
 def _could_be_sampled(ratings: Ratings, name: str, factors: Sequence[str]) -> bool:
-    """Once it is known what was varied, any other set of things that were rated is a sample."""
+    """Whether a column could be a sample of items, given that these factors were varied."""
     size = len(ratings.levels(name))
     if fixes(ratings, factors, name) or fixes(ratings, [name], "participant"):
         return False
@@ -189,14 +216,14 @@ def _could_be_sampled(ratings: Ratings, name: str, factors: Sequence[str]) -> bo
 
 
 def _is_sampled(ratings: Ratings, name: str, planned: Sequence[str]) -> bool:
-    """Items that are only numbered, that are many, or that come several to a condition."""
+    """Whether a column is a sample: its items are numbered, many, or several to a condition."""
     levels = ratings.levels(name)
     smaller = [other for other in planned if len(ratings.levels(other)) < len(levels)]
     groups = [other for other in smaller if determines(ratings, name, other)]
     if _is_named_as_condition(name) or not _could_be_sampled(ratings, name, groups):
         return False
     is_numbered = all(re.fullmatch(r"\D{0,12}\d+", level) for level in levels)
-    is_drawn = headings.says("drawn", headings.words(name))
+    is_drawn = headings.has_cue("drawn", headings.words(name))
     is_many = len(levels) > _MOST_VARIED_LEVELS
     has_several_each = bool(groups) and len(levels) >= _MANY_ITEMS
     is_an_amount = name in ratings.numeric and not _is_named_as_items(name)
@@ -205,21 +232,27 @@ def _is_sampled(ratings: Ratings, name: str, planned: Sequence[str]) -> bool:
 
 
 def _without_repeats(ratings: Ratings, items: Sequence[str]) -> list[str]:
-    """An item's title and its number are one sample, and a number that describes it is none."""
-    kept: list[str] = []
+    """Keep one column for each sample. An item's title and its number are the same sample.
+
+    An amount that describes the items, such as their length, is not a sample.
+    """
+    chosen: list[str] = []
     for name in sorted(items, key=lambda n: (-len(ratings.levels(n)), not _is_named_as_items(n))):
-        finer = [item for item in kept if determines(ratings, item, name)]
+        finer = [item for item in chosen if determines(ratings, item, name)]
         is_same = any(determines(ratings, name, item) for item in finer)
         is_an_amount = name in ratings.numeric and not _is_named_as_items(name)
         if not (is_same or (finer and is_an_amount)):
-            kept.append(name)
-    return kept
+            chosen.append(name)
+    return chosen
 
 
-def _is_a_list(ratings: Ratings, name: str, planned: Sequence[str], sampled: Sequence[str]) -> bool:
-    """A counterbalancing list is a group of people that settles which item has which condition.
+def _is_counterbalancing(
+    ratings: Ratings, name: str, planned: Sequence[str], sampled: Sequence[str]
+) -> bool:
+    """Whether the column is a counterbalancing list.
 
-    So, most likely, is a version that is only called A or B, beside another condition.
+    Such a list is a group of people that decides which item has which condition. A version that is
+    only called A or B, beside another condition, is most likely one too.
     """
     between = [other for other in planned if varies(ratings, other) == "between"]
     if name not in between:
@@ -242,20 +275,20 @@ def _is_a_list(ratings: Ratings, name: str, planned: Sequence[str], sampled: Seq
 
 
 def _without_nested(ratings: Ratings, factors: Sequence[str]) -> list[str]:
-    """Of two columns where one settles the other, the condition stays, or else the finer one."""
+    """Where one factor determines another, keep the condition, or else the one with more levels."""
 
     def rank(name: str) -> tuple[bool, int]:
         return not _is_named_as_condition(name), -len(ratings.levels(name))
 
-    kept: list[str] = []
+    chosen: list[str] = []
     for name in sorted(factors, key=rank):
-        if not any(determines(ratings, name, k) or determines(ratings, k, name) for k in kept):
-            kept.append(name)
-    return [name for name in factors if name in kept and len(ratings.levels(name)) <= MOST_LEVELS]
+        if not any(determines(ratings, name, k) or determines(ratings, k, name) for k in chosen):
+            chosen.append(name)
+    return [name for name in factors if name in chosen and len(ratings.levels(name)) <= MOST_LEVELS]
 
 
 def _in_order(ratings: Ratings, factors: Sequence[str]) -> list[str]:
-    """What each person rated, then the condition that they were in, then the rest."""
+    """Put first a factor that varies within people, then one between people, then the rest."""
     largest_first = sorted(factors, key=lambda name: -len(ratings.levels(name)))
     within = [name for name in largest_first if varies(ratings, name) == "within"]
     between = [name for name in largest_first if name not in within]

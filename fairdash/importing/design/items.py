@@ -1,4 +1,7 @@
-"""The levels that a wide file's rating columns stand for."""
+"""Gives each rating column of a wide file its factor levels.
+
+For example, the column "fair_bail" may stand for the level "bail" of the factor "scenario".
+"""
 
 from collections.abc import Mapping, Sequence
 
@@ -6,99 +9,130 @@ from fairdash.errors import InputError, quoted
 from fairdash.importing.design.naming import named_levels, who_answered
 from fairdash.importing.roles import headings
 from fairdash.importing.roles.assignment import Roles
-from fairdash.importing.roles.column_profiles import Column
-from fairdash.importing.roles.question_sets import twins
+from fairdash.importing.roles.column_profiles import ColumnProfile
+from fairdash.importing.roles.question_sets import matching_columns
 from fairdash.importing.settings.import_settings import ImportSettings
 from fairdash.tables.table import Table
 from fairdash.tables.text import as_text
 
-ItemLevels = dict[str, dict[int, str]]  # by factor, then by column
+ItemLevels = dict[str, dict[int, str]]  # For each factor, the level of each rating column.
 
 
 def item_levels(table: Table, roles: Roles, settings: ImportSettings) -> ItemLevels:
-    """A further measure's column has the levels of the first measure's about the same thing."""
+    """Give every rating column a level of each factor, from the settings or from its heading."""
     if roles.is_long or not roles.measures:
         return {}
-    lead, *others = ([roles.columns[at] for at in ats] for ats in roles.measures.values())
-    given = given_levels(table, [column.at for column in lead], settings)
-    proposed = _proposed(table, lead, settings)
-    found = proposed
-    if any(column.at in levels for levels in given.values() for column in lead):
-        found = {factor: proposed.get(factor, {}) | levels for factor, levels in given.items()}
-    for columns in [lead, *others]:
-        twin = {} if columns is lead else _twins(table, lead, columns, found)
-        has_strays = any(column.at not in twin for column in columns)
-        own = (
-            list(named_levels(table, columns).values())
-            if has_strays and columns is not lead
-            else []
-        )
-        for place, levels in enumerate(found.values()):
-            spare = [column.name if place == 0 else "" for column in columns]
-            if len(own) == len(found):
-                spare = own[place]
-            for column, level in zip(columns, spare, strict=True):
-                levels.setdefault(column.at, levels.get(twin.get(column.at, -1), level))
-    return found
+    primary, *others = (
+        [roles.columns[position] for position in positions] for positions in roles.measures.values()
+    )
+    given = given_levels(table, [column.position for column in primary], settings)
+    factors = _proposed(table, primary, settings)
+    if any(column.position in levels for levels in given.values() for column in primary):
+        factors = {name: factors.get(name, {}) | levels for name, levels in given.items()}
+    _fill_levels(factors, primary, {}, [])
+    for columns in others:
+        # A further measure's column takes the levels of the primary column about the same thing.
+        matches = _matching_positions(table, primary, columns, factors)
+        are_all_matched = all(column.position in matches for column in columns)
+        from_headings = [] if are_all_matched else list(named_levels(table, columns).values())
+        _fill_levels(factors, columns, matches, from_headings)
+    return factors
 
 
-def given_levels(table: Table, lead: Sequence[int], settings: ImportSettings) -> ItemLevels:
-    found = {}
+def _fill_levels(
+    factors: ItemLevels,
+    columns: Sequence[ColumnProfile],
+    matches: Mapping[int, int],
+    from_headings: list[list[str]],
+) -> None:
+    """Give a level to each of these columns that lacks one.
+
+    It is that of the matching primary column, or else the one read from the column's heading.
+    Failing both, the first factor's level is the column's name, and the others are blank.
+    """
+    for index, levels in enumerate(factors.values()):
+        if len(from_headings) == len(factors):
+            fallbacks = from_headings[index]
+        else:
+            fallbacks = [column.name if index == 0 else "" for column in columns]
+        for column, fallback in zip(columns, fallbacks, strict=True):
+            levels.setdefault(
+                column.position, levels.get(matches.get(column.position, -1), fallback)
+            )
+
+
+def given_levels(table: Table, primary: Sequence[int], settings: ImportSettings) -> ItemLevels:
+    """Read the `item_factors` setting, which gives levels by column or in the items' order."""
+    factors = {}
     for factor, levels in (settings.item_factors or {}).items():
         if isinstance(levels, Mapping):
-            ats = [table.position(column, f"factor “{factor}”") for column in levels]
+            positions = [table.position(column, f"factor “{factor}”") for column in levels]
         else:
-            ats = [table.position(item, "ratings") for item in settings.items or lead]
-        if len(levels) != len(ats) or not as_text(factor):
+            positions = [table.position(item, "ratings") for item in settings.items or primary]
+        if len(levels) != len(positions) or not as_text(factor):
             raise InputError(
                 f"The factor {quoted([factor])} needs a name, and a level for each of the "
-                f"{len(ats)} rating columns; it has {len(levels)}."
+                f"{len(positions)} rating columns; it has {len(levels)}."
             )
         names = levels.values() if isinstance(levels, Mapping) else levels
-        found[as_text(factor)] = dict(zip(ats, map(as_text, names), strict=True))
-    return found
+        factors[as_text(factor)] = dict(zip(positions, map(as_text, names), strict=True))
+    return factors
 
 
-def _proposed(table: Table, lead: Sequence[Column], settings: ImportSettings) -> ItemLevels:
-    names = [column.name for column in lead]
+def _proposed(
+    table: Table, primary: Sequence[ColumnProfile], settings: ImportSettings
+) -> ItemLevels:
+    names = [column.name for column in primary]
     if settings.split and not settings.item_factors:
         parts = _split_names(names, settings.split)
     elif settings.items is not None:
         parts = {"scenario": names}
     else:
-        parts = named_levels(table, lead)
-    ats = [column.at for column in lead]
-    return {factor: dict(zip(ats, levels, strict=True)) for factor, levels in parts.items()}
+        parts = named_levels(table, primary)
+    positions = [column.position for column in primary]
+    return {factor: dict(zip(positions, levels, strict=True)) for factor, levels in parts.items()}
 
 
-def _twins(
-    table: Table, lead: Sequence[Column], columns: Sequence[Column], found: ItemLevels
+def _matching_positions(
+    table: Table,
+    primary: Sequence[ColumnProfile],
+    columns: Sequence[ColumnProfile],
+    factors: ItemLevels,
 ) -> dict[int, int]:
-    """By their headings where those tell, and else by who answered, their words and their order."""
-    pairs = [pair for group in twins(lead, columns).values() for pair in group.items()]
-    matched = {column.at: twin.at for column, twin in pairs}
-    if len(set(matched.values())) == len(columns) or len(columns) * len(lead) > 40_000:
+    """Match each of a further measure's columns with the primary column about the same thing.
+
+    Headings decide if they can. Otherwise a column goes with the one that the same people answered
+    and that shares the most words with it, and then by order.
+    """
+    pairs = [
+        pair for group in matching_columns(primary, columns).values() for pair in group.items()
+    ]
+    matched = {column.position: match.position for column, match in pairs}
+    if len(set(matched.values())) == len(columns) or len(columns) * len(primary) > 40_000:
         return matched
-    same_people = who_answered(table, columns).astype(float) @ who_answered(table, lead).T > 0
-    names = [set(headings.words(" ".join(of[c.at] for of in found.values())).split()) for c in lead]
+    same_people = who_answered(table, columns).astype(float) @ who_answered(table, primary).T > 0
+    names = [
+        set(headings.words(" ".join(levels[c.position] for levels in factors.values())).split())
+        for c in primary
+    ]
     in_every_name = set.intersection(*names)
     # Their order only pairs them off where their headings do not say what each is about.
-    is_in_turn = len(columns) == len(lead) and not any(
+    is_in_turn = len(columns) == len(primary) and not any(
         headings.question_and_item(column.heading)[1] for column in columns
     )
-    matched, free = {}, list(range(len(lead)))
+    matched, free = {}, list(range(len(primary)))
     for column, shares_people in zip(columns, same_people, strict=True):
         words = set(headings.words(column.heading).split()) - in_every_name
-        shared = {place: len(words & names[place]) for place in free}
-        best = max(free, key=lambda place: (shares_people[place], shared[place]), default=None)
+        shared = {index: len(words & names[index]) for index in free}
+        best = max(free, key=lambda index: (shares_people[index], shared[index]), default=None)
         if best is not None and (shared[best] or is_in_turn):
             free.remove(best)
-            matched[column.at] = lead[best].at
+            matched[column.position] = primary[best].position
     return matched
 
 
 def _split_names(names: Sequence[str], separator: str) -> dict[str, list[str]]:
-    """A factor for each part of the names that varies. Extra parts stay with the last."""
+    """Make a factor of each part of the names that varies. Extra parts stay with the last."""
     count = min(name.count(separator) for name in names)
     if not count:
         without = [name for name in names if separator not in name]
@@ -108,4 +142,4 @@ def _split_names(names: Sequence[str], separator: str) -> dict[str, list[str]]:
     varying = [part for part in levels if len(set(part)) > 1] or levels[-1:]
     if len(varying) == 1:
         return {"scenario": varying[0]}
-    return {f"part {at + 1}": part for at, part in enumerate(varying)}
+    return {f"part {position + 1}": part for position, part in enumerate(varying)}

@@ -17,6 +17,7 @@ _TABLES = ".csv .tsv .txt .xlsx .xls .ods .sav .zsav .dta .parquet".split()
 
 @contextmanager
 def opened(content: bytes, what: str = "workbook or zip file") -> Iterator[zipfile.ZipFile]:
+    """Open an archive within the size limits, and report any damage as an `InputError`."""
     if content.count(_DIRECTORY_ENTRY) > limits.MAX_ARCHIVED_FILES:
         raise InputError(
             f"The {what} holds more than {limits.MAX_ARCHIVED_FILES:,} files. "
@@ -37,13 +38,13 @@ def opened(content: bytes, what: str = "workbook or zip file") -> Iterator[zipfi
         raise
     except (
         *(zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError, OSError),
-        *(KeyError, SyntaxError),  # a part that is missing, or is not XML
+        *(KeyError, SyntaxError),  # These mean that a part is missing, or is not XML.
     ) as error:
         raise InputError(f"The {what} is damaged, cut off or locked. Save it again.") from error
 
 
 def read(archive: zipfile.ZipFile, name: str) -> bytes:
-    """Unpacks no more than the size that the archive claims, which `ZipFile.read` would."""
+    """Unpack one file. Unlike `ZipFile.read`, this stops at the size that the archive claims."""
     with archive.open(name) as file:
         return file.read(archive.getinfo(name).file_size)
 
@@ -55,14 +56,17 @@ def wrapped_tables(content: bytes) -> list[str]:
     if {"xl/workbook.xml", "content.xml"} & set(names):
         return []
     paths = (PurePosixPath(name) for name in names)
-    # A Mac adds a hidden twin of each file.
-    found = [str(p) for p in paths if p.suffix.casefold() in _TABLES and not p.name.startswith(".")]
-    if not found:
+    # A Mac adds a hidden copy of each file.
+    tables = [
+        str(p) for p in paths if p.suffix.casefold() in _TABLES and not p.name.startswith(".")
+    ]
+    if not tables:
         raise InputError("This zip archive or document holds no table. Save the table as CSV.")
-    return found
+    return tables
 
 
 def unwrapped(content: bytes, name: str) -> bytes:
+    """Unpack one table from an archive, if it is within the size limit for a file."""
     with opened(content) as archive:
         limits.require_file_size(archive.getinfo(name).file_size)
         return read(archive, name)

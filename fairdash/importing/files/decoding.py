@@ -1,4 +1,4 @@
-"""Bytes in any usual encoding, as UTF-8."""
+"""Converts a text file from its own encoding to UTF-8."""
 
 import codecs
 import re
@@ -16,7 +16,7 @@ _LONGEST_WORD = 30
 
 @dataclass(frozen=True)
 class Decoded:
-    utf8: bytes  # without a byte-order mark
+    utf8: bytes  # It has no byte-order mark.
     legacy_encoding: str | None  # None for ASCII and for every kind of UTF
     notes: list[str]
 
@@ -40,7 +40,8 @@ def decode(content: bytes, encoding: str | None = None) -> Decoded:
             f"The file is not UTF-8, so it was read as {name}. If letters look wrong, set the "
             "encoding."
         )
-    if is_damaged := "\ufffd" in text:
+    is_damaged = "\ufffd" in text
+    if is_damaged:
         notes.append(
             "Some characters could not be read, and show as \ufffd. If the file is not UTF-8, set "
             "the encoding."
@@ -53,11 +54,11 @@ def decode(content: bytes, encoding: str | None = None) -> Decoded:
 def _detected(content: bytes) -> str:
     import chardet
 
-    found = chardet.detect(
+    detection = chardet.detect(
         content, max_bytes=len(content) + 1, include_encodings=_DETECTED, compat_names=False
     )
     # It names no encoding for what starts like a picture, as a first heading "BMI" does.
-    return found["encoding"] or "utf-8"
+    return detection["encoding"] or "utf-8"
 
 
 def accented_words(table: Table, most: int = 5) -> list[str]:

@@ -1,4 +1,4 @@
-"""CSV and its relatives, as a grid of text with no header yet."""
+"""Parses CSV, TSV and the like into a grid of text. `headers` then finds the header in it."""
 
 import csv
 import io
@@ -18,11 +18,11 @@ from fairdash.tables import limits
 _SAMPLE_BYTES = 2**20
 _SAMPLE_RECORDS = 100
 _WHOLE_RECORDS = re.compile(rb'(?:(?:[^"\r\n]++|"[^"]*+")++(?:[\r\n]+|\Z)|[\r\n]+){1,40}')
-_END = "\0"  # a last record of our own, which an unclosed quotation mark swallows
+_END = "\0"  # We append this record. If it goes missing, a quotation mark was never closed.
 
 
 @dataclass(frozen=True)
-class _Uneven:
+class _UnevenRecord:
     """A record with another number of values than the table has columns."""
 
     number: int
@@ -31,32 +31,36 @@ class _Uneven:
 
 
 def read_delimited(text: bytes) -> pd.DataFrame:
-    """Categorical columns, with a row for every record, blank ones too."""
+    """Parse UTF-8 text into categorical columns, with a row for every record, blank ones too."""
     _require_text_table(text)
     separator = _separator(text)
     in_quotes = rf'(?<![^{separator}\r\n]) *("(?:[^"]++|"")*+")'.encode()
     has_quotes = b'"' in text
     if has_quotes and f'{separator} "'.encode() in text:
-        text = re.sub(in_quotes, rb"\1", text)  # Arrow takes a mark after a space for text
+        text = re.sub(in_quotes, rb"\1", text)  # Arrow ignores a quote after a space.
     top = b"".join(text[:_SAMPLE_BYTES].splitlines(keepends=True)[: 10 * _SAMPLE_RECORDS])
-    top = top.decode(errors="ignore").encode()  # it may end in mid-letter
-    # The widest of the first records, as a title above the table is narrower.
+    top = top.decode(errors="ignore").encode()  # The sample may end in the middle of a letter.
+    # The table is as wide as the widest of its first records, since a title above it is narrower.
     width = max(
         (row.width for row in _parse(top, separator, 1, threads=False)[1][:_SAMPLE_RECORDS]),
         default=1,
     )
-    end = b"\n" if b"\n" in top else b"\r"
-    if (rows := text.count(end)) > limits.most_rows(width):
-        rows = re.sub(in_quotes, b"", text).count(end)  # a line break in quotes ends no row
+    line_end = b"\n" if b"\n" in top else b"\r"
+    if (rows := text.count(line_end)) > limits.most_rows(width):
+        rows = re.sub(in_quotes, b"", text).count(line_end)  # Ignore line breaks in quotes.
     limits.require_shape(rows, width)
 
-    is_closed = text.endswith((b"\n", b"\r"))
+    ends_with_newline = text.endswith((b"\n", b"\r"))
     if has_quotes:
-        table, uneven = _parse_with_quotes(text if is_closed else text + b"\n", separator, width)
+        table, uneven = _parse_with_quotes(
+            text if ends_with_newline else text + b"\n", separator, width
+        )
     else:
         table, uneven = _parse(text, separator, width)
     if uneven:
-        _require_only_short_rows(uneven, separator, width, 0 if is_closed else len(table) + 1)
+        _require_only_short_rows(
+            uneven, separator, width, 0 if ends_with_newline else len(table) + 1
+        )
         table = _with_short_rows(table, uneven, separator)
     grid: pd.DataFrame = table.to_pandas()
     return grid
@@ -81,7 +85,7 @@ def _separator(text: bytes) -> str:
     from clevercsv.consistency import ConsistencyDetector
     from clevercsv.dialect import SimpleDialect
 
-    records = _WHOLE_RECORDS.match(text[: 2**16])  # it is misled by a sample that ends in quotes
+    records = _WHOLE_RECORDS.match(text[: 2**16])  # The sample must not end inside quotes.
     sample = (records[0] if records else text[: 2**16]).decode(errors="ignore")
     present = [mark for mark in ",;\t|" if mark in sample]
     even = [mark for mark in present if _splits_evenly(sample, mark)]
@@ -95,13 +99,18 @@ def _separator(text: bytes) -> str:
 
 
 def _splits_evenly(sample: str, separator: str) -> bool:
-    """The marks inside a cell, as in "Age;Race;Sex", do not split the header as they split rows."""
+    """Whether the separator gives every record the same number of values, and more than one.
+
+    A mark inside a cell, as in "Age;Race;Sex", fails this test, because the header lacks it.
+    """
     records = csv.reader(io.StringIO(sample, newline=""), delimiter=separator)
     widths = {len(record) for record in records if record}
     return len(widths) == 1 and widths != {1}
 
 
-def _parse_with_quotes(text: bytes, separator: str, width: int) -> tuple[pa.Table, list[_Uneven]]:
+def _parse_with_quotes(
+    text: bytes, separator: str, width: int
+) -> tuple[pa.Table, list[_UnevenRecord]]:
     table, uneven = _parse(text + (_END + separator * (width - 1)).encode(), separator, width)
     if not len(table) or table[0][-1].as_py() != _END:
         raise InputError(
@@ -113,14 +122,15 @@ def _parse_with_quotes(text: bytes, separator: str, width: int) -> tuple[pa.Tabl
 
 def _parse(
     text: bytes, separator: str, width: int, threads: bool = True
-) -> tuple[pa.Table, list[_Uneven]]:
-    uneven: list[_Uneven] = []
+) -> tuple[pa.Table, list[_UnevenRecord]]:
+    """Parse the records that have `width` values, and list the others separately."""
+    uneven: list[_UnevenRecord] = []
 
     def set_aside(row: Any) -> str:
-        uneven.append(_Uneven(row.number, row.actual_columns, row.text))
+        uneven.append(_UnevenRecord(row.number, row.actual_columns, row.text))
         return "error" if threads else "skip"
 
-    names = [str(at) for at in range(width)]
+    names = [str(position) for position in range(width)]
     try:
         table = arrow_csv.read_csv(
             pa.py_buffer(text),
@@ -137,7 +147,7 @@ def _parse(
             ),
         )
     except pa.ArrowInvalid as error:
-        if threads:  # with them, Arrow is quicker but cannot number the rows that it sets aside
+        if threads:  # With threads, Arrow is quicker but cannot number the rows that it sets aside.
             return _parse(text, separator, width, threads=False)
         raise InputError(
             "The file could not be read as a table: a quotation mark may never be closed. Save it "
@@ -146,8 +156,14 @@ def _parse(
     return table, uneven
 
 
-def _require_only_short_rows(uneven: list[_Uneven], separator: str, width: int, cut: int) -> None:
-    """`cut` is the number that the last record has, if it alone is short and has no line end."""
+def _require_only_short_rows(
+    uneven: list[_UnevenRecord], separator: str, width: int, last_number: int
+) -> None:
+    """Refuse a row with too many values, and a file that is cut off in its last row.
+
+    `last_number` is the number that the last record would have if it were the only short one. It is
+    0 if the file ends with a line break, and so is not cut off.
+    """
     for row in uneven:
         if row.width > width:
             raise InputError(
@@ -156,14 +172,15 @@ def _require_only_short_rows(uneven: list[_Uneven], separator: str, width: int, 
             )
     row = uneven[0]
     closes = platforms.pattern("closing_row").fullmatch(row.text.strip('"'))
-    if row.number == cut > 2 and row.text.strip(" \x1a") and not closes:
+    if last_number > 2 and row.number == last_number and row.text.strip(" \x1a") and not closes:
         raise InputError(
             f"The last row has {row.width} of {width} values, so the file seems cut off. "
             "Export it again, or delete that row."
         )
 
 
-def _with_short_rows(table: pa.Table, short: list[_Uneven], separator: str) -> pa.Table:
+def _with_short_rows(table: pa.Table, short: list[_UnevenRecord], separator: str) -> pa.Table:
+    """Pad the short records with blanks, and put them back in their places in the table."""
     width = table.num_columns
     filled = "".join(f"{row.text}{separator * (width - row.width)}\n" for row in short)
     is_short = np.zeros(len(table) + len(short), dtype=bool)

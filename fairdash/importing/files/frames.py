@@ -15,14 +15,15 @@ from fairdash.tables.text import as_text, relabel
 
 
 def from_frame(name: str, frame: pd.DataFrame) -> Table:
+    """Convert a DataFrame. A named index becomes a column, and ordered categories keep order."""
     if any(level is not None and level not in frame.columns for level in frame.index.names):
         frame = frame.reset_index(allow_duplicates=True)
     if frame.empty:
         raise InputError("The table is empty. Give one with rows of data.")
     limits.require_shape(*frame.shape)
     codebooks = {
-        at: Codebook({as_text(label): code for code, label in enumerate(kind.categories, 1)})
-        for at, kind in enumerate(frame.dtypes)
+        position: Codebook({as_text(label): code for code, label in enumerate(kind.categories, 1)})
+        for position, kind in enumerate(frame.dtypes)
         if isinstance(kind, pd.CategoricalDtype)
         and kind.ordered
         and kind.categories.dtype.kind == "O"
@@ -32,7 +33,10 @@ def from_frame(name: str, frame: pd.DataFrame) -> Table:
 
 
 def text_columns(frame: pd.DataFrame) -> list[pd.Categorical]:
-    columns = (relabel(_coded(column).as_unordered(), as_text) for _, column in frame.items())
+    """Convert every column to categories of cleaned text."""
+    columns = (
+        relabel(_as_categorical(column).as_unordered(), as_text) for _, column in frame.items()
+    )
     return [_with_blanks(column, platforms.blank_cells()) for column in columns]
 
 
@@ -42,14 +46,14 @@ def _with_blanks(column: pd.Categorical, blanks: list[str]) -> pd.Categorical:
     return relabel(column, lambda cell: "" if cell in blanks else cell)
 
 
-def _coded(column: "pd.Series[Any]") -> pd.Categorical:
+def _as_categorical(column: "pd.Series[Any]") -> pd.Categorical:
     try:
         return pd.Categorical(column)
-    except TypeError:  # lists, such as the boxes that someone ticked
-        return pd.Categorical(column.map(_listed, na_action="ignore"))
+    except TypeError:  # The cells are lists, such as the boxes that someone ticked.
+        return pd.Categorical(column.map(_list_as_text, na_action="ignore"))
 
 
-def _listed(cell: Any) -> str:
+def _list_as_text(cell: Any) -> str:
     return ", ".join(map(str, cell)) if isinstance(cell, list | np.ndarray) else str(cell)
 
 
@@ -58,25 +62,28 @@ def read_parquet(name: str, content: bytes) -> Table:
     from pyarrow import parquet
 
     try:
-        about = parquet.read_metadata(io.BytesIO(content))
-        limits.require_shape(about.num_rows, about.num_columns)
-        groups = list(map(about.row_group, range(about.num_row_groups)))
+        metadata = parquet.read_metadata(io.BytesIO(content))
+        limits.require_shape(metadata.num_rows, metadata.num_columns)
+        groups = list(map(metadata.row_group, range(metadata.num_row_groups)))
         limits.require_unpacked_size(sum(group.total_byte_size for group in groups))
-        chunks = [group.column(at) for group in groups for at in range(group.num_columns)]
+        chunks = [
+            group.column(position) for group in groups for position in range(group.num_columns)
+        ]
         # As a dictionary, one long text repeated a million times stays one text. Arrow cannot read
         # delta-encoded text that way.
         plain = {c.path_in_schema for c in chunks if "DELTA" in str(c.encodings)}
-        schema = about.schema.to_arrow_schema()
+        schema = metadata.schema.to_arrow_schema()
         texts = (field.name for field in schema if "string" in str(field.type).partition("<")[0])
         coded = [name for name in texts if name not in plain]
         file = parquet.ParquetFile(io.BytesIO(content), read_dictionary=coded)
         batches, size = [], 0
         for batch in file.iter_batches(2**10 if plain else limits.MAX_ROWS):
-            limits.require_unpacked_size(size := size + batch.nbytes)
+            size += batch.nbytes
+            limits.require_unpacked_size(size)
             batches.append(batch)
         frame = pa.Table.from_batches(batches, file.schema_arrow).to_pandas()
     except InputError:
         raise
-    except Exception as error:  # pyarrow raises many kinds
+    except Exception as error:  # pyarrow raises many kinds of error.
         raise InputError("The Parquet file is damaged or cut off. Export it again.") from error
     return from_frame(name, frame)

@@ -24,11 +24,13 @@ Source = str | os.PathLike[str] | pd.DataFrame
 
 @dataclass(frozen=True)
 class Hints:
+    """What the caller knows that helps to load a file. `reading.hints` builds one."""
+
     sheet: str | int | None = None
     encoding: str | None = None
     is_answer: Callable[[str], bool] = lambda cell: False
-    # How many ratings a sheet holds, from a table of this share of its rows.
-    worth: Callable[[Table, float], int] = lambda table, share: 0
+    # Estimates how many ratings a sheet holds, given a table and its share of the sheet's rows.
+    count_ratings: Callable[[Table, float], int] = lambda table, share: 0
     require_few_enough: Callable[[int], None] = lambda estimate: None
 
 
@@ -36,6 +38,7 @@ NO_HINTS = Hints()
 
 
 def load_table(source: Source, hints: Hints = NO_HINTS) -> Table:
+    """Load a table from a path or a DataFrame."""
     if isinstance(source, pd.DataFrame):
         return from_frame("DataFrame", source)
     if not isinstance(source, str | os.PathLike):
@@ -48,14 +51,16 @@ def read_file(path: Path) -> bytes:
     try:
         require_file_size(size := path.stat().st_size)
         with path.open("rb") as file:
-            return file.read(size or MAX_MEGABYTES * 2**20 + 1)  # a pipe has no size to check
+            return file.read(size or MAX_MEGABYTES * 2**20 + 1)  # A pipe has no size to check.
     except OSError as error:
         raise InputError(f"Cannot open “{path}”: {error.strerror}. Check the path.") from error
 
 
 def parse_table(name: str, content: bytes, hints: Hints = NO_HINTS) -> Table:
+    """Parse a file's content. Of a zip archive or a workbook, one table is chosen."""
     require_file_size(len(content))
-    if not (content.startswith(archives.START) and (names := archives.wrapped_tables(content))):
+    names = archives.wrapped_tables(content) if content.startswith(archives.START) else []
+    if not names:
         return _single_table(name, content, hints)
 
     @cache
@@ -66,7 +71,9 @@ def parse_table(name: str, content: bytes, hints: Hints = NO_HINTS) -> Table:
 
     if len(names) == 1:
         return member(names[0])
-    return _chosen(names, names, member, lambda inner: hints.worth(member(inner), 1), hints)
+    return _read_chosen_sheet(
+        names, names, member, lambda inner: hints.count_ratings(member(inner), 1), hints
+    )
 
 
 def _single_table(name: str, content: bytes, hints: Hints) -> Table:
@@ -85,7 +92,9 @@ def _from_workbook(name: str, book: workbooks.Workbook, hints: Hints) -> Table:
     def as_table(sheet: workbooks.Sheet) -> Table:
         if sheet.grid.empty:
             raise InputError("The sheet is empty. Choose one with a header row and rows of data.")
-        return _carried_down(find_table(name, text_columns(sheet.grid), hints.is_answer), sheet)
+        return _fill_merged_cells(
+            find_table(name, text_columns(sheet.grid), hints.is_answer), sheet
+        )
 
     @cache
     def top(title: str) -> tuple[Table, float]:
@@ -96,45 +105,51 @@ def _from_workbook(name: str, book: workbooks.Workbook, hints: Hints) -> Table:
         table, share = top(title)
         if share == 1:
             return table
-        hints.require_few_enough(_unless_refused(lambda: hints.worth(table, share)) or 0)
+        hints.require_few_enough(_count_or_none(lambda: hints.count_ratings(table, share)) or 0)
         return as_table(book.read(title))
 
-    return _chosen(book.names, book.visible, whole, lambda title: hints.worth(*top(title)), hints)
+    return _read_chosen_sheet(
+        book.names, book.visible, whole, lambda title: hints.count_ratings(*top(title)), hints
+    )
 
 
-def _chosen(
+def _read_chosen_sheet(
     names: list[str],
     visible: list[str],
     read: Callable[[str], Table],
-    worth: Callable[[str], int],
+    count_ratings: Callable[[str], int],
     hints: Hints,
 ) -> Table:
+    """Read the sheet that the author named, or else the best one, and note which it was."""
     if hints.sheet is None:
-        name, others = best_sheet(visible, lambda name: _unless_refused(partial(worth, name)))
+        name, others = best_sheet(
+            visible, lambda name: _count_or_none(partial(count_ratings, name))
+        )
     else:
         name, others = sheet_named(names, hints.sheet), []
     table = read(name)
-    notes = [f"Of the sheets {quoted(names)}, {quoted([name])} was read."] * (len(names) > 1)
-    cautions = [f"There seem to be ratings in {quoted(others)} too. They were not read."] * bool(
-        others
-    )
+    notes, cautions = [], []
+    if len(names) > 1:
+        notes.append(f"Of the sheets {quoted(names)}, {quoted([name])} was read.")
+    if others:
+        cautions.append(f"There seem to be ratings in {quoted(others)} too. They were not read.")
     return replace(
         table, notes=table.notes + notes + cautions, cautions=cautions, sheets=names, sheet=name
     )
 
 
-def _unless_refused(count: Callable[[], int]) -> int | None:
+def _count_or_none(count: Callable[[], int]) -> int | None:
     try:
         return count()
-    except InputError:  # a note, a chart or a stray cell on a sheet that is not wanted
+    except InputError:  # The sheet holds no table, only a note, a chart or a few cells.
         return None
 
 
-def _carried_down(table: Table, sheet: workbooks.Sheet) -> Table:
-    """A merged cell's value is stored only in its top row."""
+def _fill_merged_cells(table: Table, sheet: workbooks.Sheet) -> Table:
+    """Copy each merged cell's value, which is stored only in its top row, to its other rows."""
     columns = [column.copy() for column in table.columns] if sheet.merges else table.columns
-    for at, first, last in sheet.merges:
+    for position, first, last in sheet.merges:
         start, end = table.rows.searchsorted([first + 1, last + 2])
-        if at < len(columns) and start < end and table.rows[start] == first + 1:
-            columns[at][start:end] = columns[at][start]
+        if position < len(columns) and start < end and table.rows[start] == first + 1:
+            columns[position][start:end] = columns[position][start]
     return replace(table, columns=columns)

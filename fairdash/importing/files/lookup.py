@@ -10,7 +10,7 @@ from fairdash.tables.limits import require_shape
 from fairdash.tables.table import Table, distinct
 from fairdash.tables.text import categorical
 
-_SHORTEST_TELLING_ID = 6  # Shorter values, such as 1, 2 and 3, also match by chance.
+_SHORTEST_LONG_ID = 6  # Shorter values, such as 1, 2 and 3, also match by chance.
 
 
 class UnclearKey(InputError):
@@ -26,74 +26,87 @@ class UnclearKey(InputError):
 
 
 def likely_key(main: Table, other: Table) -> tuple[int, int] | None:
-    """A column of each. The other table's has each id once, and a shared name or long ids."""
-    found = []
-    for other_at, name in enumerate(other.names):
-        ids = set(_spelt_alike(pd.Index(other.values(other_at), dtype="str")))
-        is_named_alike = main.named([name])
-        is_telling = bool(ids) and min(map(len, ids)) >= _SHORTEST_TELLING_ID
-        if len(ids) < 0.9 * len(other) or not (is_named_alike or is_telling):
+    """Guess the column of ids in each table, and give their positions.
+
+    The other table's column must have nearly every id once. It must also share its name with the
+    main table's column, or hold ids that are too long to match by chance.
+    """
+    candidates = []
+    for other_position, name in enumerate(other.names):
+        ids = set(_normalised_ids(pd.Index(other.values(other_position), dtype="str")))
+        same_named = main.named([name])
+        has_long_ids = bool(ids) and min(map(len, ids)) >= _SHORTEST_LONG_ID
+        if len(ids) < 0.9 * len(other) or not (same_named or has_long_ids):
             continue
-        for at in range(len(main.names)) if is_telling else is_named_alike:
-            matches = int(_spelt_alike(main.columns[at].categories).isin(ids).sum())
+        for position in range(len(main.names)) if has_long_ids else same_named:
+            matches = int(_normalised_ids(main.columns[position].categories).isin(ids).sum())
             if matches:
-                found.append((matches, at in is_named_alike, -other_at, at))
-    if not found:
+                candidates.append((matches, position in same_named, -other_position, position))
+    if not candidates:
         return None
-    _, _, other_at, at = max(found)
-    return at, -other_at
+    _, _, other_position, position = max(candidates)
+    return position, -other_position
 
 
-def with_columns_of(main: Table, other: Table, at: int, other_at: int) -> Table:
-    """Rows that find no match keep their ratings, and have blanks in the added columns."""
+def with_columns_of(main: Table, other: Table, position: int, other_position: int) -> Table:
+    """Join the other table to the main one by the ids in these two columns.
+
+    Rows that find no match keep their ratings, and have blanks in the added columns.
+    """
     require_shape(len(main), len(main.names) + len(other.names))
-    ids = pd.Series(_spelt_alike(other.columns[other_at].categories)[other.columns[other_at].codes])
-    cells = pd.DataFrame({place: column.codes for place, column in enumerate(other.columns)})
+    ids = pd.Series(
+        _normalised_ids(other.columns[other_position].categories)[
+            other.columns[other_position].codes
+        ]
+    )
+    cells = pd.DataFrame({index: column.codes for index, column in enumerate(other.columns)})
     ids = ids[(ids != "") & ~cells.duplicated()]
     if repeated := list(ids[ids.duplicated()].unique()):
         raise InputError(
             f"“{other.name}” has several different rows for {quoted(repeated)} in "
-            f"“{other.names[other_at]}”, so it cannot be joined. Keep one row for each."
+            f"“{other.names[other_position]}”, so it cannot be joined. Keep one row for each."
         )
-    place = pd.Index(ids).get_indexer(_spelt_alike(main.columns[at].categories))
-    row = np.append(ids.index.to_numpy(), -1)[place][main.columns[at].codes]
+    index = pd.Index(ids).get_indexer(_normalised_ids(main.columns[position].categories))
+    row = np.append(ids.index.to_numpy(), -1)[index][main.columns[position].codes]
     matched = int((row >= 0).sum())
     if not matched:
         raise InputError(
-            f"“{other.name}” cannot be joined, as no id matches. “{main.names[at]}” in the ratings "
-            f"has {quoted(main.values(at), 3)}, and its “{other.names[other_at]}” has "
-            f"{quoted(other.values(other_at), 3)}."
+            f"“{other.name}” cannot be joined, as no id matches. "
+            f"“{main.names[position]}” in the ratings "
+            f"has {quoted(main.values(position), 3)}, and its “{other.names[other_position]}” has "
+            f"{quoted(other.values(other_position), 3)}."
         )
     note = (
-        f"“{other.name}” was joined by “{main.names[at]}”: {matched:,} of {len(main):,} rows found "
+        f"“{other.name}” was joined by “{main.names[position]}”: {matched:,} of "
+        f"{len(main):,} rows found "
         f"a match, in {len(np.unique(row[row >= 0])):,} of its {len(other):,} rows."
     )
-    added = [place for place in range(len(other.names)) if place != other_at]
-    new_place = {old: len(main.names) + step for step, old in enumerate(added)}
+    added = [index for index in range(len(other.names)) if index != other_position]
+    new_position = {old: len(main.names) + step for step, old in enumerate(added)}
     return replace(
         main,
-        names=distinct([*main.names, *(other.names[place] for place in added)]),
-        columns=[*main.columns, *(_taken(other.columns[place], row) for place in added)],
+        names=distinct([*main.names, *(other.names[index] for index in added)]),
+        columns=[*main.columns, *(_take_rows(other.columns[index], row) for index in added)],
         descriptions={
             **main.descriptions,
             # A column that had to be renamed is still known by its own name.
-            **{new_place[p]: other.descriptions.get(p) or other.names[p] for p in added},
+            **{new_position[p]: other.descriptions.get(p) or other.names[p] for p in added},
         },
         codebooks={
             **main.codebooks,
-            **{new_place[p]: other.codebooks[p] for p in added if p in other.codebooks},
+            **{new_position[p]: other.codebooks[p] for p in added if p in other.codebooks},
         },
         notes=[*main.notes, note],
         joins=[*main.joins, note],
     )
 
 
-def _spelt_alike(ids: pd.Index) -> pd.Index:
-    """A spreadsheet may have changed an id's letter case, or turned 007 into 7."""
+def _normalised_ids(ids: pd.Index) -> pd.Index:
+    """Ignore what a spreadsheet may have changed in an id: its letter case and leading zeros."""
     return ids.str.casefold().str.replace(r"^0+(\d+)$", r"\1", regex=True)
 
 
-def _taken(column: pd.Categorical, rows: np.ndarray) -> pd.Categorical:
+def _take_rows(column: pd.Categorical, rows: np.ndarray) -> pd.Categorical:
     """The cells of these rows, where −1 is a blank."""
     values = list(dict.fromkeys([*column.categories, ""]))
     return categorical(np.append(column.codes, values.index(""))[rows], values)

@@ -15,7 +15,10 @@ _FEWEST_ALIKE = 5
 
 
 def without_overlap(table: Table, participant: int | None) -> Table:
-    """Files that overlap are exports of one survey, so the file is then no factor."""
+    """Drop the responses that a later file repeats.
+
+    Files that overlap are exports of one survey, so the file then stops being a factor.
+    """
     if table.files is None:
         return table
     files = np.asarray(table.files.codes, dtype=np.intp)
@@ -26,15 +29,18 @@ def without_overlap(table: Table, participant: int | None) -> Table:
         repeated = _copied_rows(table, files, participant)
     if not repeated.any():
         return table
-    kept = table.only(~repeated)
-    return replace(kept, files=None, skipped={**table.skipped, REPEATED: int(repeated.sum())})
+    remaining = table.only(~repeated)
+    return replace(remaining, files=None, skipped={**table.skipped, REPEATED: int(repeated.sum())})
 
 
 def _response_ids(table: Table) -> NDArray[np.intp] | None:
-    """A platform's own ids, which never start again as 1, 2 and 3 do; −1 is a blank."""
-    for at in table.named(_RESPONSE_IDS):
-        if min(map(len, table.values(at)), default=0) >= 8:
-            column = table.columns[at]
+    """Number the rows by the platform's response id, if there is one. A blank id gets -1.
+
+    Short ids such as 1, 2 and 3 do not count, because they may start again in each file.
+    """
+    for position in table.named(_RESPONSE_IDS):
+        if min(map(len, table.values(position)), default=0) >= 8:
+            column = table.columns[position]
             return np.where(column == "", -1, column.codes).astype(np.intp)
     return None
 
@@ -42,9 +48,13 @@ def _response_ids(table: Table) -> NDArray[np.intp] | None:
 def _copied_rows(
     table: Table, files: NDArray[np.intp], participant: int | None
 ) -> NDArray[np.bool_]:
-    """Rows may be alike by chance. It takes equal times, or nearly all that the shared ids gave."""
-    named = [at for at in range(len(table.names)) if not is_unnamed(table, at)]
-    cells = pd.DataFrame({at: table.columns[at].codes for at in named})
+    """Mark the rows that a later file repeats cell for cell.
+
+    Two rows may be equal by chance. They count as copies only if the table records times, or if
+    nearly all the rows of the ids that both files have are equal.
+    """
+    named = [position for position in range(len(table.names)) if not is_unnamed(table, position)]
+    cells = pd.DataFrame({position: table.columns[position].codes for position in named})
     ids = np.zeros(len(table)) if participant is None else table.columns[participant].codes
     rows = pd.util.hash_pandas_object(cells, index=False).to_numpy()
     has_times = any(
@@ -54,8 +64,12 @@ def _copied_rows(
     for earlier in range(files.max()):
         for later in range(earlier + 1, files.max() + 1):
             is_shared = np.isin(ids, np.intersect1d(ids[files == earlier], ids[files == later]))
-            own, theirs = (rows[is_shared & (files == file)] for file in (earlier, later))
-            shared = len(np.intersect1d(own, theirs))
-            if has_times or shared >= max(_FEWEST_ALIKE, 0.9 * min(len(own), len(theirs))):
-                repeated |= (files == earlier) & np.isin(rows, theirs)
+            earlier_rows, later_rows = (
+                rows[is_shared & (files == file)] for file in (earlier, later)
+            )
+            shared = len(np.intersect1d(earlier_rows, later_rows))
+            if has_times or shared >= max(
+                _FEWEST_ALIKE, 0.9 * min(len(earlier_rows), len(later_rows))
+            ):
+                repeated |= (files == earlier) & np.isin(rows, later_rows)
     return repeated

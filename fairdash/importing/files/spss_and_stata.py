@@ -26,6 +26,7 @@ _SECONDS = 120
 
 
 def labelled_kind(content: bytes) -> str | None:
+    """Recognise an SPSS or a Stata file by its first bytes."""
     if content.startswith((b"$FL2", b"$FL3")):
         return "SPSS"
     old_stata = len(content) > 3 and 104 <= content[0] <= 115 and content[1:3] in (b"\1\1", b"\2\1")
@@ -33,7 +34,8 @@ def labelled_kind(content: bytes) -> str | None:
 
 
 def read_labelled(name: str, content: bytes) -> Table:
-    command = [sys.executable, "-c", f"import {__name__} as reader; reader.serve()"]
+    """Read an SPSS or a Stata file in a child process."""
+    command = [sys.executable, "-c", f"import {__name__} as module; module.serve()"]
     try:
         done = subprocess.run(
             command,
@@ -54,7 +56,7 @@ def read_labelled(name: str, content: bytes) -> Table:
 
 
 def serve() -> None:
-    """The other process: a file on standard input, a Table on standard output."""
+    """Run in the child process: read a file from standard input, and write out a pickled Table."""
     try:
         result: Table | InputError = _read(sys.stdin.buffer.read())
     except InputError as error:
@@ -66,23 +68,26 @@ def _read(content: bytes) -> Table:
     import pyreadstat
 
     read: Any = pyreadstat.read_sav if labelled_kind(content) == "SPSS" else pyreadstat.read_dta
-    _, about = read(io.BytesIO(content), metadataonly=True)
-    require_shape(about.number_rows or 0, about.number_columns)
-    options, notes = {"user_missing": True, "row_limit": MAX_ROWS + 1}, []
+    _, metadata = read(io.BytesIO(content), metadataonly=True)
+    require_shape(metadata.number_rows or 0, metadata.number_columns)
+    options = {"user_missing": True, "row_limit": MAX_ROWS + 1}
+    notes = []
     try:
-        frame, about = read(io.BytesIO(content), **options)
+        frame, metadata = read(io.BytesIO(content), **options)
     except (OverflowError, ValueError):
-        frame, about = read(io.BytesIO(content), disable_datetime_conversion=True, **options)
+        frame, metadata = read(io.BytesIO(content), disable_datetime_conversion=True, **options)
         notes = ["A date is outside the calendar, so the file's dates were read as numbers."]
     table = from_frame("", frame)
     columns, codebooks = [], {}
-    for at, name in enumerate(frame.columns):
-        ranges = about.missing_ranges.get(name, [])
-        ranges += [{"lo": code, "hi": code} for code in about.missing_user_values.get(name, [])]
-        labels = about.variable_value_labels.get(name, {})
-        column, codebooks[at] = _with_labels(table.columns[at], labels, ranges)
+    for position, name in enumerate(frame.columns):
+        ranges = metadata.missing_ranges.get(name, [])
+        ranges += [{"lo": code, "hi": code} for code in metadata.missing_user_values.get(name, [])]
+        labels = metadata.variable_value_labels.get(name, {})
+        column, codebooks[position] = _with_labels(table.columns[position], labels, ranges)
         columns.append(column)
-    descriptions = {at: as_text(text or "") for at, text in enumerate(about.column_labels)}
+    descriptions = {
+        position: as_text(text or "") for position, text in enumerate(metadata.column_labels)
+    }
     return replace(
         table, columns=columns, codebooks=codebooks, descriptions=descriptions, notes=notes
     )
@@ -91,6 +96,11 @@ def _read(content: bytes) -> Table:
 def _with_labels(
     column: pd.Categorical, labels: Mapping[Any, str], missing: list[dict[str, Any]]
 ) -> tuple[pd.Categorical, Codebook]:
+    """Replace a column's codes with their labels, and record the codes in a codebook.
+
+    Where several codes share a label, each keeps its code as a prefix, as in "2 - Low".
+    """
+
     def is_missing(code: str) -> bool:
         number = as_number(code)
         return any(
@@ -104,15 +114,16 @@ def _with_labels(
     uses = Counter(label_of.values())
     shared = {f"{code} - {label}": label for code, label in label_of.items() if uses[label] > 1}
     label_of = {c: f"{c} - {label}" if uses[label] > 1 else label for c, label in label_of.items()}
-    off = {label_of.get(code, code) for code in (*label_of, *column.categories) if is_missing(code)}
+    missing_labels = {
+        label_of.get(code, code) for code in (*label_of, *column.categories) if is_missing(code)
+    }
     codes = {label: n for code, label in label_of.items() if (n := as_number(code)) is not None}
-    return relabel(column, lambda code: label_of.get(code, code)), Codebook(
-        codes, frozenset(off), shared
-    )
+    codebook = Codebook(codes, frozenset(missing_labels), shared)
+    return relabel(column, lambda code: label_of.get(code, code)), codebook
 
 
 def _without_placeholders(labels: dict[str, str]) -> dict[str, str]:
-    """A scale's inner points are often labelled with a dash or dots. They go by their codes."""
+    """Label a point with its code where its label is only a dash or dots, as inner points' are."""
     numbers = [number for code in labels if (number := as_number(code)) is not None]
     uses = Counter(labels.values())
 

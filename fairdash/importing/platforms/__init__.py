@@ -19,20 +19,22 @@ _LONGEST_HEADING = 300
 
 
 class Headings:
+    """A set of column headings, given as names or as regular expressions."""
+
     def __init__(self, entries: Sequence[str] = ()) -> None:
         patterns = [entry[1:-1] for entry in entries if entry.startswith("/")]
         self._keys = {name_key(entry) for entry in entries if not entry.startswith("/")}
         self._pattern = re.compile("|".join(patterns) or "(?!)", re.IGNORECASE)
 
-    def match(self, table: Table, at: int) -> bool:
-        """By the column's name, or by the text under it."""
-        texts = table.names[at], table.descriptions.get(at, "")
-        return not self._keys.isdisjoint(table.keys[at]) or any(
+    def match(self, table: Table, position: int) -> bool:
+        """Whether a column has one of the headings, as its name or as the text under its name."""
+        texts = table.names[position], table.descriptions.get(position, "")
+        return not self._keys.isdisjoint(table.keys[position]) or any(
             self._pattern.fullmatch(text[-_LONGEST_HEADING:]) for text in texts if text
         )
 
     def find(self, table: Table) -> list[int]:
-        return [at for at in range(len(table.names)) if self.match(table, at)]
+        return [position for position in range(len(table.names)) if self.match(table, position)]
 
 
 @dataclass(frozen=True)
@@ -41,33 +43,40 @@ class RowRule:
 
     columns: Headings
     cells: re.Pattern[str]
-    unless: Headings  # a column that tells better
-    if_any_cell: re.Pattern[str] | None  # what shows that a column is the platform's own
-    closes_a_form: bool  # the column speaks only of those since the last one like it
+    unless: Headings  # The rule does not apply if the table has one of these columns.
+    if_any_cell: re.Pattern[str] | None  # If set, some cell of the column must match it.
+    closes_a_form: bool  # The column is the status of only the form that ends just before it.
 
     def find(self, table: Table) -> list[int]:
         """The columns that the rule applies to."""
         if self.unless.find(table):
             return []
-        found = self.columns.find(table)
+        positions = self.columns.find(table)
         if self.if_any_cell is None:
-            return found
-        return [at for at in found if any(map(self.if_any_cell.fullmatch, table.values(at)))]
+            return positions
+        return [
+            position
+            for position in positions
+            if any(map(self.if_any_cell.fullmatch, table.values(position)))
+        ]
 
 
 @dataclass(frozen=True)
 class Platform:
+    """One survey platform, as its TOML file describes it."""
+
     name: str
-    marks: list[list[Headings]]  # an export has every heading of at least one list
-    columns: dict[str, Headings]  # by role
-    rows: dict[str, list[RowRule]]  # by what `exclude` calls them
+    marks: list[list[Headings]]  # An export has every heading of at least one of these lists.
+    columns: dict[str, Headings]  # The columns that the platform adds, by their role.
+    rows: dict[str, list[RowRule]]  # The rules for each kind of row that `exclude` names.
     # Regular expressions: `last_header_row`, `no_item`, `closing_row`, `echo_row` (which repeats
     # an answer), and `answer_column`, whose groups are the item and the answer.
     patterns: dict[str, str] = field(default_factory=dict)
-    blank_cells: Sequence[str] = ()  # what it writes in place of a value that it withholds
+    blank_cells: Sequence[str] = ()  # What it writes in place of a value that it withholds.
 
 
 def platforms_of(table: Table) -> list[Platform]:
+    """List the platforms whose typical headings the table has."""
     return [
         platform
         for platform in _platforms()
@@ -76,18 +85,21 @@ def platforms_of(table: Table) -> list[Platform]:
 
 
 def any_survey() -> Platform:
-    """The columns that need no platform to be known by."""
+    """Give the general entry, for columns that mean the same on every platform."""
     return next(platform for platform in _platforms() if not platform.marks)
 
 
 @cache
 def pattern(name: str) -> re.Pattern[str]:
-    """Any platform's, for what is looked for before the columns have names."""
+    """Combine every platform's pattern of this name, for use before the platform is known."""
     return re.compile("|".join(p.patterns[name] for p in _platforms() if name in p.patterns))
 
 
 def blank_cells() -> list[str]:
-    """Any platform's, as its columns may have been merged into another's export."""
+    """List what any platform writes for a withheld value.
+
+    One export may include another's columns.
+    """
     return [cell for platform in _platforms() for cell in platform.blank_cells]
 
 

@@ -1,30 +1,39 @@
-"""Settles every column's role: as the settings say, and else as the table's evidence suggests."""
+"""Gives every column its role.
+
+What the author's settings state comes first (`stated_roles`). Every other column gets the role that
+the table itself suggests (`proposed_roles`).
+"""
 
 from dataclasses import dataclass
 
 from fairdash.errors import InputError, quoted
 from fairdash.importing.roles import participant_ids
-from fairdash.importing.roles.column_evidence import Evidence
-from fairdash.importing.roles.column_profiles import Column, columns_of
+from fairdash.importing.roles.column_evidence import ColumnEvidence
+from fairdash.importing.roles.column_profiles import ColumnProfile, profile_columns
 from fairdash.importing.roles.proposed_roles import Proposal, propose
-from fairdash.importing.roles.role import GROUPING, Role, Verdict
-from fairdash.importing.roles.stated_roles import Told, flat
+from fairdash.importing.roles.role import GROUPING, Role, RoleDecision
+from fairdash.importing.roles.stated_roles import StatedRoles, rating_positions
 from fairdash.importing.settings.import_settings import ImportSettings
 from fairdash.tables.table import Table
 
 
 @dataclass(frozen=True, eq=False)
 class Roles:
-    columns: list[Column]
-    verdicts: list[Verdict]
-    measures: dict[str, list[int]]  # the one to open on is first
-    is_long: bool  # a row a rating, with no factor in the columns' names
-    factors: list[int]  # the columns that the ratings carry as factors
+    """The role of every column of a table. Columns are given by their positions."""
+
+    columns: list[ColumnProfile]
+    decisions: list[RoleDecision]
+    measures: dict[str, list[int]]  # Each measure's rating columns. The main measure is first.
+    is_long: bool  # Each row holds one rating of each measure, so headings name no factor.
+    factors: list[int]  # The columns that become factors of the ratings.
     named: frozenset[int]  # The columns that the author's settings ask for.
     people_unclear: bool  # The author has yet to say who gave each rating.
 
     def of(self, role: Role) -> list[int]:
-        return [at for at, verdict in enumerate(self.verdicts) if verdict.role == role]
+        """List the columns that have this role."""
+        return [
+            position for position, decision in enumerate(self.decisions) if decision.role == role
+        ]
 
     @property
     def participant(self) -> int | None:
@@ -32,94 +41,135 @@ class Roles:
 
     @property
     def answers(self) -> list[int]:
-        return [at for ats in self.measures.values() for at in ats]
+        """The rating columns of all the measures."""
+        return [position for positions in self.measures.values() for position in positions]
 
     @property
     def doubts(self) -> list[int]:
-        return [at for at, verdict in enumerate(self.verdicts) if not verdict.sure]
+        """The columns whose role is not sure."""
+        return [
+            position for position, decision in enumerate(self.decisions) if not decision.is_sure
+        ]
 
 
 def find_roles(table: Table, settings: ImportSettings) -> Roles:
-    told, columns = Told.by(table, settings), columns_of(table)
-    ids = participant_ids.id_column(table, columns, settings, told.chosen)
-    within = (
-        None if settings.ids_within is None else table.position(settings.ids_within, "ids_within")
-    )
-    evidence = Evidence(table, columns, ids, within)
-    proposal, unclear = _propose(evidence, told), False
-    if evidence.participant is None and settings.participant is None:
-        hidden = participant_ids.likely_ids(
-            columns, proposal, flat(told.measures) | set(told.chosen)
-        )
-        unclear = hidden is not None or (
-            not told.measures
-            and (proposal.is_named or (proposal.is_long and not evidence.platforms))
-        )
-        if hidden is not None:
-            proposal = _propose(evidence := Evidence(table, columns, hidden), told)
-            why = "Its values repeat evenly, as ids would."
-            proposal.verdicts[hidden] = Verdict("participant", why, sure=False)
-    elif evidence.participant is not None and evidence.participant not in told.chosen:
-        why = (
-            participant_ids.doubt_about(evidence, proposal)
-            if settings.participant is None and within is None
-            else ""
-        )
-        if why:
-            proposal.verdicts[evidence.participant] = Verdict("participant", why, sure=False)
-            unclear = True
+    """Decide each column's role, from the settings and from the table."""
+    stated = StatedRoles.from_settings(table, settings)
+    evidence, proposal, people_unclear = _propose_with_participant(table, settings, stated)
+    measures = stated.final_measures(proposal.measures)
+    _require_consistent(table, settings, proposal, measures)
 
-    measures = told.settled(proposal.measures)
+    listed: dict[int, Role] = stated.listed | dict.fromkeys(rating_positions(measures), "rating")
+    if evidence.participant in listed.keys() - stated.chosen.keys() and not people_unclear:
+        name = table.names[evidence.participant or 0]
+        raise InputError(f"“{name}” is the participant, so it can have no other role.")
+
+    is_long = proposal.is_long and all(len(positions) == 1 for positions in measures.values())
+    decisions = []
+    for column in evidence.columns:
+        decision = proposal.decisions[column.position]
+        if column.position in listed or column.position in stated.chosen:
+            decision = _with_stated_role(
+                decision, listed.get(column.position), stated.chosen.get(column.position)
+            )
+        elif excluding_list := _list_that_excludes(decision.role, settings):
+            if is_long and settings.factors is None:
+                decision = evidence.fallback_role(column, is_long)
+            else:
+                decision = RoleDecision(
+                    "unused", f"It is not among the {excluding_list} that you chose."
+                )
+        decisions.append(decision)
+
+    factors = _factors_in_order(table, settings, decisions)
+    banded = [table.position(column, "") for column in settings.bands or {} if table.has(column)]
+    asked_for = frozenset([*stated.listed, *stated.chosen, *banded])
+    return Roles(evidence.columns, decisions, measures, is_long, factors, asked_for, people_unclear)
+
+
+def _propose_with_participant(
+    table: Table, settings: ImportSettings, stated: StatedRoles
+) -> tuple[ColumnEvidence, Proposal, bool]:
+    """Find the column of ids and propose the other roles. The flag marks doubtful ids."""
+    columns = profile_columns(table)
+    id_column = participant_ids.id_column(table, columns, settings, stated.chosen)
+    ids_within = None
+    if settings.ids_within is not None:
+        ids_within = table.position(settings.ids_within, "ids_within")
+    evidence = ColumnEvidence(table, columns, id_column, ids_within)
+    proposal = _propose(evidence, stated)
+    if settings.participant is not None:
+        return evidence, proposal, False
+
+    if id_column is not None:
+        is_stated = id_column in stated.chosen or ids_within is not None
+        doubt = "" if is_stated else participant_ids.doubt_about(evidence, proposal)
+        if doubt:
+            proposal.decisions[id_column] = RoleDecision("participant", doubt, is_sure=False)
+        return evidence, proposal, bool(doubt)
+
+    # No column is named as an id, but one may still behave like one.
+    taken = rating_positions(stated.measures) | set(stated.chosen)
+    likely = participant_ids.likely_ids(columns, proposal, taken)
+    if likely is None:
+        should_have_ids = proposal.is_named or (proposal.is_long and not evidence.platforms)
+        return evidence, proposal, should_have_ids and not stated.measures
+    evidence = ColumnEvidence(table, columns, likely)
+    proposal = _propose(evidence, stated)
+    reason = "Its values repeat evenly, as ids would."
+    proposal.decisions[likely] = RoleDecision("participant", reason, is_sure=False)
+    return evidence, proposal, True
+
+
+def _require_consistent(
+    table: Table, settings: ImportSettings, proposal: Proposal, measures: dict[str, list[int]]
+) -> None:
+    """Refuse a design that uses up the rating columns, and a covariate that does not exist."""
     if proposal.measures and not measures and settings.in_the_design:
-        taken = quoted(table.names[at] for at in flat(proposal.measures))
+        taken = quoted(table.names[position] for position in rating_positions(proposal.measures))
         raise InputError(f"{taken} seems to hold the ratings, so it cannot be in the design too.")
     for name in settings.covariates or ():
         if name not in measures:
-            table.position(name, "covariates")
-    named: dict[int, Role] = told.listed | dict.fromkeys(flat(measures), "rating")
-    if evidence.participant in named.keys() - told.chosen.keys() and not unclear:
-        name = table.names[evidence.participant or 0]
-        raise InputError(f"“{name}” is the participant, so it can have no other role.")
-    is_long = proposal.is_long and all(len(ats) == 1 for ats in measures.values())
-    verdicts = []
-    for column in columns:
-        verdict = proposal.verdicts[column.at]
-        if column.at in named or column.at in told.chosen:
-            verdict = _as_told(verdict, named.get(column.at), told.chosen.get(column.at))
-        elif (
-            (others := _passed_over(verdict.role, settings))
-            and is_long
-            and settings.factors is None
-        ):
-            verdict = evidence.other_role(column, is_long)
-        elif others:
-            verdict = Verdict("unused", f"It is not among the {others} that you chose.")
-        verdicts.append(verdict)
+            table.position(name, "covariates")  # This raises an error if there is no such column.
+
+
+def _factors_in_order(
+    table: Table, settings: ImportSettings, decisions: list[RoleDecision]
+) -> list[int]:
+    """List the factors: first those that the author listed, then the rest in the file's order."""
     listed = [table.position(column, "factors") for column in settings.factors or ()]
-    grouping = [at for at, verdict in enumerate(verdicts) if verdict.role in GROUPING]
-    factors = [at for at in dict.fromkeys([*listed, *grouping]) if at in grouping]
-    banded = [table.position(column, "") for column in settings.bands or {} if table.has(column)]
-    asked_for = frozenset([*told.listed, *told.chosen, *banded])
-    return Roles(columns, verdicts, measures, is_long, factors, asked_for, unclear)
+    grouping = [
+        position for position, decision in enumerate(decisions) if decision.role in GROUPING
+    ]
+    return [position for position in dict.fromkeys([*listed, *grouping]) if position in grouping]
 
 
-def _propose(evidence: Evidence, told: Told) -> Proposal:
-    rating = next(iter(told.measures.values()))[0] if told.is_long else None
-    return propose(evidence, rating, is_wide=bool(told.measures) and not told.is_long)
+def _propose(evidence: ColumnEvidence, stated: StatedRoles) -> Proposal:
+    rating = next(iter(stated.measures.values()))[0] if stated.is_long else None
+    return propose(evidence, rating, is_wide=bool(stated.measures) and not stated.is_long)
 
 
-def _as_told(proposed: Verdict, listed: Role | None, chosen: Role | None) -> Verdict:
-    """Where the evidence agrees, its reason stays. Only `roles` settles a doubt."""
+def _with_stated_role(
+    proposed: RoleDecision, listed: Role | None, chosen: Role | None
+) -> RoleDecision:
+    """Apply the author's role to a column. If the proposal agrees, its reason is still shown.
+
+    A doubt is removed only by the `roles` setting (`chosen`), and not by a list such as `factors`.
+    """
     role = chosen or listed or proposed.role
-    if chosen is None and (role, proposed.role) == GROUPING:
+    if chosen is None and role == "factor" and proposed.role == "about the person":
         return proposed
-    if proposed.role == role and (proposed.sure or chosen is None):
+    if proposed.role == role and (proposed.is_sure or chosen is None):
         return proposed
-    return Verdict(role, "You chose this.")
+    return RoleDecision(role, "You chose this.")
 
 
-def _passed_over(role: Role, settings: ImportSettings) -> str:
-    """A list of ratings, factors or comments also says which columns are none."""
+def _list_that_excludes(role: Role, settings: ImportSettings) -> str:
+    """Name the author's list that rules out this proposed role for a column that is not on it.
+
+    For example, once `factors` is given, no other column is a factor. The result is "" if no list
+    rules the role out.
+    """
     if role in GROUPING and settings.factors is not None:
         return "factors"
     if role == "comment" and settings.comments is not None:

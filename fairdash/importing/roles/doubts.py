@@ -8,11 +8,12 @@ from shlex import quote
 from fairdash.errors import InputError, quoted
 from fairdash.importing.roles import headings
 from fairdash.importing.roles.assignment import Roles
-from fairdash.importing.roles.column_profiles import Column
+from fairdash.importing.roles.column_profiles import ColumnProfile
+from fairdash.importing.roles.role import Role
 from fairdash.importing.settings.import_settings import ImportSettings
 from fairdash.tables.text import shortened
 
-_LEFT_OUT_AS = {
+_LEFT_OUT_AS: dict[Role, str] = {
     "personal": "Left out as personal",
     "bookkeeping": "Left out as the survey's own bookkeeping",
     "check": "Left out as checks",
@@ -38,7 +39,10 @@ def require_ratings(roles: Roles) -> None:
 
 
 def require_sure(roles: Roles, settings: ImportSettings) -> None:
-    """The Data page puts these questions on its card. Anywhere else, they stop the reading."""
+    """Raise an error that asks about any doubtful role.
+
+    The Data page asks the same questions on its card, and does not call this.
+    """
     require_ratings(roles)
     names = [column.name for column in roles.columns]
     if set(roles.doubts) - {roles.participant} and not settings.names_the_ratings:
@@ -48,80 +52,95 @@ def require_sure(roles: Roles, settings: ImportSettings) -> None:
             f"No column is named “participant”. The columns are {quoted(names, 12)}: say which "
             "holds the participant, or with “none”, that each row is one person."
         )
-    if roles.people_unclear and (at := roles.participant) is not None:
+    position = roles.participant
+    if roles.people_unclear and position is not None:
         raise InputError(
-            f"It is not clear that “{names[at]}” holds the participant. "
-            f"{roles.verdicts[at].why} If it does, add --participant {_flag(roles, [at])}. "
+            f"It is not clear that “{names[position]}” holds the participant. "
+            f"{roles.decisions[position].reason} If it does, add --participant "
+            f"{_flag_value(roles, [position])}. "
             f"Otherwise name another of {quoted(names, 12)}, or say with “none” that each row is "
             "one person."
         )
 
 
 def left_out(roles: Roles, used: Iterable[int]) -> list[str]:
-    """Every column that the ratings do not carry, by its role."""
+    """Write a note for each role, naming the columns of that role that the ratings do not carry."""
     taken = {*used, *roles.answers, *roles.factors}
-    return [
-        f"{opening}: {', '.join(_named(roles.columns[at], role == 'unused') for at in ats)}."
-        for role, opening in _LEFT_OUT_AS.items()
-        if (
-            ats := [at for at, v in enumerate(roles.verdicts) if v.role == role and at not in taken]
-        )
-    ]
+    notes = []
+    for role, opening in _LEFT_OUT_AS.items():
+        columns = [roles.columns[position] for position in roles.of(role) if position not in taken]
+        if columns:
+            names = ", ".join(
+                _quoted_name(column, with_question=role == "unused") for column in columns
+            )
+            notes.append(f"{opening}: {names}.")
+    return notes
 
 
 def _questions(roles: Roles) -> list[str]:
-    def kind(at: int) -> tuple[str, str]:
-        question, item = headings.question_and_item(roles.columns[at].heading)
-        return roles.verdicts[at].why, question if item else ""
+    """Write the lines of the error: each doubt with its reason, and then the flags to add."""
+
+    def reason_and_grid(position: int) -> tuple[str, str]:
+        question, item = headings.question_and_item(roles.columns[position].heading)
+        return roles.decisions[position].reason, question if item else ""
 
     lines = ["It is not clear which columns hold the ratings."]
-    for (why, _), run in groupby(roles.doubts, kind):
-        ats = list(run)
-        named = ", ".join(_named(roles.columns[at]) for at in ats[:_NAMED_IN_A_DOUBT])
-        if more := ats[_NAMED_IN_A_DOUBT:]:
-            named += f" and {len(more)} more (columns {_positions(ats)} in all)"
-        lines.append(f"- {named}: {why}")
+    for (reason, _), run in groupby(roles.doubts, reason_and_grid):
+        positions = list(run)
+        named = ", ".join(
+            _quoted_name(roles.columns[position]) for position in positions[:_NAMED_IN_A_DOUBT]
+        )
+        if more := positions[_NAMED_IN_A_DOUBT:]:
+            named += f" and {len(more)} more (columns {_as_ranges(positions)} in all)"
+        lines.append(f"- {named}: {reason}")
     likely = next(iter(roles.measures.values()))
-    sure = [at for at in likely if roles.verdicts[at].sure] or likely
+    suggested = [position for position in likely if roles.decisions[position].is_sure] or likely
     flag = "rating" if roles.is_long else "items"
-    first = ", ".join(_named(roles.columns[at], False) for at in sure[:2])
+    first = ", ".join(_quoted_name(roles.columns[position], False) for position in suggested[:2])
+    if len(suggested) > 2:
+        first += " and the like"
+    lines.append(f"To read {first}, add --{flag} {_flag_value(roles, suggested)}")
+    if suggested != likely:
+        lines.append(
+            f"To read the doubtful ones with them, add --{flag} {_flag_value(roles, likely)}"
+        )
     lines.append(
-        f"To read {first}{' and the like' * (len(sure) > 2)}, add --{flag} {_flag(roles, sure)}"
-    )
-    lines.append(
-        f"Or name other columns, or settle one with --role {_flag(roles, roles.doubts[:1])}=unused "
+        "Or name other columns, or settle one with --role "
+        f"{_flag_value(roles, roles.doubts[:1])}=unused "
         f"or =rating. In Python, these are {flag}= and roles=."
     )
-    if sure != likely:
-        lines.insert(
-            -1, f"To read the doubtful ones with them, add --{flag} {_flag(roles, likely)}"
-        )
     if roles.participant in roles.doubts:
         lines.append(
-            f"If those are ids, add --participant {_flag(roles, [roles.participant or 0])}"
+            f"If those are ids, add --participant {_flag_value(roles, [roles.participant or 0])}"
         )
     traits = roles.of("about the person") + roles.of("check")
-    if others := [_named(roles.columns[at]) for at in traits if at not in roles.doubts]:
+    if others := [
+        _quoted_name(roles.columns[position]) for position in traits if position not in roles.doubts
+    ]:
         lines.append(f"Taken for checks or to be about the person: {', '.join(others[:12])}.")
     return lines
 
 
-def _named(column: Column, with_question: bool = True) -> str:
-    question = f" ({shortened(column.question)})" if column.question and with_question else ""
-    return f"“{shortened(column.name)}”{question * bool(column.filled)}"
+def _quoted_name(column: ColumnProfile, with_question: bool = True) -> str:
+    name = f"“{shortened(column.name)}”"
+    if with_question and column.question and column.filled:
+        return f"{name} ({shortened(column.question)})"
+    return name
 
 
-def _flag(roles: Roles, ats: Sequence[int]) -> str:
-    """By name where that is short and needs no quoting, and else by position."""
-    names = ",".join(roles.columns[at].name for at in ats)
+def _flag_value(roles: Roles, positions: Sequence[int]) -> str:
+    """Write columns as a flag's value: by name if that is short and plain, and else by position."""
+    names = ",".join(roles.columns[position].name for position in positions)
     is_plain = (
-        quote(names) == names and names.count(",") < len(ats) and not re.search("[=-]", names)
+        quote(names) == names and names.count(",") < len(positions) and not re.search("[=-]", names)
     )
-    return names if is_plain and len(names) <= 80 else _positions(ats)
+    return names if is_plain and len(names) <= 80 else _as_ranges(positions)
 
 
-def _positions(ats: Sequence[int]) -> str:
+def _as_ranges(positions: Sequence[int]) -> str:
+    """Write positions with ranges, such as "3-5,8"."""
     runs = (
-        [at for _, at in run] for _, run in groupby(enumerate(ats), lambda pair: pair[1] - pair[0])
+        [position for _, position in run]
+        for _, run in groupby(enumerate(positions), lambda pair: pair[1] - pair[0])
     )
     return ",".join(f"{run[0]}-{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs)

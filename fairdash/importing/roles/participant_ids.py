@@ -1,4 +1,4 @@
-"""Who gave each rating."""
+"""Finds the column of participant ids, checks it, and gives each rating its participant."""
 
 import re
 from collections.abc import Container, Mapping, Sequence
@@ -12,8 +12,8 @@ from numpy.typing import NDArray
 from fairdash.errors import InputError, quoted
 from fairdash.importing import platforms
 from fairdash.importing.roles import headings, privacy
-from fairdash.importing.roles.column_evidence import Evidence
-from fairdash.importing.roles.column_profiles import Column
+from fairdash.importing.roles.column_evidence import ColumnEvidence
+from fairdash.importing.roles.column_profiles import ColumnProfile
 from fairdash.importing.roles.proposed_roles import Proposal
 from fairdash.importing.roles.role import Role
 from fairdash.importing.settings.import_settings import ImportSettings
@@ -22,77 +22,125 @@ from fairdash.tables.text import as_levels, categorical
 
 _NO_IDS = "There is no participant column, so each row counts as one person."
 IDS_REPLACED = "Participants' ids were replaced with P1, P2 and so on."
-NUMBERED_NOTES = (_NO_IDS, IDS_REPLACED)  # with either, an id means nothing outside its file
+NUMBERED_NOTES = (_NO_IDS, IDS_REPLACED)  # With either, the ids are our own.
 _FEWEST_PEOPLE = 5
 _ROUNDED = re.compile(r"\d([.,]\d{1,5})?E\+\d+")
 
 
 def id_column(
-    table: Table, columns: Sequence[Column], settings: ImportSettings, chosen: Mapping[int, Role]
+    table: Table,
+    columns: Sequence[ColumnProfile],
+    settings: ImportSettings,
+    chosen: Mapping[int, Role],
 ) -> int | None:
-    if marked := [at for at, role in chosen.items() if role == "participant"]:
+    """Find the column of ids: the one that the author named, or else one that is named as an id."""
+    if marked := [position for position, role in chosen.items() if role == "participant"]:
         if len(marked) > 1:
-            names = quoted(table.names[at] for at in marked)
+            names = quoted(table.names[position] for position in marked)
             raise InputError(f"Only one of {names} can be the participant.")
         return marked[0]
     if settings.participant is False:
         return None
     if settings.participant is not None:
-        at = table.position(settings.participant, "participant")
-        return None if at in chosen else at
-    found = [at for name in headings.NAMES["participant"] for at in table.named([name])[:1]]
+        position = table.position(settings.participant, "participant")
+        return None if position in chosen else position
+    return _best_id_column(
+        table, [c for c in _named_as_ids(table, columns) if c.position not in chosen]
+    )
+
+
+def _named_as_ids(table: Table, columns: Sequence[ColumnProfile]) -> list[ColumnProfile]:
+    """List the columns whose headings suggest ids, the likeliest first."""
+    positions = [
+        position for name in headings.NAMES["participant"] for position in table.named([name])[:1]
+    ]
     for platform in platforms.platforms_of(table):
-        found += platform.columns.get("participant", platforms.Headings()).find(table)
-    free = [columns[at] for at in found if at not in chosen and columns[at].filled]
-    free = [column for column in free if column.kind != "words"]  # a "judge" may be what was rated
-    # A panel's "study id" is the same for everyone.
-    is_the_study = len(free) == 1 and len(table) > 1 and "study" in free[0].words[0]
-    varied = [column for column in free if column.distinct > 1]
+        positions += platform.columns.get("participant", platforms.Headings()).find(table)
+    # A "judge" column with the words of a scale holds ratings of a judge.
+    return [
+        columns[position]
+        for position in positions
+        if columns[position].filled and columns[position].kind != "words"
+    ]
+
+
+def _best_id_column(table: Table, candidates: list[ColumnProfile]) -> int | None:
+    if not candidates:
+        return None
+    varied = [column for column in candidates if column.distinct > 1]
+    if not varied:
+        # A panel's "study id" is the same for everyone, and is not one person's id.
+        is_study_id = len(candidates) == 1 and len(table) > 1 and "study" in candidates[0].words[0]
+        return None if is_study_id else candidates[0].position
     # A "judge" that takes two values, beside an id that takes thirty, is what was varied.
     many = [column for column in varied if column.distinct >= _FEWEST_PEOPLE]
-    if varied and _may_be_a_factor(varied[0]):
-        varied = many or varied
-    return next((column.at for column in varied or ([] if is_the_study else free)), None)
+    if many and _may_be_a_factor(varied[0]):
+        return many[0].position
+    return varied[0].position
 
 
-def _may_be_a_factor(column: Column) -> bool:
+def _may_be_a_factor(column: ColumnProfile) -> bool:
     return bool(column.words[0] in headings.NAMES["perhaps_a_factor"])
 
 
-def doubt_about(evidence: Evidence, proposal: Proposal) -> str:
-    """Why a column that is named as an id may not hold the participants, or "" if it does."""
+def doubt_about(evidence: ColumnEvidence, proposal: Proposal) -> str:
+    """Explain why a column that is named as an id may not hold the participants, or give ""."""
     ids = evidence.columns[evidence.participant or 0]
-    if evidence.table.files is not None or ids.mostly(_ROUNDED):
+    if evidence.table.files is not None or ids.mostly_matches(_ROUNDED):
         return ""
-    if _may_be_a_factor(ids) and (why := _other_meaning(evidence, proposal, ids)):
-        return why
-    factors = [evidence.columns[at] for at, v in proposal.verdicts.items() if v.role == "factor"]
-    apart = [column for column in factors if not evidence.is_fixed_for_each_person(column.at)]
-    traits = [column for column in apart if headings.trait_in(" ".join(column.words))]
-    about = [at for at, verdict in proposal.verdicts.items() if verdict.role == "about the person"]
-    changing = traits + [
-        evidence.columns[at] for at in about if not evidence.is_fixed_for_each_person(at, 0.95)
+    if _may_be_a_factor(ids) and (reason := _other_meaning(evidence, proposal, ids)):
+        return reason
+    factors = [
+        evidence.columns[position]
+        for position, v in proposal.decisions.items()
+        if v.role == "factor"
     ]
-    for group in (column for column in apart if column not in traits):
-        restarted = replace(evidence, ids_within=group.at)
-        for trait in changing:
-            if restarted.ids_repeat and restarted.is_fixed_for_each_person(trait.at, 1):
-                return (
-                    f"One id has a different “{trait.name}” in each “{group.name}”, so the ids may "
-                    f"start again there (--ids-within {quote(group.name)})."
-                )
-    if not proposal.is_long and ids.distinct <= 0.8 * ids.filled and apart == traits:
+    within = [
+        column for column in factors if not evidence.is_fixed_for_each_person(column.position)
+    ]
+    traits = [column for column in within if headings.trait_in(" ".join(column.words))]
+    groups = [column for column in within if column not in traits]
+    if reason := _ids_start_again(evidence, proposal, groups, traits):
+        return reason
+    if not proposal.is_long and ids.distinct <= 0.8 * ids.filled and not groups:
         return (
             f"It has {ids.distinct:,} ids in {ids.filled:,} rows, and each row looks like a person."
         )
     return ""
 
 
-def _other_meaning(evidence: Evidence, proposal: Proposal, ids: Column) -> str:
-    """A "judge" or a "subject" may be what was rated, and an "id" may number the rows."""
+def _ids_start_again(
+    evidence: ColumnEvidence,
+    proposal: Proposal,
+    groups: list[ColumnProfile],
+    traits: list[ColumnProfile],
+) -> str:
+    """Explain the doubt if one id has another age or gender in each group, or else give ""."""
+    changing_traits = traits + [
+        evidence.columns[position]
+        for position, decision in proposal.decisions.items()
+        if decision.role == "about the person"
+        and not evidence.is_fixed_for_each_person(position, 0.95)
+    ]
+    for group in groups:
+        restarted = replace(evidence, ids_within=group.position)
+        for trait in changing_traits:
+            if restarted.ids_repeat and restarted.is_fixed_for_each_person(trait.position, 1):
+                return (
+                    f"One id has a different “{trait.name}” in each “{group.name}”, so the ids may "
+                    f"start again there (--ids-within {quote(group.name)})."
+                )
+    return ""
+
+
+def _other_meaning(evidence: ColumnEvidence, proposal: Proposal, ids: ColumnProfile) -> str:
+    """Explain why a column with an ambiguous name may not hold ids, or give "".
+
+    A "judge" or a "subject" may be what was rated, and an "id" may only number the rows.
+    """
     table, columns = evidence.table, evidence.columns
     if ids.distinct == ids.filled:
-        taken = {c.at for c in columns if c.says("sampled") or c.says("condition")}
+        taken = {c.position for c in columns if c.has_cue("sampled") or c.has_cue("condition")}
         other = likely_ids(columns, proposal, taken) if proposal.is_long else None
         if other is not None and columns[other].distinct ** 2 > len(table):
             return f"It differs in every row, and “{columns[other].name}” repeats as ids would."
@@ -100,43 +148,56 @@ def _other_meaning(evidence: Evidence, proposal: Proposal, ids: Column) -> str:
     is_many_rows = ids.filled >= 4 * _FEWEST_PEOPLE
     if ids.distinct < _FEWEST_PEOPLE and is_many_rows:
         return f"It has only {ids.distinct} values in {ids.filled:,} rows."
-    named = [at for name in headings.NAMES["participant"] for at in table.named([name])]
+    named = [position for name in headings.NAMES["participant"] for position in table.named([name])]
     are_words = is_many_rows and not any(map(str.isdecimal, "".join(ids.counts)))
-    for rival in columns if are_words else (columns[at] for at in named):
+    for rival in columns if are_words else (columns[position] for position in named):
         if ids.distinct < rival.distinct <= rival.filled / 2 and rival.kind != "numbers":
             return f"“{rival.name}” could be the id too."
     return ""
 
 
-def likely_ids(columns: Sequence[Column], proposal: Proposal, taken: Container[int]) -> int | None:
-    """Counting one person's answers as several people's would overstate every result."""
+def likely_ids(
+    columns: Sequence[ColumnProfile], proposal: Proposal, taken: Container[int]
+) -> int | None:
+    """Find a column that is not named as an id, but whose values repeat evenly as ids do.
 
-    def repeats_evenly(column: Column) -> bool:
+    Missing it would count one person's answers as several people's, and overstate every result.
+    """
+
+    def repeats_evenly(column: ColumnProfile) -> bool:
         counts = list(column.counts.values())
-        if column.at in taken or column.kind == "dates" or len(counts) < 5 or column.once:
+        if (
+            column.position in taken
+            or column.kind == "dates"
+            or len(counts) < 5
+            or column.single_answers
+        ):
             return False
-        role = proposal.verdicts[column.at].role
+        role = proposal.decisions[column.position].role
         # In a wide file, only where there are more groups than rows in each.
         many = proposal.is_long or (len(counts) > max(7, counts[0]) and role != "about the person")
         return many and role != "rating" and counts.count(counts[0]) > 0.7 * len(counts)
 
-    found = max(filter(repeats_evenly, columns), key=lambda column: column.distinct, default=None)
-    return found.at if found else None
+    best = max(filter(repeats_evenly, columns), key=lambda column: column.distinct, default=None)
+    return best.position if best else None
 
 
 def participants(
     table: Table,
-    column: Column | None,
+    column: ColumnProfile | None,
     settings: ImportSettings,
     rows: NDArray[np.intp],
     is_long: bool,
     notes: list[str],
 ) -> pd.Categorical:
-    """For each of these rows."""
+    """Give the participant of each of these rows, and add what was assumed to `notes`.
+
+    Ids that could identify someone, or that had to be split up, are replaced with P1, P2 and so on.
+    """
     if column is None:
         notes.append(_NO_IDS)
         return _numbered(rows)
-    ids, merged = as_levels(table.columns[column.at][rows])
+    ids, merged = as_levels(table.columns[column.position][rows])
     if merged:
         notes.append(f"Ids that differ only in letter case were merged: {len(merged):,}.")
     if ids.categories[:50].str.fullmatch(_ROUNDED.pattern).any():
@@ -145,51 +206,70 @@ def participants(
             "longer be told apart. Use the original export, or read it with no participant column."
         )
     person = ids.codes.astype(np.int64)
-    hide = privacy.is_platform_id(column) or privacy.is_personal(column)
-    if (nameless := np.flatnonzero(ids == "")).size:
+    replace_ids = privacy.is_platform_id(column) or privacy.is_personal(column)
+    nameless = np.flatnonzero(ids == "")
+    if nameless.size:
         if is_long:
             raise InputError(
                 f"{table.row_name(rows[nameless[0]])} has a rating but no participant "
                 f"({nameless.size:,} such rows). Fill in the participant on every row."
             )
         notes.append(f"Rows with no id count as one person each: {nameless.size:,}.")
-        person[nameless], hide = len(ids.categories) + rows[nameless], True
-    groups = {}
+        person[nameless] = len(ids.categories) + rows[nameless]
+        replace_ids = True
+    for group, note in _groups_with_separate_ids(table, settings):
+        person_in_group = group.codes[rows].astype(np.int64) * (person.max() + 1) + person
+        if len(np.unique(person_in_group)) > len(np.unique(person)):
+            notes.append(note)
+            person = person_in_group
+            replace_ids = True
+    if replace_ids:
+        notes.append(IDS_REPLACED)
+    return _numbered(person) if replace_ids else ids
+
+
+def _groups_with_separate_ids(
+    table: Table, settings: ImportSettings
+) -> list[tuple[pd.Categorical, str]]:
+    """List the groupings in which ids start again, each with the note that says so."""
+    groups = []
     if table.files is not None and not settings.same_people:
-        groups[
+        note = (
             "Some ids appear in more than one file, and were taken for different people. If they "
             "are the same people, add --same-people, or same_people=True in Python."
-        ] = table.files
+        )
+        groups.append((table.files, note))
     if settings.ids_within is not None:
-        at = table.position(settings.ids_within, "ids_within")
-        groups[f"Ids start again in each “{table.names[at]}”."] = as_levels(table.columns[at])[0]
-    for note, group in groups.items():
-        apart = group.codes[rows].astype(np.int64) * (person.max() + 1) + person
-        if len(np.unique(apart)) > len(np.unique(person)):
-            notes.append(note)
-            person, hide = apart, True
-    if hide:
-        notes.append(IDS_REPLACED)
-    return _numbered(person) if hide else ids
+        position = table.position(settings.ids_within, "ids_within")
+        note = f"Ids start again in each “{table.names[position]}”."
+        groups.append((as_levels(table.columns[position])[0], note))
+    return groups
 
 
-def may_restart(table: Table, ids: Column, factors: Sequence[Column]) -> Column | None:
-    """A condition that everyone seems to be in more than one level of, with ids that only count."""
+def may_restart(
+    table: Table, ids: ColumnProfile, factors: Sequence[ColumnProfile]
+) -> ColumnProfile | None:
+    """Find a condition in whose levels the ids may start again.
+
+    The signs are that the ids are serial numbers, and that most occur in several levels.
+    """
     numbers = [re.fullmatch(r"\D{0,12}(\d{1,4})", value) for value in ids.counts]
     if not all(number and int(number[1]) <= 2 * ids.distinct for number in numbers):
         return None
-    for factor in (column for column in factors if _parts_people(column)):
+    for factor in (column for column in factors if _is_named_as_group(column)):
         pairs = (
-            table.columns[ids.at].codes.astype(np.int64) * len(table)
-            + table.columns[factor.at].codes
+            table.columns[ids.position].codes.astype(np.int64) * len(table)
+            + table.columns[factor.position].codes
         )
         if len(np.unique(pairs)) > 1.5 * ids.distinct:
             return factor
     return None
 
 
-def _parts_people(column: Column) -> bool:
-    return headings.says("condition", column.words[0]) or headings.says("site", column.words[0])
+def _is_named_as_group(column: ColumnProfile) -> bool:
+    return headings.has_cue("condition", column.words[0]) or headings.has_cue(
+        "site", column.words[0]
+    )
 
 
 def _numbered(person: NDArray[np.integer]) -> pd.Categorical:

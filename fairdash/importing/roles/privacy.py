@@ -1,9 +1,9 @@
-"""Columns and text that could identify someone."""
+"""Recognises columns and text that could identify someone."""
 
 import re
 from collections.abc import Sequence
 
-from fairdash.importing.roles.column_profiles import Column
+from fairdash.importing.roles.column_profiles import ColumnProfile
 from fairdash.tables.text import name_key
 
 _PLATFORM_ID_NAME = re.compile(
@@ -24,30 +24,33 @@ _PERSONAL_NAME = re.compile(
 _NO_PLACE = re.compile(r"(?<![a-z])(re|al|real)location", re.IGNORECASE)
 
 
-def is_personal(column: Column) -> bool:
+def is_personal(column: ColumnProfile) -> bool:
+    """Whether the column is headed as a name, a contact or a place, or holds contacts."""
     named = any(_PERSONAL_NAME.fullmatch(key) for key in _keys(column) if len(key) < 50)
-    return named or column.mostly(CONTACT)
+    return named or column.mostly_matches(CONTACT)
 
 
 def names_someone(name: str, levels: Sequence[str]) -> bool:
-    """`is_personal`, for a column that the settings kept all the same."""
+    """Apply the test of `is_personal` to a factor of ratings that have already been read."""
     contacts = sum(bool(CONTACT.fullmatch(level)) for level in levels[:200])
     return bool(_PERSONAL_NAME.fullmatch(_key(name)[:50])) or contacts > len(levels[:200]) / 2
 
 
-def is_platform_id(column: Column) -> bool:
+def is_platform_id(column: ColumnProfile) -> bool:
+    """Whether the column holds a platform's ids, judging by its heading or its values."""
     named = any(_PLATFORM_ID_NAME.search(key) for key in _keys(column) if len(key) < 30)
-    return named or column.mostly(_PLATFORM_ID)
+    return named or column.mostly_matches(_PLATFORM_ID)
 
 
-def are_unique_to_a_person(column: Column) -> bool:
-    """A platform's long ids never start again from one file to the next, as 1, 2 and 3 do."""
-    return column.mostly(_PLATFORM_ID)
+def are_unique_to_a_person(column: ColumnProfile) -> bool:
+    """Whether the ids are a platform's long ones, which never start again in another file."""
+    return column.mostly_matches(_PLATFORM_ID)
 
 
-def _keys(column: Column) -> tuple[str, str]:
+def _keys(column: ColumnProfile) -> tuple[str, str]:
     return _key(column.name), _key(column.question)
 
 
 def _key(heading: str) -> str:
+    """Give a heading's key for matching, in which "allocation" does not contain "location"."""
     return name_key(_NO_PLACE.sub("x", heading))

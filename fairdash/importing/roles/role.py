@@ -1,4 +1,4 @@
-"""The part that a column plays, and the reason for thinking so."""
+"""The roles that a column can have, such as rating or factor."""
 
 from dataclasses import dataclass
 from typing import Literal, get_args
@@ -17,12 +17,14 @@ Role = Literal[
     "unused",
 ]
 ROLES: tuple[Role, ...] = get_args(Role)
-GROUPING: tuple[Role, ...] = ("factor", "about the person")  # both can be analysed as factors
+GROUPING: tuple[Role, ...] = ("factor", "about the person")  # Both can be analysed as factors.
 LEFT_OUT: tuple[Role, ...] = ("coder", "bookkeeping", "personal", "unused")
 
 
 @dataclass(frozen=True)
-class Verdict:
+class RoleDecision:
+    """The role that a column was given, the reason to show the author, and whether it is sure."""
+
     role: Role
-    why: str
-    sure: bool = True
+    reason: str
+    is_sure: bool = True

@@ -13,16 +13,20 @@ Measures = dict[str, list[int]]
 
 
 @dataclass(frozen=True)
-class Told:
+class StatedRoles:
+    """The roles that the author's settings state, by column position."""
+
     measures: Measures
     is_long: bool
-    listed: dict[int, Role]  # by `factors`, `comments` and the like
-    chosen: dict[int, Role]  # by `roles`, which has the last word
+    listed: dict[int, Role]  # From lists such as `factors` and `comments`.
+    chosen: dict[int, Role]  # From `roles`, which overrides the lists.
 
     @classmethod
-    def by(cls, table: Table, settings: ImportSettings) -> "Told":
+    def from_settings(cls, table: Table, settings: ImportSettings) -> "StatedRoles":
         measures = _measures(table, settings)
-        is_long = settings.items is None and {len(ats) for ats in measures.values()} == {1}
+        is_long = settings.items is None and {
+            len(positions) for positions in measures.values()
+        } == {1}
         chosen = {
             table.position(column, f"role “{role}”"): role
             for column, role in (settings.roles or {}).items()
@@ -42,38 +46,52 @@ class Told:
             for role, columns in lists.items()
             for column in columns or ()
         }
-        twice = [at for at in flat(measures) - set(chosen) if listed.get(at, "check") != "check"]
+        twice = [
+            position
+            for position in rating_positions(measures) - set(chosen)
+            if listed.get(position, "check") != "check"
+        ]
         if twice:
-            names = quoted(table.names[at] for at in twice)
+            names = quoted(table.names[position] for position in twice)
             raise InputError(f"{names} is a rating, so it is no factor, covariate or comment.")
         return cls(measures, is_long, listed, chosen)
 
-    def settled(self, proposed: Measures) -> Measures:
-        """The rating columns, once every other role that was named has been taken out."""
-        found = self.measures or proposed
+    def final_measures(self, proposed: Measures) -> Measures:
+        """Give each measure's final rating columns, from the stated measures or else the proposed.
+
+        A column that the author made a rating joins the first measure. A column that the author
+        gave another role is taken out.
+        """
+        measures = self.measures or proposed
         taken = self.chosen if self.measures else self.listed | self.chosen
         added = [
-            at for at, role in self.chosen.items() if role == "rating" and at not in flat(found)
+            position
+            for position, role in self.chosen.items()
+            if role == "rating" and position not in rating_positions(measures)
         ]
-        first = next(iter(found), ONLY_MEASURE)
-        found = {**found, first: sorted([*found.get(first, []), *added])} if added else found
-        kept = {
-            n: [at for at in ats if taken.get(at, "rating") == "rating"] for n, ats in found.items()
+        first = next(iter(measures), ONLY_MEASURE)
+        if added:
+            measures = {**measures, first: sorted([*measures.get(first, []), *added])}
+        remaining = {
+            name: [position for position in positions if taken.get(position, "rating") == "rating"]
+            for name, positions in measures.items()
         }
-        return {name: ats for name, ats in kept.items() if ats}
+        return {name: positions for name, positions in remaining.items() if positions}
 
 
-def flat(measures: Measures) -> set[int]:
-    return {at for ats in measures.values() for at in ats}
+def rating_positions(measures: Measures) -> set[int]:
+    """Collect the rating columns of all the measures."""
+    return {position for positions in measures.values() for position in positions}
 
 
 def _measures(table: Table, settings: ImportSettings) -> Measures:
     if settings.rating is not None:
         return {ONLY_MEASURE: [table.position(settings.rating, "rating")]}
     lists = {name: measure.items for name, measure in (settings.measures or {}).items()}
-    lists = lists if settings.items is None else {ONLY_MEASURE: settings.items}
+    if settings.items is not None:
+        lists = {ONLY_MEASURE: settings.items}
     given = {n: [table.position(item, "ratings") for item in items] for n, items in lists.items()}
-    repeated = len(flat(given)) < sum(map(len, given.values())) and not table.gathered
+    repeated = len(rating_positions(given)) < sum(map(len, given.values())) and not table.gathered
     if repeated or not all(given.values()):
         raise InputError("Choose at least one rating column, and each only once.")
-    return {name: list(dict.fromkeys(ats)) for name, ats in given.items()}
+    return {name: list(dict.fromkeys(positions)) for name, positions in given.items()}

@@ -30,9 +30,9 @@ _NEEDS: dict[str, tuple[Role, ...]] = {
 
 
 def measures_of(table: Table, roles: Roles, edits: ImportSettings) -> dict[str, Measure]:
-    """Each with whatever the edits say of its scale."""
-    found: dict[str, Measure] = {}
-    for name, ats in roles.measures.items():
+    """List the measures, each with its columns and with whatever the edits say about its scale."""
+    measures: dict[str, Measure] = {}
+    for name, positions in roles.measures.items():
         given = (edits.measures or {}).get(name, Measure([]))
         if name == (edits.measure or next(iter(roles.measures))):
             given = replace(
@@ -40,29 +40,36 @@ def measures_of(table: Table, roles: Roles, edits: ImportSettings) -> dict[str, 
                 scale=given.scale if edits.scale is None else edits.scale,
                 reverse_where=edits.reverse_where or given.reverse_where,
             )
-        found[name] = replace(given, items=[table.names[at] for at in ats])
-    return found
+        measures[name] = replace(given, items=[table.names[position] for position in positions])
+    return measures
 
 
 def with_role(
-    table: Table, roles: Roles, edits: ImportSettings, ats: list[int], role: Role, measure: str = ""
+    table: Table,
+    roles: Roles,
+    edits: ImportSettings,
+    positions: list[int],
+    role: Role,
+    measure: str = "",
 ) -> ImportSettings:
-    """Unless told which, a rating joins a measure with the same answers, or starts its own."""
-    names = [table.names[at] for at in ats]
+    """Give some columns a role, and remove them from any setting that needs another role.
+
+    A rating column joins `measure`. Without one, it joins a measure with the same answers, or
+    starts its own.
+    """
+    names = [table.names[position] for position in positions]
     measures = measures_of(table, roles, edits)
-    measure = as_text(measure) or _measure_for(roles, ats)
+    measure = as_text(measure) or _measure_for(roles, positions)
     edits = _by_column_name(table, roles, edits)
-    if role == "rating":
-        measures.setdefault(measure, Measure([]))
-    for name, old in measures.items():
-        kept = set(old.items) - set(names)
-        if role == "rating" and name == measure:
-            kept.update(names)
-        measures[name] = replace(old, items=[column for column in table.names if column in kept])
-    if role == "rating" and not any(roles.verdicts[at].sure for at in roles.answers):
-        measures = {measure: measures[measure], **measures}  # The author's pick beats our guess.
-    measures = {name: kept for name, kept in measures.items() if kept.items}
-    chosen = {c: r for c, r in (edits.roles or {}).items() if not r == role == "participant"}
+    measures = _with_columns_moved(table, measures, names, measure if role == "rating" else None)
+    if role == "rating" and not any(
+        roles.decisions[position].is_sure for position in roles.answers
+    ):
+        measures = {measure: measures[measure], **measures}  # The author's choice comes first.
+    measures = {name: remaining for name, remaining in measures.items() if remaining.items}
+    chosen = dict(edits.roles or {})
+    if role == "participant":  # There can be only one.
+        chosen = {column: old for column, old in chosen.items() if old != "participant"}
     for setting, allowed in _NEEDS.items():
         if role not in allowed:
             edits = _without_columns(edits, setting, names)
@@ -75,19 +82,36 @@ def with_role(
     )
 
 
+def _with_columns_moved(
+    table: Table, measures: dict[str, Measure], columns: list[str], target: str | None
+) -> dict[str, Measure]:
+    """Take the columns out of every measure, and put them in the `target` one if there is one."""
+    moved = dict(measures)
+    if target is not None:
+        moved.setdefault(target, Measure([]))
+    for name, measure in moved.items():
+        members = set(measure.items) - set(columns)
+        if name == target:
+            members.update(columns)
+        moved[name] = replace(
+            measure, items=[column for column in table.names if column in members]
+        )
+    return moved
+
+
 def with_measure(table: Table, roles: Roles, edits: ImportSettings, name: str) -> ImportSettings:
-    """Opens on another of the measures. Picking one settles any doubt about its columns."""
+    """Make another measure the main one. Picking it settles any doubt about its columns."""
     chosen = with_role(table, roles, edits, roles.measures[name], "rating", name)
     return replace(chosen, measure=name)
 
 
 def with_other_ratings(
-    table: Table, roles: Roles, edits: ImportSettings, ats: list[int]
+    table: Table, roles: Roles, edits: ImportSettings, positions: list[int]
 ) -> ImportSettings:
-    """These columns take the place of the ratings, and all that followed from those is dropped."""
-    names, first = [table.names[at] for at in ats], roles.columns[ats[0]]
-    measure = first.name if len(ats) == 1 else headings.measure_in(" ".join(first.words))
-    old = {*names, *(table.names[at] for at in roles.answers)}
+    """Make these columns the only ratings, and drop the settings that were for the old ones."""
+    names, first = [table.names[position] for position in positions], roles.columns[positions[0]]
+    measure = first.name if len(positions) == 1 else headings.measure_in(" ".join(first.words))
+    old = {*names, *(table.names[position] for position in roles.answers)}
     given = {column: role for column, role in (edits.roles or {}).items() if column not in old}
     return replace(
         _without_columns(edits, "factors", names),
@@ -107,60 +131,78 @@ def _without_columns(edits: ImportSettings, setting: str, names: list[str]) -> I
     return replace(edits, **{setting: given})
 
 
-def _measure_for(roles: Roles, ats: list[int]) -> str:
-    def answers(among: list[int]) -> set[str]:
-        return {answer.casefold() for at in among for answer in roles.columns[at].counts}
+def _measure_for(roles: Roles, positions: list[int]) -> str:
+    """Name the measure that shares at least half of these columns' answers, or else a new one."""
 
-    shared = {name: len(answers(ats) & answers(own)) for name, own in roles.measures.items()}
+    def answers(among: list[int]) -> set[str]:
+        return {
+            answer.casefold() for position in among for answer in roles.columns[position].counts
+        }
+
+    shared = {
+        name: len(answers(positions) & answers(columns)) for name, columns in roles.measures.items()
+    }
     best = max(shared, key=shared.__getitem__, default=ONLY_MEASURE)
-    is_alike = not shared or 2 * shared[best] >= len(answers(ats))
-    return (
-        best
-        if is_alike
-        else headings.stem(roles.columns[ats[0]].name) or roles.columns[ats[0]].name[:40]
-    )
+    is_alike = not shared or 2 * shared[best] >= len(answers(positions))
+    if is_alike:
+        return best
+    first_name = roles.columns[positions[0]].name
+    return headings.stem(first_name) or first_name[:40]
 
 
 def with_scale(
     table: Table, roles: Roles, edits: ImportSettings, measure: str, **change: Any
 ) -> ImportSettings:
+    """Change a measure's `scale`, `missing` or `reverse_where`."""
     measures = measures_of(table, roles, edits)
     measures[measure] = replace(measures[measure], **change)
     return replace(_by_column_name(table, roles, edits), **IN_MEASURES, measures=measures)
 
 
 def absent_columns(table: Table, edits: ImportSettings) -> list[str | int]:
-    """Those that the settings need, and the table does not have."""
+    """List the columns that the settings need and that the table does not have."""
+    measures = edits.measures or {}
+    needed = dict.fromkeys(_needed_columns(edits))
+    return [column for column in needed if not table.has(column) and column not in measures]
+
+
+def _needed_columns(edits: ImportSettings) -> list[str | int]:
+    """List every column that the settings name, unless they name it only to leave it out."""
     given = asdict(edits)
-    given["roles"] = [c for c, role in (edits.roles or {}).items() if role not in LEFT_OUT]
-    named = [given[key] for key in _ONE_COLUMN if not isinstance(given[key], bool | None)]
-    named += [column for key in _LISTS + _BY_COLUMN for column in given[key] or ()]
-    named += [column for measure in (edits.measures or {}).values() for column in measure.items]
-    named += [
-        c for of in (edits.item_factors or {}).values() if isinstance(of, Mapping) for c in of
+    given["roles"] = [
+        column for column, role in (edits.roles or {}).items() if role not in LEFT_OUT
     ]
-    return [c for c in dict.fromkeys(named) if not table.has(c) and c not in (edits.measures or {})]
+    needed = [given[key] for key in _ONE_COLUMN if not isinstance(given[key], bool | None)]
+    for key in _LISTS + _BY_COLUMN:
+        needed.extend(given[key] or ())
+    for measure in (edits.measures or {}).values():
+        needed.extend(measure.items)
+    for levels in (edits.item_factors or {}).values():
+        if isinstance(levels, Mapping):
+            needed.extend(levels)
+    return needed
 
 
 def with_column(edits: ImportSettings, old: str | int, new: str | None) -> ImportSettings:
-    """`new` wherever the settings name `old`; with None, nothing."""
+    """Put the column `new` wherever the settings name `old`. With None, `old` is only removed."""
 
     def swapped(columns: Any) -> Any:
         if isinstance(columns, Mapping):
             pairs = {**columns, **({new: columns[old]} if old in columns else {})}
             return {c: value for c, value in pairs.items() if c not in (old, None)}
-        kept = (new if column == old else column for column in columns)
-        return list(dict.fromkeys(column for column in kept if column is not None))
+        replaced = (new if column == old else column for column in columns)
+        return list(dict.fromkeys(column for column in replaced if column is not None))
 
     given = asdict(edits)
-    given["item_factors"] = {
-        factor: swapped(
-            of if isinstance(of, Mapping) else dict(zip(edits.items or (), of, strict=False))
-        )
-        if isinstance(of, Mapping) or edits.items
-        else of
-        for factor, of in (edits.item_factors or {}).items()
-    } or None
+    item_factors = {}
+    for factor, levels in (edits.item_factors or {}).items():
+        if isinstance(levels, Mapping):
+            item_factors[factor] = swapped(levels)
+        elif edits.items:
+            item_factors[factor] = swapped(dict(zip(edits.items, levels, strict=False)))
+        else:
+            item_factors[factor] = levels
+    given["item_factors"] = item_factors or None
     given |= {key: new for key in _ONE_COLUMN if given[key] == old and given[key] is not False}
     given |= {key: swapped(given[key]) for key in [*_LISTS, *_BY_COLUMN, *_BY_FACTOR] if given[key]}
     given["items"] = given["items"] or None
@@ -172,11 +214,12 @@ def with_column(edits: ImportSettings, old: str | int, new: str | None) -> Impor
 
 
 def _by_column_name(table: Table, roles: Roles, edits: ImportSettings) -> ImportSettings:
-    """Levels listed in the order of `items` would lose their places when `items` changes."""
+    """Key the `item_factors` by column name, so that they survive a change to `items`."""
     if not edits.item_factors or not roles.measures:
         return edits
     given = items.given_levels(table, next(iter(roles.measures.values())), edits)
     named: dict[str, Any] = {
-        f: {table.names[at]: level for at, level in of.items()} for f, of in given.items()
+        f: {table.names[position]: level for position, level in levels.items()}
+        for f, levels in given.items()
     }
     return replace(edits, item_factors=named)

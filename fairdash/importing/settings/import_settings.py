@@ -1,4 +1,4 @@
-"""Everything that the user can say about reading a file, and the small file that keeps it."""
+"""Everything that an author can state about how to read a file, and its saved form in JSON."""
 
 import json
 from collections.abc import Iterable, Mapping, Sequence
@@ -22,6 +22,7 @@ T = TypeVar("T")
 VERSION_KEY, VERSION = "fairdash_import", 3
 Column = StrictStr | int
 Exclusion = Literal["previews", "returned", "doubled", "unfinished"]
+# A list, for which a single value may be given.
 Several = Annotated[
     Sequence[T],
     BeforeValidator(
@@ -50,7 +51,10 @@ _Measure = Annotated[
 
 @dataclass(frozen=True, config=_STRICT)
 class ImportSettings:
-    """None means "work it out". `docs/your-data.md` explains each."""
+    """The import settings.
+
+    One that is None is proposed. `docs/import-settings.md` explains each.
+    """
 
     participant: Column | StrictBool | None = None  # False for one person a row
     rating: Column | None = None
@@ -98,6 +102,11 @@ class ImportSettings:
 
     @classmethod
     def from_json(cls, content: bytes) -> "ImportSettings":
+        """Read saved settings of any version. This is the only place that looks at the version.
+
+        Each version has only added settings, and a setting that a file lacks is None. So the files
+        of earlier versions need no other conversion.
+        """
         try:
             stored = json.loads(content)
             version = stored.pop(VERSION_KEY)
@@ -105,7 +114,7 @@ class ImportSettings:
             raise InputError(
                 "This is not a file of import settings. Download one from the Data page."
             ) from error
-        if version not in range(1, VERSION + 1):  # Each version only added settings.
+        if version not in range(1, VERSION + 1):
             raise InputError(
                 f"These import settings are of version {quoted([version])}, and this fairdash "
                 f"reads up to version {VERSION}. Upgrade fairdash."
@@ -114,27 +123,11 @@ class ImportSettings:
 
     @classmethod
     def of(cls, values: Mapping[str, Any]) -> "ImportSettings":
+        """Check the values and build the settings, or raise an `InputError` that says why."""
         try:
             settings = cls(**values)
         except ValidationError as error:
-            first = error.errors()[0]
-            name, known = first["loc"][0], list(vars(cls()))
-            reasons = (
-                e["msg"].removeprefix("Input should be ")
-                for e in error.errors()
-                if e["loc"][0] == name
-            )
-            need = ", or ".join(
-                dict.fromkeys(
-                    reason if "'" in reason else reason.split(",")[0] for reason in reasons
-                )
-            )
-            need = need.replace("a valid string, or a valid integer", "a name or a position")
-            raise InputError(
-                f"The setting “{name}” cannot be {quoted([first['input']])}: give {need}."
-                if name in known
-                else f"There is no setting {quoted([name])}. Choose from {quoted(known, 40)}."
-            ) from error
+            raise InputError(_explanation(error)) from error
         if values.get("participant") is True:
             raise InputError("The setting “participant” cannot be True: give a column, or False.")
         if [settings.rating, settings.items, settings.measures].count(None) < 2:
@@ -142,3 +135,21 @@ class ImportSettings:
                 "Give one rating column, several items, or measures, but only one of these."
             )
         return settings
+
+
+def _explanation(error: ValidationError) -> str:
+    """Reword pydantic's complaint about the first faulty setting."""
+    first = error.errors()[0]
+    name = first["loc"][0]
+    known = list(vars(ImportSettings()))
+    if name not in known:
+        return f"There is no setting {quoted([name])}. Choose from {quoted(known, 40)}."
+    expected = []
+    for problem in error.errors():
+        if problem["loc"][0] == name:
+            text = problem["msg"].removeprefix("Input should be ")
+            lists_choices = "'" in text
+            expected.append(text if lists_choices else text.split(",")[0])
+    need = ", or ".join(dict.fromkeys(expected))
+    need = need.replace("a valid string, or a valid integer", "a name or a position")
+    return f"The setting “{name}” cannot be {quoted([first['input']])}: give {need}."

@@ -1,4 +1,4 @@
-"""An upload becomes a new study, or a new wave of the open one."""
+"""Accepts an upload, as a new study or as a new wave of the open study."""
 
 from typing import Literal
 
@@ -19,7 +19,7 @@ from fairdash.ui.session import evidence, open_study
 from fairdash.ui.session.working_copy import WorkingCopy
 from fairdash.ui.widgets import menu, show
 
-Use = Literal["new", "again"] | How  # "again" reads an untouched study's own files once more
+Use = Literal["new", "again"] | How  # "again" rereads the files of a study with no work in it.
 _USES: dict[Use, str] = {
     "new": "A separate study",
     "replace": "In place of all its ratings",
@@ -29,11 +29,13 @@ _USES: dict[Use, str] = {
 
 
 def is_in_use(draft: Draft) -> bool:
+    """Whether the open study was made from these files with these settings."""
     copy = open_study.working_copy()
     return bool(copy and copy.current.source == (draft.files, draft.saved))
 
 
 def accept_view(draft: Draft, has_doubts: bool, above: DeltaGenerator) -> None:
+    """Show the button that accepts the draft. Questions and messages go in `above`."""
     copy = open_study.working_copy()
     if is_in_use(draft):
         st.badge("In use", icon=":material/check:", color="green")
@@ -53,19 +55,21 @@ def accept_view(draft: Draft, has_doubts: bool, above: DeltaGenerator) -> None:
 
 
 def _ask_use(draft: Draft, copy: WorkingCopy) -> Use | None:
-    study, is_read_again = copy.current.study, copy.current.source[0] == draft.files
+    """Ask how the ratings relate to the open study. None means that the author has yet to say."""
+    study = copy.current.study
+    is_read_again = copy.current.source[0] == draft.files
     ratings = study.ratings
     if is_read_again and not copy.has_work:
         return "again"
-    usual: Use | None = None if copy.has_work else "new"
+    default: Use | None = None if copy.has_work else "new"
     if not ratings or (is_read_again and WAVE not in ratings.factors):
-        usual = "replace"
+        default = "replace"
     labels = _USES if ratings else {"new": _USES["new"], "replace": "Its first ratings"}
     uses = [use for use in _USES if use in labels]
     return st.radio(
         for_label(f"“{study.title}” is open. What are these ratings?"),
         uses,
-        uses.index(usual) if usual else None,
+        uses.index(default) if default else None,
         format_func=labels.__getitem__,
         key=f"use {draft.files} {copy.current.identity}",
         horizontal=True,
@@ -74,7 +78,8 @@ def _ask_use(draft: Draft, copy: WorkingCopy) -> Use | None:
 
 def _accept(draft: Draft, use: Use) -> None:
     assert draft.imported
-    ratings, source = draft.imported.ratings, (draft.files, draft.saved)
+    ratings = draft.imported.ratings
+    source = (draft.files, draft.saved)
     question, scenarios = wording_in(draft.imported)
     wave = Study(
         ratings,

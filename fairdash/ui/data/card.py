@@ -11,7 +11,7 @@ from fairdash.importing.settings.import_settings import ImportSettings
 from fairdash.ratings.structure import varies
 from fairdash.ui.data import accepting, upload
 from fairdash.ui.data.design_menus import design_menu, measure_menu, participant_menu
-from fairdash.ui.data.draft import Draft, bound
+from fairdash.ui.data.draft import Draft, bound_control
 from fairdash.ui.data.factors import name_levels
 from fairdash.ui.data.file_menus import encoding_menu, sheet_menu, start_again
 from fairdash.ui.data.keeping import keep_menu
@@ -25,8 +25,9 @@ _MOST_NAMED_HERE = 6
 _USUAL_POINTS = (2, 3, 5, 7, 10, 11, 101)
 
 
-def card_view(draft: Draft, held: upload.Upload) -> None:
-    is_accepted = accepting.is_in_use(draft) or held.accepted == (draft.files, draft.saved)
+def card_view(draft: Draft, uploaded: upload.Upload) -> None:
+    """Show the design in a sentence, the menus that correct it, and the accept button."""
+    is_accepted = accepting.is_in_use(draft) or uploaded.accepted == (draft.files, draft.saved)
     with st.container(border=True, gap="xsmall"):
         _summary(draft)
         with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
@@ -48,15 +49,15 @@ def card_view(draft: Draft, held: upload.Upload) -> None:
         if len(draft.table.sheets) > 1:
             sheet_menu(list(draft.table.sheets), draft.table.sheet)
         encoding_menu(draft)
-        _how_it_was_read(draft, held, is_accepted)
+        _how_it_was_read(draft, uploaded, is_accepted)
         doubts = [] if is_accepted else _doubts(draft)
         if doubts:
             st.warning(for_markdown(" ".join(doubts)))
-        choice, row = st.container(), st.container(horizontal=True, vertical_alignment="center")
-        with row:
+        choice = st.container()
+        with st.container(horizontal=True, vertical_alignment="center"):
             if draft.imported:
                 accepting.accept_view(draft, bool(doubts), choice)
-            start_again(held)
+            start_again(uploaded)
 
 
 def _summary(draft: Draft) -> None:
@@ -80,10 +81,10 @@ def _summary(draft: Draft) -> None:
 
 
 def _names_for_conditions(draft: Draft) -> None:
-    """An export shows which block a person answered, and often not what the block was."""
+    """Ask for names where an export shows which block a person answered, but not what it was."""
     assert draft.imported
     ratings, names = draft.imported.ratings, draft.imported.names
-    for factor in draft.reading.items:
+    for factor in draft.plan.items:
         levels = draft.imported.levels[factor]
         is_unnamed = all(is_placeholder(factor, level) for level in levels)
         is_a_condition = len(levels) > 1 and varies(ratings, names[factor]) == "between"
@@ -93,53 +94,65 @@ def _names_for_conditions(draft: Draft) -> None:
 
 
 def _numbers_left_out(draft: Draft) -> None:
-    """Asks about an age of 1987 and its like. Each counts as no answer until it is taken off."""
+    """Ask about impossible numbers, such as an age of 1987. Those on the list count as blanks."""
     for column, proposed in draft.odd_values.items():
         recoded = (draft.settings.recode or {}).get(column, {})
         blank = [value for value in proposed if value in recoded and not recoded[value]]
 
         def change(new: list[str], column: str = column) -> ImportSettings:
-            return draft.entry("recode", column, dict.fromkeys(new))
+            return draft.with_entry("recode", column, dict.fromkeys(new))
 
         st.multiselect(
             for_markdown(f"Are these real values of “{column[:60]}”? Those listed are left out"),
             proposed,
             blank,
             placeholder="All are kept",
-            **bound(f"odd {column}", blank, change),
+            **bound_control(f"odd {column}", blank, change),
         )
 
 
-def _how_it_was_read(draft: Draft, held: upload.Upload, is_accepted: bool) -> None:
-    said = list(draft.table.joins)
-    if (source := held.used[0].settings_of) and not is_accepted:
-        said.append(f"Read with the settings of {source}, including its scale.")
+def _how_it_was_read(draft: Draft, uploaded: upload.Upload, is_accepted: bool) -> None:
+    sentences = list(draft.table.joins)
+    source = uploaded.used[0].settings_of
+    if source and not is_accepted:
+        sentences.append(f"Read with the settings of {source}, including its scale.")
     if draft.settings.rows:
-        kept = (f"“{column}” is {quoted(values)}" for column, values in draft.settings.rows.items())
-        said.append(f"Only the rows where {listed(list(kept))} are read.")
-    for sentence in said:
+        conditions = (
+            f"“{column}” is {quoted(values)}" for column, values in draft.settings.rows.items()
+        )
+        sentences.append(f"Only the rows where {listed(list(conditions))} are read.")
+    for sentence in sentences:
         st.info(for_markdown(sentence))
-    for note in draft.imported.cautions if draft.imported else ():
-        st.warning(for_markdown(note))
+    if draft.imported:
+        for note in draft.imported.cautions:
+            st.warning(for_markdown(note))
 
 
 def _doubts(draft: Draft) -> list[str]:
-    roles, said = draft.roles, []
-    columns = [draft.table.names[at] for at in roles.doubts if at != roles.participant]
+    """Write a sentence for each thing that the author should confirm."""
+    roles = draft.roles
+    sentences = []
+    columns = [
+        draft.table.names[position] for position in roles.doubts if position != roles.participant
+    ]
     if columns:
-        said.append(
+        sentences.append(
             f"We are not sure of {counted(len(columns), 'column')}: {quoted(columns, 3)}. Check "
             "what was measured, or look under “All columns”."
         )
     if roles.people_unclear and roles.participant is None:
-        said.append("No column holds ids, so each row counts as a person. Check who answered.")
-    elif roles.people_unclear and (at := roles.participant) is not None:
-        said.append(f"Does “{draft.table.names[at]}” say who answered? {roles.verdicts[at].why}")
+        sentences.append("No column holds ids, so each row counts as a person. Check who answered.")
+    elif roles.people_unclear and roles.participant is not None:
+        position = roles.participant
+        sentences.append(
+            f"Does “{draft.table.names[position]}” say who answered? "
+            f"{roles.decisions[position].reason}"
+        )
     if draft.imported and not draft.measures[draft.measure].scale:
         labels = draft.imported.answers[draft.measure].labels
         if all(map(str.isdecimal, labels)) and len(labels) not in _USUAL_POINTS:
-            said.append(
+            sentences.append(
                 f"Did the scale run from {labels[0]} to {labels[-1]}? If nobody chose one of its "
                 "ends, set that above."
             )
-    return said
+    return sentences

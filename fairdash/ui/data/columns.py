@@ -1,15 +1,16 @@
 """The table of columns, each with its role and the reason."""
 
 from collections import Counter
+from dataclasses import dataclass, replace
 from textwrap import shorten
 from typing import Any
 
 import pandas as pd
 import streamlit as st
 
-from fairdash.importing.proposal import worked_out
+from fairdash.importing.proposal import plan_import
 from fairdash.importing.roles import privacy
-from fairdash.importing.roles.column_profiles import Column
+from fairdash.importing.roles.column_profiles import ColumnProfile
 from fairdash.importing.roles.role import ROLES, Role
 from fairdash.importing.settings.edits import with_role
 from fairdash.importing.settings.import_settings import ImportSettings
@@ -18,7 +19,9 @@ from fairdash.ui.data import upload
 from fairdash.ui.data.draft import Draft
 from fairdash.wording.numbers import counted
 
-_ROWS_SHOWN, _ROW_PIXELS = 6, 65  # from 65, Streamlit wraps the text
+_ROWS_SHOWN = 6
+_ROW_PIXELS = 65  # Streamlit wraps text only in rows of this height or more.
+_ROW_ORDER = "columns shown"
 _HIDDEN: tuple[Role, ...] = ("personal", "participant")
 _ORDER: list[Role] = [
     "rating",
@@ -27,30 +30,43 @@ _ORDER: list[Role] = [
 ]
 
 
+@dataclass(frozen=True)
+class _RowOrder:
+    """The order of the table's rows, which stays fixed while the author edits in the table."""
+
+    made_for: tuple[tuple[str, ...], list[str], ImportSettings]  # The files, columns and edits.
+    positions: list[int]
+    version: int  # A new version gives the editor a new key, which clears its pending edits.
+
+
+def _row_order(draft: Draft) -> _RowOrder:
+    """Sort the doubtful columns first, and then by role, if anything but the table changed them."""
+    order: _RowOrder | None = st.session_state.get(_ROW_ORDER)
+    made_for = (draft.files, draft.table.names, draft.edits)
+    if order is None or order.made_for != made_for:
+        keys = [
+            (decision.is_sure, _ORDER.index(decision.role)) for decision in draft.roles.decisions
+        ]
+        positions = sorted(range(len(keys)), key=keys.__getitem__)
+        order = _RowOrder(made_for, positions, order.version + 1 if order else 1)
+        st.session_state[_ROW_ORDER] = order
+    return order
+
+
 def columns_view(draft: Draft) -> None:
-    state = st.session_state
-    # Rows stay where they are while the reader works in the table, so that none jumps away.
-    if state.get("columns shown", [None])[0] != (draft.files, draft.table.names, draft.edits):
-        order = sorted(
-            range(len(draft.roles.columns)),
-            key=lambda at: (
-                draft.roles.verdicts[at].sure,
-                _ORDER.index(draft.roles.verdicts[at].role),
-            ),
-        )
-        turn = state.get("columns shown", [0, 0, 0])[2] + 1
-        state["columns shown"] = (draft.files, draft.table.names, draft.edits), order, turn
-    _, order, turn = state["columns shown"]
-    shown, key = _table(draft).iloc[order], f"columns {turn}"
+    """Show every column in a table whose roles and measures can be edited."""
+    order = _row_order(draft)
+    shown = _table(draft).iloc[order.positions]
+    key = f"columns {order.version}"
     text = st.column_config.TextColumn
     st.data_editor(
         shown,
         key=key,
-        on_change=lambda: _edited(draft, shown, state[key]["edited_rows"]),
+        on_change=lambda: _edited(draft, shown, st.session_state[key]["edited_rows"]),
         hide_index=True,
         # A phone shows only the first three.
         column_order=["Sure", "Column", "Role", *shown.columns.drop(["Sure", "Column", "Role"])],
-        disabled=[name for name in shown if name not in ("Role", "Measure")],
+        disabled=[name for name in shown.columns if name not in ("Role", "Measure")],
         column_config={
             "Sure": text(width=54),
             "Column": text(width=130 if shown["Column"].str.len().max() < 36 else 175),
@@ -76,8 +92,10 @@ def columns_view(draft: Draft) -> None:
 
 
 def choose_columns(draft: Draft, among: list[int], key: str) -> list[int]:
-    def label(at: int) -> str:
-        column = draft.roles.columns[at]
+    """Show a menu of these columns, and give the positions of those that are picked."""
+
+    def label(position: int) -> str:
+        column = draft.roles.columns[position]
         return (
             f"{column.name} · {shortened(column.question, 70)}" if column.question else column.name
         )
@@ -94,25 +112,28 @@ def choose_columns(draft: Draft, among: list[int], key: str) -> list[int]:
 
 def _table(draft: Draft) -> pd.DataFrame:
     roles = draft.roles
-    measure = {at: name for name, ats in roles.measures.items() for at in ats}
+    measure = {
+        position: name for name, positions in roles.measures.items() for position in positions
+    }
     table = pd.DataFrame(
         {
-            "Sure": ["yes" if verdict.sure else "⚠ no" for verdict in roles.verdicts],
+            "Sure": ["yes" if decision.is_sure else "⚠ no" for decision in roles.decisions],
             "Column": [shortened(column.name, 90) for column in roles.columns],
             "Question": [shortened(column.question, 75) for column in roles.columns],
             "Typical answers": [
-                "(not shown)" if verdict.role in _HIDDEN else _typical(column)
-                for column, verdict in zip(roles.columns, roles.verdicts, strict=True)
+                "(not shown)" if decision.role in _HIDDEN else _typical(column)
+                for column, decision in zip(roles.columns, roles.decisions, strict=True)
             ],
-            "Role": [verdict.role for verdict in roles.verdicts],
-            "Measure": [measure.get(column.at, "") for column in roles.columns],
-            "Why": [verdict.why for verdict in roles.verdicts],
+            "Role": [decision.role for decision in roles.decisions],
+            "Measure": [measure.get(column.position, "") for column in roles.columns],
+            "Why": [decision.reason for decision in roles.decisions],
         }
     )
     return table if table["Question"].any() else table.drop(columns="Question")
 
 
-def _typical(column: Column) -> str:
+def _typical(column: ColumnProfile) -> str:
+    """List a column's commonest answers, without any that could identify someone."""
     if privacy.is_platform_id(column):
         return "(not shown)"
     answers = (privacy.CONTACT.sub("[removed]", answer) for answer in list(column.counts)[:5])
@@ -120,23 +141,25 @@ def _typical(column: Column) -> str:
 
 
 def _edited(draft: Draft, shown: pd.DataFrame, rows: dict[int, dict[str, Any]]) -> None:
+    """Turn the edited cells of the table into changes of the settings."""
     edits, roles = draft.edits, draft.roles
     for row, cells in rows.items():
-        at, was = int(shown.index[row]), shown.iloc[row]
+        position = int(shown.index[row])
+        before = shown.iloc[row]
         measure = as_text(cells.get("Measure") or "")
-        role: Role = cells.get("Role", "rating" if measure else was["Role"])
-        if role != was["Role"] or (role == "rating" and measure not in ("", was["Measure"])):
-            edits = with_role(draft.table, roles, edits, [at], role, measure)
-            roles = worked_out(draft.table, edits).roles
+        role: Role = cells.get("Role", "rating" if measure else before["Role"])
+        if role != before["Role"] or (role == "rating" and measure not in ("", before["Measure"])):
+            edits = with_role(draft.table, roles, edits, [position], role, measure)
+            roles = plan_import(draft.table, edits).roles
     upload.edit(edits)
-    _, *rest = st.session_state["columns shown"]
-    st.session_state["columns shown"] = (draft.files, draft.table.names, edits), *rest
+    made_for = (draft.files, draft.table.names, edits)
+    st.session_state[_ROW_ORDER] = replace(st.session_state[_ROW_ORDER], made_for=made_for)
 
 
 def _several_at_once(draft: Draft) -> None:
     key = f"several {hash((draft.files, draft.edits.to_json()))}"
     with st.popover("Change several columns"), st.container(width=520):
-        ats = choose_columns(draft, list(range(len(draft.roles.columns))), key)
+        positions = choose_columns(draft, list(range(len(draft.roles.columns))), key)
         role = st.selectbox("Role", [role for role in ROLES if role != "participant"])
         measure = ""
         if role == "rating":
@@ -153,6 +176,6 @@ def _several_at_once(draft: Draft) -> None:
             )
 
         def edits() -> ImportSettings:
-            return with_role(draft.table, draft.roles, draft.edits, ats, role, measure)
+            return with_role(draft.table, draft.roles, draft.edits, positions, role, measure)
 
-        st.button("Set the role", disabled=not ats, on_click=lambda: upload.edit(edits()))
+        st.button("Set the role", disabled=not positions, on_click=lambda: upload.edit(edits()))

@@ -11,7 +11,8 @@ from fairdash.ui.widgets import show
 from fairdash.wording.numbers import counted, fixed, percent
 
 
-def comments_view(imported: Imported, found: pd.DataFrame) -> None:
+def comments_view(imported: Imported, comments: pd.DataFrame) -> None:
+    """Show the comments with a search box and filters, and the agreement of two coders."""
     roles, origin = imported.roles, imported.ratings.origin
     coders = coder_columns(roles)
     st.header("Comments", anchor="comments")
@@ -19,25 +20,32 @@ def comments_view(imported: Imported, found: pd.DataFrame) -> None:
         wanted = st.text_input("Search", width=220)
         lowest = 1 + imported.ratings.offset
         span = (lowest, lowest + len(imported.ratings.scale) - 1)
-        is_own = all(len(ats) == 1 for ats in explained_columns(roles).values())
-        low, high = st.slider("Rating" if is_own else "Their mean rating", *span, span, width=220)
-    text = found.iloc[:, -1 - len(coders)]
+        is_about_one_rating = all(
+            len(positions) == 1 for positions in explained_columns(roles).values()
+        )
+        low, high = st.slider(
+            "Rating" if is_about_one_rating else "Their mean rating", *span, span, width=220
+        )
+    text = comments.iloc[:, -1 - len(coders)]  # The coders' columns come last, after the text.
     keep = text.str.contains(wanted.strip(), case=False, regex=False)
     if (low, high) != span:
-        keep &= found["rating"].between(low, high)
+        keep &= comments["rating"].between(low, high)
     with st.container(horizontal=True):
-        for name in found.columns.drop(["participant", "rating", text.name])[:6]:
-            if 1 < len(levels := sorted(set(found[name].dropna()))) <= 50:
+        for name in comments.columns.drop(["participant", "rating", text.name])[:6]:
+            levels = sorted(set(comments[name].dropna()))
+            if 1 < len(levels) <= 50:
                 chosen = st.multiselect(for_label(name), levels, placeholder="All", width=220)
-                keep &= found[name].isin(chosen) | (not chosen)
+                if chosen:
+                    keep &= comments[name].isin(chosen)
     st.caption(
-        f"{keep.sum():,} of {counted(len(found), 'comment')}. Emails and IP addresses are removed."
+        f"{keep.sum():,} of {counted(len(comments), 'comment')}. Emails and IP "
+        "addresses are removed."
     )
-    show.table(found[keep], origin, "comments")
+    show.table(comments[keep], origin, "comments")
     if len(coders) != 2:
         st.caption("To compare two coders, give their columns of themes the role “coder”.")
     else:
-        result = agreement(list(found.iloc[:, -2]), list(found.iloc[:, -1]))
+        result = agreement(list(comments.iloc[:, -2]), list(comments.iloc[:, -1]))
         kappa = "undefined, with a single theme" if pd.isna(result.kappa) else fixed(result.kappa)
         st.subheader(
             f"The coders agree on {percent(result.share_agreed)} of {result.n:,}; Cohen's kappa "

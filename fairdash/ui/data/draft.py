@@ -1,4 +1,4 @@
-"""How the reader's files would be read as things stand, and controls that change it."""
+"""Runs the importer on the author's files and edits, and connects controls to those edits."""
 
 from collections.abc import Callable
 from contextlib import suppress
@@ -14,13 +14,13 @@ from fairdash.analyses.standard import attempt, overview
 from fairdash.errors import InputError
 from fairdash.importing.building.comments import comment_table
 from fairdash.importing.building.held_columns import not_held
-from fairdash.importing.building.tidying import Imported, named_factors, tidy
+from fairdash.importing.building.tidying import Imported, build_ratings, named_factors
 from fairdash.importing.design.design_proposal import with_design
-from fairdash.importing.proposal import Reading, worked_out
+from fairdash.importing.proposal import ImportPlan, plan_import
 from fairdash.importing.roles.assignment import Roles
 from fairdash.importing.settings.edits import measures_of
 from fairdash.importing.settings.import_settings import ImportSettings, Measure
-from fairdash.importing.settings.saving import to_save
+from fairdash.importing.settings.saving import settings_to_save
 from fairdash.tables.table import Table
 from fairdash.ui.data import upload
 from fairdash.ui.widgets import controls
@@ -30,34 +30,40 @@ Change = Callable[[Any], ImportSettings]
 
 @dataclass(frozen=True, eq=False)
 class Draft:
+    """How the uploaded files would be read with the author's current edits.
+
+    If they cannot be read yet, `imported` is None and `problem` says why.
+    """
+
     files: tuple[str, ...]
     table: Table
-    edits: ImportSettings  # what the reader has said
-    reading: Reading
+    edits: ImportSettings  # Only what the author has stated.
+    plan: ImportPlan
     imported: Imported | None  # Its design is the one that the card shows.
     problem: InputError | None
 
     @classmethod
     def of(cls, files: tuple[str, ...], table: Table, edits: ImportSettings) -> "Draft":
-        reading = worked_out(table, edits)
+        """Import the table. The design that the card will show counts as stated."""
+        plan = plan_import(table, edits)
         try:
-            undesigned = replace(reading.settings, design=None, sampled=None)
-            imported = tidy(replace(reading, settings=undesigned))
+            undesigned = replace(plan.settings, design=None, sampled=None)
+            imported = build_ratings(replace(plan, settings=undesigned))
             ratings = with_design(imported.ratings, *_stated(imported, edits))
         except InputError as error:
-            return cls(files, table, edits, reading, None, error)
+            return cls(files, table, edits, plan, None, error)
         shown = ratings.design
         stated = replace(imported, ratings=with_design(ratings, shown.varied, shown.sampled))
-        return cls(files, table, edits, reading, stated, None)
+        return cls(files, table, edits, plan, stated, None)
 
     @property
     def roles(self) -> Roles:
-        return self.reading.roles
+        return self.plan.roles
 
     @property
     def settings(self) -> ImportSettings:
         """The edits, with our proposal for the rest."""
-        return self.reading.settings
+        return self.plan.settings
 
     @property
     def measure(self) -> str:
@@ -68,8 +74,8 @@ class Draft:
     def odd_values(self) -> dict[str, list[str]]:
         """What we would leave out of each column of amounts, had the author not recoded it."""
         if not self.edits.recode:
-            return self.reading.blanked
-        return worked_out(self.table, replace(self.edits, recode=None)).blanked
+            return self.plan.blanked
+        return plan_import(self.table, replace(self.edits, recode=None)).blanked
 
     @cached_property
     def measures(self) -> dict[str, Measure]:
@@ -77,11 +83,12 @@ class Draft:
 
     @cached_property
     def saved(self) -> str:
-        return to_save(self.reading, self.imported).to_json() if self.imported else ""
+        """The complete settings as JSON, or "" if the files cannot be read yet."""
+        return settings_to_save(self.plan, self.imported).to_json() if self.imported else ""
 
     @cached_property
     def preview(self) -> Result | None:
-        """None if there is nothing to compare."""
+        """The chart to show beside the card, or None if there is nothing to compare."""
         with suppress(InputError):
             if self.imported:
                 return attempt(overview(self.imported.ratings, None)[0], self.imported.ratings)
@@ -93,18 +100,18 @@ class Draft:
 
     @cached_property
     def comments(self) -> pd.DataFrame | None:
-        """Those that the study will hold: from the columns that the author has ticked."""
-        ticked = [at for at in self.roles.of("comment") if at in self.roles.named]
+        """The comments that the study will hold, from the columns that the author has ticked."""
+        ticked = [position for position in self.roles.of("comment") if position in self.roles.named]
         if not self.imported or not ticked:
             return None
         return comment_table(self.imported, ticked).drop(
             columns=not_held(self.imported.ratings), errors="ignore"
         )
 
-    def entry(self, setting: str, key: Any, value: Any) -> ImportSettings:
-        """The edits, with one entry of a setting changed, or with None, removed."""
+    def with_entry(self, setting: str, key: Any, value: Any) -> ImportSettings:
+        """Give the edits with one entry of a setting changed. The value None removes the entry."""
         entries = {**(getattr(upload.current().edits, setting) or {}), key: value}
-        return changed(**{setting: {k: v for k, v in entries.items() if v is not None}})
+        return changed_settings(**{setting: {k: v for k, v in entries.items() if v is not None}})
 
 
 def _stated(imported: Imported, edits: ImportSettings) -> list[list[str] | None]:
@@ -117,12 +124,18 @@ def _stated(imported: Imported, edits: ImportSettings) -> list[list[str] | None]
     return [None if part is None else [name for name in part if name in known] for part in parts]
 
 
-def changed(**settings: Any) -> ImportSettings:
-    """From the newest edits, as two controls can report in one run."""
+def changed_settings(**settings: Any) -> ImportSettings:
+    """Give the edits with these settings changed.
+
+    It starts from the newest edits and not from a draft's, as two controls can report in one run.
+    """
     return replace(upload.current().edits, **settings)
 
 
-def bound(name: str, value: object, change: Change) -> dict[str, Any]:
-    """Arguments for a control that shows `value`, and whose new value `change` turns into edits."""
+def bound_control(name: str, value: object, change: Change) -> dict[str, Any]:
+    """Give the `key` and `on_change` of a control that shows `value`.
+
+    When the author changes the control, `change` turns its new value into the new edits.
+    """
     key = controls.widget_key(name, value)
     return {"key": key, "on_change": lambda: upload.edit(change(st.session_state[key]))}

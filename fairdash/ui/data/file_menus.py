@@ -7,7 +7,7 @@ from fairdash.escaping import for_markdown
 from fairdash.importing.files.decoding import accented_words
 from fairdash.importing.settings.import_settings import ImportSettings
 from fairdash.ui.data import upload
-from fairdash.ui.data.draft import Draft, bound, changed
+from fairdash.ui.data.draft import Draft, bound_control, changed_settings
 
 _ENCODINGS = {
     "cp1252": "Western European (Windows)",
@@ -29,7 +29,7 @@ _ENCODINGS = {
 
 
 def encoding_menu(draft: Draft) -> None:
-    """Any encoding but UTF is a guess, which a person can check at a glance."""
+    """Show a few accented words beside a menu of encodings, if the encoding was a guess."""
     encoding = draft.edits.encoding or draft.table.legacy_encoding
     if not encoding and any("\ufffd" in note for note in draft.table.notes):
         encoding = "utf-8"  # Some bytes could not be read as that.
@@ -43,21 +43,22 @@ def encoding_menu(draft: Draft) -> None:
         options,
         options.index(encoding),
         format_func=lambda name: _ENCODINGS.get(name, name),
-        **bound("encoding", encoding, lambda new: changed(encoding=new)),
+        **bound_control("encoding", encoding, lambda new: changed_settings(encoding=new)),
     )
 
 
 def sheet_menu(names: list[str], chosen: str | None) -> None:
     def change(sheet: str) -> ImportSettings:
-        return changed(sheet=sheet)
+        return changed_settings(sheet=sheet)
 
-    at = names.index(chosen) if chosen else None
-    st.selectbox("Sheet", names, at, width=280, **bound("sheet", chosen, change))
+    index = names.index(chosen) if chosen else None
+    st.selectbox("Sheet", names, index, width=280, **bound_control("sheet", chosen, change))
 
 
-def start_again(held: upload.Upload) -> None:
-    if held.edits != upload.NO_EDITS:
-        source = held.used[0].settings_of
+def start_again(uploaded: upload.Upload) -> None:
+    """Show a button that drops all the edits, if there are any."""
+    if uploaded.edits != upload.NO_EDITS:
+        source = uploaded.used[0].settings_of
         st.button(
             for_markdown(f"Drop the settings of {source}") if source else "Undo all changes",
             type="tertiary",

@@ -13,20 +13,21 @@ from fairdash.ui.session.recovery import HOURS_HELD
 from fairdash.ui.session.working_copy import WorkingCopy
 from fairdash.ui.widgets import controls, failures, menu
 
-Named = list[tuple[str, bytes]]
+NamedFiles = list[tuple[str, bytes]]
 
 
 def files_view() -> None:
+    """Show the upload control and the list of files, and take in any that were just added."""
     if not uploads.allowed():
         return
-    # The control cannot be refilled after a page change, so it only hands files over to our list.
-    turn = st.session_state.get("uploads", 0)
+    # The control loses its files on a page change. So we take them, and a new key empties it.
+    upload_count = st.session_state.get("uploads", 0)
     files = st.file_uploader(
         "Your survey's export as it is, or one for each condition: CSV, zip, Excel, OpenDocument, "
         f"SPSS, Stata or Parquet, up to {MAX_MEGABYTES} MB. Add saved import settings to skip the "
         "clicks. Or open a saved study.",
         accept_multiple_files=True,
-        key=f"files:{turn}",
+        key=f"files:{upload_count}",
         label_visibility="collapsed" if upload.current().files else "visible",
     )
     if files:
@@ -35,36 +36,39 @@ def files_view() -> None:
             refused += upload.add(named)
         for added in files:
             uploads.release(added)
-        st.session_state.update(uploads=turn + 1, refused=refused)
+        st.session_state.update(uploads=upload_count + 1, refused=refused)
         if is_opened and not named and not refused:
             menu.go_to("Findings")
         st.rerun()
     for message in st.session_state.pop("refused", []):
         st.error(for_markdown(message))
     failures.show_failure()
-    held = upload.current()
-    if held.replaced and held.used:
+    _current_files_view(upload.current())
+
+
+def _current_files_view(uploaded: upload.Upload) -> None:
+    if uploaded.replaced and uploaded.used:
         _offer_to_restore()
-    if held.waiting and not held.waiting.columns:
-        source = held.waiting.settings_of
+    if uploaded.waiting and not uploaded.waiting.columns:
+        source = uploaded.waiting.settings_of
         st.info(
             for_markdown(f"Add the next export. It will be read with the settings of {source}.")
         )
     with st.container(horizontal=True, vertical_alignment="center"):
-        for file in held.files:
-            _listed(file, len(held.files) > 1)
+        for file in uploaded.files:
+            _file_controls(file, len(uploaded.files) > 1)
         warning = retention.warning_before_starting()
         st.caption(
             f"Files stay in the server's memory, for this tab alone, until unused for {HOURS_HELD} "
             "hours. Emails, names, IP addresses and locations are left out. "
             + ("" if warning else retention.promise()),
-            width=760 if held.files else 640,
+            width=760 if uploaded.files else 640,
         )
-        if not held.files:
+        if not uploaded.files:
             review.template()
     if warning:
         st.warning(for_markdown(warning))
-    if len(held.files) > 1:
+    if len(uploaded.files) > 1:
         st.caption(
             "Ticked files are read as one. Responses go under each other, with the factor “file”. "
             "A table with no ratings, such as a key of conditions, is joined by id."
@@ -77,8 +81,11 @@ def _offer_to_restore() -> None:
         st.button("Bring my changes back", icon=":material/undo:", on_click=upload.restore_replaced)
 
 
-def _open_studies(named: Named) -> tuple[Named, list[str], bool]:
-    """Gives the other files, a message for each that is refused, and whether any was opened."""
+def _open_studies(named: NamedFiles) -> tuple[NamedFiles, list[str], bool]:
+    """Open any saved studies among the files.
+
+    The result is the other files, a message for each refused study, and whether one was opened.
+    """
     rest, refused = [], []
     for name, content in named:
         try:
@@ -91,7 +98,7 @@ def _open_studies(named: Named) -> tuple[Named, list[str], bool]:
     return rest, refused, len(rest) + len(refused) < len(named)
 
 
-def _listed(file: upload.File, can_choose: bool) -> None:
+def _file_controls(file: upload.File, can_choose: bool) -> None:
     name = for_markdown(file.name)
     if can_choose:
         key = controls.widget_key(f"use {file.id}", file.is_used)

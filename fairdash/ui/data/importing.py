@@ -1,10 +1,10 @@
-"""An upload, from its proposal to the moment that its author accepts it."""
+"""Lays out the Data page for an upload: the card, a preview, the finer controls and the review."""
 
 import streamlit as st
 
 from fairdash.errors import InputError
 from fairdash.escaping import for_markdown
-from fairdash.importing.combining import as_one
+from fairdash.importing.combining import combine_tables
 from fairdash.importing.files.lookup import UnclearKey
 from fairdash.importing.files.sheets import UnclearSheet
 from fairdash.importing.roles.doubts import NoRatings
@@ -24,10 +24,10 @@ from fairdash.ui.widgets import show
 
 
 def import_view() -> None:
-    held = upload.current()
+    uploaded = upload.current()
     try:
         with st.spinner("Reading…"):
-            draft = _draft(held)
+            draft = _draft(uploaded)
     except UnclearSheet as question:
         st.warning(for_markdown(question.cause), title="Which sheet?")
         sheet_menu(list(question.names), None)
@@ -37,13 +37,13 @@ def import_view() -> None:
         return
     except InputError as error:
         show.problem(error)
-        start_again(held)
+        start_again(uploaded)
         return
     if not draft:
         return
     left, right = st.columns([5, 6], gap="medium")
     with left:
-        card_view(draft, held)
+        card_view(draft, uploaded)
     if draft.imported:
         with right:
             _preview(draft)
@@ -56,24 +56,27 @@ def import_view() -> None:
             comments_view(draft.imported, draft.all_comments)
 
 
-def _draft(held: upload.Upload) -> Draft | None:
-    """None while the author is asked about settings that do not match the file."""
-    files = tuple(file.id for file in held.used)
+def _draft(uploaded: upload.Upload) -> Draft | None:
+    """Give the draft of the current files and edits, which is rebuilt only when those change.
+
+    If saved settings do not match the file, this asks the author about them and gives None.
+    """
+    files = tuple(file.id for file in uploaded.used)
     draft: Draft | None = st.session_state.get("reading")
-    if not draft or (draft.files, draft.edits.to_json()) != (files, held.edits.to_json()):
-        table = as_one([file.table for file in held.used], held.edits)
-        if absent := absent_columns(table, held.edits):
-            mismatches.ask_for_columns(table, absent, held)
+    if not draft or (draft.files, draft.edits.to_json()) != (files, uploaded.edits.to_json()):
+        table = combine_tables([file.table for file in uploaded.used], uploaded.edits)
+        if absent := absent_columns(table, uploaded.edits):
+            mismatches.ask_for_columns(table, absent, uploaded)
             return None
-        if held.used[0].settings_of and (changed := changes(table, held.edits)):
-            mismatches.ask_about_questions(table, changed, held)
+        if uploaded.used[0].settings_of and (differences := changes(table, uploaded.edits)):
+            mismatches.ask_about_questions(table, differences, uploaded)
             return None
-        draft = st.session_state["reading"] = Draft.of(files, table, held.edits)
+        draft = st.session_state["reading"] = Draft.of(files, table, uploaded.edits)
     return draft
 
 
 def _adjustments(draft: Draft) -> None:
-    """These open by themselves only to mend a file that cannot be read yet."""
+    """Show the finer controls. They are folded away unless the scale needs the author's help."""
     is_scale_unclear = isinstance(draft.problem, UnclearScale)
     parts = {"Factors": factors_view, "Scale": scale_view, "Leave out": rows_view}
     with st.expander("Names, scale and exclusions", expanded=is_scale_unclear):

@@ -8,9 +8,9 @@ from fairdash.importing.roles.role import Role
 from fairdash.importing.settings import edits
 from fairdash.importing.settings.import_settings import ImportSettings
 from fairdash.tables.text import shortened
-from fairdash.ui.data.draft import Draft, bound, changed
+from fairdash.ui.data.draft import Draft, bound_control, changed_settings
 
-_IDS = -1
+_IDS = -1  # The option for the ids. Every other option is a column's position.
 _KEPT_AS: tuple[Role, ...] = ("about the person", "factor", "covariate", "comment")
 _HELP = (
     "The study holds the ratings, the design and what you list here, and nothing else from the "
@@ -19,51 +19,66 @@ _HELP = (
 
 
 def keep_menu(draft: Draft) -> None:
-    assert draft.imported
-    ratings, names, roles = draft.imported.ratings, draft.imported.names, draft.roles
+    """Ask which columns outside the design the study keeps, and whether it keeps the ids."""
     role_of = _roles_if_kept(draft)
-    labels = {at: names.get(draft.table.names[at], draft.table.names[at]) for at in role_of}
-    in_design, dropped = (*ratings.design.varied, *ratings.design.sampled), not_held(ratings)
-    labels = {at: label for at, label in labels.items() if label not in in_design}
-    kept = [
-        at
-        for at, label in labels.items()
-        if roles.verdicts[at].role in _KEPT_AS
-        and label not in dropped
-        and (role_of[at] != "comment" or at in roles.named)
-    ]
-    for at in (at for at in labels if role_of[at] == "comment"):
-        labels[at] = f"Comments: {roles.columns[at].heading}"
-    if not any(note in NUMBERED_NOTES for note in ratings.notes):
-        labels[_IDS] = "The ids, to match a later wave"
-        kept += [_IDS] if draft.settings.keep_ids else []
+    labels, kept = _options(draft, role_of)
     if not labels:
         return
 
     def change(new: list[int]) -> ImportSettings:
-        settings = changed(keep_ids=_IDS in new or None)
-        for at in (set(new) ^ set(kept)) - {_IDS}:
-            role: Role = role_of[at] if at in new else "unused"
-            settings = edits.with_role(draft.table, roles, settings, [at], role)
+        settings = changed_settings(keep_ids=_IDS in new or None)
+        for position in (set(new) ^ set(kept)) - {_IDS}:
+            role: Role = role_of[position] if position in new else "unused"
+            settings = edits.with_role(draft.table, draft.roles, settings, [position], role)
         return settings
 
     st.multiselect(
         "What else the study keeps",
         list(labels),
         kept,
-        format_func=lambda at: shortened(labels[at], 60),
+        format_func=lambda position: shortened(labels[position], 60),
         help=_HELP,
         placeholder="Nothing",
-        **bound(f"kept {draft.files} {hash(tuple(labels.items()))}", kept, change),
+        **bound_control(f"kept {draft.files} {hash(tuple(labels.items()))}", kept, change),
     )
 
 
+def _options(draft: Draft, role_of: dict[int, Role]) -> tuple[dict[int, str], list[int]]:
+    """Give the label of each column that can be kept, and list the columns that are kept now."""
+    assert draft.imported
+    ratings, roles = draft.imported.ratings, draft.roles
+    in_design = (*ratings.design.varied, *ratings.design.sampled)
+    dropped = not_held(ratings)
+    labels, kept = {}, []
+    for position, role in role_of.items():
+        column = roles.columns[position]
+        name = draft.imported.names.get(column.name, column.name)
+        if name in in_design:
+            continue
+        labels[position] = f"Comments: {column.heading}" if role == "comment" else name
+        is_unticked = name in dropped or (role == "comment" and position not in roles.named)
+        if roles.decisions[position].role in _KEPT_AS and not is_unticked:
+            kept.append(position)
+    if not any(note in NUMBERED_NOTES for note in ratings.notes):
+        labels[_IDS] = "The ids, to match a later wave"
+        if draft.settings.keep_ids:
+            kept.append(_IDS)
+    return labels, kept
+
+
 def _roles_if_kept(draft: Draft) -> dict[int, Role]:
-    """A column that was taken off the list is offered again, in the role that it had."""
+    """Give the role that each column has if it is kept.
+
+    A column that is taken off the list becomes unused, so its earlier role is remembered here.
+    """
     known: dict[int, Role] = st.session_state.setdefault(f"roles if kept {draft.files}", {})
-    known |= {at: v.role for at, v in enumerate(draft.roles.verdicts) if v.role in _KEPT_AS}
+    known |= {
+        position: v.role for position, v in enumerate(draft.roles.decisions) if v.role in _KEPT_AS
+    }
     offered = (*_KEPT_AS, "unused")
-    verdicts = dict(enumerate(draft.roles.verdicts))
+    decisions = dict(enumerate(draft.roles.decisions))
     return {
-        at: known[at] for at in sorted(known) if at in verdicts and verdicts[at].role in offered
+        position: known[position]
+        for position in sorted(known)
+        if position in decisions and decisions[position].role in offered
     }

@@ -11,17 +11,18 @@ from fairdash.importing.settings.edits import with_column
 from fairdash.importing.settings.import_settings import ImportSettings
 from fairdash.importing.settings.question_matching import (
     Change,
-    following_the_file,
-    keeping_the_settings,
+    follow_the_file,
+    keep_the_settings,
 )
 from fairdash.tables.table import Table
 from fairdash.ui.data import upload
-from fairdash.ui.data.draft import bound, changed
+from fairdash.ui.data.draft import bound_control, changed_settings
 from fairdash.ui.data.file_menus import start_again
 from fairdash.ui.widgets import show
 
 
-def ask_for_columns(table: Table, absent: list[str | int], held: upload.Upload) -> None:
+def ask_for_columns(table: Table, absent: list[str | int], uploaded: upload.Upload) -> None:
+    """Ask which column is meant by each one that the settings name and the file lacks."""
     st.warning(
         for_markdown(f"The settings name {quoted(absent)}, which this file does not have."),
         title="Which column is meant?",
@@ -35,10 +36,10 @@ def ask_for_columns(table: Table, absent: list[str | int], held: upload.Upload) 
             label = for_markdown(f"In place of {quoted([column])}")
             st.selectbox(
                 label,
-                _likeliest(table, column, held),
+                _likeliest(table, column, uploaded),
                 None,
                 width=360,
-                **bound(f"absent {column}", None, swap),
+                **bound_control(f"absent {column}", None, swap),
             )
             st.button(
                 "Do without it",
@@ -46,12 +47,12 @@ def ask_for_columns(table: Table, absent: list[str | int], held: upload.Upload) 
                 on_click=upload.edit,
                 args=(swap(None),),
             )
-    start_again(held)
+    start_again(uploaded)
 
 
-def _likeliest(table: Table, column: str | int, held: upload.Upload) -> list[str]:
-    """First the columns that the settings do not name, and those named most like this one."""
-    named = held.edits.to_json()
+def _likeliest(table: Table, column: str | int, uploaded: upload.Upload) -> list[str]:
+    """Sort the columns so that unused ones with names most like the absent one come first."""
+    named = uploaded.edits.to_json()
     return sorted(
         table.names,
         key=lambda name: (
@@ -61,29 +62,31 @@ def _likeliest(table: Table, column: str | int, held: upload.Upload) -> list[str
     )
 
 
-def ask_about_questions(table: Table, found: list[Change], held: upload.Upload) -> None:
+def ask_about_questions(table: Table, changes: list[Change], uploaded: upload.Upload) -> None:
+    """Ask whether to follow the file or the saved settings, where their questions differ."""
     st.warning(
-        for_markdown(f"This file differs from what {held.used[0].settings_of} was read for."),
+        for_markdown(f"This file differs from what {uploaded.used[0].settings_of} was read for."),
         title="Have the questions changed?",
     )
-    show.sentences(map(str, found[:20]))
-    are_all_new = not any(change.saved for change in found)
+    show.sentences(map(str, changes[:20]))
+    are_all_new = not any(change.saved for change in changes)
     with st.container(horizontal=True, vertical_alignment="center"):
         st.button(
             "Read the new questions too" if are_all_new else "Go by this file's questions",
             type="primary",
             on_click=upload.edit,
-            args=(following_the_file(table, held.edits),),
+            args=(follow_the_file(table, uploaded.edits),),
         )
         st.button(
             "Leave them out" if are_all_new else "They mean the same, so keep the saved names",
             on_click=upload.edit,
-            args=(keeping_the_settings(table, held.edits),),
+            args=(keep_the_settings(table, uploaded.edits),),
         )
-        start_again(held)
+        start_again(uploaded)
 
 
 def ask_for_key(question: UnclearKey) -> None:
+    """Ask which columns hold the ids by which two tables are joined."""
     st.warning(
         for_markdown(f"{question.cause} Pick the column in each, or remove one of the files."),
         title="How do these tables match?",
@@ -94,5 +97,5 @@ def ask_for_key(question: UnclearKey) -> None:
         st.button(
             "Join them",
             disabled=not (main and other),
-            on_click=lambda: upload.edit(changed(join={main: other})),
+            on_click=lambda: upload.edit(changed_settings(join={main: other})),
         )

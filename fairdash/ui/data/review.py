@@ -31,6 +31,7 @@ _TEMPLATE = pd.DataFrame(
 
 
 def summary(ratings: Ratings) -> None:
+    """Describe the open study's ratings, when no file has been uploaded."""
     with st.container(horizontal=True, vertical_alignment="center"):
         menu.link("Preferences", "**See the heatmap**")
         menu.link("Comparisons", "Compare")
@@ -40,7 +41,10 @@ def summary(ratings: Ratings) -> None:
 
 
 def details(ratings: Ratings, imported: Imported | None = None, settings: str = "") -> None:
-    """`imported` and `settings` are an upload's."""
+    """Show how the ratings were read, who took part, and the downloads.
+
+    `imported` and `settings` are given only for an upload.
+    """
     left, right = st.columns(2, gap="large")
     with left:
         st.subheader("How it was read", anchor=False)
@@ -54,7 +58,8 @@ def details(ratings: Ratings, imported: Imported | None = None, settings: str = 
         in_the_table = imported.column_notes if imported else []
         show.sentences(note for note in ratings.notes if note not in in_the_table)
     with right:
-        if not (who := who_took_part(ratings)).empty:
+        who = who_took_part(ratings)
+        if not who.empty:
             st.subheader("Who took part", anchor=False)
             show.table(
                 who.assign(share=who["share"].map(lambda share: percent(share, 1))),
@@ -82,7 +87,7 @@ def details(ratings: Ratings, imported: Imported | None = None, settings: str = 
             "readers_download",
         )
         downloads.data_button(ratings)
-        with suppress(InputError):  # with nothing to compare, there is no report
+        with suppress(InputError):  # With nothing to compare, there is no report.
             usable_factors(ratings)
             downloads.report_button(lambda: _report(ratings), "A report of every analysis")
 
@@ -92,6 +97,7 @@ def _report(ratings: Ratings) -> str:
 
 
 def template() -> None:
+    """Offer a blank template and an example export to download."""
     show.file_button("A template", lambda: _TEMPLATE.to_csv(index=False), "template.csv")
     help = "Simulated. It is what the example study was made from."
     show.file_button("An example export", EXAMPLE_EXPORT.read_bytes, "example-export.csv", help)

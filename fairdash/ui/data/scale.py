@@ -8,6 +8,8 @@ import streamlit as st
 from fairdash.analyses.shares.distribution import cell_columns
 from fairdash.analyses.shares.quantity import Quantity
 from fairdash.escaping import for_markdown
+from fairdash.importing.roles.column_profiles import ColumnProfile
+from fairdash.importing.scales.answers import Answers
 from fairdash.importing.scales.codes import MAX_POINTS, UnclearScale
 from fairdash.importing.settings.edits import with_scale
 from fairdash.importing.settings.import_settings import ImportSettings
@@ -15,7 +17,7 @@ from fairdash.ratings import vocabulary
 from fairdash.stats.summaries import default_cut
 from fairdash.tables.text import as_number, as_text, natural_key, without_formatting
 from fairdash.ui.data import upload
-from fairdash.ui.data.draft import Draft, bound, changed
+from fairdash.ui.data.draft import Draft, bound_control, changed_settings
 from fairdash.ui.widgets import show
 
 _MOST_OPTIONS = 200
@@ -23,8 +25,9 @@ _MOST_RECODED = 16
 
 
 def scale_view(draft: Draft) -> None:
-    measures = draft.measures
-    if not (names := list(measures)):
+    """Show the controls for one measure's scale, and a chart of its ratings."""
+    names = list(draft.measures)
+    if not names:
         return
     unclear = draft.problem.measure if isinstance(draft.problem, UnclearScale) else ""
     name = draft.measure
@@ -32,13 +35,28 @@ def scale_view(draft: Draft) -> None:
         name = st.selectbox(
             "Measure", names, names.index(unclear or name), key=f"scale of {unclear}"
         )
-    found = draft.imported.answers[name] if draft.imported else None
-    columns = [draft.roles.columns[at] for at in draft.roles.measures[name]]
+    columns = [draft.roles.columns[position] for position in draft.roles.measures[name]]
+    items = [column.name for column in columns]
+    _scale_form(draft, name, columns)
+    if len(items) > 1:
+        _reverse_some_columns(draft, name, items)
+    _reverse_some_rows(draft, name)
+    _recode(draft, items)
+    if draft.imported:
+        ratings = draft.imported.ratings
+        ratings = ratings.measuring(name) if ratings.measures else ratings
+        share = Quantity(ratings, "share", default_cut(ratings))
+        show.chart(cell_columns(share, "All the ratings, low to high"), "all-ratings")
+
+
+def _scale_form(draft: Draft, name: str, columns: list[ColumnProfile]) -> None:
+    """Ask for a measure's scale and for the answers that are off it."""
+    placed = draft.imported.answers[name] if draft.imported else None
     answers = {answer for column in columns for answer in column.counts}
     options = sorted(answers, key=natural_key)[:_MOST_OPTIONS]
 
     def pick(setting: str, label: str, detected: list[str], hint: str) -> list[str] | None:
-        given = [str(value) for value in getattr(measures[name], setting) or ()]
+        given = [str(value) for value in getattr(draft.measures[name], setting) or ()]
         picked = st.multiselect(
             label,
             list(dict.fromkeys([*given, *detected, *options])),
@@ -50,52 +68,55 @@ def scale_view(draft: Draft) -> None:
         )
         return picked or None
 
-    with st.form("scale", border=False):  # half a scale would only bring an error
+    with st.form("scale", border=False):  # A form waits until the whole scale is picked.
         label = "Scale, low to high. Pick the answers in order, and type any that nobody gave"
-        scale = pick("scale", label, found.scale.labels if found else [], "Pick each in order")
-        missing = pick("missing", "Off the scale", found.off_the_scale if found else [], "None")
+        scale = pick("scale", label, placed.scale.labels if placed else [], "Pick each in order")
+        missing = pick("missing", "Off the scale", placed.off_the_scale if placed else [], "None")
         if st.form_submit_button("Set the scale"):
             upload.edit(_with_scale(draft, name, scale=scale, missing=missing))
             st.rerun()
-    items = [column.name for column in columns]
-    if len(items) > 1:
-        turned = [item for item in items if item in (draft.settings.reverse or ())]
-        others = [column for column in draft.settings.reverse or () if column not in items]
-        reverse = bound(f"reverse {name}", turned, lambda new: changed(reverse=[*others, *new]))
-        st.multiselect(
-            "Columns that run the other way", items, turned, placeholder="None", **reverse
-        )
-    _reverse_some_rows(draft, name)
-    _recode(draft, items)
-    if draft.imported:
-        ratings = draft.imported.ratings
-        ratings = ratings.measuring(name) if ratings.measures else ratings
-        share = Quantity(ratings, "share", default_cut(ratings))
-        show.chart(cell_columns(share, "All the ratings, low to high"), "all-ratings")
+
+
+def _reverse_some_columns(draft: Draft, measure: str, items: list[str]) -> None:
+    reverse = draft.settings.reverse or ()
+    chosen = [item for item in items if item in reverse]
+    others = [column for column in reverse if column not in items]
+    control = bound_control(
+        f"reverse {measure}", chosen, lambda new: changed_settings(reverse=[*others, *new])
+    )
+    st.multiselect("Columns that run the other way", items, chosen, placeholder="None", **control)
 
 
 def _reverse_some_rows(draft: Draft, measure: str) -> None:
-    """For a question that some conditions were asked the other way round."""
-    table, given = draft.table, draft.measures[measure].reverse_where or {}
-    turned = {table.names[table.position(c, "")]: list(map(str, v)) for c, v in given.items()}
-    few = [
-        table.names[at] for at in draft.roles.of("factor") if draft.roles.columns[at].distinct <= 30
+    """Offer to reverse the rows of conditions that were asked the question the other way round."""
+    table = draft.table
+    given = draft.measures[measure].reverse_where or {}
+    reversed_where = {
+        table.names[table.position(c, "")]: list(map(str, v)) for c, v in given.items()
+    }
+    factors = [
+        table.names[position]
+        for position in draft.roles.of("factor")
+        if draft.roles.columns[position].distinct <= 30
     ]
-    if not (options := list(dict.fromkeys([*turned, *few]))):
+    options = list(dict.fromkeys([*reversed_where, *factors]))
+    if not options:
         return
     with st.popover("Reverse some rows", key="reverse rows"), st.container(width=360):
         column = st.selectbox("By the column", options)
-        values = turned.get(column, [])
+        values = reversed_where.get(column, [])
 
         def change(new: list[str]) -> ImportSettings:
-            where = {name: own for name, own in (turned | {column: new}).items() if own}
+            where = {
+                name: levels for name, levels in (reversed_where | {column: new}).items() if levels
+            }
             return _with_scale(draft, measure, reverse_where=where or None)
 
         st.multiselect(
             "The ratings run the other way where it is",
             list(dict.fromkeys([*values, *table.values(table.position(column, ""))])),
             values,
-            **bound(f"reverse {measure} where {column}", values, change),
+            **bound_control(f"reverse {measure} where {column}", values, change),
         )
 
 
@@ -106,8 +127,8 @@ def scale_ends(draft: Draft) -> None:
     labels = draft.imported.answers[measure].labels
     numbers = [as_number(label) or 0 for label in labels]
     if labels != [as_text(numbers[0] + step) for step in range(len(labels))]:
-        said = f"On {len(labels)} points, from “{labels[0]}” to “{labels[-1]}”."
-        st.caption(for_markdown(said), width=200)
+        sentence = f"On {len(labels)} points, from “{labels[0]}” to “{labels[-1]}”."
+        st.caption(for_markdown(sentence), width=200)
         return
     ends = [int(numbers[0]), int(numbers[-1])]
     used = np.unique(draft.imported.ratings.frame["rating"]) + ends[0] - 1
@@ -122,40 +143,41 @@ def scale_ends(draft: Draft) -> None:
             return _with_scale(draft, measure, scale=[str(n) for n in range(low, high + 1)])
 
         least, most = map(int, limits[side])
-        control = bound(f"{label} {measure}", ends[side], change)
+        control = bound_control(f"{label} {measure}", ends[side], change)
         st.number_input(label, least, most, ends[side], width=104, **control)
 
 
 def middle_switch(draft: Draft) -> None:
-    """ "Not sure" is no answer on some scales, and the middle of others."""
-    for name, found in draft.imported.answers.items() if draft.imported else ():
-        labels = found.scale.labels
-        half = len(labels) // 2
-        is_on = len(labels) % 2 == 1 and vocabulary.is_undecided(labels[half])
-        spare = [answer for answer in found.off_the_scale if vocabulary.is_undecided(answer)]
-        rest = labels[:half] + labels[half + is_on :]
-        strength = vocabulary.strengths(rest) or {}
-        is_two_sided = len(rest) % 2 == 0 and sum(value < 0 for value in strength.values()) == half
-        if is_two_sided and (is_on or len(spare) == 1):
-            word = labels[half] if is_on else spare[0]
-            off = [answer for answer in found.off_the_scale if answer != word]
+    """Ask whether an answer such as "Not sure" is the middle of each scale, or no answer."""
+    if draft.imported:
+        for measure, answers in draft.imported.answers.items():
+            _middle_switch(draft, measure, answers)
 
-            def change(
-                on: bool,
-                name: str = name,
-                rest: list[str] = rest,
-                word: str = word,
-                off: list[str] = off,
-            ) -> ImportSettings:
-                scale = [*rest[: len(rest) // 2], *[word] * on, *rest[len(rest) // 2 :]]
-                return _with_scale(draft, name, scale=scale, missing=off or None)
 
-            said = "is the middle of the scale" if is_on else "is off the scale"
-            which = f" of {name}" * (len(draft.roles.measures) > 1)
-            label = for_markdown(f"“{word}” {said}{which}.") + " Count it as the middle" * (
-                not is_on
-            )
-            st.toggle(label, is_on, **bound(f"middle {name}", is_on, change))
+def _middle_switch(draft: Draft, measure: str, answers: Answers) -> None:
+    labels = answers.scale.labels
+    half = len(labels) // 2
+    is_on = len(labels) % 2 == 1 and vocabulary.is_undecided(labels[half])
+    low = labels[:half]
+    high = labels[half + 1 :] if is_on else labels[half:]
+    strength = vocabulary.strengths([*low, *high]) or {}
+    is_two_sided = len(low) == len(high) and sum(value < 0 for value in strength.values()) == half
+    undecided = [answer for answer in answers.off_the_scale if vocabulary.is_undecided(answer)]
+    if not is_two_sided or not (is_on or len(undecided) == 1):
+        return
+    word = labels[half] if is_on else undecided[0]
+    missing = [answer for answer in answers.off_the_scale if answer != word]
+
+    def change(on: bool) -> ImportSettings:
+        scale = [*low, word, *high] if on else [*low, *high]
+        return _with_scale(draft, measure, scale=scale, missing=missing or None)
+
+    which = f" of {measure}" if len(draft.roles.measures) > 1 else ""
+    if is_on:
+        label = for_markdown(f"“{word}” is the middle of the scale{which}.")
+    else:
+        label = for_markdown(f"“{word}” is off the scale{which}.") + " Count it as the middle"
+    st.toggle(label, is_on, **bound_control(f"middle {measure}", is_on, change))
 
 
 def _with_scale(draft: Draft, measure: str, **change: Any) -> ImportSettings:
@@ -164,7 +186,8 @@ def _with_scale(draft: Draft, measure: str, **change: Any) -> ImportSettings:
 
 def _recode(draft: Draft, items: list[str]) -> None:
     recoded = draft.settings.recode or {}
-    with st.popover("Recode a column" + f" ({len(recoded)})" * bool(recoded), key="recode"):
+    title = f"Recode a column ({len(recoded)})" if recoded else "Recode a column"
+    with st.popover(title, key="recode"):
         item = st.selectbox("Column", items, None, placeholder="One with other codes", width=320)
         if item is None:
             return
@@ -173,12 +196,12 @@ def _recode(draft: Draft, items: list[str]) -> None:
 
             def change(new: str, cell: str = cell) -> ImportSettings:
                 codes = {**(upload.current().edits.recode or {}).get(item, {}), cell: new}
-                return draft.entry(
+                return draft.with_entry(
                     "recode", item, {old: to for old, to in codes.items() if to} or None
                 )
 
             to = str(recoded.get(item, {}).get(cell) or "")
             label = for_markdown(f"Read “{without_formatting(cell)}” as")
             st.text_input(
-                label, to, placeholder="It is", **bound(f"recode {item} {cell}", to, change)
+                label, to, placeholder="It is", **bound_control(f"recode {item} {cell}", to, change)
             )

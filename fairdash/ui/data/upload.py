@@ -1,4 +1,4 @@
-"""The reader's files and edits. They are held for their own tab, and outlast a page change."""
+"""Holds the author's files and edits, for their own browser tab and across page changes."""
 
 import secrets
 from collections.abc import Sequence
@@ -7,10 +7,11 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 import streamlit as st
+from cachetools import LRUCache
 
 from fairdash.errors import InputError
 from fairdash.findings.study import Study
-from fairdash.importing.combining import is_a_key
+from fairdash.importing.combining import is_lookup_table
 from fairdash.importing.files.loading import parse_table
 from fairdash.importing.files.sheets import UnclearSheet
 from fairdash.importing.reading import hints
@@ -24,49 +25,56 @@ NO_EDITS = ImportSettings()
 
 
 @dataclass(frozen=True)
-class Earlier:
+class InheritedEdits:
     """Edits that a later file may take over."""
 
     edits: ImportSettings = NO_EDITS
     settings_of: str = ""
-    columns: frozenset[str] = frozenset()  # that file must have most of these, if there are any
+    columns: frozenset[str] = frozenset()  # If there are any, that file must have most of them.
 
 
 @dataclass(frozen=True)
 class File:
+    """An uploaded file. All the files that are in use have the same edits."""
+
     name: str
     content: bytes
     edits: ImportSettings = NO_EDITS
-    settings_of: str = ""  # the file that the edits began as, or were accepted for
+    settings_of: str = ""  # The name of the file or study that the edits were taken over from.
     is_used: bool = True
     id: str = field(default_factory=lambda: secrets.token_hex(4))
-    _parsed: dict[tuple[object, object], Table] = field(default_factory=dict)
+    _parsed: LRUCache[tuple[object, object], Table] = field(default_factory=lambda: LRUCache(1))
 
     @property
     def table(self) -> Table:
-        if (how := (self.edits.sheet, self.edits.encoding)) not in self._parsed:
-            table = parse_table(self.name, self.content, hints(self.edits))
-            self._parsed.clear()
-            self._parsed[how] = table
-        return self._parsed[how]
+        """The parsed file. It is parsed again only if the sheet or the encoding changes."""
+        key = (self.edits.sheet, self.edits.encoding)
+        if key not in self._parsed:
+            self._parsed[key] = parse_table(self.name, self.content, hints(self.edits))
+        return self._parsed[key]
 
     @property
     def columns(self) -> frozenset[str]:
-        """What the file asks. Two surveys from one platform share its codes and its bookkeeping."""
+        """The file's questions. Names would not do, as all of one platform's surveys share them."""
         return frozenset(text for table in self._parsed.values() for text in asked_in(table))
 
-    def is_a_key_to(self, main: "File") -> bool:
+    def is_lookup_table_for(self, main: "File") -> bool:
+        """Whether this file is a lookup table for the main one, such as a key of conditions."""
         tables = [*main._parsed.values(), *self._parsed.values()]
-        return len(tables) == 2 and is_a_key(tables[0], tables[1], NO_EDITS)
+        return len(tables) == 2 and is_lookup_table(tables[0], tables[1], NO_EDITS)
 
 
 @dataclass(frozen=True)
 class Upload:
+    """All that the Data page holds for one browser tab."""
+
     files: tuple[File, ...] = ()
-    accepted: tuple[tuple[str, ...], str] = ((), "")  # the files and settings of the active ratings
-    waiting: Earlier | None = None
-    replaced: Earlier | None = None  # Her edits, as they were before a settings file replaced them.
-    replaced_by: ImportSettings | None = None
+    accepted: tuple[tuple[str, ...], str] = ((), "")  # The file ids and settings last accepted.
+    waiting: InheritedEdits | None = None  # Edits that wait for a file to apply to.
+    replaced: InheritedEdits | None = (
+        None  # The author's edits, before a settings file replaced them.
+    )
+    replaced_by: ImportSettings | None = None  # The settings in that file.
 
     @property
     def used(self) -> list[File]:
@@ -83,51 +91,63 @@ def current() -> Upload:
 
 
 def add(named: Sequence[tuple[str, bytes]]) -> list[str]:
-    """Gives a message for each file that is refused. Those change nothing."""
+    """Add data files and settings files.
+
+    Each that is refused changes nothing, and gives a message.
+    """
     upload, refused = current(), []
     new: list[File] = []
     saved = upload.waiting if upload.waiting and not upload.waiting.columns else None
     for name, content in sorted(named, key=lambda file: not _is_settings(file[0])):
         try:
             if _is_settings(name):
-                saved = Earlier(ImportSettings.from_json(content), name)
+                saved = InheritedEdits(ImportSettings.from_json(content), name)
                 continue
             require_file_size(len(content) + sum(len(f.content) for f in (*upload.files, *new)))
             name = distinct([*(file.name for file in (*upload.files, *new)), name])[-1]
             file = File(name, content, saved.edits if saved else NO_EDITS)
-            with suppress(UnclearSheet):  # the page asks
-                _ = file.table
+            with suppress(UnclearSheet):  # The page will ask which sheet to read.
+                _ = file.table  # Parse it now, so that an unreadable file is refused.
             new.append(file)
         except InputError as error:
             refused.append(f"{name} was not added. {error}")
     if new:
         _store(replace(_with_files(upload, new, saved), replaced=None))
     elif saved and upload.used:
-        edit(saved.edits, saved.settings_of)
-        if upload.edits not in (NO_EDITS, saved.edits):
-            own = Earlier(upload.edits, upload.used[0].settings_of)
-            # After a second wrong file, it is still her own edits that she wants back.
-            is_from_a_file = upload.replaced and upload.edits == upload.replaced_by
-            replaced = upload.replaced if is_from_a_file else own
-            _store(replace(current(), replaced=replaced, replaced_by=saved.edits))
+        _apply_settings_file(upload, saved)
     elif saved:
         _store(replace(upload, waiting=saved))
     return refused
 
 
+def _apply_settings_file(upload: Upload, saved: InheritedEdits) -> None:
+    """Replace the edits with those of a settings file, and remember the author's for an undo."""
+    edit(saved.edits, saved.settings_of)
+    if upload.edits in (NO_EDITS, saved.edits):
+        return
+    if upload.replaced and upload.edits == upload.replaced_by:
+        replaced = upload.replaced  # After a second wrong file, the author still wants their own.
+    else:
+        replaced = InheritedEdits(upload.edits, upload.used[0].settings_of)
+    _store(replace(current(), replaced=replaced, replaced_by=saved.edits))
+
+
 def edit(edits: ImportSettings, settings_of: str | None = None) -> None:
+    """Replace the edits of every file that is in use."""
     change: dict[str, Any] = {} if settings_of is None else {"settings_of": settings_of}
     files = (replace(f, edits=edits, **change) if f.is_used else f for f in current().files)
     _store(replace(current(), files=tuple(files)))
 
 
 def restore_replaced() -> None:
+    """Bring back the edits that a settings file replaced."""
     if earlier := current().replaced:
         edit(earlier.edits, earlier.settings_of)
         _store(replace(current(), replaced=None))
 
 
 def set_used(id: str, is_used: bool) -> None:
+    """Tick or untick a file. One that is ticked takes the edits of those already in use."""
     upload = current()
     files = (replace(file, is_used=is_used) if file.id == id else file for file in upload.files)
     _store(replace(upload, files=tuple(files)))
@@ -136,18 +156,15 @@ def set_used(id: str, is_used: bool) -> None:
 
 
 def remove(id: str) -> None:
-    """A study that was made from the file goes with it, unless its author has worked on it."""
+    """Remove a file, and any study that was made from it unless its author has worked on that."""
     upload = current()
-    gone = next((file for file in upload.files if file.id == id), None)
-    if not gone:
+    removed = next((file for file in upload.files if file.id == id), None)
+    if not removed:
         return
-    files = [file for file in upload.files if file is not gone]
-    if not any(file.is_used for file in files):
-        back = [file.id for file in files if file.id in upload.accepted[0]] or [
-            f.id for f in files[-1:]
-        ]
-        files = [replace(file, is_used=file.id in back) for file in files]
-    earlier = _earlier(upload, gone)
+    files = [file for file in upload.files if file is not removed]
+    if files and not any(file.is_used for file in files):
+        files = _with_fallback_in_use(files, upload.accepted[0])
+    earlier = _edits_to_pass_on(upload, removed)
     if id in upload.accepted[0]:
         upload = replace(upload, accepted=((), ""))
     for copy in working_copies.everything():
@@ -158,14 +175,21 @@ def remove(id: str) -> None:
     _store(replace(upload, files=tuple(files), waiting=waiting, replaced=None))
 
 
+def _with_fallback_in_use(files: list[File], accepted_ids: tuple[str, ...]) -> list[File]:
+    """Go back to the files that were last accepted, or else to the newest file."""
+    ids = [file.id for file in files if file.id in accepted_ids] or [files[-1].id]
+    return [replace(file, is_used=file.id in ids) for file in files]
+
+
 def expect(study: Study) -> None:
-    """The next file is a new wave of this study, and is read as its last one was."""
+    """Prepare to read the next file as a new wave of this study, with the study's settings."""
     files = tuple(replace(file, is_used=False) for file in current().files)
-    waiting = Earlier(study.settings, f"“{study.title}”") if study.settings else None
+    waiting = InheritedEdits(study.settings, f"“{study.title}”") if study.settings else None
     _store(replace(current(), files=files, waiting=waiting))
 
 
 def accept(settings: str) -> None:
+    """Record that the files in use were accepted with these settings."""
     _store(replace(current(), accepted=(tuple(file.id for file in current().used), settings)))
 
 
@@ -173,17 +197,21 @@ def _is_settings(name: str) -> bool:
     return name.casefold().endswith(".json")
 
 
-def _earlier(upload: Upload, file: File) -> Earlier:
-    """An accepted file hands on all that was worked out for it, such as its scale."""
+def _edits_to_pass_on(upload: Upload, file: File) -> InheritedEdits:
+    """Give the edits that a file passes on. An accepted file passes on its complete settings."""
     if file.id in upload.accepted[0]:
-        return Earlier(
+        return InheritedEdits(
             ImportSettings.from_json(upload.accepted[1].encode()), file.name, file.columns
         )
-    return Earlier(file.edits, file.settings_of, file.columns)
+    return InheritedEdits(file.edits, file.settings_of, file.columns)
 
 
-def _with_files(upload: Upload, new: list[File], saved: Earlier | None) -> Upload:
-    """Files join those of the same survey that are still being prepared, and else stand alone."""
+def _with_files(upload: Upload, new: list[File], saved: InheritedEdits | None) -> Upload:
+    """Add files to the upload.
+
+    They join the files of the same survey that have not been accepted yet. Otherwise they are read
+    alone.
+    """
 
     def is_alike(columns: frozenset[str]) -> bool:
         return 3 * len(columns & new[0].columns) >= 2 * len(columns | new[0].columns) > 0
@@ -192,12 +220,15 @@ def _with_files(upload: Upload, new: list[File], saved: Earlier | None) -> Uploa
         is_settled = file.id in upload.accepted[0] or new[0].name.startswith(file.name)
         return file.is_used and is_alike(file.columns) and not is_settled and not saved
 
-    if upload.used and not saved and all(file.is_a_key_to(upload.used[0]) for file in new):
+    if upload.used and not saved and all(file.is_lookup_table_for(upload.used[0]) for file in new):
         main = upload.used[0]
         keys = (replace(file, edits=main.edits, settings_of=main.settings_of) for file in new)
         return replace(upload, files=(*upload.files, *keys))
-    earlier = [*(_earlier(upload, f) for f in (*upload.used, *upload.files)), upload.waiting]
-    start = saved or next((e for e in earlier if e and is_alike(e.columns)), Earlier())
+    earlier = [
+        *(_edits_to_pass_on(upload, f) for f in (*upload.used, *upload.files)),
+        upload.waiting,
+    ]
+    start = saved or next((e for e in earlier if e and is_alike(e.columns)), InheritedEdits())
     files = [replace(file, is_used=joins(file)) for file in upload.files] + new
     taken_over = (
         replace(file, edits=start.edits, settings_of=start.settings_of) if file.is_used else file
@@ -208,5 +239,5 @@ def _with_files(upload: Upload, new: list[File], saved: Earlier | None) -> Uploa
 
 def _store(upload: Upload) -> None:
     st.session_state["upload"] = upload
-    size = 2 * sum(len(file.content) for file in upload.files)  # roughly, with the parsed tables
+    size = 2 * sum(len(file.content) for file in upload.files)  # Parsing roughly doubles the size.
     recovery.hold("upload", upload if upload.files else None, size)
