@@ -39,6 +39,7 @@ def address(browser, secrets_file):
 def page(visit, address):
     page = visit(address, lambda page: page.add_init_script(REMEMBER_SOCKET))
     expect(page.get_by_text("The page has run.")).to_be_visible()
+    expect(page.get_by_role("button", name="Run slowly")).to_be_visible()
     for name in ("reconnection.js", "text_fields.js"):
         page.add_script_tag(path=PACKAGE / "server" / name)
     return page
