@@ -53,7 +53,8 @@ def simulate(runs: int, seed: int = 0, progress: Callable[[float], object] = _re
         adaptive = adaptive_paths(position, runs, ADAPTIVE_QUESTIONS, rng, count_answers)[
             :, :, position
         ]
-        random = _random_paths(position, runs, rng)
+        # Random questions need no search, so they count for nothing in the share that is done.
+        random = _random_paths(position, runs, rng, lambda: count_answers(0))
         methods = {"adaptive": adaptive, "random": random, RANDOM_ANSWERS: guessing[:, :, position]}
         for method, paths in methods.items():
             low, median, high = np.quantile(paths, [0.25, 0.5, 0.75], axis=0)
@@ -107,14 +108,21 @@ def adaptive_paths(
     return paths
 
 
-def _random_paths(notion: int, runs: int, rng: np.random.Generator) -> Floats:
+def _random_paths(
+    notion: int, runs: int, rng: np.random.Generator, on_batch: Callable[[], None]
+) -> Floats:
     """The belief in the true notion, by run and question, when questions are drawn at random."""
     space = question_space()
     asked = [rng.choice(len(space), RANDOM_QUESTIONS, replace=False) for _ in range(runs)]
-    chance = space.likelihood[np.array(asked)]
-    chose_a = rng.random((runs, RANDOM_QUESTIONS)) < chance[:, :, notion]
-    evidence = np.log(np.where(chose_a[:, :, None], chance, 1 - chance)).cumsum(axis=1)
-    return np.asarray(softmax(evidence, axis=2)[:, :, notion])
+    paths = np.empty((runs, RANDOM_QUESTIONS))
+    for start in range(0, runs, _BATCH):
+        batch = slice(start, start + _BATCH)
+        chance = space.likelihood[np.array(asked[batch])]
+        chose_a = rng.random(chance.shape[:2]) < chance[:, :, notion]
+        evidence = np.log(np.where(chose_a[:, :, None], chance, 1 - chance)).cumsum(axis=1)
+        paths[batch] = softmax(evidence, axis=2)[:, :, notion]
+        on_batch()
+    return paths
 
 
 def _median_questions(paths: Floats) -> float:
