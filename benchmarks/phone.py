@@ -1,4 +1,4 @@
-"""A phone in a room. It speaks to the server as `fairdash/ui/join/line.js` does."""
+"""A phone in a room. It speaks to the server as `rooms/phone/socket.js` does."""
 
 import asyncio
 import json
@@ -12,9 +12,11 @@ from websockets.exceptions import WebSocketException
 
 
 class Phone:
+    """A made-up participant with this join link. `screen` is the last that the server sent."""
+
     def __init__(self, link: str) -> None:
         self._url = urlsplit(link)
-        self._who = {"me": secrets.token_hex(16)} | dict(parse_qsl(self._url.query))
+        self._identity = {"me": secrets.token_hex(16)} | dict(parse_qsl(self._url.query))
         self._socket: ClientConnection | None = None
         self._serial = 0
         self.screen: dict[str, Any] = {}
@@ -32,31 +34,35 @@ class Phone:
         await self.send()
 
     async def send(self, **message: object) -> None:
-        """Until it is answered, through any number of lost connections."""
+        """Send a message until it is answered, through any number of lost connections."""
         self._serial += 1
-        text = json.dumps({**self._who, **message, "serial": self._serial})
+        text = json.dumps({**self._identity, **message, "serial": self._serial})
         while True:
             try:
                 self._socket = self._socket or await self._connected()
                 await self._socket.send(text)
-                while (reply := await self._next())["serial"] != self._serial:
+                while (reply := await self._receive())["serial"] != self._serial:
                     pass
                 if not reply["retry"]:
                     return
             except (WebSocketException, OSError):
-                self._socket, self.reconnections = None, self.reconnections + 1
+                self._socket = None
+                self.reconnections += 1
             await asyncio.sleep(random.uniform(0.15, 0.45))
 
-    async def answer(self, chance: random.Random) -> str:
-        value: str = chance.choice(self.screen["choices"])[0]
-        comment = "A made-up reason, of the length that people write." * (chance.random() < 0.2)
+    async def answer(self, rng: random.Random) -> str:
+        """Give a random answer to the current question, and return it."""
+        value: str = rng.choice(self.screen["choices"])[0]
+        comment = ""
+        if rng.random() < 0.2:
+            comment = "A made-up reason, of the length that people write."
         place = {"step": self.screen["step"], "round": self.screen["round"]}
         await self.send(answer={**place, "value": value, "comment": comment})
         return value
 
     async def wait_for_a_question(self) -> None:
         while self.step is None:
-            await self._next()
+            await self._receive()
 
     async def close(self) -> None:
         if self._socket:
@@ -70,8 +76,9 @@ class Phone:
         address = f"ws://{self._url.netloc}{self._url.path}"
         return await connect(address, open_timeout=60, ping_interval=None, proxy=None)
 
-    async def _next(self) -> dict[str, Any]:
+    async def _receive(self) -> dict[str, Any]:
         assert self._socket
         reply: dict[str, Any] = json.loads(await self._socket.recv())
-        self.screen, self.problem = reply["screen"] or self.screen, reply["problem"]
+        self.screen = reply["screen"] or self.screen
+        self.problem = reply["problem"]
         return reply

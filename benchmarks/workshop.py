@@ -25,17 +25,23 @@ from benchmarks.phone import Phone
 from benchmarks.visitor import visit
 from fairdash.rooms.programme import Programme
 from fairdash.rooms.store import Store, screen_token
+from fairdash.studies.two_papers.workshop.questionnaire import paper_questionnaire
 
-PROGRAMME = Programme(("8",), 14, comments=True, questions=20, votes=("cancer", "crime"))
-PACED = Programme(("8",), 14, comments=True, paced=True)
-PAUSE, BURSTS = 5.0, 5
+PROGRAMME = Programme(
+    paper_questionnaire(["8"], 14), comments=True, questions=20, votes=("cancer", "crime")
+)
+PACED = Programme(paper_questionnaire(["8"], 14, paced=True), comments=True, paced=True)
+PAUSE = 5.0  # The seconds between one participant's answers.
+BURSTS = 5  # The questions that the paced room is asked.
 
 
 @dataclass
 class Tally:
+    """What was measured in one room. Times are in seconds."""
+
     joins: list[float] = field(default_factory=list)
     latencies: list[float] = field(default_factory=list)
-    confirmed: list[tuple[str, int, str]] = field(default_factory=list)  # who, step, answer
+    confirmed: list[tuple[str, int, str]] = field(default_factory=list)  # Who, step and answer.
     confirmed_at: list[float] = field(default_factory=list)
     lags: list[float] = field(default_factory=list)
     megabytes: float = 0
@@ -47,18 +53,19 @@ class Tally:
         return len({(f"P{number}", *rest) for number, *rest in rows} ^ set(self.confirmed))
 
 
-async def joined(link: str, chance: random.Random, tally: Tally) -> Phone:
-    await asyncio.sleep(chance.uniform(0, PAUSE))
-    phone, scanned = Phone(link), time.monotonic()
+async def joined(link: str, rng: random.Random, tally: Tally) -> Phone:
+    await asyncio.sleep(rng.uniform(0, PAUSE))
+    phone = Phone(link)
+    scanned = time.monotonic()
     await phone.scan()
     await phone.send(start=True)
     tally.joins.append(time.monotonic() - scanned)
     return phone
 
 
-async def tap(phone: Phone, chance: random.Random, tally: Tally, tapped: float) -> None:
+async def tap(phone: Phone, rng: random.Random, tally: Tally, tapped: float) -> None:
     step = phone.step
-    value = await phone.answer(chance)
+    value = await phone.answer(rng)
     tally.latencies.append(time.monotonic() - tapped)
     if step is None or phone.problem or phone.step == step:
         tally.refused += 1
@@ -68,16 +75,18 @@ async def tap(phone: Phone, chance: random.Random, tally: Tally, tapped: float) 
 
 
 async def participant(link: str, seed: int, end: float, tally: Tally) -> None:
-    phone = await joined(link, chance := random.Random(seed), tally)
-    due = time.monotonic() + chance.uniform(0, PAUSE)
+    rng = random.Random(seed)
+    phone = await joined(link, rng, tally)
+    due = time.monotonic() + rng.uniform(0, PAUSE)
     while due < end and phone.step is not None:
         await asyncio.sleep(due - time.monotonic())
-        await tap(phone, chance, tally, due)
+        await tap(phone, rng, tally, due)
         due += PAUSE
     await phone.close()
 
 
 async def projector(link: str, server: Server, end: float, tally: Tally, count: str) -> None:
+    """Refresh the projector until `end`, and measure how far its metric `count` lags behind."""
     async with visit(link) as screen:
         assert screen.refresh, "the projector does not refresh itself"
         interval, fragment = screen.refresh
@@ -99,14 +108,17 @@ async def opened(server: Server, store: Store, key: str) -> tuple[str, str]:
     join = f"{server.address}/Join?room={room.code}&pass={room.link_pass}"
     screen = f"{server.address}/Workshop?screen={screen_token(key)}"
     async with visit(f"{screen}&rehearsal=true"):
-        await (phone := Phone(join)).scan()
+        phone = Phone(join)
+        await phone.scan()
         await phone.close()
     return join, screen
 
 
 async def run_room(server: Server, store: Store, people: int, seconds: float) -> bool:
-    store.set_revealed(key := store.create_room("Load", PROGRAMME), True)
-    (join, screen), tally = await opened(server, store, key), Tally()
+    key = store.create_room("Load", PROGRAMME)
+    store.set_revealed(key, True)
+    join, screen = await opened(server, store, key)
+    tally = Tally()
     end = time.monotonic() + seconds
     phones = (participant(join, seed, end, tally) for seed in range(people))
     await asyncio.gather(projector(screen, server, end, tally, "Answers"), *phones)
@@ -120,10 +132,12 @@ async def run_room(server: Server, store: Store, people: int, seconds: float) ->
 
 
 async def run_paced_room(server: Server, store: Store, people: int) -> bool:
-    key, chance = store.create_room("Bursts", PACED), random.Random(0)
-    (join, screen), tally = await opened(server, store, key), Tally()
+    key = store.create_room("Bursts", PACED)
+    rng = random.Random(0)
+    join, screen = await opened(server, store, key)
+    tally = Tally()
     watching = asyncio.create_task(projector(screen, server, float("inf"), tally, ""))
-    phones = await asyncio.gather(*(joined(join, chance, tally) for _ in range(people)))
+    phones = await asyncio.gather(*(joined(join, rng, tally) for _ in range(people)))
 
     async def seconds_to_see_it(phone: Phone, asked: float) -> float:
         await phone.wait_for_a_question()
@@ -135,7 +149,7 @@ async def run_paced_room(server: Server, store: Store, people: int) -> bool:
         asked = time.monotonic()
         seen += await asyncio.gather(*(seconds_to_see_it(phone, asked) for phone in phones))
         tapped = time.monotonic()
-        await asyncio.gather(*(tap(phone, chance, tally, tapped) for phone in phones))
+        await asyncio.gather(*(tap(phone, rng, tally, tapped) for phone in phones))
         store.set_revealed(key, True)
         await asyncio.sleep(2)
     watching.cancel()
@@ -168,7 +182,8 @@ def main() -> bool:
     files, most = resource.getrlimit(resource.RLIMIT_NOFILE)
     resource.setrlimit(resource.RLIMIT_NOFILE, (max(files, 2 * options.participants + 100), most))
     with tempfile.TemporaryDirectory() as folder:
-        store = Store(url := options.database or f"sqlite:///{folder}/rooms.db")
+        url = options.database or f"sqlite:///{folder}/rooms.db"
+        store = Store(url)
         settings = {"FAIRDASH_DATABASE_URL": url, "FAIRDASH_MAX_PEOPLE": str(options.participants)}
         with serve(DASHBOARD, settings) as server:
             return asyncio.run(run(server, store, options.participants, options.seconds))

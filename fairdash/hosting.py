@@ -13,6 +13,7 @@ from fairdash.errors import InputError
 
 PREFIX = "FAIRDASH_"
 SWITCHES = ("UPLOADS", "ROOMS", "KEEPING", "DOWNLOADS", "DURABLE_DISK")
+# Each limit has its default here. For a number of days, 0 means no limit.
 LIMITS = {
     "MAX_ROOMS": 200,
     "MAX_PEOPLE": 500,
@@ -24,29 +25,36 @@ LIMITS = {
     "MAX_JOBS": 2,
 }
 TEXTS = ("TITLE", "FILE", "FILE_SETTINGS", "PRESENTER_PASSWORD", "PUBLIC_URL", "DATABASE_URL")
-_CLOUD_FRAME = "/~/+"  # Community Cloud serves the app here, inside a frame
-_CLOUD_FOLDER = "/mount/src"  # Community Cloud clones the repository here
+_CLOUD_FRAME = "/~/+"  # Community Cloud serves the app here, inside a frame.
+_CLOUD_FOLDER = "/mount/src"  # Community Cloud clones the repository here.
 _NAMES = (*SWITCHES, *LIMITS, *TEXTS)
-_OFF, _ON = ("off", "false", "no", "0"), ("on", "true", "yes", "1")
-# The dashboard puts Streamlit's here. It raises an InputError if they cannot be read.
+_OFF = ("off", "false", "no", "0")
+_ON = ("on", "true", "yes", "1")
+# The dashboard replaces this with a function that reads Streamlit's secrets, and that raises an
+# InputError if it cannot. Without the dashboard, there are no secrets.
 read_secrets: Callable[[], Mapping[str, object]] = dict
 
 
 def setting(name: str, default: str = "") -> str:
-    """Raises if it cannot be read, so that whatever it guards stays closed."""
-    return _text(_given(), name) or default
+    """The value of FAIRDASH_`name`, as text.
+
+    Raises `InputError` if the setting cannot be read, so that whatever it guards stays closed.
+    """
+    return _checked_text(_all_settings(), name) or default
 
 
-def _given() -> Mapping[str, object]:
-    _require_known(secrets := read_secrets(), is_top=True)
+def _all_settings() -> Mapping[str, object]:
+    """Everything that the host has set. A secret overrides an environment variable."""
+    secrets = read_secrets()
+    _require_known(secrets, is_top=True)
     variables = {key: os.environ[key] for key in os.environ if key.startswith(PREFIX)}
     for key in variables:
         _require_no_near_miss(key)
     return {**variables, **secrets}
 
 
-def _text(given: Mapping[str, object], name: str) -> str:
-    value = given.get(PREFIX + name, "")
+def _checked_text(settings: Mapping[str, object], name: str) -> str:
+    value = settings.get(PREFIX + name, "")
     if not isinstance(value, str | int | float) or (isinstance(value, bool) and name in TEXTS):
         raise InputError(f"{PREFIX}{name} must be text in quotation marks.")
     text = str(value).strip()
@@ -58,7 +66,7 @@ def _text(given: Mapping[str, object], name: str) -> str:
 
 
 def _require_known(secrets: Mapping[str, object], is_top: bool) -> None:
-    """A mistyped or misplaced password would otherwise be no password."""
+    """Refuse a misspelt or misplaced secret, which could leave the server with no password."""
     for key, value in secrets.items():
         if isinstance(value, Mapping):
             _require_known(value, is_top=False)
@@ -71,21 +79,26 @@ def _require_known(secrets: Mapping[str, object], is_top: bool) -> None:
 
 @cache
 def _require_no_near_miss(key: str) -> None:
-    """Other names may be in the environment for good reason: Kubernetes adds FAIRDASH_PORT."""
+    """Refuse an environment variable that looks like a misspelt setting.
+
+    Other unknown names are allowed. Kubernetes, for example, adds FAIRDASH_PORT.
+    """
     name = key.removeprefix(PREFIX)
     if name not in _NAMES and (meant := get_close_matches(name, _NAMES, 1, 0.85)):
         raise InputError(f"{key} is no setting. Did you mean {PREFIX}{meant[0]}?")
 
 
 def is_off(name: str) -> bool:
+    """Whether the host has turned off a switch that is on by default."""
     text = setting(name).casefold()
-    if name == "KEEPING" and not text:  # such a host wants no visitor's data on its disk
+    if name == "KEEPING" and not text:
+        # A host who has turned either of these off wants no visitor's data on the disk.
         return is_off("UPLOADS") or is_off("ROOMS")
     return text in _OFF
 
 
 def is_on(name: str) -> bool:
-    """For a switch that is off unless the host says otherwise."""
+    """Whether the host has turned on a switch that is off by default."""
     return setting(name).casefold() in _ON
 
 
@@ -103,11 +116,11 @@ def limit(name: str) -> int:
 
 
 def problem() -> str:
-    """With the first setting that cannot be read, if any."""
+    """What is wrong with the first setting that cannot be read, or "" if all can be."""
     try:
-        given = _given()
+        settings = _all_settings()
         for name in _NAMES:
-            _text(given, name)
+            _checked_text(settings, name)
     except InputError as error:
         return str(error)
     return ""
@@ -116,7 +129,7 @@ def problem() -> str:
 def title() -> str:
     try:
         return setting("TITLE", "fairdash")
-    except InputError:  # it guards nothing
+    except InputError:  # The title guards nothing, so the default is safe.
         return "fairdash"
 
 
@@ -129,14 +142,18 @@ def audience_address(page_url: str, listening_on: str | None) -> tuple[str, bool
     base = page._replace(path=folder, query="", fragment="")
     if not is_loopback(page.hostname or "localhost"):
         return base.geturl(), True
-    host = _own_address() if listening_on in (None, "", "0.0.0.0", "::") else listening_on or ""
+    host = listening_on or "0.0.0.0"
+    if host in ("0.0.0.0", "::"):  # The server listens on all of this computer's addresses.
+        host = _own_address()
     if is_loopback(host):
         return base.geturl(), False
-    host = f"[{host}]" if ":" in host else host
+    if ":" in host:  # A URL has an IPv6 address in brackets.
+        host = f"[{host}]"
     return base._replace(netloc=f"{host}:{page.port or 80}").geturl(), True
 
 
 def is_loopback(host: str) -> bool:
+    """Whether this address leads only to this computer. In a browser, 0.0.0.0 does too."""
     try:
         address = ipaddress.ip_address(host)
     except ValueError:

@@ -6,6 +6,7 @@ from fairdash.rooms.questionnaire import Questionnaire
 from fairdash.rooms.results import RoomResults
 from fairdash.rooms.store import Store
 from fairdash.rooms.typed import typed_cases, typed_scale
+from fairdash.studies.two_papers.workshop.questionnaire import paper_questionnaire
 
 LOANS = """[Loans | clerk] A clerk refuses a loan.
 [Loans | program] A program refuses a loan.
@@ -15,8 +16,13 @@ LOANS = """[Loans | clerk] A clerk refuses a loan.
 def typed(text=LOANS, points=5, each=0, **settings):
     factors, cases = typed_cases(text)
     scale = typed_scale(points, "Unfair; Fair")
-    own = Questionnaire("Is it fair?", scale, factors, cases, factors[1:], each)
-    return Programme(own=own, **settings)
+    questionnaire = Questionnaire("Is it fair?", scale, factors, cases, factors[1:], each)
+    return Programme(questionnaire, **settings)
+
+
+def rankings(*conditions, each=7, paced=False, **settings):
+    """A programme with the 2024 paper's rankings, in these conditions."""
+    return Programme(paper_questionnaire(conditions, each, paced), paced=paced, **settings)
 
 
 class Rooms(Store):

@@ -1,4 +1,4 @@
-"""A room's ratings as a study, with the texts and labels that people saw."""
+"""Turns a room's ratings into a study, with the texts and labels that participants saw."""
 
 from collections.abc import Mapping
 from dataclasses import replace
@@ -11,59 +11,71 @@ from fairdash.findings.scenarios import LONGEST_TEXT, Scenario, scenarios_in
 from fairdash.findings.study import Study
 from fairdash.importing.roles.privacy import CONTACT
 from fairdash.rooms.questionnaire import Case
-from fairdash.rooms.rankings import laid_out
+from fairdash.rooms.ranking_table import table_of
 from fairdash.rooms.results import RoomResults
 from fairdash.wording.prose import as_typed
 
-FIRST, AGAIN = "first answers", "answers when asked again"
-_PACED = (
+FIRST = "first answers"
+AGAIN = "answers when asked again"
+_PACED_NOTE = (
     "The presenter paced the room, so everybody had the same order, and may have seen and "
     "discussed the results of earlier questions."
 )
 
 
 def as_study(results: RoomResults, title: str) -> Study:
-    rounds = {
-        {1: FIRST, 2: AGAIN}.get(at, f"answers in round {at}"): one
-        for at, one in results.by_round().items()
-    }
-    notes = [_PACED] * results.programme.paced
-    measures = {name: found for name, one in rounds.items() if (found := one.ratings())}
-    if not (rated := results.programme.rated) or not measures:
+    """A study of the ratings so far. Each round is a separate measure, so nothing pools them."""
+    questionnaire = results.programme.questionnaire
+    rounds = {_round_name(number): part for number, part in results.by_round().items()}
+    measures = {}
+    for name, part in rounds.items():
+        if ratings := part.ratings():
+            measures[name] = ratings
+    if not questionnaire or not measures:
         raise InputError("Nobody has rated anything yet, so there is no study to make.")
-    if is_repeated := list(measures) != [FIRST]:  # so that no analysis pools the rounds
-        for name, found in measures.items():
-            measures[name] = replace(found, notes=notes, measure=name, siblings=measures)
+
+    notes = [_PACED_NOTE] if results.programme.paced else []
+    was_asked_again = list(measures) != [FIRST]
+    if was_asked_again:
+        for name, ratings in measures.items():
+            measures[name] = replace(ratings, notes=notes, measure=name, siblings=measures)
         ratings = next(iter(measures.values()))
     else:
         ratings = replace(measures[FIRST], notes=notes)
     scenarios = [
-        Scenario(dict(zip(rated.factors, case.levels, strict=True)), _text(case))
-        for case in rated.cases
+        Scenario(dict(zip(questionnaire.factors, case.levels, strict=True)), _text(case))
+        for case in questionnaire.cases
     ]
     return Study(
         ratings,
         title=title,
-        summary=_PACED * results.programme.paced,
-        question=rated.question,
+        summary=_PACED_NOTE if results.programme.paced else "",
+        question=questionnaire.question,
         scenarios=scenarios_in(ratings, scenarios),
         findings=outline(ratings),
-        comments=_comments({name: rounds[name] for name in measures}, is_repeated),
+        comments=_comments({name: rounds[name] for name in measures}, was_asked_again),
     )
 
 
+def _round_name(number: int) -> str:
+    return {1: FIRST, 2: AGAIN}.get(number, f"answers in round {number}")
+
+
 def _text(case: Case) -> str:
-    if not (table := laid_out(case)):
+    """The case's text, followed by its ranking written out in lines."""
+    table = table_of(case)
+    if not table:
         return case.text
     heading, *rows = (as_typed(", ".join(row)) for row in (table.heading, *table.rows))
-    parts = [case.text, "\n".join([f"**{heading}**", *rows]), as_typed(table.totals)]
-    return "\n\n".join(filter(None, parts))[:LONGEST_TEXT]
+    paragraphs = [case.text, "\n".join([f"**{heading}**", *rows]), as_typed(table.totals)]
+    return "\n\n".join(paragraph for paragraph in paragraphs if paragraph)[:LONGEST_TEXT]
 
 
-def _comments(rounds: Mapping[str, RoomResults], is_repeated: bool) -> pd.DataFrame | None:
-    rows = pd.concat({name: one.rating_rows() for name, one in rounds.items()})
-    if is_repeated:
-        rows.insert(1, "measure", rows.index.get_level_values(0), True)
+def _comments(rounds: Mapping[str, RoomResults], was_asked_again: bool) -> pd.DataFrame | None:
+    """The study's table of comments, with any contact details taken out."""
+    rows = pd.concat({name: part.rating_rows() for name, part in rounds.items()})
+    if was_asked_again:
+        rows.insert(1, "measure", rows.index.get_level_values(0), allow_duplicates=True)
     comment = rows.columns[-1]
     rows = rows[rows[comment] != ""].reset_index(drop=True)
     rows[comment] = [CONTACT.sub("[removed]", text) for text in rows[comment]]

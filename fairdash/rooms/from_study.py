@@ -1,4 +1,4 @@
-"""A study's scenarios as a room's cases, and its results to show beside the room's."""
+"""Makes a room's cases from a study's scenarios, and a baseline from the study's ratings."""
 
 from collections.abc import Mapping, Sequence
 
@@ -6,103 +6,133 @@ import pandas as pd
 
 from fairdash.errors import InputError, quoted
 from fairdash.findings.readers_copy.ratings_copy import for_readers
-from fairdash.findings.scenarios import MOST_SCENARIOS, Scenario, combinations_in
+from fairdash.findings.scenarios import MOST_SCENARIOS, combinations_in
 from fairdash.findings.study import Study
 from fairdash.ratings.defaults import default_factors, pooled_over
-from fairdash.ratings.structure import (
-    varies,
-    varying_factors,
-)
+from fairdash.ratings.structure import varies, varying_factors
 from fairdash.ratings.table import Ratings
-from fairdash.rooms.questionnaire import EACH_CASE, Baseline, Case, Found
+from fairdash.rooms.questionnaire import EACH_CASE, Baseline, BaselineRow, Case, Levels
 from fairdash.stats.summaries import default_cut, distribution, summarise
 from fairdash.wording.prose import as_typed
 
+# A study's texts, keyed first by the factors that they are written for, and then by the levels.
+_Texts = Mapping[tuple[str, ...], Mapping[Levels, str]]
+
 
 def factor_choices(study: Study) -> tuple[list[str], list[str]]:
-    """What can tell a study's cases apart, and what does unless the presenter says otherwise."""
-    written = list(dict.fromkeys(factor for one in study.texts for factor in one.levels))
-    if not (ratings := study.ratings):
-        return written, written
+    """The factors that the cases could differ by, and the ones that are chosen by default."""
+    with_texts = list(dict.fromkeys(factor for text in study.texts for factor in text.levels))
+    ratings = study.ratings
+    if not ratings:
+        return with_texts, with_texts
     offered = [
-        f
-        for f in varying_factors(ratings)
-        if f not in ratings.traits and (f in written or _is_released_whole(ratings, f))
+        factor
+        for factor in varying_factors(ratings)
+        if factor not in ratings.traits
+        and (factor in with_texts or _is_released_whole(ratings, factor))
     ]
-    usual = [factor for factor in written if factor in offered]
-    if offered and not usual:
-        usual = default_factors(ratings, offered)[:2]
-    return offered, usual
+    default = [factor for factor in with_texts if factor in offered]
+    if offered and not default:
+        default = default_factors(ratings, offered)[:2]
+    return offered, default
 
 
 def _is_released_whole(ratings: Ratings, factor: str) -> bool:
-    copy = for_readers(ratings)
-    return factor in copy.factors and copy.levels(factor) == ratings.levels(factor)
+    """Whether readers see every level of this factor, with none hidden as a small group."""
+    released = for_readers(ratings)
+    return factor in released.factors and released.levels(factor) == ratings.levels(factor)
 
 
 def between_in(study: Study, factors: Sequence[str]) -> list[str]:
-    """Those of which each of the study's participants saw one level."""
-    return [f for f in factors if study.ratings and varies(study.ratings, f) == "between"]
+    """Those of the factors of which each of the study's participants saw only one level."""
+    if not study.ratings:
+        return []
+    return [factor for factor in factors if varies(study.ratings, factor) == "between"]
 
 
 def cases_of(study: Study, factors: Sequence[str]) -> list[Case]:
-    """Each has the texts that are written for its levels. Any other level is given by name."""
+    """A case for each combination of these factors' levels that the study has."""
     if study.ratings:
         combinations = combinations_in(study.ratings, factors)
     else:
-        whole = [one for one in study.texts if set(factors) <= set(one.levels)]
-        combinations = list(dict.fromkeys(tuple(one.levels[f] for f in factors) for one in whole))
+        complete = [text for text in study.texts if set(factors) <= set(text.levels)]
+        rows = (tuple(text.levels[factor] for factor in factors) for text in complete)
+        combinations = list(dict.fromkeys(rows))
     if len(combinations) > MOST_SCENARIOS:
         raise InputError(
             f"{quoted(factors)} make {len(combinations):,} scenarios, and a room takes "
             f"{MOST_SCENARIOS:,}. Choose fewer."
         )
-    texts: dict[tuple[str, ...], dict[tuple[str, ...], Scenario]] = {}
-    for one in (one for one in study.texts if set(one.levels) <= set(factors)):
-        texts.setdefault(tuple(one.levels), {})[tuple(one.levels.values())] = one
+    texts: dict[tuple[str, ...], dict[Levels, str]] = {}
+    for scenario in study.texts:
+        if set(scenario.levels) <= set(factors):
+            by_levels = texts.setdefault(tuple(scenario.levels), {})
+            by_levels[tuple(scenario.levels.values())] = scenario.text
     return [Case(row, _text(dict(zip(factors, row, strict=True)), texts)) for row in combinations]
 
 
-def _text(
-    levels: Mapping[str, str], texts: Mapping[tuple[str, ...], Mapping[tuple[str, ...], Scenario]]
-) -> str:
-    found = [own.get(tuple(levels[f] for f in factors)) for factors, own in texts.items()]
-    written = [one for one in found if one]
-    rest = [f for f in levels if not any(f in one.levels for one in written)]
-    names = [as_typed(f"{f}: {levels[f]}" if len(levels) > 1 else levels[f]) for f in rest]
-    return "\n\n".join(filter(None, [*(one.text for one in written), "\n".join(names)]))
+def _text(levels: Mapping[str, str], texts: _Texts) -> str:
+    """Every text that is written for these levels, and then the name of any level that has none."""
+    paragraphs = []
+    described: set[str] = set()
+    for factors, by_levels in texts.items():
+        text = by_levels.get(tuple(levels[factor] for factor in factors))
+        if text is not None:
+            paragraphs.append(text)
+            described.update(factors)
+    names = [
+        as_typed(f"{factor}: {level}" if len(levels) > 1 else level)
+        for factor, level in levels.items()
+        if factor not in described
+    ]
+    paragraphs.append("\n".join(names))
+    return "\n\n".join(paragraph for paragraph in paragraphs if paragraph)
 
 
 def baseline_of(
     ratings: Ratings, factors: Sequence[str], cases: Sequence[Case], caveats: Sequence[str] = ()
 ) -> Baseline:
-    """Of the ratings of these cases alone, so that a factor's totals compare like with like."""
-    ratings, origin = for_readers(ratings), ratings.origin  # A hall is told no more than a reader.
-    if hidden := [factor for factor in factors if factor not in ratings.factors]:
-        return Baseline(
-            origin.kind, origin.name, (), f"The study does not release {quoted(hidden)}."
-        )
-    withheld, shown = ratings.set_aside, ratings.complete(factors)
-    asked = pd.MultiIndex.from_frame(shown.frame[list(factors)]).isin([c.levels for c in cases])
-    if not asked.any():
-        return Baseline(origin.kind, origin.name, (), " ".join(withheld))
-    shown = shown if asked.all() else shown.without(~asked, "scenarios not put to the room")
-    found = _found(shown, factors, EACH_CASE)
-    for factor in factors if len(factors) > 1 else ():
-        found += _found(shown, [factor], factor)
-    said = [f"The study's ratings are for {quoted([ratings.measure])}."] * bool(ratings.measure)
-    said += [*caveats, *withheld]
-    if pooled := pooled_over(shown, factors):
-        said.append(f"The study's are pooled over {quoted(pooled, 3)}.")
-    return Baseline(origin.kind, origin.name, tuple(found), " ".join(said))
+    """The study's totals for each case, and for each level of each factor.
+
+    Only the ratings of these cases count, so that the room is compared with the same scenarios.
+    The totals come from the readers' copy, so a room is shown nothing that a reader is not.
+    """
+    origin = ratings.origin
+    released = for_readers(ratings)
+    hidden = [factor for factor in factors if factor not in released.factors]
+    if hidden:
+        caveat = f"The study does not release {quoted(hidden)}."
+        return Baseline(origin.kind, origin.name, (), caveat)
+    counted = released.complete(factors)
+    combinations = pd.MultiIndex.from_frame(counted.frame[list(factors)])
+    is_asked = combinations.isin([case.levels for case in cases])
+    if not is_asked.any():
+        return Baseline(origin.kind, origin.name, (), " ".join(released.set_aside))
+    if not is_asked.all():
+        counted = counted.without(~is_asked, "scenarios not put to the room")
+
+    rows = _rows(counted, factors, EACH_CASE)
+    if len(factors) > 1:
+        for factor in factors:
+            rows += _rows(counted, [factor], factor)
+    sentences = []
+    if released.measure:
+        sentences.append(f"The study's ratings are for {quoted([released.measure])}.")
+    sentences += [*caveats, *released.set_aside]
+    if pooled := pooled_over(counted, factors):
+        sentences.append(f"The study's are pooled over {quoted(pooled, 3)}.")
+    return Baseline(origin.kind, origin.name, tuple(rows), " ".join(sentences))
 
 
-def _found(ratings: Ratings, factors: Sequence[str], by: str) -> list[Found]:
+def _rows(ratings: Ratings, factors: Sequence[str], by: str) -> list[BaselineRow]:
     table = summarise(ratings, factors, "share", default_cut(ratings))
-    counts = distribution(ratings, factors)["n"].to_numpy().reshape(len(table), -1).tolist()
-    levels = table[list(factors)].itertuples(index=False, name=None)
-    numbers = table[["estimate", "low", "high"]].astype(object).where(table.notna(), None)
+    all_counts = distribution(ratings, factors)["n"].to_numpy().reshape(len(table), -1).tolist()
+    all_levels = table[list(factors)].itertuples(index=False, name=None)
+    # The rows are stored as JSON, which has null and no NaN.
+    estimates = table[["estimate", "low", "high"]].astype(object).where(table.notna(), None)
     return [
-        Found(by, row, share, sum(own), low, high, tuple(own))
-        for row, (share, low, high), own in zip(levels, numbers.to_numpy(), counts, strict=True)
+        BaselineRow(by, levels, share, sum(counts), low, high, tuple(counts))
+        for levels, (share, low, high), counts in zip(
+            all_levels, estimates.to_numpy(), all_counts, strict=True
+        )
     ]

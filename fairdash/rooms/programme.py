@@ -1,155 +1,158 @@
-"""A room's activities, and the questions that they make for one person."""
+"""A room's activities, and the sequence of questions that they make for one participant."""
 
 import random
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 from fairdash.classification.elicitation import QUESTIONS
 from fairdash.errors import InputError
 from fairdash.rooms.questionnaire import Case, Questionnaire
-from fairdash.rooms.rankings import papers_rankings
-from fairdash.studies.two_papers.notions.wording import ALGORITHMS, SETTINGS
-from fairdash.studies.two_papers.published import ranking_table
+from fairdash.wording.vote import ALGORITHMS, SETTINGS
 
-RANKING, SCENARIO, QUIZ, VOTE = "ranking", "scenario", "quiz", "vote"
+QUIZ = "quiz"
+VOTE = "vote"
 SHORT_QUIZ = 10
+# A vote is held in a pair of settings: one with high stakes, and one with low stakes.
 VOTES = {"cancer": ("cancer", "flu"), "crime": ("sentencing", "bail")}
 
 
 @dataclass(frozen=True)
 class Step:
-    activity: str
-    item: str  # "condition|scenario|advantage", a case's place, a question's number, or a setting
+    """One question for one participant."""
+
+    activity: str  # `QUIZ`, `VOTE` or the questionnaire's activity.
+    item: str  # The number of a quiz question, a vote's setting, or a key of `Programme.cases`.
 
 
 @dataclass(frozen=True)
 class Programme:
-    """Stored with each room, so a new field needs a default, and any other change a migration."""
+    """What a room does: it rates a questionnaire's cases, then takes the quiz, and then votes.
 
-    conditions: tuple[str, ...] = ()  # people take them in turn; none means no rankings
-    rankings: int = 7
-    comments: bool = False
-    questions: int = 0
-    story: str = "crime"
-    votes: tuple[str, ...] = ()
-    own: Questionnaire | None = None  # in place of the paper's rankings
-    paced: bool = False  # the presenter puts one question to everybody at a time
+    Each of the three is optional. The programme is stored with the room, so a new field needs a
+    default, and any other change needs a conversion in `stored_programme.py`.
+    """
+
+    questionnaire: Questionnaire | None = None
+    comments: bool = False  # Whether a participant may add a comment to each rating.
+    questions: int = 0  # The length of the quiz. 0 means that there is none.
+    story: str = "crime"  # What the quiz is about.
+    votes: tuple[str, ...] = ()  # Keys of `VOTES`.
+    paced: bool = False  # Whether the presenter puts one question to everybody at a time.
 
     def require_valid(self) -> None:
-        if self.own:
-            self.own.require_valid()
+        """Raise an `InputError` that tells the presenter why a room cannot run this."""
+        if self.questionnaire:
+            self.questionnaire.require_valid()
         if not self.length:
             raise InputError("A room needs at least one activity. Switch one on.")
-        valid = (
-            set(self.conditions) <= set(ranking_table("design")["condition"])
-            and self.rankings in (7, 14)
-            and self.questions in (0, SHORT_QUIZ, QUESTIONS)
-            and {self.story, *self.votes} <= set(VOTES)
-            and not (self.own and self.conditions)
-        )
-        if not valid:
+        has_known_length = self.questions in (0, SHORT_QUIZ, QUESTIONS)
+        has_known_topics = {self.story, *self.votes} <= set(VOTES)
+        if not (has_known_length and has_known_topics):
             raise InputError("This is not a programme that a room can run.")
         if self.paced and self.questions:
             raise InputError("The quiz adapts to each person, so it cannot be paced.")
-        if self.paced and self.own and (self.own.each or len(set(self.own.lengths)) > 1):
-            raise InputError(
-                "A paced room puts one question to everybody at once, so it takes no sample, and "
-                "each condition needs as many scenarios as the others."
-            )
-        if self.paced and self.own:
-            self.own.require_paired()
-
-    @property
-    def rated(self) -> Questionnaire | None:
-        return self.own or (papers_rankings(self.conditions) if self.conditions else None)
+        if self.paced and self.questionnaire:
+            self.questionnaire.require_valid_when_paced()
 
     @property
     def activities(self) -> list[str]:
-        used = {
-            RANKING: self.conditions,
-            SCENARIO: self.own,
-            QUIZ: self.questions,
-            VOTE: self.votes,
-        }
-        return [activity for activity, settings in used.items() if settings]
+        activities = [self.questionnaire.activity] if self.questionnaire else []
+        if self.questions:
+            activities.append(QUIZ)
+        if self.votes:
+            activities.append(VOTE)
+        return activities
+
+    @property
+    def vote_settings(self) -> list[str]:
+        return [setting for pair in self.votes for setting in VOTES[pair]]
 
     @property
     def length(self) -> int:
-        """The most questions that anybody gets."""
-        turns = len(self.own.lengths) if self.own else 1
-        return max((self.length_for(number + 1) for number in range(turns)), default=0)
+        """The most questions that any participant gets."""
+        return max((self.length_for(number) for number in self._first_in_each_condition), default=0)
 
     def length_for(self, number: int) -> int:
-        own = self.own.lengths[(number - 1) % len(self.own.lengths)] if self.own else 0
-        return own + self.rankings * bool(self.conditions) + self.questions + 2 * len(self.votes)
+        """How many questions the `number`th participant gets, counting from 1."""
+        lengths = self.questionnaire.lengths if self.questionnaire else [0]
+        ratings = lengths[(number - 1) % len(lengths)]
+        return ratings + self.questions + len(self.vote_settings)
 
     def steps(self, number: int, seed: int) -> list[Step]:
-        """For the room's `number`th person, counted from 1."""
-        draw = random.Random(f"order:{0 if self.paced else seed}").random
-        rankings = sorted(self._rankings(number), key=lambda _: draw())
-        own = [Step(SCENARIO, str(place)) for place in (self.own.dealt(number) if self.own else ())]
-        votes = [Step(VOTE, setting) for pair in self.votes for setting in VOTES[pair]]
-        if not self.paced:
-            own, votes = (sorted(steps, key=lambda _: draw()) for steps in (own, votes))
+        """The questions of the `number`th participant, counting from 1, in the order asked.
+
+        The steps are not stored, so this must always give the same ones for a stored room.
+        """
+        ratings = []
+        if questionnaire := self.questionnaire:
+            items = [questionnaire.items[index] for index in questionnaire.cases_for(number)]
+            ratings = [Step(questionnaire.activity, item) for item in items]
         quiz = [Step(QUIZ, str(question + 1)) for question in range(self.questions)]
-        return [*rankings, *own, *quiz, *votes]
+        votes = [Step(VOTE, setting) for setting in self.vote_settings]
+        if not self.paced:
+            generator = random.Random(f"order:{seed}")
+            ratings.sort(key=lambda _: generator.random())
+            votes.sort(key=lambda _: generator.random())
+        return [*ratings, *quiz, *votes]
 
     def versions(self, step: int) -> list[Step]:
-        """What the conditions of a paced room are asked at one step."""
-        turns = len(self.rated.conditions) if self.rated else 1
-        return list(dict.fromkeys(self.steps(number + 1, 0)[step] for number in range(turns)))
+        """The different questions that the conditions of a paced room get at one step."""
+        questions = (self.steps(number, 0)[step] for number in self._first_in_each_condition)
+        return list(dict.fromkeys(questions))
 
     def choices(self, activity: str) -> list[str]:
-        """As they are stored. A scale's points count from 1, whatever they are called."""
-        if activity in (RANKING, SCENARIO) and self.rated:
-            return [str(point + 1) for point in range(len(self.rated.scale))]
-        return ["A", "B"] if activity == QUIZ else list(ALGORITHMS)
+        """The possible answers, as stored. A scale's points count from 1, whatever their labels."""
+        if activity == QUIZ:
+            return ["A", "B"]
+        if activity == VOTE:
+            return list(ALGORITHMS)
+        assert self.questionnaire
+        return [str(point + 1) for point in range(len(self.questionnaire.scale))]
 
     def name_of(self, item: str) -> str:
-        """Of a case or a vote, as results call it."""
-        return " · ".join(filter(None, self._name_parts(item)))
+        """What the results call a case, or the setting of a vote."""
+        return _joined(self._name_parts(item))
 
     def topic(self, step: int) -> str:
-        """What a paced room's conditions have in common at one step."""
-        items = [one.item for one in self.versions(step)]
+        """A name for one step of a paced room: what the conditions' questions have in common."""
+        items = [version.item for version in self.versions(step)]
         columns = zip(*map(self._name_parts, items), strict=True)
-        shared = [column[0] for column in columns if len(set(column)) == 1 and column[0]]
-        return " · ".join(shared) or " / ".join(map(self.name_of, items))
+        shared = _joined(column[0] for column in columns if len(set(column)) == 1)
+        return shared or " / ".join(map(self.name_of, items))
 
-    def told_apart(self, items: Sequence[str]) -> list[str]:
-        """Versions of one question, by what differs between them."""
+    def version_names(self, items: Sequence[str]) -> list[str]:
+        """A name for each version of one question, made of what differs between them."""
         columns = zip(*map(self._name_parts, items), strict=True)
         differing = [column for column in columns if len(set(column)) > 1]
-        names = [" · ".join(filter(None, parts)) for parts in zip(*differing, strict=True)]
-        return names or list(map(self.name_of, items))
+        if not differing:
+            return [self.name_of(item) for item in items]
+        return [_joined(parts) for parts in zip(*differing, strict=True)]
 
     @cached_property
     def cases(self) -> dict[str, Case]:
-        """By their steps' items."""
-        if self.own:
-            return {str(place): case for place, case in enumerate(self.own.cases)}
-        return {"|".join(case.levels): case for case in (self.rated.cases if self.rated else ())}
+        """The questionnaire's cases, keyed by the `item` of their steps."""
+        if not self.questionnaire:
+            return {}
+        return dict(zip(self.questionnaire.items, self.questionnaire.cases, strict=True))
+
+    @property
+    def _first_in_each_condition(self) -> range:
+        """The numbers of the participants who are the first in their conditions."""
+        conditions = len(self.questionnaire.conditions) if self.questionnaire else 1
+        return range(1, conditions + 1)
 
     def _name_parts(self, item: str) -> Sequence[str]:
-        if item not in self.cases:
+        """The parts of an item's name. The condition is "" if all conditions read the same."""
+        questionnaire = self.questionnaire
+        if not questionnaire or item not in self.cases:
             return [SETTINGS[item].name]
-        if own := self.own:
-            levels = self.cases[item].levels
-            unsaid = own.between if levels in own.alike else ()
-            return [one * (f not in unsaid) for f, one in zip(own.factors, levels, strict=True)]
-        condition, *rest = self.cases[item].levels
-        return [f"Condition {condition}"] * (len(self.conditions) > 1) + rest
+        case = self.cases[item]
+        if case.levels not in questionnaire.shared_cases:
+            return case.label or case.levels
+        pairs = zip(questionnaire.factors, case.levels, strict=True)
+        return ["" if factor in questionnaire.between else level for factor, level in pairs]
 
-    def _rankings(self, number: int) -> list[Step]:
-        if not self.conditions:
-            return []
-        turn, at = divmod(number - 1, len(self.conditions))
-        turn = 0 if self.paced else turn
-        items = list(self.cases)[14 * at : 14 * (at + 1)]
-        # With seven, neighbours in a condition get opposite halves of the fourteen.
-        return [
-            Step(RANKING, item)
-            for place, item in enumerate(items)
-            if self.rankings == 14 or (sum(divmod(place, 2)) + turn) % 2
-        ]
+
+def _joined(parts: Iterable[str]) -> str:
+    return " · ".join(part for part in parts if part)

@@ -1,6 +1,10 @@
-"""Cases for a room to rate, and who gets which. They are stored with the room, as they are here."""
+"""The cases that a room rates, and which participant gets which.
+
+These dataclasses are stored with the room, field for field. `stored_programme.py` reads them back.
+"""
 
 import random
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
@@ -12,17 +16,27 @@ from fairdash.findings.study import LONGEST
 from fairdash.origin import Kind, Origin
 from fairdash.ranking.candidates import Ranking
 
-FEWEST_POINTS, MOST_POINTS = 2, 11
-MOST_EACH, MOST_CANDIDATES, MOST_CHARACTERS = 100, 30, 1_000_000
-EACH_CASE = ""  # in place of a factor to group by
+FEWEST_POINTS = 2
+MOST_POINTS = 11
+MOST_EACH = 100  # The most cases that one participant rates.
+MOST_CANDIDATES = 30  # The longest ranking that a phone shows.
+MOST_CHARACTERS = 1_000_000  # Over the names and texts of all the cases.
+EACH_CASE = ""  # Given in place of a factor to group by, it asks for a row for each case.
+SCENARIO = "scenario"  # The activity of rating cases, unless a questionnaire names its own.
+
+Levels = tuple[str, ...]
 
 
 @dataclass(frozen=True)
 class Case:
-    levels: tuple[str, ...]  # one for each of the questionnaire's factors
-    text: str  # as `wording.prose` reads it
+    """One thing to rate: a text, a ranking, or both."""
+
+    levels: Levels  # One for each of the questionnaire's factors.
+    text: str  # In the markup that `wording.prose` reads.
     ranking: Ranking | None = None
-    awards: tuple[float, ...] = ()
+    awards: tuple[float, ...] = ()  # The money that each place in the ranking gets, if any.
+    key: str = ""  # Its answers are stored under this. The default is its index among the cases.
+    label: tuple[str, ...] = ()  # The parts of its name in the results. The default is its levels.
 
     @property
     def name(self) -> str:
@@ -30,25 +44,25 @@ class Case:
 
 
 @dataclass(frozen=True)
-class Found:
-    """What a study found for one case, or for one level of the factor `by`."""
+class BaselineRow:
+    """The share of high ratings that a study found, for one case or one level of a factor."""
 
-    by: str
-    levels: tuple[str, ...]
+    by: str  # The factor, or `EACH_CASE`.
+    levels: Levels
     share: float
     n: int
-    low: float | None = None
+    low: float | None = None  # `low` and `high` are the ends of the share's 95% interval.
     high: float | None = None
-    counts: tuple[int, ...] = ()  # of each point of the scale
+    counts: tuple[int, ...] = ()  # How many chose each point of the scale.
 
 
 @dataclass(frozen=True)
 class Baseline:
-    """A study's totals, to show beside the room's. It holds nobody's own answers."""
+    """A study's totals, to show beside the room's. It holds no participant's answers."""
 
     kind: Kind
     source: str
-    found: tuple[Found, ...]
+    rows: tuple[BaselineRow, ...]
     caveat: str = ""
 
     @property
@@ -57,31 +71,56 @@ class Baseline:
 
     @property
     def label(self) -> str:
-        return "The study" + f" ({self.kind.lower()})" * (self.kind != "Observed")
+        return "The study" if self.kind == "Observed" else f"The study ({self.kind.lower()})"
 
-    def of(self, by: str) -> dict[tuple[str, ...], Found]:
-        return {one.levels: one for one in self.found if one.by == by}
+    def rows_by(self, by: str) -> dict[Levels, BaselineRow]:
+        """The rows for one factor, or for `EACH_CASE`, keyed by their levels."""
+        return {row.levels: row for row in self.rows if row.by == by}
+
+
+@dataclass(frozen=True)
+class Column:
+    """A factor as it appears in the room's `Ratings`."""
+
+    name: str
+    levels: Levels  # In the order in which charts show them.
+    by_case: Levels  # The level of each of the questionnaire's cases.
 
 
 @dataclass(frozen=True, eq=False)
 class Questionnaire:
+    """A question, a scale, and the cases that the question is asked about.
+
+    The factors in `between` divide the cases into conditions. Participants are assigned to the
+    conditions in turn. Each rates all the cases of their condition, or a balanced random sample
+    of `sample_size`, or one of the fixed `blocks`.
+    """
+
     question: str
     scale: tuple[str, ...]
     factors: tuple[str, ...]
     cases: tuple[Case, ...]
-    between: tuple[str, ...] = ()  # the factors that make conditions: a person sees one level
-    each: int = 0  # cases for each person, or 0 for all of their condition's
+    between: tuple[str, ...] = ()
+    sample_size: int = 0  # 0 means that there is no sampling.
     baseline: Baseline | None = None
+    # A block lists positions among a condition's cases. Its participants take the blocks in turn.
+    blocks: tuple[tuple[int, ...], ...] = ()
+    activity: str = SCENARIO  # Its name in addresses and in the stored answers.
+    # A study can have the room's ratings described as its own are. The default is `factors`.
+    columns: tuple[Column, ...] = ()
+    design: tuple[str, ...] = ()  # The factors that are varied, with the main one first.
 
     def require_valid(self) -> None:
+        """Raise an `InputError` that tells the presenter why a room cannot ask this."""
         if not self.cases:
             raise InputError("There is nothing to rate yet. Add a scenario or a ranking.")
         if not 0 < len(self.question.strip()) <= LONGEST["question"]:
             raise InputError(f"Give a question of at most {LONGEST['question']:,} characters.")
-        if not FEWEST_POINTS <= len(self.scale) == len(set(self.scale)) <= MOST_POINTS:
+        has_repeats = len(set(self.scale)) < len(self.scale)
+        if has_repeats or not FEWEST_POINTS <= len(self.scale) <= MOST_POINTS:
             raise InputError(f"A scale has {FEWEST_POINTS} to {MOST_POINTS} different points.")
-        size = sum(len(case.text) + len(case.name) for case in self.cases)
-        if len(self.cases) > MOST_SCENARIOS or size > MOST_CHARACTERS:
+        characters = sum(len(case.text) + len(case.name) for case in self.cases)
+        if len(self.cases) > MOST_SCENARIOS or characters > MOST_CHARACTERS:
             raise InputError(
                 f"A room takes at most {MOST_SCENARIOS:,} scenarios, and {MOST_CHARACTERS:,} "
                 "characters in all. Leave some out."
@@ -91,91 +130,137 @@ class Questionnaire:
             if case.levels in seen:
                 raise InputError(f"Two are named {quoted([case.name])}. Give each its own name.")
             seen.add(case.levels)
-            if not all(case.levels):
-                raise InputError("One has no name. Give each a name, for the results.")
-            if len(case.text) > LONGEST_TEXT or not (case.text.strip() or case.ranking):
-                raise InputError(
-                    f"{quoted([case.name])} needs a text of at most {LONGEST_TEXT:,} characters."
-                )
-            if case.ranking and len(case.ranking) > MOST_CANDIDATES:
-                raise InputError(f"A phone shows a ranking of at most {MOST_CANDIDATES}.")
+            _require_valid_case(case)
         if max(self.lengths) > MOST_EACH:
             raise InputError(f"A person rates at most {MOST_EACH}. Give each a sample.")
 
-    def require_paired(self) -> None:
-        """In a paced room, a scenario must come at the same step in each condition that has it."""
-        steps: dict[str, list[int]] = {}
+    def require_valid_when_paced(self) -> None:
+        """Raise an `InputError` unless every condition can be asked its version at one time."""
+        if self.sample_size or len(self.blocks) > 1 or len(set(self.lengths)) > 1:
+            raise InputError(
+                "A paced room puts one question to everybody at once, so it takes no sample, and "
+                "each condition needs as many scenarios as the others."
+            )
+        steps_by_name = defaultdict(list)
         for step, names in enumerate(self.pairings):
             for name in names:
-                steps.setdefault(name, []).append(step)
-        if any(len(set(own)) > 1 for own in steps.values()):
-            unpaired = [name for name, own in steps.items() if len(own) < len(self.conditions)]
+                steps_by_name[name].append(step)
+        if any(len(set(steps)) > 1 for steps in steps_by_name.values()):
+            unpaired = [
+                name for name, steps in steps_by_name.items() if len(steps) < len(self.conditions)
+            ]
             raise InputError(
                 f"Only some conditions have {quoted(unpaired)}, so the room would be asked about "
                 "different scenarios at once. Give a scenario the same name in every condition."
             )
 
     @cached_property
-    def conditions(self) -> dict[tuple[str, ...], list[int]]:
-        """Each one's cases, by their places. Versions of one scenario are at the same position."""
-        sides = [factor in self.between for factor in self.factors]
-        groups: dict[tuple[str, ...], list[tuple[int, int]]] = {}
-        positions: dict[tuple[str, ...], int] = {}
-        for place, case in enumerate(self.cases):
-            pairs = list(zip(case.levels, sides, strict=True))
-            scenario = tuple(level for level, is_between in pairs if not is_between)
-            condition = tuple(level for level, is_between in pairs if is_between)
-            position = positions.setdefault(scenario, len(positions))
-            groups.setdefault(condition, []).append((position, place))
-        return {name: [place for _, place in sorted(own)] for name, own in groups.items()}
+    def items(self) -> list[str]:
+        """What the answers to each case are stored under."""
+        return [case.key or str(index) for index, case in enumerate(self.cases)]
+
+    @cached_property
+    def conditions(self) -> dict[Levels, list[int]]:
+        """The indices of each condition's cases. Every condition has its scenarios in one order."""
+        scenarios = dict.fromkeys(self._scenario_of(case) for case in self.cases)
+        position = {scenario: index for index, scenario in enumerate(scenarios)}
+        groups: dict[Levels, list[int]] = {}
+        for index, case in enumerate(self.cases):
+            groups.setdefault(self._condition_of(case), []).append(index)
+        for indices in groups.values():
+            indices.sort(key=lambda index: position[self._scenario_of(self.cases[index])])
+        return groups
 
     @property
     def pairings(self) -> list[list[str]]:
         """For each step of a paced room, the name of the scenario that each condition gets."""
-        within = [at for at, factor in enumerate(self.factors) if factor not in self.between]
-        names = [" · ".join(case.levels[at] for at in within) for case in self.cases]
-        steps = zip(*self.conditions.values(), strict=False)
-        return [[names[place] for place in places] for places in steps]
+        names = [" · ".join(self._scenario_of(case)) for case in self.cases]
+        sequences = [self.cases_for(number + 1) for number in range(len(self.conditions))]
+        return [[names[index] for index in step] for step in zip(*sequences, strict=False)]
 
     @cached_property
-    def alike(self) -> frozenset[tuple[str, ...]]:
-        """The levels of cases that every condition reads alike, which results must not part."""
-        within = [at for at, factor in enumerate(self.factors) if factor not in self.between]
-        if self.baseline or not within or len(self.conditions) < 2:
+    def shared_cases(self) -> frozenset[Levels]:
+        """The levels of the cases that read the same in every condition. Results pool these.
+
+        With a baseline nothing is pooled, because the study's totals are by condition.
+        """
+        has_scenarios = any(factor not in self.between for factor in self.factors)
+        if self.baseline or not has_scenarios or len(self.conditions) < 2:
             return frozenset()
-        versions: dict[object, list[tuple[str, ...]]] = {}
+        versions = defaultdict(list)
         for case in self.cases:
-            scenario = *(case.levels[at] for at in within), case.text, case.ranking
-            versions.setdefault(scenario, []).append(case.levels)
-        everywhere = (own for own in versions.values() if len(own) == len(self.conditions))
-        return frozenset(levels for own in everywhere for levels in own)
+            versions[self._scenario_of(case), case.text, case.ranking].append(case.levels)
+        everywhere = [group for group in versions.values() if len(group) == len(self.conditions)]
+        return frozenset(levels for group in everywhere for levels in group)
 
     @cached_property
     def lengths(self) -> list[int]:
-        """How many a person rates, in each condition."""
-        return [min(len(own), self.each or len(own)) for own in self.conditions.values()]
+        """How many cases a participant rates, in each condition."""
+        most = len(self.blocks[0]) if self.blocks else self.sample_size
+        sizes = [len(indices) for indices in self.conditions.values()]
+        return [min(size, most) for size in sizes] if most else sizes
 
-    def dealt(self, number: int) -> list[int]:
-        """The cases of the room's `number`th person, counted from 1."""
-        turn, at = divmod(number - 1, len(self.conditions))
-        own = list(self.conditions.values())[at]
-        return [own[place] for place in balanced_sample(len(own), self.lengths[at], turn)]
+    @cached_property
+    def rating_columns(self) -> tuple[Column, ...]:
+        """The factors of the room's `Ratings`."""
+        if self.columns:
+            return self.columns
+        by_factor = zip(*(case.levels for case in self.cases), strict=True)
+        return tuple(
+            Column(factor, tuple(dict.fromkeys(levels)), levels)
+            for factor, levels in zip(self.factors, by_factor, strict=True)
+        )
+
+    def cases_for(self, number: int) -> list[int]:
+        """The indices of the cases that the `number`th participant rates, counting from 1."""
+        turn, condition = divmod(number - 1, len(self.conditions))
+        indices = list(self.conditions.values())[condition]
+        positions: Sequence[int]
+        if self.blocks:
+            positions = self.blocks[turn % len(self.blocks)]
+        else:
+            positions = balanced_sample(len(indices), self.lengths[condition], turn)
+        return [indices[position] for position in positions]
+
+    def _scenario_of(self, case: Case) -> Levels:
+        pairs = zip(self.factors, case.levels, strict=True)
+        return tuple(level for factor, level in pairs if factor not in self.between)
+
+    def _condition_of(self, case: Case) -> Levels:
+        pairs = zip(self.factors, case.levels, strict=True)
+        return tuple(level for factor, level in pairs if factor in self.between)
 
 
-def balanced_sample(count: int, each: int, turn: int) -> Sequence[int]:
-    """After any number of turns, no case has been dealt twice more than another.
+def _require_valid_case(case: Case) -> None:
+    if not all(case.levels):
+        raise InputError("One has no name. Give each a name, for the results.")
+    is_empty = not case.text.strip() and not case.ranking
+    if is_empty or len(case.text) > LONGEST_TEXT:
+        raise InputError(
+            f"{quoted([case.name])} needs a text of at most {LONGEST_TEXT:,} characters."
+        )
+    if case.ranking and len(case.ranking) > MOST_CANDIDATES:
+        raise InputError(f"A phone shows a ranking of at most {MOST_CANDIDATES}.")
 
-    The deck is shuffled whenever it comes out even, so that no cases always go together.
+
+def balanced_sample(count: int, size: int, turn: int) -> Sequence[int]:
+    """The `turn`th sample of `size` positions out of `count`, counting from 0.
+
+    The samples are consecutive runs of a random permutation, so the numbers of times that two
+    positions have been drawn never differ by more than one. Whenever all have been drawn equally
+    often, a new permutation begins, so that no two positions always go together.
     """
-    if each == count:
+    if size == count:
         return range(count)
-    shuffles, hand = divmod(turn, count // gcd(count, each))
-    deck = _shuffled(count, shuffles)
-    return [deck[(hand * each + card) % count] for card in range(each)]
+    samples_per_permutation = count // gcd(count, size)
+    seed, sample = divmod(turn, samples_per_permutation)
+    permutation = _permutation(count, seed)
+    return [permutation[(sample * size + offset) % count] for offset in range(size)]
 
 
 @lru_cache(maxsize=1024)
-def _shuffled(count: int, seed: int) -> list[int]:
-    # Python promises that random() never changes for a seed, which stored rooms rely on.
-    draw = random.Random(f"deck:{seed}").random
-    return sorted(range(count), key=lambda _: draw())
+def _permutation(count: int, seed: int) -> list[int]:
+    # Stored rooms rely on this order. Python promises that `random()` never changes for a seed,
+    # and makes no such promise for `shuffle`.
+    generator = random.Random(f"deck:{seed}")
+    return sorted(range(count), key=lambda _: generator.random())

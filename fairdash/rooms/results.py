@@ -1,5 +1,6 @@
-"""A room's answers in the forms that the rest of fairdash analyses."""
+"""A room's answers, in the forms that the rest of fairdash analyses."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -14,127 +15,152 @@ from fairdash.origin import Origin
 from fairdash.ratings.design import Design
 from fairdash.ratings.scale_labels import code_and_label
 from fairdash.ratings.table import Ratings, offset_of
-from fairdash.rooms.programme import QUIZ, RANKING, SCENARIO, VOTE, VOTES, Programme
+from fairdash.rooms.programme import QUIZ, VOTE, Programme
+from fairdash.rooms.questionnaire import SCENARIO
 from fairdash.stats.summaries import wilson
-from fairdash.studies.two_papers.notions.wording import ALGORITHMS
-from fairdash.studies.two_papers.rankings.sample import as_sample
 from fairdash.tables.table import distinct
+from fairdash.wording.vote import ALGORITHMS
 
 
 @dataclass(frozen=True, eq=False)
 class RoomResults:
-    """Where a question was asked again, the totals are of the first answers."""
+    """A room's answers. Where a question was asked again, totals count only the first round."""
 
     programme: Programme
-    answers: pd.DataFrame
+    answers: pd.DataFrame  # With the columns `store.ANSWER_COLUMNS`.
     origin: Origin
 
     @cached_property
     def asked_again(self) -> "RoomResults":
-        """The last round of each question that had several, as if it were the only one."""
+        """The last round of each question that had several, as if it were the only round."""
         rounds = self.answers["round"]
         is_last = rounds == rounds.groupby(self.answers["step"]).transform("max")
-        return replace(self, answers=self.answers[is_last & (rounds > 1)].assign(round=1))
+        return self._as_only_round(is_last & (rounds > 1))
 
     def by_round(self) -> dict[int, "RoomResults"]:
-        """Each as if it were the only one."""
-        rounds = sorted(set(self.answers["round"].tolist()))
-        tables = (self.answers[self.answers["round"] == at].assign(round=1) for at in rounds)
-        return {at: replace(self, answers=one) for at, one in zip(rounds, tables, strict=True)}
+        """The results of each round, as if it were the only round."""
+        rounds = self.answers["round"]
+        return {number: self._as_only_round(rounds == number) for number in sorted(set(rounds))}
 
     def rating_rows(self) -> pd.DataFrame:
-        """Each rating is the scale's own number, which may start from 0."""
-        rows, rated = self._of(RANKING, SCENARIO), self.programme.rated
-        assert rated
+        """A table to download. A rating is the scale's own number, which may start from 0."""
+        questionnaire = self.programme.questionnaire
+        assert questionnaire
+        rows = self._first_round(questionnaire.activity)
         levels = [self.programme.cases[item].levels for item in rows["item"].tolist()]
-        table = pd.DataFrame(levels, rows.index, list(rated.factors))
-        table.insert(0, "participant", _names(rows))
-        table["rating"] = rows["answer"].astype(int) + offset_of(rated.scale)
-        table[distinct([*table, "comment"])[-1]] = rows["comment"]
+        table = pd.DataFrame(levels, rows.index, list(questionnaire.factors))
+        table.insert(0, "participant", _participant_names(rows))
+        table["rating"] = rows["answer"].astype(int) + offset_of(questionnaire.scale)
+        comment_column = distinct([*table, "comment"])[-1]  # A factor may be called "comment".
+        table[comment_column] = rows["comment"]
         return table
 
     def ratings(self) -> Ratings | None:
-        if not self.programme.rated or (rows := self.rating_rows()).empty:
+        """The ratings to analyse, or None if there are none yet."""
+        questionnaire = self.programme.questionnaire
+        if not questionnaire:
             return None
-        if not (own := self.programme.own):
-            return replace(as_sample(rows), notes=[], origin=self.origin)
-        people = pd.Categorical(rows["participant"], rows["participant"].unique())
-        rating = rows["rating"].to_numpy() - offset_of(own.scale)
-        frame = pd.DataFrame({"participant": people, "rating": rating})
-        for at, factor in enumerate(own.factors):
-            order = list(dict.fromkeys(case.levels[at] for case in own.cases))
-            frame[factor] = pd.Categorical(rows[factor], order).remove_unused_categories()
-        design = Design(list(own.factors), is_stated=True)
-        return Ratings(frame, list(own.scale), [], self.origin, design=design)
+        rows = self._first_round(questionnaire.activity)
+        if rows.empty:
+            return None
+        names = _participant_names(rows)
+        frame = pd.DataFrame(
+            {
+                "participant": pd.Categorical(names, list(dict.fromkeys(names))),
+                "rating": rows["answer"].astype(int).to_numpy(),
+            }
+        )
+        case_indices = pd.Index(questionnaire.items).get_indexer(pd.Index(rows["item"]))
+        for column in questionnaire.rating_columns:
+            levels = [column.by_case[index] for index in case_indices]
+            factor = pd.Categorical(levels, list(column.levels))
+            frame[column.name] = factor.remove_unused_categories()
+        design = Design(list(questionnaire.design or questionnaire.factors), is_stated=True)
+        return Ratings(frame, list(questionnaire.scale), [], self.origin, design=design)
 
     def notions(self) -> Results | None:
-        """Of the people who finished the quiz."""
+        """The notions of those who finished the quiz, or None if nobody has."""
         rows = [
-            {**quiz_after(seed, given).posterior, "checked": check_of(seed, given).clear or NONE}
-            for _, seed, given in self._finished_quizzes()
+            {**quiz_after(seed, sides).posterior, "checked": check_of(seed, sides).clear or NONE}
+            for _, seed, sides in self._finished_quizzes()
         ]
-        people = pd.DataFrame(rows).assign(explanation="")
-        return Results(self.origin, people, self.programme.story) if rows else None
+        if not rows:
+            return None
+        return Results(self.origin, pd.DataFrame(rows).assign(explanation=""), self.programme.story)
 
     def quiz_rows(self) -> pd.DataFrame:
+        """A table to download, with a row for each answer in each finished quiz."""
         story = self.programme.story
         tables = [
-            quiz_table(quiz_after(seed, given), story, [""] * len(given), f"P{number}")
-            for number, seed, given in self._finished_quizzes()
+            quiz_table(quiz_after(seed, sides), story, [""] * len(sides), f"P{number}")
+            for number, seed, sides in self._finished_quizzes()
         ]
         return pd.concat(tables) if tables else pd.DataFrame()
 
     def votes(self) -> pd.DataFrame:
         """A row for each algorithm in each setting that has votes."""
-        votes, rows = self._of(VOTE), []
-        for setting in (setting for pair in self.programme.votes for setting in VOTES[pair]):
+        votes = self._first_round(VOTE)
+        rows = []
+        for setting in self.programme.vote_settings:
             cast = votes["answer"][votes["item"] == setting].tolist()
-            rows += [(setting, one, cast.count(one), len(cast)) for one in ALGORITHMS if cast]
+            if cast:
+                rows += [(setting, name, cast.count(name), len(cast)) for name in ALGORITHMS]
         table = pd.DataFrame(rows, columns=["setting", "algorithm", "votes", "voters"])
         share = (table["votes"] / table["voters"]).to_numpy(dtype=float)
         low, high = wilson(share, table["voters"].to_numpy(dtype=float))
         return table.assign(share=share, low=low, high=high)
 
     def every_answer(self) -> pd.DataFrame:
-        """A room's own scenarios are given by name, and its ratings as people saw them."""
+        """A table to download. It gives scenarios by name, and their ratings by their labels."""
         table = self.answers.drop(columns=["number", "shown"]).assign(step=self.answers["step"] + 1)
-        table.insert(0, "participant", _names(self.answers))
-        if own := self.programme.own:
-            rows = table[table["activity"] == SCENARIO]
-            table.loc[rows.index, "item"] = [self.programme.cases[i].name for i in rows["item"]]
-            table.loc[rows.index, "answer"] = [own.scale[int(one) - 1] for one in rows["answer"]]
+        table.insert(0, "participant", _participant_names(self.answers))
+        rows = table[table["activity"] == SCENARIO]
+        if self.programme.questionnaire and len(rows):
+            scale = self.programme.questionnaire.scale
+            cases = self.programme.cases
+            table.loc[rows.index, "item"] = [cases[item].name for item in rows["item"]]
+            table.loc[rows.index, "answer"] = [scale[int(point) - 1] for point in rows["answer"]]
         return table if self.programme.paced else table.drop(columns="round")
 
     def comments(self) -> pd.DataFrame:
-        """Their rows of `answers`, and what each is `about`."""
-        rows, rated = self.answers[self.answers["comment"] != ""], self.programme.rated
-        about = [
-            f"{self.programme.name_of(item)}, rated {_point(rated.scale, int(answer))}"
-            + " when asked again" * (round > 1)
-            for item, answer, round in rows[["item", "answer", "round"]].to_numpy()
-            if rated
-        ]
+        """The answers that have a comment, with a column `about` that names case and rating."""
+        rows = self.answers[self.answers["comment"] != ""]
+        about = [self._about(*row) for row in rows[["item", "answer", "round"]].to_numpy()]
         return rows.assign(about=np.array(about, dtype=object))
 
-    def _of(self, *activities: str) -> pd.DataFrame:
-        return self.answers[
-            self.answers["activity"].isin(activities) & (self.answers["round"] == 1)
-        ]
+    def _about(self, item: str, answer: str, round: int) -> str:
+        assert self.programme.questionnaire
+        rating = _rating_in_words(self.programme.questionnaire.scale, int(answer))
+        when = " when asked again" if round > 1 else ""
+        return f"{self.programme.name_of(item)}, rated {rating}{when}"
+
+    def _as_only_round(self, is_included: "pd.Series[bool]") -> "RoomResults":
+        return replace(self, answers=self.answers[is_included].assign(round=1))
+
+    def _first_round(self, activity: str) -> pd.DataFrame:
+        return self.answers[(self.answers["activity"] == activity) & (self.answers["round"] == 1)]
 
     def _finished_quizzes(self) -> list[tuple[int, int, str]]:
-        given: dict[tuple[int, int], str] = {}
-        for number, seed, side in self._of(QUIZ)[["number", "seed", "answer"]].to_numpy():
-            given[number, seed] = given.get((number, seed), "") + side
+        """The number, seed and answers (such as "ABBA") of each participant who finished."""
+        sides_of: dict[tuple[int, int], str] = defaultdict(str)
+        for number, seed, side in self._first_round(QUIZ)[["number", "seed", "answer"]].to_numpy():
+            sides_of[number, seed] += side
         return [
-            (*who, sides) for who, sides in given.items() if len(sides) == self.programme.questions
+            (number, seed, sides)
+            for (number, seed), sides in sides_of.items()
+            if len(sides) == self.programme.questions
         ]
 
 
-def _point(scale: Sequence[str], rating: int) -> str:
-    """ "4 of 6", or its words if it has no number."""
-    code, top = (code_and_label(scale[at])[0] for at in (rating - 1, -1))
-    return f"“{scale[rating - 1]}”" if code is None or top is None else f"{code:g} of {top:g}"
+def _rating_in_words(scale: Sequence[str], point: int) -> str:
+    """Such as "4 of 6", or the point's label if the scale has no numbers."""
+    label = scale[point - 1]
+    number, _ = code_and_label(label)
+    highest, _ = code_and_label(scale[-1])
+    if number is None or highest is None:
+        return f"“{label}”"
+    return f"{number:g} of {highest:g}"
 
 
-def _names(rows: pd.DataFrame) -> list[str]:
+def _participant_names(rows: pd.DataFrame) -> list[str]:
     return [f"P{number}" for number in rows["number"].tolist()]

@@ -1,4 +1,4 @@
-"""A room and a person in it, as they were when they were read."""
+"""A room and a participant, each as it was when it was read from the database."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -9,7 +9,9 @@ from fairdash.origin import Origin
 from fairdash.rooms.programme import QUIZ, Programme, Step
 from fairdash.storage.kept import Gone
 
-MAX_COMMENT, MAX_TITLE, MOST_ROUNDS = 500, 80, 9
+MAX_COMMENT = 500
+MAX_TITLE = 80
+MOST_ROUNDS = 9  # How often a paced room can ask one question.
 NOT_BEGUN = -1
 
 
@@ -19,16 +21,16 @@ class NotFound(Gone):
 
 @dataclass(frozen=True)
 class Room:
-    code: str
-    link_pass: str  # shows that a code came from the room's link, and was not guessed
+    code: str  # The six characters that participants type.
+    link_pass: str  # It shows that a code came from the room's link, and was not guessed.
     title: str
     programme: Programme
     is_open: bool
-    revealed: bool
-    asking: int  # in a paced room: a step, NOT_BEGUN, or the programme's length at the end
-    round: int
-    changes: int
-    was_revealed: bool = False  # a paced room has shown this round's results, now or earlier
+    revealed: bool  # Whether the projector shows the results.
+    asking: int  # In a paced room: a step, `NOT_BEGUN`, or the programme's length at the end.
+    round: int  # 1 when a question is first asked, 2 when it is asked again, and so on.
+    changes: int  # How many changes the presenter has made.
+    was_revealed: bool = False  # Whether a paced room has ever shown this round's results.
 
     @property
     def origin(self) -> Origin:
@@ -42,12 +44,12 @@ class Room:
 
 
 @dataclass(frozen=True)
-class Person:
+class Participant:
     room: Room
-    number: int
-    seed: int
+    number: int  # 1 for the first to join. It decides their condition.
+    seed: int  # It decides the order of their questions, and their quiz.
     removed: bool
-    given: Mapping[tuple[int, int], str]  # by step and round
+    answers: Mapping[tuple[int, int], str]  # Keyed by step and round.
 
     @cached_property
     def steps(self) -> list[Step]:
@@ -58,18 +60,24 @@ class Person:
         """The step and round that they can answer now, if the room is open to them."""
         room = self.room
         if not room.programme.paced:
-            return (len(self.given), 1) if len(self.given) < len(self.steps) else None
-        now = room.asking, room.round
-        return None if room.question is None or room.was_revealed or now in self.given else now
+            answered = len(self.answers)
+            return (answered, 1) if answered < len(self.steps) else None
+        current = (room.asking, room.round)
+        if room.question is None or room.was_revealed or current in self.answers:
+            return None
+        return current
 
     @property
     def quiz_answers(self) -> str:
-        steps = enumerate(self.steps)
-        return "".join(self.given.get((at, 1), "") for at, step in steps if step.activity == QUIZ)
+        """Their answers to the quiz so far, such as "ABBA"."""
+        indices = [index for index, step in enumerate(self.steps) if step.activity == QUIZ]
+        return "".join(self.answers.get((index, 1), "") for index in indices)
 
 
-def checked(text: str, longest: int, what: str) -> str:
+def storable_text(text: str, longest: int, what: str) -> str:
+    """The text on one line, as the database takes it. An error about its length calls it `what`."""
     if len(text) > longest:
         raise InputError(f"A {what} has at most {longest} characters. Shorten it.")
     # PostgreSQL refuses NUL, and no database takes half of a surrogate pair.
-    return " ".join(text.replace("\0", "").encode(errors="replace").decode().split())
+    valid = text.replace("\0", "").encode(errors="replace").decode()
+    return " ".join(valid.split())

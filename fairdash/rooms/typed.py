@@ -1,8 +1,9 @@
-"""Scenarios and a scale, from what a presenter types or pastes."""
+"""Reads scenarios and a scale from what a presenter types or pastes."""
 
 import re
 import unicodedata
 from textwrap import shorten
+from typing import NamedTuple
 
 from fairdash.errors import InputError, quoted
 from fairdash.rooms.questionnaire import MOST_POINTS, Case
@@ -11,104 +12,158 @@ from fairdash.tables.text import as_text
 from fairdash.wording.labels import told_apart
 from fairdash.wording.prose import as_plain
 
-SCENARIO, CONDITION = "scenario", "condition"
-_Row = tuple[str, str, str]  # name, condition, text
-_LEAD = re.compile(r"\[([^\[\]|\n]*)(?:\|([^\[\]|\n]*))?\](?!\() *(.*)", re.DOTALL)
-_BEFORE_A_NAME = re.compile(r"\n *(?=\[[^\[\]\n]*\](?!\())")
-_MARKER = re.compile(r"^(?:[-•]|\d{1,3}[.)])[ \t]+", re.MULTILINE)
-# A clipboard is no CSV: quotes wrap only a cell with a line break, a tab or doubled quotes.
+# The factors of typed cases.
+SCENARIO = "scenario"
+CONDITION = "condition"
+
+# "[name] text" or "[name | condition] text". A Markdown link, "[words](address)", is not a name.
+_NAMED = re.compile(
+    r"\[(?P<name>[^\[\]|\n]*)(?:\|(?P<condition>[^\[\]|\n]*))?\](?!\() *(?P<text>.*)", re.DOTALL
+)
+_BREAK_BEFORE_A_NAME = re.compile(r"\n *(?=\[[^\[\]\n]*\](?!\())")
+_BLANK_LINE = re.compile(r"\n\s*\n")
+_LIST_MARKER = re.compile(r"^(?:[-•]|\d{1,3}[.)])[ \t]+", re.MULTILINE)
+# A cell that a spreadsheet has copied, and the tab or line break after it. Unlike in a CSV file,
+# quotation marks wrap only a cell that holds a line break, a tab or doubled quotation marks.
 _CELL = re.compile(r'(?:"(?=[^"]*(?:[\t\n]|""))((?:[^"]|"")*+)"|([^\t\n]*))([\t\n]|\Z)')
 _HEADINGS = ("name", "condition", "scenario", "text")
+_LONGEST_NAME = 45
+
+
+class _Entry(NamedTuple):
+    """One scenario as it was typed. The name and the condition may be empty."""
+
+    name: str
+    condition: str
+    text: str
 
 
 def typed_cases(text: str) -> tuple[tuple[str, ...], tuple[Case, ...]]:
-    """The factors, and the cases. One with no condition is put to every condition."""
-    text = "\n".join(text.replace("\0", "").removeprefix("\ufeff").splitlines())
-    text = _MARKER.sub("", text) if _MARKER.match(text.lstrip()) else text
-    rows = _cells(text) if re.search(r"\S\t+\S", text) else _paragraphs(text)
-    short = _names_for([as_plain(words) for _, _, words in rows])
-    names = [name or otherwise for (name, _, _), otherwise in zip(rows, short, strict=True)]
-    conditions = list(dict.fromkeys(condition for _, condition, _ in rows if condition))
+    """The factors and the cases. A scenario with no condition is put to every condition."""
+    entries = _entries(text)
+    made_up = _names_from([as_plain(entry.text) for entry in entries])
+    names = [entry.name or name for entry, name in zip(entries, made_up, strict=True)]
+    conditions = list(dict.fromkeys(entry.condition for entry in entries if entry.condition))
     if not conditions:
-        return (SCENARIO,), tuple(Case((n,), row[2]) for n, row in zip(names, rows, strict=True))
-    if len(set(map(_plain, conditions))) < len(conditions):
+        cases = [Case((name,), entry.text) for name, entry in zip(names, entries, strict=True)]
+        return (SCENARIO,), tuple(cases)
+    if len(set(map(_normalised, conditions))) < len(conditions):
         raise InputError(
             f"Two of {quoted(conditions)} differ only in capitals or spacing. Spell them alike."
         )
     # A name pairs a scenario's versions, so "loans" takes the spelling of an earlier "Loans".
-    spellings: dict[str, str] = {}
-    names = [spellings.setdefault(_plain(name), name) for name in names]
-    return (SCENARIO, CONDITION), tuple(
-        Case((name, condition), words)
-        for name, (_, own, words) in zip(names, rows, strict=True)
-        for condition in ([own] if own else conditions)
-    )
+    first_spellings: dict[str, str] = {}
+    cases = []
+    for name, entry in zip(names, entries, strict=True):
+        spelling = first_spellings.setdefault(_normalised(name), name)
+        its_conditions = [entry.condition] if entry.condition else conditions
+        cases += [Case((spelling, condition), entry.text) for condition in its_conditions]
+    return (SCENARIO, CONDITION), tuple(cases)
 
 
-def _plain(name: str) -> str:
-    """Without what a reader would not take for a difference: capitals, spacing, a full stop."""
+def _entries(text: str) -> list[_Entry]:
+    text = "\n".join(text.replace("\0", "").removeprefix("\ufeff").splitlines())
+    if _LIST_MARKER.match(text.lstrip()):
+        text = _LIST_MARKER.sub("", text)
+    has_columns = re.search(r"\S\t+\S", text)
+    return _entries_in_cells(text) if has_columns else _entries_in_paragraphs(text.strip())
+
+
+def _normalised(name: str) -> str:
+    """The name without what people take for no difference: capitals, spacing and a full stop."""
     return unicodedata.normalize("NFKC", as_text(name)).casefold().rstrip(".")
 
 
-def _names_for(texts: list[str]) -> list[str]:
-    short = told_apart(texts, lambda one: shorten(one, 45, placeholder="…").lstrip("…") or one[:45])
-    pairs = zip(short, texts, strict=True)
-    return [
-        "…" * (name[:1] != text[:1] or text.find(name.rstrip("…")) > 0) + name
-        for name, text in pairs
-    ]
+def _names_from(texts: list[str]) -> list[str]:
+    """A short name for each text. It starts with "…" unless it is how the text starts."""
+    names = []
+    for name, text in zip(told_apart(texts, _shortened), texts, strict=True):
+        starts_later = name[:1] != text[:1] or text.find(name.rstrip("…")) > 0
+        names.append(f"…{name}" if starts_later else name)
+    return names
 
 
-def _paragraphs(text: str) -> list[_Row]:
-    """Blank lines part them, or lines if there is none. A name always starts one.
+def _shortened(text: str) -> str:
+    whole_words = shorten(text, _LONGEST_NAME, placeholder="…").lstrip("…")
+    return whole_words or text[:_LONGEST_NAME]
 
-    A name on a line of its own heads all that follows, up to the next name.
+
+def _entries_in_paragraphs(text: str) -> list[_Entry]:
+    """Split the text at blank lines, or at every line break if it has no blank line.
+
+    A name always starts a new entry. A name on a line of its own heads all that follows it, up to
+    the next name.
     """
-    parting = r"\n\s*\n" if re.search(r"\n\s*\n", text.strip()) else r"\n"
-    rows: list[_Row] = []
-    for part in _BEFORE_A_NAME.split(text.strip()):
-        lead = _LEAD.fullmatch(part)
-        name, condition, body = (lead[1], lead[2] or "", lead[3]) if lead else ("", "", part)
-        first, *rest = [body] if lead and body.startswith("\n") else re.split(parting, body)
-        rows += [(name.strip(), condition.strip(), first.strip())] * bool(lead or first.strip())
-        rows += [("", "", item.strip()) for one in rest for item in _items(one) if item.strip()]
-    return rows
+    separator = _BLANK_LINE.pattern if _BLANK_LINE.search(text) else r"\n"
+    entries = []
+    for section in _BREAK_BEFORE_A_NAME.split(text):
+        named = _NAMED.fullmatch(section)
+        body = named["text"] if named else section
+        is_under_a_heading = named and body.startswith("\n")
+        first, *others = [body] if is_under_a_heading else re.split(separator, body)
+        if named:
+            condition = named["condition"] or ""
+            entries.append(_Entry(named["name"].strip(), condition.strip(), first.strip()))
+        elif first.strip():
+            entries.append(_Entry("", "", first.strip()))
+        items = [item.strip() for paragraph in others for item in _list_items(paragraph)]
+        entries += [_Entry("", "", item) for item in items if item]
+    return entries
 
 
-def _items(paragraph: str) -> list[str]:
-    """A list may come after a heading."""
+def _list_items(paragraph: str) -> list[str]:
+    """The items of a paragraph that is a list. Any other paragraph is one item."""
     lines = paragraph.strip().splitlines()
-    is_list = all(map(_MARKER.match, lines))
-    return [_MARKER.sub("", line) for line in lines] if is_list else [paragraph]
+    is_list = all(_LIST_MARKER.match(line) for line in lines)
+    return [_LIST_MARKER.sub("", line) for line in lines] if is_list else [paragraph]
 
 
-def _cells(text: str) -> list[_Row]:
-    """As a spreadsheet copies them: name and text, or name, condition and text."""
-    rows: list[list[str]] = [[]]
-    for wrapped, bare, end in _CELL.findall(text):
-        rows[-1].append((wrapped.replace('""', '"') or bare).strip())
-        rows += [[]] if end != "\t" else []
-    rows = [row for row in rows if any(row)]
-    while rows and all(row[2:] and not row[-1] for row in rows):  # empty columns were copied too
-        rows = [row[:-1] for row in rows]
-    headings = [cell.casefold() for cell in rows[0]] if rows else []
-    if set(headings) <= set(_HEADINGS):
-        # Beside a name, "scenario" is the text; otherwise it is the name.
-        order = _HEADINGS if "name" in headings else ("scenario", "condition", "text")
-        rows = rows[1:]
-        if all(len(row) == len(headings) for row in rows):
-            places = sorted(range(len(headings)), key=lambda at: order.index(headings[at]))
-            rows = [[row[at] for at in places] for row in rows]
-    if {len(row) for row in rows} not in ({2}, {3}, set()):
+def _entries_in_cells(text: str) -> list[_Entry]:
+    """Read rows copied from a spreadsheet: name and text, or name, condition and text."""
+    rows = _without_headings(_rows_of_cells(text))
+    widths = {len(row) for row in rows}
+    if widths not in ({2}, {3}, set()):
         raise InputError(
             "With tabs in it, this is read as a spreadsheet's rows. Give every row a name and a "
             "text, or a name, a condition and a text; or else remove the tabs."
         )
-    return [(row[0], row[1] if row[2:] else "", row[-1]) for row in rows]
+    return [_Entry(row[0], row[1] if len(row) == 3 else "", row[-1]) for row in rows]
+
+
+def _rows_of_cells(text: str) -> list[list[str]]:
+    rows: list[list[str]] = [[]]
+    for wrapped, bare, end in _CELL.findall(text):
+        cell = wrapped.replace('""', '"') or bare
+        rows[-1].append(cell.strip())
+        if end != "\t":
+            rows.append([])
+    rows = [row for row in rows if any(row)]
+    # Empty columns on the right may have been copied too.
+    while rows and all(len(row) > 2 and not row[-1] for row in rows):
+        rows = [row[:-1] for row in rows]
+    return rows
+
+
+def _without_headings(rows: list[list[str]]) -> list[list[str]]:
+    """Drop any row of headings, and use it to put the columns in order: name, condition, text."""
+    headings = [cell.casefold() for cell in rows[0]] if rows else []
+    if not set(headings) <= set(_HEADINGS):
+        return rows
+    body = rows[1:]
+    if any(len(row) != len(headings) for row in body):
+        return body
+    # Beside a column called "name", "scenario" is the text. Otherwise it is the name.
+    order = _HEADINGS if "name" in headings else ("scenario", "condition", "text")
+    columns = sorted(range(len(headings)), key=lambda column: order.index(headings[column]))
+    return [[row[column] for column in columns] for row in body]
 
 
 def typed_scale(points: int, words: str, first: int | None = None) -> tuple[str, ...]:
-    """`words` has the two ends or every point, parted by semicolons. Eleven points run from 0."""
+    """A scale's labels, from words for its two ends or for every point, with semicolons between.
+
+    With words for the ends, the points are numbered from `first`. By default that is 0 for a scale
+    of eleven points, and 1 for a shorter one.
+    """
     labels = [" ".join(label.split()) for label in words.split(";") if label.strip()]
     if len(labels) == points:
         if distinct(labels) != labels:
@@ -119,6 +174,7 @@ def typed_scale(points: int, words: str, first: int | None = None) -> tuple[str,
             f"Give words for the two ends of the scale, or for all {points} points, with a "
             "semicolon between them."
         )
-    first = int(points < MOST_POINTS) if first is None else first
+    if first is None:
+        first = 1 if points < MOST_POINTS else 0
     low, *middle, high = map(str, range(first, first + points))
     return f"{low} {labels[0]}", *middle, f"{high} {labels[1]}"

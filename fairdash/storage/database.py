@@ -12,7 +12,7 @@ from fairdash import hosting
 from fairdash.storage.faults import SETTING, Broken, explained
 from fairdash.storage.migrating import migrate
 
-_FORM = f"{SETTING} must be postgresql://user:password@host:port/name, or sqlite:///FILE."
+_BAD_URL = f"{SETTING} must be postgresql://user:password@host:port/name, or sqlite:///FILE."
 _DELETED = (
     "The database's file was deleted or replaced while the server ran, so nothing was saved. "
     "Whoever runs this server must restart fairdash, first putting back any copy of the file."
@@ -24,6 +24,7 @@ def configured_url() -> str:
 
 
 def open_database(url: str) -> sa.Engine:
+    """Connect to the database, and create or migrate its tables."""
     with explained(opening=True):
         engine = _engine(url)
         try:
@@ -36,7 +37,7 @@ def open_database(url: str) -> sa.Engine:
 
 @contextmanager
 def transaction(engine: sa.Engine) -> Iterator[sa.Connection]:
-    """Leaving it without an exception means that the change is committed."""
+    """A connection whose changes are committed if the block ends without an exception."""
     with explained(), engine.begin() as connection:
         yield connection
 
@@ -45,7 +46,7 @@ def _engine(text: str) -> sa.Engine:
     try:
         url = sa.make_url(text)
     except (sa.exc.ArgumentError, ValueError) as error:
-        raise Broken(_FORM) from error
+        raise Broken(_BAD_URL) from error
     if url.drivername in ("postgres", "postgresql", "postgresql+psycopg"):
         return sa.create_engine(
             url.set(drivername="postgresql+psycopg"),
@@ -56,18 +57,18 @@ def _engine(text: str) -> sa.Engine:
             connect_args={"connect_timeout": 5, "prepare_threshold": None},
         )
     if url.drivername != "sqlite" or url.host or url.database in (None, "", ":memory:"):
-        raise Broken(_FORM)
+        raise Broken(_BAD_URL)
     return _sqlite(url, Path(str(url.database).removeprefix("file:")).absolute())
 
 
 def _sqlite(url: sa.URL, file: Path) -> sa.Engine:
     file.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
     engine = sa.create_engine(url, hide_parameters=True, connect_args={"timeout": 10})
-    opened: list[int | None] = []
+    first_inode: int | None = None  # It identifies the file that was first opened.
 
     def require_in_place(*_: object) -> None:
         """SQLite goes on writing to a file that has been deleted, and connecting makes another."""
-        if opened and _inode(file) != opened[0]:
+        if first_inode is not None and _inode(file) != first_inode:
             raise Broken(_DELETED)
 
     for moment in ("do_connect", "begin", "commit"):
@@ -75,9 +76,11 @@ def _sqlite(url: sa.URL, file: Path) -> sa.Engine:
 
     @sa.event.listens_for(engine, "connect")
     def configure(connection: Any, _: object) -> None:
+        nonlocal first_inode
         for pragma in ("foreign_keys = ON", "synchronous = FULL", "secure_delete = ON"):
             connection.execute(f"PRAGMA {pragma}")
-        opened[:] = opened or [_inode(file)]
+        if first_inode is None:
+            first_inode = _inode(file)
 
     return engine
 

@@ -24,13 +24,14 @@ _NO_ANSWER = (
     f"Nothing answers at the database's address. {_MEND} start it, or check the host and port "
     f"in {SETTING}."
 )
+# The starts of SQLite's error names, and PostgreSQL's SQLSTATE codes.
 _BY_CODE = {
     ("SQLITE_CORRUPT", "SQLITE_NOTADB", "XX001", "XX002"): _DAMAGED,
     ("SQLITE_READONLY", "SQLITE_PERM", "25006", "42501"): _READ_ONLY,
     ("SQLITE_FULL", "53100"): _FULL,
     ("SQLITE_CANTOPEN",): _NO_FILE,
 }
-# A connection that fails has no code, only words.
+# A connection that fails has no error code, so its cause is read from the driver's message.
 _BY_WORDS = {
     ("No space",): _FULL,
     ("authentication failed", "no password supplied", 'FATAL:  role "', "pg_hba.conf"): _LOGIN,
@@ -49,7 +50,10 @@ class Broken(Unavailable):
 
 @contextmanager
 def explained(opening: bool = False) -> Iterator[None]:
-    """While `opening`, the address has never worked, and so may be mistyped."""
+    """Turn a failure of the database into `Broken` or `Unavailable`, with a plain message.
+
+    While `opening`, the address has never worked, so a host that does not answer may be a typo.
+    """
     try:
         yield
     except (sa.exc.SQLAlchemyError, OSError) as error:
@@ -63,14 +67,21 @@ def explained(opening: bool = False) -> Iterator[None]:
 
 
 def _cause(error: BaseException, opening: bool) -> str:
+    """The message for a failure that somebody must mend, or "" for one that may pass."""
     code = getattr(error, "sqlite_errorname", None) or getattr(error, "sqlstate", None) or ""
-    words = "" if code else str(error)
-    found = [cause for codes, cause in _BY_CODE.items() if code.startswith(codes)]
-    found += [cause for signs, cause in _BY_WORDS.items() if any(s in words for s in signs)]
-    if found or not opening:
-        return "".join(found[:1])
+    message = "" if code else str(error)
+    for codes, cause in _BY_CODE.items():
+        if code.startswith(codes):
+            return cause
+    for phrases, cause in _BY_WORDS.items():
+        if any(phrase in message for phrase in phrases):
+            return cause
+    if not opening:
+        return ""
     if isinstance(error, OSError):
         return _NO_FILE
-    if "resolve host" in words:
+    if "resolve host" in message:
         return _NO_HOST
-    return _NO_ANSWER * ("refused" in words or "timeout expired" in words)
+    if "refused" in message or "timeout expired" in message:
+        return _NO_ANSWER
+    return ""

@@ -1,4 +1,7 @@
-"""What the pages know of a kept study. It is apart from the store, which is slow to import."""
+"""The types that describe a saved study.
+
+They are apart from `studies.py`, so that a page can use them without importing SQLAlchemy.
+"""
 
 from dataclasses import dataclass
 from datetime import date
@@ -29,7 +32,8 @@ class Kept:
     is_temporary: bool
     room: str | None
     link: str | None
-    # They stand apart from the file, so that taking one back needs no save, and no save undoes it.
+    # These permissions are stored outside the study's file. So an author can take one back without
+    # saving the study, and no later save can restore it by accident.
     readers_download: bool
     readers_see_comments: bool
 

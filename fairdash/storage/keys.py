@@ -10,16 +10,16 @@ def new_secret() -> str:
 
 
 def hashed(secret: str) -> str:
-    """A fast hash will do, since each secret is 128 random bits and not a password."""
+    """The hash to store. A fast one will do, as a secret is 128 random bits, not a password."""
     return hashlib.sha256(secret.encode(errors="replace")).hexdigest()
 
 
 def id_of(key: str) -> str:
-    """Names a study or a room in its holder's addresses, and opens nothing without the key."""
+    """An id for a study or a room, for use in addresses. It opens nothing without the key."""
     return hashed(key)[:12]
 
 
 def key_in(text: str) -> str:
-    """People paste the whole file that the key came in."""
-    found = re.search(r"\b[0-9a-f]{32}\b", text)
-    return found[0] if found else text.strip()
+    """The key in a pasted text, which may be the whole file that the key was saved in."""
+    match = re.search(r"\b[0-9a-f]{32}\b", text)
+    return match[0] if match else text.strip()

@@ -11,12 +11,13 @@ from fairdash.storage.schema import REVISION, metadata
 
 MIGRATIONS = Path(__file__).with_name("migrations")
 _FORMER_TABLES = ("studies",)  # A new database passes through these on its way up.
-_MIGRATION_LOCK = 0xFA12DA5
+_MIGRATION_LOCK = 0xFA12DA5  # The id of a PostgreSQL advisory lock. Any fixed number would do.
 _SECONDS_TO_WAIT = 10
-_ONE_MIGRATION = threading.Lock()  # Alembic keeps its state in a module
+_ONE_MIGRATION = threading.Lock()  # Alembic keeps its state in a module, so threads take turns.
 
 
 def migrate(engine: sa.Engine, revision: str = REVISION) -> None:
+    """Upgrade the database to this revision. Alembic is imported only if there is work to do."""
     with engine.connect() as connection:
         stored = _stored_revision(connection)
     if stored == revision:
@@ -46,7 +47,10 @@ def migrate(engine: sa.Engine, revision: str = REVISION) -> None:
 
 
 def _use_write_ahead_log(connection: sa.Connection) -> None:
-    """When two servers ask at once, SQLite refuses one of them instead of making it wait."""
+    """Switch SQLite to its write-ahead log, trying again while another server does the same.
+
+    When two servers ask at once, SQLite refuses one of them instead of making it wait.
+    """
     deadline = time.monotonic() + _SECONDS_TO_WAIT
     while True:
         try:
@@ -61,7 +65,10 @@ def _use_write_ahead_log(connection: sa.Connection) -> None:
 
 
 def _stored_revision(connection: sa.Connection) -> str | None:
-    """Another program may number its revisions as we do, so the tables say whose it is."""
+    """The database's revision, or None if it has no tables with fairdash's names.
+
+    Another program may number its revisions as fairdash does, so the columns are checked too.
+    """
     inspector = sa.inspect(connection)
     tables = set(inspector.get_table_names())
     if not tables & {"alembic_version", *metadata.tables, *_FORMER_TABLES}:

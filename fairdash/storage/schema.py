@@ -16,11 +16,11 @@ rooms = sa.Table(
     sa.Column("programme", sa.JSON, nullable=False),
     sa.Column("is_open", sa.Boolean, nullable=False),
     sa.Column("revealed", sa.Boolean, nullable=False),
-    sa.Column("joined", sa.Integer, nullable=False),  # the last number that was handed out
+    sa.Column("joined", sa.Integer, nullable=False),  # The last participant's number.
     sa.Column("created", sa.Date, nullable=False),
-    sa.Column("asking", sa.Integer, nullable=False, server_default="-1"),  # a paced room's step
+    sa.Column("asking", sa.Integer, nullable=False, server_default="-1"),  # See `Room.asking`.
     sa.Column("round", sa.Integer, nullable=False, server_default="1"),
-    # Counts the presenter's changes, which is how every server learns of them.
+    # This counts the presenter's changes. Every server polls it to learn of them.
     sa.Column("changes", sa.Integer, nullable=False, server_default="0"),
 )
 people = sa.Table(
@@ -59,7 +59,7 @@ studies = sa.Table(
     sa.Column("is_temporary", sa.Boolean, nullable=False),  # Until it is shared or kept.
     # A study of a room's answers is deleted with that room, until its author works on it.
     sa.Column("room", sa.ForeignKey("rooms.key_hash", ondelete="CASCADE")),
-    sa.Column("link", sa.String(32), unique=True),  # null while it is not shared
+    sa.Column("link", sa.String(32), unique=True),  # It is null while the study is not shared.
     sa.Column("readers_download", sa.Boolean, nullable=False),
     sa.Column("readers_see_comments", sa.Boolean, nullable=False),
 )

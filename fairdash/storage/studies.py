@@ -19,6 +19,12 @@ _PERMANENT = {"is_temporary": False, "room": None}
 
 
 class KeptStudies:
+    """The studies in the database at `url`.
+
+    An author holds a study's secret key, and a reader holds its link. A shared study is stored
+    twice: the author's latest version, and the version that was published to readers.
+    """
+
     def __init__(self, url: str) -> None:
         self.engine = open_database(url)
 
@@ -33,7 +39,7 @@ class KeptStudies:
         readers_download: bool = False,
         readers_see_comments: bool = False,
     ) -> None:
-        """Under a new key, of which only a hash is stored. Asking twice keeps it once."""
+        """Store a new study under `key`, of which only a hash is kept. Repeating this is safe."""
         _require_small_enough(file, words)
         row = studies.insert().values(
             key_hash=hashed(key),
@@ -46,13 +52,13 @@ class KeptStudies:
             readers_see_comments=readers_see_comments,
         )
         with transaction(self.engine) as db:
-            db.execute(studies.delete().where(~_unexpired() | _holds(key)))
+            db.execute(studies.delete().where(~_unexpired() | _has_key(key)))
             _require_a_place(db, is_temporary)
             db.execute(row)
             _write_parts(db, key, file, words)
 
     def require_a_place(self) -> None:
-        """Raises what `keep` would, if a new temporary study would not fit."""
+        """Raise the error that `keep` would, if a new temporary study would not fit."""
         with transaction(self.engine) as db:
             _require_a_place(db, is_temporary=True)
 
@@ -65,12 +71,13 @@ class KeptStudies:
         *,
         room: str | None = None,
     ) -> int:
-        """Only over the `version` that was read. With no `file`, the stored one stays.
+        """Save a study, and return its new version. With no `file`, the stored file stays.
 
-        Returns the new version. Readers go on getting the one that was published.
+        Raises `Conflict` unless the stored version is still `version`. Readers go on getting the
+        version that was published.
         """
         _require_small_enough(file, words)
-        change = studies.update().where(_holds(key), studies.c.version == version)
+        change = studies.update().where(_has_key(key), studies.c.version == version)
         new = {"version": version + 1, "saved": date.today(), "opened": date.today(), "room": room}
         with transaction(self.engine) as db:
             if db.execute(change.values(**new)).rowcount:
@@ -82,17 +89,18 @@ class KeptStudies:
         return stored.version  # This very save went through before, and its answer was lost.
 
     def with_key(self, key: str) -> Kept:
-        """For its author, whose visit puts off a temporary study's expiry."""
-        kept = self._found(_holds(key), _NO_KEY)
+        """The study for its author. The visit puts off a temporary study's expiry."""
+        kept = self._find(_has_key(key), _NO_KEY)
         if kept.is_temporary and kept.opened < date.today():
-            self._change(studies.update().where(_holds(key)).values(opened=date.today()))
+            self._change(studies.update().where(_has_key(key)).values(opened=date.today()))
         return kept
 
     def with_link(self, link: str) -> Kept:
-        is_plain = re.fullmatch(r"[\w-]{1,32}", link, re.ASCII)  # PostgreSQL refuses a NUL
-        return self._found(
-            (studies.c.link == link if is_plain else sa.false()) & _unexpired(), _NO_LINK
-        )
+        """The study that a reader's link opens."""
+        # PostgreSQL would fail on a link with a NUL in it, so only a well-formed one is looked up.
+        is_well_formed = re.fullmatch(r"[\w-]{1,32}", link, re.ASCII)
+        has_link = studies.c.link == link if is_well_formed else sa.false()
+        return self._find(has_link & _unexpired(), _NO_LINK)
 
     def latest(self, kept: Kept) -> Content:
         """The author's version, which may be newer than `kept` says."""
@@ -103,7 +111,7 @@ class KeptStudies:
         return self._content(kept, is_published=True)
 
     def share(self, key: str, version: int | None = None) -> None:
-        """Publishes the latest version, which must be `version` if that is given.
+        """Publish the latest version, which must be `version` if that is given.
 
         A link that is already out stays as it is.
         """
@@ -114,7 +122,7 @@ class KeptStudies:
             _copy_parts(db, key, to_published=True)
 
     def discard_changes(self, key: str, version: int) -> None:
-        """Puts the published version in place of the author's, which must be `version`."""
+        """Put the published version in place of the author's, which must be `version`."""
         change = studies.update().where(studies.c.published.is_not(None))
         with transaction(self.engine) as db:
             _change_version(
@@ -123,24 +131,26 @@ class KeptStudies:
             _copy_parts(db, key, to_published=False)
 
     def withdraw(self, key: str) -> None:
+        """Stop sharing a study. Its link then opens nothing."""
         with transaction(self.engine) as db:
             _change_version(db, studies.update().values(link=None, published=None), key, None)
             db.execute(study_parts.delete().where(_parts_of(hashed(key), is_published=True)))
 
     def make_permanent(self, key: str) -> None:
-        self._change(studies.update().where(_holds(key)).values(**_PERMANENT))
+        self._change(studies.update().where(_has_key(key)).values(**_PERMANENT))
 
     def allow(self, key: str, **permissions: bool) -> None:
-        self._change(studies.update().where(_holds(key)).values(**permissions))
+        """Set `readers_download`, `readers_see_comments` or both."""
+        self._change(studies.update().where(_has_key(key)).values(**permissions))
 
     def delete(self, key: str) -> None:
-        self._change(studies.delete().where(_holds(key)))
+        self._change(studies.delete().where(_has_key(key)))
 
-    def _found(self, where: sa.ColumnElement[bool], otherwise: str) -> Kept:
+    def _find(self, where: sa.ColumnElement[bool], message_if_none: str) -> Kept:
         with transaction(self.engine) as db:
             row = db.execute(studies.select().where(where)).first()
         if row is None:
-            raise Gone(otherwise)
+            raise Gone(message_if_none)
         return Kept(**row._asdict())
 
     def _content(self, kept: Kept, is_published: bool) -> Content:
@@ -161,18 +171,21 @@ class KeptStudies:
 
 
 def _change_version(db: sa.Connection, change: sa.Update, key: str, version: int | None) -> None:
-    """This also locks the study's row, so nobody else writes its parts in this transaction."""
+    """Update a study's row, if it is at `version`, or at any version if that is None.
+
+    This also locks the row, so nobody else writes the study's parts during this transaction.
+    """
     is_as_read = sa.true() if version is None else studies.c.version == version
-    if not db.execute(change.where(_holds(key), is_as_read)).rowcount:
-        exists = db.execute(sa.select(studies.c.version).where(_holds(key))).first()
+    if not db.execute(change.where(_has_key(key), is_as_read)).rowcount:
+        exists = db.execute(sa.select(studies.c.version).where(_has_key(key))).first()
         raise Conflict() if exists else Gone(_NO_KEY)
 
 
 def _write_parts(db: sa.Connection, key: str, file: bytes | None, words: bytes | None) -> None:
-    """A new file holds the latest words, so older ones go."""
+    """Replace the author's parts. A new file has the latest words, so older ones are deleted."""
     replaced = ["words"] if file is None else ["file", "words"]
-    own = _parts_of(hashed(key), is_published=False)
-    db.execute(study_parts.delete().where(own, study_parts.c.name.in_(replaced)))
+    authors_parts = _parts_of(hashed(key), is_published=False)
+    db.execute(study_parts.delete().where(authors_parts, study_parts.c.name.in_(replaced)))
     for name, content in {"file": file, "words": words}.items():
         if content is not None:
             row = {"study": hashed(key), "is_published": False, "name": name, "content": content}
@@ -191,7 +204,7 @@ def _parts_of(key_hash: str, is_published: bool) -> sa.ColumnElement[bool]:
     return (study_parts.c.study == key_hash) & (study_parts.c.is_published == is_published)
 
 
-def _holds(key: str) -> sa.ColumnElement[bool]:
+def _has_key(key: str) -> sa.ColumnElement[bool]:
     return (studies.c.key_hash == hashed(key)) & _unexpired()
 
 
@@ -201,6 +214,7 @@ def _unexpired() -> sa.ColumnElement[bool]:
 
 
 def _is_within(setting: str, day: sa.Column[date]) -> sa.ColumnElement[bool]:
+    """Whether a day is as recent as this setting asks. A setting of 0 days means no limit."""
     days = min(hosting.limit(setting), 36_500)
     return day >= date.today() - timedelta(days) if days else sa.true()
 
@@ -220,7 +234,8 @@ def _require_a_place(db: sa.Connection, is_temporary: bool) -> None:
 
 
 def _require_small_enough(*parts: bytes | None) -> None:
-    size, most = max(len(part or b"") for part in parts), hosting.limit("STUDY_MB")
+    size = max(len(part or b"") for part in parts)
+    most = hosting.limit("STUDY_MB")
     if size > most * 2**20:
         raise InputError(
             f"The study takes {size / 2**20:.1f} MB, and this server keeps up to {most} MB of each."

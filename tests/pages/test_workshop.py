@@ -2,10 +2,10 @@ import pytest
 
 from fairdash import InputError, hosting
 from fairdash.rooms.guesses import Guesses
-from fairdash.rooms.programme import Programme
+from fairdash.rooms.phone import batches
 from fairdash.rooms.store import screen_token
 from fairdash.storage.database import configured_url
-from fairdash.ui.join import desk
+from fairdash.ui.session import sources
 from tests.made_up import survey
 from tests.pages.steps import (
     charts,
@@ -19,9 +19,9 @@ from tests.pages.steps import (
     to_copy,
     upload,
 )
-from tests.rooms import LOANS, Rooms, typed
+from tests.rooms import LOANS, Rooms, rankings, typed
 
-EVERYTHING = Programme(("8",), comments=True, questions=10, votes=("cancer",))
+EVERYTHING = rankings("8", comments=True, questions=10, votes=("cancer",))
 
 
 @pytest.fixture
@@ -30,7 +30,9 @@ def store():
 
 
 def phone(**message):
-    return desk.serve([desk.Request(desk.Message(**message), "a browser", "192.0.2.1")])[0]
+    return batches.serve_batch(
+        sources.rooms, [batches.Request(batches.Message(**message), "a browser", "192.0.2.1")]
+    )[0]
 
 
 def console(key):
@@ -83,7 +85,7 @@ def test_wrong_guesses_are_forgotten_in_time():
 
 def test_guessing_blocks_typed_codes_but_never_the_link(store, monkeypatch):
     room = store.room_with_key(store.create_room("Mine", EVERYTHING))
-    monkeypatch.setattr(desk, "_CODES", Guesses(2, "Scan it."))
+    monkeypatch.setattr(batches, "_GUESSES_BY_ADDRESS", Guesses(2, "Scan it."))
     for code in ("WRONG1", "WRONG2"):
         assert "No room has that code" in phone(room=code).problem
     assert "too many wrong tries" in phone(room=room.code).problem
@@ -142,10 +144,10 @@ def test_the_studys_measure_is_chosen_and_named(store):
     app = run(field(app, "selectbox", "measures").set_value("trust"))
     field(app, "text_input", "no words").set_value("No; Yes")
     field(app, "text_area", "The question").set_value("Do you trust it?")
-    baseline = store.room_with_key(created(run(app))).programme.own.baseline
+    baseline = store.room_with_key(created(run(app))).programme.questionnaire.baseline
     assert "for “trust”" in baseline.caveat
     shares = (table["trust"] >= 4).groupby([table["item"], table["condition"]]).mean()
-    assert {levels: one.share for levels, one in baseline.of("").items()} == shares.to_dict()
+    assert {levels: one.share for levels, one in baseline.rows_by("").items()} == shares.to_dict()
 
 
 def test_typed_scenarios_and_the_study_that_goes_with_its_room(store):
@@ -204,7 +206,7 @@ def test_ask_reveal_ask_again_and_see_who_moved(store):
         *((EVERYTHING, {"activity": one}) for one in ("ranking", "quiz", "vote")),
         (typed(), {}),
         (typed(paced=True), {"question": "1"}),
-        *((Programme(("3", "8"), votes=("cancer",), paced=True), {"question": n}) for n in "19"),
+        *((rankings("3", "8", votes=("cancer",), paced=True), {"question": n}) for n in "19"),
     ],
 )
 def test_a_rehearsal_is_labelled_and_stores_nothing(store, programme, view):
@@ -229,8 +231,10 @@ def test_back_returns_to_the_results_and_only_asking_again_reopens_a_question(st
 
 def test_an_answer_that_loses_to_another_phones_is_not_dropped_in_silence(store):
     me = f"{store.room_of(EVERYTHING, 1)}1"
-    messages = [desk.Message(me=me, answer={"step": 0, "value": value}) for value in "525"]
-    replies = desk.serve([desk.Request(one, "a browser", "192.0.2.1") for one in messages])
+    messages = [batches.Message(me=me, answer={"step": 0, "value": value}) for value in "525"]
+    replies = batches.serve_batch(
+        sources.rooms, [batches.Request(one, "a browser", "192.0.2.1") for one in messages]
+    )
     assert ["already answered" in reply.problem for reply in replies] == [False, True, False]
 
 
@@ -257,9 +261,9 @@ def test_a_stored_form_brings_back_a_studys_edited_texts_and_is_checked(store):
     draft.values |= {f"cases {study} {factors}": rows, "title": 7, "pace": "fast", "votes": 1}
     draft.restored, count = True, len(draft.table)
     room = store.room_with_key(created(run(app)))
-    own = room.programme.own
-    assert (len(own.cases), own.cases[0].text) == (count - 1, "Rewritten.")
-    assert (room.title, own.question) == ("What is fair?", "Is this hiring fair?")
+    questionnaire = room.programme.questionnaire
+    assert (len(questionnaire.cases), questionnaire.cases[0].text) == (count - 1, "Rewritten.")
+    assert (room.title, questionnaire.question) == ("What is fair?", "Is this hiring fair?")
 
 
 def test_a_paced_form_says_which_unlike_names_go_together():

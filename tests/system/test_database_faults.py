@@ -6,13 +6,12 @@ from contextlib import closing
 import pytest
 import sqlalchemy as sa
 
-from fairdash.rooms.programme import Programme
 from fairdash.storage.faults import Broken, Unavailable
-from tests.rooms import Rooms
+from tests.rooms import Rooms, rankings
 from tests.system.databases import engine_for, new_postgres_database
 from tests.system.server import free_port
 
-RANKINGS = Programme(("7",), 14, comments=True)
+RANKINGS = rankings("7", each=14, comments=True)
 
 
 @pytest.fixture

@@ -13,12 +13,12 @@ from fairdash.rooms.programme import Programme
 from fairdash.rooms.room import NotFound
 from fairdash.rooms.store import Progress, Store, screen_token
 from fairdash.storage import schema
-from tests.rooms import Rooms, typed
+from tests.rooms import Rooms, rankings, typed
 from tests.system.databases import new_postgres_database
 from tests.system.postgres import pgbouncer
 
 TABLES = [schema.rooms, schema.people, schema.answers]
-RANKINGS = Programme(("7", "8"), comments=True)
+RANKINGS = rankings("7", "8", comments=True)
 
 
 @pytest.fixture
@@ -216,7 +216,9 @@ def test_a_round_that_was_revealed_never_takes_another_answer(store, url):
     store.set_revealed(key, True)  # every question together
     store.ask(key, 1)
     assert state() == (True, None)
-    assert Rooms(url).room_with_key(key).programme.own.cases == typed().own.cases
+    assert (
+        Rooms(url).room_with_key(key).programme.questionnaire.cases == typed().questionnaire.cases
+    )
 
 
 def test_the_places_of_those_who_never_answered_can_be_freed(store):
@@ -246,7 +248,7 @@ def test_somebody_who_is_removed_counts_nowhere_until_put_back(store, monkeypatc
 def test_through_pgbouncer_in_transaction_mode(postgres):
     with pgbouncer(postgres, new_postgres_database(postgres)) as url:
         stores = [Rooms(url), Rooms(url)]
-        key = stores[0].room_of(Programme(("8",), 14))
+        key = stores[0].room_of(rankings("8", each=14))
         code = stores[0].room_with_key(key).code
 
         def take_part(who):

@@ -90,10 +90,17 @@ def test_a_study_of_the_fourth_version_has_its_unpublished_changes(url, tmp_path
 def test_the_third_version(url, tmp_path):
     store, key = restore(3, url, tmp_path), "a7f16ea95c7d27a45e4c6917ecc255be"
     found = store.results(key)
-    own = found.programme.own
-    assert (own.question, own.scale[-1], own.cases[0].name) == ("Is it fair?", "10 Fair", "First")
-    assert (own.cases[0].ranking.names, own.cases[0].awards) == (("Ana", "Bo"), (2.0, 1.0))
-    assert own.baseline.found[0].counts == (1,) * 11
+    questionnaire = found.programme.questionnaire
+    assert (questionnaire.question, questionnaire.scale[-1], questionnaire.cases[0].name) == (
+        "Is it fair?",
+        "10 Fair",
+        "First",
+    )
+    assert (questionnaire.cases[0].ranking.names, questionnaire.cases[0].awards) == (
+        ("Ana", "Bo"),
+        (2.0, 1.0),
+    )
+    assert questionnaire.baseline.rows[0].counts == (1,) * 11
     assert list(found.rating_rows()["rating"]) == [10, 0]
     assert list(found.comments()["about"]) == ["First, rated 9 of 10 when asked again"]
     assert store.person("third").removed
@@ -104,4 +111,4 @@ def test_the_third_version(url, tmp_path):
     store.ask(key, 0)
     reopened = Rooms(url).room_with_key(key)
     assert (reopened.revealed, reopened.round) == (True, 2)
-    assert reopened.programme.own.cases == own.cases
+    assert reopened.programme.questionnaire.cases == questionnaire.cases

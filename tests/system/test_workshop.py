@@ -1,10 +1,9 @@
 import pytest
 from playwright.sync_api import expect
 
-from fairdash.rooms.programme import Programme
 from fairdash.rooms.store import screen_token
 from fairdash.storage.database import configured_url
-from tests.rooms import LOANS, Rooms, typed
+from tests.rooms import LOANS, Rooms, rankings, typed
 from tests.system.server import dashboard
 from tests.system.steps import copied, go_to, pick, saved, settle, unfold
 
@@ -87,7 +86,7 @@ def test_a_typed_and_paced_room_becomes_a_study_that_outlasts_a_reload(visit, se
 
 
 def test_one_phone_is_one_person_until_removed(visit, server, store):
-    link = store.link(server, key := store.room_of(Programme(("8",))))
+    link = store.link(server, key := store.room_of(rankings("8")))
     phone = visit(link, **SMALL_PHONE)
     press(phone, "Start")
     phone.get_by_role("button", name="5", exact=True).scroll_into_view_if_needed()
@@ -127,7 +126,7 @@ def test_a_copied_address_asks_who_this_is(visit, server, store, script):
     def phone_at(address):
         return visit(address, lambda page: page.add_init_script(script), **PHONE)
 
-    key = store.room_of(Programme(("8",)))
+    key = store.room_of(rankings("8"))
     press(owner := phone_at(store.link(server, key)), "Start")
     press(owner, "5")
     expect(owner.get_by_text("Question 2 of 7")).to_be_visible()
@@ -157,7 +156,7 @@ def test_a_copied_address_asks_who_this_is(visit, server, store, script):
 
 
 def test_a_participant_who_opens_a_friends_address_keeps_their_own_place(visit, server, store):
-    link = store.link(server, key := store.room_of(Programme(("8",)), 1))
+    link = store.link(server, key := store.room_of(rankings("8"), 1))
     press(phone := visit(f"{link}&me=nobody-has-this", **PHONE), "Start")
     expect(phone.get_by_text("You are P2")).to_be_visible()
     assert "nobody-has-this" not in phone.url
@@ -225,10 +224,17 @@ def test_the_whole_new_room_form_outlasts_a_reload(visit, server, store):
     press(console, "Create the room, with 6 questions")
     press(console, "Save the secret key")
     room = store.room_with_key(copied(console, "The key"))
-    programme, own = room.programme, room.programme.own
-    assert (room.title, own.question, len(own.scale)) == ("Tuesday", "Is it just?", 4)
+    programme, questionnaire = room.programme, room.programme.questionnaire
+    assert (room.title, questionnaire.question, len(questionnaire.scale)) == (
+        "Tuesday",
+        "Is it just?",
+        4,
+    )
     assert (programme.paced, programme.comments) == (True, True)
-    assert (programme.votes, own.cases) == (("cancer", "crime"), typed().own.cases)
+    assert (programme.votes, questionnaire.cases) == (
+        ("cancer", "crime"),
+        typed().questionnaire.cases,
+    )
 
 
 def test_two_rooms_at_once_and_a_key_that_is_forgotten_only_once_saved(visit, server, store):
@@ -252,7 +258,7 @@ def test_two_rooms_at_once_and_a_key_that_is_forgotten_only_once_saved(visit, se
     expect(enter(evening, server, file).get_by_role("heading", name="Evening")).to_be_visible()
 
 
-@pytest.mark.parametrize("programme", [typed(comments=True), Programme(("8",), comments=True)])
+@pytest.mark.parametrize("programme", [typed(comments=True), rankings("8", comments=True)])
 def test_three_comments_and_the_chart_fit_a_small_projector(visit, server, store, programme):
     key = store.room_of(programme, 12)
     for _ in range(programme.length):
@@ -269,7 +275,7 @@ def test_three_comments_and_the_chart_fit_a_small_projector(visit, server, store
 
 def test_refusals_are_in_view(visit, tmp_path):
     store = Rooms(url := f"sqlite:///{tmp_path}/rooms.db")
-    key = store.room_of(Programme(("8",)))
+    key = store.room_of(rankings("8"))
     settings = {"FAIRDASH_DATABASE_URL": url, "FAIRDASH_PRESENTER_PASSWORD": "sesame"}
     with dashboard(environment=settings) as address:
         press(console := visit(f"{address}/Workshop"), "Create the room")

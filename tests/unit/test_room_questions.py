@@ -2,22 +2,32 @@
 
 import csv
 import io
+import json
 from collections import Counter
 from contextlib import suppress
+from dataclasses import asdict
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from fairdash import InputError
-from fairdash.rooms.programme import Programme
 from fairdash.rooms.questionnaire import balanced_sample
+from fairdash.rooms.stored_programme import read_programme
 from fairdash.rooms.typed import typed_cases, typed_scale
-from tests.rooms import LOANS, typed
+from fairdash.studies.two_papers.published import notion_table
+from fairdash.wording.vote import ACCURACIES
+from tests.made_up import ROOT
+from tests.rooms import LOANS, rankings, typed
 
 WORDS = st.lists(st.text("abcéü漢,'\"", min_size=1, max_size=6), min_size=1, max_size=5).map(
     " ".join
 )
+
+# Programmes as commit f2ee979 stored them, and the steps that its code gave some participants.
+RELEASED_ROOMS = json.loads((ROOT / "tests" / "reference" / "room_steps.json").read_text())
+SEVEN = rankings("3", "8")
+FOURTEEN = rankings("3", "8", each=14)
 
 
 def read(text):
@@ -26,14 +36,13 @@ def read(text):
 
 @given(st.integers(0, 10**9), st.integers(1, 100))
 def test_everyone_gets_each_scenario_and_neighbours_cover_all_fourteen(seed, number):
-    programme = Programme(("3", "8"))
-    mine, theirs = ([step.item for step in programme.steps(n, seed)] for n in (number, number + 2))
+    mine, theirs = ([step.item for step in SEVEN.steps(n, seed)] for n in (number, number + 2))
     assert len({item.split("|")[1] for item in mine}) == 7
-    assert {*mine, *theirs} == {step.item for step in Programme(("3", "8"), 14).steps(number, 0)}
+    assert {*mine, *theirs} == {step.item for step in FOURTEEN.steps(number, 0)}
 
 
 def test_the_order_is_the_released_one():
-    steps = Programme(("3", "8"), questions=10, votes=("cancer", "crime")).steps(4, 123456789)
+    steps = rankings("3", "8", questions=10, votes=("cancer", "crime")).steps(4, 123456789)
     assert [step.item for step in steps] == [
         *("8|NDKL Fair 1|purple", "8|ARP Fair 1|purple", "8|Both Unfair|yellow"),
         *("8|Fairness for Free|purple", "8|Both Fair|purple", "8|ARP Fair 2|yellow"),
@@ -41,8 +50,38 @@ def test_the_order_is_the_released_one():
     ]
 
 
+@pytest.mark.parametrize("room", RELEASED_ROOMS)
+def test_a_programme_in_the_released_format_gives_the_released_steps(room):
+    converted = read_programme(room["programme"])
+    stored_again = read_programme(json.loads(json.dumps(asdict(converted))))
+    for programme in (converted, stored_again):
+        programme.require_valid()
+        for person in room["people"]:
+            steps = programme.steps(person["number"], person["seed"])
+            assert [f"{step.activity} {step.item}" for step in steps] == person["steps"]
+            assert programme.length_for(person["number"]) == len(steps)
+            assert [programme.name_of(steps[0].item)] == person["names"]
+
+
+def test_a_stored_room_keeps_the_size_of_its_sample():
+    old = asdict(typed("a\nb\nc").questionnaire) | {"each": 2}
+    del old["sample_size"]
+    assert read_programme({"conditions": [], "rankings": 7, "own": old}).length == 2
+
+
+@pytest.mark.parametrize(("conditions", "each"), [([], 7), (["13"], 7), (["8"], 5)])
+def test_only_the_papers_own_conditions_can_be_asked(conditions, each):
+    with pytest.raises(InputError, match="not a programme"):
+        rankings(*conditions, each=each)
+
+
+def test_the_votes_algorithms_are_the_papers():
+    rows = notion_table("algorithms")[["algorithm", "overall", "women", "men"]].to_numpy().tolist()
+    assert {str(name): tuple(accuracies) for name, *accuracies in rows} == ACCURACIES
+
+
 def test_orders_differ_unless_the_room_is_paced():
-    assert len({tuple(Programme(("3",), 14).steps(1, seed)) for seed in range(20)}) == 20
+    assert len({tuple(FOURTEEN.steps(1, seed)) for seed in range(20)}) == 20
     firsts = Counter(typed("a\nb\nc\nd").steps(1, seed)[0].item for seed in range(2_000))
     assert len(firsts) == 4 and all(430 < count < 570 for count in firsts.values())
     assert len({tuple(typed("a\nb\nc\nd", paced=True).steps(n, n)) for n in range(1, 20)}) == 1

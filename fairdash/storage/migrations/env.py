@@ -1,4 +1,4 @@
-"""Alembic runs this with the connection, and inside the transaction, that `database.py` opened."""
+"""Alembic runs this with the connection, and inside the transaction, of `migrating.py`."""
 
 from alembic import context
 

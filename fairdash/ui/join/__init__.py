@@ -1,1 +1,1 @@
-"""The Join page. It is served beside the Streamlit pages: see docs/architecture.md."""
+"""Puts the phones' page, which is in `rooms/phone/`, on the dashboard's server."""

@@ -26,7 +26,9 @@ _STYLE = (
 
 
 def console_view(key: str, room: Room) -> None:
-    def current() -> RoomResults:
+    """Show the controls for the room that has this secret key."""
+
+    def read_results() -> RoomResults:
         return RoomResults(room.programme, sources.rooms().answers_with_key(key), room.origin)
 
     st.html(f"<style>{_STYLE}</style>")
@@ -43,34 +45,37 @@ def console_view(key: str, room: Room) -> None:
             _live_counts(key, room.changes)
     with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
         with st.container(width=620):
-            copyable("The join link", projector.join_address(room)[1])
-        _key(key, room)
-    _taking_away(key, room, current)
+            copyable("The join link", projector.join_address(room).link)
+        _key_popover(key, room)
+    _export_buttons(key, room, read_results)
 
-    # Folded away, in case this screen is the one being projected.
-    if section := _fold("Look at the results here"):
+    # The results are folded away, in case this screen is the one being projected.
+    if section := _open_expander("Look at the results here"):
         with section:
-            with (bar := st.container(horizontal=True, vertical_alignment="center")):
+            toolbar = st.container(horizontal=True, vertical_alignment="center")
+            with toolbar:
                 view = results.choose_view(room.programme)
                 st.button("Refresh", icon=":material/refresh:", key="refresh-results")
-            results.results_view(current(), *view, bar)
-    if room.programme.comments and (section := _fold("Choose comments for the projector")):
+            results.results_view(read_results(), *view, toolbar)
+    if room.programme.comments and (section := _open_expander("Choose comments for the projector")):
         with section:
-            moderating.comments_view(key, room, current())
-    if section := _fold("Remove a participant"):
+            moderating.comments_view(key, room, read_results())
+    if section := _open_expander("Remove a participant"):
         with section:
             moderating.people_view(key, room)
-    with st.bottom:  # in view, however far down the control was
+    with st.bottom:  # This is in view, however far down the failed control was.
         failures.show_failure()
 
 
-def _fold(label: str) -> DeltaGenerator | None:
+def _open_expander(label: str) -> DeltaGenerator | None:
+    """An expander, or None while it is closed, so that its contents are not computed."""
     section = st.expander(label, key=label, on_change="rerun")
     return section if section.open else None
 
 
 def _buttons(key: str, room: Room) -> None:
-    store, screen = sources.rooms(), f"Workshop?screen={screen_token(key)}"
+    store = sources.rooms()
+    screen = f"Workshop?screen={screen_token(key)}"
     state = f"{room.is_open}-{room.revealed and not room.programme.paced}"
     with st.container(horizontal=True):
         st.link_button("Open the projector view", screen, type="primary", icon=":material/cast:")
@@ -98,7 +103,7 @@ def _buttons(key: str, room: Room) -> None:
             )
 
 
-def _key(key: str, room: Room) -> None:
+def _key_popover(key: str, room: Room) -> None:
     with st.popover("Save the secret key", icon=":material/key:"), st.container(width=420):
         st.markdown("This browser remembers it. From any other, it is the only way back in.")
         text = f"fairdash room {room.code}. Paste this key on the Workshop page:\n{key}\n"
@@ -116,25 +121,28 @@ def _live_counts(key: str, changes: int) -> None:
     except InputError as error:
         show.problem(error)
     else:
-        if room.changes != changes:  # from another tab, so these buttons are out of date
+        if room.changes != changes:  # Another tab changed it, so these buttons are out of date.
             st.rerun()
 
 
-def _taking_away(key: str, room: Room, current: Callable[[], RoomResults]) -> None:
+def _export_buttons(key: str, room: Room, read_results: Callable[[], RoomResults]) -> None:
+    """Buttons that open the answers on another page, or download them."""
     programme = room.programme
     tables = {"Every answer": RoomResults.every_answer}
     with st.container(horizontal=True, vertical_alignment="center"):
-        if programme.rated:
+        if programme.questionnaire:
             tables["First ratings" if programme.paced else "Ratings"] = RoomResults.rating_rows
             if st.button("Make the answers a study"):
                 failures.attempt(_open_study, key)
         if programme.questions:
             tables["Quizzes"] = RoomResults.quiz_rows
             if st.button("Explore the quizzes"):
-                failures.attempt(lambda: _open_quizzes(current()))
+                failures.attempt(lambda: _open_quizzes(read_results()))
         for label, table in tables.items():
             name = f"room-{room.code}-{label.lower().replace(' ', '-')}"
-            show.download(partial(lambda make: make(current()), table), room.origin, name, label)
+            show.download(
+                partial(lambda make: make(read_results()), table), room.origin, name, label
+            )
 
 
 def _open_study(key: str) -> None:
@@ -143,8 +151,9 @@ def _open_study(key: str) -> None:
     menu.go_to("Findings")
 
 
-def _open_quizzes(found: RoomResults) -> None:
-    if not (notions := found.notions()):
+def _open_quizzes(room_results: RoomResults) -> None:
+    notions = room_results.notions()
+    if not notions:
         raise InputError("Nobody has finished the quiz yet.")
     loaded.keep([notions])
     menu.go_to("Notions", {"view": "results"})

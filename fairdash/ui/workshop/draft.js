@@ -3,8 +3,9 @@ const STORED = "fairdash room draft";
 
 export default function ({ data, setStateValue }) {
   const stored = read();
-  if (stored && stored.session !== data.session && !data.restored) {
-    // A state is sent again with every run, so this cannot be lost as a trigger can.
+  const isFromEarlierSession = stored && stored.session !== data.session;
+  if (isFromEarlierSession && !data.restored) {
+    // A state value is sent again with every run, so it cannot be lost as a trigger value can.
     setStateValue("stored", { session: data.session, values: stored.values });
     return;
   }
@@ -17,8 +18,10 @@ export default function ({ data, setStateValue }) {
     write({ session: data.session, values });
   };
   save(document.activeElement);
+  // This function runs again whenever the draft changes, so the last run's listener must go.
   window.fairdashDraft?.abort();
-  const { signal } = (window.fairdashDraft = new AbortController());
+  window.fairdashDraft = new AbortController();
+  const { signal } = window.fairdashDraft;
   document.addEventListener("input", ({ target }) => save(target), { signal });
 }
 

@@ -1,7 +1,7 @@
 """The controls of the new-room form, which keep what the presenter has entered.
 
 Each control has a name, under which the draft holds its value once that is not the default. The
-tab's own storage holds a copy, so the whole form comes back after a reload or a restart. That
+tab's row_name storage holds a copy, so the whole form comes back after a reload or a restart. That
 copy is checked like any other input.
 """
 
@@ -10,7 +10,7 @@ import secrets
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 import pandas as pd
 import streamlit as st
@@ -22,30 +22,34 @@ _SCRIPT = Path(__file__).with_suffix(".js").read_text(encoding="utf-8")
 @dataclass
 class _Draft:
     session: str = field(default_factory=lambda: secrets.token_hex(8))
-    restored: bool = False  # whether the browser has handed over an earlier session's values
+    restored: bool = False  # Whether the browser has handed over an earlier session's values.
     values: dict[str, Any] = field(default_factory=dict)
-    texts: dict[str, str] = field(default_factory=dict)  # the names of text boxes, by widget key
-    table: pd.DataFrame | None = None  # what the table on the page started from
+    texts: dict[str, str] = field(default_factory=dict)  # Text boxes' names, by widget key.
+    table: pd.DataFrame | None = None  # What the table on the page started from.
 
 
 def text(
     widget: Callable[..., Any], label: str, name: str, default: str, longest: int, **options: Any
 ) -> str:
-    saved, key = _draft().values.get(name), _key(name, default)
+    """A text box. `widget` is `st.text_input` or `st.text_area`."""
+    saved = _draft().values.get(name)
+    key = _key(name, default)
     value = saved[:longest] if isinstance(saved, str) else default
     _draft().texts[key] = name
-    return _kept(name, default, widget(label, value, max_chars=longest, key=key, **options))
+    return _record(name, default, widget(label, value, max_chars=longest, key=key, **options))
 
 
 def switch(widget: Callable[..., bool], label: str, name: str, default: bool = False) -> bool:
+    """An on-or-off control. `widget` is `st.toggle` or `st.checkbox`."""
     value = bool(_draft().values.get(name, default))
-    return _kept(name, default, widget(label, value, key=_key(name, default)))
+    return _record(name, default, widget(label, value, key=_key(name, default)))
 
 
 def number(label: str, name: str, low: int, high: int, default: int, **options: Any) -> int:
-    saved, key = _draft().values.get(name), _key(name, low, high, default)
+    saved = _draft().values.get(name)
+    key = _key(name, low, high, default)
     value = saved if type(saved) is int and low <= saved <= high else default
-    return _kept(name, default, st.number_input(label, low, high, value, key=key, **options))
+    return _record(name, default, st.number_input(label, low, high, value, key=key, **options))
 
 
 def choice(
@@ -56,39 +60,46 @@ def choice(
     default: _Value | None = None,
     **options: Any,
 ) -> _Value:
-    """With no default, the first that is offered."""
+    """A choice of one option. With no `default`, it starts on the first that is offered."""
     default = offered[0] if default is None else default
-    saved, key = _draft().values.get(name), _key(name, offered, default)
+    saved = _draft().values.get(name)
+    key = _key(name, offered, default)
     index = offered.index(saved if saved in offered else default)
-    return _kept(name, default, widget(label, offered, index, key=key, **options))
+    return _record(name, default, widget(label, offered, index, key=key, **options))
 
 
 def choices(
     label: str, name: str, offered: Sequence[str], default: list[str], **options: Any
 ) -> list[str]:
-    saved, key = _draft().values.get(name), _key(name, offered, default)
-    value = [one for one in saved if one in offered] if isinstance(saved, list) else default
-    return _kept(name, default, st.multiselect(label, offered, value, key=key, **options))
+    """A choice of any number of options."""
+    saved = _draft().values.get(name)
+    key = _key(name, offered, default)
+    value = [item for item in saved if item in offered] if isinstance(saved, list) else default
+    return _record(name, default, st.multiselect(label, offered, value, key=key, **options))
 
 
 def table(name: str, default: pd.DataFrame, row_names: str, **options: Any) -> pd.DataFrame:
     """An editable table. The draft holds each edited row under its name in `row_names`."""
-    draft, rows = _draft(), default.to_numpy().tolist()
-    key, names = _key(name, rows), list(default[row_names])
+    draft = _draft()
+    rows = default.to_numpy().tolist()
+    names = list(default[row_names])
+    key = _key(name, rows)
     if key not in st.session_state:  # An editor forgets its edits whenever it leaves the page.
         saved = draft.values.get(name)
         saved = saved if isinstance(saved, dict) else {}
-        start = [_row_like(row, saved.get(own)) for own, row in zip(names, rows, strict=True)]
+        start = [
+            _row_like(row, saved.get(row_name)) for row_name, row in zip(names, rows, strict=True)
+        ]
         draft.table = pd.DataFrame(start, columns=default.columns)
     edited: pd.DataFrame = st.data_editor(draft.table, key=key, disabled=[row_names], **options)
     edited = edited.fillna("")
     pairs = zip(names, rows, edited.to_numpy().tolist(), strict=True)
-    _kept(name, {}, {own: now for own, before, now in pairs if now != before})
+    _record(name, {}, {row_name: now for row_name, before, now in pairs if now != before})
     return edited
 
 
 def keep_in_browser() -> None:
-    """Call it after the form's last control."""
+    """Copy the draft to the tab's storage. Call this after the form's last control."""
     draft = _draft()
     component = st.components.v2.component("room_draft", js=_SCRIPT)
     data = {part: getattr(draft, part) for part in ("session", "restored", "values", "texts")}
@@ -96,7 +107,9 @@ def keep_in_browser() -> None:
 
 
 def _restore() -> None:
-    draft, stored = _draft(), st.session_state["room draft in browser"].get("stored")
+    """Take over the values that the browser stored for an earlier session."""
+    draft = _draft()
+    stored = st.session_state["room draft in browser"].get("stored")
     # After a restart, the browser first repeats what it told the session before.
     if draft.restored or not isinstance(stored, dict) or stored.get("session") != draft.session:
         return
@@ -106,22 +119,23 @@ def _restore() -> None:
 
 
 def _row_like(default: list[Any], saved: object) -> list[Any]:
+    """The saved row if it has the same types as the default row, and otherwise the default."""
     if isinstance(saved, list) and list(map(type, saved)) == list(map(type, default)):
         return saved
     return default
 
 
-def _kept(name: str, default: _Value, value: Any) -> _Value:
+def _record(name: str, default: _Value, value: Any) -> _Value:
+    """Put a control's value in the draft, unless it is the default, and return it."""
     if value == default:
         _draft().values.pop(name, None)
     else:
         _draft().values[name] = value
-    kept: _Value = value
-    return kept
+    return cast(_Value, value)
 
 
 def _key(*parts: object) -> str:
-    """A widget takes a new starting value only under a new key."""
+    """A key that changes with its parts. A widget takes a new starting value only then."""
     digest = hashlib.sha256(repr((_draft().restored, parts)).encode()).hexdigest()
     return f"room-{digest[:16]}"
 

@@ -1,5 +1,7 @@
 """Choosing comments for the projector, and taking people out of a room."""
 
+from math import ceil
+
 import streamlit as st
 
 from fairdash import hosting
@@ -10,11 +12,12 @@ from fairdash.ui.session import sources
 from fairdash.ui.widgets import failures
 from fairdash.wording.numbers import counted
 
-_COMMENTS_A_PAGE = 20
+_COMMENTS_PER_PAGE = 20
 
 
-def comments_view(key: str, room: Room, found: RoomResults) -> None:
-    table = found.comments()
+def comments_view(key: str, room: Room, results: RoomResults) -> None:
+    """A checkbox for each comment, which puts it on the projector."""
+    table = results.comments()
     if room.question is not None:
         st.caption("On this question. All of them are here once you finish.")
         table = table[table["step"] == room.question]
@@ -23,8 +26,9 @@ def comments_view(key: str, room: Room, found: RoomResults) -> None:
     if not rows:
         st.caption("No comments yet.")
         return
-    start = _COMMENTS_A_PAGE * (st.pagination(-(-len(rows) // _COMMENTS_A_PAGE)) - 1)
-    for row in rows[start : start + _COMMENTS_A_PAGE]:
+    page = st.pagination(ceil(len(rows) / _COMMENTS_PER_PAGE))
+    start = _COMMENTS_PER_PAGE * (page - 1)
+    for row in rows[start : start + _COMMENTS_PER_PAGE]:
         number, step, round, shown = (row[name] for name in ("number", "step", "round", "shown"))
         st.checkbox(
             for_label(f"{row['comment']} (P{number}, on {row['about']})"),
@@ -36,13 +40,14 @@ def comments_view(key: str, room: Room, found: RoomResults) -> None:
 
 
 def people_view(key: str, room: Room) -> None:
+    """Controls to remove a participant, and to put one back."""
     store = sources.rooms()
     people = store.attendance(room)
     st.caption(
         "Each phone shows its number at the foot of the page. Somebody who is removed can answer "
         "no more, and is left out of all results and downloads until you put them back."
     )
-    answers = {number: given for number, removed, given, _ in people if not removed}
+    answers = {row.number: row.answers for row in people if not row.removed}
     with st.container(horizontal=True, vertical_alignment="bottom"):
         # Its labels hold no count, as a label that changed would drop the choice.
         number = st.selectbox(
@@ -56,7 +61,7 @@ def people_view(key: str, room: Room) -> None:
             args=(store.set_removed, key, number, True),
         )
         st.button("Refresh", icon=":material/refresh:", key="refresh-people")
-    silent = sum(given == 0 for given in answers.values())
+    silent = sum(count == 0 for count in answers.values())
     if silent and len(answers) >= hosting.limit("MAX_PEOPLE"):
         st.button(
             f"The room is full. Remove the {silent:,} who have not answered",
@@ -64,11 +69,12 @@ def people_view(key: str, room: Room) -> None:
             args=(store.remove_silent, key),
         )
     with st.container(horizontal=True):
-        for number in (number for number, removed, *_ in people if removed):
+        for number in [row.number for row in people if row.removed]:
             arguments = (store.set_removed, key, number, False)
+            # The key changes with the room, so a double click cannot press the next button too.
             st.button(
                 f"Put P{number} back",
-                f"tap-back-{number}-{room.changes}",  # The next one slides under a double click.
+                f"tap-back-{number}-{room.changes}",
                 on_click=failures.attempt,
                 args=arguments,
             )

@@ -1,4 +1,4 @@
-"""What a new room rates: the open study's scenarios, typed ones, or rankings."""
+"""The part of the new-room form that builds the questionnaire, from one of four sources."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -8,8 +8,9 @@ import streamlit as st
 
 from fairdash.errors import InputError
 from fairdash.escaping import for_markdown
-from fairdash.findings.study import LONGEST
+from fairdash.findings.study import LONGEST, Study
 from fairdash.ratings.scale_labels import code_and_label
+from fairdash.ratings.table import Ratings
 from fairdash.rooms import from_study
 from fairdash.rooms.programme import Programme
 from fairdash.rooms.questionnaire import (
@@ -20,14 +21,13 @@ from fairdash.rooms.questionnaire import (
     Case,
     Questionnaire,
 )
-from fairdash.rooms.rankings import QUESTION, SCHOLARSHIPS
+from fairdash.rooms.ranking_table import FAIRNESS_QUESTION, SCHOLARSHIPS
 from fairdash.rooms.typed import CONDITION, typed_cases, typed_scale
-from fairdash.studies.two_papers.published import printed_shares, ranking_table
 from fairdash.ui.playground import sending
 from fairdash.ui.session import open_study
 from fairdash.ui.widgets import controls, menu, show
-from fairdash.ui.workshop import draft
-from fairdash.wording.numbers import counted, spanning
+from fairdash.ui.workshop import draft, two_papers
+from fairdash.wording.numbers import spanning
 
 _SOURCES = {
     "study": "The open study",
@@ -35,8 +35,10 @@ _SOURCES = {
     "playground": "Playground rankings",
     "paper": "The 2024 paper",
 }
-_ENDS = "Not fair at all; Completely fair"
-_USUAL_SAMPLE, _LONG_LIST, _PREVIEWED = 8, 16, 50
+_DEFAULT_ENDS = "Not fair at all; Completely fair"
+_MOST_WITHOUT_SAMPLE = 16  # With more cases than this, the form proposes a sample.
+_DEFAULT_SAMPLE = 8
+_MOST_PREVIEWED = 50
 _EXAMPLE = (
     "[Loans | a clerk] A clerk refuses Sam a loan because of where he lives.\n"
     "[Loans | a program] A program refuses Sam a loan because of where he lives.\n"
@@ -44,75 +46,97 @@ _EXAMPLE = (
 )
 
 
-def rated_part(paced: bool) -> Programme:
-    is_own = not open_study.opened().is_read_only
-    sources = {key: name for key, name in _SOURCES.items() if is_own or key != "study"}
-    usual = "study" if is_own else "paper"
-    source = controls.segments("What to rate", "ask", sources, usual, show_label=False)
+def questionnaire_form(paced: bool) -> Questionnaire:
+    """Draw the controls and return what they describe. Raises `InputError` if it is incomplete."""
+    sources = dict(_SOURCES)
+    default = "study"
+    if open_study.opened().is_read_only:
+        del sources["study"]
+        default = "paper"
+    source = controls.segments("What to rate", "ask", sources, default, show_label=False)
     if source == "paper":
-        programme = _papers()
-    else:
-        own = {"study": _of_the_study, "typed": _typed, "playground": _sent}[source]()
-        programme = Programme(own=_sampled(own, paced))
-    comments = draft.switch(st.checkbox, "Allow a comment on each", "comments")
-    return replace(programme, comments=comments)
+        return two_papers.questionnaire_form(paced)
+    form = {"study": _study_form, "typed": _typed_form, "playground": _playground_form}[source]
+    questionnaire = form()
+    if not paced:
+        questionnaire = _choose_sample(questionnaire)
+    Programme(questionnaire, paced=paced).require_valid()
+    _describe_conditions(questionnaire, paced)
+    return questionnaire
 
 
-def _papers() -> Programme:
-    names = {
-        str(row.condition): f"{row.condition}: {row.split}, {row.grades}, {row.groups}"
-        for row in ranking_table("design").itertuples()
-    }
-    help = "With several, people are assigned to them in turn. A small room is best kept in one."
-    chosen = draft.choices(
-        "Conditions", "conditions", list(names), ["8"], format_func=names.__getitem__, help=help
-    )
-    if not chosen:
-        raise InputError("Choose a condition for the rankings, or switch them off.")
-    printed = int(printed_shares()["condition"].isin(chosen).sum())
-    st.caption(
-        "Each is a split of the students, their grades and their groups. For your choice, the "
-        f"paper prints {counted(printed, 'share')} to compare the room with."
-    )
-    count = draft.choice(
-        st.radio,
-        "Rankings each",
-        "rankings each",
-        [7, 14],
-        format_func="{} rankings each".format,
-        horizontal=True,
-        label_visibility="collapsed",
-    )
-    return Programme(tuple(chosen), count)
+def _study_form() -> Questionnaire:
+    study, study_id = _choose_measure()
+    ratings = study.ratings
+    factors, between = _choose_factors(study, study_id)
+    original_cases = from_study.cases_of(study, factors)
+    note = st.empty()
+    cases = _edit_cases(original_cases, f"cases {study_id} {factors}")
+    with_texts = {factor for scenario in study.texts for factor in scenario.levels}
+    lacks_texts = not set(factors) <= with_texts
+    unedited = set(cases) & set(original_cases)
+    if lacks_texts and unedited:
+        note.info(
+            f"In {len(unedited):,} of {len(cases):,}, people would read a name where the study has "
+            "no text. Write it in this table, or for good under Study."
+        )
+    measure = ratings.measure if ratings else ""
+    question = _question_box(study.question, f"question {study_id}", measure)
+    if not ratings or len(ratings.scale) > MOST_POINTS:
+        if ratings:
+            st.info(
+                f"The study's scale has {len(ratings.scale)} points, and a phone takes "
+                f"{MOST_POINTS}. So the room gets its own, and the study is not shown beside it."
+            )
+        return Questionnaire(question, _scale_controls(), tuple(factors), cases, tuple(between))
+
+    caveats = []
+    if study.question and study.question != question:
+        caveats.append("The room's question is worded differently.")
+    if lacks_texts or len(unedited) < len(cases):
+        caveats.append("The room's texts may differ from the study's.")
+    scale = _scale_of_study(ratings, study_id)
+    st.caption("The texts and the study's totals are stored with the room, for the projector.")
+    baseline = from_study.baseline_of(ratings, factors, cases, caveats) if cases else None
+    return Questionnaire(question, scale, tuple(factors), cases, tuple(between), baseline=baseline)
 
 
-def _of_the_study() -> Questionnaire:
+def _choose_measure() -> tuple[Study, str]:
+    """The open study with the chosen measure's ratings, and an id for the two together.
+
+    The id goes into the names of the controls, so each study and measure has a draft of its own.
+    """
     study = open_study.opened().study
     ratings = open_study.active() if study.ratings else None
-    mine, asked = f"{open_study.active_key()} {study.title}", study.question
-    if study.ratings and ratings and ratings.measures[1:]:
-        measure = draft.choice(
-            st.selectbox,
-            "Which of the study's measures",
-            f"measure {mine}",
-            list(ratings.measures),
-            study.ratings.measure,
-        )
-        ratings, mine = ratings.measuring(measure), f"{mine} {measure}"
-        asked = asked if measure == study.ratings.measure else ""
-    study = replace(study, ratings=ratings, question=asked)
-    offered, usual = from_study.factor_choices(study)
+    study_id = f"{open_study.active_key()} {study.title}"
+    if not study.ratings or not ratings or len(ratings.measures) < 2:
+        return replace(study, ratings=ratings), study_id
+    measure = draft.choice(
+        st.selectbox,
+        "Which of the study's measures",
+        f"measure {study_id}",
+        list(ratings.measures),
+        study.ratings.measure,
+    )
+    # The study's question is that of its main measure.
+    question = study.question if measure == study.ratings.measure else ""
+    chosen = replace(study, ratings=ratings.measuring(measure), question=question)
+    return chosen, f"{study_id} {measure}"
+
+
+def _choose_factors(study: Study, study_id: str) -> tuple[list[str], list[str]]:
+    """The factors that the cases differ by, and those of them that make the conditions."""
+    offered, factors = from_study.factor_choices(study)
     if not offered:
         raise InputError(f"“{study.title}” has no scenarios to ask about. Type or paste some.")
-    factors = usual
     with st.container(horizontal=True):
         if len(offered) > 1:
             factors = draft.choices(
-                "Scenarios differ by", f"factors {mine}", offered, usual, width=330
+                "Scenarios differ by", f"factors {study_id}", offered, factors, width=330
             )
         between = draft.choices(
             "Conditions",
-            f"between {mine} {factors}",
+            f"between {study_id} {factors}",
             factors,
             from_study.between_in(study, factors),
             placeholder="None",
@@ -121,35 +145,11 @@ def _of_the_study() -> Questionnaire:
         )
     if not factors:
         raise InputError("Choose what the scenarios differ by.")
-    written = from_study.cases_of(study, factors)
-    note = st.empty()
-    cases = _edited(written, f"cases {mine} {factors}")
-    is_bare = not all(any(factor in one.levels for one in study.texts) for factor in factors)
-    if is_bare and (bare := set(cases) & set(written)):
-        note.info(
-            f"In {len(bare):,} of {len(cases):,}, people would read a name where the study has no "
-            "text. Write it in this table, or for good under Study."
-        )
-    question = _question(study.question, f"question {mine}", ratings.measure if ratings else "")
-    if not ratings or len(ratings.scale) > MOST_POINTS:
-        if ratings:
-            st.info(
-                f"The study's scale has {len(ratings.scale)} points, and a phone takes "
-                f"{MOST_POINTS}. So the room gets its own, and the study is not shown beside it."
-            )
-        return Questionnaire(question, _scale(), tuple(factors), cases, tuple(between))
-    caveats = ["The room's question is worded differently."] * (
-        study.question not in ("", question)
-    )
-    is_rewritten = is_bare or not set(cases) <= set(written)
-    caveats += ["The room's texts may differ from the study's."] * is_rewritten
-    scale = _studys_scale(ratings.scale, ratings.offset, mine)
-    st.caption("The texts and the study's totals are stored with the room, for the projector.")
-    baseline = from_study.baseline_of(ratings, factors, cases, caveats) if cases else None
-    return Questionnaire(question, scale, tuple(factors), cases, tuple(between), baseline=baseline)
+    return factors, between
 
 
-def _edited(cases: Sequence[Case], name: str) -> tuple[Case, ...]:
+def _edit_cases(cases: Sequence[Case], name: str) -> tuple[Case, ...]:
+    """Let the presenter rewrite each case, or leave it out."""
     rows = [(True, case.name, case.text) for case in cases]
     table = draft.table(
         name,
@@ -165,28 +165,32 @@ def _edited(cases: Sequence[Case], name: str) -> tuple[Case, ...]:
         },
         alt="The scenarios to ask about, and their texts",
     )
-    rows = table.to_numpy().tolist()
-    return tuple(
-        replace(case, text=row[2]) for case, row in zip(cases, rows, strict=True) if row[0]
-    )
+    edits = zip(cases, table["Ask"], table["What people read"], strict=True)
+    return tuple(replace(case, text=text) for case, is_asked, text in edits if is_asked)
 
 
-def _studys_scale(labels: Sequence[str], offset: int, mine: str) -> tuple[str, ...]:
-    if all(code_and_label(labels[end])[1] for end in (0, -1)):
+def _scale_of_study(ratings: Ratings, study_id: str) -> tuple[str, ...]:
+    """The study's scale. If its ends are bare numbers, the presenter gives them words."""
+    labels = ratings.scale
+    _, low_words = code_and_label(labels[0])
+    _, high_words = code_and_label(labels[-1])
+    if low_words and high_words:
         st.caption(for_markdown(f"The study's scale: {'; '.join(labels)}."))
         return tuple(labels)
+    lowest = 1 + ratings.offset
+    highest = len(labels) + ratings.offset
     words = draft.text(
         st.text_input,
-        f"The study's scale has no words. What do {1 + offset} and {len(labels) + offset} mean?",
-        f"ends {mine}",
+        f"The study's scale has no words. What do {lowest} and {highest} mean?",
+        f"ends {study_id}",
         "",
         500,
-        placeholder=_ENDS,
+        placeholder=_DEFAULT_ENDS,
     )
-    return typed_scale(len(labels), words, 1 + offset)
+    return typed_scale(len(labels), words, lowest)
 
 
-def _typed() -> Questionnaire:
+def _typed_form() -> Questionnaire:
     text = draft.text(
         st.text_area,
         "Your scenarios: one a line, or with blank lines between them",
@@ -202,21 +206,30 @@ def _typed() -> Questionnaire:
         "text."
     )
     preview = st.container()
-    question, scale = _question(QUESTION, "typed question"), _scale()
+    question = _question_box(FAIRNESS_QUESTION, "typed question")
+    scale = _scale_controls()
     factors, cases = typed_cases(text)
     if cases:
-        shown = cases[:_PREVIEWED]
-        columns = {f.capitalize(): [c.levels[at] for c in shown] for at, f in enumerate(factors)}
-        with preview, st.container(height=260 if len(cases) > 5 else "content", border=False):
-            columns["What people read"] = [case.text for case in shown]
-            show.small_table(columns, "As it is read", written="What people read")
-            if cases[_PREVIEWED:]:
-                st.caption(f"And {len(cases) - _PREVIEWED:,} more.")
-    between = tuple(factor for factor in factors if factor == CONDITION)
+        with preview:
+            _preview(factors, cases)
+    between = (CONDITION,) if CONDITION in factors else ()
     return Questionnaire(question, scale, factors, cases, between)
 
 
-def _sent() -> Questionnaire:
+def _preview(factors: Sequence[str], cases: Sequence[Case]) -> None:
+    shown = cases[:_MOST_PREVIEWED]
+    columns = {
+        factor.capitalize(): [case.levels[index] for case in shown]
+        for index, factor in enumerate(factors)
+    }
+    columns["What people read"] = [case.text for case in shown]
+    with st.container(height=260 if len(cases) > 5 else "content", border=False):
+        show.small_table(columns, "As it is read", written="What people read")
+        if len(cases) > len(shown):
+            st.caption(f"And {len(cases) - len(shown):,} more.")
+
+
+def _playground_form() -> Questionnaire:
     cases = sending.tray_view()
     menu.link("Playground", "Send another from the playground" if cases else "To the playground")
     if not cases:
@@ -233,55 +246,62 @@ def _sent() -> Questionnaire:
         SCHOLARSHIPS if has_awards else "A panel proposes this shortlist, best first.",
         1_000,
     )
-    cases = [replace(case, text=text, awards=case.awards * has_awards) for case in cases]
-    return Questionnaire(
-        _question(QUESTION, "typed question"), _scale(), ("ranking",), tuple(cases)
-    )
+    cases = [replace(case, text=text, awards=case.awards if has_awards else ()) for case in cases]
+    question = _question_box(FAIRNESS_QUESTION, "typed question")
+    return Questionnaire(question, _scale_controls(), ("ranking",), tuple(cases))
 
 
-def _question(usual: str, name: str, measure: str = "") -> str:
-    """A study that does not give its question gets none made up for it."""
-    hint = f"As the study asked it{f', about {measure}' * bool(measure)}. For example: {QUESTION}"
+def _question_box(default: str, name: str, measure: str = "") -> str:
+    """The box for the question. If a study gives none, it starts empty: none is made up."""
+    about = f", about {measure}" if measure else ""
+    hint = f"As the study asked it{about}. For example: {FAIRNESS_QUESTION}"
     longest = LONGEST["question"]
     return draft.text(
-        st.text_area, "The question", name, usual, longest, height="content", placeholder=hint
+        st.text_area, "The question", name, default, longest, height="content", placeholder=hint
     )
 
 
-def _scale() -> tuple[str, ...]:
+def _scale_controls() -> tuple[str, ...]:
     with st.container(horizontal=True):
         points = draft.number("Points", "points", FEWEST_POINTS, MOST_POINTS, 6, width=130)
         words = draft.text(
             st.text_input,
             "Words for the two ends, or for every point",
             "scale",
-            _ENDS,
+            _DEFAULT_ENDS,
             500,
             help="Low to high, parted by semicolons: No; Yes.",
         )
     return typed_scale(points, words)
 
 
-def _sampled(own: Questionnaire, paced: bool) -> Questionnaire:
-    longest = max(own.lengths, default=0)
-    if longest > 2 and not paced:
-        each = draft.number(
-            f"Each person rates, of {longest:,}",
-            f"each of {longest}",
-            1,
-            min(longest, MOST_EACH),
-            longest if longest <= _LONG_LIST else _USUAL_SAMPLE,
-            help="A sample is dealt in balance, so that each is rated about equally often.",
-            width=200,
-        )
-        own = replace(own, each=each * (each < longest))
-    Programme(own=own, paced=paced).require_valid()
-    if len(own.conditions) > 1:
+def _choose_sample(questionnaire: Questionnaire) -> Questionnaire:
+    """Let the presenter say how many of the cases each participant rates."""
+    longest = max(questionnaire.lengths, default=0)
+    if longest <= 2:
+        return questionnaire
+    size = draft.number(
+        f"Each person rates, of {longest:,}",
+        f"each of {longest}",
+        1,
+        min(longest, MOST_EACH),
+        longest if longest <= _MOST_WITHOUT_SAMPLE else _DEFAULT_SAMPLE,
+        help="A sample is dealt in balance, so that each is rated about equally often.",
+        width=200,
+    )
+    return replace(questionnaire, sample_size=size) if size < longest else questionnaire
+
+
+def _describe_conditions(questionnaire: Questionnaire, paced: bool) -> None:
+    if len(questionnaire.conditions) > 1:
         st.caption(
-            f"People are assigned to {len(own.conditions)} conditions in turn, and rate "
-            f"{spanning(own.lengths)} each."
+            f"People are assigned to {len(questionnaire.conditions)} conditions in turn, and rate "
+            f"{spanning(questionnaire.lengths)} each."
         )
-    if paced and (mixed := [" with ".join(one) for one in own.pairings if len(set(one)) > 1]):
-        said = f"These have different names, and are asked at the same time: {'; '.join(mixed)}."
-        st.caption(for_markdown(said))
-    return own
+    if not paced:
+        return
+    unlike = [" with ".join(names) for names in questionnaire.pairings if len(set(names)) > 1]
+    if unlike:
+        pairs = "; ".join(unlike)
+        note = f"These have different names, and are asked at the same time: {pairs}."
+        st.caption(for_markdown(note))

@@ -1,4 +1,4 @@
-"""Creating a room."""
+"""The form that creates a room."""
 
 from dataclasses import replace
 
@@ -9,13 +9,14 @@ from fairdash.errors import InputError
 from fairdash.escaping import for_markdown
 from fairdash.rooms.programme import SHORT_QUIZ, VOTES, Programme
 from fairdash.rooms.room import MAX_TITLE
-from fairdash.studies.two_papers.notions.wording import SETTINGS, STORIES
 from fairdash.ui.session import sources
 from fairdash.ui.session.password import ask_for_password, require_password
 from fairdash.ui.widgets import show
 from fairdash.ui.workshop import access, draft
-from fairdash.ui.workshop.questions import rated_part
+from fairdash.ui.workshop.questions import questionnaire_form
 from fairdash.wording.numbers import counted
+from fairdash.wording.quiz import STORIES
+from fairdash.wording.vote import SETTINGS
 
 _PACES = {False: "Everyone at their own speed", True: "One question at a time"}
 _PACE_HELP = "At your pace: ask, reveal, discuss, ask again, and see who moved."
@@ -43,10 +44,12 @@ def setup_view() -> None:
                 format_func=_PACES.__getitem__,
                 help=_PACE_HELP,
             )
-        programme, fault = _programme(paced)
+        programme, fault = _programme_form(paced)
         password = ask_for_password()
-        problem = st.empty()  # above the button, as below it may be off the screen
-        label = "Create the room" + f", with {counted(programme.length, 'question')}" * (not fault)
+        problem = st.empty()  # It is above the button, as below it may be off the screen.
+        label = "Create the room"
+        if not fault:
+            label += f", with {counted(programme.length, 'question')}"
         if st.button(label, type="primary", key="create the room"):
             try:
                 if fault:
@@ -61,51 +64,67 @@ def setup_view() -> None:
     draft.keep_in_browser()
 
 
-def _programme(paced: bool) -> tuple[Programme, InputError | None]:
-    """With the first reason that it cannot be run, so that no part is left out in silence."""
-    programme, fault = Programme(), None
+def _programme_form(paced: bool) -> tuple[Programme, InputError | None]:
+    """The programme that the controls describe, and the first reason that it cannot be run.
+
+    An activity that is switched on but incomplete is such a reason, so it is never just left out.
+    """
+    programme = Programme(paced=paced)
+    fault = None
     if draft.switch(st.toggle, "**Rate scenarios or rankings**", "rate", True):
         with st.container():
             try:
-                programme = rated_part(paced)
+                questionnaire = questionnaire_form(paced)
             except InputError as error:
                 fault = error
                 st.warning(for_markdown(error))
+            else:
+                comments = draft.switch(st.checkbox, "Allow a comment on each", "comments")
+                programme = replace(programme, questionnaire=questionnaire, comments=comments)
     if draft.switch(st.toggle, "**The notion quiz**", "quiz"):
-        with st.container(horizontal=True, gap="medium"):
-            help = "The short quiz more often ends with no clear notion."
-            questions = draft.choice(
-                st.radio,
-                "Questions",
-                "quiz length",
-                [SHORT_QUIZ, QUESTIONS],
-                horizontal=True,
-                help=help,
-            )
-            story = draft.choice(
-                st.radio,
-                "About",
-                "story",
-                list(STORIES),
-                format_func=lambda s: STORIES[s].name,
-                horizontal=True,
-            )
+        questions, story = _quiz_controls()
         programme = replace(programme, questions=questions, story=story)
     if draft.switch(st.toggle, "**Vote: accuracy or equality**", "vote"):
-        pairs = {
-            key: " and ".join(SETTINGS[s].name.lower() for s in pair) for key, pair in VOTES.items()
-        }
-        votes = draft.choices(
-            "Settings", "votes", list(pairs), ["cancer"], format_func=pairs.__getitem__
-        )
-        programme = replace(programme, votes=tuple(votes))
-        if not votes:
-            fault = fault or InputError("Choose a setting for the vote, or switch it off.")
-    programme = replace(programme, paced=paced)
-    try:
-        programme.require_valid()
-    except InputError as error:
-        if not fault:
+        programme = replace(programme, votes=_vote_controls())
+        if not programme.votes and not fault:
+            fault = InputError("Choose a setting for the vote, or switch it off.")
+    if not fault:
+        try:
+            programme.require_valid()
+        except InputError as error:
             fault = error
             st.warning(for_markdown(error))
     return programme, fault
+
+
+def _quiz_controls() -> tuple[int, str]:
+    """The number of questions, and the key of the story."""
+    with st.container(horizontal=True, gap="medium"):
+        questions = draft.choice(
+            st.radio,
+            "Questions",
+            "quiz length",
+            [SHORT_QUIZ, QUESTIONS],
+            horizontal=True,
+            help="The short quiz more often ends with no clear notion.",
+        )
+        story = draft.choice(
+            st.radio,
+            "About",
+            "story",
+            list(STORIES),
+            format_func=lambda key: STORIES[key].name,
+            horizontal=True,
+        )
+    return questions, story
+
+
+def _vote_controls() -> tuple[str, ...]:
+    names = {
+        key: " and ".join(SETTINGS[setting].name.lower() for setting in pair)
+        for key, pair in VOTES.items()
+    }
+    votes = draft.choices(
+        "Settings", "votes", list(names), ["cancer"], format_func=names.__getitem__
+    )
+    return tuple(votes)

@@ -15,7 +15,7 @@ def upgrade() -> None:
     op.add_column(
         "people", sa.Column("removed", sa.Boolean, nullable=False, server_default=sa.false())
     )
-    op.drop_column("people", "given")  # it repeated what `answers` holds
+    op.drop_column("people", "given")  # It repeated what `answers` holds.
     op.create_table(
         "answers_in_rounds",
         sa.Column("room", sa.String(8), primary_key=True),

@@ -11,19 +11,25 @@ from fairdash.classification.results import NONE, Results
 from fairdash.origin import Origin
 from fairdash.stats.summaries import wilson
 from fairdash.studies.two_papers.colours import NOTION_COLOURS
-from fairdash.studies.two_papers.notions.wording import NOTIONS, STORIES, notion_name
 from fairdash.studies.two_papers.published import notion_origin, notion_table
 from fairdash.studies.two_papers.rankings.charts.findings import against_census
+from fairdash.wording.notions import NOTIONS, notion_name
 from fairdash.wording.numbers import counted, listed
+from fairdash.wording.quiz import STORIES
 
 
 def published_matches(scenario: str | None = None, yours: str | None = None) -> Chart:
+    """The share who matched each notion in the paper. `yours` marks the visitor's notion."""
     table = notion_table("matches")
-    table = table[table["scenario"] == scenario] if scenario else table
+    if scenario:
+        table = table[table["scenario"] == scenario]
     shown = table.assign(
         share=table["percent"] / 100, story=[STORIES[s].name for s in table["scenario"]]
     )
-    labels = [f"{row.percent}%" + " ← you" * (row.notion == yours) for row in table.itertuples()]
+    labels = [
+        f"{row.percent}% ← you" if row.notion == yours else f"{row.percent}%"
+        for row in table.itertuples()
+    ]
     asked = STORIES[scenario].name.lower() if scenario else "each scenario"
     title = "Most people's answers fit equal flagging"
     if yours:
@@ -40,14 +46,19 @@ def published_matches(scenario: str | None = None, yours: str | None = None) -> 
 
 
 def matches(results: Results, threshold: float) -> Chart:
-    table, people = results.matches(threshold), len(results.people)
+    """The share of these participants who matched each notion."""
+    table = results.matches(threshold)
+    people = len(results.people)
     table["low"], table["high"] = wilson(table["share"].to_numpy(), people)
     most = int(table["participants"].max())
     fits = [
         "no clear notion" if notion == NONE else NOTIONS[notion].name.lower()
         for notion in table["notion"][table["participants"] == most]
     ]
-    title = f"{most:,} of {counted(people, 'participant')} fit{'s' * (most == 1)} {fits[0]}"
+    verb = "fits" if most == 1 else "fit"
+    title = f"{most:,} of {counted(people, 'participant')} {verb} {fits[0]}"
+    if len(fits) > 1:
+        title += f", and as many fit {listed(fits[1:])}"
     subtitle = (
         f"Share for whom the study's method was over {threshold:.0%} sure of a notion, and its 95% "
         "interval."
@@ -55,7 +66,7 @@ def matches(results: Results, threshold: float) -> Chart:
     if doubted := results.doubted(threshold):
         subtitle += f" For {doubted:,} of those matched, another view fits as well or better."
     return Chart(
-        title + f", and as many fit {listed(fits[1:])}" * bool(fits[1:]),
+        title,
         subtitle,
         _notion_bars(table, with_intervals(table)),
         table,
@@ -64,11 +75,12 @@ def matches(results: Results, threshold: float) -> Chart:
 
 
 def belief_histogram(table: pd.DataFrame, origin: Origin, about: str = "") -> Chart:
-    """A row of columns for each notion, from the columns notion, low and participants."""
+    """A histogram of the final belief in each notion, from notion, low and participants."""
     traces: list[Spec] = []
     layout: Spec = {"annotations": []}
-    for at, (notion, part) in enumerate(table.groupby("notion")):
-        axis, top = "" if at == 0 else str(at + 1), 1 - at / 4
+    for index, (notion, part) in enumerate(table.groupby("notion")):
+        axis = "" if index == 0 else str(index + 1)
+        top = 1 - index / 4
         traces.append(
             {
                 "type": "bar",
@@ -108,9 +120,10 @@ def belief_histogram(table: pd.DataFrame, origin: Origin, about: str = "") -> Ch
     }
     sure = table[table["low"] > 0.85].set_index("notion")["participants"]
     total = int(table["participants"].sum()) // 4
+    prefix = f"{about}: " if about else ""
+    quizzes = counted(total, "quiz", "quizzes")
     return Chart(
-        f"{about and about + ': '}{sure.sum():,} of {total:,} quiz{'zes' * (total != 1)} "
-        "ended at least 90% sure",
+        f"{prefix}{sure.sum():,} of {quizzes} ended at least 90% sure",
         "Number of participants, by how sure the quiz ended up of each notion.",
         figure(traces, height=400, xaxis=xaxis, bargap=0.08, **layout),
         table,
@@ -131,13 +144,15 @@ def random_baseline() -> Chart:
 
 
 def structured_check() -> Chart:
+    """The paper's follow-up, in which participants could see every notion's rates."""
     table = notion_table("structured")
-    free = notion_table("matches").query("notion == 'DP'").set_index("scenario")["percent"]
+    when_hidden = notion_table("matches").query("notion == 'DP'").set_index("scenario")["percent"]
     rows = []
     for row in table.to_dict("records"):
-        story, usual = STORIES[row["scenario"]].name, free[row["scenario"]]
+        story = STORIES[row["scenario"]].name
+        percent = when_hidden[row["scenario"]]
         shown = f"{row['matched_dp']} of {row['participants']}"
-        rows.append((story, "Rates hidden", usual / 100, f"{usual} of 100"))
+        rows.append((story, "Rates hidden", percent / 100, f"{percent} of 100"))
         rows.append((story, "Rates shown", row["matched_dp"] / row["participants"], shown))
     both = pd.DataFrame(rows, columns=["scenario", "form", "share", "count"])
     return Chart(
@@ -176,19 +191,20 @@ def participants() -> Chart:
 
 
 def accuracy_gap(chosen: str | None = None) -> Chart:
+    """Each algorithm's accuracy for women and for men. `chosen` marks the visitor's vote."""
     table = notion_table("algorithms")
     names = [
-        f"Algorithm {r.algorithm}" + " (yours)" * (str(r.algorithm) == chosen)
-        for r in table.itertuples()
+        f"Algorithm {name} (yours)" if str(name) == chosen else f"Algorithm {name}"
+        for name in table["algorithm"]
     ]
     shown = pd.DataFrame({"name": names, "Women": table["women"] / 100, "Men": table["men"] / 100})
     gaps = table["men"] - table["women"]
-    drawn = paired_dots(shown, "name", {"Women": RASPBERRY, "Men": BLUE}, "Accuracy")
-    drawn["layout"]["xaxis"] |= {"range": [0.82, 1.02], "tickvals": [0.85, 0.9, 0.95, 1]}
+    spec = paired_dots(shown, "name", {"Women": RASPBERRY, "Men": BLUE}, "Accuracy")
+    spec["layout"]["xaxis"] |= {"range": [0.82, 1.02], "tickvals": [0.85, 0.9, 0.95, 1]}
     return Chart(
         f"Closing a gap of {gaps.max()} points costs {np.ptp(table['overall'])} points of accuracy",
         "The study's three made-up algorithms. The equal one is worse for women and men alike.",
-        drawn,
+        spec,
         table,
         notion_origin("Table 5"),
     )
@@ -197,7 +213,7 @@ def accuracy_gap(chosen: str | None = None) -> Chart:
 def _notion_bars(table: pd.DataFrame, labels: list[str], panels: str | None = None) -> Spec:
     shown = table.assign(name=table["notion"].map(notion_name))
     fills = [NOTION_COLOURS.get(notion, GREY) for notion in table["notion"]]
-    drawn = bars(shown, "name", "share", fills, labels=labels, panels=panels)
-    if not panels:  # these stand side by side, so they share a scale
-        drawn["layout"]["xaxis"]["range"] = [0, 1.6]
-    return drawn
+    spec = bars(shown, "name", "share", fills, labels=labels, panels=panels)
+    if not panels:  # Two such charts stand side by side, so they need the same scale.
+        spec["layout"]["xaxis"]["range"] = [0, 1.6]
+    return spec

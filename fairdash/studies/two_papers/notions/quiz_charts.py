@@ -12,14 +12,15 @@ from fairdash.classification.elicitation import MATCH, PRIOR, Step
 from fairdash.classification.simulation import RANDOM_ANSWERS, Simulation
 from fairdash.origin import COMPUTED, Origin
 from fairdash.studies.two_papers.colours import NOTION_COLOURS
-from fairdash.studies.two_papers.notions.quiz_wording import read_by, view_name
-from fairdash.studies.two_papers.notions.wording import NOTIONS, blame, notion_name
+from fairdash.wording.notions import NOTIONS, blame, notion_name
 from fairdash.wording.numbers import counted, fixed, percent
+from fairdash.wording.quiz import read_by, view_name
 
 _DASHES = ["solid", "dash", "dot", "dashdot"]
 
 
 def answers_explained(checked: Check, answers: int, origin: Origin) -> Chart:
+    """How often each view makes the same choice as the person who took the quiz."""
     fits = [fit for fit in checked.fits if fit.reading]
     table = pd.DataFrame(
         {
@@ -46,6 +47,7 @@ def answers_explained(checked: Check, answers: int, origin: Origin) -> Chart:
 
 
 def belief_path(history: Sequence[Step], origin: Origin) -> Chart:
+    """The quiz's belief in each notion after each answer."""
     table = pd.DataFrame([PRIOR, *(step.posterior for step in history)])
     traces: list[Spec] = [
         {
@@ -55,11 +57,11 @@ def belief_path(history: Sequence[Step], origin: Origin) -> Chart:
             "x": list(table.index),
             "y": table[notion].tolist(),
             "line": {"color": colour},
-            "marker": {"symbol": SYMBOLS[at], "size": 7},
+            "marker": {"symbol": SYMBOLS[index], "size": 7},
             "hoverinfo": "text",
             "hovertext": [hover(notion_name(notion), percent(belief)) for belief in table[notion]],
         }
-        for at, (notion, colour) in enumerate(NOTION_COLOURS.items())
+        for index, (notion, colour) in enumerate(NOTION_COLOURS.items())
     ]
     return Chart(
         "How the study's method made up its mind",
@@ -71,6 +73,7 @@ def belief_path(history: Sequence[Step], origin: Origin) -> Chart:
 
 
 def selection_bands(simulation: Simulation, notion: str) -> Chart:
+    """How soon chosen questions and random ones find a simulated follower of this notion."""
     bands = simulation.bands
     table = bands[(bands["notion"] == notion) & (bands["method"] != RANDOM_ANSWERS)]
     styles = (
@@ -83,7 +86,8 @@ def selection_bands(simulation: Simulation, notion: str) -> Chart:
         for trace in _band(table[table["method"] == method], name, colour, dash)
     ]
     row = simulation.summary.set_index("notion").to_dict("index")[notion]
-    chosen, random = (fixed(row[f"median_questions_{m}"], 0) for m in ("adaptive", "random"))
+    chosen = fixed(row["median_questions_adaptive"], 0)
+    random = fixed(row["median_questions_random"], 0)
     xaxis = {
         "title": axis_title("Questions"),
         "type": "log",
@@ -101,6 +105,7 @@ def selection_bands(simulation: Simulation, notion: str) -> Chart:
 
 
 def random_answer_bands(simulation: Simulation) -> Chart:
+    """What the quiz comes to believe of simulated people who answer at random."""
     table = simulation.bands[simulation.bands["method"] == RANDOM_ANSWERS]
     traces = [
         trace
@@ -123,10 +128,11 @@ def simulated(simulation: Simulation) -> Origin:
 
 
 def inequality_bars(table: pd.DataFrame) -> Chart:
-    """From `side_by_side`."""
+    """How unequal two algorithms are by each notion, from the table of `side_by_side`."""
     shown = table.assign(name=table["notion"].map(notion_name))
     labels = [
-        fixed(row["inequality"]) + " ← blamed" * row["blamed"] for row in table.to_dict("records")
+        f"{fixed(value)} ← blamed" if blamed else fixed(value)
+        for value, blamed in zip(table["inequality"], table["blamed"], strict=True)
     ]
     fills = [ORANGE if blamed else GREY for blamed in table["blamed"]]
     highest = max(table["inequality"].max(), 0.5)
@@ -139,6 +145,7 @@ def inequality_bars(table: pd.DataFrame) -> Chart:
 
 
 def _band(band: pd.DataFrame, name: str, colour: str, dash: str) -> list[Spec]:
+    """A shaded area for the middle half of the runs, and a line for their median."""
     x = band["questions"].tolist()
     area = {
         "type": "scatter",

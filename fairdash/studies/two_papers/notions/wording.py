@@ -1,129 +1,19 @@
-"""The 2019 study in our own words: its notions, its scenarios and its verdicts."""
-
-from dataclasses import dataclass
-from functools import cache
+"""The 2019 study in our own words: its headline, its hypotheses and its caveats."""
 
 import pandas as pd
 
 from fairdash.analyses.analysis import Conclusion
 from fairdash.studies.two_papers.published import notion_table
-from fairdash.wording.numbers import listed
+from fairdash.wording.notions import NOTIONS as NOTIONS
+from fairdash.wording.notions import notion_name as notion_name
+from fairdash.wording.quiz import QUIZ_QUESTION as QUIZ_QUESTION
+from fairdash.wording.quiz import STORIES as STORIES
+from fairdash.wording.quiz import Story as Story
+from fairdash.wording.vote import ALGORITHMS as ALGORITHMS
+from fairdash.wording.vote import SETTINGS as SETTINGS
+from fairdash.wording.vote import VOTE_QUESTION as VOTE_QUESTION
+from fairdash.wording.vote import ballot_paper as ballot_paper
 
-
-@dataclass(frozen=True)
-class Notion:
-    name: str
-    term: str
-    rate: str
-    meaning: str
-
-
-NOTIONS = {
-    "DP": Notion(
-        "Equal flagging",
-        "demographic parity",
-        "flagged, of everyone",
-        "Each group should be flagged equally often, whatever truly happened.",
-    ),
-    "EP": Notion(
-        "Equal accuracy",
-        "error parity",
-        "predicted rightly, of everyone",
-        "The algorithm should be right equally often for each group.",
-    ),
-    "FDP": Notion(
-        "Equal false alarms",
-        "false discovery parity",
-        "wrong, of those flagged",
-        "A flag should be equally likely to be wrong, whichever group it falls on.",
-    ),
-    "FNP": Notion(
-        "Equal misses",
-        "false negative parity",
-        "missed, of the true cases",
-        "True cases should be missed equally often in each group.",
-    ),
-    "FPP": Notion(
-        "Equal wrongful flags",
-        "false positive parity",
-        "flagged, of those who were fine",
-        "Someone who was fine should run the same risk of a flag in each group.",
-    ),
-    "FOP": Notion(
-        "Equal false comfort",
-        "false omission parity",
-        "true cases, of those cleared",
-        "An all-clear should be equally likely to be wrong, whichever group gets it.",
-    ),
-}
-
-
-@dataclass(frozen=True)
-class Story:
-    name: str
-    text: str
-    happened: str
-    predicted: str
-
-
-STORIES = {
-    "crime": Story(
-        "Crime",
-        "A court uses software to guess which defendants will break the law again, and judges lean "
-        "on it for bail and sentences. A wrong “yes” can cost someone their freedom. A wrong “no” "
-        "can let a crime happen.",
-        "Did they offend again?",
-        "Will they offend again?",
-    ),
-    "cancer": Story(
-        "Skin cancer",
-        "A clinic uses software to guess which patients will get skin cancer, and doctors plan "
-        "care around it. A wrong “yes” can mean harsh treatment for nothing. A wrong “no” can let "
-        "a cancer grow unseen.",
-        "Did they get skin cancer?",
-        "Will they get skin cancer?",
-    ),
-}
-
-
-@dataclass(frozen=True)
-class Setting:
-    name: str
-    high_stakes: bool
-    counterpart: str
-    text: str
-
-
-SETTINGS = {
-    "cancer": Setting(
-        "Skin cancer",
-        True,
-        "flu",
-        "A hospital will screen its patients for skin cancer. A mistake means a risky treatment "
-        "that was not needed, or a cancer found too late.",
-    ),
-    "flu": Setting(
-        "Flu",
-        False,
-        "cancer",
-        "An app will tell people whether their flu needs a doctor. A mistake means a wasted visit, "
-        "or up to two more weeks of feeling ill.",
-    ),
-    "sentencing": Setting(
-        "Sentencing",
-        True,
-        "bail",
-        "A court will set prison terms by the risk of a new offence. A mistake means extra time "
-        "behind bars, or a crime that might have been stopped.",
-    ),
-    "bail": Setting(
-        "Bail",
-        False,
-        "sentencing",
-        "A court will set the amount of bail by the risk of a new offence. A mistake means that "
-        "someone puts up too much money, or too little.",
-    ),
-}
 EXAMPLES = {
     "perfect": "Perfect, yet unequal",
     "singled-out": "One group singled out",
@@ -151,12 +41,9 @@ CAVEATS = [
 ]
 
 
-def notion_name(notion: str) -> str:
-    return f"{NOTIONS[notion].name} ({notion})" if notion in NOTIONS else "No clear notion"
-
-
 def headline() -> Conclusion:
-    matched, baseline = _matched(), notion_table("random_answers").set_index("notion")["percent"]
+    matched = _percent_matched()
+    baseline = notion_table("random_answers").set_index("notion")["percent"]
     return Conclusion(
         "For risk predictions, most people want each group flagged equally often",
         f"A 2019 study asked 200 people which of two algorithms was more discriminatory. The "
@@ -170,7 +57,8 @@ def headline() -> Conclusion:
 
 
 def hypotheses() -> dict[str, str]:
-    matched = _matched()
+    """Each of the paper's hypotheses with its outcome, and the evidence for that outcome."""
+    matched = _percent_matched()
     return {
         "For crime, most people want equal error rates: not supported": (
             f"{matched['crime', 'FNP']}% matched equal misses and {matched['crime', 'FDP']}% equal "
@@ -183,39 +71,6 @@ def hypotheses() -> dict[str, str]:
     }
 
 
-def blame(table: pd.DataFrame) -> str:
-    """From `side_by_side`."""
-    blamed = table[table["blamed"]].groupby("algorithm")["notion"].agg(list)
-    parts = [f"{_named(n)} blame{'s' * (len(n) == 1)} {side}" for side, n in blamed.items()]
-    if len(parts) == 2:
-        return f"The notions disagree: {parts[0]}, but {parts[1]}"
-    if not parts:
-        return "Every notion calls it a tie"
-    return f"{parts[0][0].upper()}{parts[0][1:]}; no notion blames the other"
-
-
-def _named(notions: list[str]) -> str:
-    if len(notions) > 2:
-        return f"{len(notions)} notions"
-    return listed([NOTIONS[notion].name.lower() for notion in notions])
-
-
-def _matched() -> "pd.Series[int]":
+def _percent_matched() -> "pd.Series[int]":
+    """The percentage who matched each notion, by scenario and notion."""
     return notion_table("matches").set_index(["scenario", "notion"])["percent"]
-
-
-QUIZ_QUESTION = "Which algorithm is more discriminatory?"
-VOTE_QUESTION = "Which algorithm is the right one to use?"
-ALGORITHMS = {"1": "1: most accurate", "2": "2: in between", "3": "3: most equal"}
-
-
-@cache
-def ballot_paper() -> dict[str, tuple[str, str]]:
-    """Each algorithm as voters read of it: overall, and by group."""
-    return {
-        str(row["algorithm"]): (
-            f"Algorithm {row['algorithm']}: {row['overall']}% right",
-            f"women {row['women']}%, men {row['men']}%",
-        )
-        for row in notion_table("algorithms").to_dict("records")
-    }

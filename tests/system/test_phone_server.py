@@ -15,14 +15,13 @@ from websockets.exceptions import ConnectionClosed
 from websockets.sync.client import connect
 
 from benchmarks.phone import Phone
-from fairdash.rooms.programme import Programme
 from fairdash.storage.database import configured_url
-from tests.rooms import Rooms, typed
+from tests.rooms import Rooms, rankings, typed
 from tests.system.databases import new_postgres_database
 from tests.system.nginx import PREFIX, nginx
 from tests.system.server import dashboard, free_port
 
-PEOPLE, PROGRAMME = 40, Programme(("7",), 14, questions=10)
+PEOPLE, PROGRAMME = 40, rankings("7", each=14, questions=10)
 
 
 def run(scene):
@@ -31,7 +30,7 @@ def run(scene):
 
 
 async def vote(link, interrupt):
-    """The answers that were confirmed, and how many phones lost their line."""
+    """The answers that were confirmed, and how many phones lost their connection."""
     phones, confirmed, halfway = [Phone(link) for _ in range(PEOPLE)], [], asyncio.Event()
 
     async def take_part(phone, chance):
@@ -102,47 +101,49 @@ def port():
 def test_one_connection_takes_one_place_and_one_address_takes_many(port):
     store = Rooms(configured_url())
     room = store.room_with_key(key := store.room_of(PROGRAMME))
-    with connect(f"ws://127.0.0.1:{port}/Join", proxy=None) as line:
+    with connect(f"ws://127.0.0.1:{port}/Join", proxy=None) as connection:
         for serial in range(1, 21):
             message = {"serial": serial, "room": room.code, "me": f"{key}{serial}", "start": True}
-            line.send(json.dumps(message))
-        problems = [json.loads(line.recv(60))["problem"] for _ in range(20)]
+            connection.send(json.dumps(message))
+        problems = [json.loads(connection.recv(60))["problem"] for _ in range(20)]
     assert problems[0] == "" and all("already joined" in one for one in problems[1:])
     assert store.progress(room).joined == 1
 
-    async def a_hall_joins():
+    async def an_audience_joins():
         phones = [Phone(store.link(f"http://127.0.0.1:{port}", key)) for _ in range(PEOPLE)]
         await asyncio.gather(*(phone.send(start=True) for phone in phones))
         await asyncio.gather(*(phone.close() for phone in phones))
 
-    run(a_hall_joins())
+    run(an_audience_joins())
     assert store.progress(room).joined == 1 + PEOPLE
 
 
 @pytest.mark.parametrize("path", ["Join", "_stcore/stream"])
 def test_a_huge_message_is_refused_from_its_header(port, path):
-    with connect(f"ws://127.0.0.1:{port}/{path}", proxy=None) as line:
+    with connect(f"ws://127.0.0.1:{port}/{path}", proxy=None) as connection:
         text_frame, masked_and_long, mask = b"\x81", b"\xff", bytes(4)
-        line.socket.sendall(text_frame + masked_and_long + (190_000_000).to_bytes(8) + mask)
+        connection.socket.sendall(text_frame + masked_and_long + (190_000_000).to_bytes(8) + mask)
         with pytest.raises(ConnectionClosed) as closed:
-            line.recv(60)
+            connection.recv(60)
     assert closed.value.rcvd.code == 1009
 
 
 def test_a_message_longer_than_any_phone_sends_ends_the_connection(port):
-    with connect(f"ws://127.0.0.1:{port}/Join", proxy=None) as line:
-        line.send('{"serial": 1}' + " " * 10_000)
+    with connect(f"ws://127.0.0.1:{port}/Join", proxy=None) as connection:
+        connection.send('{"serial": 1}' + " " * 10_000)
         with pytest.raises(ConnectionClosed) as closed:
-            line.recv(60)
+            connection.recv(60)
     assert closed.value.rcvd.code == 1009
 
 
 @pytest.mark.parametrize("method", ["GET", "POST"])
 @pytest.mark.parametrize("header", ["Content-Length: 190000000", "Transfer-Encoding: chunked"])
 def test_the_phones_page_refuses_a_body_unread(port, method, header):
-    with socket.create_connection(("127.0.0.1", port), 60) as line:
-        line.sendall(f"{method} /Join HTTP/1.1\r\nHost: 127.0.0.1\r\n{header}\r\n\r\n".encode())
-        reply = line.makefile("rb").read()
+    with socket.create_connection(("127.0.0.1", port), 60) as connection:
+        connection.sendall(
+            f"{method} /Join HTTP/1.1\r\nHost: 127.0.0.1\r\n{header}\r\n\r\n".encode()
+        )
+        reply = connection.makefile("rb").read()
     assert reply.startswith(b"HTTP/1.1 413") and b"connection: close" in reply
 
 

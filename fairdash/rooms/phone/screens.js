@@ -1,32 +1,36 @@
-// Draws a screen from screens.py. `acts` has what its controls do.
-function drawScreen(main, screen, acts) {
+// Draws a screen from screens.py. `actions`, from phone.js, says what its controls do.
+function drawScreen(main, screen, actions) {
   main.replaceChildren();
   main.className = screen.kind;
   const heading = add(main, "h1", "", screen.heading);
-  if (screen.kind === "question") add(main, "div", "progress").style.setProperty("--done", `${(100 * screen.step) / screen.of}%`);
+  if (screen.kind === "question") {
+    const progress = add(main, "div", "progress");
+    progress.style.setProperty("--done", `${(100 * screen.step) / screen.of}%`);
+  }
   if (screen.text) add(main, "p", "", screen.text);
   if (screen.subheading) add(main, "h2", "", screen.subheading);
   if (screen.aside) add(main, "div", "small").innerHTML = screen.aside;
   if (screen.html) add(main, "div", "written").innerHTML = screen.html;
   if (screen.table) drawTable(main, screen.table);
   if (screen.board) drawBoard(main, screen.board);
-  if (screen.kind === "question") drawQuestion(main, screen, acts);
-  if (screen.kind === "code") drawCodeForm(main, acts);
-  if (screen.kind === "welcome") addButton(main, "Start", acts.start);
+  if (screen.kind === "question") drawQuestion(main, screen, actions);
+  if (screen.kind === "code") drawCodeForm(main, actions);
+  if (screen.kind === "welcome") addButton(main, "Start", actions.start);
   if (screen.kind === "who") {
-    addButton(main, screen.other, acts.leaveThem);
-    addButton(main, `Continue as ${screen.person}`, acts.beThem).className = "second";
+    addButton(main, screen.other, actions.dropToken);
+    addButton(main, `Continue as ${screen.person}`, actions.adoptToken).className = "second";
   }
-  if (screen.kind === "deleted") addButton(main, "Join another room", () => acts.enter(""));
+  if (screen.kind === "deleted") addButton(main, "Join another room", () => actions.enterCode(""));
   if (screen.small) add(main, "p", "small", screen.small);
+  // Moving the focus makes a screen reader announce the new screen.
   heading.tabIndex = -1;
   heading.focus({ preventScroll: true });
   scrollTo(0, 0);
 }
 
-function addButton(parent, label, act) {
+function addButton(parent, label, onClick) {
   const button = add(parent, "button", "", label);
-  button.onclick = () => act(button);
+  button.onclick = () => onClick(button);
   return button;
 }
 
@@ -39,19 +43,21 @@ function drawTable(main, { heading, rows, totals }) {
   if (totals) add(main, "p", "", totals);
 }
 
-function drawQuestion(main, screen, acts) {
+function drawQuestion(main, screen, actions) {
   const asked = add(main, "div", "asked");
   asked.innerHTML = screen.question;
   asked.id = "asked";
   let comment;
   if (screen.comment) {
-    comment = add(add(main, "label", "", "Why? (optional; write before you tap)"), "textarea", "");
-    Object.assign(comment, { rows: 1, maxLength: screen.comment, value: acts.draft() });
-    comment.oninput = () => acts.keepDraft(comment.value);
+    const label = add(main, "label", "", "Why? (optional; write before you tap)");
+    comment = add(label, "textarea", "");
+    Object.assign(comment, { rows: 1, maxLength: screen.comment, value: actions.readDraft() });
+    comment.oninput = () => actions.saveDraft(comment.value);
   }
   const ends = add(main, "div", "ends");
   for (const end of screen.ends ?? []) add(ends, "span", "", end);
-  const choices = add(main, "div", `choices ${screen.layout}`), count = screen.choices.length;
+  const choices = add(main, "div", `choices ${screen.layout}`);
+  const count = screen.choices.length;
   choices.setAttribute("role", "group");
   choices.setAttribute("aria-labelledby", "asked");
   // A finger needs 44 pixels, so a long scale takes two rows, and each end's words stay by its button.
@@ -59,18 +65,19 @@ function drawQuestion(main, screen, acts) {
   choices.style.setProperty("--across", fits ? count : Math.ceil(count / 2));
   if (!fits && ends.children[1]) add(main, "div", "ends below").append(ends.children[1]);
   for (const [value, label, note] of screen.choices) {
-    const button = addButton(choices, label, () => acts.answer(button, value, comment?.value ?? ""));
+    const button = addButton(choices, label, () => actions.answer(button, value, comment?.value ?? ""));
     if (note) add(button, "span", "", note);
   }
 }
 
-function drawCodeForm(main, acts) {
+function drawCodeForm(main, actions) {
   const form = add(main, "form", "");
-  const code = add(add(form, "label", "", "The code on the screen"), "input", "");
+  const label = add(form, "label", "", "The code on the screen");
+  const code = add(label, "input", "");
   Object.assign(code, { maxLength: 12, required: true, autocomplete: "off", autocapitalize: "characters", spellcheck: false });
   add(form, "button", "", "Join");
   form.onsubmit = (event) => {
     event.preventDefault();
-    acts.enter(code.value);
+    actions.enterCode(code.value);
   };
 }

@@ -1,19 +1,15 @@
-"""A workshop room beside the published figures."""
+"""Charts that set a room's ratings of the paper's rankings beside the published shares."""
 
 from dataclasses import replace
-
-import pandas as pd
+from functools import lru_cache
 
 from fairdash.analyses.shares.heatmap import Heatmap
-from fairdash.charts.basic import bars, with_intervals
 from fairdash.charts.chart import Chart, Spec, axis_title, figure, hover
 from fairdash.charts.heatmap import Layout
 from fairdash.charts.palette import BLUE, GREEN
 from fairdash.charts.rows import stack
-from fairdash.origin import Origin
 from fairdash.ratings.table import Ratings
 from fairdash.stats.summaries import summarise
-from fairdash.studies.two_papers.notions.wording import ALGORITHMS, SETTINGS
 from fairdash.studies.two_papers.published import CELL, FAIR_FROM, printed_shares
 from fairdash.studies.two_papers.rankings.analyses.heatmap import printed_chart
 from fairdash.studies.two_papers.rankings.sample import ranking_sample
@@ -22,33 +18,36 @@ from fairdash.wording.numbers import counted, percent, spanning
 
 
 def room_heatmap(ratings: Ratings) -> Chart:
-    drawn = Heatmap(cut=FAIR_FROM, **vars(_layout(ratings))).run(ratings).chart
-    assert drawn
+    """The share of the room that rated each ranking fair."""
+    chart = Heatmap(cut=FAIR_FROM, **vars(_layout(ratings))).run(ratings).chart
+    assert chart
     return replace(
-        drawn,
+        chart,
         title=f"This room: {counted(ratings.participants, 'person', 'people')}",
         subtitle=(
             "Rated fair, by which group has higher grades; n = "
-            f"{spanning(drawn.table['n'].tolist())}."
+            f"{spanning(chart.table['n'].tolist())}."
         ),
     )
 
 
-def paper_heatmap(conditions: list[str]) -> Chart:
-    drawn = printed_chart(
-        _layout(ranking_sample().where(condition=conditions)), condition=conditions
-    )
+@lru_cache(maxsize=20)
+def paper_heatmap(conditions: tuple[str, ...]) -> Chart:
+    """The shares that the paper prints for these conditions, laid out as the room's are."""
+    layout = _layout(ranking_sample().where(condition=list(conditions)))
+    chart = printed_chart(layout, condition=list(conditions))
     subtitle = "The same rankings. A dot is a share that it does not print."
-    return replace(drawn, title="The 2024 study: 40 people", subtitle=subtitle)
+    return replace(chart, title="The 2024 study: 40 people", subtitle=subtitle)
 
 
 def room_intervals(ratings: Ratings) -> Chart:
-    """The room's own uncertainty, with the paper's share wherever it prints one."""
+    """The room's share and its interval for each ranking, with the paper's where it prints one."""
     printed = printed_shares()[[*CELL, "share"]].rename(columns={"share": "published"})
     table = summarise(ratings, CELL, "share", FAIR_FROM).merge(printed, how="left", on=CELL)
-    both = table.dropna(subset=["published", "low"])
+    comparable = table.dropna(subset=["published", "low"])
     panels = _layout(ratings).panels
-    shown = table.dropna(subset="published") if panels and len(both) else table
+    # Several conditions do not fit a screen, so only the rows that can be compared are shown.
+    shown = table.dropna(subset="published") if panels and len(comparable) else table
     rows = stack(shown.assign(cell=cell_names(shown, CELL[1:])), "cell", panels, {})
     room: Spec = {
         "name": "This room",
@@ -71,7 +70,7 @@ def room_intervals(ratings: Ratings) -> Chart:
         "hovertext": [hover(percent(share), "40 people") for share in shown["published"]],
     }
     dots = {"type": "scatter", "mode": "markers", "y": rows.places, "hoverinfo": "text"}
-    drawn = figure(
+    spec = figure(
         [dots | room, dots | paper, rows.heading_trace(-0.03)],
         height=90 + 20 * rows.lines,
         showlegend=True,
@@ -83,36 +82,18 @@ def room_intervals(ratings: Ratings) -> Chart:
         },
         yaxis=rows.axis,
     )
-    inside = both["published"].between(both["low"], both["high"]).sum()
-    rankings = counted(len(both), "ranking")
+    inside = comparable["published"].between(comparable["low"], comparable["high"]).sum()
+    rankings = counted(len(comparable), "ranking")
     title = f"The study's share lies within the room's range for {inside} of {rankings}"
     subtitle = "Lines are 95% intervals. A small room leaves a lot open; so do 40 people."
     if table["low"].isna().all():
         subtitle = "One person's answer to each is too little for an interval."
     return Chart(
-        title if len(both) else "How sure is this room?", subtitle, drawn, table, ratings.origin
-    )
-
-
-def vote_bars(votes: pd.DataFrame, origin: Origin) -> Chart:
-    settings = [SETTINGS[key] for key in votes["setting"]]
-    shown = votes.assign(
-        name=votes["algorithm"].map(ALGORITHMS),
-        panel=[f"{s.name} ({'high' if s.high_stakes else 'low'} stakes)" for s in settings],
-    )
-    return Chart(
-        f"Accuracy or equality: {counted(int(votes['voters'].max()), 'voter')}",
-        "Share who chose each algorithm, and its 95% interval.",
-        bars(
-            shown,
-            "name",
-            "share",
-            [BLUE] * len(shown),
-            labels=with_intervals(votes),
-            panels="panel",
-        ),
-        votes,
-        origin,
+        title if len(comparable) else "How sure is this room?",
+        subtitle,
+        spec,
+        table,
+        ratings.origin,
     )
 
 
