@@ -1,8 +1,11 @@
+import json
+
 import pytest
 from playwright.sync_api import expect
 
 from fairdash.rooms.store import screen_token
 from fairdash.storage.database import configured_url
+from fairdash.storage.keys import id_of
 from tests.rooms import LOANS, Rooms, rankings, typed
 from tests.system.server import dashboard
 from tests.system.steps import copied, go_to, pick, saved, settle, unfold
@@ -29,6 +32,16 @@ def enter(page, server, key):
     return page
 
 
+def console_of(visit, server, key):
+    """The presenter's view, in a browser that already remembers the room."""
+    keys = json.dumps({key: "Mine"})
+    script = f"localStorage.setItem('fairdash rooms', {keys!r})"
+    page = visit(f"{server}/Workshop?room={id_of(key)}", lambda page: page.add_init_script(script))
+    expect(page.get_by_role("button", name="All rooms")).to_be_visible()
+    settle(page)
+    return page
+
+
 def test_a_presenter_a_projector_and_a_phone(visit, server):
     console = visit(f"{server}/Workshop")
     console.get_by_role("button", name="Create the room").click()
@@ -48,7 +61,7 @@ def test_a_presenter_a_projector_and_a_phone(visit, server):
     box = five.bounding_box()
     five.click()
     assert min(box["width"], box["height"]) >= 44
-    phone.wait_for_timeout(200)
+    phone.wait_for_timeout(200)  # This is the gap between the two taps, and waits for nothing.
     phone.mouse.click(box["x"] + 20, box["y"] + 20)  # the second half of a slow double tap
     expect(phone.get_by_text("Question 2 of 7")).to_be_visible()
     phone.reload()
@@ -104,7 +117,7 @@ def test_one_phone_is_one_person_until_removed(visit, server, store):
     friend.goto(link)
     expect(friend.get_by_role("button", name="Start")).to_be_visible()
 
-    console = enter(visit("about:blank"), server, key)
+    console = console_of(visit, server, key)
     unfold(console, "Remove a participant")
     pick(console, "Participant", "P1")
     press(console, "Remove P1, with 1 answer")
@@ -165,38 +178,40 @@ def test_a_participant_who_opens_a_friends_address_keeps_their_own_place(visit, 
     expect(phone.get_by_text("You are P2")).to_be_visible()
 
 
-@pytest.mark.parametrize(
-    ("paced", "label", "open_and_revealed"),
-    [
-        (False, "Close the room", (False, False)),
-        (False, "Reveal the results", (True, True)),
-        (True, "Close the room", (False, False)),
-        (True, "Reveal the results", (True, True)),
-    ],
-)
-def test_a_double_click_counts_once(visit, server, store, paced, label, open_and_revealed):
+# The slowest kind of double click: its second half comes as soon as the opposite button is there.
+CLICK_WHEN_IT_APPEARS = """(label) => {
+  window.clickedAgain = false;
+  const observer = new MutationObserver(() => {
+    const buttons = [...document.querySelectorAll("button")];
+    const opposite = buttons.find((button) => button.textContent.includes(label));
+    if (!opposite) return;
+    observer.disconnect();
+    const { x, y, height } = opposite.getBoundingClientRect();
+    document.elementFromPoint(x + 20, y + height / 2).click();
+    window.clickedAgain = true;
+  });
+  observer.observe(document.body, { childList: true, characterData: true, subtree: true });
+}"""
+
+
+@pytest.mark.parametrize("paced", [False, True])
+def test_a_double_click_counts_once(visit, server, store, paced):
     key = store.room_of(typed(paced=paced))
     store.ask(key, 0)
-    console, before = enter(visit("about:blank"), server, key), store.room_with_key(key).changes
-    (button := console.get_by_role("button", name=label)).hover()
-    # The slowest kind: the second half comes as soon as the opposite button is there.
-    console.evaluate("""() => {
-      const seen = new MutationObserver(() => {
-        const other = [...document.querySelectorAll("button")]
-          .find((one) => /Reopen the room|Hide the results/.test(one.textContent));
-        if (!other) return;
-        seen.disconnect();
-        const { x, y, height } = other.getBoundingClientRect();
-        document.elementFromPoint(x + 20, y + height / 2).click();
-        window.clickedAgain = true;
-      });
-      seen.observe(document.body, { childList: true, characterData: true, subtree: true });
-    }""")
-    button.click()
-    console.wait_for_function("window.clickedAgain")
-    settle(console)
-    room = store.room_with_key(key)
-    assert ((room.is_open, room.revealed), room.changes) == (open_and_revealed, before + 1)
+    console = console_of(visit, server, key)
+    for label, opposite, open_and_revealed in (
+        ("Reveal the results", "Hide the results", (True, True)),
+        ("Close the room", "Reopen the room", (False, True)),
+    ):
+        before = store.room_with_key(key).changes
+        button = console.get_by_role("button", name=label)
+        button.hover()
+        console.evaluate(CLICK_WHEN_IT_APPEARS, opposite)
+        button.click()
+        console.wait_for_function("window.clickedAgain")
+        settle(console)
+        room = store.room_with_key(key)
+        assert ((room.is_open, room.revealed), room.changes) == (open_and_revealed, before + 1)
 
 
 def test_the_whole_new_room_form_outlasts_a_reload(visit, server, store):
@@ -259,18 +274,18 @@ def test_two_rooms_at_once_and_a_key_that_is_forgotten_only_once_saved(visit, se
 
 
 @pytest.mark.parametrize("programme", [typed(comments=True), rankings("8", comments=True)])
-def test_three_comments_and_the_chart_fit_a_small_projector(visit, server, store, programme):
+def test_three_comments_and_the_chart_fit_a_small_projector(show, store, programme):
     key = store.room_of(programme, 12)
     for _ in range(programme.length):
         store.all_answer(key, [1, 4, 5] * 4, "It depends on whether the grades were fair. " * 3)
     for number in (1, 2, 3):
         store.show_comment(key, number, 0, True)
     store.set_revealed(key, True)
-    size = {"width": 1280, "height": 720}
-    settle(screen := visit(f"{server}/Workshop?screen={screen_token(key)}", viewport=size))
+    screen = show(f"Workshop?screen={screen_token(key)}", size=(1280, 720))
     expect(screen.locator("blockquote small")).to_contain_text(["rated 1", "rated 4", "rated 5"])
     for part in (*screen.locator("blockquote").all(), screen.locator(".main-svg").first):
         expect(part).to_be_in_viewport(ratio=1)
+    store.delete(key)  # The shared tab would otherwise go on redrawing the charts.
 
 
 def test_refusals_are_in_view(visit, tmp_path):
