@@ -28,7 +28,6 @@ def enter(page, server, key):
     page.get_by_label("A room's secret key", exact=True).fill(key)
     press(page, "Open the room")
     expect(page.get_by_role("button", name="All rooms")).to_be_visible()
-    settle(page)
     return page
 
 
@@ -258,8 +257,9 @@ def test_two_rooms_at_once_and_a_key_that_is_forgotten_only_once_saved(visit, se
     evening = enter(morning.context.new_page(), server, keys[1])
     morning.reload()
     press(morning, "Close the room")
-    settle(morning)
+    expect(morning.get_by_role("button", name="Reopen the room")).to_be_visible()
     assert [store.room_with_key(key).is_open for key in keys] == [False, True]
+    morning.close()  # An open console keeps the server busy with its counts.
     press(evening, "Save the secret key")
     file = saved(evening, evening.get_by_role("button", name="Save the key")).read_text()
     assert copied(evening, "The key") == keys[1]
