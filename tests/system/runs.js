@@ -18,10 +18,23 @@
     lastReplyTime = performance.now();
   }
 
+  // A room's console asks for a run on a timer. Nobody waits for those runs, or on a busy machine
+  // the next one would always come before the page was found to be at rest.
+  let isOnTimer = false;
+  const setInterval = window.setInterval;
+  window.setInterval = (callback, ...timing) => setInterval((...given) => {
+    isOnTimer = true;
+    try {
+      callback(...given);
+    } finally {
+      isOnTimer = false;
+    }
+  }, ...timing);
+
   const send = WebSocket.prototype.send;
   WebSocket.prototype.send = function (message) {
     const isStreamlits = this.url.endsWith("/stream"); // A phone in a room has another socket.
-    if (isStreamlits) {
+    if (isStreamlits && !isOnTimer) {
       requests += 1;
       isAwaitingRun = true;
       lastReplyTime = null;
@@ -37,7 +50,9 @@
 
   function isAnswered() {
     const isSilent = lastReplyTime !== null && performance.now() - lastReplyTime > SILENCE_MS;
-    return scriptState() === "notRunning" && (!isAwaitingRun || isSilent);
+    if (scriptState() !== "notRunning") return false;
+    if (isSilent) isAwaitingRun = false;
+    return !isAwaitingRun;
   }
 
   function isDrawn() {
