@@ -28,6 +28,7 @@ def enter(page, server, key):
     page.get_by_label("A room's secret key", exact=True).fill(key)
     press(page, "Open the room")
     expect(page.get_by_role("button", name="All rooms")).to_be_visible()
+    settle(page)  # The browser stores the key at the end of the run.
     return page
 
 
