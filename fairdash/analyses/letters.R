@@ -1,11 +1,13 @@
 # Two items share a letter exactly when their p is not below alpha. The lowest estimate gets "a".
 group_letters <- function(estimates, p) {
   diag(p) <- 1
+  # Drop the items with the most missing p-values, until every remaining pair has one.
   items <- which(!is.na(estimates))
   while (any((gaps <- colSums(is.na(p[items, items, drop = FALSE]))) > 0)) items <- items[gaps < max(gaps)]
   items <- items[order(round(estimates[items], 9))]
   alike <- p[items, items, drop = FALSE] >= alpha
   covered <- alike * 0
+  # Cover every pair that does not differ with a group whose members all do not differ.
   groups <- list()
   for (i in seq_along(items)) while (length(waiting <- which(alike[i, ] & !covered[i, ]))) {
     group <- alike[i, ] & alike[max(waiting), ]
@@ -13,6 +15,7 @@ group_letters <- function(estimates, p) {
     covered[group, group] <- covered[group, group] + 1
     groups <- c(groups, list(group))
   }
+  # Remove any group whose pairs are all covered by other groups.
   for (i in seq_along(groups)) if (min(covered[(group <- groups[[i]]), group]) > 1) {
     covered[group, group] <- covered[group, group] - 1
     groups[i] <- list(NULL)

@@ -86,7 +86,7 @@ def scripts(
     level_lines = "".join(f"    {factor!r}: {names!r},\n" for factor, names in levels.items())
     r_assignments = "".join(
         f"{name} <- {_in_r(value)}\n"
-        for name, value in {"kept": levels, "factors": factors, **r_values}.items()
+        for name, value in {"factor_levels": levels, "factors": factors, **r_values}.items()
     )
     heading = f"# {' '.join(ratings.origin.in_full.split())}\n"
     return Scripts(

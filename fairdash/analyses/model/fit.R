@@ -1,10 +1,11 @@
+# Fit the cumulative link mixed model, with one mean for each cell of the factors.
 library(ordinal)
 suppressPackageStartupMessages(library(emmeans))
-grid <- expand.grid(kept[factors], stringsAsFactors = FALSE)
+grid <- expand.grid(factor_levels[factors], stringsAsFactors = FALSE)
 numbered <- function(letter, names) sprintf("%s%d", letter, seq_along(names))
 short <- numbered("f", factors)
 scaled <- numbered("s", covariates)
-for (name in groups) d[[name]] <- factor(as.integer(addNA(d[[name]])))  # a blank is one level more
+for (name in groups) d[[name]] <- factor(as.integer(addNA(d[[name]])))  # A blank counts as one more level.
 for (name in covariates) d[[name]] <- as.numeric(sub(",", ".", sub("\u2212", "-", plain(d[[name]]))))
 if (length(covariates)) d <- d[complete.cases(d[covariates]), ]
 # `random` names the factors f1..., other groups g1..., the covariates v1..., and those in SDs s1...
@@ -13,7 +14,7 @@ d <- data.frame(setNames(d[c(factors, groups, covariates)], c(short, numbered("g
 for (i in seq_along(covariates)) d[[scaled[i]]] <- c(scale(d[[paste0("v", i)]]))
 d$cell <- as.integer(interaction(lapply(d[short], function(f) factor(as.integer(f), seq_len(nlevels(f))))))
 
-# A random term's values and groups; and its place in a fit, as clmm sorts the terms.
+# For a random term: its model matrix, each row's group, and its position in a fit, as clmm reorders terms.
 values_of <- function(term, data) model.matrix(reformulate(sub(" [|].*", "", term)), data)
 group_of <- function(term, data) as.integer(interaction(data[strsplit(sub(".*[|] ", "", term), ":")[[1]]], drop = TRUE))
 places_of <- function(fit, random, data) vapply(random, function(term) match(TRUE, vapply(seq_along(fit$ST), function(i) {
@@ -23,11 +24,11 @@ places_of <- function(fit, random, data) vapply(random, function(term) match(TRU
 by_group <- function(values, group) {
   Matrix::sparseMatrix(c(row(values)), c((group - 1) * ncol(values) + col(values)), x = c(values))
 }
-# The terms' Cholesky factors as one vector, and back.
+# Convert between the random terms' Cholesky factors and one vector of their entries.
 spreads_in <- function(roots) unlist(lapply(roots, function(root) c(diag(root), root[lower.tri(root)])))
-roots_from <- function(spreads, roots) Map(function(root, own) {
-  diag(root) <- head(own, nrow(root))
-  root[lower.tri(root)] <- own[-seq_len(nrow(root))]
+roots_from <- function(spreads, roots) Map(function(root, entries) {
+  diag(root) <- head(entries, nrow(root))
+  root[lower.tri(root)] <- entries[-seq_len(nrow(root))]
   root
 }, roots, split(spreads, rep(seq_along(roots), vapply(roots, function(root) sum(seq_len(nrow(root))), 0))))
 
@@ -50,10 +51,10 @@ used <- transform(d[d$cell %in% finite, ], cell = factor(cell, c(baseline, other
 fit <- model(c("cell", scaled), used, random[nonzero])
 cuts <- length(fit$alpha)
 values <- c(fit$alpha, fit$beta)
-roots <- fit$ST  # a Cholesky factor for each random term
+roots <- fit$ST  # There is a Cholesky factor for each random term.
 spreads <- spreads_in(roots)
 place <- places_of(fit, random, d)
-in_logs <- isTRUE(grepl("^1 [|]", random[nonzero]))  # as clmm's Hessian has a lone intercept's SD
+in_logs <- isTRUE(grepl("^1 [|]", random[nonzero]))  # clmm's Hessian uses the log of a lone intercept's SD.
 
 # In a small study whose people differ this much, clmm's numerical Hessian can be far out. This is its
 # likelihood again, with each person's intercept solved in full.
@@ -74,14 +75,14 @@ if (identical(random[nonzero], "1 | participant") && nodes == 1 && spreads > 1.5
     }
     sum(u^2 + log(curvature)) / 2 - sum(log(pmax(plogis(a) - plogis(b), 1e-300)))
   }
-  peak <- nlminb(c(values, spreads), minus_log_likelihood)
-  fit[c("logLik", "Hessian")] <- list(-peak$objective, optimHess(peak$par, minus_log_likelihood))
-  values[] <- head(peak$par, -1)
-  roots[[1]][] <- spreads <- tail(peak$par, 1)
+  optimum <- nlminb(c(values, spreads), minus_log_likelihood)
+  fit[c("logLik", "Hessian")] <- list(-optimum$objective, optimHess(optimum$par, minus_log_likelihood))
+  values[] <- head(optimum$par, -1)
+  roots[[1]][] <- spreads <- tail(optimum$par, 1)
   in_logs <- FALSE
 }
-curved <- eigen(fit$Hessian, symmetric = TRUE)
-inverse <- with(curved, vectors %*% (t(vectors) / pmax(abs(values), 1e-9)))
+spectrum <- eigen(fit$Hessian, symmetric = TRUE)
+inverse <- with(spectrum, vectors %*% (t(vectors) / pmax(abs(values), 1e-9)))
 # clmm leaves a variance at its bound out of the Hessian.
 free <- if (nrow(inverse) == length(c(values, spreads))) seq_along(spreads) else
   which(numbered("ST", spreads) %in% rownames(fit$Hessian))
@@ -102,9 +103,10 @@ df_of <- function(weights, variance = rowSums((weights %*% covariance) * weights
   rep_len(satterthwaite(function(s) variance_by(s$covariance) / pmin(variance, variance_by(s$whole))), nrow(weights))
 }
 show_with_df <- function(name, table) show(name, if (length(strata)) table else table[-max(which(names(table) == "df"))])
+# The estimate, standard error and degrees of freedom of each weighted sum of `values`.
 combine <- function(weights, by_cell = matrix(0, nrow(weights), nrow(grid))) {
   se <- sqrt(rowSums((weights %*% covariance) * weights))
-  known <- (se < 100 | all_overlap) & !rowSums(abs(by_cell[, -finite, drop = FALSE]))  # or else it is infinite
+  known <- (se < 100 | all_overlap) & !rowSums(abs(by_cell[, -finite, drop = FALSE]))  # Any other estimate is infinite.
   data.frame(estimate = ifelse(known, drop(weights %*% values), NA), se = ifelse(known, se, NA),
              df = ifelse(known, df_of(weights), NA))
 }

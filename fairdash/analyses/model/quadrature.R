@@ -15,7 +15,7 @@ by_quadrature <- function(fit, labels, data, random, Hess = TRUE) {
     cuts <- p[seq_along(fit$alpha)]
     if (is.unsorted(cuts)) return(Inf)
     roots <- roots_from(p[-fixed], fit$ST)
-    z <- do.call(cbind, Map(function(values, group, at) by_group(values %*% roots[[at]], group), columns, groups, place))
+    z <- do.call(cbind, Map(function(values, group, index) by_group(values %*% roots[[index]], group), columns, groups, place))
     if (is.null(u)) u <<- numeric(ncol(z))
     for (step in 1:200) {
       eta <- drop(x %*% p[fixed][-seq_along(cuts)]) + as.vector(z %*% u)
@@ -39,12 +39,12 @@ by_quadrature <- function(fit, labels, data, random, Hess = TRUE) {
     -laplace - sum(log(exp(rest) %*% rule$vectors[1, ]^2))
   }
   spreads <- spreads_in(fit$ST)
-  peak <- nlminb(c(fit$alpha, fit$beta, ifelse(abs(spreads) < 0.1, 0.2, spreads)), minus_log_likelihood)
-  fit$alpha[] <- peak$par[seq_along(fit$alpha)]
-  if (ncol(x)) fit$beta[] <- peak$par[fixed][-seq_along(fit$alpha)]
-  fit$ST <- roots_from(peak$par[-fixed], fit$ST)
-  fit$logLik <- -minus_log_likelihood(peak$par)
+  optimum <- nlminb(c(fit$alpha, fit$beta, ifelse(abs(spreads) < 0.1, 0.2, spreads)), minus_log_likelihood)
+  fit$alpha[] <- optimum$par[seq_along(fit$alpha)]
+  if (ncol(x)) fit$beta[] <- optimum$par[fixed][-seq_along(fit$alpha)]
+  fit$ST <- roots_from(optimum$par[-fixed], fit$ST)
+  fit$logLik <- -minus_log_likelihood(optimum$par)
   fit$fitted.values <- chances
-  if (Hess) fit$Hessian <- optimHess(peak$par, minus_log_likelihood)
+  if (Hess) fit$Hessian <- optimHess(optimum$par, minus_log_likelihood)
   fit
 }

@@ -3,18 +3,18 @@
 items <- grep("participant", random, value = TRUE, invert = TRUE)
 items <- items[order(vapply(items, function(term) max(group_of(term, used)), 0))]
 is_fixed_by <- function(group, column) all(column == column[match(group, group)])
-spare <- spent <- numeric()
+residual_df <- fitted_df <- numeric()
 for (term in items) {
   group <- group_of(term, used)
   between <- Filter(function(name) is_fixed_by(group, used[[name]]), c(short, scaled))
   means <- max(nrow(unique(used[intersect(between, short)])), 1) + sum(between %in% scaled)
-  coarser <- Filter(function(other) startsWith(other, "1") && is_fixed_by(group, group_of(other, used)), names(spare))
+  coarser <- Filter(function(other) startsWith(other, "1") && is_fixed_by(group, group_of(other, used)), names(residual_df))
   if (!startsWith(term, "1")) {
     means <- 1
     coarser <- character()
   }
-  spare[term] <- max(max(group) - means - sum(spare[coarser]), 1)
-  spent[term] <- max(means - sum(spent[coarser]), 0)
+  residual_df[term] <- max(max(group) - means - sum(residual_df[coarser]), 1)
+  fitted_df[term] <- max(means - sum(fitted_df[coarser]), 0)
 }
 
 # Each column says how least squares would weigh the ratings for one of `values`.
@@ -25,18 +25,18 @@ from_terms <- function(weights, scale) Reduce(`+`, lapply(intersect(names(scale)
   loadings <- by_group(values_of(term, used) %*% roots[[place[term]]], group_of(term, used))
   scale[term] * crossprod(as.matrix(Matrix::crossprod(loadings, weights)))
 }), 0)
-added <- from_terms(least_squares, spent / spare)
+added <- from_terms(least_squares, fitted_df / residual_df)
 covariance <- covariance + added
 inverse[seq_along(values), seq_along(values)] <- covariance
 noise <- 3 / mean(1 - fit$fitted.values^2)  # the inverse of a rating's information
 whole <- noise * crossprod(least_squares) + from_terms(least_squares, setNames(rep(1, length(random)), random)) + added
 strata <- lapply(items, function(term) {
   weights <- least_squares
-  own <- values_of(term, used)
+  term_values <- values_of(term, used)
   for (rows in split(seq_len(nrow(used)), group_of(term, used))) {
-    weights[rows, ] <- qr.fitted(qr(own[rows, , drop = FALSE]), weights[rows, , drop = FALSE])
+    weights[rows, ] <- qr.fitted(qr(term_values[rows, , drop = FALSE]), weights[rows, , drop = FALSE])
   }
-  list(covariance = noise * crossprod(weights) + from_terms(weights, 1 + spent / spare), df = spare[[term]], whole = whole)
+  list(covariance = noise * crossprod(weights) + from_terms(weights, 1 + fitted_df / residual_df), df = residual_df[[term]], whole = whole)
 })
 
 # Type II Wald F tests, as in the car package. Where a mean is infinite, the likelihood ratio stands in.
@@ -49,17 +49,17 @@ f_tests <- function(tests) {
   beyond <- function(smaller, larger) with(svd(qr.resid(qr(smaller), larger)), t(u[, d > 1e-8, drop = FALSE]))
   hypotheses <- c(lapply(terms, function(term) {
     larger <- span(c(without(term), list(term)))
-    own <- beyond(span(without(term)), larger) %*% weights[rated, ]
+    hypothesis <- beyond(span(without(term)), larger) %*% weights[rated, ]
     rest <- beyond(larger, diag(length(rated))) %*% weights[rated, ]
     if (!all(rated %in% finite) || !all_overlap) return(NULL)
-    if (nrow(rest)) own - own %*% covariance %*% t(rest) %*% solve(rest %*% covariance %*% t(rest), rest) else own
-  }), lapply(slopes, function(at) diag(length(values))[at, , drop = FALSE]))
-  do.call(rbind, Map(function(own, chisq, df) {
+    if (nrow(rest)) hypothesis - hypothesis %*% covariance %*% t(rest) %*% solve(rest %*% covariance %*% t(rest), rest) else hypothesis
+  }), lapply(slopes, function(index) diag(length(values))[index, , drop = FALSE]))
+  do.call(rbind, Map(function(hypothesis, chisq, df) {
     if (!df) return(data.frame(f = NA_real_, df_residual = NA_real_))
-    if (is.null(own)) return(data.frame(f = chisq / df, df_residual = min(spare)))
-    of <- function(covariance) own %*% covariance %*% t(own)
+    if (is.null(hypothesis)) return(data.frame(f = chisq / df, df_residual = min(residual_df)))
+    of <- function(covariance) hypothesis %*% covariance %*% t(hypothesis)
     share <- function(part, whole) mean(diag(solve(of(whole), of(part))))
-    data.frame(f = drop(t(own %*% values) %*% solve(of(covariance), own %*% values)) / df,
+    data.frame(f = drop(t(hypothesis %*% values) %*% solve(of(covariance), hypothesis %*% values)) / df,
                df_residual = satterthwaite(function(s) max(share(s$covariance, covariance), share(s$covariance, s$whole))))
   }, hypotheses, tests$chisq, tests$df))
 }

@@ -1,4 +1,4 @@
-# A row a participant, so that pairing is by id.
+# Average each participant's ratings at each level. One row for each participant pairs them by id.
 means <- tapply(d$rating, list(d$participant, d[[factors]]), function(x) sum(x) / length(x))
 rated <- !is.na(means)
 used <- rated & FALSE
@@ -26,6 +26,7 @@ tests <- do.call(rbind, Map(function(a, b) {
 }, pair[1, ], pair[2, ]))
 tests$p_holm <- p.adjust(tests$p, "holm")
 
+# With more than two levels, test them all together.
 if (ncol(means) > 2) {
   between <- all(rowSums(rated) == 1)
   whole <- na.omit(means)
