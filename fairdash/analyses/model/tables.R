@@ -54,11 +54,14 @@ terms <- unlist(lapply(seq_along(factors), function(size) combn(length(factors),
                 recursive = FALSE)
 varies <- lengths(factor_levels[factors]) > 1
 label <- function(term, names = short) paste(names[term], collapse = ":")
+log_likelihoods <- list()  # Several tests need the same model, and each is fitted only once.
 fitted <- function(terms) {
   labels <- vapply(Filter(function(term) all(varies[term]), terms), label, "")
   effects <- qr(model.matrix(reformulate(c("1", labels)), d))$rank
   if (effects == length(unique(d$cell))) return(c(fit$logLik, effects))
-  c(model(c(labels, scaled), d, random, Hess = FALSE)$logLik, effects)
+  key <- paste(c("1", sort(labels)), collapse = " + ")
+  if (is.null(log_likelihoods[[key]])) log_likelihoods[[key]] <<- model(c(labels, scaled), d, random, Hess = FALSE)$logLik
+  c(log_likelihoods[[key]], effects)
 }
 without <- function(term) Filter(function(other) !all(term %in% other), terms)
 gains <- c(lapply(terms, function(term) {
