@@ -18,7 +18,7 @@ else:
     from fairdash.server.author_token import with_author_cookie
     from fairdash.server.plotly_js import plotly_route
     from fairdash.server.startup import lifespan
-    from fairdash.ui.join.routes import routes
+    from fairdash.ui.phone_routes import routes
 
     app = st.App(
         __file__,

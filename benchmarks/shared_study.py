@@ -14,9 +14,9 @@ import fairdash
 from benchmarks.browser import DASHBOARD, FORGET_DEPARTED_VISITORS, Server, serve
 from benchmarks.timing import at_most
 from benchmarks.visitor import visit
-from fairdash.findings.study_file.writing import packed
+from fairdash.findings.study_file.writing import study_to_bytes
 from fairdash.storage.keys import new_secret
-from fairdash.storage.studies import KeptStudies
+from fairdash.storage.studies import StudyStore
 
 READERS = 30
 WAVES = 8
@@ -95,9 +95,9 @@ async def measure(server: Server, link: str) -> bool:
 def main() -> bool:
     with tempfile.TemporaryDirectory() as folder:
         url = f"sqlite:///{folder}/rooms.db"
-        store = KeptStudies(url)
+        store = StudyStore(url)
         key = new_secret()
-        store.keep(key, packed(large_study()))
+        store.keep(key, study_to_bytes(large_study()))
         store.share(key)
         link = f"data=shared-{store.with_key(key).link}"
         with serve(DASHBOARD, {"FAIRDASH_DATABASE_URL": url, **FORGET_DEPARTED_VISITORS}) as server:

@@ -24,7 +24,7 @@ from benchmarks.browser import DASHBOARD, Server, serve
 from benchmarks.phone import Phone
 from benchmarks.visitor import visit
 from fairdash.rooms.programme import Programme
-from fairdash.rooms.store import Store, screen_token
+from fairdash.rooms.store import RoomStore, screen_token
 from fairdash.studies.two_papers.workshop.questionnaire import paper_questionnaire
 
 PROGRAMME = Programme(
@@ -47,7 +47,7 @@ class Tally:
     megabytes: float = 0
     refused: int = 0
 
-    def lost(self, store: Store, key: str) -> int:
+    def lost(self, store: RoomStore, key: str) -> int:
         """Answers that were confirmed and are not stored as they were given, or the reverse."""
         rows = store.answers_with_key(key)[["number", "step", "answer"]].to_numpy()
         return len({(f"P{number}", *rest) for number, *rest in rows} ^ set(self.confirmed))
@@ -102,7 +102,7 @@ async def projector(link: str, server: Server, end: float, tally: Tally, count: 
             tally.megabytes = max(tally.megabytes, used)
 
 
-async def opened(server: Server, store: Store, key: str) -> tuple[str, str]:
+async def opened(server: Server, store: RoomStore, key: str) -> tuple[str, str]:
     """The join link and the projector's, tried once as a presenter would before people arrive."""
     room = store.room_with_key(key)
     join = f"{server.address}/Join?room={room.code}&pass={room.link_pass}"
@@ -114,7 +114,7 @@ async def opened(server: Server, store: Store, key: str) -> tuple[str, str]:
     return join, screen
 
 
-async def run_room(server: Server, store: Store, people: int, seconds: float) -> bool:
+async def run_room(server: Server, store: RoomStore, people: int, seconds: float) -> bool:
     key = store.create_room("Load", PROGRAMME)
     store.set_revealed(key, True)
     join, screen = await opened(server, store, key)
@@ -131,7 +131,7 @@ async def run_room(server: Server, store: Store, people: int, seconds: float) ->
     return not lost and not tally.refused
 
 
-async def run_paced_room(server: Server, store: Store, people: int) -> bool:
+async def run_paced_room(server: Server, store: RoomStore, people: int) -> bool:
     key = store.create_room("Bursts", PACED)
     rng = random.Random(0)
     join, screen = await opened(server, store, key)
@@ -167,7 +167,7 @@ def spread(seconds: list[float]) -> str:
     return f"median {median:.3f} s, p95 {p95:.3f} s"
 
 
-async def run(server: Server, store: Store, people: int, seconds: float) -> bool:
+async def run(server: Server, store: RoomStore, people: int, seconds: float) -> bool:
     async with asyncio.timeout(seconds + 240):
         steady = await run_room(server, store, people, seconds)
         return await run_paced_room(server, store, people) and steady
@@ -183,7 +183,7 @@ def main() -> bool:
     resource.setrlimit(resource.RLIMIT_NOFILE, (max(files, 2 * options.participants + 100), most))
     with tempfile.TemporaryDirectory() as folder:
         url = options.database or f"sqlite:///{folder}/rooms.db"
-        store = Store(url)
+        store = RoomStore(url)
         settings = {"FAIRDASH_DATABASE_URL": url, "FAIRDASH_MAX_PEOPLE": str(options.participants)}
         with serve(DASHBOARD, settings) as server:
             return asyncio.run(run(server, store, options.participants, options.seconds))

@@ -11,4 +11,4 @@ with page("Data", "Bring your own study"):
     if upload.current().used:
         import_view()
     elif open_study.opened().study.ratings:
-        review.summary(open_study.active())
+        review.summary(open_study.active_ratings())

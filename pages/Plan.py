@@ -24,7 +24,7 @@ with page("Plan", "How many participants?"):
         open_study.follow_link()
     else:
         address.put("data")
-    form = PageForm(open_study.active() if method == "fitted" else papers_sample(), bar)
+    form = PageForm(open_study.active_ratings() if method == "fitted" else papers_sample(), bar)
     alpha = form.alpha()
     label = "The chance of finding it that you want"
     goal = float(form.one(label, "power", GOALS, menu="Strictness", buttons=True))

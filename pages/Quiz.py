@@ -1,11 +1,11 @@
 """The Quiz page: works out which notion of fairness fits a visitor's answers."""
 
-from fairdash.studies.two_papers.notions.wording import STORIES
 from fairdash.ui.quiz import state
 from fairdash.ui.quiz.asking import ask, introduction
 from fairdash.ui.quiz.result import result
 from fairdash.ui.widgets import controls
 from fairdash.ui.widgets.frame import page
+from fairdash.wording.quiz import STORIES
 
 with page("Quiz", "Which fairness is yours?"):
     attempt = state.current()

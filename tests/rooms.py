@@ -4,7 +4,7 @@ from fairdash.rooms import audience
 from fairdash.rooms.programme import Programme
 from fairdash.rooms.questionnaire import Questionnaire
 from fairdash.rooms.results import RoomResults
-from fairdash.rooms.store import Store
+from fairdash.rooms.store import RoomStore
 from fairdash.rooms.typed import typed_cases, typed_scale
 from fairdash.studies.two_papers.workshop.questionnaire import paper_questionnaire
 
@@ -25,7 +25,7 @@ def rankings(*conditions, each=7, paced=False, **settings):
     return Programme(paper_questionnaire(conditions, each, paced), paced=paced, **settings)
 
 
-class Rooms(Store):
+class Rooms(RoomStore):
     def join(self, code, token):
         for refusal in audience.join(self, code, [token]).values():
             raise refusal

@@ -12,13 +12,13 @@ from fairdash.analyses.wilcoxon import Wilcoxon
 from fairdash.errors import InputError
 from fairdash.ratings.defaults import default_factors
 from fairdash.ratings.table import Ratings
+from fairdash.stats.alpha import require_alpha
 from fairdash.stats.models.design_terms import DESIGN
-from fairdash.stats.ordinal.fit import require_alpha
 from fairdash.stats.summaries import default_cut
 
 
 @dataclass(frozen=True)
-class Asked:
+class AnalysisOptions:
     """The options of `fairdash analyze` and `fairdash report` that say what to analyse."""
 
     factors: Sequence[str] | None = None
@@ -36,7 +36,7 @@ def overview(ratings: Ratings, factors: Sequence[str] | None) -> list[Analysis]:
     return [heatmap, Distribution(bars=factors[0], cut=default_cut(ratings))]
 
 
-def standard_tests(ratings: Ratings, asked: Asked) -> tuple[list[Analysis], str | None]:
+def standard_tests(ratings: Ratings, asked: AnalysisOptions) -> tuple[list[Analysis], str | None]:
     """The ordinal model, followed by Wilcoxon tests of each of its factors.
 
     Also returns the factor whose levels should be analysed one at a time, if there is one. If no
@@ -46,7 +46,7 @@ def standard_tests(ratings: Ratings, asked: Asked) -> tuple[list[Analysis], str 
     factors = asked.factors
     by = asked.by
     if not factors:
-        defaults, default_by = model_kind.usual(ratings)
+        defaults, default_by = model_kind.default_factors(ratings)
         by = by or default_by
         factors = [
             factor for factor in defaults if factor not in (by, *asked.covariates)
@@ -73,7 +73,7 @@ def standard_tests(ratings: Ratings, asked: Asked) -> tuple[list[Analysis], str 
     return [model, *(Wilcoxon(factor=factor, alpha=asked.alpha) for factor in factors)], by
 
 
-def attempt(analysis: Analysis, ratings: Ratings) -> Result:
+def run_or_explain(analysis: Analysis, ratings: Ratings) -> Result:
     """Run an analysis. If it is refused, return a result that says why, so others can go on."""
     try:
         result = analysis.run(ratings)

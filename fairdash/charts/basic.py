@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 import pandas as pd
 
 from fairdash.charts.chart import LINE, Spec, axis_title, figure, hover
-from fairdash.charts.palette import SYMBOLS, ink_on
+from fairdash.charts.palette import SYMBOLS, text_colour_on
 from fairdash.charts.rows import stack
 from fairdash.escaping import for_plotly
 from fairdash.wording.numbers import percent
@@ -32,7 +32,7 @@ def bars(
         "type": "bar",
         "orientation": "h",
         "x": table[values].tolist(),
-        "y": layout.places,
+        "y": layout.positions,
         "text": text,
         "textposition": "outside",
         "cliponaxis": False,
@@ -58,12 +58,12 @@ def stacked_bars(table: pd.DataFrame, rows: str, series: Mapping[str, str], axis
             "orientation": "h",
             "name": for_plotly(name),
             "x": table[name].tolist(),
-            "y": layout.places,
+            "y": layout.positions,
             "text": [str(count) if count else "" for count in table[name]],
             "textposition": "inside",
             "insidetextanchor": "middle",
             "textangle": 0,
-            "textfont": {"color": ink_on(colour)},
+            "textfont": {"color": text_colour_on(colour)},
             "marker": {"color": colour},
             "hovertext": [hover(name, str(count)) for count in table[name]],
             "hoverinfo": "text",
@@ -95,7 +95,7 @@ def paired_dots(
         "type": "scatter",
         "mode": "lines",
         "x": [x for pair in values.tolist() for x in (*pair, None)],
-        "y": [y for place in layout.places for y in (place, place, None)],
+        "y": [y for place in layout.positions for y in (place, place, None)],
         "line": {"color": LINE, "width": 2},
         "showlegend": False,
         "hoverinfo": "skip",
@@ -108,7 +108,7 @@ def paired_dots(
             "mode": "markers+text",
             "name": for_plotly(name),
             "x": values[:, index].tolist(),
-            "y": layout.places,
+            "y": layout.positions,
             "text": [percent(value) for value in values[:, index]],
             "textposition": [
                 "middle right" if higher == index else "middle left" for higher in higher_series

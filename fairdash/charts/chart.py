@@ -12,7 +12,7 @@ import pandas as pd
 from fairdash.charts.palette import ORANGE
 from fairdash.escaping import for_plotly
 from fairdash.origin import Origin
-from fairdash.wording.labels import told_apart
+from fairdash.wording.labels import shorten_distinctly
 
 # A figure, or a part of one. These are plain dicts, because plotly's classes take longer to
 # validate a figure than the statistics take to compute. The tests validate the figures instead.
@@ -136,7 +136,7 @@ def labelled_axis(
     return {
         "tickmode": "array",
         "tickvals": list(range(len(labels)) if positions is None else positions),
-        "ticktext": told_apart(labels, lambda label: wrapped(label, wrap, most_lines)),
+        "ticktext": shorten_distinctly(labels, lambda label: wrapped(label, wrap, most_lines)),
         "showgrid": False,
         "autotickangles": [0, -90],
         "ticklabeloverflow": "allow",
@@ -162,13 +162,13 @@ def hover(heading: str, *lines: str) -> str:
     return "<br>".join([f"<b>{wrapped(heading, 50)}</b>", *(wrapped(line, 50) for line in lines)])
 
 
-def reference_line(x: float) -> Spec:
+def vertical_line(x: float) -> Spec:
     """A grey vertical line, as high as the plot."""
     line = {"color": LINE, "width": 1}
     return {"type": "line", "x0": x, "x1": x, "yref": "paper", "y0": 0, "y1": 1, "line": line}
 
 
-def level_line(y: float, colour: str) -> Spec:
+def horizontal_line(y: float, colour: str) -> Spec:
     """A dashed horizontal line, as wide as the plot."""
     line = {"color": colour, "width": 1, "dash": "dash"}
     return {"type": "line", "xref": "paper", "x0": 0, "x1": 1, "y0": y, "y1": y, "line": line}

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from fairdash.charts.chart import Spec, figure, hover, labelled_axis, reference_line
+from fairdash.charts.chart import Spec, figure, hover, labelled_axis, vertical_line
 from fairdash.charts.pairs import letters_trace
-from fairdash.charts.palette import DIVERGING, blend, ink_on
+from fairdash.charts.palette import DIVERGING, blend, text_colour_on
 from fairdash.charts.rows import Rows
 from fairdash.escaping import for_plotly
 from fairdash.wording.numbers import percent
@@ -34,7 +34,7 @@ def diverging_bars(
             "type": "bar",
             "orientation": "h",
             "name": for_plotly(label),
-            "y": rows.places,
+            "y": rows.positions,
             "x": shares[:, point].tolist(),
             "base": starts[:, point].tolist(),
             "marker": {"color": colour},
@@ -42,7 +42,7 @@ def diverging_bars(
             "textposition": "inside",
             "insidetextanchor": "middle",
             "textangle": 0,
-            "textfont": {"color": ink_on(colour)},
+            "textfont": {"color": text_colour_on(colour)},
             "hoverinfo": "text",
             "hovertext": [
                 tooltip(name, label, row[point], row.sum())
@@ -55,7 +55,9 @@ def diverging_bars(
     left = starts.min() - 0.02
     right = (starts + shares).max() + 0.2
     share_from_cut = counts[:, cut - 1 :].sum(axis=1) / counts.sum(axis=1)
-    end_labels = letters_trace(share_from_cut.tolist(), rows.places, map(percent, share_from_cut))
+    end_labels = letters_trace(
+        share_from_cut.tolist(), rows.positions, map(percent, share_from_cut)
+    )
     return figure(
         [*traces, end_labels, rows.heading_trace(left)],
         height=90 + rows.lines * (28 if rows.lines > 8 else 44),
@@ -67,7 +69,7 @@ def diverging_bars(
             "range": [left, right],
         },
         yaxis=rows.axis,
-        shapes=[reference_line(0)],
+        shapes=[vertical_line(0)],
         uniformtext={"mode": "hide", "minsize": 10},
     )
 

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from fairdash.charts.chart import Spec, figure, labelled_axis
-from fairdash.charts.palette import GREY, blend, colour_scale, ink_on
+from fairdash.charts.palette import GREY, blend, colour_scale, text_colour_on
 from fairdash.charts.rows import Rows, stack
 from fairdash.errors import InputError
 from fairdash.escaping import for_plotly
@@ -56,7 +56,7 @@ def heatmap(
     """
     rows = stack(cells, layout.rows, layout.panels, row_labels)
     headings, x = _columns(cells, layout.columns)
-    y = rows.places
+    y = rows.positions
     traces = [
         _fills(tiles, x, rows, len(headings), stops, key),
         _labels(tiles, x, y, stops, key),
@@ -101,7 +101,7 @@ def _fills(
     key: Mapping[float, str],
 ) -> Spec:
     values = np.full((rows.lines, column_count), None)
-    values[rows.places, x] = [tile.value for tile in tiles]
+    values[rows.positions, x] = [tile.value for tile in tiles]
     return {
         "type": "heatmap",
         "z": values.tolist(),
@@ -139,7 +139,7 @@ def _labels(
     def text_colour(tile: Tile) -> str:
         if tile.value is None:
             return GREY
-        return ink_on(blend(stops, (tile.value - low) / (high - low)))
+        return text_colour_on(blend(stops, (tile.value - low) / (high - low)))
 
     return {
         "type": "scatter",

@@ -59,7 +59,7 @@ def blend(stops: Sequence[str], position: float) -> str:
     return "#" + bytes(round(start + weight * (end - start)) for start, end in channels).hex()
 
 
-def ink_on(fill: str) -> str:
+def text_colour_on(fill: str) -> str:
     """Black or white, whichever has more contrast with the fill."""
     red, green, blue = ((channel / 255) ** 2.2 for channel in _rgb(fill))
     luminance = 0.2126 * red + 0.7152 * green + 0.0722 * blue

@@ -6,7 +6,7 @@ Its column `power` is the chance of finding the effect at that size.
 
 import pandas as pd
 
-from fairdash.charts.chart import LINE, Chart, axis_title, figure, hover, level_line
+from fairdash.charts.chart import LINE, Chart, axis_title, figure, horizontal_line, hover
 from fairdash.charts.palette import BLUE
 from fairdash.origin import Origin
 from fairdash.wording.numbers import counted, percent
@@ -47,7 +47,7 @@ def power_chart(
             "tickformat": ".0%",
             "range": [0, 1.03],
         },
-        shapes=[level_line(goal, LINE)],
+        shapes=[horizontal_line(goal, LINE)],
     )
     return Chart(title, subtitle, drawn, curve, origin)
 

@@ -7,7 +7,7 @@ import pandas as pd
 
 from fairdash.charts.chart import Spec, labelled_axis, wrapped
 from fairdash.errors import InputError
-from fairdash.wording.labels import told_apart
+from fairdash.wording.labels import shorten_distinctly
 
 MAX_ROWS = 250
 
@@ -16,7 +16,7 @@ MAX_ROWS = 250
 class Rows:
     """Where the rows of a table go on a chart's y axis, whose lines are numbered from the top."""
 
-    places: list[int]  # For each row of the table, the line that it is on.
+    positions: list[int]  # For each row of the table, the line that it is on.
     lines: int  # The number of lines, counting those of the headings.
     axis: Spec
     headings: dict[int, str]  # Each panel's heading, by its line.
@@ -28,7 +28,9 @@ class Rows:
             "mode": "text",
             "x": [left] * len(self.headings),
             "y": [line + 0.1 for line in self.headings],
-            "text": told_apart(list(self.headings.values()), lambda text: wrapped(text, 60, 1)),
+            "text": shorten_distinctly(
+                list(self.headings.values()), lambda text: wrapped(text, 60, 1)
+            ),
             "textposition": "middle right",
             "textfont": {"size": 13, "weight": 700},
             "cliponaxis": False,

@@ -138,7 +138,7 @@ def matched_notion(posterior: Mapping[str, float], threshold: float = MATCH) -> 
     return best if posterior[best] > threshold else None
 
 
-def most_telling(history: Sequence[Step]) -> list[int]:
+def most_informative(history: Sequence[Step]) -> list[int]:
     """The three steps that did most for the winning notion, by the change in its log odds."""
     last = history[-1].posterior
     notion = max(last, key=last.__getitem__)

@@ -2,7 +2,7 @@
 
 import argparse
 
-from fairdash.analyses.standard import Asked
+from fairdash.analyses.standard import AnalysisOptions
 from fairdash.cli.design_question import require_design
 from fairdash.cli.file_options import add_file_options, comma_list, file_options
 from fairdash.errors import InputError
@@ -34,10 +34,10 @@ def add_analysis_options(parser: argparse.ArgumentParser) -> None:
     add_file_options(parser)
 
 
-def asked(options: argparse.Namespace) -> Asked:
+def asked(options: argparse.Namespace) -> AnalysisOptions:
     """The analyses that the flags ask for."""
     covariates = options.covariates or ()
-    return Asked(options.factors, options.by, options.alpha, covariates, options.random)
+    return AnalysisOptions(options.factors, options.by, options.alpha, covariates, options.random)
 
 
 def whole_ratings(options: argparse.Namespace, study: Study | None) -> Ratings:

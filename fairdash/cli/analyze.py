@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from fairdash.analyses.analysis import Result
-from fairdash.analyses.standard import attempt, standard_tests
+from fairdash.analyses.standard import run_or_explain, standard_tests
 from fairdash.charts.chart import Listing
 from fairdash.cli.analysis_options import add_analysis_options, asked, filtered, whole_ratings
 from fairdash.cli.file_options import named_study
@@ -36,7 +36,7 @@ def run(arguments: Sequence[str]) -> None:
     ratings = filtered(whole_ratings(options, named_study(options)), options)
     (model, *tests), by = standard_tests(ratings, asked(options))
     results = {
-        level: [model.run(part), *(attempt(test, part) for test in tests)]
+        level: [model.run(part), *(run_or_explain(test, part) for test in tests)]
         for level, part in strata(ratings, by).items()
     }
     notes = ratings.notes + (ratings.complete([by]).set_aside if by else [])

@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from fairdash import hosting
-from fairdash.analyses.standard import Asked
+from fairdash.analyses.standard import AnalysisOptions
 from fairdash.cli.analysis_options import add_analysis_options, asked, filtered, whole_ratings
 from fairdash.cli.file_options import named_study
 from fairdash.errors import InputError
@@ -51,7 +51,7 @@ def _report_on_files(options: argparse.Namespace) -> str:
     """A report of a study's findings; or for ratings or any flags, of the standard analyses."""
     study = named_study(options)
     is_changed = options.where or options.measure or options.design or options.sampled
-    if study and asked(options) == Asked() and not is_changed:
+    if study and asked(options) == AnalysisOptions() and not is_changed:
         hidden = len(study.findings) - len(readers_copy(study).findings)
         if hidden:
             print(f"Note: Findings that are left out, as they need what is not released: {hidden}.")

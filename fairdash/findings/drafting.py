@@ -45,7 +45,7 @@ def outline(ratings: Ratings) -> list[Finding]:
     findings = [_finding(Participants(), ratings)]
     try:
         findings.append(_finding(overview(ratings, None)[0], ratings))
-        factors = model_kind.usual(ratings)[0]
+        factors = model_kind.default_factors(ratings)[0]
     except InputError:  # The ratings have no factor to compare.
         return findings
     for size in (1, 2, 3):
@@ -70,9 +70,9 @@ def _finding(analysis: Analysis, ratings: Ratings, term: tuple[str, ...] = ()) -
 
 def wording_in(imported: Imported) -> tuple[str, list[Scenario]]:
     """The question and the scenarios' texts, if the export's column headings spell them out."""
-    # For each rating, `imported.ats` is the position of the export's column that it came from.
+    # For each rating, `imported.positions` holds the export column that it came from.
     positions, first_rows, column_of_row = np.unique(
-        imported.ats, return_index=True, return_inverse=True
+        imported.positions, return_index=True, return_inverse=True
     )
     headings = [imported.roles.columns[position].heading for position in positions]
     commonest, count = Counter(headings).most_common(1)[0]

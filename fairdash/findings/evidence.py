@@ -46,7 +46,7 @@ class Evidence:
         """The bold words that open the finding's `how_sure` paragraph."""
         return f"How sure? {self.strength} evidence." if self.strength else "How sure?"
 
-    def worded(self, finding: Finding) -> Finding:
+    def with_computed_text(self, finding: Finding) -> Finding:
         """The finding with computed text in each part that its author has not rewritten."""
         parts: dict[str, Any] = {
             part: getattr(self.conclusion, part)

@@ -61,7 +61,7 @@ class Finding:
     flag: str = ""  # A notice of what new ratings changed. It stays until the author clears it.
     key: str = field(default_factory=lambda: secrets.token_hex(4), compare=False)
 
-    def saying(self, part: Part, text: str | None) -> "Finding":
+    def with_text(self, part: Part, text: str | None) -> "Finding":
         """A copy with the author's text for one part. None goes back to the computed text."""
         if text is None or (part == "claim" and not text.strip()):
             return replace(self, rewritten=self.rewritten - {part})

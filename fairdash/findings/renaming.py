@@ -7,8 +7,8 @@ from dataclasses import replace
 import pandas as pd
 
 from fairdash.analyses.analysis import Analysis
-from fairdash.analyses.following import followed
 from fairdash.analyses.form import NONE
+from fairdash.analyses.renamed_settings import followed
 from fairdash.errors import InputError, quoted
 from fairdash.findings.finding import Finding
 from fairdash.findings.scenarios import Scenario

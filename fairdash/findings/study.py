@@ -97,16 +97,16 @@ class Study:
             scenario for scenario in self.scenarios if scenario.text and scenario not in unmatched
         ]
 
-    def worded(self, get_evidence: GetEvidence) -> "Study":
+    def with_computed_text(self, get_evidence: GetEvidence) -> "Study":
         """A copy in which each finding has its computed sentences."""
         return replace(self, findings=_worded(self.findings, self.ratings, get_evidence))
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write one file, which `read_study` opens. A failed save leaves an earlier one whole."""
         # The writer imports this module, so it cannot be imported at the top.
-        from fairdash.findings.study_file.writing import packed
+        from fairdash.findings.study_file.writing import study_to_bytes
 
-        content = packed(self)
+        content = study_to_bytes(self)
         path = Path(path)
         unfinished = path.with_name(f"{path.name}.{os.getpid()}.part")
         try:
@@ -121,7 +121,7 @@ class Study:
 def _worded(
     findings: Sequence[Finding], ratings: Ratings | None, get_evidence: GetEvidence
 ) -> list[Finding]:
-    return [get_evidence(finding, ratings).worded(finding) for finding in findings]
+    return [get_evidence(finding, ratings).with_computed_text(finding) for finding in findings]
 
 
 def _require_text(name: str, text: object, longest: int) -> None:

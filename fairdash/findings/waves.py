@@ -98,7 +98,7 @@ def _reworked(finding: Finding, before: Evidence, after: Evidence, cause: str) -
             flag += f" {counted(len(lost) - 1, 'other pair')} changed too."
     elif finding.rewritten and not flag and not _look_alike(before, after):
         flag = "The numbers have changed since the author wrote this."
-    return replace(after.worded(finding), flag=flag)
+    return replace(after.with_computed_text(finding), flag=flag)
 
 
 def _look_alike(before: Evidence, after: Evidence) -> bool:

@@ -8,7 +8,7 @@ import numpy as np
 from fairdash import progress
 from fairdash.ranking.candidates import Ranking
 from fairdash.ranking.greedy import greedy_orders
-from fairdash.ranking.metric_table import SAME, Metric
+from fairdash.ranking.metric_table import ROUND_OFF, Metric
 from fairdash.ranking.metrics import Codes, kendall_distance
 from fairdash.ranking.orderings import few_orderings, interleavings, members_by_group
 from fairdash.ranking.paths import best_paths
@@ -53,7 +53,10 @@ def trade_off(ranking: Ranking, metric: Metric) -> TradeOff:
 
     best: list[Option] = []
     for option in sorted(options, key=lambda o: (o.distance, metric.unfairness(o.value))):
-        if not best or metric.unfairness(option.value) < metric.unfairness(best[-1].value) - SAME:
+        if (
+            not best
+            or metric.unfairness(option.value) < metric.unfairness(best[-1].value) - ROUND_OFF
+        ):
             best.append(option)
     return TradeOff(metric, best, is_exact)
 

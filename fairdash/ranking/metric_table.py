@@ -21,7 +21,7 @@ from fairdash.ranking.metrics import (
 from fairdash.ranking.shortlists import nearest_shortlists
 
 FOUR_FIFTHS = 0.8
-SAME = 1e-9  # two values differ by more than round-off
+ROUND_OFF = 1e-9  # two values differ by more than round-off
 
 # For the search in `paths.py`. From the grids i and j of how many of each group are placed, it
 # gives what each move adds, by [group, i, j], and the total at which the metric is fairest.
@@ -41,14 +41,14 @@ class Metric:
     fairest: float = 0  # or 1, for a ratio
     of_the_top: bool = False  # `of` and `nearest` also take `top`, a number of places
     nearest: Callable[..., list[Codes]] | None = None  # a search of its own, in place of the greedy
-    usual_bound: float | None = None
+    default_bound: float | None = None
 
     def unfairness(self, value: float) -> float:
         """Put a value on a scale where 0 is fairest and higher is worse."""
         return self.fairest - value if self.fairest else value
 
     def is_within(self, value: float, bound: float) -> bool:
-        return self.unfairness(value) <= self.unfairness(bound) + SAME
+        return self.unfairness(value) <= self.unfairness(bound) + ROUND_OFF
 
     @property
     def limit(self) -> str:
@@ -120,7 +120,7 @@ METRICS = {
         fairest=1,
         of_the_top=True,
         nearest=nearest_shortlists,
-        usual_bound=FOUR_FIFTHS,
+        default_bound=FOUR_FIFTHS,
     ),
 }
 

@@ -38,13 +38,13 @@ class Search:
         return 4 if self.value < 0.01 else 3
 
     @property
-    def usual_bound(self) -> float:
+    def default_bound(self) -> float:
         """The default bound: the metric's own if it has one, or else halfway to the fairest value.
 
         It is rounded so that it is never out of reach.
         """
-        if self.metric.usual_bound:
-            return self.metric.usual_bound
+        if self.metric.default_bound:
+            return self.metric.default_bound
         bound = round((self.value + self.fairest) / 2, self.decimals)
         if self.metric.is_within(self.fairest, bound):
             return bound

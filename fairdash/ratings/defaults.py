@@ -5,7 +5,12 @@ from math import prod
 
 from fairdash.errors import quoted
 from fairdash.memoizing import once_per_object
-from fairdash.ratings.structure import FEW_PEOPLE, fixes, usable_factors, varying_factors
+from fairdash.ratings.structure import (
+    FEW_PEOPLE,
+    jointly_determine,
+    usable_factors,
+    varying_factors,
+)
 from fairdash.ratings.table import Ratings
 
 _MOST_CROSSED = 3
@@ -38,7 +43,11 @@ def factors_to_test(ratings: Ratings) -> list[str]:
     chosen = [first]
     for factor in rest:
         cells = prod(len(ratings.levels(name)) for name in [*chosen, factor])
-        if len(chosen) == _MOST_CROSSED or cells > _MOST_CELLS or fixes(ratings, chosen, factor):
+        if (
+            len(chosen) == _MOST_CROSSED
+            or cells > _MOST_CELLS
+            or jointly_determine(ratings, chosen, factor)
+        ):
             continue
         people = ratings.frame.groupby([*chosen, factor])["participant"].nunique()
         if people.median() >= min(FEW_PEOPLE, ratings.participants):
@@ -48,7 +57,9 @@ def factors_to_test(ratings: Ratings) -> list[str]:
 
 def pooled_over(ratings: Ratings, factors: Sequence[str]) -> list[str]:
     """List the varied factors that a view of these factors averages over."""
-    return [name for name in varied_factors(ratings) if not fixes(ratings, factors, name)]
+    return [
+        name for name in varied_factors(ratings) if not jointly_determine(ratings, factors, name)
+    ]
 
 
 def pooling_note(ratings: Ratings, factors: Sequence[str]) -> list[str]:

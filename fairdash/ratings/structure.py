@@ -67,7 +67,7 @@ def combinations_of(ratings: Ratings, columns: Sequence[str]) -> int:
     return int(combined_codes(ratings, columns).max()) + 1
 
 
-def fixes(ratings: Ratings, columns: Sequence[str], other: str) -> bool:
+def jointly_determine(ratings: Ratings, columns: Sequence[str], other: str) -> bool:
     """Whether the levels of these columns, taken together, leave only one level of the other."""
     return combinations_of(ratings, [*columns, other]) == combinations_of(ratings, columns)
 

@@ -13,7 +13,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from fairdash.analyses.analysis import Result
 from fairdash.analyses.registry import citations_for
 from fairdash.analyses.scripts import version_of
-from fairdash.analyses.standard import Asked, attempt, overview, standard_tests
+from fairdash.analyses.standard import AnalysisOptions, overview, run_or_explain, standard_tests
 from fairdash.charts.chart import SCRIPTS, Chart
 from fairdash.findings.appendix import Paragraph
 from fairdash.findings.evidence import GetEvidence, evidence_sharing_fits
@@ -37,30 +37,30 @@ def study_report(study: Study, get_evidence: GetEvidence | None = None) -> str:
     study = readers_copy(study)
     all_evidence = [get_evidence(finding, study.ratings) for finding in study.findings]
     findings = [
-        (evidence.worded(finding), evidence)
+        (evidence.with_computed_text(finding), evidence)
         for finding, evidence in zip(study.findings, all_evidence, strict=True)
     ]
     ratings = None if study.has_published_findings else study.ratings
     return _render(study, findings=findings, ratings=ratings)
 
 
-def ratings_report(ratings: Ratings, asked: Asked | None = None, title: str = "") -> str:
+def ratings_report(ratings: Ratings, asked: AnalysisOptions | None = None, title: str = "") -> str:
     """A report of the standard analyses of the readers' copy of the ratings."""
     ratings = for_readers(ratings)
-    asked = asked or Asked()
+    asked = asked or AnalysisOptions()
     tests, by = standard_tests(ratings, asked)
     parts = strata(ratings, by)
     overview_factors = list(dict.fromkeys(asked.factors or ()))
     if overview_factors and by and by not in overview_factors:
         overview_factors.append(by)
     results = {
-        analysis.heading: attempt(analysis, ratings)
+        analysis.heading: run_or_explain(analysis, ratings)
         for analysis in overview(ratings, overview_factors)
     }
     for level, part in parts.items():
         for analysis in tests:
             heading = f"{analysis.heading}: {by} {level}" if by else analysis.heading
-            results[heading] = attempt(analysis, part)
+            results[heading] = run_or_explain(analysis, part)
     return results_report(ratings.complete([by]) if by else ratings, results, title=title)
 
 

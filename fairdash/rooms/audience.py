@@ -17,7 +17,7 @@ from fairdash import hosting
 from fairdash.errors import InputError
 from fairdash.rooms.programme import QUIZ, VOTE
 from fairdash.rooms.room import MAX_COMMENT, NotFound, Participant, Room, storable_text
-from fairdash.rooms.store import ROOM_COLUMNS, Store
+from fairdash.rooms.store import ROOM_COLUMNS, RoomStore
 from fairdash.storage.database import transaction
 from fairdash.storage.keys import hashed
 from fairdash.storage.schema import answers, people, rooms
@@ -46,13 +46,13 @@ class Answer:
     round: int = 1
 
 
-def find(store: Store, tokens: Collection[str]) -> dict[str, Participant]:
+def find(store: RoomStore, tokens: Collection[str]) -> dict[str, Participant]:
     """The participant who holds each token. A token that has joined no room is left out."""
     with transaction(store.engine) as db:
         return _participants(store, db, tokens)
 
 
-def join(store: Store, code: str, tokens: Collection[str]) -> Refusals:
+def join(store: RoomStore, code: str, tokens: Collection[str]) -> Refusals:
     """Give each token a place in the room with this code. Joining twice counts once."""
     capacity = hosting.limit("MAX_PEOPLE")
     update_room = rooms.update().where(rooms.c.code == code)
@@ -84,7 +84,7 @@ def join(store: Store, code: str, tokens: Collection[str]) -> Refusals:
     return dict.fromkeys(newcomers[free_places:], is_full)
 
 
-def answer(store: Store, by_token: Mapping[str, Answer]) -> Refusals:
+def answer(store: RoomStore, by_token: Mapping[str, Answer]) -> Refusals:
     """Store the answers. A second answer to a question is ignored, so a phone can safely resend."""
     refusals: Refusals = {}
     rows = []
@@ -137,7 +137,7 @@ def _row(participant: Participant, new: Answer) -> dict[str, object]:
 
 
 def _participants(
-    store: Store, db: sa.Connection, tokens: Collection[str]
+    store: RoomStore, db: sa.Connection, tokens: Collection[str]
 ) -> dict[str, Participant]:
     token_by_hash = {hashed(token): token for token in tokens}
     parameters = {"hashes": list(token_by_hash)}

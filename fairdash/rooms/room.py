@@ -7,7 +7,7 @@ from functools import cached_property
 from fairdash.errors import InputError
 from fairdash.origin import Origin
 from fairdash.rooms.programme import QUIZ, Programme, Step
-from fairdash.storage.kept import Gone
+from fairdash.storage.saved_study import Gone
 
 MAX_COMMENT = 500
 MAX_TITLE = 80

@@ -60,7 +60,7 @@ def screen_token(key: str) -> str:
     return hashed(f"screen:{key.strip()}")[:32]
 
 
-class Store:
+class RoomStore:
     """The rooms in the database at `url`. A method returns once its change is committed."""
 
     def __init__(self, url: str) -> None:

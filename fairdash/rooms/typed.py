@@ -9,7 +9,7 @@ from fairdash.errors import InputError, quoted
 from fairdash.rooms.questionnaire import MOST_POINTS, Case
 from fairdash.tables.table import distinct
 from fairdash.tables.text import as_text
-from fairdash.wording.labels import told_apart
+from fairdash.wording.labels import shorten_distinctly
 from fairdash.wording.prose import as_plain
 
 # The factors of typed cases.
@@ -77,7 +77,7 @@ def _normalised(name: str) -> str:
 def _names_from(texts: list[str]) -> list[str]:
     """A short name for each text. It starts with "…" unless it is how the text starts."""
     names = []
-    for name, text in zip(told_apart(texts, _shortened), texts, strict=True):
+    for name, text in zip(shorten_distinctly(texts, _shortened), texts, strict=True):
         starts_later = name[:1] != text[:1] or text.find(name.rstrip("…")) > 0
         names.append(f"…{name}" if starts_later else name)
     return names

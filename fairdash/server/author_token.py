@@ -17,7 +17,7 @@ from fairdash.launcher import TOKEN_VARIABLE
 from fairdash.storage.keys import id_of
 
 
-def is_among(cookies: Mapping[str, str]) -> bool:
+def is_in_cookies(cookies: Mapping[str, str]) -> bool:
     """Whether these cookies include the author's token."""
     return _is_the_token(cookies.get(_cookie_name(), ""))
 

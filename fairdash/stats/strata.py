@@ -27,7 +27,7 @@ def strata(ratings: Ratings, by: str | None) -> dict[str, Ratings]:
     return {level: ratings.where(**{by: level}) for level in levels}
 
 
-def gathered(tables: Mapping[str, pd.DataFrame], by: str) -> pd.DataFrame:
+def concat_strata(tables: Mapping[str, pd.DataFrame], by: str) -> pd.DataFrame:
     """Join the strata's tables into one, whose first column names the stratum."""
     joined = pd.concat(tables, names=[by]).reset_index(level=0, allow_duplicates=True)
     return joined.set_axis(distinct(joined.columns), axis=1).reset_index(drop=True)

@@ -9,8 +9,8 @@ import sqlalchemy as sa
 from fairdash import hosting
 from fairdash.errors import InputError
 from fairdash.storage.database import open_database, transaction
-from fairdash.storage.kept import Conflict, Content, Gone, Kept
 from fairdash.storage.keys import hashed
+from fairdash.storage.saved_study import Conflict, Content, Gone, SavedStudy
 from fairdash.storage.schema import studies, study_parts
 
 _NO_KEY = "No study on this server has that key. It may have been deleted, or have expired."
@@ -18,7 +18,7 @@ _NO_LINK = "This link opens no study. Its author may have withdrawn it, or it wa
 _PERMANENT = {"is_temporary": False, "room": None}
 
 
-class KeptStudies:
+class StudyStore:
     """The studies in the database at `url`.
 
     An author holds a study's secret key, and a reader holds its link. A shared study is stored
@@ -57,7 +57,7 @@ class KeptStudies:
             db.execute(row)
             _write_parts(db, key, file, words)
 
-    def require_a_place(self) -> None:
+    def require_space(self) -> None:
         """Raise the error that `keep` would, if a new temporary study would not fit."""
         with transaction(self.engine) as db:
             _require_a_place(db, is_temporary=True)
@@ -88,25 +88,25 @@ class KeptStudies:
             raise Conflict
         return stored.version  # This very save went through before, and its answer was lost.
 
-    def with_key(self, key: str) -> Kept:
+    def with_key(self, key: str) -> SavedStudy:
         """The study for its author. The visit puts off a temporary study's expiry."""
         kept = self._find(_has_key(key), _NO_KEY)
         if kept.is_temporary and kept.opened < date.today():
             self._change(studies.update().where(_has_key(key)).values(opened=date.today()))
         return kept
 
-    def with_link(self, link: str) -> Kept:
+    def with_link(self, link: str) -> SavedStudy:
         """The study that a reader's link opens."""
         # PostgreSQL would fail on a link with a NUL in it, so only a well-formed one is looked up.
         is_well_formed = re.fullmatch(r"[\w-]{1,32}", link, re.ASCII)
         has_link = studies.c.link == link if is_well_formed else sa.false()
         return self._find(has_link & _unexpired(), _NO_LINK)
 
-    def latest(self, kept: Kept) -> Content:
+    def latest(self, kept: SavedStudy) -> Content:
         """The author's version, which may be newer than `kept` says."""
         return self._content(kept, is_published=False)
 
-    def published(self, kept: Kept) -> Content:
+    def published(self, kept: SavedStudy) -> Content:
         """The readers' version, which may be newer than `kept` says."""
         return self._content(kept, is_published=True)
 
@@ -146,14 +146,14 @@ class KeptStudies:
     def delete(self, key: str) -> None:
         self._change(studies.delete().where(_has_key(key)))
 
-    def _find(self, where: sa.ColumnElement[bool], message_if_none: str) -> Kept:
+    def _find(self, where: sa.ColumnElement[bool], message_if_none: str) -> SavedStudy:
         with transaction(self.engine) as db:
             row = db.execute(studies.select().where(where)).first()
         if row is None:
             raise Gone(message_if_none)
-        return Kept(**row._asdict())
+        return SavedStudy(**row._asdict())
 
-    def _content(self, kept: Kept, is_published: bool) -> Content:
+    def _content(self, kept: SavedStudy, is_published: bool) -> Content:
         version = studies.c.published if is_published else studies.c.version
         query = sa.select(version, study_parts.c.name, study_parts.c.content).join_from(
             studies, study_parts

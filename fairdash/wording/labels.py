@@ -11,7 +11,7 @@ from fairdash.tables.table import distinct
 _HEAD = 10  # How many characters of a shared opening stay before the ellipsis.
 
 
-def told_apart(labels: Sequence[str], shorten: Callable[[str], str]) -> list[str]:
+def shorten_distinctly(labels: Sequence[str], shorten: Callable[[str], str]) -> list[str]:
     """Apply `shorten` to each label, in such a way that different labels stay different.
 
     Survey items often start with the same long question, which is all that would be left of them.
@@ -46,7 +46,7 @@ def brief(levels: Sequence[str]) -> dict[str, str]:
     def shorten(text: str) -> str:
         return text if len(text) <= 60 else f"{text[:60].rpartition(' ')[0] or text[:59]}…"
 
-    short = levels if max(map(len, levels)) <= 60 else told_apart(levels, shorten)
+    short = levels if max(map(len, levels)) <= 60 else shorten_distinctly(levels, shorten)
     return dict(zip(levels, short, strict=True))
 
 

@@ -15,7 +15,7 @@ class Notion:
     meaning: str
 
 
-NOTIONS = {
+NOTION_WORDS = {
     "DP": Notion(
         "Equal flagging",
         "demographic parity",
@@ -56,7 +56,9 @@ NOTIONS = {
 
 
 def notion_name(notion: str) -> str:
-    return f"{NOTIONS[notion].name} ({notion})" if notion in NOTIONS else "No clear notion"
+    return (
+        f"{NOTION_WORDS[notion].name} ({notion})" if notion in NOTION_WORDS else "No clear notion"
+    )
 
 
 def blame(table: pd.DataFrame) -> str:
@@ -77,4 +79,4 @@ def blame(table: pd.DataFrame) -> str:
 def _names_or_count(notions: list[str]) -> str:
     if len(notions) > 2:
         return f"{len(notions)} notions"
-    return listed([NOTIONS[notion].name.lower() for notion in notions])
+    return listed([NOTION_WORDS[notion].name.lower() for notion in notions])

@@ -8,7 +8,7 @@ from fairdash.classification.elicitation import MATCH, matched_notion
 from fairdash.classification.notions import GROUPS
 from fairdash.classification.questions import Question
 from fairdash.classification.readings import INDEX, SINGLING_OUT
-from fairdash.wording.notions import NOTIONS
+from fairdash.wording.notions import NOTION_WORDS
 from fairdash.wording.numbers import listed, percent
 
 QUIZ_QUESTION = "Which algorithm is more discriminatory?"
@@ -71,7 +71,7 @@ def board(question: Question, story: Story) -> dict[str, object]:
 
 
 def view_name(view: str) -> str:
-    return "not singling out one group" if view == SINGLING_OUT else NOTIONS[view].name.lower()
+    return "not singling out one group" if view == SINGLING_OUT else NOTION_WORDS[view].name.lower()
 
 
 def read_by(fit: Fit) -> str:
@@ -93,7 +93,7 @@ def _finding(checked: Check) -> tuple[str, str]:
             f"**You blame an algorithm whose flags all fall on one group.** {alone}",
         )
     if checked.clear:
-        notion = NOTIONS[checked.clear]
+        notion = NOTION_WORDS[checked.clear]
         return (
             f"Your notion: {notion.name.lower()}",
             f"**{notion.meaning}** Researchers call it {notion.term}. {alone}",

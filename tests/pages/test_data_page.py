@@ -42,8 +42,8 @@ def active(app):
     return text(open_page("Preferences", app))
 
 
-def set_role(app, ats, role):
-    [menu for menu in app.multiselect if menu.label == "Columns"][-1].set_value(ats)
+def set_role(app, positions, role):
+    [menu for menu in app.multiselect if menu.label == "Columns"][-1].set_value(positions)
     control(app, "selectbox", "Role").set_value(role)
     return press(run(app), "Set the role")
 

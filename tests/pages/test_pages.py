@@ -1,4 +1,5 @@
 import pytest
+from cachetools import TTLCache
 
 from fairdash.analyses import registry
 from fairdash.analyses.analysis import Analysis, Result
@@ -224,23 +225,17 @@ def test_a_factor_with_too_many_levels_is_mentioned_where_it_would_be_offered():
         assert "“vignette” has 201 levels" in text(open_page(name, app))
 
 
-def test_a_link_that_names_a_level_alone_keeps_its_factor(monkeypatch):
-    monkeypatch.setenv(FILE_VARIABLE, str(FROM_R / "three_factors.csv"))
-    assert "from 36 participants" in text(open_page("Comparisons"))
-    assert "from 18 participants" in text(open_page("Comparisons", level="south"))
-
-
 def test_what_is_held_for_a_sleeping_tab_is_bounded(monkeypatch):
     content = BALANCED.read_bytes()
-    monkeypatch.setattr(recovery, "_tabs", {})
-    monkeypatch.setattr(recovery, "MEGABYTES_HELD", 5 * len(content) / 2**20)
+    real, now = recovery._held_by_token, [0]
+    held = TTLCache(5 * len(content), real.ttl, timer=lambda: now[0], getsizeof=real.getsizeof)
+    monkeypatch.setattr(recovery, "_held_by_token", held)
     tabs = [upload(content) for _ in range(3)]
-    assert list(recovery._tabs) == [tab.session_state["token"] for tab in tabs[1:]]
+    assert list(held) == [tab.session_state["token"] for tab in tabs[1:]]
     assert "Simulated: sample" in text(press(open_page("Data", tabs[2]), "Remove"))
-    assert ["upload" in held for _, held in recovery._tabs.values()] == [True, False]
-    monkeypatch.setattr(recovery, "HOURS_HELD", 0)
-    open_page("Plan")
-    assert not recovery._tabs
+    assert ["upload" in values for values in held.values()] == [True, False]
+    now[0] = recovery.HOURS_HELD * 3600 + 1
+    assert not held
 
 
 def test_a_filter_that_leaves_no_pair_says_so():

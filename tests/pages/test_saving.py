@@ -10,7 +10,7 @@ from fairdash.locations import EXAMPLE_STUDY
 from fairdash.storage import schema
 from fairdash.storage.database import configured_url
 from fairdash.storage.faults import Unavailable
-from fairdash.storage.studies import KeptStudies
+from fairdash.storage.studies import StudyStore
 from fairdash.ui.session import working_copies
 from fairdash.ui.session import working_copy as saved_copies
 from tests.made_up import survey
@@ -75,7 +75,7 @@ def readers_title(link):
 
 
 def rows():
-    store = KeptStudies(configured_url())
+    store = StudyStore(configured_url())
     with store.engine.connect() as db:
         count = db.scalar(sa.select(sa.func.count()).select_from(schema.studies))
     store.engine.dispose()
@@ -127,8 +127,8 @@ def test_a_second_tab_adds_to_the_same_notes():
 
 def test_a_change_of_words_packs_no_ratings_and_keeps_the_results(author, monkeypatch):
     packed, identity = [], working_copy(author).current.identity
-    pack = saved_copies.packed
-    monkeypatch.setattr(saved_copies, "packed", lambda one: packed.append(one) or pack(one))
+    pack = saved_copies.study_to_bytes
+    monkeypatch.setattr(saved_copies, "study_to_bytes", lambda one: packed.append(one) or pack(one))
     press(open_page("Findings", write(author, "Summary", "In short.")), "Remove")
     assert not packed and working_copy(author).current.identity == identity
     control(open_page("Study", author, view="design"), "multiselect", "").set_value(["item"])
@@ -278,7 +278,7 @@ def test_a_server_that_cannot_keep_it_says_so_first_and_never_says_saved(
 def test_a_study_that_is_too_large_is_packed_once_and_stays_in_memory(monkeypatch):
     monkeypatch.setenv("FAIRDASH_STUDY_MB", "0")
     app = open_page("Study", upload(CSV), view="words")
-    monkeypatch.setattr(saved_copies, "packed", None)
+    monkeypatch.setattr(saved_copies, "study_to_bytes", None)
     assert "keeps up to 0 MB" in text(write(app, "Title", "Mine")) and SAVED not in text(app)
     assert study(another_tab(app)).title == "Mine"
 
@@ -303,7 +303,7 @@ def test_a_change_made_while_the_database_is_away_is_saved_later(author, monkeyp
 
     with monkeypatch.context() as away:
         for method in ("with_key", "save"):
-            away.setattr(KeptStudies, method, fail)
+            away.setattr(StudyStore, method, fail)
         shown = text(write(author, "Title", "Mine"))
     assert "cannot be reached" in shown and SAVED not in shown
     assert SAVED in text(press(author, "Try again"))

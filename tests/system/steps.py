@@ -80,7 +80,7 @@ def unfold(page, label):
 
 
 def click_point(page, index):
-    points = page.locator(".chart").first.locator(".scatterlayer .point, .cells text")
+    points = page.locator(".chart").first.locator(".scatterlayer .point, .tracecells text")
     points.nth(index).scroll_into_view_if_needed()
     box = points.nth(index).bounding_box()
     page.mouse.move(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)

@@ -4,10 +4,9 @@ from pathlib import Path
 import pytest
 
 from fairdash.cli import main
-from fairdash.rooms.programme import Programme
 from fairdash.storage.database import configured_url
 from tests.exports import CASES
-from tests.rooms import Rooms
+from tests.rooms import Rooms, rankings
 from tests.system.server import missing
 from tests.system.steps import add_file, choose, settle, unfold
 
@@ -75,7 +74,7 @@ def test_the_filter_menu_with_a_level_chosen(show):
 @pytest.mark.parametrize("scheme", ["light", "dark"])
 def test_a_phones_screens(visit, server, scheme):
     store = Rooms(configured_url())
-    key = store.room_of(Programme(("8",), comments=True, questions=10, votes=("cancer",)), 1)
+    key = store.room_of(rankings("8", comments=True, questions=10, votes=("cancer",)), 1)
     page = visit(f"{server}/Join", color_scheme=scheme)
     page.get_by_role("textbox").wait_for()
     assert not serious_faults(page)

@@ -14,7 +14,7 @@ def test_from_upload_to_heatmap_letters_and_wilcoxon(visit, server):
     page = visit(f"{server}/Data")
     upload(page, "mine.csv", BALANCED.read_bytes())
     go_to(page, "Preferences")
-    expect(page.locator(".cells text")).to_have_count(14)
+    expect(page.locator(".tracecells text")).to_have_count(14)
     go_to(page, "Comparisons")
     expect(page.get_by_text("so the model lets people differ")).to_be_visible()
     expect(page.locator(".chart")).to_have_count(1)

@@ -63,6 +63,6 @@ def test_the_dockerfiles_files_command_and_health_check(visit, tmp_path):
     environment = {**os.environ, "STREAMLIT_SERVER_PORT": str(port)}
     check[0], start[0] = sys.executable, Path(sys.executable).with_name(start[0])
     with listening(start, port, cwd=tmp_path, env=environment) as address:
-        expect(visit(f"{address}/Preferences").locator(".cells text")).to_have_count(168)
+        expect(visit(f"{address}/Preferences").locator(".tracecells text")).to_have_count(168)
         assert subprocess.run(check, env=environment).returncode == 0
     assert subprocess.run(check, env=environment, capture_output=True).returncode == 1

@@ -24,7 +24,7 @@ def test_installed_commands_have_their_pages_data_and_theme(visit, tmp_path):
         assert "Tukey" in subprocess.check_output(analysis, cwd=tmp_path, text=True)
         with dashboard(command=[command], cwd=tmp_path) as address:
             page = visit(f"{address}/Preferences")
-            expect(page.locator(".cells text")).to_have_count(168)
+            expect(page.locator(".tracecells text")).to_have_count(168)
             expect(page.locator("h1")).to_have_css("color", "rgb(13, 20, 28)")
             settle(page)
             for name in sorted(PAGES, key="Present".__eq__):  # it has no menu to go on from

@@ -9,14 +9,14 @@ import pytest
 
 from fairdash import InputError
 from fairdash.storage import schema
-from fairdash.storage.kept import Conflict, Content, Gone
 from fairdash.storage.keys import hashed, new_secret
-from fairdash.storage.studies import KeptStudies
+from fairdash.storage.saved_study import Conflict, Content, Gone
+from fairdash.storage.studies import StudyStore
 
 
 @pytest.fixture
 def store(url):
-    opened = KeptStudies(url)
+    opened = StudyStore(url)
     yield opened
     opened.engine.dispose()
 
@@ -52,7 +52,7 @@ def test_only_the_key_has_a_say_and_only_its_hash_is_stored(store):
 
 
 def test_of_saves_at_once_on_two_servers_exactly_one_is_confirmed(store, url):
-    key, servers = kept(store), [store, KeptStudies(url)]
+    key, servers = kept(store), [store, StudyStore(url)]
 
     def save(number):
         try:

@@ -5,9 +5,9 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from fairdash.rooms.programme import Programme
-from fairdash.rooms.store import Store
+from fairdash.rooms.store import RoomStore
 from fairdash.storage.database import configured_url
+from tests.rooms import rankings
 from tests.system.steps import settle
 
 
@@ -37,7 +37,7 @@ def test_a_charts_table_opens_and_closes(show, view):
 
 def test_choosing_a_cell_of_the_heatmap(show):
     page = show("Preferences")
-    expect(page.locator(".cells text")).to_have_count(168)
+    expect(page.locator(".tracecells text")).to_have_count(168)
     page.mouse.move(600, 600)  # resting on another cell
     use(page.get_by_role("application"), "ArrowDown", "ArrowDown", "ArrowRight")
     said = page.locator(".chart").first.get_by_role("status")
@@ -83,8 +83,8 @@ def test_the_quiz(show):
 
 
 def test_joining_a_room_and_answering(visit, server):
-    store = Store(configured_url())
-    key = store.create_room("Keys", Programme(("8",)))
+    store = RoomStore(configured_url())
+    key = store.create_room("Keys", rankings("8"))
     page = visit(f"{server}/Join")
     tab_to(page.get_by_role("textbox"))
     page.keyboard.type(store.room_with_key(key).code + "\n")

@@ -122,7 +122,7 @@ def test_in_a_room(visit, show, server, paced, ranking):
     store, plain = Rooms(configured_url()), as_typed(MARKUP)
     cases = (Case((MARKUP,), plain, ranking),)
     own = Questionnaire(plain, (MARKUP, MORE, "3"), (f"f {MARKUP}",), cases)
-    key = store.room_of(Programme(own=own, comments=True, paced=paced), 1, MARKUP[:80])
+    key = store.room_of(Programme(own, comments=True, paced=paced), 1, MARKUP[:80])
     phone = visit(store.link(server, key))
     expect_text_only(phone, "main")
     screen = show(f"Workshop?screen={screen_token(key)}")

@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 from fairdash import read_study
 from fairdash.locations import EXAMPLE_EXPORT
 from fairdash.storage import schema
-from fairdash.storage.studies import KeptStudies
+from fairdash.storage.studies import StudyStore
 from fairdash.ui.session.study_parts import study_from
 from tests.system.server import dashboard, free_port
 from tests.system.steps import choose, click_point, copied, go_to, saved, settle, upload
@@ -94,7 +94,7 @@ def test_a_cell_on_the_first_page_and_in_the_talk_shows_its_scenario(show):
 @pytest.mark.parametrize("is_committed", [True, False])
 def test_a_save_is_confirmed_only_once_committed(visit, url, is_committed):
     """Leaving `dashboard` kills the server outright."""
-    store = KeptStudies(url)
+    store = StudyStore(url)
     with (
         store.engine.connect() as other,
         dashboard(environment={"FAIRDASH_DATABASE_URL": url}) as server,

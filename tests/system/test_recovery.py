@@ -2,10 +2,10 @@
 
 from playwright.sync_api import expect
 
-from fairdash.rooms.programme import Programme
-from fairdash.rooms.store import Store
+from fairdash.rooms.store import RoomStore
 from fairdash.storage.database import configured_url
 from tests.exports import PLATFORMS
+from tests.rooms import rankings
 from tests.system.server import dashboard, free_port
 from tests.system.steps import accept, add_file, choose, go_to, settle, unfold, upload
 
@@ -56,8 +56,8 @@ def test_controls_and_an_upload_outlast_sleep_and_a_reload(visit, server):
 
 
 def test_the_first_click_or_key_after_a_restart_counts(visit):
-    store, port = Store(configured_url()), free_port()
-    key = store.create_room("Restart", Programme(("8",), comments=True))
+    store, port = RoomStore(configured_url()), free_port()
+    key = store.create_room("Restart", rankings("8", comments=True))
     code = store.room_with_key(key).code
     with dashboard(port=port) as address:
         talk = visit(f"{address}/Present?stop=2")

@@ -28,7 +28,7 @@ from fairdash.studies.two_papers.rankings.analyses.grades import Grades
 from tests.made_up import BALANCED, CASES, FROM_R, REFERENCE, study
 from tests.system.server import missing
 
-# The limits in docs/methods.md. What is worked out from an estimate and its SE inherits both.
+# The limits in docs/model.md. What is worked out from an estimate and its SE inherits both.
 AS_IN_R = {
     "estimate": {"abs": 0.005},
     "se": {"rel": 0.005},

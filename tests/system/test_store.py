@@ -11,7 +11,7 @@ from fairdash.rooms import audience
 from fairdash.rooms.audience import Answer
 from fairdash.rooms.programme import Programme
 from fairdash.rooms.room import NotFound
-from fairdash.rooms.store import Progress, Store, screen_token
+from fairdash.rooms.store import Progress, RoomStore, screen_token
 from fairdash.storage import schema
 from tests.rooms import Rooms, rankings, typed
 from tests.system.databases import new_postgres_database
@@ -42,7 +42,7 @@ def everything(store):
 
 def test_migrations_give_the_schema_even_when_servers_start_together(url):
     with ThreadPoolExecutor() as pool:
-        stores = list(pool.map(Store, [url] * 3))
+        stores = list(pool.map(RoomStore, [url] * 3))
     with stores[0].engine.connect() as db:
         context = MigrationContext.configure(db)
         assert compare_metadata(context, schema.metadata) == []
@@ -55,7 +55,7 @@ def test_a_newer_schema_is_refused_untouched(store, url):
         db.exec_driver_sql("UPDATE alembic_version SET version_num = '9999'")
     before = everything(store)
     with pytest.raises(InputError, match="newer fairdash"):
-        Store(url)
+        RoomStore(url)
     assert everything(store) == before
 
 

@@ -10,7 +10,7 @@ from fairdash.rooms.charts.question import question_charts
 from fairdash.rooms.store import Progress
 from fairdash.storage.keys import id_of
 from fairdash.storage.migrating import migrate
-from fairdash.storage.studies import KeptStudies
+from fairdash.storage.studies import StudyStore
 from fairdash.ui.session import working_copies
 from fairdash.ui.session.study_parts import study_from
 from tests.made_up import ROOT
@@ -54,7 +54,7 @@ def test_the_released_version(url, tmp_path):
     store.join(room.code, "third")
     assert store.person("third").number == 3
     assert store.progress(room) == Progress(3, 2, 38, 0)
-    (studies := KeptStudies(url)).keep(key, b"a study")
+    (studies := StudyStore(url)).keep(key, b"a study")
     assert studies.with_key(key).version == 1
     store.delete(key)
     with store.engine.connect() as db:
@@ -63,7 +63,7 @@ def test_the_released_version(url, tmp_path):
 
 def test_a_study_of_the_second_version_opens_at_both_its_addresses(url, tmp_path, monkeypatch):
     restore(2, url, tmp_path)
-    store, key = KeptStudies(url), "0123456789abcdef" * 2
+    store, key = StudyStore(url), "0123456789abcdef" * 2
     found = store.with_link("e3d18c2d65b721f3921890d900d135ab")
     assert found == store.with_key(key)
     assert (found.readers_download, found.readers_see_comments) == (False, True)
@@ -80,7 +80,7 @@ def test_a_study_of_the_second_version_opens_at_both_its_addresses(url, tmp_path
 
 def test_a_study_of_the_fourth_version_has_its_unpublished_changes(url, tmp_path):
     restore(4, url, tmp_path)
-    store = KeptStudies(url)
+    store = StudyStore(url)
     found = store.with_key("fedcba9876543210" * 2)
     author, readers = study_from(store.latest(found)), study_from(store.published(found))
     assert (author.title, readers.title) == ("Not published yet", "Published")

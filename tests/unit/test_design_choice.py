@@ -186,7 +186,7 @@ def test_only_the_bundled_sample_opens_on_the_papers_model():
 
 def test_a_stated_design_outranks_the_papers_factors():
     ratings = fairdash.read_ratings(ranking_sample().frame, design=["advantage"], sampled=[])
-    assert PaperModel.usual(ratings) == (["advantage"], None)
+    assert PaperModel.default_factors(ratings) == (["advantage"], None)
     assert [finding.term for finding in outline(ratings) if finding.term] == [("advantage",)]
 
 

@@ -9,7 +9,7 @@ from numpy.testing import assert_allclose
 
 from fairdash import InputError
 from fairdash.classification import Elicitation, choice_probabilities
-from fairdash.classification.elicitation import matched_notion, most_telling, updated
+from fairdash.classification.elicitation import matched_notion, most_informative, updated
 from fairdash.classification.examples import EXAMPLES, side_by_side
 from fairdash.classification.notions import NOTIONS, group_rates, inequality
 from fairdash.classification.questions import TRUTHS, question_space
@@ -112,7 +112,7 @@ def test_a_consistent_follower_is_always_found(notion):
         for _ in range(20):
             quiz.answer("A" if likelihood(quiz.question)[notion] >= 0.5 else "B")
         assert matched_notion(quiz.posterior) == NOTIONS[notion]
-        assert len(most_telling(quiz.history)) == 3
+        assert len(most_informative(quiz.history)) == 3
 
 
 def test_always_choosing_a_is_no_better_than_guessing():

@@ -87,7 +87,7 @@ def test_a_proposal_is_the_least_change_to_the_readers_own_ranking(seed):
     for metric in metrics_for(ranking.groups, top=3).values():
         found = search(ranking, metric)
         assert found.value == metric.of(ranking.groups)
-        bound = found.usual_bound
+        bound = found.default_bound
         swaps = [
             sum(a > b for a, b in combinations(order, 2))
             for order in orders

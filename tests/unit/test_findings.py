@@ -106,8 +106,8 @@ def test_any_view_makes_a_finding_that_is_never_taken_for_real(kind):
 
 def test_a_wave_flags_a_changed_verdict_and_leaves_the_authors_words(study):
     findings = list(study.findings)
-    findings[4] = findings[4].saying("how_sure", "Very")
-    findings[3] = findings[3].saying("claim", "Machines win")
+    findings[4] = findings[4].with_text("how_sure", "Very")
+    findings[3] = findings[3].with_text("claim", "Machines win")
     after = wave(replace(study, findings=findings), survey(1, 80, effect=-1.5), "replace").findings
     assert after[3].claim == "Machines win"
     assert "Before: “machine” is rated above “human”. Now: “human” is rated above" in after[3].flag
@@ -123,7 +123,7 @@ def test_levels_that_change_places_are_flagged_though_the_term_stays_clear(study
 
 
 def test_the_same_ratings_again_flag_nothing(study):
-    rewritten = replace(study, findings=[f.saying("limits", "Few") for f in study.findings])
+    rewritten = replace(study, findings=[f.with_text("limits", "Few") for f in study.findings])
     assert [finding.flag for finding in wave(rewritten, survey(), "replace").findings] == [""] * 5
 
 

@@ -13,7 +13,7 @@ import fairdash
 from benchmarks.studies import rankings, vignettes
 from fairdash.analyses.model import SUPPORTED, Model
 from fairdash.stats.ordinal.fit_checks import answer_counts, proportional_odds
-from fairdash.stats.ordinal.person_effects import leanings
+from fairdash.stats.ordinal.person_effects import estimate_person_effects
 from tests.made_up import FROM_R, REFERENCE, study
 
 MIXED = REFERENCE / "mixed"
@@ -167,7 +167,9 @@ def test_both_checks_seldom_blame_a_true_model():
 def test_the_share_who_lean_each_way_is_that_of_the_people_drawn(random):
     frame = vignettes(3, 1500, 10, response_sd=1.0, effect=0.6)
     fit = fairdash.fit_ordinal(read(frame), "decider", random=random)
-    found = leanings(fit.outcome, fit.outcome.problem, fit.grid, np.array([-1.0, 1.0]), 0.05)
+    found = estimate_person_effects(
+        fit.outcome, fit.outcome.problem, fit.grid, np.array([-1.0, 1.0]), 0.05
+    )
     assert found.low < stats.norm.cdf(0.6) < found.high
     assert found.high - found.low < 0.08
     assert found.sd == pytest.approx(1, abs=0.1)

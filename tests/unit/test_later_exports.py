@@ -36,7 +36,7 @@ def settled(name, saved, choice):
 
 
 def levels_by_column(imported):
-    columns = [imported.table.names[at] for at in imported.ats]
+    columns = [imported.table.names[at] for at in imported.positions]
     return dict(zip(columns, imported.ratings.frame["decision"], strict=True))
 
 

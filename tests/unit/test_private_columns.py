@@ -8,8 +8,8 @@ import pytest
 
 from fairdash import InputError, Study, read_ratings
 from fairdash.findings.joining import joined
-from fairdash.findings.study_file.reading import unpacked
-from fairdash.findings.study_file.writing import packed
+from fairdash.findings.study_file.reading import study_from_bytes
+from fairdash.findings.study_file.writing import study_to_bytes
 from tests.made_up import ROOT, survey
 
 CASES = ROOT / "tests" / "cases" / "privacy"
@@ -34,7 +34,7 @@ def text_of(content):
 
 @pytest.mark.parametrize("name", PRIVATE)
 def test_nothing_private_is_saved(name):
-    saved, values = text_of(packed(Study(read_ratings(CASES / name)))), private_values(name)
+    saved, values = text_of(study_to_bytes(Study(read_ratings(CASES / name)))), private_values(name)
     assert len(values) >= 4 and not [value for value in values if value in saved]
 
 
@@ -58,7 +58,7 @@ def test_a_study_holds_another_column_only_if_it_is_asked_for():
 def test_ids_are_saved_only_to_match_a_later_wave(keep_ids):
     comments = pd.DataFrame({"participant": ["id7"], "rating": [2.0], "comment": ["Hm"]})
     ratings = read_ratings(survey(), keep_ids=keep_ids)
-    saved = unpacked(packed(Study(ratings, findings=[], comments=comments)))
+    saved = study_from_bytes(study_to_bytes(Study(ratings, findings=[], comments=comments)))
     own = saved.ratings.frame[
         saved.ratings.frame["participant"] == saved.comments["participant"][0]
     ]
@@ -67,6 +67,6 @@ def test_ids_are_saved_only_to_match_a_later_wave(keep_ids):
     if keep_ids:
         assert joined(saved.ratings, later, same_people=True)[0].participants == 60
     else:
-        assert "id7" not in text_of(packed(saved))
+        assert "id7" not in text_of(study_to_bytes(saved))
         with pytest.raises(InputError, match="only if you ticked"):
             joined(saved.ratings, later, same_people=True)

@@ -14,8 +14,8 @@ from fairdash.classification.readings import READINGS, SINGLING_OUT, Reading, ev
 from fairdash.classification.results import quiz_table, read_results
 from fairdash.importing.files.loading import parse_table
 from fairdash.origin import Origin
-from fairdash.studies.two_papers.notions.quiz_wording import verdict
 from fairdash.tables.export import to_csv
+from fairdash.wording.quiz import verdict
 
 SIDES = "BABBAABBABABAAABAAAB"  # for seed 7, always the wider gap in miss rates
 

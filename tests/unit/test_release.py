@@ -168,7 +168,7 @@ def test_a_small_sampled_team_has_no_name():
 
 
 def test_a_finding_on_a_column_that_is_not_released_is_for_its_author_alone():
-    finding = Finding(Wilcoxon(factor="education")).saying("claim", "Masters rate it higher")
+    finding = Finding(Wilcoxon(factor="education")).with_text("claim", "Masters rate it higher")
     study = Study(RATINGS, findings=[finding])
     hers = evidence_for(finding, study.ratings)
     assert hers.exhibits and "Readers and reports do not get" in hers.warnings[0]

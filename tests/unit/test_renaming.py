@@ -5,12 +5,12 @@ from dataclasses import replace
 import pytest
 
 from fairdash import InputError, Study, read_ratings, read_study
-from fairdash.analyses.following import followed
+from fairdash.analyses.renamed_settings import followed
 from fairdash.findings.evidence import evidence_sharing_fits
 from fairdash.findings.finding import Finding
 from fairdash.findings.renaming import with_factor_renamed, with_level_renamed
-from fairdash.findings.study_file.reading import unpacked
-from fairdash.findings.study_file.writing import packed
+from fairdash.findings.study_file.reading import study_from_bytes
+from fairdash.findings.study_file.writing import study_to_bytes
 from fairdash.findings.waves import with_wave
 from fairdash.importing.settings.import_settings import ImportSettings
 from fairdash.studies.two_papers.rankings.analyses.model import PaperModel
@@ -51,7 +51,7 @@ def numbers(study):
 
 
 def test_every_finding_gives_the_same_numbers(stored):
-    after = unpacked(packed(renamed(stored)))
+    after = study_from_bytes(study_to_bytes(renamed(stored)))
     assert numbers(after) == pytest.approx(numbers(stored), abs=1e-4)
     assert after.findings[-1].shown == {"cell": "Bail|a judge"}
     assert [one.flag for one in after.findings] == [one.flag for one in stored.findings]
@@ -67,8 +67,8 @@ def test_texts_and_other_measures_follow(stored):
 
 
 def test_a_link_may_go_by_any_former_name(stored):
-    ratings = unpacked(
-        packed(with_level_renamed(renamed(stored), "a case", "Bail", "Court"))
+    ratings = study_from_bytes(
+        study_to_bytes(with_level_renamed(renamed(stored), "a case", "Bail", "Court"))
     ).ratings
     link = {"rows": ["item"], "only.item": ["a", "Bail", "b"], "cell": ["human|a"], "a": ["human"]}
     assert followed(link, ratings.former_names, ratings) == {

@@ -12,7 +12,7 @@ from fairdash import read_ratings
 from fairdash.analyses.form import Form
 from fairdash.analyses.registry import PAGES, kinds_on
 from fairdash.analyses.shares.heatmap import Heatmap
-from fairdash.analyses.standard import Asked
+from fairdash.analyses.standard import AnalysisOptions
 from fairdash.cli import main
 from fairdash.findings.bundled import default_study
 from fairdash.report.page import ratings_report, study_report
@@ -43,7 +43,9 @@ def test_the_report_never_overwrites_the_ratings(write, capsys):
 
 
 def test_a_report_on_part_of_the_ratings_says_which_part_and_how_strict():
-    page = ratings_report(ranking_sample().where(condition=7), Asked(["scenario"], alpha=0.01))
+    page = ratings_report(
+        ranking_sample().where(condition=7), AnalysisOptions(["scenario"], alpha=0.01)
+    )
     assert "Only these were kept: condition “7”" in page
     assert "at the 0.01 level" in page
     assert "at the 0.05 level" not in page
@@ -122,7 +124,7 @@ def test_a_factor_may_be_named_like_a_column_of_ours(name, write, capsys):
 def test_a_chart_too_large_to_draw_does_not_stop_the_report():
     frame = study(people=305).assign(site=lambda f: [f"s{n % 61}" for n in f["participant"]])
     frame["item"] += " is a question long enough to go down the side"
-    page = ratings_report(read_ratings(frame), Asked(["item", "site"]))
+    page = ratings_report(read_ratings(frame), AnalysisOptions(["item", "site"]))
     assert "would make 61 columns" in page
     assert "Holm-adjusted over 6 pairs" in page
 

@@ -17,8 +17,8 @@ from fairdash import InputError, Study, read_ratings, read_study
 from fairdash.cli import main
 from fairdash.findings.evidence import evidence_sharing_fits
 from fairdash.findings.scenarios import Scenario
-from fairdash.findings.study_file.reading import unpacked
-from fairdash.findings.study_file.writing import packed
+from fairdash.findings.study_file.reading import study_from_bytes
+from fairdash.findings.study_file.writing import study_to_bytes
 from fairdash.importing.settings.import_settings import ImportSettings
 from fairdash.locations import EXAMPLE_EXPORT, EXAMPLE_STUDY
 from fairdash.origin import Origin
@@ -52,7 +52,7 @@ def study():
         readers_download=True,
     )
     first, *rest = drafted.findings
-    return replace(drafted, findings=[*rest, replace(first.saying("limits", "Few"), flag="New")])
+    return replace(drafted, findings=[*rest, replace(first.with_text("limits", "Few"), flag="New")])
 
 
 def parts(content):
@@ -69,7 +69,7 @@ def zipped(files):
 
 
 def edited(study, change):
-    files = parts(packed(study))
+    files = parts(study_to_bytes(study))
     about = json.loads(files["datapackage.json"])
     change(about)
     return zipped(files | {"datapackage.json": json.dumps(about)})
@@ -88,13 +88,13 @@ def test_everything_comes_back(study, tmp_path):
     assert found.comments.astype(object).equals(study.comments.astype(object))
     for name in vars(study).keys() - {"ratings", "comments"}:
         assert getattr(found, name) == getattr(study, name), name
-    assert packed(found) == packed(study)
+    assert study_to_bytes(found) == study_to_bytes(study)
     assert [path.name for path in tmp_path.iterdir()] == ["s.fairdash"]
 
 
 def test_every_measure_comes_back_on_its_own_scale():
     ratings = read_ratings(SEVERAL, measure="clarity")
-    found = unpacked(packed(Study(ratings))).ratings
+    found = study_from_bytes(study_to_bytes(Study(ratings))).ratings
     assert found.measure == "clarity" and len(found.measures) > 1
     for name in ratings.measures:
         assert_same_ratings(found.measuring(name), ratings.measuring(name))
@@ -102,13 +102,15 @@ def test_every_measure_comes_back_on_its_own_scale():
 
 def test_part_of_the_ratings_stays_labelled_as_a_part():
     ratings = read_ratings(survey(), keep_ids=True).where(condition="human")
-    found = unpacked(packed(Study(ratings, findings=[]))).ratings
+    found = study_from_bytes(study_to_bytes(Study(ratings, findings=[]))).ratings
     assert_same_ratings(found, ratings)
     assert found.origin.in_full == ratings.origin.in_full
 
 
 def test_scenarios_with_no_ratings_yet():
-    found = unpacked(packed(Study(title="Plan", scenarios=[Scenario({"scenario": "1"}, "Text")])))
+    found = study_from_bytes(
+        study_to_bytes(Study(title="Plan", scenarios=[Scenario({"scenario": "1"}, "Text")]))
+    )
     assert (found.ratings, found.findings, found.scenarios[0].levels) == (
         None,
         [],
@@ -133,8 +135,8 @@ def test_any_labels_come_back_and_none_is_a_formula(labels, factor, number):
     people = pd.Categorical([*labels, labels[0]], pd.Index(labels[::-1], dtype="str"))
     frame = pd.DataFrame({"participant": people, "rating": 1, factor + "?": levels, "x": number})
     ratings = Ratings(frame, ["low", "high"], [], Origin("Observed", "made up"), keeps_ids=True)
-    content = packed(Study(ratings, findings=[]))
-    assert_same_ratings(unpacked(content).ratings, ratings)
+    content = study_to_bytes(Study(ratings, findings=[]))
+    assert_same_ratings(study_from_bytes(content).ratings, ratings)
     for row in csv.reader(io.StringIO(parts(content)["ratings.csv"].decode(), newline="")):
         assert not any(cell.lstrip().startswith(("=", "@")) for cell in row)
 
@@ -143,7 +145,7 @@ def test_pandas_reads_it_from_the_descriptor_alone():
     table = survey()
     table["rating"] -= 3
     files = parts(
-        packed(Study(read_ratings(table, scale=range(-2, 3), keep_ids=True), findings=[]))
+        study_to_bytes(Study(read_ratings(table, scale=range(-2, 3), keep_ids=True), findings=[]))
     )
     assert sorted(files) == ["datapackage.json", "ratings.csv", "scenarios.csv"]
     resource = json.loads(files["datapackage.json"])["resources"][0]
@@ -158,33 +160,38 @@ def test_personal_columns_stay_out_even_if_the_settings_kept_them():
     table.loc[:8, "city"] = "Bergen"
     ratings = read_ratings(table, factors=["item", "contact", "city"])
     assert {"contact", "city"} <= set(ratings.factors)
-    content = packed(Study(ratings))
+    content = study_to_bytes(Study(ratings))
     assert not any(
         word in data for data in parts(content).values() for word in (b"@example", b"Bergen")
     )
-    assert "“contact”, “city”" in unpacked(content).ratings.notes[-1]
+    assert "“contact”, “city”" in study_from_bytes(content).ratings.notes[-1]
 
 
 def test_an_allocation_is_no_location():
     table = survey().assign(allocation=lambda t: np.where(t.index < 24, "lottery", "merit"))
     ratings = read_ratings(table, factors=["item", "allocation"])
-    assert unpacked(packed(Study(ratings, findings=[]))).ratings.factors == ["item", "allocation"]
+    assert study_from_bytes(study_to_bytes(Study(ratings, findings=[]))).ratings.factors == [
+        "item",
+        "allocation",
+    ]
 
 
 def test_a_simulation_stays_one_in_the_study_and_in_its_csv(write):
-    content = packed(Study(ranking_sample(), findings=[]))
-    assert unpacked(content).ratings.origin == SAMPLE_ORIGIN
+    content = study_to_bytes(Study(ranking_sample(), findings=[]))
+    assert study_from_bytes(content).ratings.origin == SAMPLE_ORIGIN
     assert read_ratings(write(parts(content)["ratings.csv"])).origin.kind == "Simulated"
 
 
 def test_other_ratings_cannot_take_the_samples_name_and_its_published_labels():
     sample = ranking_sample()
     other = replace(sample, frame=sample.frame.assign(rating=7 - sample.frame["rating"]))
-    assert unpacked(packed(Study(other, findings=[]))).ratings.origin != SAMPLE_ORIGIN
+    assert (
+        study_from_bytes(study_to_bytes(Study(other, findings=[]))).ratings.origin != SAMPLE_ORIGIN
+    )
 
 
 def test_a_study_that_was_unpacked_and_zipped_again_opens(study, write, capsys):
-    files = {f"My study/{name}": data for name, data in parts(packed(study)).items()}
+    files = {f"My study/{name}": data for name, data in parts(study_to_bytes(study)).items()}
     path = write(zipped(files | {"__MACOSX/My study/._datapackage.json": b"\0"}), "copy.zip")
     assert read_study(path).findings == study.findings
     assert main(["report", str(path), f"--output={path}.html"]) == 0
@@ -217,11 +224,11 @@ def test_a_study_that_was_unpacked_and_zipped_again_opens(study, write, capsys):
 )
 def test_refusals_name_their_cause(study, change, said):
     with pytest.raises(InputError, match=said):
-        unpacked(edited(study, change))
+        study_from_bytes(edited(study, change))
 
 
 def test_a_changed_cut_off_foreign_or_oversized_file_is_refused(study, monkeypatch):
-    content = packed(study)
+    content = study_to_bytes(study)
     files = parts(content)
     for bad, said in {
         zipped(
@@ -233,10 +240,10 @@ def test_a_changed_cut_off_foreign_or_oversized_file_is_refused(study, monkeypat
         b"": "not a fairdash study",
     }.items():
         with pytest.raises(InputError, match=said):
-            unpacked(bad)
+            study_from_bytes(bad)
     monkeypatch.setattr(limits, "MAX_UNPACKED_MEGABYTES", 1)
     with pytest.raises(InputError, match="unpacks to 2 MB"):
-        unpacked(zipped(files | {"more": bytes(2**21)}))
+        study_from_bytes(zipped(files | {"more": bytes(2**21)}))
 
 
 def places(value, path=()):
@@ -263,7 +270,7 @@ def test_any_damage_gives_a_study_or_a_refusal(study, data):
         )
 
     try:
-        found = unpacked(edited(study, change))
+        found = study_from_bytes(edited(study, change))
     except InputError as error:
         assert str(error).endswith(".")
     else:
@@ -304,13 +311,13 @@ def test_the_first_version_opens_whole():
         True,
         False,
     )
-    for finding in found.worded(evidence_sharing_fits()).findings:
+    for finding in found.with_computed_text(evidence_sharing_fits()).findings:
         assert "cannot be worked out" not in finding.claim
 
 
 def test_the_example_is_what_its_script_writes():
     assert EXAMPLE_EXPORT.read_text() == generator.export().to_csv(index=False)
-    assert parts(EXAMPLE_STUDY.read_bytes()) == parts(packed(generator.example()))
+    assert parts(EXAMPLE_STUDY.read_bytes()) == parts(study_to_bytes(generator.example()))
     found = read_study(EXAMPLE_STUDY)
     assert (found.ratings.origin.kind, found.ratings.traits, found.comments) == (
         "Simulated",

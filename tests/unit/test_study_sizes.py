@@ -15,8 +15,8 @@ from fairdash import InputError, Study, read_ratings
 from fairdash.findings.scenarios import LONGEST_TEXT, MOST_SCENARIOS, Scenario
 from fairdash.findings.study import MOST_AUTHORS
 from fairdash.findings.study_file.csv_shape import has_shape
-from fairdash.findings.study_file.reading import unpacked
-from fairdash.findings.study_file.writing import packed
+from fairdash.findings.study_file.reading import study_from_bytes
+from fairdash.findings.study_file.writing import study_to_bytes
 
 NAME = "datapackage.json"
 
@@ -29,7 +29,7 @@ def ratings():
 
 @pytest.fixture
 def files(ratings):
-    with zipfile.ZipFile(io.BytesIO(packed(Study(ratings, findings=[])))) as archive:
+    with zipfile.ZipFile(io.BytesIO(study_to_bytes(Study(ratings, findings=[])))) as archive:
         return {name: archive.read(name) for name in archive.namelist()}
 
 
@@ -79,17 +79,17 @@ LONG_LISTS = [
 @pytest.mark.parametrize(("place", "item", "count", "cause"), LONG_LISTS)
 def test_a_long_list_is_refused(files, place, item, count, cause):
     with pytest.raises(InputError, match=cause):
-        unpacked(with_value(files, place, f"[{f'{item},' * (count - 1)}{item}]"))
+        study_from_bytes(with_value(files, place, f"[{f'{item},' * (count - 1)}{item}]"))
 
 
 def test_deep_nesting_is_refused(files):
     with pytest.raises(InputError, match="nested more than 32"):
-        unpacked(with_value(files, "fairdash.import_settings", "[" * 40 + "]" * 40))
+        study_from_bytes(with_value(files, "fairdash.import_settings", "[" * 40 + "]" * 40))
 
 
 def test_brackets_and_quotes_in_a_text_are_not_entries(files):
     text = '\\"[{,:' * 300_000 + "\\"
-    study = unpacked(with_value(files, "fairdash.measures.0.notes", json.dumps([text])))
+    study = study_from_bytes(with_value(files, "fairdash.measures.0.notes", json.dumps([text])))
     assert study.ratings.notes == [text]
 
 
@@ -113,7 +113,7 @@ def test_a_huge_table_is_refused_unparsed(files, monkeypatch, start, repeated, e
 
     monkeypatch.setattr(pd, "read_csv", recording)
     with pytest.raises(InputError, match=cause):
-        unpacked(with_table(files, "scenarios", start + repeated * 2_000_000 + end, rows))
+        study_from_bytes(with_table(files, "scenarios", start + repeated * 2_000_000 + end, rows))
     assert set(parsed) <= {files["ratings.csv"]}
 
 
@@ -131,7 +131,7 @@ def test_a_file_that_understates_its_size_is_not_unpacked():
     tracemalloc.start()
     try:
         with pytest.raises(InputError, match="damaged"):
-            unpacked(bytes(content))
+            study_from_bytes(bytes(content))
         assert tracemalloc.get_traced_memory()[1] < 5_000_000
     finally:
         tracemalloc.stop()
@@ -139,12 +139,12 @@ def test_a_file_that_understates_its_size_is_not_unpacked():
 
 def test_compression_with_no_bound_is_refused(files):
     with pytest.raises(InputError, match="compressed in an unusual way"):
-        unpacked(zipped(files, zipfile.ZIP_BZIP2))
+        study_from_bytes(zipped(files, zipfile.ZIP_BZIP2))
 
 
 def test_too_many_files_are_refused(files):
     with pytest.raises(InputError, match="more than 10,000 files"):
-        unpacked(zipped(files | {str(number): b"" for number in range(10_000)}))
+        study_from_bytes(zipped(files | {str(number): b"" for number in range(10_000)}))
 
 
 def test_a_study_at_the_limits_opens(ratings):
@@ -152,10 +152,12 @@ def test_a_study_at_the_limits_opens(ratings):
         Scenario({"scenario": f"s{n}"}, "語" * LONGEST_TEXT) for n in range(MOST_SCENARIOS)
     ]
     authors = [f"Author {number}" for number in range(MOST_AUTHORS)]
-    study = unpacked(packed(Study(ratings, authors=authors, scenarios=scenarios, findings=[])))
+    study = study_from_bytes(
+        study_to_bytes(Study(ratings, authors=authors, scenarios=scenarios, findings=[]))
+    )
     assert (study.authors, study.scenarios) == (authors, scenarios)
 
 
 def test_a_study_that_could_not_be_opened_again_is_not_saved(ratings):
     with pytest.raises(InputError, match="more than 1,000 notes"):
-        packed(Study(replace(ratings, notes=["A note."] * 1_001), findings=[]))
+        study_to_bytes(Study(replace(ratings, notes=["A note."] * 1_001), findings=[]))

@@ -66,7 +66,7 @@ class Model(Analysis):
     bound: float = 0  # The equivalence bound, in percentage points. 0 asks for no such test.
 
     @classmethod
-    def usual(cls, ratings: Ratings) -> tuple[list[str], str | None]:
+    def default_factors(cls, ratings: Ratings) -> tuple[list[str], str | None]:
         """The default values of `factors` and `by`."""
         return factors_to_test(ratings), None
 
@@ -99,7 +99,7 @@ class Model(Analysis):
 
         `allow_each` says whether to offer one model for each level of `by`.
         """
-        default_factors, default_by = cls.usual(form.ratings)
+        default_factors, default_by = cls.default_factors(form.ratings)
         answers: dict[str, Any] = {"where": form.filters}
         answers |= questions.ask_fixed_effects(form, default_factors, default_by, allow_each)
         answers |= questions.ask_model(form, cls.models(form.ratings))

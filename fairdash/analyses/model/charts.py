@@ -39,7 +39,7 @@ def means_plot(comparison: Comparison, title: str, too_sure: bool) -> Chart:
     colour_factor = compared[1] if len(compared) > 1 else None
     levels = fit.ratings.levels(colour_factor) if colour_factor else [""]
     shifts = {level: 0.7 * ((i + 0.5) / len(levels) - 0.5) for i, level in enumerate(levels)}
-    marks["y"] = rows.places + marks["series"].map(shifts)
+    marks["y"] = rows.positions + marks["series"].map(shifts)
 
     estimated = marks.dropna(subset="estimate")
     traces = _estimate_traces(estimated, colour_factor, levels)

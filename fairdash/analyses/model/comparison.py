@@ -9,9 +9,9 @@ import pandas as pd
 
 from fairdash.analyses.shares.quantity import Quantity
 from fairdash.origin import Origin
+from fairdash.stats.arrays import Indices
 from fairdash.stats.models.contrast_families import Family, Means, supported
 from fairdash.stats.ordinal.fit import OrdinalFit
-from fairdash.stats.ordinal.laplace import Indices
 from fairdash.stats.ordinal.linearity import linearity_p
 from fairdash.stats.ordinal.share_residuals import WORTH_SAYING, Miss, Residuals, bands
 from fairdash.wording.labels import in_a_headline

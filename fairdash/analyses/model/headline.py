@@ -247,7 +247,7 @@ class Clause:
         """
         slopes = [
             effects.term.moved_by
-            for effects, values in self.comparison.fit.outcome.spreads
+            for effects, values in self.comparison.fit.outcome.random_terms
             if values.any()
         ]
         if not any(set(names) & set(self.means.family.of) for names in slopes):

@@ -118,7 +118,7 @@ def _about_random_effects(fit: OrdinalFit) -> list[str]:
     with_blanks = [name for name in fit.asked.groups if (fit.ratings.codes(name) < 0).any()]
     if with_blanks:
         sentences.append(f"A blank {listed(with_blanks)} counted as one level more.")
-    at_zero = [effects.term for effects, values in fit.outcome.spreads if not values.any()]
+    at_zero = [effects.term for effects, values in fit.outcome.random_terms if not values.any()]
     if at_zero:
         names = ["between participants" if term == PEOPLE else f"of ({term})" for term in at_zero]
         sentences.append(

@@ -9,11 +9,11 @@ from scipy.special import ndtr
 
 from fairdash.analyses.analysis import Detail
 from fairdash.analyses.model.comparison import Comparison
-from fairdash.charts.chart import Chart, axis_title, figure, hover, reference_line
+from fairdash.charts.chart import Chart, axis_title, figure, hover, vertical_line
 from fairdash.charts.palette import BLUE, GREY
 from fairdash.stats.models.contrast_families import Family, Means
 from fairdash.stats.ordinal.likelihood import Problem
-from fairdash.stats.ordinal.person_effects import leanings, lets_people_differ
+from fairdash.stats.ordinal.person_effects import estimate_person_effects, lets_people_differ
 from fairdash.wording.numbers import counted, fixed, percent
 
 LABEL = "How people differ"
@@ -30,7 +30,7 @@ def people_detail(comparison: Comparison, problem: Problem) -> Detail | None:
     """
     fit = comparison.fit
     choices = {}
-    terms = [effects.term for effects, values in fit.outcome.spreads if values.any()]
+    terms = [effects.term for effects, values in fit.outcome.random_terms if values.any()]
     for factor in fit.factors:
         if not any(lets_people_differ(term, factor, fit.asked.factors) for term in terms):
             continue
@@ -60,7 +60,7 @@ def _chart(comparison: Comparison, problem: Problem, means: Means, a: int, b: in
     """Each participant's effect of level `a` against `b`, on the model's cumulative curve."""
     fit = comparison.fit
     names = comparison.names(means)
-    effects = leanings(
+    effects = estimate_person_effects(
         fit.outcome, problem, fit.grid, means.weights[a] - means.weights[b], fit.alpha
     )
     people = fit.ratings.frame["participant"].cat.categories
@@ -119,7 +119,7 @@ def _chart(comparison: Comparison, problem: Problem, means: Means, a: int, b: in
             "tickformat": ".0%",
             "range": [-0.03, 1.05],
         },
-        shapes=[reference_line(0)],
+        shapes=[vertical_line(0)],
     )
     title = (
         f"About {percent(1 - below)} of people lean toward “{names[a]}”, and {percent(below)} "

@@ -16,7 +16,7 @@ from fairdash.analyses.model.scripts import model_scripts
 from fairdash.charts.chart import Listing
 from fairdash.ratings.table import Ratings
 from fairdash.stats.models.random_terms import PEOPLE
-from fairdash.stats.strata import gathered
+from fairdash.stats.strata import concat_strata
 from fairdash.wording.glossary import LETTER_CAVEATS
 
 _MISSING_CELLS = "An average needs every cell behind it. Compare every cell instead, under Pairs."
@@ -82,7 +82,7 @@ def result_of_each_level(
             if key in result.details
         }
         _, note = TABLES[key]
-        return Listing(note, gathered(tables, by), origin)
+        return Listing(note, concat_strata(tables, by), origin)
 
     combined = {}
     for key in ("terms", *TABLES):  # The term tests come first, so the page opens on them.

@@ -47,7 +47,7 @@ def model_scripts(comparison: Comparison) -> Scripts:
         groups=model.groups,
         covariates=model.covariates,
         random=[in_r(term) for term in model.random],
-        nonzero=[bool(values.any()) for _, values in fit.outcome.spreads],
+        nonzero=[bool(values.any()) for _, values in fit.outcome.random_terms],
         families={
             str(number): {"of": family.of, "within": family.within, "control": family.control}
             for number, family in enumerate(comparison.families, 1)

@@ -106,7 +106,7 @@ def spread_sentences(fit: OrdinalFit) -> list[str]:
     if fit.outcome.model.random in ((), (PEOPLE,)):
         return [_participant_sentence(fit)]
     clauses = []
-    for effects, parameters in fit.outcome.spreads:
+    for effects, parameters in fit.outcome.random_terms:
         if not parameters.any():
             continue
         sds = dict(

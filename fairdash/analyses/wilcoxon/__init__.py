@@ -115,7 +115,7 @@ def _level_plot(result: LevelComparison, title: str, origin: Origin) -> Chart:
     bars = {
         "type": "bar",
         "orientation": "h",
-        "y": rows.places,
+        "y": rows.positions,
         "x": (levels["mean"] - lowest).tolist(),
         "base": lowest,
         "marker": {"color": BLUE},
@@ -128,7 +128,7 @@ def _level_plot(result: LevelComparison, title: str, origin: Origin) -> Chart:
     labels = levels["mean"].map(fixed) + "  " + levels["letters"]
     span = len(ratings.scale) - 1
     drawn = figure(
-        [bars, letters_trace(levels["mean"], rows.places, labels)],
+        [bars, letters_trace(levels["mean"], rows.positions, labels)],
         height=70 + 34 * rows.lines,
         xaxis={
             "title": axis_title("Mean rating"),

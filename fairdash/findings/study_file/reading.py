@@ -45,7 +45,7 @@ _NOT_A_STUDY = "This is not a fairdash study, which is a zip file with our datap
 
 def read_study(path: str | os.PathLike[str]) -> Study:
     """Open a study that `Study.save` or the dashboard wrote."""
-    return unpacked(read_file(Path(path)))
+    return study_from_bytes(read_file(Path(path)))
 
 
 def is_study(name: str, content: bytes) -> bool:
@@ -69,7 +69,7 @@ def study_among(paths: Sequence[str]) -> Study | None:
         if is_study(path.name, content):
             if len(paths) > 1:
                 raise InputError(f"“{path.name}” is a whole study. Name it alone.")
-            return unpacked(content)
+            return study_from_bytes(content)
     return None
 
 
@@ -88,7 +88,7 @@ def as_asked(study: Study, options: Mapping[str, Any]) -> Study:
     return replace(study, ratings=ratings)
 
 
-def unpacked(content: bytes, findings_about: Ratings | None = None) -> Study:
+def study_from_bytes(content: bytes, findings_about: Ratings | None = None) -> Study:
     """Open a study from the bytes of its file.
 
     For a file that has findings but no ratings, `findings_about` gives the ratings that they are

@@ -37,7 +37,7 @@ def file_stem(study: Study) -> str:
     return "-".join(re.findall(r"[a-z0-9]+", study.title.casefold())[:8]) or "study"
 
 
-def packed(study: Study) -> bytes:
+def study_to_bytes(study: Study) -> bytes:
     """The bytes of a study's file. The same study always gives the same bytes."""
     files = []
     measures = []

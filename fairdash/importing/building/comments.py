@@ -35,7 +35,7 @@ def comment_table(imported: Imported, only: Container[int] | None = None) -> pd.
     for position, explained in explained_columns(roles).items():
         if only is not None and position not in only:
             continue
-        is_explained = np.isin(imported.ats, explained)
+        is_explained = np.isin(imported.positions, explained)
         part = by_row[["participant", *row_factors]].first()
         part["rating"] = frame["rating"][is_explained].groupby(imported.rows[is_explained]).mean()
         for name in factors:

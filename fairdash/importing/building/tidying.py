@@ -36,7 +36,7 @@ class Imported:
     account: dict[str, int]  # How many of the file's rows were kept, or skipped for each reason.
     excludable: dict[str, int]  # How many rows each reason for exclusion takes, or would take.
     rows: NDArray[np.intp]  # The table's row behind each rating.
-    ats: NDArray[np.intp]  # The position of the table's column behind each rating.
+    positions: NDArray[np.intp]  # The position of the table's column behind each rating.
     levels: dict[str, list[str]]  # Each factor's levels, before the settings rename anything.
     names: dict[str, str]  # Each factor's name in the ratings, by its name in the file.
     column_notes: list[str]  # The notes that name the columns that were left out.

@@ -13,9 +13,9 @@ from fairdash.ratings.design import Design
 from fairdash.ratings.structure import (
     MOST_LEVELS,
     determines,
-    fixes,
     is_about_people,
     is_even,
+    jointly_determine,
     varies,
     varying_factors,
 )
@@ -101,7 +101,7 @@ def _likely_varied(ratings: Ratings, planned: Sequence[str], sampled: Sequence[s
     factors = [
         name
         for name in planned
-        if not any(fixes(ratings, [name], item) for item in sampled)
+        if not any(jointly_determine(ratings, [name], item) for item in sampled)
         and not _is_counterbalancing(ratings, name, planned, sampled)
     ]
     return _in_order(ratings, _without_nested(ratings, factors))
@@ -201,13 +201,17 @@ def _is_surely_varied(ratings: Ratings, name: str, factors: Sequence[str]) -> bo
     if _is_named_as_condition(name):
         return True
     others = [factor for factor in factors if factor != name]
-    return not fixes(ratings, ["participant", *others], name) and _is_balanced(ratings, name)
+    return not jointly_determine(ratings, ["participant", *others], name) and _is_balanced(
+        ratings, name
+    )
 
 
 def _could_be_sampled(ratings: Ratings, name: str, factors: Sequence[str]) -> bool:
     """Whether a column could be a sample of items, given that these factors were varied."""
     size = len(ratings.levels(name))
-    if fixes(ratings, factors, name) or fixes(ratings, [name], "participant"):
+    if jointly_determine(ratings, factors, name) or jointly_determine(
+        ratings, [name], "participant"
+    ):
         return False
     if _is_named_as_items(name):
         return 3 <= size <= len(ratings) / 2
@@ -265,7 +269,7 @@ def _is_counterbalancing(
     ):
         return True
     return any(
-        fixes(ratings, [name, item], factor)
+        jointly_determine(ratings, [name, item], factor)
         and not determines(ratings, name, factor)
         and not determines(ratings, item, factor)
         for item in sampled

@@ -109,11 +109,11 @@ def _dot_plot(share: Quantity, table: pd.DataFrame, baseline: Baseline | None) -
     rows = stack(pd.DataFrame({"name": table["name"].tolist()}), "name", None, {})
     offset = 0.2 if baseline else 0.0  # The room's dots are above a row's line, the study's below.
     room = table[["estimate", "low", "high", "n"]]
-    traces = _dots("This room", room, [y - offset for y in rows.places], {"color": BLUE})
+    traces = _dots("This room", room, [y - offset for y in rows.positions], {"color": BLUE})
     if baseline:
         study = table[[f"study_{field}" for field in _BASELINE_FIELDS]]
         marker = {"color": GREEN, "symbol": "diamond"}
-        traces += _dots(baseline.label, study, [y + offset for y in rows.places], marker)
+        traces += _dots(baseline.label, study, [y + offset for y in rows.positions], marker)
     return figure(
         traces,
         height=(95 if baseline else 65) + min(56, 290 // rows.lines) * rows.lines,
@@ -125,7 +125,7 @@ def _dot_plot(share: Quantity, table: pd.DataFrame, baseline: Baseline | None) -
             "range": [-0.03, 1.24],
         },
         yaxis=rows.axis,
-        shapes=[_band(y) for y in rows.places[::2]] if baseline else [],
+        shapes=[_band(y) for y in rows.positions[::2]] if baseline else [],
     )
 
 

@@ -18,7 +18,7 @@ from fairdash.rooms.guesses import Guesses
 from fairdash.rooms.phone import screens
 from fairdash.rooms.phone.screens import Screen
 from fairdash.rooms.room import NotFound, Participant, Room
-from fairdash.rooms.store import Store
+from fairdash.rooms.store import RoomStore
 from fairdash.storage.faults import Broken, Unavailable
 
 _GUESSES_BY_BROWSER = Guesses(guesses.FOR_A_BROWSER, "Wait ten minutes.")
@@ -59,7 +59,7 @@ class Reply:
     took_a_place: bool = False
 
 
-def serve_batch(get_store: Callable[[], Store], requests: Sequence[Request]) -> list[Reply]:
+def serve_batch(get_store: Callable[[], RoomStore], requests: Sequence[Request]) -> list[Reply]:
     """Do what each request asks, and return a reply to each."""
     try:
         return _serve(get_store(), requests)
@@ -68,7 +68,7 @@ def serve_batch(get_store: Callable[[], Store], requests: Sequence[Request]) -> 
         return [Reply(problem=str(error), retry=is_temporary)] * len(requests)
 
 
-def _serve(store: Store, requests: Sequence[Request]) -> list[Reply]:
+def _serve(store: RoomStore, requests: Sequence[Request]) -> list[Reply]:
     messages = [request.message for request in requests]
     refusals = _store_answers(store, messages)
     participants = audience.find(store, [message.me for message in messages if message.me])
@@ -99,7 +99,7 @@ def _serve(store: Store, requests: Sequence[Request]) -> list[Reply]:
     ]
 
 
-def _store_answers(store: Store, messages: Sequence[Message]) -> Refusals:
+def _store_answers(store: RoomStore, messages: Sequence[Message]) -> Refusals:
     """Store the first answer that each participant has in this batch."""
     by_token: dict[str, Answer] = {}
     for message in messages:
@@ -151,7 +151,7 @@ def _why_not_stored(participant: Participant, answer: Answer) -> str:
 class _RoomFinder:
     """Finds rooms by their codes, reading each once for a batch, and limits wrong guesses."""
 
-    def __init__(self, store: Store) -> None:
+    def __init__(self, store: RoomStore) -> None:
         self._store = store
         self._by_code: dict[str, Room | NotFound] = {}
 

@@ -20,7 +20,7 @@ from starlette.websockets import WebSocket, WebSocketDisconnect
 
 from fairdash.errors import InputError
 from fairdash.rooms.phone.batches import Message, Reply, Request, serve_batch
-from fairdash.rooms.store import Store
+from fairdash.rooms.store import RoomStore
 
 _POLL_SECONDS = 0.2
 _SECONDS_AFTER_A_FAILED_POLL = 2
@@ -41,7 +41,7 @@ class _Phone:
 class Connections:
     """All the connected phones. Use it from one event loop."""
 
-    def __init__(self, get_store: Callable[[], Store]) -> None:
+    def __init__(self, get_store: Callable[[], RoomStore]) -> None:
         self._get_store = get_store
         self._phones: set[_Phone] = set()
         self._queue: list[tuple[Request, asyncio.Future[Reply]]] = []

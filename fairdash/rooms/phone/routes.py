@@ -19,7 +19,7 @@ from fairdash import hosting
 
 if TYPE_CHECKING:
     from fairdash.rooms.phone.connections import Connections
-    from fairdash.rooms.store import Store
+    from fairdash.rooms.store import RoomStore
 
 _HERE = Path(__file__).parent
 
@@ -34,7 +34,7 @@ class SharedFiles:
 
 
 def phone_routes(
-    base_path: str, get_store: Callable[[], "Store"], shared: SharedFiles
+    base_path: str, get_store: Callable[[], "RoomStore"], shared: SharedFiles
 ) -> list[BaseRoute]:
     """The routes for /Join under `base_path`.
 

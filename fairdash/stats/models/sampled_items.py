@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from fairdash.importing.design.design_proposal import proposed_sample
-from fairdash.ratings.structure import fixes, varying_factors
+from fairdash.ratings.structure import jointly_determine, varying_factors
 from fairdash.ratings.table import Ratings
 
 
@@ -20,6 +20,8 @@ def sampled_items(
     items = [
         name
         for name in varying_factors(ratings)
-        if name in sampled and name not in covariates and not fixes(ratings, factors, name)
+        if name in sampled
+        and name not in covariates
+        and not jointly_determine(ratings, factors, name)
     ]
     return sorted(items, key=lambda name: -len(ratings.levels(name)))

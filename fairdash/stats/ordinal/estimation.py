@@ -40,7 +40,7 @@ class Outcome:
         return self.problem.cells.tolist() if self.problem else ()
 
     @property
-    def spreads(self) -> list[tuple[Effects, Floats]]:
+    def random_terms(self) -> list[tuple[Effects, Floats]]:
         """Each random term, with its parameters."""
         effects = self.problem.effects if self.problem else []
         return list(zip(effects, split_parameters(effects, self.parameters), strict=True))

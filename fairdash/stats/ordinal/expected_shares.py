@@ -124,7 +124,7 @@ def _random_variance(
     of their parameters."""
     variance = np.zeros(points)
     half_gradient: list[Floats] = []
-    for effects, parameters in outcome.spreads:
+    for effects, parameters in outcome.random_terms:
         whitened = effects.whitening @ effects.values_at(columns.__getitem__, points)
         loadings = effects.factor(parameters).T @ whitened
         variance += (loadings**2).sum(axis=0)

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from fairdash.ratings.defaults import pooled_over
 from fairdash.ratings.structure import people_by_cell
 from fairdash.ratings.table import Ratings
-from fairdash.stats.alpha import require_alpha as require_alpha
+from fairdash.stats.alpha import require_alpha
 from fairdash.stats.arrays import Floats, Indices
 from fairdash.stats.holm import holm
 from fairdash.stats.models.cell_checks import nesting
@@ -70,7 +70,7 @@ class OrdinalFit:
         self.alpha = alpha
         self.log_likelihood = self.outcome.log_likelihood
         self.fitted = self.outcome.fitted
-        self.random = [str(each.term) for each, values in self.outcome.spreads if values.any()]
+        self.random = [str(each.term) for each, values in self.outcome.random_terms if values.any()]
         self._means: dict[Family, Means] = {}
         self._shares: dict[int, Shares] = {}
         self._term_tests: pd.DataFrame | None = None
@@ -99,7 +99,7 @@ class OrdinalFit:
     @cached_property
     def participant_sd(self) -> float:
         """The SD of the participants' intercepts, or NaN if the model has none."""
-        for effects, parameters in self.outcome.spreads:
+        for effects, parameters in self.outcome.random_terms:
             if effects.term.group == (PARTICIPANT,) and effects.names[0] == INTERCEPT:
                 return float(np.linalg.norm(effects.root(parameters)[0]))
         return np.nan
@@ -222,7 +222,7 @@ class OrdinalFit:
     def random_effects(self) -> pd.DataFrame:
         """Each random effect's SD, and its correlation with the first of its term."""
         rows: list[tuple[str, str, float, float]] = []
-        for effects, parameters in self.outcome.spreads:
+        for effects, parameters in self.outcome.random_terms:
             root = effects.root(parameters)
             sds = np.linalg.norm(root, axis=1)
             correlations = [np.nan, *(root[1:] @ root[0] / (sds[1:] * sds[0]))]

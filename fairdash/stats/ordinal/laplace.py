@@ -19,8 +19,7 @@ import numpy as np
 from scipy.special import expit
 
 from fairdash import progress
-from fairdash.stats.arrays import Floats, sum_by
-from fairdash.stats.arrays import Indices as Indices
+from fairdash.stats.arrays import Floats, Indices, sum_by
 
 MAX_STEPS = 100
 _GAIN_AT_CONVERGENCE = 1e-9

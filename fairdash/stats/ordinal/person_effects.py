@@ -50,7 +50,7 @@ def lets_people_differ(term: RandomTerm, factor: str, factors: tuple[str, ...]) 
     return in_cells and PARTICIPANT in term.group and factor in term.columns
 
 
-def leanings(
+def estimate_person_effects(
     outcome: Outcome, problem: Problem, grid: CellGrid, weights: Floats, alpha: float
 ) -> PersonEffects:
     """Estimate each person's own effect, for the contrast that `weights` make from the cells.
@@ -96,7 +96,7 @@ def _deviations(
     variance = 0.0
     half_gradient = np.zeros(len(outcome.estimates.values))
     for (effects, parameters), term_modes, term_gradient in zip(
-        outcome.spreads,
+        outcome.random_terms,
         np.split(modes, ends[:-1]),
         split_parameters(problem.effects, half_gradient),
         strict=True,

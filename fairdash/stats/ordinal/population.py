@@ -43,7 +43,9 @@ class Population:
     thresholds: Floats
     means: Floats
     slopes: Mapping[str, float]  # for an SD of each covariate
-    spreads: Sequence[tuple[Effects, Floats]]  # each term, and what turns draws into its effects
+    random_terms: Sequence[
+        tuple[Effects, Floats]
+    ]  # each term, and what turns draws into its effects
 
     @classmethod
     def fitted(cls, ratings: Ratings, model: ModelSpec) -> "Population":
@@ -62,7 +64,7 @@ class Population:
             estimates.values, np.cumsum([estimates.thresholds, len(grid)])
         )
         slopes = dict(zip(model.covariates, rest, strict=False))
-        spreads = [(effects, effects.root(values)) for effects, values in outcome.spreads]
+        spreads = [(effects, effects.root(values)) for effects, values in outcome.random_terms]
         return cls(ratings, model, grid, thresholds, means, slopes, spreads)
 
     @classmethod
@@ -194,7 +196,7 @@ class Population:
         for name, slope in self.slopes.items():
             observed = self.design.numbers(name)
             latent += slope * (covariates[name] - observed.mean()) / observed.std()
-        for effects, root in self.spreads:
+        for effects, root in self.random_terms:
             group = np.zeros(len(cell), dtype=np.intp)
             for name in effects.term.group:
                 group = renumbered(group * (codes[name].max() + 1) + codes[name])[1]

@@ -69,7 +69,7 @@ def example() -> Study:
         settings=settings,
     )
     participants, heatmap, *terms = drafted.findings
-    heatmap = heatmap.saying("claim", "A work sample seems fairest, whoever does the sifting")
+    heatmap = heatmap.with_text("claim", "A work sample seems fairest, whoever does the sifting")
     heatmap = replace(heatmap, shown={"cell": "An algorithm|Video"})
     return replace(drafted, findings=[heatmap, *terms, participants], is_draft=False)
 

@@ -7,6 +7,9 @@ from fairdash.studies.two_papers.rankings.analyses.heatmap import PaperHeatmap
 from fairdash.studies.two_papers.rankings.analyses.model import PaperModel
 from fairdash.studies.two_papers.study import papers, papers_sample
 
+# Importing this registers what is needed to open rooms that stored only the paper's conditions.
+from fairdash.studies.two_papers.workshop import questionnaire  # noqa: F401
+
 STUDY = BundledStudy(
     key="sample",
     name="The two published papers",

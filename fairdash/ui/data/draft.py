@@ -10,7 +10,7 @@ import pandas as pd
 import streamlit as st
 
 from fairdash.analyses.analysis import Result
-from fairdash.analyses.standard import attempt, overview
+from fairdash.analyses.standard import overview, run_or_explain
 from fairdash.errors import InputError
 from fairdash.importing.building.comments import comment_table
 from fairdash.importing.building.held_columns import not_held
@@ -91,7 +91,9 @@ class Draft:
         """The chart to show beside the card, or None if there is nothing to compare."""
         with suppress(InputError):
             if self.imported:
-                return attempt(overview(self.imported.ratings, None)[0], self.imported.ratings)
+                return run_or_explain(
+                    overview(self.imported.ratings, None)[0], self.imported.ratings
+                )
         return None
 
     @cached_property

@@ -4,7 +4,7 @@ import streamlit as st
 
 from fairdash.errors import InputError
 from fairdash.escaping import for_markdown
-from fairdash.findings.study_file.reading import is_study, unpacked
+from fairdash.findings.study_file.reading import is_study, study_from_bytes
 from fairdash.server import uploads
 from fairdash.tables.limits import MAX_MEGABYTES
 from fairdash.ui.data import review, upload
@@ -90,7 +90,7 @@ def _open_studies(named: NamedFiles) -> tuple[NamedFiles, list[str], bool]:
     for name, content in named:
         try:
             if is_study(name, content):
-                open_study.start(WorkingCopy(unpacked(content), has_work=True))
+                open_study.start(WorkingCopy(study_from_bytes(content), has_work=True))
             else:
                 rest.append((name, content))
         except InputError as error:

@@ -141,4 +141,4 @@ def _background(opened: Opened) -> None:
         if additions.closing_link:
             additions.closing_link()
         elif study.ratings and opened.is_reader and opened.can_download:
-            downloads.data_button(open_study.active())
+            downloads.data_button(open_study.active_ratings())

@@ -60,7 +60,7 @@ def form(finding: Finding) -> bool:
         text = getattr(finding, part)
 
         def save(typed: str, box: str, part: Part = part) -> None:
-            _change(finding.key, lambda latest: latest.saying(part, typed), box)
+            _change(finding.key, lambda latest: latest.with_text(part, typed), box)
 
         st.text_area(
             label,
@@ -123,7 +123,7 @@ def _rewrite(key: str | None) -> None:
 
 
 def _reset(key: str, part: Part) -> None:
-    _change(key, lambda latest: latest.saying(part, None))
+    _change(key, lambda latest: latest.with_text(part, None))
     text_boxes.replace_all()
 
 

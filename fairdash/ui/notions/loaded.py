@@ -14,11 +14,11 @@ from fairdash.importing.files.loading import parse_table
 from fairdash.origin import Origin
 from fairdash.server import uploads
 from fairdash.studies.two_papers.notions import charts
-from fairdash.studies.two_papers.notions.wording import STORIES
 from fairdash.tables.table import Table, distinct
 from fairdash.ui.session import recovery
 from fairdash.ui.widgets import controls, show
 from fairdash.wording.numbers import counted
+from fairdash.wording.quiz import STORIES
 
 # These are keys of the session's state.
 _RESULTS = "quiz_results"

@@ -12,6 +12,8 @@ from fairdash.ui.notions.rates import rates_table
 from fairdash.ui.session import address
 from fairdash.ui.widgets import controls, show
 from fairdash.ui.widgets.components.people import people
+from fairdash.wording.notions import NOTION_WORDS, notion_name
+from fairdash.wording.quiz import STORIES
 
 _PARTS = ["truth", "a", "b"]
 
@@ -22,7 +24,7 @@ def playground_view() -> None:
         example = controls.segments("Start from", "example", words.EXAMPLES, resets=_PARTS)
         question = edited() or EXAMPLES[example]
         st.markdown("Click any Yes or No to flip it.")
-        people(question, words.STORIES["crime"], "labels", on_edit=store)
+        people(question, STORIES["crime"], "labels", on_edit=store)
         error_rate = controls.toggle(
             "Compare error rates, not accuracy",
             "error_rate",
@@ -31,11 +33,11 @@ def playground_view() -> None:
     table = side_by_side(question, error_rate=error_rate)
     with right:
         show.chart(inequality_bars(table), "inequality")
-    rates = {key: notion.rate for key, notion in words.NOTIONS.items()}
+    rates = {key: notion.rate for key, notion in NOTION_WORDS.items()}
     if error_rate:
         rates["EP"] = "predicted wrongly, of everyone"
     st.subheader("The rates behind it", anchor=False)
-    rates_table(table, GROUPS, {key: f"{words.notion_name(key)}:\n{rates[key]}" for key in rates})
+    rates_table(table, GROUPS, {key: f"{notion_name(key)}:\n{rates[key]}" for key in rates})
     st.caption(
         "A rate is undefined when it is a share of nobody. As in the study, the inequality then "
         "counts that group as average."

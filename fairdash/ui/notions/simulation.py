@@ -11,9 +11,9 @@ from fairdash.studies.two_papers.notions.quiz_charts import (
     selection_bands,
     simulated,
 )
-from fairdash.studies.two_papers.notions.wording import notion_name
 from fairdash.ui.session import address, results
 from fairdash.ui.widgets import controls, show
+from fairdash.wording.notions import notion_name
 from fairdash.wording.numbers import percent
 
 _RUNS = {"200": "200", "1000": "1,000", "3000": "3,000"}

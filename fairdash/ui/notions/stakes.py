@@ -5,15 +5,10 @@ from collections.abc import Callable
 import streamlit as st
 
 from fairdash.studies.two_papers.notions.charts import accuracy_gap
-from fairdash.studies.two_papers.notions.wording import (
-    ALGORITHMS,
-    SETTINGS,
-    STAKES_CONCLUSION,
-    VOTE_QUESTION,
-    ballot_paper,
-)
+from fairdash.studies.two_papers.notions.wording import STAKES_CONCLUSION
 from fairdash.ui.session import address
 from fairdash.ui.widgets import controls, show
+from fairdash.wording.vote import ALGORITHMS, SETTINGS, VOTE_QUESTION, ballot_paper
 
 
 def stakes_view() -> None:

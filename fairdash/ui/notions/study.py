@@ -14,6 +14,8 @@ from fairdash.studies.two_papers.published import (
 )
 from fairdash.ui.quiz import state as quiz
 from fairdash.ui.widgets import show
+from fairdash.wording.notions import NOTION_WORDS
+from fairdash.wording.quiz import STORIES
 
 
 def study_view() -> None:
@@ -26,7 +28,7 @@ def study_view() -> None:
             "compared 20 pairs of algorithms, and a quiz worked out which notion fitted best."
         )
         for key in NOTIONS:
-            notion = words.NOTIONS[key]
+            notion = NOTION_WORDS[key]
             st.markdown(f"**{notion.name}** ({notion.term}, {key}). {notion.meaning}")
         quiz.link("Take the quiz yourself")
 
@@ -38,9 +40,7 @@ def study_view() -> None:
 
     st.header("How sure is it?", anchor="evidence")
     beliefs = notion_table("beliefs")
-    for column, (scenario, story) in zip(
-        st.columns(2, gap="large"), words.STORIES.items(), strict=True
-    ):
+    for column, (scenario, story) in zip(st.columns(2, gap="large"), STORIES.items(), strict=True):
         part = beliefs[beliefs["scenario"] == scenario]
         origin = notion_origin(f"{part['table'].iloc[0]}, recounted from the released results")
         with column:

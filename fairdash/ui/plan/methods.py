@@ -110,7 +110,7 @@ def fitted_view(form: PageForm, alpha: float, goal: float) -> None:
         size = float(
             controls.select("Size of the effect", "size", _EFFECT_SIZES, width=None, help=help)
         )
-        varying_terms = [effects.term for effects, root in population.spreads if root.any()]
+        varying_terms = [effects.term for effects, root in population.random_terms if root.any()]
         if what_varies := allowances(varying_terms):
             st.caption(
                 for_markdown(f"In each simulated study, as in these ratings, {what_varies}.")

@@ -8,7 +8,7 @@ from streamlit.delta_generator import DeltaGenerator
 
 from fairdash import progress
 from fairdash.ranking.candidates import Ranking
-from fairdash.ranking.metric_table import SAME, Metric, metrics_for
+from fairdash.ranking.metric_table import ROUND_OFF, Metric, metrics_for
 from fairdash.ranking.metrics import Codes
 from fairdash.ranking.proposal import Search, search
 from fairdash.studies.two_papers.rankings.acceptance import estimate_for
@@ -96,10 +96,10 @@ def _choose_bound(searched: Search, metric: Metric) -> float:
     """Draw a slider that reaches the values of both this ranking and score order."""
     scale = 10 ** (searched.decimals - 2)
     worst = max(searched.value, searched.from_scores.options[0].value)
-    worst_rounded_up = ceil(100 * scale * worst - SAME) / 100 / scale
+    worst_rounded_up = ceil(100 * scale * worst - ROUND_OFF) / 100 / scale
     highest = max(1 / scale, worst_rounded_up)
     label = metric.limit.capitalize()
-    return controls.slider(label, "bound", highest, searched.usual_bound, searched.decimals)
+    return controls.slider(label, "bound", highest, searched.default_bound, searched.decimals)
 
 
 def _compare_metrics(

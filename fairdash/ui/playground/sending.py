@@ -44,7 +44,7 @@ def send_button(
         menu.link("Workshop", label, {"ask": "playground"})
 
 
-def tray_view() -> list[Case]:
+def sent_rankings_view() -> list[Case]:
     """List the rankings that were sent, so that each can be named or removed, and return them."""
     for number, case in enumerate(_sent_rankings(), 1):
         assert case.ranking

@@ -17,14 +17,14 @@ def body(heading: DeltaGenerator) -> None:
     explore("Preferences", heading, intro=_introduce, describe_cell=_ranking_judged)
     with st.expander("How to read this"):
         definitions = dict(GLOSSARY)
-        if has_study_scenarios(open_study.active()):
+        if has_study_scenarios(open_study.active_ratings()):
             definitions |= STUDY_TERMS
-        terms = [*map(str.capitalize, open_study.active().factors), "Cell", "Interval"]
+        terms = [*map(str.capitalize, open_study.active_ratings().factors), "Cell", "Interval"]
         show.sentences(f"{term}: {definitions[term]}" for term in terms if term in definitions)
 
 
 def _introduce() -> None:
-    if has_study_scenarios(open_study.active()):
+    if has_study_scenarios(open_study.active_ratings()):
         st.caption(
             " ".join(f"**{term}:** {STUDY_TERMS[term]}" for term in ("Scenario", "Advantage"))
         )

@@ -8,16 +8,17 @@ from fairdash.classification.elicitation import QUESTIONS, Elicitation
 from fairdash.classification.examples import side_by_side
 from fairdash.classification.notions import GROUPINGS, NOTIONS
 from fairdash.classification.questions import Question
-from fairdash.studies.two_papers.notions import wording as words
 from fairdash.ui.notions.rates import rates_table
 from fairdash.ui.quiz import state
 from fairdash.ui.session import address
 from fairdash.ui.widgets import controls
 from fairdash.ui.widgets.components.people import people
+from fairdash.wording.notions import NOTION_WORDS
+from fairdash.wording.quiz import QUIZ_QUESTION, STORIES, Story
 
 _EXPLANATION_FORMS = {"none": "No", "text": "In my own words", "choice": "By picking a rate"}
 _NO_RATE = {"none": "Not said"}
-_RATES = {notion: words.NOTIONS[notion].rate.capitalize() for notion in NOTIONS}
+_RATES = {notion: NOTION_WORDS[notion].rate.capitalize() for notion in NOTIONS}
 
 
 def introduction() -> None:
@@ -27,8 +28,8 @@ def introduction() -> None:
         f"2019 study, works out which one is yours. It shows up to {QUESTIONS} pairs of equally "
         "accurate algorithms, and you say which is more discriminatory. There are no right answers."
     )
-    stories = {key: story.name for key, story in words.STORIES.items()}
-    st.markdown(words.STORIES[controls.segments("Scenario", "scenario", stories)].text)
+    stories = {key: story.name for key, story in STORIES.items()}
+    st.markdown(STORIES[controls.segments("Scenario", "scenario", stories)].text)
     controls.segments("Explain your answers as you go?", "explain", _EXPLANATION_FORMS)
     st.button(
         "Start", type="primary", on_click=lambda: address.change("seed", [str(Elicitation().seed)])
@@ -36,7 +37,7 @@ def introduction() -> None:
     st.caption("Your answers are kept in this page's address, so a reload loses nothing.")
 
 
-def ask(attempt: state.Attempt, story: words.Story) -> None:
+def ask(attempt: state.Attempt, story: Story) -> None:
     """Draw the next question, with the buttons that answer it."""
     done = attempt.answer_count
     question = attempt.question
@@ -65,7 +66,7 @@ def ask(attempt: state.Attempt, story: words.Story) -> None:
 
 
 def _choice_buttons(step: int, on_choice: Callable[[str], None]) -> None:
-    st.markdown(f"**{words.QUIZ_QUESTION}**")
+    st.markdown(f"**{QUIZ_QUESTION}**")
     with st.container(horizontal=True, wrap=False):
         for side in "AB":
             # The step is in the key, so a late tap on an old question answers nothing.

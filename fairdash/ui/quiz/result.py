@@ -3,20 +3,25 @@
 import streamlit as st
 
 from fairdash.classification.checking import check
-from fairdash.classification.elicitation import QUESTIONS, Elicitation, matched_notion, most_telling
+from fairdash.classification.elicitation import (
+    QUESTIONS,
+    Elicitation,
+    matched_notion,
+    most_informative,
+)
 from fairdash.classification.examples import side_by_side
 from fairdash.classification.results import NONE, quiz_table
 from fairdash.escaping import for_markdown
 from fairdash.origin import Origin
-from fairdash.studies.two_papers.notions import wording as words
 from fairdash.studies.two_papers.notions.charts import published_matches
 from fairdash.studies.two_papers.notions.quiz_charts import answers_explained, belief_path
-from fairdash.studies.two_papers.notions.quiz_wording import verdict
 from fairdash.ui.quiz import state
 from fairdash.ui.quiz.asking import undo
 from fairdash.ui.widgets import menu, show
 from fairdash.ui.widgets.components.people import people
+from fairdash.wording.notions import NOTION_WORDS
 from fairdash.wording.numbers import counted
+from fairdash.wording.quiz import STORIES, verdict
 
 _ORIGIN = Origin("Observed", "your answers to the quiz")
 
@@ -58,8 +63,8 @@ def result(attempt: state.Attempt, scenario: str) -> None:
 def _most_informative_answers(quiz: Elicitation, explanations: list[str], scenario: str) -> None:
     st.subheader("The answers that mattered most to it", anchor=False)
     best = max(quiz.posterior, key=lambda key: quiz.posterior[key])
-    notion = words.NOTIONS[best]
-    for position in most_telling(quiz.history):
+    notion = NOTION_WORDS[best]
+    for position in most_informative(quiz.history):
         step = quiz.history[position]
         rates = side_by_side(step.question).set_index(["notion", "algorithm"])["inequality"][best]
         text = (
@@ -70,4 +75,4 @@ def _most_informative_answers(quiz: Elicitation, explanations: list[str], scenar
             text += f" You said: “{for_markdown(explanations[position])}”"
         with st.container(border=True, width=740):
             st.markdown(text)
-            people(step.question, words.STORIES[scenario], f"telling-{position}")
+            people(step.question, STORIES[scenario], f"telling-{position}")

@@ -26,7 +26,7 @@ def findings() -> Iterator[tuple[Finding, Evidence]]:
     for key, finding in zip(keys, opened.study.findings, strict=True):
         if key not in held:
             held[key] = _evidence_of(finding)
-        yield held[key].worded(finding), held[key]
+        yield held[key].with_computed_text(finding), held[key]
 
 
 def _evidence_of(finding: Finding) -> Evidence:

@@ -27,7 +27,7 @@ def hosts_file() -> Opened:
         hosting.setting("TITLE"),
         hosting.is_on("DOWNLOADS"),
     )
-    if author_token.is_among(st.context.cookies):
+    if author_token.is_in_cookies(st.context.cookies):
         return Opened(study, identity)
     return Opened(readers_copy(study), f"{identity} for readers", is_reader=True)
 

@@ -11,8 +11,8 @@ from dataclasses import dataclass
 import streamlit as st
 
 from fairdash.errors import InputError
-from fairdash.storage.kept import Gone
 from fairdash.storage.keys import id_of
+from fairdash.storage.saved_study import Gone
 from fairdash.ui.session import address, password, recovery, working_copies
 from fairdash.ui.session.study_keys import OWN_PREFIX
 from fairdash.ui.session.study_parts import size_of

@@ -30,7 +30,7 @@ def warning_before_starting() -> str:
         return f"{reason} Your study {IN_MEMORY}"
     try:
         password.require_given()
-        sources.store().require_a_place()
+        sources.store().require_space()
         return MAY_BE_WIPED if hosting.database_may_be_wiped() else ""
     except InputError as error:
         return f"{error} For now, your study {IN_MEMORY}"

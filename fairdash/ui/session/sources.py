@@ -14,12 +14,12 @@ from fairdash.findings.bundled import BundledStudy
 from fairdash.findings.readers_copy.study_copy import readers_copy
 from fairdash.findings.study import Study
 from fairdash.server import cache
-from fairdash.storage.kept import Kept
+from fairdash.storage.saved_study import SavedStudy
 from fairdash.ui.session.study_parts import size_of, study_from
 
 if TYPE_CHECKING:
-    from fairdash.rooms.store import Store
-    from fairdash.storage.studies import KeptStudies
+    from fairdash.rooms.store import RoomStore
+    from fairdash.storage.studies import StudyStore
 
 
 @dataclass(frozen=True)
@@ -44,7 +44,7 @@ def bundled(entry: BundledStudy) -> Opened:
     return Opened(entry.study, entry.key, is_read_only=not entry.is_editable)
 
 
-def store() -> "KeptStudies":
+def store() -> "StudyStore":
     """The database's store of studies."""
     if hosting.is_off("KEEPING"):
         raise InputError("Keeping and sharing studies is switched off on this server.")
@@ -54,7 +54,7 @@ def store() -> "KeptStudies":
     return _store(configured_url())
 
 
-def rooms() -> "Store":
+def rooms() -> "RoomStore":
     """The database's store of workshop rooms."""
     if hosting.is_off("ROOMS"):
         raise InputError("Workshop rooms are switched off on this server.")
@@ -92,7 +92,7 @@ def shared(link: str) -> Opened:
     return replace(opened, study=replace(opened.study, readers_download=row.readers_download))
 
 
-def _with_permissions(study: Study, row: Kept) -> Study:
+def _with_permissions(study: Study, row: SavedStudy) -> Study:
     """The readers' permissions come from the database's row, as they hold without publishing."""
     return replace(
         study,
@@ -102,14 +102,14 @@ def _with_permissions(study: Study, row: Kept) -> Study:
 
 
 @st.cache_resource(max_entries=1, show_spinner=False)
-def _store(url: str) -> "KeptStudies":
-    from fairdash.storage.studies import KeptStudies
+def _store(url: str) -> "StudyStore":
+    from fairdash.storage.studies import StudyStore
 
-    return KeptStudies(url)
+    return StudyStore(url)
 
 
 @st.cache_resource(max_entries=1, show_spinner=False)
-def _rooms(url: str) -> "Store":
-    from fairdash.rooms.store import Store
+def _rooms(url: str) -> "RoomStore":
+    from fairdash.rooms.store import RoomStore
 
-    return Store(url)
+    return RoomStore(url)

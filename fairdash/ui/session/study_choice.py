@@ -9,8 +9,8 @@ import streamlit as st
 from fairdash.errors import InputError
 from fairdash.findings.bundled import bundled_studies
 from fairdash.ratings.table import Ratings
-from fairdash.storage.kept import Gone
 from fairdash.storage.keys import id_of
+from fairdash.storage.saved_study import Gone
 from fairdash.ui.session import (
     address,
     hosted_study,
@@ -100,7 +100,7 @@ def opened() -> Opened:
     return reader_preview.applied(active_key(), _study_under(active_key()))
 
 
-def active() -> Ratings:
+def active_ratings() -> Ratings:
     """The open study's ratings for the chosen measure, as this visitor may have them."""
     ratings = opened().study.ratings
     if not ratings and opened().is_read_only:
@@ -193,7 +193,7 @@ def close(copy: WorkingCopy) -> None:
 
 def require_browser_keys() -> None:
     """Raise `KeysAwaited` until the browser has said which secret keys it holds."""
-    if not keyring.has_heard():
+    if not keyring.browser_has_reported():
         raise KeysAwaited("Opening your study…")
 
 

@@ -8,9 +8,9 @@ from dataclasses import fields, replace
 from typing import Any
 
 from fairdash.findings.study import Study
-from fairdash.findings.study_file.reading import unpacked
-from fairdash.findings.study_file.writing import packed
-from fairdash.storage.kept import Content, Kept
+from fairdash.findings.study_file.reading import study_from_bytes
+from fairdash.findings.study_file.writing import study_to_bytes
+from fairdash.storage.saved_study import Content, SavedStudy
 
 WORDS = (
     "title",
@@ -31,7 +31,7 @@ def changed_fields(before: Study, after: Study) -> list[str]:
     return [field.name for field in fields(Study) if _differ(before, after, field.name)]
 
 
-def field_values(study: Study | Kept, names: tuple[str, ...] | list[str]) -> dict[str, Any]:
+def field_values(study: Study | SavedStudy, names: tuple[str, ...] | list[str]) -> dict[str, Any]:
     return {name: getattr(study, name) for name in names}
 
 
@@ -41,15 +41,15 @@ def needs_a_new_file(before: Study, after: Study) -> bool:
 
 
 def packed_words(study: Study) -> bytes:
-    return packed(Study(**field_values(study, WORDS)))
+    return study_to_bytes(Study(**field_values(study, WORDS)))
 
 
 def study_from(content: Content) -> Study:
     """The stored file's study, with the words that were saved since it was packed."""
-    study = unpacked(content.file)
+    study = study_from_bytes(content.file)
     if content.words is None:
         return study
-    return replace(study, **field_values(unpacked(content.words, study.ratings), WORDS))
+    return replace(study, **field_values(study_from_bytes(content.words, study.ratings), WORDS))
 
 
 def size_of(study: Study) -> int:

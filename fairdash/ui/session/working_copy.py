@@ -8,9 +8,9 @@ from typing import Any
 
 from fairdash.errors import InputError
 from fairdash.findings.study import Study
-from fairdash.findings.study_file.writing import packed
-from fairdash.storage.kept import Conflict, Gone, Kept
+from fairdash.findings.study_file.writing import study_to_bytes
 from fairdash.storage.keys import hashed, new_secret
+from fairdash.storage.saved_study import Conflict, Gone, SavedStudy
 from fairdash.ui.session import sources
 from fairdash.ui.session.study_parts import (
     PERMISSIONS,
@@ -61,7 +61,7 @@ class WorkingCopy:
     ) -> None:
         self.secret = new_secret()
         self.current = Revision(study, identity or self.new_identity(), source)
-        self.kept: Kept | None = None  # Its row in the database, once it has one.
+        self.kept: SavedStudy | None = None  # Its row in the database, once it has one.
         self.problem = ""
         self.has_work = has_work  # Whether it has edits that its file or room would not give again.
         self.room = room  # The hashed key of the room whose answers it holds.
@@ -238,7 +238,7 @@ class WorkingCopy:
         file = None
         if not self._saved or needs_a_new_file(self._saved.study, study):
             if not self._unsaved_file or needs_a_new_file(self._unsaved_file[0], study):
-                self._unsaved_file = study, packed(study)
+                self._unsaved_file = study, study_to_bytes(study)
             file = self._unsaved_file[1]
         words = packed_words(study)
         if self.kept:
@@ -268,7 +268,7 @@ class WorkingCopy:
         self.problem = ""
         self._take_row(replace(row, version=content.version))
 
-    def _take_row(self, row: Kept) -> None:
+    def _take_row(self, row: SavedStudy) -> None:
         self.kept = row
         self.has_work |= not row.is_temporary
         self._take_permissions(field_values(row, PERMISSIONS))
@@ -287,7 +287,7 @@ class WorkingCopy:
             if was_saved:
                 self._saved = self.current
 
-    def _require_saved(self) -> Kept:
+    def _require_saved(self) -> SavedStudy:
         if not self.is_saved or not self.kept:
             raise InputError(f"The study is not saved. {self.problem}")
         return self.kept

@@ -10,7 +10,7 @@ from fairdash.errors import InputError
 from fairdash.escaping import for_markdown
 from fairdash.findings.study import Study
 from fairdash.findings.study_file.descriptor import SUFFIX
-from fairdash.findings.study_file.writing import file_stem, packed
+from fairdash.findings.study_file.writing import file_stem, study_to_bytes
 from fairdash.report.page import study_report
 from fairdash.ui.data import upload
 from fairdash.ui.session import evidence, open_study, own_studies, password, retention, sources
@@ -121,7 +121,9 @@ def _readers_link(secret: str) -> None:
 
 def _downloads(study: Study) -> None:
     st.subheader("Take it away", anchor=False)
-    content = evidence.for_a_download(lambda get_evidence: packed(study.worded(get_evidence)))
+    content = evidence.for_a_download(
+        lambda get_evidence: study_to_bytes(study.with_computed_text(get_evidence))
+    )
     with st.container(gap="xxsmall"):
         show.file_button("The study as one file", content, file_stem(study) + SUFFIX)
         st.caption(

@@ -10,7 +10,6 @@ from fairdash.classification.examples import EXAMPLES, side_by_side
 from fairdash.classification.notions import NOTIONS
 from fairdash.ranking.candidates import linear_awards, read_out
 from fairdash.studies.two_papers.notions.quiz_charts import inequality_bars
-from fairdash.studies.two_papers.notions.wording import STORIES
 from fairdash.studies.two_papers.rankings.analyses.heatmap import printed_chart
 from fairdash.studies.two_papers.rankings.scenarios import Scenario
 from fairdash.studies.two_papers.rankings.wording import INTRODUCTION
@@ -20,6 +19,7 @@ from fairdash.ui.playground import ranking_tables, readouts, state
 from fairdash.ui.widgets import controls, menu, show
 from fairdash.ui.widgets.components.people import people
 from fairdash.ui.widgets.components.sortable import sortable
+from fairdash.wording.quiz import STORIES
 
 Stop = tuple[str, Callable[[], None]]
 CLOSING = "A formula can be satisfied while the people it affects are not. Ask them too."

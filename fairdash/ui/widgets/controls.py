@@ -96,7 +96,6 @@ def segments(
         label_visibility="visible" if show_label else "collapsed",
         help=help,
         wrap=True,
-        size="large",
     )
     return value
 

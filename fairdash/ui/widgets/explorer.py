@@ -96,7 +96,7 @@ def explore(
 
 def _choose_kind(page: Page) -> type[Analysis]:
     """Offer the kinds that apply to the ratings, and any other kind that a link asks for."""
-    ratings = open_study.active()
+    ratings = open_study.active_ratings()
     kinds = {
         kind.view: kind
         for kind in kinds_on(page, ratings)
@@ -108,7 +108,7 @@ def _choose_kind(page: Page) -> type[Analysis]:
 
 def _choose_measure() -> Ratings:
     """Offer the study's measures if it has several, and return the chosen one's ratings."""
-    ratings = open_study.active()
+    ratings = open_study.active_ratings()
     if not ratings.measures:
         address.discard("rated")
         return ratings
@@ -120,7 +120,7 @@ def _choose_measure() -> Ratings:
     if measure != ratings.measure and not address.current().from_link:
         address.change("rated", [measure])
         st.rerun()  # The menu names the measure too, and it is outside this fragment.
-    return open_study.active()
+    return open_study.active_ratings()
 
 
 def _readers_copy_if_asked(ratings: Ratings) -> Ratings:

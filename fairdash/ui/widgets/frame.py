@@ -62,7 +62,7 @@ def stage_page(name: str) -> Iterator[None]:
         with _page_run(st.container()):
             yield
     if "data" in LINK_KEYS[name]:
-        keyring.hand_over()
+        keyring.send_to_browser()
 
 
 @contextmanager
@@ -77,7 +77,7 @@ def _titled(name: str, title: str) -> Iterator[DeltaGenerator]:
         yield heading
     if title and address.get("data") == [open_study.active_key()]:
         with origin, suppress(InputError):  # The page itself has said what is wrong.
-            show.origin_badge(open_study.active().origin)
+            show.origin_badge(open_study.active_ratings().origin)
     menu.note_left(name)
 
 

@@ -51,7 +51,7 @@ _STUDY_PAGES = (*GROUPS["The open study"], "Study")
 
 def draw(name: str) -> None:
     """Draw the sidebar's menu, with the page `name` marked as the current one."""
-    keyring.hand_over()
+    keyring.send_to_browser()
     with st.sidebar, st.container(key="menu", gap="xsmall"):
         st.header(for_markdown(hosting.title()), anchor=False)
         _study_switcher(name)
@@ -76,7 +76,7 @@ def _study_switcher(page: str) -> None:
         if not opened.is_read_only:
             titles[key] = opened.study.title
         if opened.study.ratings:
-            about = str(open_study.active().origin)
+            about = str(open_study.active_ratings().origin)
             if opened.study.has_published_findings:
                 about = f"Ratings to explore. {about}"
     except InputError as error:  # The host's file cannot be read, or a link was withdrawn.

@@ -6,8 +6,8 @@ from contextlib import contextmanager
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from fairdash.analyses.following import followed
 from fairdash.analyses.form import Form, Options
+from fairdash.analyses.renamed_settings import followed
 from fairdash.escaping import for_markdown
 from fairdash.ratings.former_names import FormerNames
 from fairdash.ratings.structure import too_many_levels, usable_factors
@@ -94,9 +94,6 @@ class PageForm(Form):
             height=40, border=False, width="content", vertical_alignment="center"
         ):
             return controls.toggle(label, key)
-
-    def given(self, key: str) -> str | None:
-        return address.last(key) or None
 
     @contextmanager
     def filtering(self) -> Iterator[None]:

@@ -56,7 +56,11 @@ def _named_room() -> tuple[str, Room] | None:
 
 def is_awaited() -> bool:
     """Whether the browser has yet to say which keys it holds."""
-    return bool(address.get("room")) and not keyring.has_heard() and not keyring.ROOMS.known()
+    return (
+        bool(address.get("room"))
+        and not keyring.browser_has_reported()
+        and not keyring.ROOMS.known()
+    )
 
 
 def enter(key: str) -> None:

@@ -107,7 +107,7 @@ def _choose_measure() -> tuple[Study, str]:
     The id goes into the names of the controls, so each study and measure has a draft of its own.
     """
     study = open_study.opened().study
-    ratings = open_study.active() if study.ratings else None
+    ratings = open_study.active_ratings() if study.ratings else None
     study_id = f"{open_study.active_key()} {study.title}"
     if not study.ratings or not ratings or len(ratings.measures) < 2:
         return replace(study, ratings=ratings), study_id
@@ -230,7 +230,7 @@ def _preview(factors: Sequence[str], cases: Sequence[Case]) -> None:
 
 
 def _playground_form() -> Questionnaire:
-    cases = sending.tray_view()
+    cases = sending.sent_rankings_view()
     menu.link("Playground", "Send another from the playground" if cases else "To the playground")
     if not cases:
         raise InputError("In the playground, make a ranking and press “Ask a room”.")

@@ -13,7 +13,7 @@ from fairdash.stats.summaries import wilson
 from fairdash.studies.two_papers.colours import NOTION_COLOURS
 from fairdash.studies.two_papers.published import notion_origin, notion_table
 from fairdash.studies.two_papers.rankings.charts.findings import against_census
-from fairdash.wording.notions import NOTIONS, notion_name
+from fairdash.wording.notions import NOTION_WORDS, notion_name
 from fairdash.wording.numbers import counted, listed
 from fairdash.wording.quiz import STORIES
 
@@ -52,7 +52,7 @@ def matches(results: Results, threshold: float) -> Chart:
     table["low"], table["high"] = wilson(table["share"].to_numpy(), people)
     most = int(table["participants"].max())
     fits = [
-        "no clear notion" if notion == NONE else NOTIONS[notion].name.lower()
+        "no clear notion" if notion == NONE else NOTION_WORDS[notion].name.lower()
         for notion in table["notion"][table["participants"] == most]
     ]
     verb = "fits" if most == 1 else "fit"

@@ -5,14 +5,14 @@ from collections.abc import Sequence
 import pandas as pd
 
 from fairdash.charts.basic import bars, stacked_bars
-from fairdash.charts.chart import LINE, Chart, Spec, axis_title, figure, hover, level_line
+from fairdash.charts.chart import LINE, Chart, Spec, axis_title, figure, horizontal_line, hover
 from fairdash.charts.palette import BLUE, GREY, ORANGE, SYMBOLS, translucent
 from fairdash.classification.checking import Check
 from fairdash.classification.elicitation import MATCH, PRIOR, Step
 from fairdash.classification.simulation import RANDOM_ANSWERS, Simulation
 from fairdash.origin import COMPUTED, Origin
 from fairdash.studies.two_papers.colours import NOTION_COLOURS
-from fairdash.wording.notions import NOTIONS, blame, notion_name
+from fairdash.wording.notions import NOTION_WORDS, blame, notion_name
 from fairdash.wording.numbers import counted, fixed, percent
 from fairdash.wording.quiz import read_by, view_name
 
@@ -53,7 +53,7 @@ def belief_path(history: Sequence[Step], origin: Origin) -> Chart:
         {
             "type": "scatter",
             "mode": "lines+markers",
-            "name": NOTIONS[notion].name,
+            "name": NOTION_WORDS[notion].name,
             "x": list(table.index),
             "y": table[notion].tolist(),
             "line": {"color": colour},
@@ -94,7 +94,7 @@ def selection_bands(simulation: Simulation, notion: str) -> Chart:
         "tickvals": [1, 2, 5, 10, 20, 50, 200, 600],
     }
     return Chart(
-        f"Spotting {NOTIONS[notion].name.lower()} takes about {chosen} chosen questions, or "
+        f"Spotting {NOTION_WORDS[notion].name.lower()} takes about {chosen} chosen questions, or "
         f"{random} random ones",
         f"Belief in the true notion: the median and middle half of {simulation.runs:,} noisy "
         "followers. After the paper's Figure 3.",
@@ -110,7 +110,9 @@ def random_answer_bands(simulation: Simulation) -> Chart:
     traces = [
         trace
         for dash, (notion, colour) in zip(_DASHES, NOTION_COLOURS.items(), strict=True)
-        for trace in _band(table[table["notion"] == notion], NOTIONS[notion].name, colour, dash)
+        for trace in _band(
+            table[table["notion"] == notion], NOTION_WORDS[notion].name, colour, dash
+        )
     ]
     fooled = percent(simulation.summary["matched_by_random_answers"].sum())
     return Chart(
@@ -168,5 +170,5 @@ def _belief_figure(traces: list[Spec], xaxis: Spec) -> Spec:
         showlegend=True,
         xaxis=xaxis,
         yaxis={"tickformat": ".0%", "range": [-0.02, 1.03]},
-        shapes=[level_line(MATCH, LINE)],
+        shapes=[horizontal_line(MATCH, LINE)],
     )

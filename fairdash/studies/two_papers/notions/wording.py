@@ -4,15 +4,6 @@ import pandas as pd
 
 from fairdash.analyses.analysis import Conclusion
 from fairdash.studies.two_papers.published import notion_table
-from fairdash.wording.notions import NOTIONS as NOTIONS
-from fairdash.wording.notions import notion_name as notion_name
-from fairdash.wording.quiz import QUIZ_QUESTION as QUIZ_QUESTION
-from fairdash.wording.quiz import STORIES as STORIES
-from fairdash.wording.quiz import Story as Story
-from fairdash.wording.vote import ALGORITHMS as ALGORITHMS
-from fairdash.wording.vote import SETTINGS as SETTINGS
-from fairdash.wording.vote import VOTE_QUESTION as VOTE_QUESTION
-from fairdash.wording.vote import ballot_paper as ballot_paper
 
 EXAMPLES = {
     "perfect": "Perfect, yet unequal",

@@ -69,7 +69,7 @@ def room_intervals(ratings: Ratings) -> Chart:
         "marker": {"color": GREEN, "size": 12, "symbol": "diamond-open", "line": {"width": 2}},
         "hovertext": [hover(percent(share), "40 people") for share in shown["published"]],
     }
-    dots = {"type": "scatter", "mode": "markers", "y": rows.places, "hoverinfo": "text"}
+    dots = {"type": "scatter", "mode": "markers", "y": rows.positions, "hoverinfo": "text"}
     spec = figure(
         [dots | room, dots | paper, rows.heading_trace(-0.03)],
         height=90 + 20 * rows.lines,

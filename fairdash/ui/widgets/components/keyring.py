@@ -62,12 +62,12 @@ STUDIES = Ring("studies")
 ROOMS = Ring("rooms")
 
 
-def has_heard() -> bool:
+def browser_has_reported() -> bool:
     """Whether the browser has reported which keys it holds. See `recovery.watch`."""
     return bool(recovery.last_report())
 
 
-def hand_over() -> None:
+def send_to_browser() -> None:
     """Send this tab's changes to the browser, which answers if other tabs have made changes too."""
     data = {
         "changes": {ring.name: ring.changes for ring in (STUDIES, ROOMS)},

@@ -7,9 +7,8 @@ import streamlit as st
 
 from fairdash.classification.notions import PEOPLE
 from fairdash.classification.questions import Question
-from fairdash.studies.two_papers.notions.quiz_wording import board
-from fairdash.studies.two_papers.notions.wording import Story
 from fairdash.ui.widgets.components import mount
+from fairdash.wording.quiz import Story, board
 
 
 def people(

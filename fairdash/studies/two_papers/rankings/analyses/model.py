@@ -24,13 +24,13 @@ class PaperModel(Model):
         return ratings.origin == SAMPLE_ORIGIN or _varied_what_the_paper_did(ratings)
 
     @classmethod
-    def usual(cls, ratings: Ratings) -> tuple[list[str], str | None]:
+    def default_factors(cls, ratings: Ratings) -> tuple[list[str], str | None]:
         if _varied_what_the_paper_did(ratings):
             candidates = ("scenario", "advantage")
             factors = [factor for factor in candidates if len(ratings.levels(factor)) > 1]
             by = "condition" if len(ratings.levels("condition")) > 1 else None
             return factors, by
-        return super().usual(ratings)
+        return super().default_factors(ratings)
 
     @classmethod
     def models(cls, ratings: Ratings) -> dict[str, str]:

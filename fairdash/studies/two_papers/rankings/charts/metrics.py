@@ -4,12 +4,12 @@ import numpy as np
 import pandas as pd
 
 from fairdash.charts.basic import bars
-from fairdash.charts.chart import Chart, Spec, axis_title, figure, hover, level_line
+from fairdash.charts.chart import Chart, Spec, axis_title, figure, horizontal_line, hover
 from fairdash.charts.palette import SYMBOLS, colours
 from fairdash.escaping import for_plotly
 from fairdash.origin import COMPUTED
 from fairdash.ranking.candidates import Ranking
-from fairdash.ranking.metric_table import FOUR_FIFTHS, SAME
+from fairdash.ranking.metric_table import FOUR_FIFTHS, ROUND_OFF
 from fairdash.ranking.metrics import mean_exposure, mixed_pairs, prefix_divergence, selected
 from fairdash.wording.numbers import fixed, percent
 
@@ -47,7 +47,7 @@ def prefix_shares(ranking: Ranking) -> Chart:
                 ],
             }
         )
-        targets.append(level_line(float(shares[-1]), colour))
+        targets.append(horizontal_line(float(shares[-1]), colour))
     drawn = figure(
         traces,
         height=280 + 10 * len(traces),
@@ -124,7 +124,7 @@ def shortlist(ranking: Ranking, top: int) -> Chart:
     )
     labels = [f"{percent(c / n)} ({c:,} of {n:,})" for c, n in zip(chosen, people, strict=True)]
     ratio = rates.min() / rates.max()
-    passes = ratio >= FOUR_FIFTHS - SAME
+    passes = ratio >= FOUR_FIFTHS - ROUND_OFF
     # A near miss gets more decimals, or it would fail with a ratio of "0.80".
     shown = fixed(ratio, 2 if passes or ratio < 0.795 else 4)
     return Chart(

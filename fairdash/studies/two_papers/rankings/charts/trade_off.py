@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from fairdash.charts.basic import bars
-from fairdash.charts.chart import Chart, Spec, axis_title, figure, hover, level_line, ring
+from fairdash.charts.chart import Chart, Spec, axis_title, figure, horizontal_line, hover, ring
 from fairdash.charts.palette import BLUE, GREY, ORANGE
 from fairdash.origin import COMPUTED, Origin
 from fairdash.ranking.fairer import Option
@@ -52,7 +52,7 @@ def trade_off_curve(
     drawn = figure(
         [_curve(search, table, estimates)],
         height=270,
-        shapes=[level_line(bound, ORANGE), ring(search.distance, search.value)],
+        shapes=[horizontal_line(bound, ORANGE), ring(search.distance, search.value)],
         annotations=marks,
         xaxis=x_axis,
         yaxis={"title": axis_title(y_title), "range": [-0.14 * top, 1.14 * top]},

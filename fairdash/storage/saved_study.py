@@ -21,7 +21,7 @@ class Conflict(InputError):
 
 
 @dataclass(frozen=True)
-class Kept:
+class SavedStudy:
     """A study's row, whose columns `schema.py` describes."""
 
     key_hash: str

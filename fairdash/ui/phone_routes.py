@@ -9,7 +9,7 @@ from fairdash.rooms.phone.routes import SharedFiles, phone_routes
 from fairdash.server import host_settings  # noqa: F401 (A phone may come before any page.)
 from fairdash.ui.session import sources
 
-_WIDGETS = Path(__file__).parent.parent / "widgets"
+_WIDGETS = Path(__file__).parent / "widgets"
 _COMPONENTS = _WIDGETS / "components"
 
 

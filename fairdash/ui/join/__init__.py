@@ -1,1 +1,0 @@
-"""Puts the phones' page, which is in `rooms/phone/`, on the dashboard's server."""
