@@ -9,13 +9,14 @@ reports only display a `Result`, so a new kind of analysis needs no code in any 
 
 from abc import abstractmethod
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, ClassVar, Literal, Self
 
 from pydantic import BaseModel, ConfigDict
 
 from fairdash.analyses.form import NONE, Form
+from fairdash.analyses.measures import measure_of
 from fairdash.analyses.scripts import Scripts
 from fairdash.charts.chart import Chart, Listing
 from fairdash.errors import InputError
@@ -209,7 +210,8 @@ class Analysis(BaseModel):
 
     def run(self, ratings: Ratings) -> Result:
         """Apply the filters and compute the result. Callers use this, and not `answer`."""
-        return self.answer(ratings.where(**self.where))
+        result = self.answer(ratings.where(**self.where))
+        return _with_warnings(result, measure_of(ratings).warnings)
 
     def link(self) -> dict[str, list[str]]:
         """The settings that open this analysis on its page."""
@@ -217,6 +219,20 @@ class Analysis(BaseModel):
         for key, value in self.model_dump(exclude={"where"}, exclude_unset=True).items():
             settings[key] = _as_link_values(value)
         return {"view": [self.view], **settings}
+
+
+def _with_warnings(result: Result, warnings: list[str]) -> Result:
+    """Add the measure's warnings. A saved picture has only its subtitle, so they go there too."""
+    if not warnings:
+        return result
+
+    def draw() -> Chart:
+        assert result.chart
+        return replace(result.chart, subtitle=" ".join([result.chart.subtitle, *warnings]))
+
+    return replace(
+        result, warnings=[*warnings, *result.warnings], draw=draw if result.draw else None
+    )
 
 
 def _as_link_values(value: object) -> list[str]:

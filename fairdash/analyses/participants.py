@@ -6,6 +6,7 @@ import pandas as pd
 
 from fairdash.analyses.analysis import Analysis, Conclusion, Result
 from fairdash.analyses.form import Form
+from fairdash.analyses.measures import measure_of
 from fairdash.charts.basic import bars
 from fairdash.charts.chart import Chart
 from fairdash.charts.palette import BLUE
@@ -14,6 +15,7 @@ from fairdash.ratings.table import Ratings
 from fairdash.stats.participants import who_took_part
 from fairdash.wording.labels import brief
 from fairdash.wording.numbers import counted, percent, spanning
+from fairdash.wording.sizes import answer_noun, rows_an_answer
 
 _MOST_ROWS = 14  # This limits the chart only. Its table has every row.
 
@@ -36,12 +38,13 @@ class Participants(Analysis):
             conditions = _conditions(ratings)
             if conditions:
                 table = who_took_part(ratings, conditions)
-        per_person = spanning(ratings.frame.groupby("participant").size().tolist())
+        rows = ratings.frame.groupby("participant").size()
+        per_person = spanning((rows // rows_an_answer(ratings)).tolist())
         noun = "simulated participant" if ratings.origin.kind == "Simulated" else "participant"
         title = f"The ratings come from {counted(ratings.participants, noun)}"
         how_sure = (
             f"These are counts, not estimates. Each participant gave {per_person} of "
-            f"the ratings, on a scale from “{ratings.scale[0]}” to “{ratings.scale[-1]}”."
+            f"the {answer_noun(ratings)}s, {measure_of(ratings).possible_answers}."
         )
         limits = "" if has_traits else "The ratings say nothing more of who they are."
         return Result(

@@ -6,17 +6,20 @@ from typing import get_args
 from fairdash.analyses.analysis import Analysis, Page
 from fairdash.analyses.model import Model
 from fairdash.analyses.participants import Participants
+from fairdash.analyses.scale_items import ScaleItems
 from fairdash.analyses.shares.difference import Difference
 from fairdash.analyses.shares.distribution import Distribution
 from fairdash.analyses.shares.heatmap import Heatmap
 from fairdash.analyses.wilcoxon import Wilcoxon
 from fairdash.ratings.table import Ratings
 
-# The kinds for any study, in the order of their buttons.
+# The kinds for any study, in the order of their buttons. Kinds that share a `view` share a button,
+# and each `applies` to another kind of answer.
 GENERAL_KINDS: list[type[Analysis]] = [
     Heatmap,
     Difference,
     Distribution,
+    ScaleItems,
     Participants,
     Model,
     Wilcoxon,
@@ -46,12 +49,12 @@ def kinds_on(page: Page, ratings: Ratings) -> list[type[Analysis]]:
 
 def kinds_with_view(view: str, ratings: Ratings | None) -> list[type[Analysis]]:
     """The kinds that a link's `view` can mean. The one that best suits the ratings is first."""
-    general = [kind for kind in GENERAL_KINDS if kind.view == view]
-    bundled = [kind for kind in _bundled_kinds if kind.view == view]
-    if not general or not ratings:
-        return [*general, *bundled]
-    suited = [kind for kind in bundled if kind.applies(ratings)]
-    return [*suited, *general, *(kind for kind in bundled if kind not in suited)]
+    kinds = [kind for kind in all_kinds() if kind.view == view]
+    if not ratings or len(kinds) == 1:
+        return kinds
+    suited = [kind for kind in kinds if kind.applies(ratings)]
+    suited.sort(key=lambda kind: kind not in _bundled_kinds)
+    return [*suited, *(kind for kind in kinds if kind not in suited)]
 
 
 def heatmap_for(ratings: Ratings) -> type[Heatmap]:

@@ -7,8 +7,9 @@ from functools import cache
 from importlib.metadata import PackageNotFoundError, version
 from pathlib import Path
 
+from fairdash.analyses.measures import measure_of
 from fairdash.ratings.table import Ratings
-from fairdash.wording.numbers import sample_size
+from fairdash.wording.sizes import rows_an_answer, sample_size, size_in_words
 
 DATA_FILE = "ratings.csv"
 
@@ -39,17 +40,21 @@ def methods(ratings: Ratings, *sentences: str, size: tuple[int, int] | None = No
     Empty sentences are skipped. If a test used only some of the ratings, `size` gives the numbers
     of ratings and of participants that it used.
     """
-    rating_count, participant_count = size or (len(ratings), ratings.participants)
-    opening = f"We analysed {sample_size(rating_count, participant_count)}"
+    measure = measure_of(ratings)
+    if size:
+        rows, participants = size
+        opening = (
+            f"We analysed {size_in_words(ratings, rows // rows_an_answer(ratings), participants)}"
+        )
+    else:
+        opening = f"We analysed {sample_size(ratings)}"
     if ratings.origin.kind == "Simulated":
         opening += " (simulated, not real answers)"
-    opening += f" on a {len(ratings.scale)}-point scale"
-    if ratings.measure:
-        opening += f" of {ratings.measure}"
+    opening += f" {measure.in_methods}"
     if ratings.kept:
         opening += f", limited to {ratings.origin.scope['filter']}"
     closing = f"The analysis used {version_of('fairdash')}."
-    paragraph = [f"{opening}.", *ratings.set_aside, *sentences, closing]
+    paragraph = [f"{opening}.", *ratings.set_aside, *measure.definition, *sentences, closing]
     return " ".join(sentence for sentence in paragraph if sentence)
 
 
@@ -74,7 +79,8 @@ def scripts(
         numbers: Columns to read as covariates.
         r_values: Variables to define at the top of the R script.
     """
-    levels = {factor: ratings.levels(factor) for factor in [*factors, *ratings.kept]}
+    options = [ratings.options] if ratings.options else []
+    levels = {factor: ratings.levels(factor) for factor in [*factors, *ratings.kept, *options]}
     numbers = [name for name in numbers if name not in levels]
     more_factors = [name for name in more_factors if name not in levels]
     arguments = "factors=list(levels)"
@@ -82,7 +88,6 @@ def scripts(
         arguments = f"factors=[*levels, {', '.join(map(repr, more_factors))}]"
     if numbers:
         arguments += f", covariates={numbers!r}"
-    lowest = 1 + ratings.offset
     level_lines = "".join(f"    {factor!r}: {names!r},\n" for factor, names in levels.items())
     r_assignments = "".join(
         f"{name} <- {_in_r(value)}\n"
@@ -94,8 +99,7 @@ def scripts(
 
 {heading}levels = {{
 {level_lines}}}
-scale = range({lowest}, {lowest + len(ratings.scale)})
-ratings = fairdash.read_ratings("{DATA_FILE}", scale=scale, {arguments})
+ratings = fairdash.read_ratings("{DATA_FILE}", {measure_of(ratings).reading_arguments}, {arguments})
 ratings = ratings.in_order(**levels)
 {python}
 

@@ -4,8 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from fairdash.analyses.analysis import Analysis, Result
+from fairdash.analyses.measures import measure_of
 from fairdash.analyses.model import EVERY_CELL, SUPPORTED, Choice
 from fairdash.analyses.registry import heatmap_for, model_for
+from fairdash.analyses.scale_items import ScaleItems
 from fairdash.analyses.shares.distribution import Distribution
 from fairdash.analyses.shares.heatmap import default_layout
 from fairdash.analyses.wilcoxon import Wilcoxon
@@ -33,7 +35,9 @@ def overview(ratings: Ratings, factors: Sequence[str] | None) -> list[Analysis]:
     factors = factors or default_factors(ratings)
     layout = default_layout(ratings, factors)
     heatmap = heatmap_for(ratings)(**vars(layout))
-    return [heatmap, Distribution(bars=factors[0], cut=default_cut(ratings))]
+    cut = default_cut(ratings) if measure_of(ratings).has_cut else None
+    analyses = [heatmap, Distribution(bars=factors[0], cut=cut)]
+    return [*analyses, ScaleItems()] if ratings.composite else analyses
 
 
 def standard_tests(ratings: Ratings, asked: AnalysisOptions) -> tuple[list[Analysis], str | None]:
@@ -70,7 +74,9 @@ def standard_tests(ratings: Ratings, asked: AnalysisOptions) -> tuple[list[Analy
     )
     # Check the names now, so that a mistyped one is refused once and not for each level of `by`.
     model.spec(ratings).usable(ratings)
-    return [model, *(Wilcoxon(factor=factor, alpha=asked.alpha) for factor in factors)], by
+    # A rank test of a choice's condition would average over the options, and always find nothing.
+    ranked = [factor for factor in factors if factor == ratings.options or not ratings.options]
+    return [model, *(Wilcoxon(factor=factor, alpha=asked.alpha) for factor in ranked)], by
 
 
 def run_or_explain(analysis: Analysis, ratings: Ratings) -> Result:

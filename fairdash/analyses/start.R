@@ -6,7 +6,7 @@ plain <- function(text) sub("^'([-=+@])", "\\1", text)
 names(d) <- plain(names(d))
 for (name in names(factor_levels)) d[[name]] <- factor(plain(d[[name]]), factor_levels[[name]])
 d <- d[complete.cases(d[names(factor_levels)]), ]
-d$rating <- as.integer(d$rating)
+d$rating <- as.numeric(d$rating)
 
 # Print a table under its name, with six significant digits.
 show <- function(name, table) {

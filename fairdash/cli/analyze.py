@@ -15,7 +15,8 @@ from fairdash.escaping import for_terminal
 from fairdash.ratings.table import Ratings
 from fairdash.stats.strata import strata
 from fairdash.wording.design import design_sentence
-from fairdash.wording.numbers import column_text, sample_size
+from fairdash.wording.numbers import column_text
+from fairdash.wording.sizes import sample_size
 
 # For each level of `--by`, the model's result and then the Wilcoxon tests' results. Without that
 # flag, the only key is "".
@@ -51,6 +52,7 @@ def _json_output(ratings: Ratings, notes: list[str], by: str | None, results: By
     design = ratings.design
     output: dict[str, Any] = {
         "origin": str(ratings.origin),
+        "kind": ratings.kind,
         "scale": ratings.scale,
         "notes": notes,
         "design": {
@@ -112,7 +114,7 @@ def _without_nan(value: Any) -> Any:
 
 
 def _as_text(heading: str, result: Result) -> Iterator[str]:
-    yield f"\n## {heading}: {sample_size(len(result.ratings), result.ratings.participants)}"
+    yield f"\n## {heading}: {sample_size(result.ratings)}"
     for warning in result.warnings:
         yield f"Warning: {warning}"
     yield f"{result.headline}."

@@ -15,7 +15,7 @@ from fairdash.findings.finding import LONGEST, Finding, Link, OurEstimate, Publi
 from fairdash.findings.readers_copy.ratings_copy import for_readers
 from fairdash.findings.replay import replayed
 from fairdash.ratings.table import Ratings
-from fairdash.wording.numbers import sample_size
+from fairdash.wording.sizes import sample_size
 
 _UNANSWERED = "This finding cannot be worked out from these ratings"
 _NOT_RELEASED = (
@@ -203,7 +203,7 @@ def _in_detail(
 
 def _limits(ratings: Ratings, analysis_limits: str) -> str:
     """The analysis's own limits, with those that every finding has."""
-    basis = f"This finding rests on {sample_size(len(ratings), ratings.participants)}"
+    basis = f"This finding rests on {sample_size(ratings)}"
     if filter_text := ratings.origin.scope.get("filter"):
         basis += f", limited to {filter_text}"
     if ratings.origin.kind == "Simulated":

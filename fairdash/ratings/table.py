@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import Literal
 
 import numpy as np
 import pandas as pd
@@ -11,11 +12,14 @@ from numpy.typing import NDArray
 
 from fairdash.errors import InputError, quoted
 from fairdash.origin import Origin
+from fairdash.ratings.composite import Composite, Reliability
 from fairdash.ratings.design import Design
 from fairdash.ratings.former_names import FormerNames
 from fairdash.ratings.scale_labels import code_and_label
 from fairdash.tables.text import as_number, as_text
 
+Kind = Literal["ordinal", "continuous", "choice"]
+CHOICE_SCALE = ["Not chosen", "Chosen"]
 _KEPT = "Only these were kept: "
 
 
@@ -23,9 +27,19 @@ _KEPT = "Only these were kept: "
 class Ratings:
     """A study's ratings, with a row for each rating.
 
-    The columns of `frame` are `participant`, `rating` (from 1 to K), the factors, and then any
-    covariates. Participants and factors are categorical text. Every category is in use, and they
-    are in display order. Where a factor was left blank, it is missing.
+    The columns of `frame` are `participant`, `rating`, the factors, and then any covariates.
+    Participants and factors are categorical text. Every category is in use, and they are in display
+    order. Where a factor was left blank, it is missing.
+
+    What `rating` and `scale` hold depends on the `kind` of answer:
+
+    - "ordinal": a point of the scale, from 1 to K. `scale` has the K labels.
+    - "continuous": the number as it was given, or a composite's score. If the lowest and highest
+      possible answers are known, they are `ends`, and `scale` has their two labels. Otherwise
+      `scale` is empty.
+    - "choice": 1 if the option or profile in this row was chosen, and 0 if not. `scale` is
+      `CHOICE_SCALE`. A choice among named options has a row for each option, and `options` is the
+      factor that names them. In a conjoint, each row is a profile, and `options` is "".
     """
 
     frame: pd.DataFrame
@@ -43,14 +57,19 @@ class Ratings:
     released: Sequence[str] = ()  # The columns outside the design that readers get too.
     is_for_readers: bool = False
     totals: pd.DataFrame | None = None  # In the readers' copy, the counts of who took part.
+    kind: Kind = "ordinal"
+    ends: tuple[float, float] | None = None
+    options: str = ""
+    composite: Composite | None = None  # The items, if each rating is the mean of several.
 
     def __len__(self) -> int:
         return len(self.frame)
 
     def __repr__(self) -> str:
+        answers = f"{len(self.scale)} points" if self.kind == "ordinal" else self.kind
         return (
             f"<Ratings: {len(self):,} from {self.participants:,} participants, "
-            f"{len(self.scale)} points, factors {self.factors}, {self.origin}>"
+            f"{answers}, factors {self.factors}, {self.origin}>"
         )
 
     @property
@@ -64,7 +83,30 @@ class Ratings:
     @property
     def offset(self) -> int:
         """What turns a rating back into the scale's own number: -1 if it runs from 0 to 10."""
-        return offset_of(self.scale)
+        return offset_of(self.scale) if self.kind == "ordinal" else 0
+
+    @cached_property
+    def values(self) -> NDArray[np.float64]:
+        """Each rating in its measure's own numbers, whatever its kind."""
+        return np.asarray(self.frame["rating"].to_numpy(dtype=float) + self.offset)
+
+    @property
+    def bounds(self) -> tuple[float, float]:
+        """The lowest and highest possible `values`. They are infinite if they are not known."""
+        if self.kind == "ordinal":
+            return 1 + self.offset, len(self.scale) + self.offset
+        if self.kind == "choice":
+            return 0, 1
+        return self.ends or (-np.inf, np.inf)
+
+    @property
+    def reliability(self) -> Reliability:
+        """Cronbach's alpha and the items' statistics, for a scale of several items."""
+        if not self.composite:
+            raise InputError(
+                "These ratings are not a scale of several items. Name its items in `composites`."
+            )
+        return self.composite.reliability
 
     @cached_property
     def covariates(self) -> list[str]:
@@ -84,7 +126,10 @@ class Ratings:
         if measure not in self.siblings:
             choices = f"Choose from {quoted(self.measures, 20)}." if self.siblings else ""
             raise InputError(f"The ratings have no measure {quoted([measure])}. {choices}".strip())
-        return self.siblings[measure].where(**self.kept)
+        sibling = self.siblings[measure]
+        # A choice's options are a factor of that measure alone.
+        filters = {name: levels for name, levels in self.kept.items() if name != self.options}
+        return sibling.where(**(self.kept if measure == self.measure else filters))
 
     def each_measure(self) -> dict[str, "Ratings"]:
         """Give each measure's ratings by name, except those that a filter has left empty."""

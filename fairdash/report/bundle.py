@@ -8,7 +8,7 @@ from fairdash.analyses.scripts import DATA_FILE, version_of
 from fairdash.importing.building.tidying import tidy_table
 from fairdash.ratings.table import Ratings
 from fairdash.tables.export import to_csv
-from fairdash.wording.numbers import sample_size
+from fairdash.wording.sizes import sample_size
 
 
 def data_bundle(ratings: Ratings, result: Result | None = None) -> bytes:
@@ -17,7 +17,7 @@ def data_bundle(ratings: Ratings, result: Result | None = None) -> bytes:
     lines = [
         f"{ratings.origin.in_full}. Made with {version_of('fairdash')}.",
         "",
-        f"{DATA_FILE} has a row a rating: {sample_size(len(ratings), ratings.participants)}.",
+        f"{DATA_FILE} has a row a rating: {sample_size(ratings)}.",
         f"The scale, low to high: {'; '.join(ratings.scale)}.",
         f"The factors: {'; '.join(ratings.factors) or 'none'}.",
     ]

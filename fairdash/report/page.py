@@ -24,8 +24,9 @@ from fairdash.locations import plotly_script
 from fairdash.ratings.table import Ratings
 from fairdash.stats.strata import strata
 from fairdash.wording.columns import column_heading
-from fairdash.wording.numbers import column_text, listed, sample_size
+from fairdash.wording.numbers import column_text, listed
 from fairdash.wording.prose import as_html, with_lead
+from fairdash.wording.sizes import sample_size
 
 _HERE = Path(__file__).parent
 _PACKAGES = ("fairdash", "numpy", "scipy", "pandas", "pingouin", "plotly")

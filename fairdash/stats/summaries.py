@@ -17,30 +17,42 @@ from fairdash.errors import InputError, quoted
 from fairdash.ratings.table import Ratings
 from fairdash.stats.arrays import Floats, Indices
 
-Measure = Literal["share", "mean", "median"]
+Statistic = Literal["share", "mean", "median"]
 MAX_CELLS = 5_000
 _Z = float(ndtri(0.975))
 
 
 def default_cut(ratings: Ratings) -> int:
-    """The lowest rating above the middle of the scale: 4 of 6, 4 of 5, 5 of 7."""
+    """The lowest rating above the middle of the scale: 4 of 6, 4 of 5, 5 of 7.
+
+    A share of choices counts the rows that are 1, and continuous answers have no cut.
+    """
+    if ratings.kind != "ordinal":
+        return 1
     return (len(ratings.scale) + 1) // 2 + 1
 
 
 def require_cut(ratings: Ratings, cut: int) -> None:
-    if not 2 <= cut <= (points := len(ratings.scale)):
+    points = len(ratings.scale)
+    if ratings.kind == "ordinal" and not 2 <= cut <= points:
         raise InputError(f"The cut must be from 2 to {points} on this scale, not {cut}.")
 
 
-def summarise(ratings: Ratings, factors: Sequence[str], measure: Measure, cut: int) -> pd.DataFrame:
-    """Give a row for each cell that has ratings: its factors, estimate, interval and counts."""
+def summarise(
+    ratings: Ratings, factors: Sequence[str], statistic: Statistic, cut: int
+) -> pd.DataFrame:
+    """Give a row for each cell that has ratings: its factors, estimate, interval and counts.
+
+    Continuous answers also get their standard deviation.
+    """
     ratings = ratings.complete(factors)
     table, cell = _cells(ratings, factors)
-    summary = _Summary.of(ratings, cell, np.ones(len(ratings), dtype=bool), measure, cut)
+    summary = _Summary.of(ratings, cell, np.ones(len(ratings), dtype=bool), statistic, cut)
     return table.assign(
         estimate=summary.value,
         low=summary.low,
         high=summary.high,
+        **({"sd": summary.sd} if ratings.kind == "continuous" else {}),
         n=summary.n,
         participants=summary.participants,
     )
@@ -49,7 +61,7 @@ def summarise(ratings: Ratings, factors: Sequence[str], measure: Measure, cut: i
 def difference(
     ratings: Ratings,
     factors: Sequence[str],
-    measure: Measure,
+    statistic: Statistic,
     cut: int,
     across: str,
     pair: Sequence[str],
@@ -74,13 +86,13 @@ def difference(
         )
     rows = np.isin(cell, shared)
     cell = np.searchsorted(shared, cell)
-    a, b = (_Summary.of(ratings, cell, side & rows, measure, cut) for side in sides)
+    a, b = (_Summary.of(ratings, cell, side & rows, statistic, cut) for side in sides)
 
     in_both, rows_a, rows_b = np.intersect1d(a.cell_person, b.cell_person, return_indices=True)
     their_cell = in_both // ratings.participants
     covariance = np.bincount(their_cell, a.influence[rows_a] * b.influence[rows_b], len(shared))
     correlation = _ratio(covariance, np.sqrt(a.variance * b.variance), 0)
-    if measure == "median":  # medians move in steps, so their errors do not cancel smoothly
+    if statistic == "median":  # medians move in steps, so their errors do not cancel smoothly
         correlation = np.minimum(correlation, 0)
 
     def margin(of_a: Floats, of_b: Floats) -> Floats:
@@ -126,6 +138,29 @@ def distribution(ratings: Ratings, factors: Sequence[str]) -> pd.DataFrame:
     )
 
 
+def histogram(ratings: Ratings, factors: Sequence[str], edges: Floats) -> pd.DataFrame:
+    """The count and share of the answers in each bin of each cell.
+
+    A bin holds its lower edge and not its upper one, except that the last holds both.
+    """
+    ratings = ratings.complete(factors)
+    table, cell = _cells(ratings, factors)
+    bins = len(edges) - 1
+    # The small addition keeps 0.3 from falling below an edge of 0.30000000000000004.
+    nudged = ratings.values + 1e-9 * (edges[1] - edges[0])
+    counts = _counts(cell, np.clip(np.searchsorted(edges, nudged), 1, bins), bins)
+    return (
+        table.loc[table.index.repeat(bins)]
+        .reset_index(drop=True)
+        .assign(
+            bin_from=np.tile(edges[:-1], len(table)),
+            bin_to=np.tile(edges[1:], len(table)),
+            n=counts.ravel(),
+            share_of_cell=(counts / counts.sum(axis=1, keepdims=True)).ravel(),
+        )
+    )
+
+
 @dataclass(frozen=True)
 class _Summary:
     """Each cell's estimate and interval, and what a difference needs to correlate two of them."""
@@ -135,6 +170,7 @@ class _Summary:
     high: Floats
     n: Indices
     participants: Indices
+    sd: Floats
     variance: Floats
     cell_person: Indices  # one code for each participant in each cell
     influence: Floats  # how far that participant pulls that cell's average
@@ -145,13 +181,13 @@ class _Summary:
         ratings: Ratings,
         cell: Indices,
         rows: NDArray[np.bool_],
-        measure: Measure,
+        statistic: Statistic,
         cut: int,
     ) -> "_Summary":
-        points = len(ratings.scale)
+        lowest, highest = ratings.bounds
         require_cut(ratings, cut)
         cell = cell[rows]
-        rating = ratings.frame["rating"].to_numpy(dtype=np.intp)[rows]
+        rating = ratings.values[rows]
         # A cluster is one participant's ratings in one cell.
         cell_person, cluster = np.unique(
             cell * ratings.participants + ratings.codes("participant")[rows], return_inverse=True
@@ -160,7 +196,7 @@ class _Summary:
         n = np.bincount(cell)
         people = np.bincount(cell_of_cluster)
 
-        score = (rating >= cut if measure == "share" else rating).astype(float)
+        score = (rating >= cut + ratings.offset if statistic == "share" else rating).astype(float)
         average = np.bincount(cell, score) / n
         deviation = score - average[cell]
         small_sample = np.sqrt(people / np.maximum(people - 1, 1))
@@ -176,22 +212,29 @@ class _Summary:
         effective = np.where(n > people, effective * (_Z / t) ** 2, effective)
 
         value = average
-        if measure == "share":
+        if statistic == "share":
             low, high = wilson(average, effective)
-        elif measure == "mean":
+        elif statistic == "mean":
             # Where everyone agrees, bound the share who might not, and put them at either end.
             unseen = np.where(varies, 0, wilson(np.zeros(len(n)), effective)[1])
             margin = t * np.sqrt(np.maximum(variance, score_variance / n))
-            low = np.maximum(value - margin - unseen * (value - 1), 1)
-            high = np.minimum(value + margin + unseen * (points - value), points)
+            low = np.maximum(value - margin - _part_of(unseen, value - lowest), lowest)
+            high = np.minimum(value + margin + _part_of(unseen, highest - value), highest)
         else:
             # Woodruff's (1952) interval reads that of a share of one half off the distribution.
-            below = _counts(cell, rating, points).cumsum(axis=1) / n[:, None]
-            value = (_quantile(below, 0.5) + _quantile(below, 0.5 + 1e-12)) / 2
-            low, high = (_quantile(below, q) for q in wilson(np.full(len(n), 0.5), effective))
-        offset = 0 if measure == "share" else ratings.offset
-        low, high = (np.where(people > 1, bound + offset, np.nan) for bound in (low, high))
-        return cls(value + offset, low, high, n, people, variance, cell_person, influence)
+            in_order = rating[np.lexsort((rating, cell))]
+            value = (_quantile(in_order, n, 0.5) + _quantile(in_order, n, 0.5 + 1e-9)) / 2
+            low, high = (_quantile(in_order, n, q) for q in wilson(np.full(len(n), 0.5), effective))
+        # Without known ends, answers that are all alike put no limit on those that were not seen.
+        has_interval = (people > 1) & np.isfinite(low) & np.isfinite(high)
+        low, high = (np.where(has_interval, bound, np.nan) for bound in (low, high))
+        sd = np.where(n > 1, np.sqrt(score_variance), np.nan)
+        return cls(value, low, high, n, people, sd, variance, cell_person, influence)
+
+
+def _part_of(share: Floats, distance: Floats) -> Floats:
+    """Their product, which is zero for a share of zero even if the distance is infinite."""
+    return np.asarray(share * np.where(share > 0, distance, 0))
 
 
 def _cells(ratings: Ratings, factors: Sequence[str]) -> tuple[pd.DataFrame, Indices]:
@@ -215,9 +258,13 @@ def _counts(cell: Indices, rating: Indices, points: int) -> Indices:
     return counts.reshape(-1, points)
 
 
-def _quantile(below: Floats, share: Floats | float) -> Floats:
-    """The lowest rating at which each cell's cumulative share reaches `share`."""
-    return np.asarray((below < np.reshape(share, (-1, 1))).sum(axis=1) + 1.0)
+def _quantile(in_order: Floats, n: Indices, share: Floats | float) -> Floats:
+    """The lowest rating at which each cell's cumulative share reaches `share`.
+
+    `in_order` holds the ratings cell by cell, from low to high, and `n` counts them in each cell.
+    """
+    rank = np.clip(np.ceil(share * n).astype(np.intp), 1, n)
+    return np.asarray(in_order[n.cumsum() - n + rank - 1])
 
 
 def wilson(share: Floats, n: Floats | int) -> tuple[Floats, Floats]:

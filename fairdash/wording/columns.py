@@ -5,6 +5,7 @@ from typing import Any
 import pandas as pd
 
 _NUMERIC_HEADINGS = {
+    "alpha_without": "Alpha without it",
     "arp": "ARP",
     "census_percent": "US census, %",
     "chisq": "Chi-square",
@@ -13,6 +14,7 @@ _NUMERIC_HEADINGS = {
     "effect": "Effect size",
     "equal": "Equal pairs",
     "high": "Interval to",
+    "item_rest": "Correlation with the rest",
     "low": "Interval from",
     "mean_miss": "Average miss",
     "n": "Count",

@@ -7,12 +7,15 @@ from fairdash.ratings.nouns import plural
 from fairdash.ratings.structure import combined_codes, varies, varying_factors
 from fairdash.ratings.table import Ratings
 from fairdash.wording.numbers import counted, listed
+from fairdash.wording.sizes import rows_an_answer
 
 
 def design_sentence(ratings: Ratings) -> str:
     """A sentence such as "90 people each rated 12 vignettes, under 3 conditions"."""
     people = counted(ratings.participants, "person", "people")
     varied = varied_factors(ratings)
+    if ratings.kind == "choice":
+        return _choice_sentence(ratings, people, varied)
     sampled = ratings.design.within(varying_factors(ratings)).sampled
     rated_factor = next(
         (name for name in [*sampled, *varied] if varies(ratings, name) == "within"), None
@@ -35,6 +38,21 @@ def design_sentence(ratings: Ratings) -> str:
         return sentence
     sizes = [f"{len(ratings.levels(name)):,} {plural(name)}" for name in others]
     return f"{sentence}, under {listed(sizes)}"
+
+
+def _choice_sentence(ratings: Ratings, people: str, varied: list[str]) -> str:
+    answers = np.bincount(ratings.codes("participant")) // rows_an_answer(ratings)
+    if not ratings.options:
+        attributes = counted(len(varied), "attribute")
+        return f"{people} each chose among {_span(answers)} profiles, which had {attributes}"
+    times = "once" if answers.max() == 1 else f"{_span(answers)} times"
+    sentence = f"{people} each chose {times} among {counted(rows_an_answer(ratings), 'option')}"
+    sizes = [
+        f"{len(ratings.levels(name)):,} {plural(name)}"
+        for name in varied
+        if name != ratings.options
+    ]
+    return f"{sentence}, under {listed(sizes)}" if sizes else sentence
 
 
 def _per_person(ratings: Ratings, codes: np.ndarray) -> np.ndarray:

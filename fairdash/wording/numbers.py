@@ -86,10 +86,6 @@ def column_text(column: "pd.Series[Any]") -> list[str]:
     return ["–" if math.isnan(value) else f"{value:.{decimals}f}" for value in column]
 
 
-def sample_size(ratings: int, participants: int) -> str:
-    return f"{counted(ratings, 'rating')} from {counted(participants, 'participant')}"
-
-
 def spanning(counts: Sequence[int]) -> str:
     """The range of some counts, such as "38 to 40", or just "40" if they are all equal."""
     low, high = min(counts), max(counts)

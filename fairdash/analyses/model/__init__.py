@@ -66,6 +66,10 @@ class Model(Analysis):
     bound: float = 0  # The equivalence bound, in percentage points. 0 asks for no such test.
 
     @classmethod
+    def applies(cls, ratings: Ratings) -> bool:
+        return ratings.kind == "ordinal"
+
+    @classmethod
     def default_factors(cls, ratings: Ratings) -> tuple[list[str], str | None]:
         """The default values of `factors` and `by`."""
         return factors_to_test(ratings), None

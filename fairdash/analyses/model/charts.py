@@ -14,7 +14,8 @@ from fairdash.charts.rows import stack
 from fairdash.escaping import for_plotly
 from fairdash.stats.models.contrast_families import Means
 from fairdash.wording.labels import brief
-from fairdash.wording.numbers import counted, fixed, listed, percent, sample_size
+from fairdash.wording.numbers import counted, fixed, listed, percent
+from fairdash.wording.sizes import sample_size
 
 MAX_MATRIX_CELLS = 60
 IN_THE_RATINGS = "As counted in the ratings"
@@ -213,7 +214,7 @@ def _subtitle(comparison: Comparison) -> str:
         text += " In a panel, levels with no letter in common differ clearly."
     else:
         text += " Those with no letter in common differ clearly."
-    return f"{text} {sample_size(len(fit.ratings), fit.ratings.participants)}."
+    return f"{text} {sample_size(fit.ratings)}."
 
 
 def contrast_matrix(comparison: Comparison, means: Means, block: int) -> Chart:

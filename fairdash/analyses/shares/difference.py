@@ -58,7 +58,9 @@ class Difference(Heatmap):
     def cells(self, quantity: Quantity) -> pd.DataFrame:
         factors = self.layout.factors
         pair = (self.a, self.b)
-        return difference(quantity.ratings, factors, self.measure, quantity.cut, self.across, pair)
+        return difference(
+            quantity.ratings, factors, quantity.statistic, quantity.cut, self.across, pair
+        )
 
     def people(self, table: pd.DataFrame) -> list[int]:
         return [*table["participants_a"], *table["participants_b"]]
@@ -73,7 +75,7 @@ class Difference(Heatmap):
             f"{counted(len(table), 'cell')}, and {opposite} in {others or 'none'}"
         )
         key = "* marks a 95% interval that excludes zero, which chance does to 1 in 20."
-        if self.measure == "share":
+        if quantity.statistic == "share":
             key = f"In percentage points. {key}"
         if quantity.ratings.origin.kind == "Simulated":
             key += " These ratings are simulated, so none is a finding."

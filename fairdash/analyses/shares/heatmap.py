@@ -3,14 +3,15 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
-from typing import Any, Self, get_args
+from typing import Any, Self
 
 import pandas as pd
 
 from fairdash.analyses.analysis import Analysis, Conclusion, Picks, Result
 from fairdash.analyses.form import Form
+from fairdash.analyses.measures import measure_of
 from fairdash.analyses.scripts import methods
-from fairdash.analyses.shares.distribution import cell_columns
+from fairdash.analyses.shares.distribution import answers_in_a_cell
 from fairdash.analyses.shares.quantity import Cell, Quantity, ask_cut, conclusion_of_cells, headline
 from fairdash.charts.chart import Chart, hover
 from fairdash.charts.heatmap import Layout, Tile, heatmap
@@ -20,9 +21,10 @@ from fairdash.origin import Origin
 from fairdash.ratings.defaults import default_factors, pooling_note
 from fairdash.ratings.structure import described_levels, usable_factors, varies
 from fairdash.ratings.table import Ratings
-from fairdash.stats.summaries import Measure, default_cut, summarise
+from fairdash.stats.summaries import Statistic, default_cut, summarise
 from fairdash.wording.labels import cell_name
-from fairdash.wording.numbers import sample_size, spanning
+from fairdash.wording.numbers import spanning
+from fairdash.wording.sizes import size_in_words
 
 _INTERVALS = {
     "share": "Wilson's, with an effective sample size from the cluster-robust variance",
@@ -57,7 +59,7 @@ class Heatmap(Analysis):
     view = "heatmap"
     label = "Heatmap"
 
-    measure: Measure = "share"
+    measure: Statistic | None = None  # By default, the first that suits the kind of answer.
     cut: int | None = None  # By default, the first point above the middle of the scale.
     columns: str | None = None
     rows: str | None = None
@@ -70,10 +72,13 @@ class Heatmap(Analysis):
     @staticmethod
     def ask_grid(form: Form, factors: Sequence[str]) -> dict[str, Any]:
         """Ask for the measure and the layout. The answers are keyed by field name."""
-        measures = {name: name.capitalize() for name in get_args(Measure)}
-        measure = form.one("Cells show", "measure", measures, menu="Measure", buttons=True)
+        measure = measure_of(form.ratings)
+        statistic: str = measure.statistics[0]
+        if len(measure.statistics) > 1:
+            labels: dict[str, str] = {name: name.capitalize() for name in measure.statistics}
+            statistic = form.one("Cells show", "measure", labels, menu="Measure", buttons=True)
         chosen: dict[str, Any] = {}
-        if measure == "share":
+        if statistic == "share" and measure.has_cut:
             chosen["cut"] = ask_cut(form, "Measure")
         default = default_layout(form.ratings, default_factors(form.ratings, factors))
         for key, default_factor in vars(default).items():
@@ -81,7 +86,7 @@ class Heatmap(Analysis):
                 key.capitalize(), key, factors, default_factor, menu="Layout"
             )
             factors = [factor for factor in factors if factor != chosen[key]]
-        return {"where": form.filters, "measure": measure, **chosen}
+        return {"where": form.filters, "measure": statistic, **chosen}
 
     @property
     def layout(self) -> Layout:
@@ -97,6 +102,7 @@ class Heatmap(Analysis):
         if not layout.columns and not layout.rows:
             raise InputError("Choose a factor for the columns or the rows, under Layout.")
         quantity = self.quantity(ratings.complete(layout.factors))
+        quantity.measure.require_shown(self.factors_shown)
         table = self.cells(quantity)
         cells = table.to_dict("records")
         title, key = self.title_and_key(quantity, table)
@@ -146,19 +152,25 @@ class Heatmap(Analysis):
         cell_ratings = quantity.ratings.where(**levels)
         parts = {}
         for side, ratings in self.sides(cell_ratings).items():
-            origin = ratings.origin.about(measure="Ratings at each point", cell=name)
+            origin = ratings.origin.about(
+                measure="Ratings at each point" if quantity.measure.has_cut else "All the answers",
+                cell=name,
+            )
             labelled = replace(ratings, origin=origin)
-            draw = partial(cell_columns, Quantity(labelled, "share", quantity.cut), side)
+            draw = partial(answers_in_a_cell, labelled, quantity.cut, side)
             parts[side] = Result(side, labelled, draw)
         return Result(name, cell_ratings, sentences=self.about_cell(quantity, cell), parts=parts)
 
     def quantity(self, ratings: Ratings) -> Quantity:
         """What the cells measure, and of which ratings."""
-        return Quantity(ratings, self.measure, self.cut or default_cut(ratings))
+        statistics = measure_of(ratings).statistics
+        if self.measure and self.measure not in statistics:
+            raise InputError(f"These answers have no {self.measure}. Choose the {statistics[0]}.")
+        return Quantity(ratings, self.measure or statistics[0], self.cut or default_cut(ratings))
 
     def cells(self, quantity: Quantity) -> pd.DataFrame:
         """A row for each cell, with its levels, its estimate, its interval and its counts."""
-        return summarise(quantity.ratings, self.layout.factors, self.measure, quantity.cut)
+        return summarise(quantity.ratings, self.layout.factors, quantity.statistic, quantity.cut)
 
     def people(self, table: pd.DataFrame) -> list[int]:
         """The number of participants behind each estimate."""
@@ -177,7 +189,6 @@ class Heatmap(Analysis):
         return conclusion_of_cells(quantity, table, self.layout.factors, title)
 
     def methods_paragraph(self, quantity: Quantity) -> str:
-
         combined = (
             "Those of the two sides are combined by the MOVER method, with their correlation where "
             "the same people rated both."
@@ -185,24 +196,23 @@ class Heatmap(Analysis):
         return methods(
             quantity.ratings,
             f"Each cell shows this measure: {quantity.name}. Every rating counts equally. The 95% "
-            f"intervals are {_INTERVALS[self.measure]}, with the participant as the unit that was "
-            "sampled.",
+            f"intervals are {_INTERVALS[quantity.statistic]}, with the participant as the unit "
+            "that was sampled.",
             combined if quantity.pair else "",
             "They are not adjusted for the number of cells.",
         )
 
     def tile(self, quantity: Quantity, name: str, cell: Cell) -> Tile:
         """How one cell is drawn: its value, its label and its hover text."""
-        size = f"n = {sample_size(cell['n'], cell['participants'])}"
+        size = f"n = {size_in_words(quantity.ratings, cell['n'], cell['participants'])}"
         tip = hover(name, *self.about_cell(quantity, cell), size)
         return Tile(cell["estimate"], quantity.short(cell["estimate"]), tip)
 
     def colours(self, quantity: Quantity, table: pd.DataFrame) -> tuple[list[str], float, float]:
         """The colour scale, and the values at its low and high ends."""
-        if self.measure == "share":
+        if quantity.statistic == "share":
             return SEQUENTIAL, 0, 1
-        ratings = quantity.ratings
-        return SEQUENTIAL, ratings.offset + 1, ratings.offset + len(ratings.scale)
+        return SEQUENTIAL, *quantity.measure.span
 
     def table_and_origin(
         self, quantity: Quantity, table: pd.DataFrame
@@ -214,7 +224,10 @@ class Heatmap(Analysis):
         """Lines that give a cell's numbers. Each starts with its origin, as in "Observed:"."""
         kind = quantity.ratings.origin.kind
         value = quantity.long(cell["estimate"])
-        return [f"{kind}: {value} ({quantity.interval(cell)})"]
+        line = f"{kind}: {value} ({quantity.interval(cell)})"
+        if pd.notna(cell.get("sd", float("nan"))):
+            line += f", SD {quantity.measure.number(cell['sd'])}"
+        return [line]
 
     def sides(self, cell: Ratings) -> dict[str, Ratings]:
         """The ratings to chart for the chosen cell, by the title of each chart."""

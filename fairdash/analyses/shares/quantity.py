@@ -1,95 +1,67 @@
 """What the numbers in a chart's cells measure, and sentences that sum those cells up."""
 
-import re
 from collections import Counter
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import pandas as pd
 
 from fairdash.analyses.analysis import Conclusion, with_caveat
 from fairdash.analyses.form import Form
+from fairdash.analyses.measures import measure_of
+from fairdash.analyses.measures.measure import Measure
 from fairdash.origin import Origin
 from fairdash.ratings.table import Ratings
-from fairdash.stats.summaries import Measure, default_cut
+from fairdash.stats.summaries import Statistic, default_cut
 from fairdash.wording.labels import brief, cell_name
 from fairdash.wording.numbers import counted, fixed, percent, spanning
 
 Cell = Mapping[Hashable, Any]  # One row of a table from `summarise`.
-_NEGATION = re.compile(r"unfair|n['’]t\b|\b(not?|non|never|least|less|hardly|nicht|unlikely)\b")
 # The key under which a cell holds its printed value. No factor's name can clash with it.
 _AS_PRINTED = object()
 
 
 @dataclass(frozen=True)
 class Quantity:
-    """A measure of some ratings, or the difference in it between two levels."""
+    """A statistic of some ratings, or the difference in it between two levels."""
 
     ratings: Ratings
-    measure: Measure
+    statistic: Statistic
     cut: int  # The lowest point of the scale, counted from 1, that is included in a share.
     pair: Sequence[str] | None = None  # The names of the two levels, if this is a difference.
 
+    @cached_property
+    def measure(self) -> Measure:
+        return measure_of(self.ratings)
+
     @property
     def rated(self) -> str:
-        """Words for the ratings in a share, such as "rated 5 or higher".
-
-        They are "rated fair" if the scale's top label is about fairness and the cut is at its
-        middle.
-        """
-        top = self.ratings.scale[-1].casefold()
-        if self.cut == default_cut(self.ratings) and "fair" in top and not _NEGATION.search(top):
-            return "rated fair"
-        return f"rated {self._from_cut}{self._for_measure}"
+        """Words for the ratings in a share, such as "rated 5 or higher"."""
+        return self.measure.what("share", self.cut).removeprefix("share ")
 
     @property
     def what(self) -> str:
         """The quantity within a sentence, such as "share rated fair" or "mean rating"."""
-        return (
-            f"share {self.rated}"
-            if self.measure == "share"
-            else f"{self.measure} rating{self._for_measure}"
-        )
+        return self.measure.what(self.statistic, self.cut)
 
     @property
     def name(self) -> str:
         """The quantity as a title, such as "Share rated fair (4 or more of 6)"."""
-        lowest = 1 + self.ratings.offset
-        highest = lowest + len(self.ratings.scale) - 1
-        if self.measure != "share":
-            name = (
-                f"{self.measure.capitalize()} rating{self._for_measure}, from {lowest} to {highest}"
-            )
-        elif self.rated == "rated fair":
-            name = f"Share rated fair ({self.cut + self.ratings.offset} or more of {highest})"
-        else:
-            name = f"Share {self.rated}"
+        name = self.measure.name(self.statistic, self.cut)
         return f"{name}: {self.pair[0]} minus {self.pair[1]}" if self.pair else name
-
-    @property
-    def _for_measure(self) -> str:
-        return f" for {self.ratings.measure}" if self.ratings.measure else ""
-
-    @property
-    def _from_cut(self) -> str:
-        label = self.ratings.scale[self.cut - 1]
-        if not label.lstrip("-").isdigit():
-            label = f"“{label}”"
-        elif label != str(self.cut + self.ratings.offset):  # The file's codes are out of order.
-            label = f"{self.cut} (code {label})"
-        return label if self.cut == len(self.ratings.scale) else f"{label} or higher"
 
     def short(self, value: float) -> str:
         """A value as a cell prints it, such as "44%"."""
-        if self.measure != "share":
-            return fixed(value, 1, signed=bool(self.pair))
+        if self.statistic != "share":
+            return self.measure.number(value, is_brief=True, signed=bool(self.pair))
         return fixed(100 * value, 0, signed=True) if self.pair else percent(value)
 
     def long(self, value: float) -> str:
-        """A value with one more decimal, for hover text and sentences."""
-        if self.measure != "share":
-            return fixed(value, 2, signed=bool(self.pair))
+        """A value for hover text and sentences, which have room for another decimal."""
+        if self.statistic != "share":
+            return self.measure.number(value, signed=bool(self.pair))
         return f"{fixed(100 * value, 1, signed=True)} points" if self.pair else percent(value, 1)
 
     def interval(self, cell: Cell) -> str:
@@ -100,8 +72,10 @@ class Quantity:
 
     @property
     def origin(self) -> Origin:
-        cut = {"cut": self.ratings.scale[self.cut - 1]} if self.measure == "share" else {}
-        return self.ratings.origin.about(measure=self.name, **cut)
+        origin = self.ratings.origin.about(measure=self.name)
+        if self.statistic == "share" and self.measure.has_cut:
+            return origin.about(cut=self.ratings.scale[self.cut - 1])
+        return origin
 
 
 def ask_cut(form: Form, menu: str = "") -> int:

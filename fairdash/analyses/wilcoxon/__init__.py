@@ -3,8 +3,11 @@
 from dataclasses import asdict
 from typing import Any, Literal, Self
 
+import numpy as np
+
 from fairdash.analyses.analysis import Analysis, Detail, Result
 from fairdash.analyses.form import Form
+from fairdash.analyses.measures import measure_of
 from fairdash.analyses.scripts import Scripts, scripts
 from fairdash.analyses.wilcoxon import sentences
 from fairdash.charts.chart import Chart, Listing, axis_title, figure, hover
@@ -18,9 +21,10 @@ from fairdash.ratings.structure import usable_factors
 from fairdash.ratings.table import Ratings
 from fairdash.stats.models.sampled_items import sampled_items
 from fairdash.stats.rank_tests.pairwise import LevelComparison, compare_levels
+from fairdash.stats.summaries import default_cut
 from fairdash.wording.glossary import GLOSSARY
 from fairdash.wording.labels import brief
-from fairdash.wording.numbers import counted, fixed, spanning
+from fairdash.wording.numbers import counted, spanning
 
 
 class Wilcoxon(Analysis):
@@ -55,6 +59,7 @@ class Wilcoxon(Analysis):
         return f"{self.label}: {self.factor}"
 
     def answer(self, ratings: Ratings) -> Result:
+        measure_of(ratings).require_shown([self.factor])
         pair = (self.a, self.b) if self.pairs == "one" else None
         tests = compare_levels(ratings, self.factor, pair, self.alpha)
         title = sentences.headline(tests)
@@ -111,7 +116,10 @@ def _level_plot(result: LevelComparison, title: str, origin: Origin) -> Chart:
     ratings = result.ratings
     levels = result.levels.sort_values("mean", ascending=False, kind="stable")
     rows = stack(levels, "level", None, {})
-    lowest = 1 + ratings.offset
+    measure = measure_of(ratings)
+    lowest, highest = measure.span
+    if not np.isfinite(ratings.bounds).all():  # A bar of an amount starts at zero.
+        lowest, highest = min(0, levels["mean"].min()), max(0, levels["mean"].max())
     bars = {
         "type": "bar",
         "orientation": "h",
@@ -121,19 +129,23 @@ def _level_plot(result: LevelComparison, title: str, origin: Origin) -> Chart:
         "marker": {"color": BLUE},
         "hoverinfo": "text",
         "hovertext": [
-            hover(row["level"], f"Mean {fixed(row['mean'])}", counted(row["n"], "participant"))
+            hover(
+                row["level"],
+                f"Mean {measure.number(row['mean'])}",
+                counted(row["n"], "participant"),
+            )
             for row in levels.to_dict("records")
         ],
     }
-    labels = levels["mean"].map(fixed) + "  " + levels["letters"]
-    span = len(ratings.scale) - 1
+    labels = levels["mean"].map(measure.number) + "  " + levels["letters"]
+    what = measure.what("mean", default_cut(ratings))
     drawn = figure(
         [bars, letters_trace(levels["mean"], rows.positions, labels)],
         height=70 + 34 * rows.lines,
         xaxis={
-            "title": axis_title("Mean rating"),
-            "range": [lowest, lowest + 1.25 * span],
-            "tickvals": list(range(lowest, lowest + span + 1, 1 + span // 11)),
+            "title": axis_title(what[0].upper() + what[1:]),
+            "range": [lowest, lowest + 1.25 * (highest - lowest)],
+            **measure.mean_axis,
             "showgrid": True,
         },
         yaxis=rows.axis,

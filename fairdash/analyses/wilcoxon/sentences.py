@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from fairdash.analyses.analysis import Conclusion, with_caveat
+from fairdash.analyses.measures import measure_of
 from fairdash.analyses.scripts import methods
 from fairdash.ratings.defaults import pooling_note
 from fairdash.stats.rank_tests.pairwise import LevelComparison
@@ -30,7 +31,7 @@ def headline(result: LevelComparison) -> str:
     if len(pairs) == 1:
         pair = pairs.to_dict("records")[0]
         a, b = brief([pair["a"], pair["b"]]).values()
-        text = _verdict(pair, a, b, result.alpha)
+        text = _verdict(pair, a, b, result)
     else:
         clear = int((tested["p_holm"] < result.alpha).sum())
         verb = "differs" if clear == 1 else "differ"
@@ -51,7 +52,7 @@ def pair_sentences(result: LevelComparison) -> list[str]:
     adjusted = "Holm-adjusted " if result.pairs["p"].count() > 1 else ""
     sentences = []
     for pair in result.pairs.to_dict("records"):
-        sentence = _verdict(pair, pair["a"], pair["b"], result.alpha)
+        sentence = _verdict(pair, pair["a"], pair["b"], result)
         if not np.isnan(pair["p"]):
             paired = "signed" in pair["method"]
             n = pair["n_a"]
@@ -109,7 +110,7 @@ def conclusion(result: LevelComparison) -> Conclusion:
     if len(pairs) == 1:
         pair = pairs.to_dict("records")[0]
         how_sure = pair_sentences(result)[0]
-        verdict = _verdict(pair, pair["a"], pair["b"], result.alpha)
+        verdict = _verdict(pair, pair["a"], pair["b"], result)
     else:
         ranked = result.levels.sort_values("mean")["level"].tolist()
         extremes = f"“{ranked[-1]}” has the highest mean and “{ranked[0]}” the lowest."
@@ -170,14 +171,15 @@ def methods_paragraph(result: LevelComparison) -> str:
     return methods(result.ratings, *sentences, size=(result.ratings_tested, result.people_tested))
 
 
-def _verdict(pair: Pair, a: str, b: str, alpha: float) -> str:
+def _verdict(pair: Pair, a: str, b: str, result: LevelComparison) -> str:
     """What one pair's test finds, without its figures. `a` and `b` name its two levels."""
     if np.isnan(pair["p"]):
         return f"“{a}” against “{b}” cannot be tested"
     direction = "above" if pair["effect"] > 0 else "below"
+    alpha, measure = result.alpha, measure_of(result.ratings)
     is_too_small = _smallest_p(pair) >= alpha
     if pair["p_holm"] < alpha:
-        text = f"“{a}” is rated {direction} “{b}”"
+        text = f"“{a}” is {measure.above if direction == 'above' else measure.below} “{b}”"
         if (pair["mean_a"] - pair["mean_b"]) * pair["effect"] <= 1e-12:
             text += " by rank, though not by its mean"
         # With ties, the normal approximation can give a p that no exact test would.

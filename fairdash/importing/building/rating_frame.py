@@ -25,7 +25,7 @@ from fairdash.tables.text import as_text, categorical
 RESERVED_NAMES = (
     "participant rating estimate estimate_a estimate_b se low high letters n participants "
     "rating_label share_of_cell share_from_cut printed_in participants_a participants_b "
-    "share_observed n_expected p_adjusted p_equivalent"
+    "share_observed n_expected p_adjusted p_equivalent sd bin_from bin_to"
 ).split()
 
 

@@ -19,7 +19,8 @@ from fairdash.ui.data.rows import people_switches
 from fairdash.ui.data.scale import middle_switch, scale_ends
 from fairdash.ui.widgets import show
 from fairdash.wording.design import design_sentence
-from fairdash.wording.numbers import counted, listed, sample_size
+from fairdash.wording.numbers import counted, listed
+from fairdash.wording.sizes import sample_size
 
 _MOST_NAMED_HERE = 6
 _USUAL_POINTS = (2, 3, 5, 7, 10, 11, 101)
@@ -65,7 +66,7 @@ def _summary(draft: Draft) -> None:
     if draft.imported:
         ratings = draft.imported.ratings
         st.subheader(for_markdown(design_sentence(ratings)), anchor=False)
-        size = sample_size(len(ratings), ratings.participants)
+        size = sample_size(ratings)
         st.caption(f"{size}. Correct anything that is wrong.")
     elif isinstance(draft.problem, UnclearScale):
         st.warning(

@@ -5,8 +5,7 @@ from contextlib import suppress
 import pandas as pd
 import streamlit as st
 
-from fairdash.analyses.shares.distribution import cell_columns
-from fairdash.analyses.shares.quantity import Quantity
+from fairdash.analyses.shares.distribution import answers_in_a_cell
 from fairdash.errors import InputError
 from fairdash.importing.building.tidying import Imported, tidy_table
 from fairdash.locations import EXAMPLE_EXPORT
@@ -35,8 +34,10 @@ def summary(ratings: Ratings) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         menu.link("Preferences", "**See the heatmap**")
         menu.link("Comparisons", "Compare")
-    share = Quantity(ratings, "share", default_cut(ratings))
-    show.chart(cell_columns(share, "All the ratings, low to high"), "all-ratings")
+    show.chart(
+        answers_in_a_cell(ratings, default_cut(ratings), "All the ratings, low to high"),
+        "all-ratings",
+    )
     details(ratings)
 
 

@@ -5,8 +5,7 @@ from typing import Any
 import numpy as np
 import streamlit as st
 
-from fairdash.analyses.shares.distribution import cell_columns
-from fairdash.analyses.shares.quantity import Quantity
+from fairdash.analyses.shares.distribution import answers_in_a_cell
 from fairdash.escaping import for_markdown
 from fairdash.importing.roles.column_profiles import ColumnProfile
 from fairdash.importing.scales.answers import Answers
@@ -45,8 +44,10 @@ def scale_view(draft: Draft) -> None:
     if draft.imported:
         ratings = draft.imported.ratings
         ratings = ratings.measuring(name) if ratings.measures else ratings
-        share = Quantity(ratings, "share", default_cut(ratings))
-        show.chart(cell_columns(share, "All the ratings, low to high"), "all-ratings")
+        show.chart(
+            answers_in_a_cell(ratings, default_cut(ratings), "All the ratings, low to high"),
+            "all-ratings",
+        )
 
 
 def _scale_form(draft: Draft, name: str, columns: list[ColumnProfile]) -> None:

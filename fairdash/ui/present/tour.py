@@ -17,7 +17,8 @@ from fairdash.ui.findings.body import introduction
 from fairdash.ui.session import address, evidence, open_study
 from fairdash.ui.widgets import chosen_cell, controls, menu, show
 from fairdash.ui.widgets.components import mount
-from fairdash.wording.numbers import counted, sample_size
+from fairdash.wording.numbers import counted
+from fairdash.wording.sizes import sample_size
 
 
 def tour() -> None:
@@ -101,7 +102,7 @@ def _opening(study: Study) -> None:
         introduction(study)
         ratings = study.ratings
         if ratings and not study.has_published_findings:
-            size = sample_size(len(ratings), ratings.participants)
+            size = sample_size(ratings)
             st.markdown(f"{show.badge(ratings.origin.kind)} {size}. {_caveat(study)}")
         st.markdown(":small[Move with the arrow keys or a clicker.]")
         menu.link("Findings", "Leave the presentation")

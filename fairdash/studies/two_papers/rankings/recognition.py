@@ -75,6 +75,8 @@ def as_study(ratings: Ratings) -> Ratings:
     condition_columns = (
         ["split", "grades"] if {"split", "grades"} <= set(factors) else ["condition"]
     )
+    if ratings.kind != "ordinal":
+        raise OtherDesign(f"{_NEEDED} These answers are not on a scale of points.")
     if len(ratings.scale) != len(SCALE):
         raise OtherDesign(f"{_NEEDED} These ratings have {len(ratings.scale)} points.")
     if absent := [

@@ -61,7 +61,7 @@ class PaperHeatmap(Heatmap):
     def cells(self, quantity: Quantity) -> pd.DataFrame:
         table = super().cells(quantity)
         ratings = quantity.ratings
-        is_the_papers_measure = self.measure == "share" and quantity.cut == FAIR_FROM
+        is_the_papers_measure = quantity.statistic == "share" and quantity.cut == FAIR_FROM
         if ratings.origin == SAMPLE_ORIGIN and is_the_papers_measure:
             table["printed_in"] = printed_in(ratings, table, self.layout.factors)
         elif self.printed:

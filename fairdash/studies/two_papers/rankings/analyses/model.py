@@ -21,7 +21,8 @@ class PaperModel(Model):
 
     @classmethod
     def applies(cls, ratings: Ratings) -> bool:
-        return ratings.origin == SAMPLE_ORIGIN or _varied_what_the_paper_did(ratings)
+        is_like_the_papers = ratings.origin == SAMPLE_ORIGIN or _varied_what_the_paper_did(ratings)
+        return is_like_the_papers and super().applies(ratings)
 
     @classmethod
     def default_factors(cls, ratings: Ratings) -> tuple[list[str], str | None]:
