@@ -148,7 +148,7 @@ def histogram(ratings: Ratings, factors: Sequence[str], edges: Floats) -> pd.Dat
     bins = len(edges) - 1
     # The small addition keeps 0.3 from falling below an edge of 0.30000000000000004.
     nudged = ratings.values + 1e-9 * (edges[1] - edges[0])
-    counts = _counts(cell, np.clip(np.searchsorted(edges, nudged), 1, bins), bins)
+    counts = _counts(cell, np.clip(np.searchsorted(edges, nudged, side="right"), 1, bins), bins)
     return (
         table.loc[table.index.repeat(bins)]
         .reset_index(drop=True)
