@@ -131,7 +131,7 @@ def test_subgroups_are_compared_where_they_differ():
         "“errors” mattered differently by “group”: with “few”, profiles were chosen 100% of the "
         "time for “young”"
     )
-    assert result.conclude(["audit"]).how_sure.startswith("Not clear")
+    assert result.conclude(["owner"]).how_sure.startswith("Not clear")
     check_whole(result)
 
 
