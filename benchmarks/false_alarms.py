@@ -12,7 +12,7 @@ import numpy as np
 import pandas as pd
 
 import fairdash
-from benchmarks import studies
+from benchmarks import continuous_studies, studies
 from benchmarks.timing import at_most
 from fairdash.analyses.model import Model
 from fairdash.findings.drafting import outline
@@ -44,6 +44,7 @@ class NullStudy:
     varied: Sequence[str]
     sampled: Sequence[str] = ()
     alarm: Callable[[fairdash.Ratings], bool] = calls_an_effect_clear
+    kind: str = "ordinal"
 
     def raises_an_alarm(self, seed: int, folder: Path) -> bool:
         file = folder / "study.csv"
@@ -52,6 +53,8 @@ class NullStudy:
         design = ratings.design
         if (set(design.varied), set(design.sampled)) != (set(self.varied), set(self.sampled)):
             raise RuntimeError(f"Study {seed} was misread: {design}")
+        if ratings.kind != self.kind:
+            raise RuntimeError(f"Study {seed} was misread as {ratings.kind}.")
         return self.alarm(ratings)
 
 
@@ -84,12 +87,25 @@ DESIGNS = {
     ),
     "Linear age": NullStudy(studies.ages, ["condition"], alarm=doubts_the_straight_line),
 }
+CONTINUOUS_DESIGNS = {
+    f"Continuous: {answer}, {layout}": NullStudy(
+        partial(continuous_studies.null_study, answer=answer, layout=layout),
+        ["decider"],
+        ["vignette"] if layout == "vignettes" else [],
+        kind="continuous",
+    )
+    for answer in continuous_studies.ANSWERS
+    for layout in continuous_studies.LAYOUTS
+}
+DESIGNS |= CONTINUOUS_DESIGNS
 
 
 def main() -> bool:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--studies", type=int, default=1000)
-    parser.add_argument("--only", default="", help="the designs whose names hold this text")
+    parser.add_argument(
+        "--only", default="", help="the designs whose names hold this text, such as Continuous"
+    )
     options = parser.parse_args()
     met = []
     with tempfile.TemporaryDirectory() as folder:

@@ -6,6 +6,7 @@ from fairdash.findings.study import Study
 from fairdash.findings.study_file.reading import read_study
 from fairdash.importing.reading import read_ratings
 from fairdash.ratings.table import Ratings
+from fairdash.stats.linear.fit import LinearFit, fit_linear
 from fairdash.stats.ordinal.fit import OrdinalFit, fit_ordinal
 from fairdash.stats.rank_tests.pairwise import LevelComparison, compare_levels
 from fairdash.stats.rank_tests.wilcoxon import WilcoxonResult, rank_sum, signed_rank
@@ -13,12 +14,14 @@ from fairdash.stats.rank_tests.wilcoxon import WilcoxonResult, rank_sum, signed_
 __all__ = [
     "InputError",
     "LevelComparison",
+    "LinearFit",
     "OrdinalFit",
     "Ratings",
     "Study",
     "WilcoxonResult",
     "classification",
     "compare_levels",
+    "fit_linear",
     "fit_ordinal",
     "rank_sum",
     "ranking",

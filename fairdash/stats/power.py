@@ -8,9 +8,12 @@ from scipy.special import fdtri, ncfdtr
 
 from fairdash.errors import InputError
 from fairdash.stats.arrays import Floats, Indices
-from fairdash.stats.ordinal.deviance import term_tests
-from fairdash.stats.ordinal.estimation import estimate
-from fairdash.stats.ordinal.population import Population, Target
+from fairdash.stats.linear import estimation as linear
+from fairdash.stats.linear import f_tests
+from fairdash.stats.models.outcome import MixedOutcome
+from fairdash.stats.ordinal import deviance
+from fairdash.stats.ordinal import estimation as ordinal
+from fairdash.stats.population import Population, Target
 from fairdash.stats.summaries import wilson
 from fairdash.stats.tukey import tukey_p
 
@@ -51,10 +54,18 @@ def simulated_p(
     grid = population.grid
     seed = [participants, run, items] if items else [participants, run]
     ratings = population.draw(participants, np.random.default_rng(seed), items)
+    outcome: MixedOutcome
     try:
-        outcome = estimate(ratings, population.model, grid)
-        if target.term:
-            return float(term_tests(ratings, grid, outcome, [target.term])["p"].iloc[0])
+        if ratings.kind == "continuous":
+            outcome = linear.estimate(ratings, population.model, grid)
+            if target.term:
+                return float(f_tests.term_tests(grid, outcome, [target.term])["p"].iloc[0])
+        else:
+            outcome = ordinal.estimate(ratings, population.model, grid)
+            if target.term:
+                return float(
+                    deviance.term_tests(ratings, grid, outcome, [target.term])["p"].iloc[0]
+                )
     except InputError:  # There are so few people or items that a covariate does not vary.
         return np.nan
     weights = np.zeros((1, len(outcome.estimates.values)))

@@ -22,7 +22,6 @@ _BATCH = 500
 _TABLED_Z = np.linspace(0, 36, 3601)
 _STEPS = np.arange(-25, 8, 0.125)  # in SDs of the logarithm of a standard error
 _MOST_SOLVED = 40  # Critical values for more degrees of freedom than this are interpolated.
-_LOG_Z_LIMIT = 20.0
 
 
 def tukey_p(z: ArrayLike, cells: float, df: ArrayLike = np.inf) -> Floats:
@@ -111,17 +110,22 @@ def critical_t(alpha: float, df: Floats) -> Floats:
 @lru_cache(maxsize=256)
 def critical_z(adjusted_p: Adjustment, alpha: float, cells: int, df: float = np.inf) -> float:
     """Find the |z| whose adjusted p is `alpha`."""
-    from scipy.optimize import brentq
+    return float(np.exp(_log_critical_values(adjusted_p, alpha, cells, np.array([df]))[0]))
 
-    def excess(log_z: float) -> float:
-        return float(adjusted_p(np.exp(log_z), cells, df)) - alpha
 
-    # An alpha that is all but 0 or 1 has its root outside the range that is searched.
-    if excess(_LOG_Z_LIMIT) > 0:
-        return float(np.exp(_LOG_Z_LIMIT))
-    if excess(-_LOG_Z_LIMIT) < 0:
-        return float(np.exp(-_LOG_Z_LIMIT))
-    return float(np.exp(brentq(excess, -_LOG_Z_LIMIT, _LOG_Z_LIMIT, xtol=1e-11)))
+def _log_critical_values(adjusted_p: Adjustment, alpha: float, cells: int, df: Floats) -> Floats:
+    """Solve for the logarithm of the critical |z|, for all of `df` at once."""
+    from scipy.optimize.elementwise import find_root
+
+    def excess(log_z: Floats, df: Floats) -> Floats:
+        return np.log(np.maximum(adjusted_p(np.exp(log_z), cells, df), 1e-300) / alpha)
+
+    # The root lies between those of no adjustment and of Bonferroni's, over every pair.
+    tails = np.array([[alpha / 2], [alpha / cells**2]])
+    bracket = np.log(np.clip(-stdtrit(df, tails), 1e-9, 1e9)) + np.array([[-0.01], [0.01]])
+    found = find_root(excess, tuple(bracket), args=(df,), tolerances={"xatol": 1e-11})
+    # For an alpha that is all but 0 or 1, rounding can hide the root. Bonferroni's is then safe.
+    return np.asarray(np.where(found.success, found.x, bracket[1]))
 
 
 def critical_values(adjusted_p: Adjustment, alpha: float, cells: int, df: Floats) -> Floats:
@@ -130,5 +134,7 @@ def critical_values(adjusted_p: Adjustment, alpha: float, cells: int, df: Floats
     if len(solved) > _MOST_SOLVED:
         with np.errstate(divide="ignore"):
             solved = 1 / np.linspace(1 / solved[0], 1 / solved[-1], _MOST_SOLVED)
-    log_critical = np.log([critical_z(adjusted_p, alpha, cells, float(each)) for each in solved])
+    if len(solved) == 1:
+        return np.full(len(df), critical_z(adjusted_p, alpha, cells, float(solved[0])))
+    log_critical = _log_critical_values(adjusted_p, alpha, cells, solved)
     return np.asarray(np.exp(np.interp(1 / df, 1 / solved, log_critical)))

@@ -13,9 +13,10 @@ import fairdash
 from benchmarks.studies import rankings, vignettes
 from fairdash import progress
 from fairdash.analyses.model import SUPPORTED, Model
+from fairdash.stats.models import simplifying
 from fairdash.stats.models.design_terms import specified
 from fairdash.stats.models.random_terms import RandomTerm, parse_terms
-from fairdash.stats.ordinal import laplace, optimizer, simplifying
+from fairdash.stats.ordinal import laplace, optimizer
 from fairdash.stats.ordinal.likelihood import Problem
 from tests.made_up import REFERENCE, study
 

@@ -4,12 +4,14 @@ import pytest
 from scipy import stats
 
 import fairdash
+from benchmarks.continuous_studies import slider_study
 from benchmarks.studies import vignettes
 from fairdash.charts.power import simulated_power
 from fairdash.stats.models.design_terms import specified
 from fairdash.stats.models.spec import ModelSpec
-from fairdash.stats.ordinal.population import Population, Target
+from fairdash.stats.population import Population, Target
 from fairdash.stats.power import linear_sample_size, power_curve, simulated_p
+from tests.continuous import continuous
 from tests.made_up import BALANCED, study
 
 
@@ -145,3 +147,29 @@ def test_the_verdict_is_no_firmer_than_the_simulation(runs, found, untestable, v
     assert simulated_power(power_curve(pd.DataFrame(p), 0.05), 0.8, False, 0.05).title.startswith(
         verdict
     )
+
+
+@pytest.mark.parametrize(("within", "people", "df"), [(False, 60, 58), (True, 15, 14)])
+def test_a_stated_difference_has_the_t_tests_exact_power(within, people, df):
+    """With an SD of 1, a person's two answers correlate by a half, so the paired d is d too."""
+    shift = 0.6 * np.sqrt(15)
+    critical = stats.t.isf(0.025, df)
+    exact = stats.nct.sf(critical, df, shift) + stats.nct.cdf(-critical, df, shift)
+    population = Population.stated_continuous(0.6, within, answers=1, sd=1.0)
+    p = np.array([simulated_p(population, Target((0,)), people, run) for run in range(300)])
+    assert stats.binomtest(int((p < 0.05).sum()), len(p), exact).pvalue > 0.01
+    mean, variance = stats.nct.stats(df, shift)
+    assert stats.t.isf(p / 2, df).mean() == pytest.approx(mean, abs=2.6 * np.sqrt(variance / 300))
+
+
+def test_a_large_draw_gives_back_a_linear_model():
+    ratings = continuous(slider_study(0, 40))
+    population = Population.fitted(ratings, specified(ratings, ["decider"]))
+    drawn = population.draw(600, np.random.default_rng(0), items=120)
+    first, again = (fairdash.fit_linear(r, ["decider"]) for r in (ratings, drawn))
+    np.testing.assert_allclose(again.random_effects()["sd"], first.random_effects()["sd"], rtol=0.2)
+    gap = again.contrasts().iloc[0]
+    assert abs(gap["estimate"] - first.contrasts()["estimate"][0]) < 3 * gap["se"]
+    study = population.draw(30, np.random.default_rng([30, 0]))
+    expected = fairdash.fit_linear(study, ["decider"]).contrasts()["p"][0]
+    assert simulated_p(population, Target(), 30, 0) == pytest.approx(expected)

@@ -11,7 +11,7 @@ from scipy import stats
 import fairdash
 from benchmarks.studies import crossed, vignettes
 from fairdash.analyses.model import Model
-from fairdash.stats.ordinal.population import Population, Target
+from fairdash.stats.population import Population, Target
 from fairdash.stats.power import simulated_p
 from tests.made_up import CASES, FROM_R
 

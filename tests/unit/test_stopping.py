@@ -13,8 +13,8 @@ from fairdash.ranking.orderings import every_ordering
 from fairdash.ranking.proposal import search
 from fairdash.stats.ordinal.fit_checks import answer_counts, proportional_odds
 from fairdash.stats.ordinal.linearity import linearity_p
-from fairdash.stats.ordinal.population import Population, Target
 from fairdash.stats.ordinal.share_residuals import Residuals
+from fairdash.stats.population import Population, Target
 from fairdash.stats.power import simulated_p
 from fairdash.stats.tukey import tukey_p
 from tests.made_up import study

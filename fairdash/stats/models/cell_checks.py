@@ -1,5 +1,6 @@
 """Finds what the cells of some ratings cannot support, whatever the random terms are."""
 
+from collections.abc import Sequence
 from itertools import permutations
 
 import numpy as np
@@ -12,10 +13,13 @@ from fairdash.stats.arrays import Indices, is_constant_within
 from fairdash.stats.models.cells import CellGrid
 
 
-def nothing_to_fit(ratings: Ratings, rating: Indices, cell: Indices, person: Indices) -> str:
+def nothing_to_fit(ratings: Ratings, cell: Indices) -> str:
     """Say why no model can be fitted to these ratings, or return "" if one can."""
+    rating = ratings.frame["rating"].to_numpy()
+    person = ratings.codes("participant")
     if rating.min() == rating.max():
-        value = quoted([ratings.scale[rating[0] - 1]])
+        is_a_number = ratings.kind == "continuous"
+        value = quoted([f"{rating[0]:,.10g}" if is_a_number else ratings.scale[rating[0] - 1]])
         return f"Every rating has one value only, {value}, so there is nothing to compare."
     if ratings.participants == 1:
         return "There is only one participant, so nothing can be said about people in general."
@@ -32,6 +36,19 @@ def nothing_to_fit(ratings: Ratings, rating: Indices, cell: Indices, person: Ind
     return ""
 
 
+def empty_cells(ratings: Ratings, grid: CellGrid, cell: Indices) -> list[str]:
+    """Warn of nested factors, and of the cells that could have been rated but were not."""
+    is_rated = np.bincount(cell, minlength=len(grid)) > 0
+    if is_rated.all():
+        return []
+    possible, warnings = nesting(ratings, grid)
+    if empty := grid.names(np.flatnonzero(possible & ~is_rated)):
+        warnings.append(
+            f"Nobody rated {quoted(empty, len(empty))}. An empty cell has no contrasts or letters."
+        )
+    return warnings
+
+
 def finite_cells(
     ratings: Ratings, grid: CellGrid, rating: Indices, cell: Indices
 ) -> tuple[Indices, list[str]]:
@@ -44,11 +61,7 @@ def finite_cells(
     lowest = seen.argmax(axis=1)
     highest = points - 1 - seen[:, ::-1].argmax(axis=1)
     finite = seen.any(axis=1)
-    possible, warnings = (finite, []) if finite.all() else nesting(ratings, grid)
-    if empty := grid.names(np.flatnonzero(possible & ~finite)):
-        warnings.append(
-            f"Nobody rated {quoted(empty, len(empty))}. An empty cell has no contrasts or letters."
-        )
+    warnings = empty_cells(ratings, grid, cell)
     # Setting one cell aside can leave another at the new end of the answers.
     while finite.any():
         at_end = finite & ((highest == lowest[finite].min()) | (lowest == highest[finite].max()))
@@ -85,15 +98,14 @@ def nesting(ratings: Ratings, grid: CellGrid) -> tuple[NDArray[np.bool_], list[s
     return possible, warnings
 
 
-def design_warnings(ratings: Ratings, grid: CellGrid, rating: Indices) -> list[str]:
-    """Warn of a factor with one level, an answer that nobody chose, and very few people."""
+def design_warnings(ratings: Ratings, grid: CellGrid, unused: Sequence[str] = ()) -> list[str]:
+    """Warn of a factor with one level, of answers that are `unused`, and of very few people."""
     warnings = [
         f"{quoted([factor])} has only one level here, so it has no effect to test."
         for factor, levels in zip(grid.factors, grid.levels, strict=True)
         if len(levels) == 1
     ]
-    counts = np.bincount(rating, minlength=len(ratings.scale) + 1)[1:]
-    if unused := [label for label, count in zip(ratings.scale, counts, strict=True) if not count]:
+    if unused:
         warnings.append(
             f"Nobody chose {quoted(unused)}. An unused level gets no threshold, as in R, and "
             "does not change the comparisons."

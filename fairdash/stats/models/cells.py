@@ -66,6 +66,10 @@ class CellGrid:
     def term_name(self, term: Term) -> str:
         return ":".join(self.factors[position] for position in term)
 
+    def effects_in(self, term: Term) -> int:
+        """How many columns the term has in `design`."""
+        return prod(len(self.levels[position]) - 1 for position in term)
+
     def design(
         self, terms: Iterable[Term], baseline: int = 0
     ) -> tuple[list[str], NDArray[np.float64]]:

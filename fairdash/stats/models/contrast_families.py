@@ -66,7 +66,7 @@ class Means:
 
     @cached_property
     def values(self) -> tuple[Floats, Floats]:
-        """Each mean, measured from the average threshold, and its standard error."""
+        """Each mean and its standard error. An ordinal mean is from the average threshold."""
         return self._estimates.combine(self._mean_weights)
 
     @cached_property
@@ -158,11 +158,11 @@ class Means:
                 "estimate": value,
                 "se": se,
                 **self._estimates.df_column(self.df, se),
-                "z": value / se,
+                self._estimates.statistic: value / se,
                 "p": self.p,
                 "low": value - self.critical * se,
                 "high": value + self.critical * se,
-                "odds_ratio": np.exp(value),
+                **self._estimates.effect_size(value),
             }
         )
 

@@ -32,6 +32,7 @@ class Unit:
     name: str
     effects: Sequence[tuple[str, ...]]
     covariates: Sequence[str]
+    slopes_by: Sequence[tuple[str, str]] = ()  # a covariate, and a factor that its slope differs by
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,7 +77,7 @@ def specified(
 ) -> ModelSpec:
     """Build a model's specification. `random` lists terms in R's spelling, or is None or "design"
     for those that the design calls for."""
-    model = ModelSpec(names(factors), names(covariates))
+    model = ModelSpec.of(ratings, factors, covariates)
     texts = (DESIGN,) if random is None else names(random)
     if texts == (DESIGN,):
         terms = sampling_of(model.usable(ratings), model).terms
@@ -84,7 +85,7 @@ def specified(
     terms = parse_terms(texts)
     # A term with an intercept and slopes makes a separate intercept for its group redundant.
     redundant = [RandomTerm(term.group) for term in terms if term.intercept and term.slopes]
-    return ModelSpec(model.factors, model.covariates, tuple(t for t in terms if t not in redundant))
+    return replace(model, random=tuple(term for term in terms if term not in redundant))
 
 
 def sampling_of(ratings: Ratings, model: ModelSpec) -> Sampling:
@@ -101,8 +102,13 @@ def sampling_of(ratings: Ratings, model: ModelSpec) -> Sampling:
             for effect in _repeated_within(ratings, name, model.factors)
             if not any(_same_groups(ratings, [name, *effect], [item]) for item in items)
         ]
-        numbers = [c for c in model.covariates if _varies_within(ratings, name, c)]
-        units.append(Unit(name, effects, numbers))
+        numbers = [c for c in model.covariates if _varies_within(ratings, [name], c)]
+        slopes_by = [
+            (covariate, factor)
+            for covariate, factor in model.slopes_by
+            if (factor,) in effects and _varies_within(ratings, [name, factor], covariate)
+        ]
+        units.append(Unit(name, effects, numbers, slopes_by))
     return Sampling(ratings, units)
 
 
@@ -124,9 +130,9 @@ def _repeated_within(
                 yield effect
 
 
-def _varies_within(ratings: Ratings, unit: str, covariate: str) -> bool:
+def _varies_within(ratings: Ratings, unit: Sequence[str], covariate: str) -> bool:
     """Whether a covariate varies within a tenth of the units, with over two ratings each."""
-    codes, values = combined_codes(ratings, [unit]), ratings.numbers(covariate)
+    codes, values = combined_codes(ratings, unit), ratings.numbers(covariate)
     value_of_unit = np.zeros(codes.max() + 1)
     value_of_unit[codes] = values
     varied = len(np.unique(codes[value_of_unit[codes] != values]))
@@ -147,6 +153,8 @@ def _terms(ratings: Ratings, unit: Unit, by_level: bool) -> list[RandomTerm]:
         terms = [RandomTerm((unit.name,), tuple(unit.effects))]
     for name in unit.covariates:
         terms.append(RandomTerm((unit.name,), ((name,),), intercept=False, scaled=True))
+    for name, factor in unit.slopes_by:
+        terms.append(RandomTerm((unit.name, factor), ((name,),), intercept=False, scaled=True))
     return terms
 
 

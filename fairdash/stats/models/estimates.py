@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import ClassVar, Self
 
 import numpy as np
 
@@ -32,8 +33,10 @@ class Estimates:
 
     `values` holds the thresholds, then a mean for every cell of the grid, then the covariates'
     slopes and the random terms' parameters. Thresholds and means are known only up to a common
-    shift.
+    shift. A linear model has no thresholds.
     """
+
+    statistic: ClassVar[str] = "z"  # the name of an estimate over its standard error
 
     used_levels: Indices  # the rating codes that the thresholds lie between
     values: Floats
@@ -42,7 +45,7 @@ class Estimates:
     strata: Sequence[Stratum] = ()  # with none, every test has infinite degrees of freedom
 
     @classmethod
-    def none(cls, size: int) -> "Estimates":
+    def none(cls, size: int) -> Self:
         """Estimates for a model that could not be fitted, in which nothing is estimable."""
         return cls(np.array([1]), np.zeros(size), np.zeros((size, size)), np.eye(size))
 
@@ -57,7 +60,7 @@ class Estimates:
         """
         size = weights.shape[1]
         estimable = np.abs(weights @ self.unknown[:size]).sum(axis=1) < 1e-4
-        variance = _variances(weights, self.covariance)
+        variance = variances_of(weights, self.covariance)
         return (
             np.where(estimable, weights @ self.values[:size], np.nan),
             np.where(estimable, np.sqrt(variance), np.nan),
@@ -67,16 +70,20 @@ class Estimates:
         """The degrees of freedom of each row's standard error."""
         if not self.strata:
             return np.full(len(weights), np.inf)
-        variances = _variances(weights, self.covariance)
+        variances = variances_of(weights, self.covariance)
         shares = []
         for stratum in self.strata:
-            whole = np.minimum(variances, _variances(weights, stratum.whole))
-            shares.append(_variances(weights, stratum.covariance) / np.maximum(whole, 1e-300))
+            whole = np.minimum(variances, variances_of(weights, stratum.whole))
+            shares.append(variances_of(weights, stratum.covariance) / np.maximum(whole, 1e-300))
         return self._df(shares, len(weights))
 
     def df_column(self, df: Floats, se: Floats) -> dict[str, Floats]:
         """The `df` column for a table, or no column where every test is a z test."""
         return {"df": np.where(np.isnan(se), np.nan, df)} if self.strata else {}
+
+    def effect_size(self, difference: Floats) -> dict[str, Floats]:
+        """The column that says how large each difference is."""
+        return {"odds_ratio": np.exp(difference)}
 
     def f_test(self, weights: Floats) -> tuple[float, float]:
         """Wald's F that all the rows are zero, and the degrees of freedom of its denominator."""
@@ -105,6 +112,7 @@ class Estimates:
         return np.where(df > _AS_IF_INFINITE, np.inf, df)
 
 
-def _variances(weights: Floats, covariance: Floats) -> Floats:
+def variances_of(weights: Floats, covariance: Floats) -> Floats:
+    """The variance of each row's combination of the parameters."""
     size = weights.shape[1]
     return np.asarray(np.maximum(((weights @ covariance[:size, :size]) * weights).sum(axis=1), 0))

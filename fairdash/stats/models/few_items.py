@@ -46,10 +46,11 @@ def false_alarms(items: int, means: int) -> float:
 
 def items_ignored(ratings: Ratings, factor: str) -> list[str]:
     """Warn of each kind of sampled item, for a test that counts only people as a sample."""
+    model = "linear" if ratings.kind == "continuous" else "ordinal"
     return [
         f"The {len(ratings.levels(item)):,} {plural(item)} are a sample of possible ones, but "
         f"these tests allow only for people differing. They hold for these very {plural(item)}; "
-        "for others, p-values can be far too small. The ordinal model from the design allows for "
+        f"for others, p-values can be far too small. The {model} model from the design allows for "
         "both."
         for item in sampled_items(ratings, [factor])
     ]

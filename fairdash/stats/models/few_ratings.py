@@ -15,7 +15,12 @@ _ENOUGH_YES_OR_NO = 10
 
 
 def has_few_ratings_each(ratings: Ratings, rows: Indices | slice = slice(None)) -> bool:
-    """Whether these rows hold under four ratings a person, or under ten yes/no answers."""
+    """Whether these rows hold under four ratings a person, or under ten yes/no answers.
+
+    Continuous answers are never too few, because the linear model needs no approximation.
+    """
+    if ratings.kind == "continuous":
+        return False
     answer_counts = np.bincount(ratings.frame["rating"].to_numpy()[rows])
     people = np.count_nonzero(np.bincount(ratings.codes("participant")[rows]))
     is_yes_or_no = np.count_nonzero(answer_counts) == 2

@@ -1,6 +1,7 @@
 """One value says what a model is. Fits, tests, simulations, paragraphs and scripts all read it."""
 
-from collections.abc import Iterable
+import re
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import combinations
 
@@ -17,7 +18,7 @@ MAX_PARTICIPANT_CELLS = 10_000_000
 
 @dataclass(frozen=True)
 class ModelSpec:
-    """`rating ~ a * b * c + covariates + random terms`, with a logit link."""
+    """`rating ~ a * b * c + covariates + random terms`, for the ordinal or the linear model."""
 
     factors: tuple[str, ...]
     covariates: tuple[str, ...] = ()
@@ -26,6 +27,35 @@ class ModelSpec:
     from_design: bool = False
     # Whether the tests are t and F tests that allow for the number of items. `clmm`'s are not.
     small_sample: bool = False
+    slopes_by: tuple[
+        tuple[str, str], ...
+    ] = ()  # a covariate, and a factor that its slope differs by
+
+    @classmethod
+    def of(
+        cls, ratings: Ratings, factors: Iterable[str], covariates: Iterable[str] = ()
+    ) -> "ModelSpec":
+        """Read the fixed part of a model.
+
+        A covariate that is written as "age:decider" or "age*decider", in either order, gets a slope
+        for each level of that factor.
+        """
+        factors = names(factors)
+        read = [_covariate_and_factor(ratings, factors, text) for text in names(covariates)]
+        slopes_by = tuple(dict.fromkeys(pair for pair in read if pair[1]))
+        with_slopes = dict(slopes_by)
+        plain: list[str] = []
+        for covariate, _ in read:
+            if covariate not in plain or covariate not in with_slopes:
+                plain.append(covariate)
+        return cls(factors, tuple(plain), slopes_by=slopes_by)
+
+    @property
+    def slope_terms(self) -> dict[str, list[str]]:
+        """The name of each term that has a covariate in it, and the columns that it multiplies."""
+        products = [[name] for name in self.covariates]
+        products += [[factor, covariate] for covariate, factor in self.slopes_by]
+        return {":".join(columns): columns for columns in products}
 
     @property
     def is_plain(self) -> bool:
@@ -89,6 +119,25 @@ class ModelSpec:
                 raise InputError(
                     f"“{term}” has an interaction without its parts. Join them with *, not :."
                 )
+
+
+def _covariate_and_factor(ratings: Ratings, factors: Sequence[str], text: str) -> tuple[str, str]:
+    """Split "age:decider" in two. A column's own name, whatever is in it, has no factor."""
+    if text in ratings.numeric:
+        return text, ""
+    splits = []
+    for mark in re.finditer("[:*]", text):
+        before, after = text[: mark.start()].strip(), text[mark.end() :].strip()
+        splits += [(before, after), (after, before)]
+    for covariate, factor in splits:
+        if factor in factors:
+            return covariate, factor
+    if any(covariate in ratings.numeric for covariate, _ in splits):
+        raise InputError(
+            f"In {quoted([text])}, a slope can differ only by one of the model's factors. "
+            f"Choose from {quoted(factors)}."
+        )
+    return text, ""
 
 
 def names(given: str | Iterable[str]) -> tuple[str, ...]:

@@ -14,7 +14,7 @@ from scipy.special import chdtrc, fdtrc
 
 from fairdash import progress
 from fairdash.ratings.table import Ratings
-from fairdash.stats.arrays import Floats, Indices
+from fairdash.stats.arrays import Floats
 from fairdash.stats.models.cells import CellGrid, Term
 from fairdash.stats.models.estimates import Estimates
 from fairdash.stats.ordinal.estimation import Outcome
@@ -31,33 +31,38 @@ def term_tests(
     """
     all_rows = _problem_of_every_row(ratings, grid, full)
 
-    def log_likelihood(problem: Problem, cells: Floats, without: str = "") -> float:
+    def log_likelihood(problem: Problem, cells: Floats, without: Sequence[int]) -> float:
         start = full.parameters if problem is full.problem else None
-        maximum, _ = problem.maximise(cells, without, start)
+        maximum = problem.maximise(cells, without, start)
         return maximum.log_likelihood if problem.trusts(maximum) else np.nan
 
     @cache
-    def fit(terms: tuple[Term, ...]) -> tuple[float, int]:
-        """Give the log-likelihood, and the number of effects that the rated cells tell apart."""
+    def fit(terms: tuple[Term, ...], without: tuple[int, ...]) -> tuple[float, int]:
+        """Give the log-likelihood, and the number of effects that the rated cells tell apart.
+
+        `without` numbers the slopes that are left out.
+        """
         effects = independent_effects(grid.design(terms)[1][all_rows.cells])
         count = effects.shape[1]
-        if count == len(all_rows.cells) - 1 or not full.problem:
+        has_every_cell = count == len(all_rows.cells) - 1
+        if not full.problem or (has_every_cell and not without):
             return full.log_likelihood, count
-        return log_likelihood(all_rows, effects), count
+        if has_every_cell:
+            cells = independent_effects(np.eye(len(full.fitted)))
+            return log_likelihood(full.problem, cells, without), count
+        return log_likelihood(all_rows, effects, without), count
 
     def gain(term: Term | str) -> tuple[float, int]:
-        """Give the log-likelihood that a term or a covariate adds, and its degrees of freedom."""
-        if isinstance(term, str):
-            if not full.problem:
-                return np.nan, 1
-            cells = independent_effects(np.eye(len(full.fitted)))
-            return full.log_likelihood - log_likelihood(full.problem, cells, without=term), 1
-        smaller, larger = _models_around(grid, term)
-        without_term, fewer_effects = fit(smaller)
-        with_term, more_effects = fit(larger)
-        return with_term - without_term, more_effects - fewer_effects
+        """Give the log-likelihood that a term adds, and its degrees of freedom."""
+        own, containing = _slopes_around(grid, all_rows, term)
+        smaller = larger = tuple(grid.terms)
+        if not isinstance(term, str):
+            smaller, larger = _models_around(grid, term)
+        without_term, fewer_effects = fit(smaller, (*own, *containing))
+        with_term, more_effects = fit(larger, tuple(containing))
+        return with_term - without_term, more_effects - fewer_effects + len(own)
 
-    terms = tested or [*grid.terms, *full.model.covariates]
+    terms = tested or [*grid.terms, *full.model.slope_terms]
     rows = []
     for number, term in enumerate(terms, 1):
         with nullcontext() if tested else progress.stage(f"Testing term {number} of {len(terms)}"):
@@ -66,7 +71,7 @@ def term_tests(
         name = term if isinstance(term, str) else grid.term_name(term)
         row = {"term": name, "chisq": chisq, "df": df}
         if full.estimates.strata:
-            row |= _f_test(full.estimates, _hypothesis(full, grid, all_rows.cells, term), chisq, df)
+            row |= _f_test(full.estimates, _hypothesis(full, grid, all_rows, term), chisq, df)
         else:
             row["p"] = float(chdtrc(df, chisq))
         rows.append(row)
@@ -89,13 +94,30 @@ def _models_around(grid: CellGrid, term: Term) -> tuple[tuple[Term, ...], tuple[
     return others, tuple(t for t in grid.terms if t in others or t == term)
 
 
-def _hypothesis(full: Outcome, grid: CellGrid, rated: Indices, term: Term | str) -> Floats | None:
+def _slopes_around(
+    grid: CellGrid, problem: Problem, term: Term | str
+) -> tuple[list[int], list[int]]:
+    """Number the slopes that make up a term, and those of the other terms that contain it."""
+    if isinstance(term, str):
+        columns = set(problem.model.slope_terms[term])
+    else:
+        columns = {grid.factors[position] for position in term}
+    slopes = [set(slope.columns) for slope in problem.slopes]
+    own = [number for number, slope in enumerate(slopes) if slope == columns]
+    return own, [number for number, slope in enumerate(slopes) if slope > columns]
+
+
+def _hypothesis(
+    full: Outcome, grid: CellGrid, all_rows: Problem, term: Term | str
+) -> Floats | None:
     """Weights on the parameters that come to zero if the term has no effect, as in R's `car`.
 
     It is None if they reach a mean that has no finite estimate.
     """
     estimates = full.estimates
     parameters = np.eye(len(estimates.values))[estimates.thresholds :]
+    rated = all_rows.cells
+    own, containing = _slopes_around(grid, all_rows, term)
 
     def added_by(larger: Floats, smaller: Floats) -> Floats:
         """Weights for the effects that are in the span of `larger` but not that of `smaller`."""
@@ -103,7 +125,7 @@ def _hypothesis(full: Outcome, grid: CellGrid, rated: Indices, term: Term | str)
         return added.T @ parameters[rated]
 
     if isinstance(term, str):
-        of_term = parameters[[len(grid) + full.model.covariates.index(term)]]
+        of_term = parameters[len(grid) :][own]
         of_higher_terms = parameters[:0]
     else:
         without_term, with_term = (
@@ -112,6 +134,7 @@ def _hypothesis(full: Outcome, grid: CellGrid, rated: Indices, term: Term | str)
         )
         of_term = added_by(with_term, without_term)
         of_higher_terms = added_by(np.eye(len(rated)), with_term)
+    of_higher_terms = np.vstack([of_higher_terms, parameters[len(grid) :][containing]])
     if np.isnan(estimates.combine(np.vstack([of_term, of_higher_terms]))[0]).any():
         return None
     # Type II takes the terms that contain this one to be absent, which sharpens its estimate.

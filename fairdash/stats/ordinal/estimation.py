@@ -1,20 +1,20 @@
 """Fits the ordinal model to whatever the ratings can support, and says what they cannot."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from fairdash.ratings.table import Ratings
-from fairdash.stats.arrays import Floats, Indices
+from fairdash.stats.arrays import Floats
+from fairdash.stats.models import simplifying
 from fairdash.stats.models.cell_checks import design_warnings, finite_cells, nothing_to_fit
 from fairdash.stats.models.cells import CellGrid
 from fairdash.stats.models.estimates import Estimates
-from fairdash.stats.models.random_effects import Effects, split_parameters
+from fairdash.stats.models.outcome import MixedOutcome
+from fairdash.stats.models.problem import Maximum
+from fairdash.stats.models.slopes import slopes_of
 from fairdash.stats.models.spec import ModelSpec
-from fairdash.stats.ordinal import simplifying
-from fairdash.stats.ordinal.laplace import Maximum
-from fairdash.stats.ordinal.likelihood import LARGEST_SD, Problem
+from fairdash.stats.ordinal.likelihood import Problem
 from fairdash.stats.ordinal.small_sample import item_strata
 
 # With less curvature than this, the likelihood has no peak, only a ridge that runs to infinity.
@@ -22,52 +22,38 @@ _FLAT = 1e-5
 
 
 @dataclass(frozen=True)
-class Outcome:
-    """What came of fitting a model. If nothing could be fitted, `problem` is None and `warnings`
-    says why."""
+class Outcome(MixedOutcome):
+    """A fitted ordinal model. Its `parameters` are those of its problem."""
 
-    model: ModelSpec  # after any simplifying; a term whose variance is zero is still in it
-    estimates: Estimates
-    warnings: list[str]
-    simplified: list[str] = field(default_factory=list)  # the warnings that put no result in doubt
-    log_likelihood: float = np.nan
     problem: Problem | None = None
-    parameters: Floats = field(default_factory=lambda: np.zeros(0))  # the problem's
-
-    @property
-    def fitted(self) -> Sequence[int]:
-        """The cells that have a finite mean."""
-        return self.problem.cells.tolist() if self.problem else ()
-
-    @property
-    def random_terms(self) -> list[tuple[Effects, Floats]]:
-        """Each random term, with its parameters."""
-        effects = self.problem.effects if self.problem else []
-        return list(zip(effects, split_parameters(effects, self.parameters), strict=True))
 
 
 def estimate(ratings: Ratings, model: ModelSpec, grid: CellGrid) -> Outcome:
     """Fit a separate mean to each cell that has a finite one. The ratings must be `usable`."""
     rating = ratings.frame["rating"].to_numpy(dtype=np.intp)
     cell = grid.cell_of(ratings)
-    nothing = Estimates.none(len(grid) + len(model.covariates))
-    if verdict := nothing_to_fit(ratings, rating, cell, ratings.codes("participant")):
+    nothing = Estimates.none(len(grid) + len(slopes_of(model, ratings)))
+    if verdict := nothing_to_fit(ratings, cell):
         return Outcome(model, nothing, [verdict])
 
     finite, warnings = finite_cells(ratings, grid, rating, cell)
     if not finite.size:
         return Outcome(model, nothing, [*warnings, "No cell is left to compare."])
-    warnings += design_warnings(ratings, grid, rating)
+    counts = np.bincount(rating, minlength=len(ratings.scale) + 1)[1:]
+    unused = [label for label, count in zip(ratings.scale, counts, strict=True) if not count]
+    warnings += design_warnings(ratings, grid, unused)
 
     # A cell at one end is fitted perfectly by an infinite mean, so it adds nothing to the
     # likelihood, and leaving it out gives the others their exact limiting estimates.
     rows = np.flatnonzero(np.isin(cell, finite))
-    problem, maximum, basis, steps = _fit_and_simplify(ratings, model, cell, rows)
+    problem, maximum, steps = simplifying.fit_and_simplify(
+        model, lambda simpler: Problem(ratings, simpler, cell, rows)
+    )
     if not problem.trusts(maximum):
-        return Outcome(model, nothing, [*warnings, _why_not_converged(problem, maximum)])
+        return Outcome(model, nothing, [*warnings, simplifying.why_not_converged(problem, maximum)])
 
-    maximum, zeros = _with_exact_zeros(problem, maximum)
-    estimates, has_ridge = _on_the_grid(problem, maximum, basis, len(grid))
+    maximum, zeros = simplifying.with_exact_zeros(problem, maximum)
+    estimates, has_ridge = _on_the_grid(problem, maximum, len(grid))
     if problem.model.small_sample and problem.model.groups:
         estimates = _for_few_items(estimates, problem, maximum.parameters, len(grid))
     if has_ridge:
@@ -86,36 +72,6 @@ def estimate(ratings: Ratings, model: ModelSpec, grid: CellGrid) -> Outcome:
     )
 
 
-def _fit_and_simplify(
-    ratings: Ratings, model: ModelSpec, cell: Indices, rows: Indices
-) -> tuple[Problem, Maximum, Floats, list[simplifying.Step]]:
-    """Fit the model, and make it simpler until the fit stands or nothing simpler is left.
-
-    Return the last problem, its maximum, the basis of its information, and the steps taken.
-    """
-    steps: list[simplifying.Step] = []
-    while True:
-        problem = Problem(ratings, model, cell, rows)
-        step = simplifying.before_fitting(problem)
-        if step is None:
-            # The first cell's mean is held at zero, as the thresholds can take up any shift.
-            maximum, basis = problem.maximise(np.eye(len(problem.cells))[:, 1:], measure=True)
-            steps = [earlier.judged(maximum.log_likelihood) for earlier in steps]
-            step = simplifying.after_fitting(problem, maximum)
-            if step is None:
-                return problem, maximum, basis, steps
-        steps.append(step)
-        model = step.model
-
-
-def _why_not_converged(problem: Problem, maximum: Maximum) -> str:
-    if max(problem.largest_sds(maximum.parameters), default=0) > LARGEST_SD:
-        cause = "each person's answers are almost perfectly predictable"
-    else:
-        cause = "the ratings do not settle on one best answer"
-    return f"The model did not converge: {cause}. Use fewer factors, or the Wilcoxon tests."
-
-
 def _ridge_warning(model: ModelSpec) -> str:
     apart = "some cells, or at some values of a covariate," if model.covariates else "some cells"
     return (
@@ -123,19 +79,6 @@ def _ridge_warning(model: ModelSpec) -> str:
         "say how far apart they are. Contrasts across that gap and the letters are withheld; "
         "the Wilcoxon tests still apply."
     )
-
-
-def _with_exact_zeros(problem: Problem, maximum: Maximum) -> tuple[Maximum, list[str]]:
-    """Set each variance that is all but zero to zero, and give a warning for each."""
-    parameters = maximum.parameters.copy()
-    verdicts = []
-    for effects, of_term in zip(
-        problem.effects, split_parameters(problem.effects, parameters), strict=True
-    ):
-        if np.abs(of_term).max() < simplifying.ZERO_SD:
-            of_term[:] = 0
-            verdicts.append(simplifying.zero_verdict(effects.term, len(problem.effects) == 1))
-    return replace(maximum, parameters=parameters), verdicts
 
 
 def _for_few_items(
@@ -152,15 +95,14 @@ def _for_few_items(
     )
 
 
-def _on_the_grid(
-    problem: Problem, maximum: Maximum, basis: Floats, cells: int
-) -> tuple[Estimates, bool]:
+def _on_the_grid(problem: Problem, maximum: Maximum, cells: int) -> tuple[Estimates, bool]:
     """Give the estimates a place for every cell of the grid, including those that were not fitted.
 
     Also return whether the likelihood has a ridge, along which some estimate runs to infinity.
     """
     thresholds = len(problem.used_levels) - 1
-    identity = np.eye(len(basis) + cells - len(problem.cells))
+    identity = np.eye(len(maximum.parameters) + cells - len(problem.cells))
+    basis = np.delete(np.eye(len(maximum.parameters)), thresholds, axis=1)  # See `Problem.fit`.
     absent = thresholds + np.setdiff1d(np.arange(cells), problem.cells)
     embedding = np.delete(identity, absent, axis=1)
     curvatures, directions = np.linalg.eigh(maximum.information)

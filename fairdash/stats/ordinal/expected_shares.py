@@ -14,6 +14,7 @@ from fairdash.stats.arrays import Floats, Indices
 from fairdash.stats.models.cells import CellGrid
 from fairdash.stats.models.contrast_families import Means
 from fairdash.stats.models.estimates import Estimates
+from fairdash.stats.models.slopes import slope_values
 from fairdash.stats.ordinal.estimation import Outcome
 from fairdash.stats.ordinal.likelihood import Problem
 from fairdash.stats.tukey import critical_t, lower_tail
@@ -53,7 +54,7 @@ def cell_shares(
     """Give each cell's expected share of ratings from `cut` upwards.
 
     Every cell is averaged over the same mix of covariates, that of all the ratings. `held` fixes
-    one covariate at a value.
+    one covariate at a value. Where a slope differs by a factor, each cell follows its own.
     """
     estimates, problem = outcome.estimates, outcome.problem
     values = np.full(len(grid), np.nan)
@@ -64,11 +65,12 @@ def cell_shares(
 
     # The model is evaluated at points: each fitted cell, with each of some ratings' covariates.
     first_slope = estimates.thresholds + len(grid)
-    slopes = estimates.values[first_slope : first_slope + len(outcome.model.covariates)]
+    slopes = estimates.values[first_slope : first_slope + len(problem.slopes)]
     rows = _representative_rows(problem, slopes, is_one_held=held is not None)
     cell = np.repeat(problem.cells, len(rows))
-    columns, standardised = _covariates_at(problem, np.tile(rows, len(problem.cells)), held)
+    columns = _covariates_at(problem, np.tile(rows, len(problem.cells)), held)
     columns |= {factor: codes[cell] for factor, codes in zip(grid.factors, grid.codes, strict=True)}
+    standardised = slope_values(problem.slopes, problem.ratings, columns.__getitem__, len(cell))
 
     variance, half_variance_gradient = _random_variance(outcome, columns, len(cell))
     latent = estimates.values[estimates.thresholds + cell] + slopes @ standardised
@@ -98,23 +100,28 @@ def _representative_rows(problem: Problem, slopes: Floats, is_one_held: bool) ->
     """Pick ratings at even quantiles of the covariates' total effect. If none varies, one does."""
     if not slopes.size:
         return problem.rows[:1]
-    count = 1 if is_one_held and len(slopes) == 1 else _COVARIATE_ROWS
-    order = np.argsort(slopes @ problem.covariates)
+    covariates = len(problem.model.covariates)
+    count = 1 if is_one_held and covariates == 1 else _COVARIATE_ROWS
+    # Every cell gets the same rows, so a slope that differs by a factor is taken at its average.
+    average = slopes[:covariates].copy()
+    for slope, difference in zip(problem.slopes[covariates:], slopes[covariates:], strict=True):
+        share = np.mean(problem.ratings.codes(slope.factor) == slope.level)
+        average[problem.model.covariates.index(slope.covariate)] += share * difference
+    order = np.argsort(average @ problem.covariates[:covariates])
     quantiles = (np.arange(count) + 0.5) / count
     return problem.rows[order[(quantiles * len(order)).astype(np.intp)]]
 
 
 def _covariates_at(
     problem: Problem, rows: Indices, held: tuple[str, float] | None
-) -> tuple[dict[str, Indices | Floats], Floats]:
-    """Give these rows' covariates by name, and again in SDs from their means, a row for each."""
-    columns: dict[str, Indices | Floats] = {}
-    standardised = np.empty((len(problem.model.covariates), len(rows)))
-    for position, name in enumerate(problem.model.covariates):
-        observed = problem.ratings.numbers(name)
-        columns[name] = np.full(len(rows), held[1]) if held and name == held[0] else observed[rows]
-        standardised[position] = (columns[name] - observed.mean()) / observed.std()
-    return columns, standardised
+) -> dict[str, Indices | Floats]:
+    """Give these rows' covariates by name."""
+    columns: dict[str, Indices | Floats] = {
+        name: problem.ratings.numbers(name)[rows] for name in problem.model.covariates
+    }
+    if held:
+        columns[held[0]] = np.full(len(rows), held[1])
+    return columns
 
 
 def _random_variance(

@@ -1,35 +1,26 @@
 """The cumulative link mixed model and its tables, after R's `ordinal::clmm` and `emmeans`."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
 from itertools import pairwise
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
-from fairdash.ratings.defaults import pooled_over
-from fairdash.ratings.structure import people_by_cell
+from fairdash.errors import InputError
 from fairdash.ratings.table import Ratings
 from fairdash.stats.alpha import require_alpha
-from fairdash.stats.arrays import Floats, Indices
-from fairdash.stats.holm import holm
-from fairdash.stats.models.cell_checks import nesting
-from fairdash.stats.models.contrast_families import Family, Means
-from fairdash.stats.models.design_terms import Random, Sampling, sampling_of, specified
+from fairdash.stats.arrays import Floats
+from fairdash.stats.models.design_terms import Random, specified
 from fairdash.stats.models.few_items import few_items
-from fairdash.stats.models.random_effects import INTERCEPT
-from fairdash.stats.models.random_terms import PARTICIPANT
-from fairdash.stats.models.spec import ModelSpec, names
+from fairdash.stats.models.fit import Factors, MixedFit
+from fairdash.stats.models.spec import ModelSpec
 from fairdash.stats.ordinal.deviance import term_tests
-from fairdash.stats.ordinal.estimation import estimate
+from fairdash.stats.ordinal.estimation import Outcome, estimate
 from fairdash.stats.ordinal.expected_shares import Shares, cell_shares, share_gaps
 from fairdash.stats.summaries import default_cut, require_cut
 from fairdash.stats.tukey import critical_t, lower_tail
-from fairdash.tables.text import as_text
-
-Factors = str | Iterable[str] | None
 
 
 def fit_ordinal(
@@ -46,10 +37,21 @@ def fit_ordinal(
     The random terms are those that `ratings.design` calls for, unless `random` lists others in R's
     spelling. `small_sample` allows for the number of sampled items, with t and F tests. It is on
     for the design's terms, and off for listed ones, whose results are then those of R's `clmm`.
+    A covariate that is written as "age:decider" gets a slope for each level of that factor.
 
     `alpha` sets the letters and the width of the intervals. What the ratings cannot support is NaN
     in the tables, with the reason in `warnings`.
     """
+    if ratings.kind == "continuous":
+        raise InputError(
+            "These ratings are continuous, and the ordinal model is for the points of a scale. "
+            "Use `fit_linear`."
+        )
+    if ratings.kind == "choice":
+        raise InputError(
+            "These ratings are choices, and the ordinal model is for the points of a scale. "
+            "Use `marginal_means`."
+        )
     require_alpha(alpha)
     model = specified(ratings, factors, covariates, random)
     if small_sample is not None:
@@ -57,111 +59,31 @@ def fit_ordinal(
     return OrdinalFit(model.usable(ratings), model, alpha)
 
 
-class OrdinalFit:
+class OrdinalFit(MixedFit):
     """A fitted model. Estimates are log odds of a higher rating."""
 
+    outcome: Outcome
+
     def __init__(self, ratings: Ratings, model: ModelSpec, alpha: float) -> None:
-        self.ratings = ratings
-        self.asked = model  # The model that was fitted may be simpler: see `outcome.model`.
-        self.grid = model.grid(ratings)
-        self.outcome = estimate(ratings, model, self.grid)
-        self.factors = list(model.factors)
-        self.covariates = list(model.covariates)
-        self.alpha = alpha
-        self.log_likelihood = self.outcome.log_likelihood
-        self.fitted = self.outcome.fitted
-        self.random = [str(each.term) for each, values in self.outcome.random_terms if values.any()]
-        self._means: dict[Family, Means] = {}
+        super().__init__(ratings, model, alpha)
         self._shares: dict[int, Shares] = {}
-        self._term_tests: pd.DataFrame | None = None
+
+    def _estimate(self) -> Outcome:
+        return estimate(self.ratings, self.asked, self.grid)
+
+    def _test_terms(self) -> pd.DataFrame:
+        return term_tests(self.ratings, self.grid, self.outcome)
 
     @cached_property
     def warnings(self) -> list[str]:
-        warnings = [*self.ratings.set_aside, *self.outcome.warnings]
+        warnings = [*super().warnings]
         if self.fitted and not self.asked.small_sample:
             warnings += few_items(self.ratings, self.outcome.model)
         return warnings
 
-    @cached_property
-    def sampling(self) -> Sampling:
-        return sampling_of(self.ratings, self.asked)
-
     @property
     def uses_quadrature(self) -> bool:
         return bool(self.outcome.problem and self.outcome.problem.uses_quadrature)
-
-    @cached_property
-    def left_out(self) -> list[str]:
-        """What the study varied and the model leaves out. Its results pool their levels."""
-        used = [*self.covariates, *self.outcome.model.groups]
-        return [name for name in pooled_over(self.ratings, self.factors) if name not in used]
-
-    @cached_property
-    def participant_sd(self) -> float:
-        """The SD of the participants' intercepts, or NaN if the model has none."""
-        for effects, parameters in self.outcome.random_terms:
-            if effects.term.group == (PARTICIPANT,) and effects.names[0] == INTERCEPT:
-                return float(np.linalg.norm(effects.root(parameters)[0]))
-        return np.nan
-
-    @property
-    def participant_variance(self) -> float:
-        return self.participant_sd**2
-
-    @property
-    def terms(self) -> list[list[str]]:
-        """The factors, or the covariate, behind each row of `deviance()`."""
-        crossed = [[self.factors[position] for position in term] for term in self.grid.terms]
-        return crossed + [[name] for name in self.covariates]
-
-    @property
-    def cells_compared(self) -> int:
-        """How many cells can be compared with at least one other: Tukey's family."""
-        return int(self.means(self.every_cell).compared[0])
-
-    @property
-    def every_cell(self) -> Family:
-        """The family that compares every cell with every other."""
-        return Family(self.asked.factors)
-
-    @cached_property
-    def possible(self) -> NDArray[np.bool_]:
-        """The cells that can exist, given the factors that are nested in others."""
-        return self.counts > 0 if self.counts.all() else nesting(self.ratings, self.grid)[0]
-
-    @cached_property
-    def baseline(self) -> int:
-        """The row of `cells()` that coefficients are measured from.
-
-        It is the first, unless that has no estimate; then the one that keeps most main effects.
-        """
-        fitted = list(self.fitted)
-        if not fitted or fitted[0] == 0:
-            return 0
-        codes = np.array(self.grid.codes)
-        differ_in_one_factor = (codes[:, fitted, None] != codes[:, None, fitted]).sum(axis=0) == 1
-        return fitted[int(differ_in_one_factor.sum(axis=0).argmax())]
-
-    @cached_property
-    def counts(self) -> Indices:
-        """The ratings in each row of `cells()`."""
-        return np.bincount(self.grid.cell_of(self.ratings), minlength=len(self.grid))
-
-    def people(self, means: Means) -> Indices:
-        """How many participants are behind each mean."""
-        counts = people_by_cell(self.ratings, means.mean_of_cell[self.grid.cell_of(self.ratings)])
-        return np.pad(counts, (0, len(means.grid) - len(counts)))
-
-    def place_of(self, covariate: str) -> int:
-        """The position of a covariate's slope among the estimates' parameters."""
-        first = self.outcome.estimates.thresholds + len(self.grid)
-        return first + self.covariates.index(covariate)
-
-    def means(self, family: Family) -> Means:
-        if family not in self._means:
-            estimates = self.outcome.estimates
-            self._means[family] = Means(family, self.grid, self.possible, estimates, self.alpha)
-        return self._means[family]
 
     def expected(self, cut: int | None) -> Shares:
         """Each cell's expected share of ratings from `cut` upwards."""
@@ -196,68 +118,16 @@ class OrdinalFit:
         )
 
     def _coefficient_weights(self) -> tuple[list[str], Floats]:
-        """Name R's coefficients, and give the weights that make each from our parameters."""
+        """The thresholds take the place of the intercept."""
         estimates = self.outcome.estimates
-        thresholds = estimates.thresholds
-        cells = len(self.grid)
-        effects, design = self.grid.design(self.grid.terms, self.baseline)
-        from_cells = np.linalg.inv(np.hstack([np.ones((cells, 1)), design])).round()
-        weights = np.zeros((thresholds + len(effects), thresholds + cells + len(self.covariates)))
-        weights[:thresholds, :thresholds] = np.eye(thresholds)
-        weights[:thresholds, thresholds : thresholds + cells] = -from_cells[0]
-        weights[thresholds:, thresholds : thresholds + cells] = from_cells[1:]
-        terms = [f"{a}|{b}" for a, b in pairwise(estimates.used_levels)] + effects
-
-        # R lists covariates after the main effects, with thresholds for their value of zero.
-        after_main_effects = thresholds + sum(self.grid.shape) - len(self.factors)
-        for row, name in enumerate(self.covariates, after_main_effects):
-            values = self.ratings.numbers(name)
-            sd = values.std() or 1
-            weights = np.insert(weights, row, 0, axis=0)
-            terms.insert(row, name)
-            weights[row, self.place_of(name)] = 1 / sd
-            weights[:thresholds, self.place_of(name)] = values.mean() / sd
-        return terms, weights
-
-    def random_effects(self) -> pd.DataFrame:
-        """Each random effect's SD, and its correlation with the first of its term."""
-        rows: list[tuple[str, str, float, float]] = []
-        for effects, parameters in self.outcome.random_terms:
-            root = effects.root(parameters)
-            sds = np.linalg.norm(root, axis=1)
-            correlations = [np.nan, *(root[1:] @ root[0] / (sds[1:] * sds[0]))]
-            group = [":".join(effects.term.group)] * len(sds)
-            rows += zip(group, effects.names, sds, correlations, strict=True)
-        return pd.DataFrame(rows, columns=["group", "term", "sd", "correlation"])
+        terms, weights = super()._coefficient_weights()
+        thresholds = np.eye(estimates.thresholds, weights.shape[1]) - weights[0]
+        names = [f"{a}|{b}" for a, b in pairwise(estimates.used_levels)]
+        return names + terms[1:], np.vstack([thresholds, weights[1:]])
 
     def deviance(self) -> pd.DataFrame:
-        """Test each term, by Type II likelihood-ratio tests, or by F tests if items were sampled.
-
-        `p_holm` is adjusted over the factors' terms, and separately over the covariates.
-        """
-        # Before Python 3.12, `cached_property` would make every other model wait for this one.
-        if self._term_tests is None:
-            tests = term_tests(self.ratings, self.grid, self.outcome)
-            is_covariate = tests.index >= len(self.grid.terms)
-            self._term_tests = tests.assign(p_holm=tests["p"].groupby(is_covariate).transform(holm))
-        return self._term_tests.copy()
-
-    def cells(self, of: Factors = None, within: Factors = None) -> pd.DataFrame:
-        """Each mean, measured from the average threshold, with its interval and letters.
-
-        `of` averages over the other factors, and `within` letters each of its levels by itself.
-        Covariates are held at their means.
-        """
-        return self.means(self._family(of, within)).cells(self.counts)
-
-    def contrasts(
-        self, of: Factors = None, within: Factors = None, control: object = None
-    ) -> pd.DataFrame:
-        """Every pair of `cells`, a minus b, with Tukey's adjustment of p and the interval.
-
-        With a `control`, each other level against that one, with Dunnett's.
-        """
-        return self.means(self._family(of, within, control)).contrasts()
+        """Give `terms()`: Type II likelihood-ratio tests, or F tests if items were sampled."""
+        return self.terms()
 
     def shares(
         self, of: Factors = None, within: Factors = None, *, cut: int | None = None
@@ -292,8 +162,3 @@ class OrdinalFit:
         """`contrasts` as differences in `shares`. `bound` tests whether each is smaller than it."""
         means = self.means(self._family(of, within, control))
         return pd.DataFrame(means.pair_columns() | share_gaps(means, self.expected(cut), bound))
-
-    def _family(self, of: Factors, within: Factors, control: object = None) -> Family:
-        inside = names(within or ())
-        compared = names(of or [factor for factor in self.factors if factor not in inside])
-        return Family(compared, inside, None if control is None else as_text(control))

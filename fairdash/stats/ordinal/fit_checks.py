@@ -7,11 +7,11 @@ from scipy.special import bdtr, bdtrc, chdtrc
 from fairdash import progress
 from fairdash.ratings.structure import renumbered
 from fairdash.stats.arrays import Floats, Indices, sum_by
+from fairdash.stats.models.simplifying import MAX_ENTRIES
 from fairdash.stats.ordinal.deviance import independent_effects
 from fairdash.stats.ordinal.estimation import Outcome
 from fairdash.stats.ordinal.expected_shares import smoothed_logistic
 from fairdash.stats.ordinal.likelihood import Problem
-from fairdash.stats.ordinal.simplifying import MAX_ENTRIES
 
 MOST_RATINGS = 100_000  # for the test of proportional odds, which refits the model
 _FEWEST_PER_ANSWER = 3  # ratings, on average, of each answer at each level
@@ -83,7 +83,7 @@ def _chisq_of_separate_thresholds(outcome: Outcome, problem: Problem, level: Ind
     member = np.zeros((len(problem.cells), levels))
     member[problem.cell, level] = 1
     within_levels = np.eye(len(member)) - member / member.sum(axis=0) @ member.T
-    maximum, _ = problem.maximise(
+    maximum = problem.maximise(
         independent_effects(within_levels), start=outcome.parameters, sets=level
     )
     if not problem.trusts(maximum):

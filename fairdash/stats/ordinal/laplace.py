@@ -20,6 +20,7 @@ from scipy.special import expit
 
 from fairdash import progress
 from fairdash.stats.arrays import Floats, Indices, sum_by
+from fairdash.stats.models.problem import Maximum
 
 MAX_STEPS = 100
 _GAIN_AT_CONVERGENCE = 1e-9
@@ -36,16 +37,6 @@ class Point:
     log_likelihood: float
     intercepts: Sequence[Floats]  # by batch: each participant's most likely sd * u
     below: Sequence[Floats]  # by batch: each trial's chance of falling at or below its threshold
-
-
-@dataclass(frozen=True)
-class Maximum:
-    """Where an optimiser stopped, and whether that is a peak of the likelihood."""
-
-    parameters: Floats
-    log_likelihood: float
-    information: Floats  # minus the Hessian, over the free parameters
-    converged: bool
 
 
 class Likelihood:

@@ -22,7 +22,7 @@ def linearity_p(outcome: Outcome, problem: Problem, covariate: str) -> float:
     fixed = len(problem.used_levels) - 1 + len(problem.cells) + len(problem.covariates)
     start = np.insert(outcome.parameters, fixed, np.zeros(len(bends)))
     with progress.stage(f"Checking the straight line for “{covariate}”"):
-        maximum, _ = bent.maximise(np.eye(len(problem.cells))[:, 1:], start=start)
+        maximum = bent.maximise(np.eye(len(problem.cells))[:, 1:], start=start)
     if not bent.trusts(maximum):
         return np.nan
     chisq = max(2 * (maximum.log_likelihood - outcome.log_likelihood), 0)

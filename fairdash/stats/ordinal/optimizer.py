@@ -11,7 +11,7 @@ import numpy as np
 
 from fairdash import progress
 from fairdash.stats.arrays import Floats
-from fairdash.stats.ordinal.laplace import Maximum
+from fairdash.stats.models.problem import Maximum
 from fairdash.stats.ordinal.mixed import MixedLikelihood, Mode
 
 MAX_STEPS = 200

@@ -47,7 +47,8 @@ def lets_people_differ(term: RandomTerm, factor: str, factors: tuple[str, ...]) 
     """Whether a random term lets people differ in the effect of `factor`, one of the model's
     `factors`."""
     in_cells = set(term.group) <= {PARTICIPANT, *factors}
-    return in_cells and PARTICIPANT in term.group and factor in term.columns
+    # A scaled covariate's slope is zero at its mean, where contrasts are made.
+    return in_cells and not term.scaled and PARTICIPANT in term.group and factor in term.columns
 
 
 def estimate_person_effects(

@@ -7,12 +7,13 @@ import streamlit as st
 from fairdash.analyses.model.sentences import allowances
 from fairdash.analyses.registry import model_for
 from fairdash.charts.power import power_chart
-from fairdash.errors import InputError
+from fairdash.errors import InputError, quoted
 from fairdash.escaping import for_markdown
 from fairdash.origin import COMPUTED
 from fairdash.ratings.defaults import pooling_note
 from fairdash.stats.models.cells import Term
-from fairdash.stats.ordinal.population import Population, Target
+from fairdash.stats.models.spec import MAX_FACTORS
+from fairdash.stats.population import Population, Target
 from fairdash.stats.power import linear_power, linear_sample_size
 from fairdash.ui.plan.simulation import simulation_view
 from fairdash.ui.session import open_study, results
@@ -27,6 +28,11 @@ _EFFECT_SIZES = {
     "0.25": "25% of it",
     "0": "None",
 }
+_NOT_FOR_CHOICES = (
+    "This measure is a choice, and studies can be simulated only from ratings, sliders and scores. "
+    "To compare a choice between two options under two conditions, use “Simulate a stated effect” "
+    "with 2 points on the scale."
+)
 
 
 def formula_view(alpha: float, goal: float) -> None:
@@ -62,14 +68,27 @@ def stated_view(alpha: float, goal: float) -> None:
     """Power by simulation, for two conditions and an effect that the visitor states."""
     left, right = st.columns([1, 2], gap="large")
     with left:
-        help = "1 is no effect. 2 lifts a share rated fair from 50% to about 65%."
-        odds_ratio = controls.number("Odds ratio", "odds", 2.0, 1, 50, help=help)
+        kinds = {"ordinal": "A point on a scale", "continuous": "A slider or a score"}
+        is_continuous = controls.segments("Each answer is", "answer", kinds) == "continuous"
+        if is_continuous:
+            help = (
+                "The gap between the two means, over the SD of one answer. By convention, 0.2 is "
+                "small, 0.5 medium and 0.8 large."
+            )
+            effect = controls.number("Standardised difference, d", "d", 0.4, 0, 5, help=help)
+        else:
+            help = "1 is no effect. 2 lifts a share rated fair from 50% to about 65%."
+            effect = controls.number("Odds ratio", "odds", 2.0, 1, 50, help=help)
         designs = {"between": "Different people", "within": "The same people"}
         design = controls.segments("The two conditions are rated by", "design", designs)
         is_within = design == "within"
         answers = int(controls.number("Answers a person in a condition", "answers", 1, 1, 50))
-        points = int(controls.number("Points on the scale", "points", 6, 2, 11))
-        help = "The 2024 study found 0.7 to 1.5."
+        if is_continuous:
+            help = "At 1, people differ from each other as much as one person's answers do."
+            points = 0
+        else:
+            help = "The 2024 study found 0.7 to 1.5."
+            points = int(controls.number("Points on the scale", "points", 6, 2, 11))
         sd = controls.number("How much people differ (SD)", "sd", 1.0, 0, 4, help=help)
         response_sd = 0.0
         if is_within:
@@ -77,13 +96,17 @@ def stated_view(alpha: float, goal: float) -> None:
             response_sd = controls.number(label, "response_sd", 0.0, 0, 4)
         help = "Above 0, each of a person's answers is of another item, such as a vignette."
         item_sd = controls.number("How much items differ (SD)", "item_sd", 0.0, 0, 4, help=help)
-    stated = (odds_ratio, is_within, answers, points, sd, response_sd, item_sd)
+    sds = (sd, response_sd, item_sd)
+    if is_continuous:
+        population = Population.stated_continuous(effect, is_within, answers, *sds)
+    else:
+        population = Population.stated(effect, is_within, answers, points, *sds)
     with right:
         simulation_view(
-            Population.stated(*stated),
+            population,
             Target(term=(0,)),
-            population_key=stated,
-            no_effect=odds_ratio == 1,
+            population_key=(is_continuous, effect, is_within, answers, points, sds),
+            no_effect=not population.means.any(),
             alpha=alpha,
             goal=goal,
             default_people=360,
@@ -92,9 +115,17 @@ def stated_view(alpha: float, goal: float) -> None:
 
 def fitted_view(form: PageForm, alpha: float, goal: float) -> None:
     """Power by simulation, from a model that is fitted to the open study's ratings."""
+    if form.ratings.kind == "choice":
+        st.info(_NOT_FOR_CHOICES)
+        return
     with form.filtering():
         kind = model_for(form.ratings)
         model = kind(**kind.ask_design(form, allow_each=False))
+    if len(model.factors) > MAX_FACTORS:
+        first = list(model.factors[:MAX_FACTORS])
+        note = f"A simulation takes at most three factors, so this one uses {quoted(first)}."
+        st.info(for_markdown(f"{note} To use others, change them under Compare."))
+        model = model.model_copy(update={"factors": first})
     ratings = model.part(form.ratings.where(**model.where))
     population = results.cached(
         results.key_for(open_study.identity(), ratings, ("population", repr(model))),
@@ -115,7 +146,7 @@ def fitted_view(form: PageForm, alpha: float, goal: float) -> None:
             st.caption(
                 for_markdown(f"In each simulated study, as in these ratings, {what_varies}.")
             )
-        for note in pooling_note(ratings, [*model.factors, *model.covariates]):
+        for note in pooling_note(ratings, [*model.factors, *population.model.covariates]):
             st.caption(for_markdown(note))
     with right:
         simulation_view(
@@ -134,7 +165,7 @@ def _choose_target(population: Population) -> Target:
     grid = population.grid
     terms: dict[str, Term | str] = {grid.term_name(term): term for term in grid.terms}
     default = list(terms)[-1]
-    terms |= {name: name for name in population.slopes}
+    terms |= {name: name for name in population.model.slope_terms}
     options = {name: f"The effect of {name.replace(':', ' × ')}" for name in terms}
     options["contrast"] = "A contrast between two cells"
     chosen = controls.select("To find", "target", options, default, width=None)

@@ -16,7 +16,7 @@ from fairdash.charts.power import simulated_power
 from fairdash.escaping import for_markdown
 from fairdash.ratings.nouns import plural
 from fairdash.server import jobs
-from fairdash.stats.ordinal.population import Population, Target
+from fairdash.stats.population import Population, Target
 from fairdash.stats.power import power_curve, simulated_p
 from fairdash.ui.session import results
 from fairdash.ui.widgets import controls, show

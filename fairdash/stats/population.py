@@ -1,4 +1,4 @@
-"""People and items that behave as an ordinal model says, from whom studies can be drawn."""
+"""People and items that behave as a mixed model says, from whom studies can be drawn."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -13,11 +13,14 @@ from fairdash.ratings.design import Design
 from fairdash.ratings.structure import combinations_of, combined_codes, renumbered
 from fairdash.ratings.table import Ratings
 from fairdash.stats.arrays import Floats, Indices
+from fairdash.stats.linear import estimation as linear
 from fairdash.stats.models.cells import CellGrid, Term
+from fairdash.stats.models.outcome import MixedOutcome
 from fairdash.stats.models.random_effects import Effects
 from fairdash.stats.models.random_terms import PARTICIPANT, PEOPLE, RandomTerm
+from fairdash.stats.models.slopes import Slope, slope_values, slopes_of
 from fairdash.stats.models.spec import ModelSpec
-from fairdash.stats.ordinal.estimation import estimate
+from fairdash.stats.ordinal import estimation as ordinal
 from fairdash.tables.text import categorical
 
 MAX_SIMULATED_RATINGS = 50_000
@@ -34,25 +37,58 @@ class Target:
 
 
 @dataclass(frozen=True, eq=False)
+class PointsOfAScale:
+    """Ordinal answers: a latent score, with logistic noise, falls between two thresholds."""
+
+    thresholds: Floats
+
+    def draw(self, latent: Floats, rng: np.random.Generator) -> Indices:
+        return np.searchsorted(self.thresholds, latent + rng.logistic(size=len(latent))) + 1
+
+    @property
+    def scale(self) -> list[str]:
+        return [str(point + 1) for point in range(len(self.thresholds) + 1)]
+
+
+@dataclass(frozen=True)
+class Measurements:
+    """Continuous answers: a latent score with normal noise. They have no ends to pile up at."""
+
+    residual_sd: float
+
+    def draw(self, latent: Floats, rng: np.random.Generator) -> Floats:
+        return latent + rng.normal(0, self.residual_sd, len(latent))
+
+    @property
+    def scale(self) -> list[str]:
+        return []
+
+
+@dataclass(frozen=True, eq=False)
 class Population:
     """The true model of a simulation, and the design by which studies are drawn from it."""
 
     design: Ratings  # who is asked about what; new participants take its people's places in turn
     model: ModelSpec  # by which each new study is analysed
     grid: CellGrid
-    thresholds: Floats
     means: Floats
-    slopes: Mapping[str, float]  # for an SD of each covariate
-    random_terms: Sequence[
-        tuple[Effects, Floats]
-    ]  # each term, and what turns draws into its effects
+    slopes: Mapping[Slope, float]
+    # Each term, and the matrix that turns standard normal draws into its effects.
+    random_terms: Sequence[tuple[Effects, Floats]]
+    answers: PointsOfAScale | Measurements
 
     @classmethod
     def fitted(cls, ratings: Ratings, model: ModelSpec) -> "Population":
-        """Fit the model to these ratings, and take its estimates as the truth."""
+        """Fit the model to these ratings, and take its estimates as the truth.
+
+        The model is linear for continuous ratings, and ordinal for the points of a scale.
+        """
+        if ratings.kind == "choice":
+            raise InputError("Studies can be simulated from ratings, but not from choices.")
         ratings = model.usable(ratings)
         grid = model.grid(ratings)
-        outcome = estimate(ratings, model, grid)
+        estimate = linear.estimate if ratings.kind == "continuous" else ordinal.estimate
+        outcome: MixedOutcome = estimate(ratings, model, grid)
         estimates = outcome.estimates
         empty_cells = len(grid) - combinations_of(ratings, model.factors)
         if not outcome.problem or estimates.unknown.shape[1] > empty_cells:
@@ -63,9 +99,12 @@ class Population:
         thresholds, means, rest = np.split(
             estimates.values, np.cumsum([estimates.thresholds, len(grid)])
         )
-        slopes = dict(zip(model.covariates, rest, strict=False))
+        slopes = dict(zip(slopes_of(model, ratings), rest, strict=False))
         spreads = [(effects, effects.root(values)) for effects, values in outcome.random_terms]
-        return cls(ratings, model, grid, thresholds, means, slopes, spreads)
+        answers: PointsOfAScale | Measurements = PointsOfAScale(thresholds)
+        if isinstance(outcome, linear.LinearOutcome):
+            answers = Measurements(outcome.residual_sd)
+        return cls(ratings, model, grid, means, slopes, spreads, answers)
 
     @classmethod
     def stated(
@@ -85,13 +124,50 @@ class Population:
         condition, and of the items. With an `item_sd`, each of a person's answers is of another
         item.
         """
+        below = np.arange(1, points) / points
+        # Random effects flatten the logistic by about √(1 + 0.346 × variance) (Zeger et al. 1988),
+        # so the thresholds are widened by as much.
+        variance = _stated_variance(within, sd, response_sd, item_sd)
+        scale = PointsOfAScale(np.log(below / (1 - below)) * np.sqrt(1 + 0.346 * variance))
+        effect = np.log(odds_ratio)
+        return cls._of_two_conditions(effect, scale, within, answers, sd, response_sd, item_sd)
+
+    @classmethod
+    def stated_continuous(
+        cls,
+        d: float,
+        within: bool,
+        answers: int,
+        sd: float,
+        response_sd: float = 0.0,
+        item_sd: float = 0.0,
+    ) -> "Population":
+        """Like `stated`, for a continuous answer whose noise has an SD of 1.
+
+        `d` is the difference between the conditions, over the total SD of one answer.
+        """
+        effect = d * np.sqrt(1 + _stated_variance(within, sd, response_sd, item_sd))
+        noise = Measurements(residual_sd=1.0)
+        return cls._of_two_conditions(effect, noise, within, answers, sd, response_sd, item_sd)
+
+    @classmethod
+    def _of_two_conditions(
+        cls,
+        effect: float,
+        kind: PointsOfAScale | Measurements,
+        within: bool,
+        answers: int,
+        sd: float,
+        response_sd: float,
+        item_sd: float,
+    ) -> "Population":
         if item_sd and answers < 2:
             raise InputError("Sampled items need at least two answers a person in a condition.")
         item = np.arange(2 * answers)
         side = item // answers
         person = np.zeros_like(side) if within else side
         codes = {PARTICIPANT: person, "condition": side, "item": item}
-        design = _ratings(codes, {"condition": ["a", "b"]}, {}, np.ones_like(item), points)
+        design = _ratings(codes, {"condition": ["a", "b"]}, {}, np.ones_like(item), kind.scale)
         if not within:
             response_sd = 0.0
         roots = {PEOPLE: np.array([[sd]])}
@@ -100,18 +176,14 @@ class Population:
             roots = {slope: np.array([[sd, -response_sd / 2], [0, response_sd]])}
         if item_sd:
             roots[RandomTerm(("item",))] = np.array([[item_sd]])
-        below = np.arange(1, points) / points
-        # Random effects flatten the logistic by about √(1 + 0.346 × variance) (Zeger et al. 1988),
-        # so the thresholds are widened by as much.
-        variance = sd**2 + item_sd**2 + response_sd**2 / 4
         return cls(
             design,
             ModelSpec(("condition",), (), tuple(roots), small_sample=True),
             CellGrid.of(design, ["condition"]),
-            np.log(below / (1 - below)) * np.sqrt(1 + 0.346 * variance),
-            np.log(odds_ratio) * np.array([-0.5, 0.5]),
+            effect * np.array([-0.5, 0.5]),
             {},
             [(Effects(term, design, (), item), root) for term, root in roots.items()],
+            kind,
         )
 
     @property
@@ -124,7 +196,7 @@ class Population:
         """Multiply the tested effect by `size`. A size of 0 leaves nothing to find."""
         if isinstance(target.term, str):
             return replace(
-                self, slopes={**self.slopes, target.term: size * self.slopes[target.term]}
+                self, slopes=self._scaled_slopes(self.model.slope_terms[target.term], size)
             )
         null = self.means.copy()
         rated = np.unique(self.grid.cell_of(self.design))
@@ -136,7 +208,25 @@ class Population:
             raise InputError("Nobody rated one of those two cells. Choose another.")
         else:
             null[list(target.cells)] = self.means[list(target.cells)].mean()
-        return replace(self, means=null + size * (self.means - null))
+        slopes = self.slopes
+        if target.term:
+            slopes = self._scaled_slopes([self.grid.factors[f] for f in target.term], size)
+        return replace(self, means=null + size * (self.means - null), slopes=slopes)
+
+    def _scaled_slopes(self, columns: Sequence[str], size: float) -> dict[Slope, float]:
+        """Scale the slopes of every term that has all these columns.
+
+        Where only the differences between levels shrink, the average slope stays as it is.
+        """
+        scaled = dict(self.slopes)
+        for slope, value in self.slopes.items():
+            if not set(columns) <= set(slope.columns):
+                continue
+            scaled[slope] = size * value
+            if slope.factor in columns:
+                share = float(np.mean(self.design.codes(slope.factor) == slope.level))
+                scaled[Slope(slope.covariate)] += (1 - size) * value * share
+        return scaled
 
     def items_near(self, items: int) -> int:
         """How many items a study gets when `items` are asked for, as each kind keeps its share."""
@@ -162,7 +252,7 @@ class Population:
         sessions = [self._sessions[new % len(self._sessions)] for new in range(participants)]
         rows = np.concatenate(sessions)  # the row of the design that each new rating copies
         person = np.repeat(np.arange(participants), [len(session) for session in sessions])
-        source_rows = dict.fromkeys([*self.slopes, *self.model.groups], rows)
+        source_rows = dict.fromkeys([*self.model.covariates, *self.model.groups], rows)
         new_items = {}
         if items and self.item:
             taken, new_items[self.item], item_rows = self._with_items(rows, person, items, rng)
@@ -177,12 +267,14 @@ class Population:
         for name in self.model.groups:
             codes[name] = combined_codes(design, [name])[source_rows[name]]
         codes |= new_items
-        covariates = {name: design.numbers(name)[source_rows[name]] for name in self.slopes}
+        covariates = {
+            name: design.numbers(name)[source_rows[name]] for name in self.model.covariates
+        }
 
         latent = self._draw_latent(grid.cell_of(design)[rows], codes, covariates, rng)
-        rating = np.searchsorted(self.thresholds, latent) + 1
+        rating = self.answers.draw(latent, rng)
         levels = dict(zip(grid.factors, grid.levels, strict=True))
-        return _ratings(codes, levels, covariates, rating, len(self.thresholds) + 1)
+        return _ratings(codes, levels, covariates, rating, self.answers.scale)
 
     def _draw_latent(
         self,
@@ -191,19 +283,18 @@ class Population:
         covariates: Mapping[str, Floats],
         rng: np.random.Generator,
     ) -> Floats:
-        """Add up each rating's cell mean, covariates, new random effects and logistic noise."""
-        latent = self.means[cell]
-        for name, slope in self.slopes.items():
-            observed = self.design.numbers(name)
-            latent += slope * (covariates[name] - observed.mean()) / observed.std()
+        """Add up each rating's cell mean, covariates and new random effects."""
+        columns = {**codes, **covariates}.__getitem__
+        multiplied = slope_values(list(self.slopes), self.design, columns, len(cell))
+        latent: Floats = self.means[cell] + np.array(list(self.slopes.values())) @ multiplied
         for effects, root in self.random_terms:
             group = np.zeros(len(cell), dtype=np.intp)
             for name in effects.term.group:
                 group = renumbered(group * (codes[name].max() + 1) + codes[name])[1]
             by_group = root @ rng.normal(size=(len(root), group.max() + 1))
-            values = effects.values_at({**codes, **covariates}.__getitem__, len(cell))
+            values = effects.values_at(columns, len(cell))
             latent += (values * by_group[:, group]).sum(axis=0)
-        return latent + rng.logistic(size=len(cell))
+        return latent
 
     @cached_property
     def everyone_rates_all(self) -> bool:
@@ -280,7 +371,7 @@ class Population:
     def _about_items(self) -> list[str]:
         """The model's columns that have one value for each item."""
         first = np.unique(self._items, return_index=True)[1][self._items]
-        columns = {name: self.design.numbers(name) for name in self.slopes} | {
+        columns = {name: self.design.numbers(name) for name in self.model.covariates} | {
             name: self.design.codes(name) for name in (*self.grid.factors, *self.model.groups)
         }
         return [name for name, values in columns.items() if (values[first] == values).all()]
@@ -292,6 +383,11 @@ class Population:
         cell = self.grid.cell_of(self.design)
         cells_met = [np.sort(cell[rows]).tobytes() for rows in sessions]
         return [sessions[person] for person in _evenly_mixed(cells_met)]
+
+
+def _stated_variance(within: bool, sd: float, response_sd: float, item_sd: float) -> float:
+    """The variance that the random effects of a stated population add to one answer."""
+    return sd**2 + item_sd**2 + (response_sd**2 / 4 if within else 0)
 
 
 def _rows_of_each(codes: Indices) -> list[Indices]:
@@ -317,11 +413,11 @@ def _ratings(
     codes: Mapping[str, Indices],
     levels: Mapping[str, Sequence[str]],
     numbers: Mapping[str, Floats],
-    rating: Indices,
-    points: int,
+    rating: Indices | Floats,
+    scale: list[str],
 ) -> Ratings:
     """Build simulated ratings from codes. A column that has no `levels` gets numbers for
-    its names."""
+    its names. With no `scale`, the ratings are continuous."""
     coded = {
         name: categorical(column, levels.get(name) or map(str, range(column.max() + 1)))
         for name, column in codes.items()
@@ -329,6 +425,8 @@ def _ratings(
     frame = pd.DataFrame(
         {PARTICIPANT: coded.pop(PARTICIPANT), "rating": rating, **coded, **numbers}
     )
-    scale = [str(point + 1) for point in range(points)]
     design = Design(list(levels), [name for name in coded if name not in levels], is_stated=True)
-    return Ratings(frame, scale, [], Origin("Simulated", "a planned study"), design=design)
+    origin = Origin("Simulated", "a planned study")
+    return Ratings(
+        frame, scale, [], origin, design=design, kind="ordinal" if scale else "continuous"
+    )

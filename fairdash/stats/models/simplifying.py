@@ -3,19 +3,19 @@
 A term with correlated effects is first split into independent ones. Any other is left out.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from typing import TypeVar
 
 import numpy as np
 
 from fairdash.errors import InputError
 from fairdash.stats.arrays import Floats, is_constant_within
 from fairdash.stats.models.block_matrix import Layout
+from fairdash.stats.models.problem import Maximum, MixedProblem
 from fairdash.stats.models.random_effects import Effects, split_parameters
 from fairdash.stats.models.random_terms import PARTICIPANT, PEOPLE, RandomTerm
 from fairdash.stats.models.spec import ModelSpec
-from fairdash.stats.ordinal.laplace import Maximum
-from fairdash.stats.ordinal.likelihood import LARGEST_SD, Problem
 
 FEWEST_GROUPS = 3  # as in clmm
 ZERO_SD = 1e-3
@@ -25,6 +25,8 @@ MAX_BORDER = 1_500
 MAX_ENTRIES = 5_000_000
 _THINNEST = 0.005  # of a term's narrowest SD to its widest; any less is a correlation of ±1
 _CLEARLY_WORSE = 1.92  # half of the 95th percentile of χ² with 1 df
+
+AnyProblem = TypeVar("AnyProblem", bound=MixedProblem)
 
 
 @dataclass(frozen=True)
@@ -51,7 +53,28 @@ class Step:
         return Step(self.model, verdict)
 
 
-def before_fitting(problem: Problem) -> Step | None:
+def fit_and_simplify(
+    model: ModelSpec, problem_of: Callable[[ModelSpec], AnyProblem]
+) -> tuple[AnyProblem, Maximum, list[Step]]:
+    """Fit the model, and make it simpler until the fit stands or nothing simpler is left.
+
+    Return the last problem, its maximum, and the steps taken.
+    """
+    steps: list[Step] = []
+    while True:
+        problem = problem_of(model)
+        step = _before_fitting(problem)
+        if step is None:
+            maximum = problem.fit()
+            steps = [earlier.judged(maximum.log_likelihood) for earlier in steps]
+            step = _after_fitting(problem, maximum)
+            if step is None:
+                return problem, maximum, steps
+        steps.append(step)
+        model = step.model
+
+
+def _before_fitting(problem: MixedProblem) -> Step | None:
     """Find a simplification that is plainly needed without a fit, if there is one.
 
     A model whose terms were asked for by name is refused, not simplified, if it is too large.
@@ -68,7 +91,7 @@ def before_fitting(problem: Problem) -> Step | None:
     return None
 
 
-def _costliest(problem: Problem, terms: Sequence[RandomTerm]) -> RandomTerm:
+def _costliest(problem: MixedProblem, terms: Sequence[RandomTerm]) -> RandomTerm:
     """Pick the term whose removal leaves the least work."""
 
     def work_without(term: RandomTerm) -> int:
@@ -83,7 +106,7 @@ def _costliest(problem: Problem, terms: Sequence[RandomTerm]) -> RandomTerm:
     return min(terms, key=work_without)
 
 
-def after_fitting(problem: Problem, maximum: Maximum) -> Step | None:
+def _after_fitting(problem: MixedProblem, maximum: Maximum) -> Step | None:
     """Find the simplification that a fit calls for. It is None if the fit stands, or if nothing
     simpler is left."""
     model = problem.model
@@ -92,7 +115,8 @@ def after_fitting(problem: Problem, maximum: Maximum) -> Step | None:
         optional = [term for term in model.random if term != PEOPLE]
         if not optional:
             return None
-        term = _most_complex([term for term in optional if sds[term] > LARGEST_SD] or optional)
+        too_large = [term for term in optional if sds[term] > problem.largest_sd]
+        term = _most_complex(too_large or optional)
         simpler = _simpler(model, term)
         return Step(
             simpler,
@@ -111,7 +135,29 @@ def after_fitting(problem: Problem, maximum: Maximum) -> Step | None:
     return None
 
 
-def zero_verdict(term: RandomTerm, alone: bool) -> str:
+def why_not_converged(problem: MixedProblem, maximum: Maximum) -> str:
+    """Word the verdict on a fit that is not trusted, and cannot be made simpler."""
+    if max(problem.largest_sds(maximum.parameters), default=0) > problem.largest_sd:
+        cause = "each person's answers are almost perfectly predictable"
+    else:
+        cause = "the ratings do not settle on one best answer"
+    return f"The model did not converge: {cause}. Use fewer factors, or the Wilcoxon tests."
+
+
+def with_exact_zeros(problem: MixedProblem, maximum: Maximum) -> tuple[Maximum, list[str]]:
+    """Set each variance that is all but zero to zero, and give a warning for each."""
+    parameters = maximum.parameters.copy()
+    verdicts = []
+    for effects, of_term in zip(
+        problem.effects, split_parameters(problem.effects, parameters), strict=True
+    ):
+        if np.abs(of_term).max() < ZERO_SD:
+            of_term[:] = 0
+            verdicts.append(_zero_verdict(effects.term, len(problem.effects) == 1))
+    return replace(maximum, parameters=parameters), verdicts
+
+
+def _zero_verdict(term: RandomTerm, alone: bool) -> str:
     """Word the warning for a variance of zero. `alone` says that the model has no other term."""
     if term == PEOPLE and alone:
         return (
@@ -124,7 +170,9 @@ def zero_verdict(term: RandomTerm, alone: bool) -> str:
     )
 
 
-def _unsupported(problem: Problem, effects: Effects, earlier: Sequence[Effects]) -> Step | None:
+def _unsupported(
+    problem: MixedProblem, effects: Effects, earlier: Sequence[Effects]
+) -> Step | None:
     """Simplify a term that these ratings cannot estimate, or that repeats an `earlier` one."""
     model = problem.model
     term = effects.term
@@ -194,7 +242,7 @@ def _degenerate(effects: Effects, parameters: Floats) -> str:
     return ""
 
 
-def _too_many(problem: Problem) -> str:
+def _too_many(problem: MixedProblem) -> str:
     """Say which limit on the number of random parameters is passed, or return ""."""
     parameters = sum(effects.parameters for effects in problem.effects)
     per_rating = sum(len(effects.names) for effects in problem.effects)
@@ -211,7 +259,7 @@ def _too_many(problem: Problem) -> str:
     return ""
 
 
-def _too_large(problem: Problem) -> str:
+def _too_large(problem: MixedProblem) -> str:
     """Say which limit on the size of the random effects' matrix is passed, or return ""."""
     layout = problem.layout
     if layout.width + layout.border > MAX_BORDER:
@@ -219,9 +267,7 @@ def _too_large(problem: Problem) -> str:
             f"{layout.width + layout.border:,} of its random effects are linked to each other, and "
             f"at most {MAX_BORDER:,} may be"
         )
-    size = max(
-        layout.entries, layout.effects * (len(problem.cells) + len(problem.used_levels)) // 2
-    )
+    size = max(layout.entries, layout.effects * problem.fixed_columns // 2)
     if size > MAX_ENTRIES:
         return (
             f"its {layout.effects:,} random effects need a table of {size:,} numbers, and the "

@@ -1,0 +1,1 @@
+"""The linear mixed model, for continuous answers. `fit.py` is the place to start."""
