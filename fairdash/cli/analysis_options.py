@@ -17,7 +17,8 @@ def add_analysis_options(parser: argparse.ArgumentParser) -> None:
         "--factors",
         type=comma_list,
         metavar="A,B",
-        help="1 to 3 to test; default: those that were varied. Without --design, they state it",
+        help="those to test; over 3 get only their main effects; default: those that were varied. "
+        "Without --design, they state it",
     )
     parser.add_argument("--by", metavar="FACTOR", help="analyse each of its levels in turn")
     parser.add_argument(

@@ -1,6 +1,7 @@
 """`fairdash report`: one self-contained HTML file."""
 
 import argparse
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -12,6 +13,7 @@ from fairdash.cli.file_options import named_study
 from fairdash.errors import InputError
 from fairdash.escaping import for_terminal
 from fairdash.findings.bundled import default_study
+from fairdash.findings.measures import option_factors
 from fairdash.findings.readers_copy.ratings_copy import for_readers, release_of
 from fairdash.findings.readers_copy.study_copy import readers_copy
 from fairdash.findings.study import LONGEST
@@ -56,8 +58,10 @@ def _report_on_files(options: argparse.Namespace) -> str:
         if hidden:
             print(f"Note: Findings that are left out, as they need what is not released: {hidden}.")
         return study_report(study)
-    named = _columns_named(options)
-    ratings = whole_ratings(options, study).for_each_measure(
+    ratings = whole_ratings(options, study)
+    # Comparing a choice's options must not release the names of those that few people chose.
+    named = [name for name in _columns_named(options) if name not in option_factors(ratings)]
+    ratings = ratings.for_each_measure(
         lambda measure: replace(measure, released=[*measure.released, *named])
     )
     for change in release_of(ratings).changes:
@@ -73,6 +77,8 @@ def _report_on_files(options: argparse.Namespace) -> str:
 def _columns_named(options: argparse.Namespace) -> list[str]:
     """The columns that the flags name. Naming a column releases it to the report's readers."""
     named = [*(options.factors or ()), *(options.covariates or ())]
+    # A covariate's slope can differ by a factor, as in "age:decider".
+    named += [part.strip() for term in options.covariates or () for part in re.split("[:*]", term)]
     if options.by:
         named.append(options.by)
     return named + [condition.partition("=")[0].strip() for condition in options.where]

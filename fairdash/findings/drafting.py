@@ -14,18 +14,23 @@ from fairdash.analyses.analysis import Analysis
 from fairdash.analyses.model import EVERY_CELL
 from fairdash.analyses.participants import Participants
 from fairdash.analyses.registry import model_for
+from fairdash.analyses.scale_items import ScaleItems
 from fairdash.analyses.standard import overview
 from fairdash.errors import InputError
 from fairdash.findings.finding import Finding
+from fairdash.findings.measures import every_measure
 from fairdash.findings.replay import replayed
 from fairdash.findings.scenarios import LONGEST_TEXT, Scenario
 from fairdash.importing.building.tidying import Imported
+from fairdash.ratings.defaults import default_factors
 from fairdash.ratings.table import Ratings
+from fairdash.stats.models.spec import MAX_FACTORS
 from fairdash.wording.prose import as_typed
 
 # These are numbers of words. A shorter heading is only a column's name.
 _SHORTEST_QUESTION = 4
 _SHORTEST_SCENARIO = 8
+_MOST_FURTHER_MEASURES = 4
 
 
 def title_for(ratings: Ratings | None) -> str:
@@ -39,16 +44,29 @@ def title_for(ratings: Ratings | None) -> str:
 def outline(ratings: Ratings) -> list[Finding]:
     """The findings of a draft: who took part, the heatmap, and each term of the design's model.
 
+    Those are about the measure that the study opens on. The main results of others may follow.
     Nothing is computed here, so the findings have no text yet.
     """
-    model_kind = model_for(ratings)
     findings = [_finding(Participants(), ratings)]
-    try:
-        findings.append(_finding(overview(ratings, None)[0], ratings))
-        factors = model_kind.default_factors(ratings)[0]
-    except InputError:  # The ratings have no factor to compare.
-        return findings
-    for size in (1, 2, 3):
+    with suppress(InputError):  # The ratings have no factor to compare.
+        findings += _in_full(ratings)
+    findings += _reliability(ratings)
+    for measure in _further_measures(ratings):
+        with suppress(InputError):
+            findings.append(_main_result(measure))
+        findings += _reliability(measure)
+    return findings
+
+
+def _in_full(ratings: Ratings) -> list[Finding]:
+    """The heatmap and each term. Where most combinations are sparse, only the main effects."""
+    if _has_only_main_effects(ratings):
+        return [_main_result(ratings)]
+    findings = [_finding(overview(ratings, None)[0], ratings)]
+    model_kind = model_for(ratings)
+    factors = model_kind.default_factors(ratings)[0]
+    # A choice is compared across each condition by itself.
+    for size in (1,) if ratings.options else (1, 2, 3):
         for term in combinations(factors, size):
             model = model_kind(
                 factors=factors,
@@ -59,6 +77,43 @@ def outline(ratings: Ratings) -> list[Finding]:
             )
             findings.append(_finding(model, ratings, term))
     return findings
+
+
+def _has_only_main_effects(ratings: Ratings) -> bool:
+    is_conjoint = ratings.kind == "choice" and not ratings.options
+    return is_conjoint or len(default_factors(ratings)) > MAX_FACTORS
+
+
+def _main_result(ratings: Ratings) -> Finding:
+    """One finding for the whole of a measure's model."""
+    model_kind = model_for(ratings)
+    if _has_only_main_effects(ratings):
+        factors = default_factors(ratings)
+    else:
+        factors = model_kind.default_factors(ratings)[0]
+    return _finding(model_kind(factors=factors, by=None, model="design"), ratings)
+
+
+def _reliability(ratings: Ratings) -> list[Finding]:
+    return [_finding(ScaleItems(), ratings)] if ratings.composite else []
+
+
+def _further_measures(ratings: Ratings) -> list[Ratings]:
+    """The first few other measures, without the single items of a scale.
+
+    A survey of Likert items alone often has dozens, and none stands out, so it gets none.
+    """
+    measures = every_measure(ratings)
+    if all(measure.kind == "ordinal" for measure in measures):
+        return []
+    items = [item for measure in measures if measure.composite for item in measure.composite.items]
+    others = [
+        measure
+        for measure in measures[1:]
+        if measure.kind != "ordinal" or measure.measure.partition(" (reversed in ")[0] not in items
+    ]
+    others.sort(key=lambda measure: measure.kind == "ordinal")
+    return others[:_MOST_FURTHER_MEASURES]
 
 
 def _finding(analysis: Analysis, ratings: Ratings, term: tuple[str, ...] = ()) -> Finding:

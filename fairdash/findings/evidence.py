@@ -9,9 +9,12 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from fairdash.analyses.analysis import Analysis, Conclusion, Picks, Result
+from fairdash.analyses.participants import Participants
+from fairdash.analyses.scale_items import ScaleItems
 from fairdash.charts.chart import Chart, Listing
 from fairdash.errors import InputError
 from fairdash.findings.finding import LONGEST, Finding, Link, OurEstimate, Published
+from fairdash.findings.measures import measure_named
 from fairdash.findings.readers_copy.ratings_copy import for_readers
 from fairdash.findings.replay import replayed
 from fairdash.ratings.table import Ratings
@@ -40,6 +43,7 @@ class Evidence:
     methods: Sequence[str] = ()  # The methods paragraph, followed by the tests' sentences.
     strength: str = ""  # Our judgment of the evidence, which only a published finding has.
     our_estimate: OurEstimate | None = None
+    is_unreliable: bool = False  # Whether it rests on the score of items that do not agree.
 
     @property
     def sure(self) -> str:
@@ -92,9 +96,11 @@ def evidence_for(finding: Finding, ratings: Ratings | None, run: Run = Analysis.
             raise InputError("The study has no ratings.")
         copy = for_readers(ratings)
         if copy is ratings or is_released(finding, copy):
-            return _evidence_from_analysis(finding, source, _ratings_of_measure(finding, copy), run)
+            return _evidence_from_analysis(
+                finding, source, measure_named(copy, finding.measure), run
+            )
         evidence = _evidence_from_analysis(
-            finding, source, _ratings_of_measure(finding, ratings), run
+            finding, source, measure_named(ratings, finding.measure), run
         )
         return replace(evidence, warnings=[_NOT_RELEASED, *evidence.warnings])
     except InputError as error:
@@ -105,15 +111,10 @@ def is_released(finding: Finding, copy: Ratings) -> bool:
     """Whether the readers' copy has all that a finding needs."""
     try:
         if isinstance(finding.evidence, Analysis):
-            replayed(finding.evidence, _ratings_of_measure(finding, copy))
+            replayed(finding.evidence, measure_named(copy, finding.measure))
     except InputError:
         return False
     return True
-
-
-def _ratings_of_measure(finding: Finding, ratings: Ratings) -> Ratings:
-    is_other = finding.measure not in ("", ratings.measure)
-    return ratings.measuring(finding.measure) if is_other else ratings
 
 
 def _evidence_from_analysis(
@@ -141,7 +142,14 @@ def _evidence_from_analysis(
         picks=picks,
         warnings=warnings,
         methods=[result.methods, *result.sentences] if result.methods else [],
+        is_unreliable=_rests_on_an_unreliable_score(analysis, ratings),
     )
+
+
+def _rests_on_an_unreliable_score(analysis: Analysis, ratings: Ratings) -> bool:
+    if not ratings.composite or isinstance(analysis, Participants | ScaleItems):
+        return False
+    return not ratings.reliability.hangs_together
 
 
 def _charts_of(result: Result) -> dict[str, Chart | Listing]:

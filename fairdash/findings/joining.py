@@ -6,9 +6,12 @@ import pandas as pd
 
 from fairdash.errors import InputError, quoted
 from fairdash.findings.categories import stacked
+from fairdash.findings.joining_options import with_options_of
 from fairdash.importing.design.design_proposal import with_design
 from fairdash.importing.roles.participant_ids import NUMBERED_NOTES
 from fairdash.origin import Origin
+from fairdash.ratings.composite import Composite
+from fairdash.ratings.design import Design
 from fairdash.ratings.structure import WAVE, is_about_people
 from fairdash.ratings.table import Ratings
 from fairdash.tables.table import distinct
@@ -31,9 +34,12 @@ def joined(old: Ratings, new: Ratings, same_people: bool) -> tuple[Ratings, dict
     note = f"Wave {label} is from {new.origin.name}, and its people were {how}."
 
     measures: dict[str, Ratings] = {}
-    for name, (earlier, later) in pairs.items():
+    for name, (first, second) in pairs.items():
+        earlier, later = with_options_of(first, second), with_options_of(second, first)
+        design = earlier.design if old.design.is_stated else later.design
+        frame = _joined_frame(earlier, later, label, ids, same_people)
         measures[name] = Ratings(
-            _joined_frame(earlier, later, label, ids, same_people),
+            frame,
             earlier.scale,
             [*earlier.notes, note, *(f"Wave {label}: {text}" for text in later.notes)],
             _joined_origin(earlier.origin, name),
@@ -41,14 +47,24 @@ def joined(old: Ratings, new: Ratings, same_people: bool) -> tuple[Ratings, dict
             traits=_person_columns(earlier) | _person_columns(later),
             measure=name,
             siblings=measures if name else {},
+            design=Design(design.varied, design.sampled, design.is_stated),
             former_names=earlier.former_names,
             keeps_ids=earlier.keeps_ids and later.keeps_ids,
             released=earlier.released,
+            kind=earlier.kind,
+            ends=earlier.ends,
+            options=earlier.options,
+            composite=_joined_composite(earlier.composite, later.composite),
         )
-    design = old.design if old.design.is_stated else new.design
-    if not design.is_stated:
-        return with_design(measures[old.measure]), ids
-    return with_design(measures[old.measure], design.varied, design.sampled), ids
+    both = measures[old.measure]
+    return both if both.design.is_stated else with_design(both), ids
+
+
+def _joined_composite(earlier: Composite | None, later: Composite | None) -> Composite | None:
+    if not earlier or not later:
+        return None
+    answers = pd.concat([earlier.answers, later.answers], ignore_index=True)
+    return Composite(answers, earlier.reversed)
 
 
 def _paired_measures(old: Ratings, new: Ratings) -> dict[str, tuple[Ratings, Ratings]]:
@@ -121,11 +137,7 @@ def _require_alike(old: Ratings, new: Ratings) -> None:
     """Refuse ratings whose kind of origin, scale or columns do not match the study's."""
     if old.origin.kind != new.origin.kind:
         raise InputError("Simulated and observed ratings cannot be joined. Replace them instead.")
-    if [label.casefold() for label in old.scale] != [label.casefold() for label in new.scale]:
-        raise InputError(
-            f"The study's scale is {quoted(old.scale, 11)}, and the new ratings' is "
-            f"{quoted(new.scale, 11)}. Make them the same under Scale, or replace the ratings."
-        )
+    _require_same_answers(old, new)
     not_required = (*_person_columns(old), WAVE, "file")
     lacking = [name for name in old.factors if name not in (*new.factors, *not_required)]
     lacking += [name for name in old.covariates if name in new.factors]
@@ -138,6 +150,40 @@ def _require_alike(old: Ratings, new: Ratings) -> None:
         raise InputError(f"{quoted(unlike)} is a factor in the study, and a covariate here.")
 
 
+def _require_same_answers(old: Ratings, new: Ratings) -> None:
+    """Refuse another kind of answer, another scale, or a score that is made in another way."""
+    of_measure = f" for {quoted([old.measure])}" if old.measure else ""
+    if _kind_in_words(old) != _kind_in_words(new):
+        raise InputError(
+            f"The study has {_kind_in_words(old)}{of_measure}, and the new wave has "
+            f"{_kind_in_words(new)}. Read both alike, or replace the ratings."
+        )
+    if old.kind == "continuous":
+        is_same_scale = old.ends == new.ends
+    else:
+        is_same_scale = list(map(str.casefold, old.scale)) == list(map(str.casefold, new.scale))
+    if not is_same_scale:
+        raise InputError(
+            f"The study's scale{of_measure} is {quoted(old.scale, 11) or 'without ends'}, and the "
+            f"new ratings' is {quoted(new.scale, 11) or 'without ends'}. Make them the same under "
+            "Scale, or replace the ratings."
+        )
+    if old.composite and new.composite:
+        unlike = set(old.composite.items) ^ set(new.composite.items)
+        unlike |= old.composite.reversed ^ new.composite.reversed
+        if unlike:
+            raise InputError(
+                f"The waves' scores{of_measure} differ in whether they include or reverse "
+                f"{quoted(sorted(unlike))}. Read both alike, or replace the ratings."
+            )
+
+
+def _kind_in_words(ratings: Ratings) -> str:
+    if ratings.kind == "choice":
+        return "choices among named options" if ratings.options else "choices between profiles"
+    return "scores of several items" if ratings.composite else f"{ratings.kind} answers"
+
+
 def _require_unseen(old: Ratings, new: Ratings) -> None:
     """Refuse a wave that repeats the people of an earlier one.
 
@@ -148,6 +194,8 @@ def _require_unseen(old: Ratings, new: Ratings) -> None:
 
     def answer_hashes(ratings: Ratings) -> list[int]:
         rows = pd.util.hash_pandas_object(ratings.frame[columns].astype(str), index=False)
+        if ratings.options:  # The waves may differ in the options that were not chosen.
+            rows = rows.where(ratings.values == 1, 0)
         return rows.groupby(ratings.codes("participant"), sort=False).sum().tolist()
 
     later = answer_hashes(new)

@@ -11,6 +11,7 @@ from fairdash.analyses.form import NONE
 from fairdash.analyses.renamed_settings import followed
 from fairdash.errors import InputError, quoted
 from fairdash.findings.finding import Finding
+from fairdash.findings.measures import all_columns, all_factors, all_levels
 from fairdash.findings.scenarios import Scenario
 from fairdash.findings.study import LONGEST_NAME, Study
 from fairdash.importing.building.rating_frame import RESERVED_NAMES
@@ -24,13 +25,21 @@ from fairdash.tables.text import as_text
 def with_factor_renamed(study: Study, old: str, new: str) -> Study:
     """The study with a factor renamed in its ratings, findings, texts, comments and settings."""
     assert study.ratings
-    study.ratings.require([old])
+    if old not in all_factors(study.ratings):
+        study.ratings.require([old])
     new = as_text(new)
     if new == old:
         return study
     if old == WAVE:
         raise InputError(f"“{WAVE}” keeps its name, so that later waves can join it.")
-    taken = [*map(str, study.ratings.frame.columns), *study.ratings.measures, *RESERVED_NAMES, WAVE]
+    taken = [
+        "participant",
+        "rating",
+        *all_columns(study.ratings),
+        *study.ratings.measures,
+        *RESERVED_NAMES,
+        WAVE,
+    ]
     if study.comments is not None:
         taken += list(study.comments.columns)
     _require_free(new, taken)
@@ -51,6 +60,7 @@ def with_factor_renamed(study: Study, old: str, new: str) -> Study:
                 varied=list(map(renamed, design.varied)),
                 sampled=list(map(renamed, design.sampled)),
             ),
+            options=renamed(ratings.options),
             released=list(map(renamed, ratings.released)),
             former_names=ratings.former_names.with_factor(old, new),
         )
@@ -71,10 +81,7 @@ def with_level_renamed(study: Study, factor: str, old: str, new: str) -> Study:
     new = as_text(new)
     if new == old:
         return study
-    measures = [
-        measure for measure in study.ratings.each_measure().values() if factor in measure.factors
-    ]
-    levels = list(dict.fromkeys(level for measure in measures for level in measure.levels(factor)))
+    levels = all_levels(study.ratings, factor)
     _require_free(new, levels)
 
     def renamed(level: str) -> str:
@@ -130,7 +137,7 @@ def as_named_in(study: Study, settings: ImportSettings) -> Study:
     for key in dict.fromkeys(keys):
         factor = old_names.get(key, key)
         assert study.ratings
-        if factor not in study.ratings.factors:
+        if factor not in all_factors(study.ratings):
             continue
         study = _with_levels_renamed(
             study, factor, _level_names(before, key), _level_names(settings, key)
@@ -152,7 +159,7 @@ def _with_levels_renamed(
     for level in dict.fromkeys([*old_names, *new_names]):
         old = old_names.get(level, level)
         assert study.ratings
-        if old in study.ratings.levels(factor):
+        if old in all_levels(study.ratings, factor):
             # Giving two levels one name merges them. That is no renaming, so it is skipped.
             with suppress(InputError):
                 study = with_level_renamed(study, factor, old, new_names.get(level, level))
@@ -190,7 +197,7 @@ def _renamed_finding(finding: Finding, names: FormerNames, ratings: Ratings) -> 
     if not isinstance(analysis, Analysis):
         return finding
     before = analysis.link() | {key: [value] for key, value in finding.shown.items()}
-    after = followed(before, names, ratings)
+    after = followed(before, names, ratings.siblings.get(finding.measure, ratings))
     changes: dict[str, object] = {
         key: after[key][0] if isinstance(getattr(analysis, key), str) else after[key]
         for key in analysis.model_fields_set - {"where"}

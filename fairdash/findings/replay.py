@@ -8,6 +8,7 @@ from collections.abc import Mapping, Sequence
 
 from fairdash.analyses.analysis import Analysis
 from fairdash.analyses.form import NONE, Form, Options, default_option
+from fairdash.analyses.registry import kinds_with_view
 from fairdash.errors import InputError, quoted
 from fairdash.ratings.structure import usable_factors
 from fairdash.ratings.table import Ratings
@@ -24,7 +25,9 @@ def replayed(analysis: Analysis, ratings: Ratings) -> Analysis:
         form.require("its filter", [factor], usable_factors(ratings))
         form.require(f"its filter on “{factor}”", levels, ratings.levels(factor))
         form.filters[factor] = list(levels)
-    return analysis.ask(form)
+    # New ratings can be of another kind of answer, for which the same view has another model.
+    kinds = [type(analysis), *kinds_with_view(analysis.view, ratings)]
+    return next((kind for kind in kinds if kind.applies(ratings)), kinds[0]).ask(form)
 
 
 class _LinkForm(Form):

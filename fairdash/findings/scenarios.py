@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
+from fairdash.findings.measures import all_factors, all_levels, option_factors
 from fairdash.ratings.table import Ratings
 
 LONGEST_TEXT = 5_000
@@ -55,9 +56,14 @@ def matched_to(ratings: Ratings, scenarios: Sequence[Scenario]) -> list[Scenario
     Case is ignored. A scenario is left as it is if no level has its name, or if several do.
     """
     levels_by_name: dict[str, list[tuple[str, str]]] = {}
-    for factor in ratings.factors:
-        if factor not in ratings.traits:
-            for level in ratings.levels(factor):
+    # A choice's options are often named after the scenarios, so they are matched only as a last
+    # resort.
+    options = option_factors(ratings)
+    for factor in sorted(all_factors(ratings), key=lambda name: name in options):
+        if factor in ratings.traits:
+            continue
+        for level in all_levels(ratings, factor):
+            if factor not in options or level.casefold() not in levels_by_name:
                 levels_by_name.setdefault(level.casefold(), []).append((factor, level))
     matched = []
     for scenario in scenarios:

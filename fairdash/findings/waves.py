@@ -14,6 +14,7 @@ from fairdash.findings.renaming import as_named_in
 from fairdash.findings.scenarios import matched_to
 from fairdash.findings.study import Study
 from fairdash.importing.design.design_proposal import with_design
+from fairdash.ratings.design import Design
 from fairdash.wording.numbers import counted
 
 How = Literal["replace", "new people", "same people"]
@@ -61,7 +62,9 @@ def with_stated_design(
     An untouched draft is drafted again. Otherwise, any finding whose result changes is flagged.
     """
     assert study.ratings
-    ratings = with_design(study.ratings, varied, sampled)
+    # The author states the design of every measure at once, so none keeps a part of its old one.
+    ratings = study.ratings.for_each_measure(lambda measure: replace(measure, design=Design()))
+    ratings = with_design(ratings, varied, sampled)
     settings = study.settings
     if settings:
         settings = replace(settings, design=list(varied), sampled=list(sampled))

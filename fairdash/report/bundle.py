@@ -4,11 +4,12 @@ import io
 import zipfile
 
 from fairdash.analyses.analysis import Result
+from fairdash.analyses.measures import measure_of
 from fairdash.analyses.scripts import DATA_FILE, version_of
 from fairdash.importing.building.tidying import tidy_table
 from fairdash.ratings.table import Ratings
 from fairdash.tables.export import to_csv
-from fairdash.wording.sizes import sample_size
+from fairdash.wording.sizes import answer_noun, sample_size
 
 
 def data_bundle(ratings: Ratings, result: Result | None = None) -> bytes:
@@ -17,8 +18,7 @@ def data_bundle(ratings: Ratings, result: Result | None = None) -> bytes:
     lines = [
         f"{ratings.origin.in_full}. Made with {version_of('fairdash')}.",
         "",
-        f"{DATA_FILE} has a row a rating: {sample_size(ratings)}.",
-        f"The scale, low to high: {'; '.join(ratings.scale)}.",
+        *_about_the_rows(ratings),
         f"The factors: {'; '.join(ratings.factors) or 'none'}.",
     ]
     if ratings.covariates:
@@ -39,3 +39,23 @@ def data_bundle(ratings: Ratings, result: Result | None = None) -> bytes:
         for name, data in {"README.txt": "\n".join([*lines, ""]).encode(), **files}.items():
             archive.writestr(name, data)
     return content.getvalue()
+
+
+def _about_the_rows(ratings: Ratings) -> list[str]:
+    """Say what a row is, and what its rating means."""
+    measure = measure_of(ratings)
+    row = (
+        "for each option of each choice" if ratings.options else f"for each {answer_noun(ratings)}"
+    )
+    lines = [f"{DATA_FILE} has a row {row}: {sample_size(ratings)}."]
+    if ratings.kind == "ordinal":
+        lines.append(f"The scale, low to high: {'; '.join(ratings.scale)}.")
+    elif ratings.kind == "continuous":
+        lines.append(f"The column “rating” holds numbers, {measure.possible_answers}.")
+    else:
+        chosen = f"the row's “{ratings.options}”" if ratings.options else "the profile"
+        lines.append(f"The column “rating” is 1 if {chosen} was chosen, and 0 if not.")
+    if ratings.composite:
+        lines.append(f"The items: {'; '.join(ratings.composite.items)}.")
+    reading = f"fairdash.read_ratings reads it again with: {measure.reading_arguments}"
+    return [*lines, *measure.definition, *measure.warnings, reading]

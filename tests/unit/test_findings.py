@@ -17,11 +17,13 @@ from fairdash.findings.evidence import evidence_for, evidence_sharing_fits
 from fairdash.findings.finding import Finding
 from fairdash.findings.scenarios import Scenario, scenarios_in
 from fairdash.findings.waves import with_wave
+from fairdash.origin import Origin
 from fairdash.report.page import study_report
 from fairdash.studies.two_papers.rankings.analyses.model import PaperModel
 from fairdash.studies.two_papers.rankings.sample import ranking_sample
 from fairdash.wording.numbers import p_value
 from fairdash.wording.prose import as_html
+from tests.every_kind import alone, every_kind
 from tests.made_up import FROM_R, survey
 
 
@@ -96,7 +98,14 @@ def test_ratings_with_nothing_to_compare_still_make_a_study():
 
 @pytest.mark.parametrize("kind", all_kinds(), ids=lambda k: k.view)
 def test_any_view_makes_a_finding_that_is_never_taken_for_real(kind):
-    analysis = kind.ask(Form(sample := ranking_sample()))
+    others = (
+        replace(alone(every_kind(opens_on=name, typed=())), origin=Origin("Simulated", "made up"))
+        for name in ("fairness", "choice")
+    )
+    sample = ranking_sample()
+    if not kind.applies(sample):
+        sample = next(ratings for ratings in others if kind.applies(ratings))
+    analysis = kind.ask(Form(sample))
     found = evidence_for(Finding(analysis), sample)
     assert found.exhibits[""].title == analysis.run(sample).headline
     assert (found.conclusion.claim == found.exhibits[""].title) == (kind.view != "difference")

@@ -12,15 +12,29 @@ from itertools import chain
 import numpy as np
 import pandas as pd
 
+from fairdash.errors import quoted
 from fairdash.findings.categories import stacked
+from fairdash.findings.measures import (
+    all_columns,
+    all_factors,
+    every_measure,
+    measures_with,
+    option_factors,
+    whole_design,
+)
+from fairdash.findings.readers_copy.rare_options import rare_options, with_options_pooled
+from fairdash.findings.readers_copy.reliability import composite_for_readers
 from fairdash.findings.readers_copy.small_groups import Groups
 from fairdash.importing.building.held_columns import describing_the_design
 from fairdash.memoizing import once_per_object
+from fairdash.origin import Origin
 from fairdash.ratings.structure import WAVE, is_about_people
 from fairdash.ratings.table import Ratings
 from fairdash.stats.participants import totals_for_readers
 from fairdash.tables.table import distinct
 from fairdash.tables.text import categorical
+from fairdash.wording.numbers import counted
+from fairdash.wording.sizes import answer_noun, rows_an_answer
 
 _QUOTED = re.compile("“(.*?)”")
 
@@ -41,83 +55,188 @@ def for_readers(ratings: Ratings) -> Ratings:
 def releasable(ratings: Ratings) -> list[str]:
     """The columns that readers get only if the author releases them."""
     given = _given_by_default(ratings)
-    return [name for name in [*ratings.factors, *ratings.covariates] if name not in given]
+    return [name for name in all_columns(ratings) if name not in given]
+
+
+def is_an_amount(ratings: Ratings) -> bool:
+    """Whether the answers are numbers with no ends, such as salaries, which can point to people."""
+    return ratings.kind == "continuous" and not ratings.ends
 
 
 @once_per_object
 def release_of(ratings: Ratings) -> Release:
     """Make the readers' copy. All measures are handled together, so they get the same groups."""
-    released = [name for name in ratings.released if name in releasable(ratings)]
+    may_be_released = releasable(ratings)
+    released = [name for name in dict.fromkeys(ratings.released) if name in may_be_released]
     wanted = {"participant", "rating", *_given_by_default(ratings), *released}
-    measure_column = distinct([*map(str, ratings.frame.columns), "measure"])[-1]
-    groups = Groups(_all_measures(ratings, wanted, measure_column), measure_column)
+    measure_column = distinct([*all_columns(ratings), "measure"])[-1]
+    design = whole_design(ratings)
+    grouping = [*design.varied, *design.sampled, *released]
+    of_people = [name for name in grouping if _is_about_people(ratings, name)]
+    frame = _all_measures(ratings, wanted, measure_column, of_people)
+    groups = Groups(frame, measure_column)
 
-    between_people = [name for name in ratings.design.varied if is_about_people(ratings, name)]
-    conditions = [name for name in between_people if name != WAVE]
+    conditions = [name for name in design.varied if name in of_people and name != WAVE]
     groups.add_conditions(conditions)
-    if WAVE in ratings.factors:
+    factors = all_factors(ratings)
+    if WAVE in factors:
         groups.add_waves(WAVE)
     for name in released:
-        is_of_people = name in ratings.traits or is_about_people(ratings, name)
-        if is_of_people or name in ratings.factors:
-            groups.add_breakdown(name, is_of_people)
+        if name in of_people or name in factors:
+            groups.add_breakdown(name, name in of_people)
 
     frame = _without_revealing_names(ratings, groups, conditions)
     frame = _shuffled_and_renumbered(frame)
-    return Release(_split_by_measure(ratings, frame, measure_column), groups.changes)
+    copy = _split_by_measure(ratings, frame, measure_column, groups.changes)
+    return Release(copy, groups.changes)
+
+
+def _is_about_people(ratings: Ratings, name: str) -> bool:
+    """Whether a person has one value of a column, in each measure that has that column."""
+    measures = measures_with(ratings, name)
+    if name not in whole_design(ratings).varied and any(name in m.traits for m in measures):
+        return True
+    return all(is_about_people(measure, name) for measure in measures)
 
 
 def _without_revealing_names(
     ratings: Ratings, groups: Groups, conditions: list[str]
 ) -> pd.DataFrame:
     """Hide the names of small sampled groups of people, and any column that would reveal them."""
-    samples = [name for name in ratings.design.sampled if is_about_people(ratings, name)]
+    samples = [name for name in whole_design(ratings).sampled if _is_about_people(ratings, name)]
     to_number = [name for name in samples if groups.has_a_small_group(name)]
     frame = _with_numbers_for_names(groups.frame, to_number)
     condition_was_withheld = any(name not in groups.columns for name in conditions)
     if to_number or condition_was_withheld:
         # A column that describes a team or a condition would give away one that was hidden.
-        describing = [name for name in describing_the_design(ratings) if name != WAVE]
-        frame = frame.drop(columns=[name for name in describing if is_about_people(ratings, name)])
+        describing = [name for name in _describing_the_design(ratings) if name != WAVE]
+        frame = frame.drop(columns=[name for name in describing if _is_about_people(ratings, name)])
     return frame
 
 
-def _split_by_measure(ratings: Ratings, frame: pd.DataFrame, measure_column: str) -> Ratings:
-    """Turn the table of all measures back into `Ratings`, with one sibling for each measure."""
+def _split_by_measure(
+    ratings: Ratings, frame: pd.DataFrame, measure_column: str, changes: list[str]
+) -> Ratings:
+    """Turn the table of all measures back into `Ratings`, and add to `changes`."""
     measures = ratings.each_measure()
+    frame = _without_withheld_answers(frame, list(measures), measure_column)
     totals = totals_for_readers(ratings)
-    every_column = {name for measure in measures.values() for name in measure.frame.columns}
+    every_column = all_columns(ratings)
     copies: dict[str, Ratings] = {}
+    first_row = 0
     for number, (name, measure) in enumerate(measures.items()):
-        rows = frame[frame[measure_column] == number]
-        unwanted = {measure_column} | (every_column - set(measure.frame.columns))
-        rows = rows.drop(columns=[column for column in rows if column in unwanted])
-        siblings = copies if ratings.siblings else {}
-        copies[name] = replace(_copy(measure, rows), siblings=siblings, totals=totals)
+        unwanted = [measure_column, *(c for c in every_column if c not in measure.frame)]
+        rows = frame[frame[measure_column] == number].drop(columns=unwanted, errors="ignore")
+        rows = rows.astype({"rating": measure.frame["rating"].dtype})
+        composite = composite_for_readers(measure, np.sort(rows.index) - first_row)
+        first_row += len(measure)
+        withheld = (len(measure) - len(rows)) // rows_an_answer(measure)
+        if measure.options:
+            rows = _with_common_options(measure, rows, changes)
+        if is_an_amount(measure) and len(measures) > 1:
+            rows = _apart_from_other_measures(measure, rows, changes)
+        copies[name] = replace(
+            _copy(measure, rows, withheld),
+            siblings=copies if ratings.siblings else {},
+            totals=totals,
+            composite=composite,
+        )
     return copies[ratings.measure]
 
 
+def _without_withheld_answers(
+    frame: pd.DataFrame, measures: list[str], measure_column: str
+) -> pd.DataFrame:
+    """Blank the withheld ratings of a measure where they are a covariate of another."""
+    covariates = {}
+    for number, name in enumerate(measures):
+        if name in frame and frame[name].dtype.kind == "f":
+            remaining = frame.loc[frame[measure_column] == number, "participant"]
+            covariates[name] = frame[name].where(frame["participant"].isin(remaining.unique()))
+    return frame.assign(**covariates)
+
+
+def _with_common_options(choice: Ratings, rows: pd.DataFrame, changes: list[str]) -> pd.DataFrame:
+    """Pool the options that few chose, unless the author has released their names."""
+    options = choice.options
+    # Two choices can have one name for their options, which mixes up their order.
+    rows = rows.assign(**{options: rows[options].cat.set_categories(choice.levels(options))})
+    rare = rare_options(rows, options)
+    if not rare or options in choice.released:
+        return rows
+    rows, name = with_options_pooled(rows, options, rare)
+    changes.append(
+        f"Options that fewer than five people chose are shown together as “{name}”: {quoted(rare)}."
+    )
+    return rows
+
+
+def _apart_from_other_measures(
+    amount: Ratings, rows: pd.DataFrame, changes: list[str]
+) -> pd.DataFrame:
+    """Whoever knows somebody's amount must not be led by it to that person's other answers."""
+    changes.append(
+        f"“{amount.measure}” is an amount that could point to someone, so readers cannot match it "
+        "with that person's other answers."
+    )
+    others = [name for name in amount.covariates if name in amount.measures and name in rows]
+    return _shuffled_and_renumbered(rows.drop(columns=others))
+
+
 def _given_by_default(ratings: Ratings) -> list[str]:
-    design = ratings.design
-    waves = [WAVE] if WAVE in ratings.factors else []
+    design = whole_design(ratings)
+    factors = all_factors(ratings)
+    # One measure's answers can be a covariate of another. As a factor, they would make groups.
+    answers = [
+        measure.measure
+        for measure in every_measure(ratings)
+        if not is_an_amount(measure) and measure.measure not in factors
+    ]
     return [
         *design.varied,
         *design.sampled,
-        *waves,
-        *ratings.measures,
-        *describing_the_design(ratings),
+        *option_factors(ratings),
+        *([WAVE] if WAVE in factors else []),
+        *answers,
+        *_describing_the_design(ratings),
     ]
 
 
-def _all_measures(ratings: Ratings, wanted: set[str], measure_column: str) -> pd.DataFrame:
-    """The wanted columns of every measure in one table. `measure_column` numbers the measures."""
-    tables = []
-    categorical_columns = {"participant"}
-    for number, measure in enumerate(ratings.each_measure().values()):
-        columns = [name for name in measure.frame if name in wanted]
-        tables.append(measure.frame[columns].assign(**{measure_column: number}))
-        categorical_columns |= wanted & set(measure.factors)
-    return stacked(tables, categorical_columns)
+@once_per_object
+def _describing_the_design(ratings: Ratings) -> list[str]:
+    """The columns that only describe the design, in each measure that has them."""
+    measures = every_measure(ratings)
+    design = whole_design(ratings)
+    return [
+        name
+        for name in all_columns(ratings)
+        if name not in (*design.varied, *design.sampled)
+        and all(name in describing_the_design(m) for m in measures if name in m.frame)
+    ]
+
+
+def _all_measures(
+    ratings: Ratings, wanted: set[str], measure_column: str, of_people: list[str]
+) -> pd.DataFrame:
+    """The wanted columns of every measure in one table. `measure_column` numbers the measures.
+
+    Every measure gets the columns `of_people`, because a person's number leads from one measure to
+    the next. So groups must be large enough even in a measure that lacks such a column.
+    """
+    measures = list(ratings.each_measure().values())
+    tables = [
+        measure.frame[[name for name in measure.frame if name in wanted]].assign(
+            **{measure_column: number}
+        )
+        for number, measure in enumerate(measures)
+    ]
+    frame = stacked(tables, {"participant"} | (wanted & set(all_factors(ratings))))
+    for name in of_people:
+        lacking = [number for number, measure in enumerate(measures) if name not in measure.frame]
+        if lacking:
+            first_values = frame[name].groupby(frame["participant"]).transform("first")
+            frame[name] = frame[name].mask(frame[measure_column].isin(lacking), first_values)
+    return frame
 
 
 def _with_numbers_for_names(frame: pd.DataFrame, samples: list[str]) -> pd.DataFrame:
@@ -143,28 +262,26 @@ def _shuffled_and_renumbered(frame: pd.DataFrame) -> pd.DataFrame:
     return frame.iloc[np.argsort(person, kind="stable")]
 
 
-def _copy(ratings: Ratings, frame: pd.DataFrame) -> Ratings:
-    """One measure's copy, made from its released rows."""
-    categorical_columns = [str(name) for name in frame if frame[name].dtype == "category"]
+def _copy(ratings: Ratings, frame: pd.DataFrame, withheld: int) -> Ratings:
+    """One measure's copy, made from its released rows. `withheld` counts the other answers."""
+    categorical_columns = list(frame.select_dtypes("category").columns)
     factors = [name for name in categorical_columns if name != "participant"]
     numbers = [name for name in frame if name not in (*categorical_columns, "rating")]
     frame = frame[["participant", "rating", *factors, *numbers]].reset_index(drop=True)
     for name in categorical_columns:
         frame[name] = frame[name].cat.remove_unused_categories()
-    origin = ratings.origin
-    withheld = len(ratings) - len(frame)
-    if withheld:
-        reason = f"{withheld:,} ratings from groups of fewer than five people, to protect them"
-        origin = origin.about(set_aside=reason)
     levels = {name: list(frame[name].cat.categories) for name in factors}
     visible: set[Hashable] = {*frame.columns, *chain(*levels.values()), *ratings.scale}
-    of_people = [name for name in frame if name not in ratings.frame or name in ratings.released]
+    released = [name for name in ratings.released if name != ratings.options]
+    of_people = [name for name in frame if name not in ratings.frame or name in released]
     notes = _notes(ratings, visible, numbers, of_people)
+    if ratings.options and not visible.issuperset(ratings.levels(ratings.options)):
+        notes.append("To protect people, options that fewer than five chose are shown together.")
     return Ratings(
         frame,
         ratings.scale,
         notes,
-        origin,
+        _origin(ratings, withheld),
         {
             name: filter_levels
             for name, filter_levels in ratings.kept.items()
@@ -175,7 +292,18 @@ def _copy(ratings: Ratings, frame: pd.DataFrame) -> Ratings:
         design=replace(ratings.design.within(frame), is_sample_stated=True, unclear=[]),
         former_names=ratings.former_names.within(levels),
         is_for_readers=True,
+        kind=ratings.kind,
+        ends=ratings.ends,
+        options=ratings.options,
     )
+
+
+def _origin(ratings: Ratings, withheld: int) -> Origin:
+    if not withheld:
+        return ratings.origin
+    answers = counted(withheld, answer_noun(ratings))
+    reason = f"{answers} from groups of fewer than five people, to protect them"
+    return ratings.origin.about(set_aside=reason)
 
 
 def _notes(

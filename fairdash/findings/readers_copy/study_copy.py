@@ -6,7 +6,8 @@ import pandas as pd
 
 from fairdash.findings.evidence import is_released
 from fairdash.findings.finding import Finding, Published
-from fairdash.findings.readers_copy.ratings_copy import for_readers
+from fairdash.findings.measures import all_levels, option_factors, whole_design
+from fairdash.findings.readers_copy.ratings_copy import for_readers, is_an_amount
 from fairdash.findings.study import Study
 from fairdash.memoizing import once_per_object
 from fairdash.ratings.table import Ratings
@@ -43,10 +44,14 @@ def comments_for_readers(comments: pd.DataFrame, copy: Ratings) -> pd.DataFrame:
     # The columns are the participant, the rating, any factors, and then the text.
     text_column = list(comments.columns).index("comment") if "comment" in comments else -1
     factors = [name for name in comments.columns[2:text_column] if name != "question"]
-    shown = [name for name in factors if name in (*copy.design.varied, *copy.design.sampled)]
+    design = whole_design(copy)
+    in_design = [*design.varied, *design.sampled, *option_factors(copy)]
+    shown = [name for name in factors if name in in_design]
     table = comments.drop(columns=["participant", *(name for name in factors if name not in shown)])
     for name in shown:
-        table[name] = table[name].astype(object).where(table[name].isin(copy.levels(name)))
+        table[name] = table[name].astype(object).where(table[name].isin(all_levels(copy, name)))
+    if is_an_amount(copy):  # An exact amount could say who wrote the comment.
+        table = table.drop(columns="rating")
     # Shuffle the rows, or one person's comments would be next to each other.
     return table.iloc[pd.util.hash_pandas_object(table, index=False).argsort()]
 

@@ -2,9 +2,11 @@
 
 from typing import Annotated, Any, Literal, TypeVar
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, FiniteFloat
 
+from fairdash.errors import InputError
 from fairdash.findings.finding import Part
+from fairdash.ratings.table import Kind
 
 NAME = "datapackage.json"
 SUFFIX = ".fairdash"
@@ -15,6 +17,10 @@ _PROFILES = "https://datapackage.org/profiles/2.0"
 _Item = TypeVar("_Item")
 # Validation stops at the first wrong item, or a long list would make an error of every one.
 _List = Annotated[list[_Item], Field(fail_fast=True)]
+
+
+def damaged(how: str) -> InputError:
+    return InputError(f"The study is damaged: {how}. Save it again.")
 
 
 class _Keys(BaseModel):
@@ -56,6 +62,25 @@ class Resource(_Keys):
     columns: Schema = Field(alias="schema")
 
 
+class StoredDesign(_Keys):
+    varied: _List[str] = Field(max_length=100)
+    sampled: _List[str] = Field(max_length=100)
+
+
+class End(_Keys):
+    """The lowest or the highest possible answer of a continuous measure."""
+
+    value: FiniteFloat
+    label: str
+
+
+class StoredComposite(_Keys):
+    """The items behind a score. Their table holds the answers after any reversing."""
+
+    resource: str
+    reversed: _List[str] = []
+
+
 class Measure(_Keys):
     """The ratings of one measure: which table holds them, and where they came from."""
 
@@ -67,11 +92,11 @@ class Measure(_Keys):
     notes: _List[str] = []
     about_the_person: _List[str] = []
     kept: dict[str, _List[str]] = Field(default={}, fail_fast=True)
-
-
-class StoredDesign(_Keys):
-    varied: _List[str] = Field(max_length=100)
-    sampled: _List[str] = Field(max_length=100)
+    kind: Kind | None = None  # A measure without one is ordinal.
+    ends: _List[End] | None = Field(default=None, min_length=2, max_length=2)
+    options: str | None = None
+    composite: StoredComposite | None = None
+    design: StoredDesign | None = None  # Without one, it has its part of the study's design.
 
 
 class StoredNames(_Keys):

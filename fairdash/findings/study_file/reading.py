@@ -5,13 +5,12 @@ import io
 import json
 import os
 import zipfile
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path, PurePosixPath
 from typing import Any
 
-import numpy as np
 import pandas as pd
 from pydantic import ValidationError
 from pydantic_core import from_json
@@ -21,23 +20,24 @@ from fairdash.analyses.registry import kinds_with_view
 from fairdash.errors import InputError, quoted
 from fairdash.findings.bundled import bundled_studies
 from fairdash.findings.finding import Finding
+from fairdash.findings.measures import whole_design
 from fairdash.findings.scenarios import Scenario
 from fairdash.findings.study import Study
-from fairdash.findings.study_file import csv_files, descriptor, sizes, versions
+from fairdash.findings.study_file import csv_files, descriptor, measure_tables, sizes, versions
 from fairdash.findings.study_file.descriptor import (
-    Category,
     Measure,
     Package,
     Resource,
     StoredFinding,
+    damaged,
 )
 from fairdash.importing.design.design_proposal import with_design
 from fairdash.importing.files import archives
 from fairdash.importing.files.loading import read_file
 from fairdash.importing.settings.import_settings import ImportSettings
-from fairdash.origin import SCOPE, Origin
+from fairdash.ratings.design import Design
 from fairdash.ratings.former_names import FormerNames
-from fairdash.ratings.table import Ratings, offset_of
+from fairdash.ratings.table import Ratings
 from fairdash.tables import limits
 
 _NOT_A_STUDY = "This is not a fairdash study, which is a zip file with our datapackage.json in it."
@@ -82,7 +82,7 @@ def as_asked(study: Study, options: Mapping[str, Any]) -> Study:
         ratings = ratings.measuring(options["measure"])
     varied, sampled = options.get("design"), options.get("sampled")
     if varied is None and sampled is not None and ratings.design.is_stated:
-        varied = [name for name in ratings.design.varied if name not in sampled]
+        varied = [name for name in whole_design(ratings).varied if name not in sampled]
     if varied is not None or sampled is not None:
         ratings = with_design(ratings, varied, sampled)
     return replace(study, ratings=ratings)
@@ -108,7 +108,7 @@ def study_from_bytes(content: bytes, findings_about: Ratings | None = None) -> S
 
         def read_table(name: str) -> tuple[pd.DataFrame, Resource]:
             if name not in resources:
-                raise _damaged(f"it has no table {quoted([name])}")
+                raise damaged(f"it has no table {quoted([name])}")
             # Each table is read only once, so a small file cannot fill memory by repeating one.
             resource = resources.pop(name)
             return csv_files.read(archive, folder, resource), resource
@@ -118,11 +118,11 @@ def study_from_bytes(content: bytes, findings_about: Ratings | None = None) -> S
         scenarios = _scenarios(read_table("scenarios")[0])
         comments = read_table("comments")[0] if "comments" in resources else None
     if comments is not None and list(comments.columns[:2]) != ["participant", "rating"]:
-        raise _damaged("its comments do not say whose they are")
+        raise damaged("its comments do not say whose they are")
     if ratings:
         names = FormerNames(section.former_names.factors, section.former_names.levels)
         # Whatever ids the file has were chosen when it was saved.
-        ratings = _with_stored_design(ratings, section.design).for_each_measure(
+        ratings = _with_stored_design(ratings, section).for_each_measure(
             lambda measure: replace(
                 measure, former_names=names, keeps_ids=True, released=section.released
             )
@@ -145,10 +145,6 @@ def study_from_bytes(content: bytes, findings_about: Ratings | None = None) -> S
     )
 
 
-def _damaged(how: str) -> InputError:
-    return InputError(f"The study is damaged: {how}. Save it again.")
-
-
 def _descriptors(archive: zipfile.ZipFile) -> list[str]:
     """The members that could be the descriptor. Zipping a study again may put it in a folder."""
     return [name for name in archive.namelist() if PurePosixPath(name).name == descriptor.NAME]
@@ -168,7 +164,7 @@ def _package(content: bytes) -> Package:
     try:
         stored = from_json(content.removeprefix(codecs.BOM_UTF8))
     except ValueError as error:
-        raise _damaged(f"{descriptor.NAME} is not JSON") from error
+        raise damaged(f"{descriptor.NAME} is not JSON") from error
     if not isinstance(stored, dict) or not isinstance(stored.get("fairdash"), dict):
         raise InputError(_NOT_A_STUDY)
     stored["fairdash"] = versions.in_current_version(stored["fairdash"])
@@ -177,86 +173,59 @@ def _package(content: bytes) -> Package:
         return Package.model_validate(stored)
     except ValidationError as error:
         place = ".".join(map(str, error.errors(include_url=False)[0]["loc"]))
-        raise _damaged(f"{quoted([place])} in {descriptor.NAME} is missing or wrong") from error
+        raise damaged(f"{quoted([place])} in {descriptor.NAME} is missing or wrong") from error
 
 
 def _ratings(
-    measures: Sequence[Measure],
-    opens_on: str,
-    read_table: Callable[[str], tuple[pd.DataFrame, Resource]],
+    measures: Sequence[Measure], opens_on: str, read_table: measure_tables.ReadTable
 ) -> Ratings | None:
     """Read every measure, and return the one that the study opens on."""
     by_measure: dict[str, Ratings] = {}
     for measure in measures:
-        frame, resource = read_table(measure.resource)
-        # The last column repeats the origin in every row.
-        if frame.empty or set(frame.iloc[:, -1].unique()) != {measure.origin}:
-            raise _damaged(f"the rows of {resource.path} do not all say “{measure.origin}”")
-        ratings = _ratings_of_measure(frame.iloc[:, :-1], resource, measure)
+        ratings = measure_tables.read(measure, read_table)
+        origin = ratings.origin
+        if _claims_a_reserved_origin(ratings):
+            origin = replace(origin, name=f"from the {origin.name}")
         by_measure[measure.name] = replace(
-            ratings, siblings=by_measure if len(measures) > 1 else {}
+            ratings, origin=origin, siblings=by_measure if len(measures) > 1 else {}
         )
     if by_measure and opens_on not in by_measure:
-        raise _damaged(f"it has no measure {quoted([opens_on])}")
+        raise damaged(f"it has no measure {quoted([opens_on])}")
     return by_measure.get(opens_on)
 
 
-def _with_stored_design(ratings: Ratings, stored: descriptor.StoredDesign | None) -> Ratings:
+def _with_stored_design(ratings: Ratings, section: descriptor.FairdashSection) -> Ratings:
     """A study that was saved without a design gets a proposal, which its author is asked about."""
-    if stored is None:
+    if section.design is None:
         return with_design(ratings)
+    shared = _design(section.design, ratings)
+    own = {measure.name: measure.design for measure in section.measures}
+
+    def with_its_design(measure: Ratings) -> Ratings:
+        stored = own[measure.measure]
+        design = _design(stored, measure) if stored else shared.within(measure.factors)
+        return replace(measure, design=design)
+
+    return ratings.for_each_measure(with_its_design)
+
+
+def _design(stored: descriptor.StoredDesign, ratings: Ratings) -> Design:
     try:
-        return with_design(ratings, stored.varied, stored.sampled)
+        ratings.require([*stored.varied, *stored.sampled])
     except InputError as error:
-        raise _damaged("its design does not match its factors") from error
+        raise damaged("its design does not match its factors") from error
+    return Design(stored.varied, stored.sampled, is_stated=True)
 
 
-def _scale_and_ratings(
-    frame: pd.DataFrame, resource: Resource
-) -> tuple[list[str], "pd.Series[int]"]:
-    """The scale's labels, and the ratings counted from 1 instead of in the scale's own numbers."""
-    fields = resource.columns.fields
-    first_two = [(field.name, field.type) for field in fields[:2]]
-    if len(fields) < 3 or first_two != [("participant", "string"), ("rating", "integer")]:
-        raise _damaged(f"{resource.path} does not start with participants and their ratings")
-    points = [point for point in fields[1].categories or () if isinstance(point, Category)]
-    scale = [point.label for point in points]
-    lowest = 1 + offset_of(scale) if len(scale) > 1 else 1
-    rating = frame["rating"] - lowest + 1
-    in_order = [point.value for point in points] == list(range(lowest, lowest + len(scale)))
-    if not (2 <= len(scale) <= 1001 and in_order and rating.between(1, len(scale)).all()):
-        raise _damaged(f"the ratings in {resource.path} do not match their scale")
-    return scale, rating
-
-
-def _ratings_of_measure(frame: pd.DataFrame, resource: Resource, measure: Measure) -> Ratings:
-    scale, rating = _scale_and_ratings(frame, resource)
-    others = frame.drop(columns="rating")
-    numbers = others.select_dtypes("number")
-    if frame["participant"].isna().any() or np.isinf(numbers.to_numpy(float)).any():
-        raise _damaged(f"{resource.path} has a rating by nobody, or an endless number")
-    frame = frame.astype(dict.fromkeys(numbers, float)).assign(rating=rating)
-    for name in others.select_dtypes("category"):
-        frame[name] = frame[name].cat.remove_unused_categories()
-    scope = {key: measure.scope[key] for key in SCOPE if key in measure.scope}
-    origin = Origin(measure.origin, measure.source, scope)
-    if _claims_a_reserved_origin(frame, origin):
-        origin = replace(origin, name=f"from the {origin.name}")
-    traits = frozenset(measure.about_the_person) & set(others.columns[1:])
-    ratings = Ratings(frame, scale, measure.notes, origin, {}, traits, measure.name)
-    filters = {name: levels for name, levels in measure.kept.items() if name in ratings.factors}
-    return replace(ratings, kept=filters)
-
-
-def _claims_a_reserved_origin(frame: pd.DataFrame, origin: Origin) -> bool:
+def _claims_a_reserved_origin(ratings: Ratings) -> bool:
     """Whether these ratings have a bundled sample's origin, but not its rows.
 
     Pages label some of that sample's shares as published, so no other ratings may pass for it.
     """
     for bundled in bundled_studies().values():
         reserved = bundled.reserved_ratings() if bundled.reserved_ratings else None
-        if reserved and reserved.origin == origin:
-            return not frame.astype(str).equals(reserved.frame.astype(str))
+        if reserved and reserved.origin == ratings.origin:
+            return not ratings.frame.astype(str).equals(reserved.frame.astype(str))
     return False
 
 
@@ -272,6 +241,8 @@ def _scenarios(table: pd.DataFrame) -> list[Scenario]:
 
 def _analysis(stored: StoredFinding, ratings: Ratings | None) -> Analysis:
     """The first kind of analysis with the stored view that accepts the stored fields."""
+    if ratings:
+        ratings = ratings.siblings.get(stored.measure, ratings)
     for kind in kinds_with_view(stored.view, ratings):
         with suppress(ValidationError):
             return kind.model_validate(stored.analysis)

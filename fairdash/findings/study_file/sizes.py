@@ -19,6 +19,7 @@ from fairdash.tables import limits
 
 MOST_MEASURES = 500
 MOST_NOTES = 1_000
+MOST_ITEMS = 200  # In one composite. The work of its reliability grows with the cube of this.
 MOST_COLUMNS = 20_000  # This counts all the tables together.
 MOST_SCENARIO_FACTORS = 100
 MOST_SCENARIO_MEGABYTES = 50
@@ -81,6 +82,7 @@ def require_short_lists(stored: Mapping[str, Any], entries: int) -> None:
 def require_small_tables(package: Package, archive: zipfile.ZipFile) -> None:
     """Checks the size that each table claims. `csv_files.read` holds a table to its claim."""
     rated = {measure.resource for measure in package.fairdash.measures}
+    items = {m.composite.resource for m in package.fairdash.measures if m.composite}
     for resource in package.resources:
         columns = resource.columns.fields
         if resource.name == "scenarios":
@@ -92,7 +94,9 @@ def require_small_tables(package: Package, archive: zipfile.ZipFile) -> None:
             if any(part.file_size > MOST_SCENARIO_MEGABYTES * 2**20 for part in parts):
                 raise _too_many(MOST_SCENARIO_MEGABYTES, "MB of scenarios")
         limits.require_shape(resource.rows, len(columns))
-        if resource.name in rated:
+        if resource.name in items and len(columns) > MOST_ITEMS:
+            raise _too_many(MOST_ITEMS, "items in one scale")
+        if resource.name in rated or resource.name in items:
             require_few_enough(resource.rows)
         for column in columns:
             # A filter can leave categories with no rows, and so can the points of a scale.

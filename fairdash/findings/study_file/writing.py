@@ -14,21 +14,19 @@ from fairdash.errors import InputError, quoted
 from fairdash.findings.finding import Finding
 from fairdash.findings.scenarios import Scenario
 from fairdash.findings.study import Study
-from fairdash.findings.study_file import csv_files, descriptor, sizes
+from fairdash.findings.study_file import csv_files, descriptor, measure_tables, sizes
 from fairdash.findings.study_file.descriptor import (
-    Category,
     Contributor,
     FairdashSection,
-    Measure,
     Package,
     Resource,
 )
 from fairdash.importing.building.held_columns import with_ids_replaced
 from fairdash.importing.roles.privacy import names_someone
+from fairdash.ratings.design import Design
 from fairdash.ratings.structure import is_about_people
 from fairdash.ratings.table import Ratings
 from fairdash.tables import limits
-from fairdash.tables.export import ORIGIN_COLUMN
 from fairdash.tables.table import distinct
 
 
@@ -44,13 +42,15 @@ def study_to_bytes(study: Study) -> bytes:
     personal: set[str] = set()
     numbered, ids = with_ids_replaced(study.ratings) if study.ratings else (None, {})
     each_measure = numbered.each_measure() if numbered else {}
+    design = _stated_design(study.ratings)
     for number, ratings in enumerate(each_measure.values(), 1):
         columns = personal_columns(ratings)
         personal.update(columns)
         ratings = _without(ratings, columns)
-        name = "ratings" if number == 1 else f"ratings-{number}"
-        files.append(_ratings_file(name, ratings))
-        measures.append(_about(ratings, name))
+        measure, its_files = measure_tables.written(ratings, number)
+        measure.design = _own_design(ratings, design)
+        measures.append(measure)
+        files += its_files
     files.append(csv_files.written("scenarios", _scenario_table(study.scenarios)))
     if study.comments is not None:
         files.append(_comments_file(study.comments, personal, ids))
@@ -65,7 +65,7 @@ def study_to_bytes(study: Study) -> bytes:
         measures=measures,
         released=list(numbered.released) if numbered else [],
         former_names=descriptor.StoredNames(**asdict(numbered.former_names) if numbered else {}),
-        design=_stated_design(study.ratings),
+        design=design,
         findings=list(map(_stored, study.findings)),
         import_settings=json.loads(study.settings.to_json()) if study.settings else None,
     )
@@ -104,6 +104,19 @@ def _stated_design(ratings: Ratings | None) -> descriptor.StoredDesign | None:
     return descriptor.StoredDesign(varied=design.varied, sampled=design.sampled)
 
 
+def _own_design(
+    ratings: Ratings, shared: descriptor.StoredDesign | None
+) -> descriptor.StoredDesign | None:
+    """A measure's design, if it is not simply its part of the study's."""
+    if shared is None:
+        return None
+    own = ratings.design.within(ratings.factors)
+    part = Design(shared.varied, shared.sampled).within(ratings.factors)
+    if (own.varied, own.sampled) == (part.varied, part.sampled):
+        return None
+    return descriptor.StoredDesign(varied=own.varied, sampled=own.sampled)
+
+
 def personal_columns(ratings: Ratings) -> list[str]:
     """The columns that could identify someone, which are never saved.
 
@@ -122,36 +135,6 @@ def _without(ratings: Ratings, columns: Sequence[str]) -> Ratings:
         return ratings
     note = f"Left out of the saved study, as they could identify someone: {quoted(columns)}."
     return replace(ratings, frame=ratings.frame.drop(columns=columns), notes=[*ratings.notes, note])
-
-
-def _ratings_file(name: str, ratings: Ratings) -> tuple[Resource, bytes]:
-    table = ratings.frame.assign(rating=ratings.frame["rating"].astype("int64") + ratings.offset)
-    # This column keeps a simulation labelled as one, even if the CSV file is used by itself.
-    table[distinct([*table.columns, ORIGIN_COLUMN])[-1]] = ratings.origin.kind
-    resource, content = csv_files.written(name, table)
-    scale = next(field for field in resource.columns.fields if field.name == "rating")
-    points = enumerate(ratings.scale, 1 + ratings.offset)
-    scale.categories = [Category(value=value, label=label) for value, label in points]
-    scale.categoriesOrdered = True
-    return resource, content
-
-
-def _about(ratings: Ratings, resource: str) -> Measure:
-    filters = {
-        factor: [level for level in levels if level in ratings.levels(factor)]
-        for factor, levels in ratings.kept.items()
-        if factor in ratings.factors
-    }
-    return Measure(
-        name=ratings.measure,
-        resource=resource,
-        origin="Observed" if ratings.origin.kind == "Observed" else "Simulated",
-        source=ratings.origin.name,
-        scope=dict(ratings.origin.scope),
-        notes=ratings.notes,
-        about_the_person=[name for name in ratings.frame.columns if name in ratings.traits],
-        kept=filters,
-    )
 
 
 def _scenario_table(scenarios: Sequence[Scenario]) -> pd.DataFrame:

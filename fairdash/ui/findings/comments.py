@@ -26,12 +26,13 @@ def comments_view(study: Study, comments: pd.DataFrame) -> None:
                 table = comments_for_readers(comments, for_readers(study.ratings))
             if wanted := st.text_input("Search", width=260).strip():
                 table = _rows_containing(table, wanted)
-            table = table.sort_values("rating", kind="stable")
+            if "rating" in table:
+                table = table.sort_values("rating", kind="stable")
             show.table(table, study.ratings.origin, "comments", needs="readers_see_comments")
 
 
 def _rows_containing(table: pd.DataFrame, wanted: str) -> pd.DataFrame:
-    texts = table.drop(columns="rating").astype(str)
+    texts = table.drop(columns="rating", errors="ignore").astype(str)
     matches = texts.apply(lambda column: column.str.contains(wanted, case=False, regex=False))
     rows: pd.DataFrame = table[matches.any(axis=1)]
     return rows

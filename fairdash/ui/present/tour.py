@@ -135,6 +135,8 @@ def _summary_line(finding: Finding, finding_evidence: Evidence) -> str:
     line = finding.claim.removesuffix(".")
     if finding_evidence.strength:
         line += f" ({finding_evidence.strength.lower()} evidence)"
+    if finding_evidence.is_unreliable:
+        line += " (but this scale's items do not hang together)"
     if finding.flag:
         line += " (changed by new ratings)"
     if finding.claim and not finding.claim.endswith(("?", "!")):

@@ -58,6 +58,7 @@ def size_of(study: Study) -> int:
     if study.ratings:
         measures = study.ratings.siblings.values() or [study.ratings]
         size += sum(int(ratings.frame.memory_usage().sum()) for ratings in measures)
+        size += sum(8 * ratings.composite.answers.size for ratings in measures if ratings.composite)
     if study.comments is not None:
         size += int(study.comments.memory_usage().sum())
     return size

@@ -4,6 +4,7 @@ import streamlit as st
 
 from fairdash.errors import InputError
 from fairdash.escaping import for_markdown
+from fairdash.findings.measures import all_factors, option_factors, whole_design
 from fairdash.findings.waves import with_stated_design
 from fairdash.ratings.structure import varying_factors
 from fairdash.ui.session import evidence, open_study
@@ -24,14 +25,16 @@ def design_view() -> None:
     if not ratings:
         st.info("A study gets its design with its first ratings. Add some on the Data page.")
         return
-    design = ratings.design
+    design = whole_design(ratings)
+    options = option_factors(ratings)
+    factors = [factor for factor in all_factors(ratings) if factor not in options]
     with st.form(f"design {open_study.identity()}", width=720):
         st.markdown(f"**{for_markdown(design_sentence(ratings))}.**")
         if not design.is_stated:
             st.caption("This study does not state its design yet. Check our proposal for it.")
-        varied = st.multiselect(VARIED, ratings.factors, design.varied, help=VARIED_HELP)
+        varied = st.multiselect(VARIED, factors, design.varied, help=VARIED_HELP)
         sampled = st.multiselect(
-            SAMPLED, ratings.factors, design.sampled, help=SAMPLED_HELP, placeholder="Nothing"
+            SAMPLED, factors, design.sampled, help=SAMPLED_HELP, placeholder="Nothing"
         )
         is_submitted = st.form_submit_button("State the design", type="primary")
     if is_submitted:

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 import streamlit as st
 
 from fairdash.escaping import for_label
+from fairdash.findings.measures import all_levels, all_varying_factors
 from fairdash.findings.renaming import with_factor_renamed, with_level_renamed
 from fairdash.findings.study import LONGEST_NAME, Study
-from fairdash.ratings.structure import varying_factors
 from fairdash.ui.session import open_study
 from fairdash.ui.study.words import bound
 from fairdash.ui.widgets import failures
@@ -18,7 +18,7 @@ _LEVELS_A_PAGE = 40
 def names_view() -> None:
     """Draw a box for the name of the chosen factor, and one for each of its levels."""
     ratings = open_study.opened().study.ratings
-    factors = varying_factors(ratings) if ratings else []
+    factors = all_varying_factors(ratings) if ratings else []
     if not ratings or not factors:
         st.info("This study has no factors to name yet.")
         return
@@ -45,7 +45,7 @@ def names_view() -> None:
         is_live=False,
     )
     st.text_input("Its name", max_chars=max(LONGEST_NAME, len(factor)), width=320, **box)
-    _level_boxes(factor, position, ratings.levels(factor))
+    _level_boxes(factor, position, all_levels(ratings, factor))
 
 
 def _level_boxes(factor: str, factor_position: int, levels: Sequence[str]) -> None:

@@ -6,6 +6,7 @@ from typing import Any
 import streamlit as st
 
 from fairdash.findings.evidence import is_released
+from fairdash.findings.measures import measure_named, option_factors
 from fairdash.findings.readers_copy.ratings_copy import for_readers, releasable, release_of
 from fairdash.ratings.table import Ratings
 from fairdash.ui.session import open_study, reader_preview
@@ -49,6 +50,7 @@ def _allow(permission: str, is_on: bool) -> None:
 
 
 def _breakdowns(ratings: Ratings) -> None:
+    named_options = [name for name in option_factors(ratings) if name in ratings.released]
     if options := releasable(ratings):
         released = [name for name in ratings.released if name in options]
         key = controls.widget_key(f"{open_study.active_key()} released", released)
@@ -59,9 +61,32 @@ def _breakdowns(ratings: Ratings) -> None:
             key=key,
             placeholder="Nothing else",
             help="Levels are merged or withheld until every group has at least five people.",
-            on_change=lambda: failures.attempt(_release, st.session_state[key]),
+            on_change=lambda: failures.attempt(_release, [*st.session_state[key], *named_options]),
         )
+    _rare_options(ratings)
     show.sentences(release_of(ratings).changes)
+
+
+def _rare_options(ratings: Ratings) -> None:
+    """Offer to name the options that few people chose, if the study has any."""
+    factors = option_factors(ratings)
+    is_on = any(name in ratings.released for name in factors)
+    is_any_pooled = any(
+        choice.levels(choice.options) != measure_named(ratings, name).levels(choice.options)
+        for name, choice in for_readers(ratings).each_measure().items()
+        if choice.options
+    )
+    if not is_on and not is_any_pooled:
+        return
+    others = [name for name in ratings.released if name not in factors]
+    st.checkbox(
+        "Readers can see options that fewer than five people chose",
+        is_on,
+        controls.widget_key(f"{open_study.active_key()} rare options", is_on),
+        help="Tick this only if you wrote every option. What a participant typed may name them.",
+        on_change=failures.attempt,
+        args=(_release, others if is_on else [*others, *factors]),
+    )
 
 
 def _release(names: list[str]) -> None:

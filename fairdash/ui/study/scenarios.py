@@ -9,10 +9,10 @@ import streamlit as st
 
 from fairdash.errors import InputError, quoted
 from fairdash.escaping import for_label, for_markdown
+from fairdash.findings.measures import all_varying_factors, measures_with
 from fairdash.findings.scenarios import LONGEST_TEXT, Scenario, combinations_in, unmatched_in
 from fairdash.findings.study import Study
 from fairdash.ratings.defaults import default_factors
-from fairdash.ratings.structure import varying_factors
 from fairdash.ratings.table import Ratings
 from fairdash.ui.session import open_study
 from fairdash.ui.study.words import bound, edit
@@ -73,7 +73,7 @@ def _scenario_box(scenario: Scenario, is_removable: bool) -> None:
 
 def _choose_combinations(study: Study, ratings: Ratings) -> list[dict[str, str]]:
     """Ask which factors the text differs by, and return the combinations of their levels."""
-    factors = [factor for factor in varying_factors(ratings) if factor not in ratings.traits]
+    factors = [factor for factor in all_varying_factors(ratings) if factor not in ratings.traits]
     if not factors:
         st.info(
             "These ratings have no factor to tell scenarios apart. Put the text in the summary."
@@ -84,13 +84,22 @@ def _choose_combinations(study: Study, ratings: Ratings) -> list[dict[str, str]]
     chosen = st.multiselect(
         "The text differs by",
         factors,
-        default or default_factors(ratings, factors)[:1],
+        default or _default_factor(ratings, factors),
         key=f"scenario factors {open_study.identity()}",
     )
     if not chosen:
         return []
     chosen = [factor for factor in factors if factor in chosen]
-    return [dict(zip(chosen, row, strict=True)) for row in combinations_in(ratings, chosen)]
+    measures = measures_with(ratings, *chosen)
+    if not measures:
+        st.info(for_markdown(f"No measure has all of {quoted(chosen)}. Remove one."))
+    rows = dict.fromkeys(row for measure in measures for row in combinations_in(measure, chosen))
+    return [dict(zip(chosen, row, strict=True)) for row in rows]
+
+
+def _default_factor(ratings: Ratings, factors: Sequence[str]) -> list[str]:
+    own = [factor for factor in factors if factor in ratings.factors]
+    return list(default_factors(ratings, own) if own else factors)[:1]
 
 
 def _new_scenario() -> None:
