@@ -1,7 +1,7 @@
 """The studies that come with fairdash, a folder each.
 
 A folder's `__init__.py` defines `STUDY`, a `fairdash.findings.bundled.BundledStudy`. Nothing else
-has to name the folder: the loop below finds it. `example/` is the smallest one to copy.
+has to name the folder: the loop below finds it. docs/architecture.md has an example to copy.
 """
 
 import pkgutil

@@ -110,7 +110,9 @@ def test_answers_that_are_all_alike_get_no_interval_without_known_ends():
 def test_a_choice_is_counted_once_and_worded_as_a_choice():
     ratings = choice()
     result = Heatmap(columns="option").run(ratings)
-    assert result.headline == "The share chosen runs from 75% for “A” down to 25% for “B”"
+    assert result.headline == (
+        "The share chosen runs from 75% for “option A” down to 25% for “option B”"
+    )
     assert "80 choices from 80 participants" in result.methods
     wilson = stats.binomtest(60, 80).proportion_ci(method="wilson")
     assert result.chart.table.loc[0, ["low", "high"]].tolist() == pytest.approx(list(wilson))
