@@ -4,6 +4,8 @@ from collections.abc import Iterable
 from typing import get_args
 
 from fairdash.analyses.analysis import Analysis, Page
+from fairdash.analyses.choices import ChoiceModel
+from fairdash.analyses.linear import LinearModel
 from fairdash.analyses.model import Model
 from fairdash.analyses.participants import Participants
 from fairdash.analyses.scale_items import ScaleItems
@@ -22,6 +24,8 @@ GENERAL_KINDS: list[type[Analysis]] = [
     ScaleItems,
     Participants,
     Model,
+    LinearModel,
+    ChoiceModel,
     Wilcoxon,
 ]
 PAGES: tuple[Page, ...] = get_args(Page)

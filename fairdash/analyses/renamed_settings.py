@@ -10,7 +10,7 @@ from fairdash.stats.models.random_terms import parse_terms
 
 Settings = Mapping[str, Sequence[str]]
 # The link keys whose values are the names of factors.
-_FACTOR_KEYS = "columns rows panels across bars by factor factors covariates of within".split()
+_FACTOR_KEYS = "columns rows panels across bars by factor factors of within".split()
 # The link keys whose values are levels. Each maps to the keys that can name that level's factor.
 _LEVEL_KEYS = {
     "a": ["across", "factor"],
@@ -28,6 +28,8 @@ def followed(settings: Settings, names: FormerNames, ratings: Ratings) -> dict[s
         updated[key] = [names.factors.get(value, value) for value in updated[key]]
     _rename_levels(updated, names, ratings)
     _rename_filters(updated, names, ratings)
+    if "covariates" in updated:
+        updated["covariates"] = [_covariate(text, names, ratings) for text in updated["covariates"]]
     if "random" in updated:
         updated["random"] = [_terms(text, names) for text in updated["random"]]
     if "cell" in updated:
@@ -66,6 +68,21 @@ def _level(value: str, factors: Sequence[str], names: FormerNames, ratings: Rati
         if new_name := names.levels.get(factor, {}).get(value):
             return new_name
     return value
+
+
+def _covariate(text: str, names: FormerNames, ratings: Ratings) -> str:
+    """Update a covariate, or its slope by a factor, such as "share_given:decider".
+
+    A column's own name may hold a colon, so every colon is tried until both sides are columns.
+    """
+    columns = [*ratings.factors, *ratings.covariates]
+    if text in names.factors or text in columns:
+        return names.factors.get(text, text)
+    for colon in (index for index, character in enumerate(text) if character == ":"):
+        sides = [names.factors.get(side, side) for side in (text[:colon], text[colon + 1 :])]
+        if all(side in columns for side in sides):
+            return ":".join(sides)
+    return text
 
 
 def _cell(key: str, factors: Sequence[str], names: FormerNames, ratings: Ratings) -> str:

@@ -9,7 +9,9 @@ _NUMERIC_HEADINGS = {
     "arp": "ARP",
     "census_percent": "US census, %",
     "chisq": "Chi-square",
+    "d": "Standardised effect size",
     "df": "Degrees of freedom",
+    "df_residual": "Residual degrees of freedom",
     "distance": "Pairs out of score order",
     "effect": "Effect size",
     "equal": "Equal pairs",
@@ -17,6 +19,7 @@ _NUMERIC_HEADINGS = {
     "item_rest": "Correlation with the rest",
     "low": "Interval from",
     "mean_miss": "Average miss",
+    "mean_observed": "Observed mean",
     "n": "Count",
     "n_expected": "Expected count",
     "ndkl": "NDKL",
@@ -28,12 +31,13 @@ _NUMERIC_HEADINGS = {
     "p_holm": "Adjusted p (Holm)",
     "participants_percent": "Participants, %",
     "sd": "Standard deviation",
+    "sd_observed": "Observed standard deviation",
     "se": "Standard error",
     "share_from_cut": "Share from the cut upwards",
     "share_observed": "Observed share",
     "v": "Wilcoxon V",
 }
-_SYMBOLS = ("p", "z")
+_SYMBOLS = ("p", "t", "z")
 
 
 def column_heading(column: "pd.Series[Any]") -> str:

@@ -20,13 +20,22 @@ GLOSSARY = {
         "A cumulative link mixed model. It treats ratings as ordered steps, not as measurements, "
         "and allows for people, and any sampled items, differing from each other."
     ),
+    "Linear model": (
+        "A linear mixed model. It compares means in the answers' own units, and allows for people, "
+        "and any sampled items, differing from each other."
+    ),
+    "Standardised effect size": (
+        "A difference divided by the standard deviation of single answers. By convention, 0.2 is "
+        "small, 0.5 is medium and 0.8 is large."
+    ),
     "Random effects": (
         "What the model lets differ from person to person, or from item to item. Leaving out one "
         "that the design calls for makes results look surer than they are."
     ),
     "Covariate": (
         "A number, such as age, whose effect the model takes into account. The factors are then "
-        "compared at the same values of it."
+        "compared at the same values of it. Choose it together with a factor to ask whether its "
+        "effect differs between that factor's levels."
     ),
     "Family": (
         "The comparisons that are judged together. Where factors do not interact, each is compared "

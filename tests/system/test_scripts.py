@@ -18,6 +18,7 @@ import pytest
 
 import fairdash
 from benchmarks.studies import crossed, vignettes, yes_no_pairs
+from fairdash.analyses.linear import LinearModel
 from fairdash.analyses.model import SUPPORTED, Model
 from fairdash.analyses.model.details import TABLES
 from fairdash.analyses.wilcoxon import Wilcoxon
@@ -44,6 +45,9 @@ RICHER |= {"sd": {"abs": 0.01}, "correlation": {"abs": 0.01}}
 AS_IN_R |= {"sd": {"abs": 0.005}}
 SHARES = {name: {"abs": 0.002} for name in ("estimate", "low", "high")}
 SHARES |= {"p_equivalent": {"abs": 0.005}}
+# lmerTest finds its degrees of freedom by numerical derivatives.
+ESTIMATED = "estimate se t f low high d sd correlation df df_residual p p_holm p_equivalent".split()
+LINEAR = {name: {"rel": 0.002, "abs": 0.0005} for name in ESTIMATED}
 SIX_DIGITS = {"rel": 1e-5, "abs": 1e-9}
 # R starts with a small heap and compiles each function that it calls. Both slow a short script.
 R_SETTINGS = {"LC_ALL": "C.UTF-8", "R_NSIZE": "6M", "R_VSIZE": "256M", "R_ENABLE_JIT": "0"}
@@ -114,6 +118,19 @@ def items_under_two_factors():
     frame["rating"] = pd.qcut(frame["rating"], 3, labels=False) + 1
     frame["site"] = np.take(["north", "south"], frame["participant"] % 2)
     return fairdash.read_ratings(frame[frame.index % 7 > 0], design=["decider", "site"])
+
+
+def slider():
+    """It has gaps, and a number that changes from answer to answer."""
+    frame = pd.read_csv(REFERENCE / "measures" / "slider.csv").query("participant < 'P25'")
+    frame = frame.assign(**{"=cost (£)": frame.index * 7 % 11})[frame.index % 9 > 0]
+    return fairdash.read_ratings(
+        frame,
+        kind="continuous",
+        design=["decider", "stakes"],
+        sampled=["vignette"],
+        covariates=["=cost (£)"],
+    )
 
 
 FACTORS = {
@@ -202,6 +219,20 @@ ANALYSES = {
     ),
     "items under two factors": (items_under_two_factors, Model(factors=["decider", "site"])),
     "a covariate alone": (with_numbers, Model(factors=["decider"], covariates=["=age (years)"])),
+    "a slope for each level": (
+        with_numbers,
+        Model(factors=["decider"], covariates=["=age (years):decider"], model="plain"),
+    ),
+    "a slider": (
+        slider,
+        LinearModel(
+            factors=["decider", "stakes"],
+            covariates=["=cost (£):decider"],
+            of="decider",
+            within="stakes",
+            bound=10,
+        ),
+    ),
     "awkward names": (awkward, Wilcoxon(factor='=the "topic"', where={"framing": ["# coding: x"]})),
     "one pair, turned": (awkward, Wilcoxon(factor="team", pairs="one", a="red", b="blue")),
     "unsorted levels": (ranking_sample, Wilcoxon(factor="scenario", where={"split": ["6 v 2"]})),
@@ -264,6 +295,8 @@ def model_tables(result):
 def check_model(result, outputs):
     richer = "random effects (" in result.methods or result.data()["covariates"]
     limits = RICHER if richer else AS_IN_R
+    if "residual_sd" in result.data():
+        limits = LINEAR
     tables = list(model_tables(result))
     for label, table in tables:
         check(outputs["Python"], label, table, {})

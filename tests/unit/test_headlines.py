@@ -11,6 +11,7 @@ from hypothesis import assume, given
 from hypothesis import strategies as st
 
 import fairdash
+from fairdash.analyses.linear import LinearModel
 from fairdash.analyses.model import SUPPORTED, Model
 from fairdash.analyses.shares.difference import Difference
 from fairdash.analyses.shares.distribution import Distribution
@@ -31,8 +32,8 @@ MEASURES = st.sampled_from(["share", "mean", "median"])
 
 
 @st.composite
-def studies(draw):
-    """Ratings with gaps and blanks, and a filter."""
+def studies(draw, kind="ordinal"):
+    """Ratings with gaps and blanks, and a filter. Continuous ones come in several units."""
     rng = np.random.default_rng(draw(st.integers(0, 10**6)))
     people = rng.choice([6, 15, 45])
     rows = product(range(people), LEVELS["topic"], LEVELS["judge"])
@@ -41,13 +42,16 @@ def studies(draw):
     latent = sum(
         frame[f].map(dict(zip(ls, rng.normal(size=4), strict=False))) for f, ls in LEVELS.items()
     )
-    frame["rating"] = (
-        np.digitize(rng.choice([0, 1, 2]) * latent + rng.logistic(size=len(frame)), [-2, -1, 1, 2])
-        + 1
-    )
+    latent = rng.choice([0, 1, 2]) * latent + rng.logistic(size=len(frame))
+    if kind == "ordinal":
+        frame["rating"] = np.digitize(latent, [-2, -1, 1, 2]) + 1
+        settings = {"scale": range(1, 6)}
+    else:
+        frame["rating"] = rng.choice([1e-5, 0.1, 10, 5000]) * (latent + rng.choice([0, 20]))
+        settings = {"rating": "rating", "kind": kind}
     frame.loc[rng.random(len(frame)) < 0.03, "topic"] = ""
     ratings = fairdash.read_ratings(
-        frame.sample(frac=rng.choice([0.6, 1]), random_state=rng), scale=range(1, 6)
+        frame.sample(frac=rng.choice([0.6, 1]), random_state=rng), **settings
     )
     where = {
         factor: list(rng.choice(ratings.levels(factor), rng.integers(1, 4)))
@@ -182,6 +186,42 @@ def test_a_model(study, order, count, alpha, units):
         way = "No clear" if row["p"] >= alpha else "above" if row["estimate"] > 0 else "below"
         assert way in row["result"]
         assert re.search("“(.*?)”", row["result"])[1] == " · ".join(row[f"{f}_a"] for f in factors)
+
+
+def is_printed_as(value, text):
+    """Whether the text is the value, rounded to as many decimals as the text has."""
+    number = Decimal(text.replace(",", "").replace("−", "-"))
+    return abs(value - float(number)) <= 0.5001 * 10.0 ** number.as_tuple().exponent
+
+
+@given(studies("continuous"), ORDERS, st.integers(1, 2), st.sampled_from([0.1, 0.01]))
+def test_a_linear_model(study, order, count, alpha):
+    factors = order[:count]
+    result, said, _ = run(LinearModel(where=study[1], factors=factors, alpha=alpha), study[0])
+    cells, contrasts = result.chart.table, result.details["contrasts"].content.table
+    estimates = cells.set_axis(cells[factors].agg(" · ".join, axis=1))["estimate"].dropna()
+    observed = result.ratings.frame.groupby(factors)["rating"].mean().reset_index().merge(cells)
+    assert list(observed["mean_observed"]) == pytest.approx(list(observed["rating"]))
+    clear = (contrasts["p"] < alpha).sum()
+    number = r"(−?\d[\d,]*(?:\.\d+)?)"
+    possible = re.search(rf"could still differ by up to {number}", said)
+    assert bool(possible) == (not clear)
+    if possible:
+        assert is_printed_as(contrasts[["low", "high"]].abs().max().max(), possible[1])
+    elif len(contrasts) > 1:
+        assert f"{clear} of {len(contrasts)} pair" in said
+    if "is rated" in said:
+        ends = [estimates.max(), estimates.min()]
+        assert list(estimates[re.findall(r"“(.*?)”", said)]) == pytest.approx(ends, rel=1e-3)
+        printed = re.findall(number, said)[:2]
+        assert [is_printed_as(*pair) for pair in zip(ends, printed, strict=True)] == [True, True]
+    for row in contrasts.to_dict("records"):
+        found = re.search(rf"is rated (above|below) .* by {number}, or {number} ", row["result"])
+        assert bool(found) == (row["p"] < alpha)
+        if found:
+            assert (found[1] == "above") == (row["estimate"] > 0)
+            assert is_printed_as(abs(row["estimate"]), found[2])
+            assert is_printed_as(abs(row["d"]), found[3])
 
 
 @given(studies(), ORDERS, st.booleans(), st.sampled_from([0.1, 0.01]))

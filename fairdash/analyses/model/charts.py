@@ -1,4 +1,4 @@
-"""Charts of the ordinal model's estimated means, and of which pairs of them differ."""
+"""Charts of a model's estimated means, and of which pairs of them differ."""
 
 from itertools import compress
 
@@ -18,7 +18,6 @@ from fairdash.wording.numbers import counted, fixed, listed, percent
 from fairdash.wording.sizes import sample_size
 
 MAX_MATRIX_CELLS = 60
-IN_THE_RATINGS = "As counted in the ratings"
 OBSERVED = {"symbol": "line-ns", "size": 13, "line": {"color": GREY, "width": 2.5}}
 
 
@@ -44,21 +43,21 @@ def means_plot(comparison: Comparison, title: str, too_sure: bool) -> Chart:
 
     estimated = marks.dropna(subset="estimate")
     traces = _estimate_traces(estimated, colour_factor, levels)
-    if comparison.in_shares:
-        traces.insert(0, _observed_trace(marks))
-        labels, x_axis = _share_labels_and_axis(estimated, comparison.quantity.name)
+    if comparison.shows_quantity:
+        traces.insert(0, _observed_trace(comparison, marks))
+        labels, x_axis = _labels_and_axis(comparison, estimated)
     else:
         labels, x_axis = _log_odds_labels_and_axis(estimated)
     row_height = max(48 if rows.lines < 6 else 30, min(24 * len(levels), 160))
     drawn = figure(
         [*traces, labels, rows.heading_trace(x_axis["range"][0])],
         height=100 + rows.lines * row_height,
-        showlegend=colour_factor is not None or comparison.in_shares,
+        showlegend=colour_factor is not None or comparison.shows_quantity,
         xaxis=x_axis,
         yaxis=rows.axis,
     )
     table = comparison.by_mean(lambda means: _numbers(comparison, means))
-    origin = comparison.share_origin if comparison.in_shares else comparison.origin
+    origin = comparison.quantity_origin if comparison.shows_quantity else comparison.origin
     subtitle = _subtitle(comparison)
     if too_sure:
         subtitle += " The model allows for less than the design calls for, so it may be too sure."
@@ -94,34 +93,57 @@ def _estimate_traces(
     return traces
 
 
-def _observed_trace(marks: pd.DataFrame) -> Spec:
+def observed_name(comparison: Comparison) -> str:
+    """The legend's name for the marks that come from the ratings alone."""
+    return f"As {comparison.observed_as} in the ratings"
+
+
+def _observed_trace(comparison: Comparison, marks: pd.DataFrame) -> Spec:
     return {
         "type": "scatter",
         "mode": "markers",
-        "name": IN_THE_RATINGS,
+        "name": observed_name(comparison),
         "legendrank": 2000,
         "hoverinfo": "skip",
-        "x": marks["share_observed"].tolist(),
+        "x": marks[comparison.observed_column].tolist(),
         "y": marks["y"].tolist(),
         "marker": OBSERVED,
     }
 
 
-def _share_labels_and_axis(marks: pd.DataFrame, axis_name: str) -> tuple[Spec, Spec]:
-    # A label beside the observed share's mark would be mistaken for that share, so it goes on the
+def _labels_and_axis(comparison: Comparison, marks: pd.DataFrame) -> tuple[Spec, Spec]:
+    observed = marks[comparison.observed_column]
+    is_share = comparison.quantity.statistic == "share"
+    lowest, highest = (0.0, 1.0) if is_share else _span_of_means(comparison, marks)
+    width = highest - lowest
+    # A label beside the observed mark would be mistaken for that mark's value, so it goes on the
     # left of the interval if there is room.
-    on_left = (marks["share_observed"] > marks["high"] - 0.01) & (marks["low"] > 0.2)
-    ends = marks[["high", "share_observed"]].max(axis=1).mask(on_left, marks["low"])
-    texts = marks["estimate"].map(percent) + "  " + marks["letters"] + np.where(on_left, " ", "")
+    on_left = (observed > marks["high"] - 0.01 * width) & (marks["low"] > lowest + 0.2 * width)
+    ends = marks[["high", comparison.observed_column]].max(axis=1).mask(on_left, marks["low"])
+    numbers = marks["estimate"].map(comparison.number)
+    texts = numbers + "  " + marks["letters"] + np.where(on_left, " ", "")
     labels = letters_trace(ends, marks["y"], texts)
     labels["textposition"] = np.where(on_left, "middle left", "middle right").tolist()
     axis = {
-        "title": axis_title(axis_name),
-        "range": [-0.02, max(1.1, ends.max() + 0.22)],
-        "tickvals": np.linspace(0, 1, 5).tolist(),
-        "tickformat": ".0%",
+        "title": axis_title(comparison.quantity.name),
+        "range": [lowest - 0.02 * width, max(highest + 0.1 * width, ends.max() + 0.22 * width)],
     }
+    if is_share:
+        axis |= {"tickvals": np.linspace(0, 1, 5).tolist(), "tickformat": ".0%"}
+    elif scale_ends := comparison.fit.ratings.ends:  # No tick goes beyond the scale.
+        steps = next((n for n in (4, 6, 5) if (scale_ends[1] - scale_ends[0]) % n == 0), 4)
+        axis["tickvals"] = np.linspace(*scale_ends, steps + 1).tolist()
     return labels, axis
+
+
+def _span_of_means(comparison: Comparison, marks: pd.DataFrame) -> tuple[float, float]:
+    """The whole scale if it has ends, and otherwise just the marks, with a little room."""
+    drawn = marks[["low", "high", comparison.observed_column]]
+    lowest, highest = float(drawn.min().min()), float(drawn.max().max())
+    if ends := comparison.fit.ratings.ends:
+        return min(ends[0], lowest), max(ends[1], highest)
+    room = 0.1 * (highest - lowest)
+    return lowest - room, highest + room
 
 
 def _log_odds_labels_and_axis(marks: pd.DataFrame) -> tuple[Spec, Spec]:
@@ -137,12 +159,9 @@ def _log_odds_labels_and_axis(marks: pd.DataFrame) -> tuple[Spec, Spec]:
 
 def _numbers(comparison: Comparison, means: Means) -> pd.DataFrame:
     """The table of one family's means, in the units that are on show."""
-    if not comparison.in_shares:
-        return means.cells(comparison.fit.counts)
-    table = comparison.shares(means)
-    if means.family.control is None:
-        table.insert(len(table.columns) - 1, "letters", means.letters)
-    return table
+    if comparison.shows_quantity:
+        return comparison.expected(means)
+    return means.cells(comparison.fit.counts)
 
 
 def _marks(comparison: Comparison, means: Means) -> pd.DataFrame:
@@ -159,15 +178,15 @@ def _marks(comparison: Comparison, means: Means) -> pd.DataFrame:
         return f"{family.of[0]}, within {name}" if name else family.of[0]
 
     tips = []
-    as_text = percent if comparison.in_shares else fixed
+    as_text = comparison.number if comparison.shows_quantity else fixed
     for index, row in enumerate(numbers.to_dict("records")):
         lines = [
             " · ".join(column[index] for column in levels.values()),
             f"{as_text(row['estimate'])} ({percent(1 - means.alpha)} interval "
             f"{as_text(row['low'])} to {as_text(row['high'])})",
         ]
-        if comparison.in_shares:
-            lines.append(f"In the ratings: {percent(row['share_observed'])}")
+        if comparison.shows_quantity:
+            lines.append(f"In the ratings: {as_text(row[comparison.observed_column])}")
         tips.append(hover(*lines, f"n = {counted(row['n'], 'rating')}"))
     return numbers.assign(
         family=family.of[0],
@@ -192,7 +211,7 @@ def _subtitle(comparison: Comparison) -> str:
     fit = comparison.fit
     family = comparison.families[0]
     has_several_families = len(comparison.families) > 1
-    text = "Expected shares" if comparison.in_shares else "Model estimates"
+    text = f"Expected {comparison.plural}" if comparison.shows_quantity else "Model estimates"
     text += f" with {percent(1 - fit.alpha)} intervals"
     averaged_over = [
         factor
@@ -206,8 +225,8 @@ def _subtitle(comparison: Comparison) -> str:
     if fit.covariates:
         text += f", adjusted for {listed(fit.covariates)}"
     text += "."
-    if fit.covariates and comparison.in_shares:
-        text += " The counted shares are not adjusted."
+    if fit.covariates and comparison.shows_quantity:
+        text += f" The {comparison.observed_as} {comparison.plural} are not adjusted."
     if family.control is not None:
         text += " ▲ is clearly above the control, and ▼ clearly below."
     elif has_several_families or family.within:
@@ -221,7 +240,7 @@ def contrast_matrix(comparison: Comparison, means: Means, block: int) -> Chart:
     """A matrix of the pairs in one block, which is one level of the `within` factors."""
     shown = np.isin(np.arange(len(means.grid)), comparison.rated(means)) & (means.block == block)
     pair_is_shown = shown[means.a] & shown[means.b]
-    contrasts = means.contrasts()[pair_is_shown]
+    contrasts = comparison.contrasts(means)[pair_is_shown]
     drawn = matrix(
         list(compress(comparison.names(means), shown)),
         pd.Series(means.values[0][shown]),

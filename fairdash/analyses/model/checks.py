@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from fairdash.analyses.model.comparison import Comparison
+from fairdash.analyses.model.ordinal_comparison import OrdinalComparison
 from fairdash.charts.chart import Chart, Listing, figure, hover, labelled_axis
 from fairdash.charts.palette import DIVERGING, colour_scale
 from fairdash.stats.ordinal.fit_checks import MOST_RATINGS, answer_counts, proportional_odds
@@ -13,7 +13,7 @@ from fairdash.wording.numbers import counted, fixed, listed_in_quotes, p_value, 
 _SMALLEST_COLOUR_RANGE = 0.25  # The colours span at least this gap, so small gaps stay pale.
 
 
-def fit_chart(comparison: Comparison, problem: Problem) -> Chart:
+def fit_chart(comparison: OrdinalComparison, problem: Problem) -> Chart:
     """A heatmap of how often each answer was given in each cell, against the model's count."""
     fit = comparison.fit
     observed, expected, p = answer_counts(problem, fit.outcome.parameters)
@@ -89,7 +89,7 @@ def fit_chart(comparison: Comparison, problem: Problem) -> Chart:
     return Chart(title, subtitle, drawn, table, origin)
 
 
-def odds_listing(comparison: Comparison, problem: Problem) -> Listing:
+def odds_listing(comparison: OrdinalComparison, problem: Problem) -> Listing:
     """A table that tests the proportional-odds assumption for each factor."""
     fit = comparison.fit
     table = proportional_odds(fit.outcome, problem)

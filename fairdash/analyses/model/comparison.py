@@ -1,28 +1,27 @@
 """A fitted model, together with which of its means to compare and in what units."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import ClassVar
 
 import numpy as np
 import pandas as pd
 
 from fairdash.analyses.shares.quantity import Quantity
 from fairdash.origin import Origin
-from fairdash.stats.arrays import Indices
+from fairdash.stats.arrays import Floats, Indices
 from fairdash.stats.models.contrast_families import Family, Means, supported
-from fairdash.stats.ordinal.fit import OrdinalFit
-from fairdash.stats.ordinal.linearity import linearity_p
-from fairdash.stats.ordinal.share_residuals import WORTH_SAYING, Miss, Residuals, bands
+from fairdash.stats.models.fit import MixedFit
 from fairdash.wording.labels import in_a_headline
-from fairdash.wording.numbers import percent
 
 
-def _term_p(fit: OrdinalFit, column: str = "p_holm") -> dict[tuple[str, ...], float]:
-    return dict(zip(map(tuple, fit.terms), fit.deviance()[column], strict=True))
+def _term_p(fit: MixedFit, column: str = "p_holm") -> dict[tuple[str, ...], float]:
+    return dict(zip(map(tuple, fit.term_columns), fit.terms()[column], strict=True))
 
 
-def supported_families(fit: OrdinalFit) -> list[Family]:
+def supported_families(fit: MixedFit) -> list[Family]:
     """The families of comparisons that the model's tests of interactions support.
 
     If any cell has no estimate, an average over it is unknown, so every cell is compared instead.
@@ -38,64 +37,103 @@ def supported_families(fit: OrdinalFit) -> list[Family]:
 
 
 @dataclass(frozen=True, eq=False)
-class Comparison:
-    """All that the model's sentences, charts and tables are made from."""
+class Comparison(ABC):
+    """All that a model's sentences, charts and tables are made from.
 
-    fit: OrdinalFit
+    Each kind of model has a subclass, which says how it estimates and words its `quantity`.
+    """
+
+    fit: MixedFit
     families: Sequence[Family]  # Each is a set of comparisons that are adjusted together.
-    quantity: Quantity  # The share of ratings from the cut upwards.
-    wants_shares: bool  # Whether the visitor asked for shares, and not for log odds.
-    bound: float | None  # A difference in that share which is too small to matter.
+    quantity: Quantity  # What a reader is shown, such as a share of ratings or their mean.
+    bound: float | None  # A difference in that quantity which is too small to matter.
 
-    @cached_property
-    def has_shares(self) -> bool:
-        """Whether shares can be estimated. That needs answers on both sides of the cut."""
-        return not np.isnan(self.fit.expected(self.quantity.cut).values).all()
+    model_name: ClassVar[str]
+    plural: ClassVar[str]  # Several values of the quantity, such as "shares".
+    observed_as: ClassVar[str]  # The word for a value from the ratings alone, such as "counted".
+    model_units: ClassVar[str] = ""  # The units of the fit, if they are not the quantity's.
 
     @property
-    def in_shares(self) -> bool:
-        """Whether the results are shown as shares. Otherwise they are in log odds."""
-        return self.wants_shares and self.has_shares
+    def has_quantity(self) -> bool:
+        """Whether the model can estimate the quantity."""
+        return True
 
-    @cached_property
+    @property
+    def shows_quantity(self) -> bool:
+        """Whether the results are shown as the quantity. Otherwise they are in `model_units`."""
+        return True
+
+    @property
+    def trusts_quantity(self) -> bool:
+        """Whether the expected values fit well enough to say how small a gap in them is."""
+        return self.has_quantity and None not in self.misfits
+
+    @property
+    @abstractmethod
     def misfits(self) -> dict[str | None, str]:
-        """Describes where an observed share is far from what the model expects.
+        """Describes where the observed quantity is far from what the model expects.
 
         The key is None for a misfit among the cells, or the name of a covariate for one along its
         range.
         """
-        fit = self.fit
-        problem = fit.outcome.problem
-        if not problem or not self.has_shares:
-            return {}
-        residuals = Residuals(problem, fit.outcome.parameters, self.quantity.cut)
-        misfits: dict[str | None, str] = {}
-
-        def describe(miss: Miss, where: str) -> str:
-            return (
-                f"{percent(miss.counted)} are {self.quantity.rated} {where}, but it expects "
-                f"{percent(miss.expected)}"
-            )
-
-        if miss := residuals.worst(problem.cell, fit.alpha):
-            name = self.names(fit.means(fit.every_cell))[problem.cells[miss.group]]
-            misfits[None] = describe(miss, f"for “{name}”")
-        for name in fit.covariates:
-            values = fit.ratings.numbers(name)[problem.rows]
-            band = bands(values)
-            miss = residuals.widest(band)
-            if abs(miss.counted - miss.expected) < WORTH_SAYING:
-                continue
-            if linearity_p(fit.outcome, problem, name) * len(fit.covariates) < fit.alpha:
-                inside = np.sort(values[band == miss.group])
-                ends = dict.fromkeys(f"{end:,.6g}" for end in inside[[0, -1]])
-                misfits[name] = describe(miss, f"where “{name}” is {' to '.join(ends)}")
-        return misfits
 
     @property
-    def trusts_shares(self) -> bool:
-        """Whether the expected shares fit well enough to say how small a gap in them is."""
-        return self.has_shares and None not in self.misfits
+    @abstractmethod
+    def observed(self) -> Floats:
+        """A number for each rating, whose average over any ratings is their observed quantity."""
+
+    @property
+    @abstractmethod
+    def quantity_origin(self) -> Origin:
+        """The origin of the expected quantity."""
+
+    @abstractmethod
+    def expected(self, means: Means) -> pd.DataFrame:
+        """For each of these means, the expected quantity, its interval, and the observed one."""
+
+    @abstractmethod
+    def gaps(self, means: Means) -> pd.DataFrame:
+        """The difference in the quantity for each pair, with `p_equivalent` if there is a bound."""
+
+    @property
+    @abstractmethod
+    def cell_weights(self) -> Floats:
+        """Each cell's number of ratings, or 0 if the model expects nothing of that cell."""
+
+    @abstractmethod
+    def expected_at(self, covariate: str, value: float, weights: Floats) -> list[float]:
+        """The quantity and the ends of its interval, averaged over the cells by `weights`."""
+
+    @abstractmethod
+    def number(self, value: float) -> str:
+        """A value of the quantity as text, such as "44%"."""
+
+    @abstractmethod
+    def gap(self, value: float) -> str:
+        """The size of a gap in the quantity, such as "12 points"."""
+
+    @abstractmethod
+    def bound_in_words(self, is_brief: bool = False) -> str:
+        """The equivalence bound with its unit, such as "10 percentage points"."""
+
+    @abstractmethod
+    def size_of_difference(self, difference: float) -> str:
+        """Words that follow "A is rated above B", for a difference in the fit's own units."""
+
+    @property
+    def after_a_number(self) -> str:
+        """Words that follow a headline's first number, such as " rated fair"."""
+        return ""
+
+    @property
+    def observed_column(self) -> str:
+        """The column of `expected` that holds the observed quantity."""
+        return f"{self.quantity.statistic}_observed"
+
+    @property
+    def has_pairs(self) -> bool:
+        """Whether the model was fitted, and can compare any of these means."""
+        return bool(self.fit.fitted) and any(means.compared.any() for means in self.means)
 
     @property
     def of_every_cell(self) -> bool:
@@ -118,12 +156,14 @@ class Comparison:
 
     @cached_property
     def origin(self) -> Origin:
-        return model_origin(self.fit)
-
-    @cached_property
-    def share_origin(self) -> Origin:
-        measure = f"{self.quantity.name}, expected by the ordinal model of {crossed(self.fit)}"
-        return self.origin.about(**{**self.quantity.origin.scope, "measure": measure})
+        """The origin of the model's numbers. It lists the terms unless the model is plain."""
+        fit = self.fit
+        measure = f"{self.model_name} of {crossed(fit)}"
+        origin = fit.ratings.origin.about(measure=measure, alpha=fit.alpha)
+        if fit.outcome.model.is_plain:
+            return origin
+        terms = [crossed(fit), *covariate_terms(fit), *(f"({term})" for term in fit.random)]
+        return origin.about(model=" + ".join(terms))
 
     def names(self, means: Means, factors: Sequence[str] | None = None) -> list[str]:
         """A short name for each mean, made of its levels of `factors`.
@@ -144,20 +184,10 @@ class Comparison:
         """The indices of the means that have any ratings behind them."""
         return np.flatnonzero((means.weights > 0) @ self.fit.counts)
 
-    def shares(self, means: Means) -> pd.DataFrame:
-        """The expected share for each of these means, with its interval."""
-        return self._shares[means.family].copy(deep=False)
-
-    @cached_property
-    def _shares(self) -> dict[Family, pd.DataFrame]:
-        return {f: self.fit.shares(f.of, f.within, cut=self.quantity.cut) for f in self.families}
-
-    def gaps(self, means: Means) -> pd.DataFrame:
-        """The difference in expected shares for each pair of these means."""
+    def contrasts(self, means: Means) -> pd.DataFrame:
+        """The test of each pair of these means, in the fit's own units."""
         family = means.family
-        return self.fit.differences(
-            family.of, family.within, family.control, cut=self.quantity.cut, bound=self.bound
-        )
+        return self.fit.contrasts(family.of, family.within, family.control)
 
     def by_mean(self, table: Callable[[Means], pd.DataFrame]) -> pd.DataFrame:
         """Stack each family's `table`, which has a row for each mean. Unrated means are dropped."""
@@ -201,18 +231,25 @@ class Comparison:
         return table if any(f.within for f in self.families) else table.drop(columns="within")
 
 
-def crossed(fit: OrdinalFit) -> str:
+def crossed(fit: MixedFit) -> str:
     """The model's factors as text, such as "scenario × advantage"."""
     return " × ".join(fit.factors)
 
 
-def model_origin(fit: OrdinalFit) -> Origin:
-    """The origin of the model's numbers. It lists the terms unless the model is the plain one."""
-    origin = fit.ratings.origin.about(measure=f"Ordinal model of {crossed(fit)}", alpha=fit.alpha)
-    if fit.outcome.model.is_plain:
-        return origin
-    terms = [crossed(fit), *fit.covariates, *(f"({term})" for term in fit.random)]
-    return origin.about(model=" + ".join(terms))
+def slope_factors(fit: MixedFit, covariate: str) -> list[str]:
+    """The factors by whose levels a covariate's slope may differ."""
+    return [factor for name, factor in fit.asked.slopes_by if name == covariate]
+
+
+def covariate_terms(fit: MixedFit) -> list[str]:
+    """The covariates and their slopes by level, as the argument `covariates` names them."""
+    return [*fit.covariates, *map(":".join, fit.asked.slopes_by)]
+
+
+def where_it_is(covariate: str, values: Floats) -> str:
+    """Words for a band of a covariate's values, such as "where “age” is 20 to 29"."""
+    ends = dict.fromkeys(f"{end:,.6g}" for end in (values.min(), values.max()))
+    return f"where “{covariate}” is {' to '.join(ends)}"
 
 
 def higher_first(means: Means, pair: int) -> tuple[int, int]:

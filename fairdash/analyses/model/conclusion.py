@@ -1,4 +1,4 @@
-"""The ordinal model's result as a finding: a claim, how sure it is, and its limits."""
+"""A model's result as a finding: a claim, how sure it is, and its limits."""
 
 from collections.abc import Sequence
 
@@ -28,7 +28,7 @@ def conclusion(comparison: Comparison, term: Sequence[str]) -> Conclusion:
 
     # A factor with two levels has two tests, of its term and of its one pair. They can disagree.
     means = comparison.means[0]
-    if len(term) == 1 and len(means.p) == 1 and not np.isnan(means.p[0]):
+    if tuple(term) == means.family.of and len(means.p) == 1 and not np.isnan(means.p[0]):
         pair_is_clear = means.p[0] < fit.alpha
         if is_clear and pair_is_clear:
             claim = _pairs(comparison, means)
@@ -90,10 +90,10 @@ def _of_pairs(comparison: Comparison) -> Conclusion:
     claims = sentences.term_claims(fit)
     compared = {factor for family in comparison.families for factor in (*family.of, *family.within)}
     relevant = [
-        claims[term] for term in claims if set(term) & compared or term[0] in fit.covariates
+        claims[term] for term in claims if set(term) & compared or term[-1] in fit.covariates
     ]
     how_sure = [
-        f"{claim}." if np.isnan(test["p"]) else f"{claim} ({sentences.p_values_of(test)})."
+        sentences.with_p_values(claim, test)
         for claim, test in relevant
         if len(relevant) <= 3 or test["p_holm"] < fit.alpha
     ]
@@ -153,6 +153,9 @@ def _limits(comparison: Comparison) -> str:
             "another cause."
         )
     limits += sentences.left_out(fit)
-    if comparison.in_shares:
-        limits.append("The shares are the model's estimates, and can differ from the counted ones.")
+    if comparison.shows_quantity:
+        limits.append(
+            f"The {comparison.plural} are the model's estimates, and can differ from the "
+            f"{comparison.observed_as} ones."
+        )
     return " ".join(limits)

@@ -1,96 +1,64 @@
-"""The ordinal model's further charts and tables, by their keys in links."""
+"""The further charts and tables that every mixed model has, by their keys in links."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import partial
 
 import numpy as np
 import pandas as pd
 
 from fairdash.analyses.analysis import Detail
-from fairdash.analyses.model import charts, checks
+from fairdash.analyses.model import charts
 from fairdash.analyses.model.comparison import Comparison
-from fairdash.analyses.model.curve import covariate_curve
-from fairdash.analyses.model.people import people_detail
 from fairdash.analyses.model.sentences import contrast_sentences
 from fairdash.charts.chart import Listing
 from fairdash.stats.models.contrast_families import Means
-from fairdash.stats.ordinal.likelihood import Problem
-from fairdash.wording.glossary import GLOSSARY
 
-# The label and the note of each table, by its key in links.
+# The label of each table by its key in links, in the order of their buttons.
 TABLES = {
-    "contrasts": ("Contrasts", "a minus b, in log odds. P and the interval are adjusted."),
-    "gaps": (
-        "Differences in shares",
-        "a minus b, in the expected share, from −1 to 1. The interval is adjusted. Whether a "
-        "difference is clear is decided in log odds, so the two can disagree at the margin.",
-    ),
-    "cells": ("Cell estimates", f"Log odds from the average threshold. {GLOSSARY['Letters']}"),
-    "terms": (
-        "Term tests",
-        "Type II tests: each term given all that do not contain it. Chisq is the likelihood ratio. "
-        "With sampled items, p is that of the F test, which allows for their number. Holm's p "
-        "allows for the number of terms.",
-    ),
-    "coefficients": (
-        "Coefficients",
-        "Thresholds, then effects against the baseline levels, which have no row; named as in R. "
-        f"Odds ratio: {GLOSSARY['Odds ratio']}",
-    ),
-    "random": (
-        "Random effects",
-        "How much people and items differ, as SDs in log odds. A correlation is with the first "
-        "effect of its term.",
-    ),
+    "contrasts": "Contrasts",
+    "gaps": "Differences in shares",
+    "cells": "Cell estimates",
+    "terms": "Term tests",
+    "slopes": "Slopes",
+    "coefficients": "Coefficients",
+    "random": "Random effects",
 }
+Tables = dict[str, Callable[[], pd.DataFrame]]  # For each key, a function that makes its table.
 
 
-def details(comparison: Comparison, problem: Problem) -> dict[str, Detail]:
-    """Every further chart and table that this model has, in the order of their buttons."""
-    offered: dict[str, Detail] = {}
-    if matrices := _matrices(comparison):
-        offered["pairs"] = matrices
-    if people := people_detail(comparison, problem):
-        offered["people"] = people
-    if comparison.has_shares:
-        for name in comparison.fit.covariates:
-            draw = partial(covariate_curve, comparison, name)
-            offered[f"curve.{name}"] = Detail(f"The curve of {name}", draw)
-    offered["fit"] = Detail("Does it fit?", partial(checks.fit_chart, comparison, problem))
-    if len(problem.used_levels) > 2:
-        make = partial(checks.odds_listing, comparison, problem)
-        offered["odds"] = Detail("Proportional odds", make)
-    return offered | _tables(comparison, problem)
-
-
-def _tables(comparison: Comparison, problem: Problem) -> dict[str, Detail]:
+def shared_tables(comparison: Comparison) -> Tables:
     """The tables leave out rows that have no estimate. The result's warnings say why."""
     fit = comparison.fit
 
     def contrasts(means: Means) -> pd.DataFrame:
-        return means.contrasts().assign(result=contrast_sentences(comparison, means))
+        return comparison.contrasts(means).assign(result=contrast_sentences(comparison, means))
 
-    def as_detail(key: str, table: Callable[[], pd.DataFrame]) -> Detail:
-        label, note = TABLES[key]
-        origin = comparison.share_origin if key == "gaps" else comparison.origin
-        return Detail(label, lambda: Listing(note, table(), origin))
-
-    tables: dict[str, Callable[[], pd.DataFrame]] = {
+    tables: Tables = {
         "contrasts": lambda: comparison.by_pair(contrasts),
-        "gaps": lambda: comparison.by_pair(comparison.gaps).dropna(subset="estimate"),
-        "cells": lambda: comparison.by_mean(lambda means: means.cells(fit.counts)),
-        "terms": fit.deviance,
+        "terms": fit.terms,
         "coefficients": lambda: fit.coefficients().dropna(subset="estimate"),
         "random": fit.random_effects,
     }
-    if not comparison.has_shares:
-        del tables["gaps"]
-    if not problem.effects:
-        del tables["random"]
-    return {key: as_detail(key, table) for key, table in tables.items()}
+    if fit.asked.slopes_by:
+        tables["slopes"] = lambda: fit.slopes().dropna(subset="estimate")
+    return tables
 
 
-def _matrices(comparison: Comparison) -> Detail | None:
+def table_details(
+    comparison: Comparison, tables: Tables, notes: Mapping[str, str]
+) -> dict[str, Detail]:
+    """A detail for each table, with the note that has its key."""
+
+    def listing(key: str) -> Listing:
+        origin = comparison.quantity_origin if key == "gaps" else comparison.origin
+        return Listing(notes[key], tables[key](), origin)
+
+    return {
+        key: Detail(label, partial(listing, key)) for key, label in TABLES.items() if key in tables
+    }
+
+
+def pairs_detail(comparison: Comparison) -> dict[str, Detail]:
     """A matrix of pairs for each block of means that is neither too small nor too large."""
     label = "Which pairs differ"
     choices = {}
@@ -100,4 +68,5 @@ def _matrices(comparison: Comparison) -> Detail | None:
             if means.family.control is None and means.compared[block]:
                 make = partial(charts.contrast_matrix, comparison, means, int(block))
                 choices[charts.block_name(comparison, means, int(block))] = Detail(label, make)
-    return Detail.among(choices)
+    matrices = Detail.among(choices)
+    return {"pairs": matrices} if matrices else {}

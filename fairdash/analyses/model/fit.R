@@ -1,21 +1,25 @@
 # Fit the cumulative link mixed model, with one mean for each cell of the factors.
 library(ordinal)
-suppressPackageStartupMessages(library(emmeans))
-grid <- expand.grid(factor_levels[factors], stringsAsFactors = FALSE)
-numbered <- function(letter, names) sprintf("%s%d", letter, seq_along(names))
-short <- numbered("f", factors)
-scaled <- numbered("s", covariates)
-for (name in groups) d[[name]] <- factor(as.integer(addNA(d[[name]])))  # A blank counts as one more level.
-for (name in covariates) d[[name]] <- as.numeric(sub(",", ".", sub("\u2212", "-", plain(d[[name]]))))
-if (length(covariates)) d <- d[complete.cases(d[covariates]), ]
-# `random` names the factors f1..., other groups g1..., the covariates v1..., and those in SDs s1...
-d <- data.frame(setNames(d[c(factors, groups, covariates)], c(short, numbered("g", groups), numbered("v", covariates))),
-                participant = factor(d$participant), rating = d$rating - lowest + 1)
-for (i in seq_along(covariates)) d[[scaled[i]]] <- c(scale(d[[paste0("v", i)]]))
-d$cell <- as.integer(interaction(lapply(d[short], function(f) factor(as.integer(f), seq_len(nlevels(f))))))
+d$rating <- d$rating - lowest + 1
 
-# For a random term: its model matrix, each row's group, and its position in a fit, as clmm reorders terms.
-values_of <- function(term, data) model.matrix(reformulate(sub(" [|].*", "", term)), data)
+# Each slope has a column x1..., which is a standardised covariate. Where a slope differs by a factor,
+# each later level has one more, which is zero at the other levels.
+slope_table <- do.call(rbind, c(list(expand.grid(covariate = seq_along(covariates), factor = 0, level = 0)), Map(function(v, f) {
+  expand.grid(covariate = v, factor = f, level = seq_along(factor_levels[[factors[f]]])[-1])
+}, slope_covariates, slope_factors)))
+sloped <- numbered("x", slope_table$covariate)
+multiplied <- Map(function(v, f) c(short[f], scaled[v]), slope_table$covariate, slope_table$factor)
+applies_to <- function(k, data) with(slope_table[k, ], if (factor) data[[short[factor]]] == factor_levels[[factors[factor]]][level] else TRUE)
+with_slopes <- function(data) {
+  for (k in seq_along(sloped)) data[[sloped[k]]] <- data[[scaled[slope_table$covariate[k]]]] * applies_to(k, data)
+  data
+}
+d <- with_slopes(d)
+# The slopes that make up the term of these columns, and those of the other terms that contain it.
+slopes_in <- function(columns) which(vapply(multiplied, setequal, TRUE, columns))
+slopes_around <- function(columns) setdiff(which(vapply(multiplied, function(own) all(columns %in% own), TRUE)), slopes_in(columns))
+
+# For a random term: each row's group, and its position in a fit, as clmm reorders terms.
 group_of <- function(term, data) as.integer(interaction(data[strsplit(sub(".*[|] ", "", term), ":")[[1]]], drop = TRUE))
 places_of <- function(fit, random, data) vapply(random, function(term) match(TRUE, vapply(seq_along(fit$ST), function(i) {
   names(fit$gfList)[attr(fit$gfList, "assign")[i]] == sub(".*[|] ", "", term) &&
@@ -48,7 +52,7 @@ model <- function(labels, data, random, ...) {
 # other cell has no finite mean and adds nothing to the likelihood, so the fit leaves it out.
 others <- setdiff(finite, baseline)
 used <- transform(d[d$cell %in% finite, ], cell = factor(cell, c(baseline, others)))
-fit <- model(c("cell", scaled), used, random[nonzero])
+fit <- model(c("cell", sloped), used, random[nonzero])
 cuts <- length(fit$alpha)
 values <- c(fit$alpha, fit$beta)
 roots <- fit$ST  # There is a Cholesky factor for each random term.
@@ -62,7 +66,7 @@ if (identical(random[nonzero], "1 | participant") && nodes == 1 && spreads > 1.5
     length(values) <= 40 && nrow(used) <= 2000) {
   level <- as.integer(factor(used$rating))
   person <- as.integer(factor(used$participant))
-  x <- model.matrix(reformulate(c("cell", scaled)), used)[, -1, drop = FALSE]
+  x <- model.matrix(reformulate(c("cell", sloped)), used)[, -1, drop = FALSE]
   minus_log_likelihood <- function(p, sd = p[length(p)], u = numeric(max(person))) {
     for (step in 1:200) {
       eta <- drop(x %*% p[cuts + seq_len(ncol(x))]) + sd * u[person]
@@ -90,7 +94,8 @@ covariance <- inverse[seq_along(values), seq_along(values)]
 
 # A row for each cell, which picks its mean out of `values`.
 weights <- cbind(matrix(0, nrow(grid), cuts), diag(nrow(grid))[, others, drop = FALSE],
-                 matrix(0, nrow(grid), length(covariates)))
+                 matrix(0, nrow(grid), length(sloped)))
+slopes <- length(values) - length(sloped) + seq_along(sloped)
 all_overlap <- length(unique(overlap[finite])) == 1
 strata <- list()  # Only sampled items add any. With none, degrees of freedom are infinite.
 # Satterthwaite's rule, given a function for a stratum's share in a variance.

@@ -1,4 +1,4 @@
-"""The ordinal model's result in one sentence, with a clause for each family of contrasts."""
+"""A model's result in one sentence, with a clause for each family of contrasts."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -11,7 +11,7 @@ from fairdash.analyses.analysis import with_caveat
 from fairdash.analyses.model.comparison import Comparison, higher_first
 from fairdash.analyses.model.sentences import adjusted_test_count
 from fairdash.stats.models.contrast_families import Means
-from fairdash.wording.numbers import counted, fixed, listed_in_quotes, percent, points
+from fairdash.wording.numbers import counted, fixed, listed_in_quotes
 
 # A gap in shares is mentioned only if it exceeds its interval's half-width by this factor. Closer
 # to the line than that, two tests of the same difference can disagree by chance.
@@ -67,7 +67,8 @@ class Clause:
             )
         else:
             text = self._no_difference
-        if hidden := [f for f in self.means.averaged_over if self._interacts(f)]:
+        others = [*self.means.averaged_over, *self.comparison.fit.covariates]
+        if hidden := [name for name in others if self._interacts(name)]:
             return f"on average, {text}, but the effect changes with {listed_in_quotes(hidden)}"
         return text
 
@@ -111,11 +112,12 @@ class Clause:
         """The clause for a family whose only pair differs clearly."""
         top, bottom = higher_first(self.means, 0)
         text = f"{self._names[top]} is rated above {self._names[bottom]}"
-        if self.comparison.in_shares:
-            share = self.comparison.shares(self.means)["estimate"]
-            text += ": " if share[top] > share[bottom] else " in the typical rating, yet has "
-            text += f"{percent(share[top])} against {percent(share[bottom])} "
-            text += self.comparison.quantity.rated
+        if self.comparison.shows_quantity:
+            value = self.comparison.expected(self.means)["estimate"]
+            number = self.comparison.number
+            text += ": " if value[top] > value[bottom] else " in the typical rating, yet has "
+            text += f"{number(value[top])} against {number(value[bottom])}"
+            text += self.comparison.after_a_number
         if self._equivalent:
             text += f", though they are {self._equivalent}"
         return text
@@ -161,20 +163,26 @@ class Clause:
     @property
     def _highest_and_lowest(self) -> str:
         comparison, means = self.comparison, self.means
-        values = comparison.shares(means)["estimate"] if comparison.in_shares else means.values[0]
+        values = (
+            comparison.expected(means)["estimate"] if comparison.shows_quantity else means.values[0]
+        )
         rated = comparison.rated(means)
         names = comparison.names(means, means.grid.factors)
-        shown = np.round(np.asarray(values)[rated], 4)
+        # Values that agree to four decimals are tied. Means are put in SDs, as any unit may occur.
+        unit = 1 if comparison.model_units else comparison.observed.std()
+        shown = np.round(np.asarray(values)[rated] / unit, 4)
         if np.isnan(shown).any():
             return "only some cells can be compared"
 
-        def named(end: float, word: str, unit: str) -> str:
+        def named(end: float, word: str, after: str) -> str:
             first, *others = rated[shown == end]
             also = f" (with {counted(len(others), 'other')})" if others else ""
-            share = f" ({percent(values[first])}{unit})" if comparison.in_shares else ""
-            return f"“{names[first]}”{also} {word}{share}"
+            text = f"“{names[first]}”{also} {word}"
+            if comparison.shows_quantity:
+                text += f" ({comparison.number(values[first])}{after})"
+            return text
 
-        top = named(shown.max(), "is rated highest", f" {comparison.quantity.rated}")
+        top = named(shown.max(), "is rated highest", comparison.after_a_number)
         return f"{top} and {named(shown.min(), 'lowest', '')}"
 
     @cached_property
@@ -232,12 +240,11 @@ class Clause:
     @property
     def _equivalent(self) -> str:
         """Words to say that every pair is within the equivalence bound, or "" if not."""
-        bound = self.comparison.bound
-        if not bound or not self.comparison.trusts_shares:
+        if not self.comparison.bound or not self.comparison.trusts_quantity:
             return ""
         if not (self._gaps["p_equivalent"] < self.means.alpha).all():
             return ""
-        return f"clearly within {100 * bound:g} percentage points of each other"
+        return f"clearly within {self.comparison.bound_in_words()} of each other"
 
     @property
     def _shares_differ(self) -> bool:
@@ -245,6 +252,8 @@ class Clause:
 
         That can happen when people's ratings are more spread out at one level than at another.
         """
+        if not self.comparison.model_units:  # The gaps are then the very differences of the test.
+            return False
         slopes = [
             effects.term.moved_by
             for effects, values in self.comparison.fit.outcome.random_terms
@@ -253,7 +262,7 @@ class Clause:
         if not any(set(names) & set(self.means.family.of) for names in slopes):
             return False
         half_width = (self._gaps["high"] - self._gaps["low"]) / 2
-        return self.comparison.in_shares and bool(
+        return self.comparison.shows_quantity and bool(
             (self._gaps["estimate"].abs() > _CLEAR_MARGIN * half_width).any()
         )
 
@@ -261,11 +270,11 @@ class Clause:
     def _still_possible(self) -> str:
         """Words for the largest difference that the intervals do not rule out."""
         comparison, means = self.comparison, self.means
-        if comparison.has_shares and not comparison.trusts_shares:
+        if comparison.has_quantity and not comparison.trusts_quantity:
             return ""
         largest = self._gaps[["low", "high"]].abs().max().max()
-        if comparison.in_shares and not np.isnan(largest):
-            what = "shares" if self.brief else f"the {comparison.quantity.what}"
-            return f"{what} could still differ by up to {points(largest)}"
+        if comparison.shows_quantity and not np.isnan(largest):
+            what = comparison.plural if self.brief else f"the {comparison.quantity.what}"
+            return f"{what} could still differ by up to {comparison.gap(largest)}"
         largest = np.nanmax(np.abs(means.differences[0]) + means.critical * means.differences[1])
-        return f"the log odds could still differ by up to {fixed(largest, 1)}"
+        return f"the {comparison.model_units} could still differ by up to {fixed(largest, 1)}"

@@ -1,11 +1,13 @@
-"""The methods paragraph for the ordinal model."""
+"""The methods paragraph for the ordinal model, and the sentences that the linear one shares."""
 
 from collections.abc import Iterable
 
-from fairdash.analyses.model.comparison import Comparison
+from fairdash.analyses.model.comparison import Comparison, slope_factors
+from fairdash.analyses.model.ordinal_comparison import OrdinalComparison
 from fairdash.analyses.model.sentences import adjusted_test_count, adjustment, left_out
 from fairdash.analyses.scripts import methods
 from fairdash.ratings.structure import varying_factors
+from fairdash.stats.models.fit import MixedFit
 from fairdash.stats.models.random_terms import PEOPLE, RandomTerm
 from fairdash.stats.models.reasons import facts
 from fairdash.stats.ordinal.fit import OrdinalFit
@@ -13,15 +15,26 @@ from fairdash.stats.ordinal.quadrature import NODES
 from fairdash.wording.numbers import counted, listed
 
 
-def methods_paragraph(comparison: Comparison) -> str:
+def methods_paragraph(comparison: OrdinalComparison) -> str:
     """Describe the model, its tests and its comparisons, as a paper's methods section would."""
     fit = comparison.fit
+    name = "cumulative link model (logit link)"
+    if fit.random:
+        name = f"cumulative link mixed model (logit link, {_integration(fit)})"
     return methods(
-        fit.ratings, *_the_model(fit), *_the_term_tests(fit), *_the_contrasts(comparison)
+        fit.ratings,
+        *the_model(
+            fit, name, "; the smaller models in the likelihood-ratio tests estimated their own"
+        ),
+        *_ordinal_term_tests(fit),
+        *the_contrasts(comparison),
+        *_the_shares(comparison),
+        *the_equivalence_tests(comparison),
     )
 
 
-def _the_contrasts(comparison: Comparison) -> list[str]:
+def the_contrasts(comparison: Comparison) -> list[str]:
+    """Say which means were compared, and how the p-values were adjusted."""
     fit = comparison.fit
     qualifiers = []
     if any(means.averaged_over for means in comparison.means):
@@ -40,36 +53,47 @@ def _the_contrasts(comparison: Comparison) -> list[str]:
     withheld = int((fit.counts > 0).sum()) - fit.cells_compared
     if withheld:
         sentences.append(f"This leaves out {counted(withheld, 'cell')} with no finite estimate.")
-    if comparison.in_shares:
-        covariates = " and the observed covariates" if fit.covariates else ""
-        sentences.append(
-            f"The expected {comparison.quantity.what} is the model's probability, averaged over "
-            f"the random effects{covariates}, with intervals by the delta method."
-        )
-    if comparison.bound and comparison.has_shares:
-        sentences.append(
-            f"Equivalence within {100 * comparison.bound:g} percentage points was assessed by two "
-            "one-sided tests, with Šidák's adjustment."
-        )
     return sentences
 
 
-def _the_term_tests(fit: OrdinalFit) -> list[str]:
-    sentences = []
-    tests = "likelihood-ratio tests"
-    if fit.outcome.estimates.strata:
-        tests = "Wald F tests"
-        sentences.append(
-            "To allow for the number of sampled items, their variances were corrected for the "
-            "means fitted to them, and tests and intervals used t and F distributions with "
-            "between-item degrees of freedom, combined by Satterthwaite's rule."
-        )
+def _the_shares(comparison: OrdinalComparison) -> list[str]:
+    if not comparison.shows_quantity:
+        return []
+    covariates = " and the observed covariates" if comparison.fit.covariates else ""
+    return [
+        f"The expected {comparison.quantity.what} is the model's probability, averaged over "
+        f"the random effects{covariates}, with intervals by the delta method."
+    ]
+
+
+def the_equivalence_tests(comparison: Comparison) -> list[str]:
+    if not comparison.bound or not comparison.has_quantity:
+        return []
+    return [
+        f"Equivalence within {comparison.bound_in_words()} was assessed by two one-sided tests, "
+        "with Šidák's adjustment."
+    ]
+
+
+def _ordinal_term_tests(fit: OrdinalFit) -> list[str]:
+    if not fit.outcome.estimates.strata:
+        return the_term_tests(fit, "likelihood-ratio tests")
+    return [
+        "To allow for the number of sampled items, their variances were corrected for the "
+        "means fitted to them, and tests and intervals used t and F distributions with "
+        "between-item degrees of freedom, combined by Satterthwaite's rule.",
+        *the_term_tests(fit, "Wald F tests"),
+    ]
+
+
+def the_term_tests(fit: MixedFit, tests: str) -> list[str]:
+    """Say how the terms were tested. `tests` names the kind, such as "F tests"."""
     adjusted = ""
     count = adjusted_test_count(fit, fit.factors)
     if count > 1:
         adjusted = f", with Holm's adjustment over the {count} terms of the factors"
-    sentences.append(f"Terms were assessed with Type II {tests}{adjusted}.")
-    if len(fit.covariates) > 1:
+    sentences = [f"Terms were assessed with Type II {tests}{adjusted}."]
+    if len(fit.term_columns) - len(fit.grid.terms) > 1:
         sentences.append("The covariates' tests had Holm's adjustment among themselves.")
     return sentences
 
@@ -83,30 +107,38 @@ def _integration(fit: OrdinalFit) -> str:
     return f"{quadrature} for participant intercepts, and the Laplace approximation for the rest"
 
 
-def _the_model(fit: OrdinalFit) -> list[str]:
-    return [_what_was_fitted(fit), *_about_random_effects(fit), *left_out(fit)]
+def the_model(fit: MixedFit, name: str, about_zero_variances: str = "") -> list[str]:
+    """Describe the fixed and random terms of a model that is called `name`.
+
+    `about_zero_variances` ends the sentence on any variance that was estimated as zero.
+    """
+    return [
+        _what_was_fitted(fit, name),
+        *_about_random_effects(fit, about_zero_variances),
+        *left_out(fit),
+    ]
 
 
-def _what_was_fitted(fit: OrdinalFit) -> str:
+def _what_was_fitted(fit: MixedFit, name: str) -> str:
     factors = [factor for factor in fit.factors if factor in varying_factors(fit.ratings)]
     effects = f"fixed effects of {listed(factors)}"
     if len(factors) > 1:
         effects += " and all their interactions"
     if fit.covariates:
         effects += f", linear terms in {listed(fit.covariates)}"
+    for covariate in fit.covariates:
+        if factors := slope_factors(fit, covariate):
+            effects += f", the interaction of {covariate} with {listed(factors)}"
     if not fit.random:
-        return f"We fitted a cumulative link model (logit link), with {effects}."
+        return f"We fitted a {name}, with {effects}."
     if fit.random == [str(PEOPLE)]:
         random_effects = "a random intercept for each participant"
     else:
         random_effects = f"the random effects {_as_formula(fit.random)}"
-    return (
-        f"We fitted a cumulative link mixed model (logit link, {_integration(fit)}), with "
-        f"{effects}, and {random_effects}."
-    )
+    return f"We fitted a {name}, with {effects}, and {random_effects}."
 
 
-def _about_random_effects(fit: OrdinalFit) -> list[str]:
+def _about_random_effects(fit: MixedFit, about_zero_variances: str) -> list[str]:
     sentences = []
     requested = _as_formula(fit.asked.random)
     was_simplified = requested != _as_formula(fit.outcome.model.random)
@@ -122,8 +154,8 @@ def _about_random_effects(fit: OrdinalFit) -> list[str]:
     if at_zero:
         names = ["between participants" if term == PEOPLE else f"of ({term})" for term in at_zero]
         sentences.append(
-            f"The variance {listed(names)} was estimated as zero, so the estimates allow for none; "
-            "the smaller models in the likelihood-ratio tests estimated their own."
+            f"The variance {listed(names)} was estimated as zero, so the estimates allow for none"
+            f"{about_zero_variances}."
         )
     return sentences
 

@@ -8,7 +8,7 @@ import pandas as pd
 from scipy.special import ndtr
 
 from fairdash.analyses.analysis import Detail
-from fairdash.analyses.model.comparison import Comparison
+from fairdash.analyses.model.ordinal_comparison import OrdinalComparison
 from fairdash.charts.chart import Chart, axis_title, figure, hover, vertical_line
 from fairdash.charts.palette import BLUE, GREY
 from fairdash.stats.models.contrast_families import Family, Means
@@ -22,7 +22,7 @@ _SMALLEST_MISFIT = 0.05
 _MOST_DOTS = 1_000
 
 
-def people_detail(comparison: Comparison, problem: Problem) -> Detail | None:
+def people_detail(comparison: OrdinalComparison, problem: Problem) -> Detail | None:
     """A chart for each pair of levels whose effect the model lets differ between people.
 
     The pair that is furthest apart comes first. A pair is left out if nobody rated both of its
@@ -56,7 +56,7 @@ def _raters(problem: Problem, means: Means) -> list[set[int]]:
     return [set(participants[weights[cells] > 0].tolist()) for weights in means.weights]
 
 
-def _chart(comparison: Comparison, problem: Problem, means: Means, a: int, b: int) -> Chart:
+def _chart(comparison: OrdinalComparison, problem: Problem, means: Means, a: int, b: int) -> Chart:
     """Each participant's effect of level `a` against `b`, on the model's cumulative curve."""
     fit = comparison.fit
     names = comparison.names(means)

@@ -1,4 +1,4 @@
-"""The questions that the ordinal model asks of a form.
+"""The questions that a model asks of a form.
 
 Each function returns its answers under the names of `Model`'s fields.
 """
@@ -12,7 +12,7 @@ from fairdash.ratings.defaults import covariate_choices
 from fairdash.ratings.structure import described_levels, usable_factors
 from fairdash.ratings.table import Ratings
 from fairdash.stats.models.design_terms import offered_terms
-from fairdash.stats.models.spec import MAX_COVARIATES, MAX_FACTORS, ModelSpec
+from fairdash.stats.models.spec import MAX_COVARIATES, ModelSpec
 from fairdash.wording.glossary import GLOSSARY
 
 EACH = "(each in turn)"  # As `level`: fit one model for each level of `by`.
@@ -20,30 +20,45 @@ SUPPORTED = "(supported)"  # As `of`: make the comparisons that the tests of int
 EVERY_CELL = "(every cell)"  # As `of`: compare every combination of levels with every other.
 
 
-def ask_fixed_effects(
-    form: Form, default_factors: Sequence[str], default_by: str | None, allow_each: bool
+MAX_MAIN_EFFECTS = 30  # The most factors that can be compared, each by itself.
+
+
+def ask_factors(
+    form: Form, default_factors: Sequence[str], default_by: str | None, most: int
 ) -> dict[str, Any]:
-    """Ask for the factors, a factor to take one level at a time, and any covariates."""
-    ratings = form.ratings
-    usable = usable_factors(ratings)
-    factors = form.several(
-        "Compare", "factors", usable, default_factors, MAX_FACTORS, GLOSSARY["Factor"]
-    )
+    """Ask for up to `most` factors, and for a factor to take one level at a time."""
+    usable = usable_factors(form.ratings)
+    factors = form.several("Compare", "factors", usable, default_factors, most, GLOSSARY["Factor"])
     other_factors = [factor for factor in usable if factor not in factors]
     by = form.optional("Separately for", "by", other_factors, default_by, resets=["level"])
-    answers: dict[str, Any] = {"factors": factors, "by": by}
-    if by:
-        labels = described_levels(ratings, by)
-        options = {level: labels[level] for level in form.levels(by)}
-        if allow_each:
-            options[EACH] = "Each in turn"
-        answers["level"] = form.one(by.capitalize(), "level", options)
-    covariates = [name for name in covariate_choices(ratings) if name not in (*factors, by)]
-    if covariates:
-        answers["covariates"] = form.several(
-            "Adjust for", "covariates", covariates, [], MAX_COVARIATES, GLOSSARY["Covariate"]
-        )
-    return answers
+    return {"factors": factors, "by": by}
+
+
+def ask_level(form: Form, by: str | None, allow_each: bool) -> dict[str, Any]:
+    """Ask which level of `by` to model, if there is such a factor."""
+    if not by:
+        return {}
+    labels = described_levels(form.ratings, by)
+    options = {level: labels[level] for level in form.levels(by)}
+    if allow_each:
+        options[EACH] = "Each in turn"
+    return {"level": form.one(by.capitalize(), "level", options)}
+
+
+def ask_covariates(
+    form: Form, factors: Sequence[str], by: str | None, allow_slopes: bool
+) -> dict[str, Any]:
+    """Ask what to adjust for. With `allow_slopes`, a covariate's slope may differ by a factor."""
+    names = [name for name in covariate_choices(form.ratings) if name not in (*factors, by)]
+    if not names:
+        return {}
+    options = list(names)
+    if allow_slopes:
+        options += [f"{name}:{factor}" for name in names for factor in factors]
+    help = GLOSSARY["Covariate"]
+    return {
+        "covariates": form.several("Adjust for", "covariates", options, [], MAX_COVARIATES, help)
+    }
 
 
 def ask_model(form: Form, models: Mapping[str, str]) -> dict[str, Any]:
@@ -86,13 +101,17 @@ def ask_family(form: Form, factors: Sequence[str], default: str) -> dict[str, An
     return answers
 
 
+def ask_cut_and_alpha(form: Form) -> dict[str, Any]:
+    """Ask for what the main effects of ordinal ratings need."""
+    return {"cut": ask_cut(form, "Units"), "alpha": form.alpha()}
+
+
 def ask_units_and_strictness(form: Form) -> dict[str, Any]:
     """Ask for the contents of the Units and Strictness menus."""
     units = {"share": "Shares", "odds": "Log odds"}
     return {
         "units": form.one("Show results as", "units", units, menu="Units", buttons=True),
-        "cut": ask_cut(form, "Units"),
-        "alpha": form.alpha(),
+        **ask_cut_and_alpha(form),
         "bound": form.amount(
             "Too small to matter: a gap in shares below, in points",
             "bound",

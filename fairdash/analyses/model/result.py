@@ -1,54 +1,59 @@
-"""Assembles the `Result` of a fitted ordinal model, or of one model for each level of a factor."""
+"""Assembles the `Result` of a fitted model, or of one model for each level of a factor."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from fairdash.analyses.analysis import Detail, Result
-from fairdash.analyses.model import charts, methods, sentences
+from fairdash.analyses.model import charts, sentences
 from fairdash.analyses.model.comparison import Comparison
 from fairdash.analyses.model.conclusion import conclusion
-from fairdash.analyses.model.details import TABLES, details
+from fairdash.analyses.model.curve import slope_sentences
+from fairdash.analyses.model.details import TABLES
 from fairdash.analyses.model.headline import headline
-from fairdash.analyses.model.scripts import model_scripts
 from fairdash.charts.chart import Listing
+from fairdash.origin import Origin
 from fairdash.ratings.table import Ratings
 from fairdash.stats.models.random_terms import PEOPLE
 from fairdash.stats.strata import concat_strata
 from fairdash.wording.glossary import LETTER_CAVEATS
 
 _MISSING_CELLS = "An average needs every cell behind it. Compare every cell instead, under Pairs."
-_NO_SHARES = (
-    "Every rating that the model uses is on one side of the cut, so it has no share to "
-    "compare, and the results are in log odds. Choose another cut under Units."
-)
 
 
-def result_of(comparison: Comparison, reason: str, model_warnings: Sequence[str]) -> Result:
-    """The result of one model. `reason` and `model_warnings` come from `Model.explain`."""
+def result_of(
+    comparison: Comparison,
+    reason: str,
+    model_warnings: Sequence[str],
+    data: Callable[[], dict[str, Any]],
+) -> Result:
+    """The parts of a result that are alike for every kind of model.
+
+    If the comparison `has_pairs`, the caller adds its small print, details, methods and scripts.
+    """
     fit = comparison.fit
     title = headline(comparison)
     warnings = list(model_warnings)
-    data = partial(_json_data, comparison)
-    if not fit.outcome.problem or not any(means.compared.any() for means in comparison.means):
+    if not comparison.has_pairs:
         every_family_has_pairs = all(len(means.a) > 0 for means in comparison.means)
         if fit.cells_compared and every_family_has_pairs:
             warnings.append(_MISSING_CELLS)
         return Result(title, fit.ratings, warnings=warnings, data=data)
 
     has_estimates = any(not np.isnan(means.values[0]).all() for means in comparison.means)
-    if has_estimates and comparison.wants_shares and not comparison.has_shares:
-        warnings.append(_NO_SHARES)
     # A saved picture has no warnings beside it, so the chart's subtitle has to carry this one.
     lacks_terms = any(term != PEOPLE for term in fit.sampling.lacking(fit.outcome.model))
     draw = partial(charts.means_plot, comparison, title, too_sure=bool(warnings) and lacks_terms)
-    # R's clmm needs more than two participants.
-    people_by_cell = fit.people(fit.means(fit.every_cell))
-    r_can_fit = people_by_cell[list(fit.fitted)].max() > 2
-    # A visitor who asks about equivalence should see the answer without opening anything.
-    in_view = [*sentences.equivalence_sentences(comparison), reason, *sentences.left_out(fit)]
+    # A visitor who asks about slopes or equivalence should see the answer without opening anything.
+    in_view = [
+        *_about_slopes(comparison),
+        *sentences.equivalence_sentences(comparison),
+        reason,
+        *sentences.left_out(fit),
+    ]
     return Result(
         headline=title,
         ratings=fit.ratings,
@@ -56,39 +61,43 @@ def result_of(comparison: Comparison, reason: str, model_warnings: Sequence[str]
         warnings=warnings + sentences.misfit_warnings(comparison),
         sentences=[
             *sentences.term_sentences(fit),
-            *sentences.spread_sentences(fit),
+            *sentences.spread_sentences(comparison),
             *fit.outcome.simplified,
         ],
-        small_print=sentences.small_print(comparison),
-        details=details(comparison, fit.outcome.problem),
-        methods=methods.methods_paragraph(comparison),
-        scripts=model_scripts(comparison) if r_can_fit else None,
         data=data,
         reason=" ".join(in_view).strip(),
         conclude=partial(conclusion, comparison),
     )
 
 
+def _about_slopes(comparison: Comparison) -> list[str]:
+    """A sentence for each term that lets a covariate's slope differ by a factor."""
+    of_curves = slope_sentences(comparison)
+    return [
+        sentences.with_p_values(of_curves.get(term, claim), test)
+        for term, (claim, test) in sentences.term_claims(comparison.fit).items()
+        if len(term) > 1 and term[-1] in comparison.fit.covariates
+    ]
+
+
 def result_of_each_level(
-    results: Mapping[str, Result], ratings: Ratings, factors: Sequence[str], by: str, alpha: float
+    results: Mapping[str, Result], ratings: Ratings, by: str, origin: Origin
 ) -> Result:
     """Combine the results of one model for each level of `by`. `results` is keyed by level."""
-    origin = ratings.origin.about(measure=f"Ordinal model of {' × '.join(factors)}", alpha=alpha)
 
-    def combined_table(key: str) -> Listing:
-        tables = {
-            level: result.details[key].content.table
-            for level, result in results.items()
-            if key in result.details
-        }
-        _, note = TABLES[key]
-        return Listing(note, concat_strata(tables, by), origin)
+    def combined_table(details: Mapping[str, Detail]) -> Listing:
+        tables = {level: detail.content.table for level, detail in details.items()}
+        first = next(iter(details.values())).content
+        assert isinstance(first, Listing)
+        return Listing(first.note, concat_strata(tables, by), origin)
 
     combined = {}
     for key in ("terms", *TABLES):  # The term tests come first, so the page opens on them.
-        if any(key in result.details for result in results.values()):
-            label, _ = TABLES[key]
-            combined[key] = Detail(label, partial(combined_table, key))
+        details = {
+            level: each.details[key] for level, each in results.items() if key in each.details
+        }
+        if details:
+            combined[key] = Detail(TABLES[key], partial(combined_table, details))
     return Result(
         headline=f"{len(results)} separate models, one for each {by}",
         ratings=ratings,
@@ -99,16 +108,13 @@ def result_of_each_level(
     )
 
 
-def _json_data(comparison: Comparison) -> dict[str, Any]:
+def json_data(
+    comparison: Comparison, figures: Mapping[str, float], tables: Mapping[str, pd.DataFrame]
+) -> dict[str, Any]:
+    """What `fairdash analyze --json` prints, given this kind of model's own figures and tables."""
     fit = comparison.fit
-    tables = {
-        "coefficients": fit.coefficients(),
-        "deviance": fit.deviance(),
-        "random_effects": fit.random_effects(),
-        "cells": fit.cells(),
-        "contrasts": fit.contrasts(),
-        "shares": fit.shares(cut=comparison.quantity.cut),
-    }
+    if fit.asked.slopes_by:
+        tables = {**tables, "slopes": fit.slopes()}
     return {
         "factors": fit.factors,
         "covariates": fit.covariates,
@@ -122,7 +128,7 @@ def _json_data(comparison: Comparison) -> dict[str, Any]:
             *sentences.lacking(fit),
             *sentences.misfit_warnings(comparison),
         ],
-        "log_likelihood": fit.log_likelihood,
+        **figures,
         "participant_sd": fit.participant_sd,
         **{name: table.to_dict("records") for name, table in tables.items()},
     }

@@ -1,4 +1,4 @@
-"""The ordinal model's results in plain sentences."""
+"""A model's results in plain sentences."""
 
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import replace
@@ -9,16 +9,16 @@ import numpy as np
 from fairdash.analyses.model.comparison import Comparison
 from fairdash.ratings.structure import determines
 from fairdash.stats.models.contrast_families import Means
+from fairdash.stats.models.fit import MixedFit
 from fairdash.stats.models.random_effects import INTERCEPT
 from fairdash.stats.models.random_terms import PEOPLE, RandomTerm
-from fairdash.stats.ordinal.fit import OrdinalFit
 from fairdash.wording.glossary import LETTER_CAVEATS
-from fairdash.wording.numbers import fixed, listed, listed_in_quotes, p_value, points
+from fairdash.wording.numbers import fixed, listed, listed_in_quotes, p_value
 
 Test = Mapping[Hashable, Any]  # One row of the table of term tests.
 
 
-def term_sentences(fit: OrdinalFit) -> list[str]:
+def term_sentences(fit: MixedFit) -> list[str]:
     """A sentence for each term of the model, with its test statistic and p-value."""
     return [
         f"{claim}." if np.isnan(test["p"]) else f"{claim} ({figures_of(test)})."
@@ -26,9 +26,9 @@ def term_sentences(fit: OrdinalFit) -> list[str]:
     ]
 
 
-def term_claims(fit: OrdinalFit) -> dict[tuple[str, ...], tuple[str, Test]]:
+def term_claims(fit: MixedFit) -> dict[tuple[str, ...], tuple[str, Test]]:
     """For each term, keyed by its factors: a claim without figures, and the test behind it."""
-    rows = zip(fit.terms, fit.deviance().to_dict("records"), strict=True)
+    rows = zip(fit.term_columns, fit.terms().to_dict("records"), strict=True)
     return {tuple(factors): (_claim(fit, factors, row["p_holm"]), row) for factors, row in rows}
 
 
@@ -47,17 +47,22 @@ def p_values_of(test: Test) -> str:
     return alone if alone == adjusted else f"{alone}, Holm-adjusted {adjusted}"
 
 
-def adjusted_test_count(fit: OrdinalFit, term: Sequence[str]) -> int:
+def with_p_values(claim: str, test: Test) -> str:
+    """A claim as a sentence, which ends with its test's p-values if there are any."""
+    return f"{claim}." if np.isnan(test["p"]) else f"{claim} ({p_values_of(test)})."
+
+
+def adjusted_test_count(fit: MixedFit, term: Sequence[str]) -> int:
     """The number of tests, this one included, that a term's p-value is adjusted over.
 
     The factors' terms are adjusted as one set, and the covariates as another.
     """
-    tested = fit.deviance()["p"].notna()
+    tested = fit.terms()["p"].notna()
     terms = len(fit.grid.terms)
-    return int((tested[terms:] if term[0] in fit.covariates else tested[:terms]).sum())
+    return int((tested[terms:] if term[-1] in fit.covariates else tested[:terms]).sum())
 
 
-def left_out(fit: OrdinalFit) -> list[str]:
+def left_out(fit: MixedFit) -> list[str]:
     """A sentence, if the study varied a factor that this model does not include."""
     if not fit.left_out:
         return []
@@ -69,7 +74,7 @@ def left_out(fit: OrdinalFit) -> list[str]:
     ]
 
 
-def lacking(fit: OrdinalFit) -> list[str]:
+def lacking(fit: MixedFit) -> list[str]:
     """A warning, if the chosen random terms omit any that the design calls for."""
     terms = fit.sampling.lacking(fit.asked) if fit.fitted else []
     if not terms:
@@ -80,16 +85,16 @@ def lacking(fit: OrdinalFit) -> list[str]:
     ]
 
 
-def _claim(fit: OrdinalFit, factors: Sequence[str], p: float) -> str:
+def _claim(fit: MixedFit, factors: Sequence[str], p: float) -> str:
     names = [f"“{factor}”" for factor in factors]
     if np.isnan(p):
         subject = f"The interplay of {listed(names)}" if len(names) > 1 else names[0]
         return f"{subject} cannot be tested with these ratings"
     if factors[0] in fit.covariates:
-        slope = fit.outcome.estimates.values[fit.place_of(factors[0])]
-        direction = "rise" if slope > 0 else "fall"
-        verb = direction if p < fit.alpha else "change"
+        verb = _direction(fit, factors[0]) if p < fit.alpha else "change"
         claim = f"ratings {verb} with {names[0]}"
+    elif factors[-1] in fit.covariates:
+        claim = f"the effect of {names[-1]} changes with {names[0]}"
     elif len(names) > 1:
         claim = f"the effect of {names[0]} changes with {listed(names[1:])}"
     else:
@@ -101,10 +106,21 @@ def _claim(fit: OrdinalFit, factors: Sequence[str], p: float) -> str:
     return claim[0].upper() + claim[1:] if p < fit.alpha else f"There is no clear sign that {claim}"
 
 
-def spread_sentences(fit: OrdinalFit) -> list[str]:
+def _direction(fit: MixedFit, covariate: str) -> str:
+    """How ratings go with a covariate: they "rise", "fall", or "change" if its slopes disagree."""
+    table = fit.slopes()
+    slopes = table["estimate"][table["covariate"] == covariate].dropna()
+    if slopes.size and (slopes > 0).all():
+        return "rise"
+    return "fall" if slopes.size and (slopes < 0).all() else "change"
+
+
+def spread_sentences(comparison: Comparison) -> list[str]:
     """How much people and items differ, from the model's random effects."""
+    fit = comparison.fit
+    number = fixed if comparison.model_units else comparison.number
     if fit.outcome.model.random in ((), (PEOPLE,)):
-        return [_participant_sentence(fit)]
+        return [_participant_sentence(comparison)]
     clauses = []
     for effects, parameters in fit.outcome.random_terms:
         if not parameters.any():
@@ -114,25 +130,30 @@ def spread_sentences(fit: OrdinalFit) -> list[str]:
         )
         if INTERCEPT in sds:
             intercept_only = replace(effects.term, slopes=())
-            clauses.append(f"{intercept_only.in_words} (SD {fixed(sds.pop(INTERCEPT))})")
+            clauses.append(f"{intercept_only.in_words} (SD {number(sds.pop(INTERCEPT))})")
         if sds:
             clauses.append(
-                f"{effects.term.in_words} (SD {listed([fixed(sd) for sd in sds.values()])})"
+                f"{effects.term.in_words} (SD {listed([number(sd) for sd in sds.values()])})"
             )
-    return [f"In log odds, {'; '.join(clauses)}."] if clauses else []
+    units = comparison.model_units or "the answers' own units"
+    return [f"In {units}, {'; '.join(clauses)}."] if clauses else []
 
 
-def _participant_sentence(fit: OrdinalFit) -> str:
+def _participant_sentence(comparison: Comparison) -> str:
+    fit = comparison.fit
     if np.isnan(fit.participant_sd):
         return "The model has no participant variance."
-    figures = f"variance {fixed(fit.participant_variance)}, SD {fixed(fit.participant_sd)}"
+    if comparison.model_units:
+        figures = f"variance {fixed(fit.participant_sd**2)}, SD {fixed(fit.participant_sd)}"
+    else:
+        figures = f"SD {comparison.number(fit.participant_sd)}"
     if not fit.participant_sd:
         return f"Participants do not differ in how high they rate (participant {figures})."
     return f"The model allows for some people rating higher than others (participant {figures})."
 
 
 def misfit_warnings(comparison: Comparison) -> list[str]:
-    """A warning for each place where the model's shares are far from the observed ones."""
+    """A warning for each place where the model's expectation is far from the ratings."""
     return [
         f"A straight line describes “{name}” poorly: {miss}. See its curve, under More charts."
         if name
@@ -159,13 +180,13 @@ def allowances(terms: Sequence[RandomTerm]) -> str:
 
 def equivalence_sentences(comparison: Comparison) -> list[str]:
     """The result of the equivalence tests, if the visitor has set a bound."""
-    if comparison.bound is None or not comparison.has_shares:
+    if comparison.bound is None or not comparison.has_quantity:
         return []
-    if not comparison.trusts_shares:
+    if not comparison.trusts_quantity:
         return ["Equivalence is not claimed, as the model's shares are not the counted ones."]
     p = comparison.by_pair(comparison.gaps)["p_equivalent"]
     inside = int((p < comparison.fit.alpha).sum())
-    gap = f"{100 * comparison.bound:g} percentage points"
+    gap = comparison.bound_in_words()
     if len(p) == 1:
         verdict = "is clearly smaller" if inside else "is not shown to be smaller"
         what = comparison.quantity.what
@@ -195,12 +216,12 @@ def adjustment(comparison: Comparison) -> str:
     return f"{name}-adjusted {listed([over(means) for means in comparison.means])}"
 
 
-def small_print(comparison: Comparison) -> str:
-    """The technical note under the model's sentences."""
+def small_print(comparison: Comparison, about_the_fit: str) -> str:
+    """The technical note under the model's sentences, which starts with `about_the_fit`."""
     fit = comparison.fit
     text = (
-        f"Log-likelihood: {fixed(fit.log_likelihood)}. P-values and the intervals of contrasts "
-        f"are {adjustment(comparison)}, at the {fit.alpha:g} level."
+        f"{about_the_fit} P-values and the intervals of contrasts are {adjustment(comparison)}, "
+        f"at the {fit.alpha:g} level."
     )
     count = adjusted_test_count(fit, fit.factors)
     if count > 1:
@@ -218,7 +239,7 @@ def contrast_sentences(comparison: Comparison, means: Means) -> list[str]:
     names = means.grid.names(indices, means.family.of)
     places = means.grid.names(indices, means.family.within)
     gaps = comparison.gaps(means).to_dict("list")
-    trusted = comparison.trusts_shares
+    trusted = comparison.trusts_quantity
     sentences = []
     for row, (a, b, value, p) in enumerate(
         zip(means.a, means.b, means.differences[0], means.p, strict=True)
@@ -231,16 +252,14 @@ def contrast_sentences(comparison: Comparison, means: Means) -> list[str]:
         elif p >= means.alpha:
             text = f"No clear difference between {both}{place} ({p_value(p)})"
         else:
-            odds = np.exp(value)
-            # Use enough decimals for two significant digits, however small the odds ratio is.
-            times = fixed(odds, max(1, 1 - int(np.floor(np.log10(odds)))))
             text = (
-                f"“{names[a]}” is rated {'above' if odds > 1 else 'below'} “{names[b]}”{place}, "
-                f"with {times} times the odds of a higher rating ({p_value(p)})"
+                f"“{names[a]}” is rated {'above' if value > 0 else 'below'} “{names[b]}”{place}, "
+                f"{comparison.size_of_difference(value)} ({p_value(p)})"
             )
+        theirs = f"their {comparison.plural}"
         if trusted and comparison.bound and gaps["p_equivalent"][row] < means.alpha:
-            text += f"; their shares are clearly within {100 * comparison.bound:g} points"
+            text += f"; {theirs} are clearly within {comparison.bound_in_words(is_brief=True)}"
         elif trusted and p >= means.alpha and not np.isnan(largest_gap):
-            text += f"; their shares could still differ by up to {points(largest_gap)}"
+            text += f"; {theirs} could still differ by up to {comparison.gap(largest_gap)}"
         sentences.append(f"{text}.")
     return sentences

@@ -1,18 +1,21 @@
 # The share of ratings from `cut` up, averaged over the random effects and over the covariates, for
 # which 200 quantiles stand in. Its standard error comes by the delta method.
 if (length(cut)) {
+  # Every cell gets the same rows, so a slope that differs by a factor is taken at its average.
+  average <- vapply(seq_along(sloped), function(k) mean(applies_to(k, d)), 0) * values[slopes]
   rows <- if (!length(covariates)) 1 else
-    order(as.matrix(used[scaled]) %*% values[slopes])[floor((0:199 + 0.5) / 200 * nrow(used)) + 1]
+    order(as.matrix(used[scaled[slope_table$covariate]]) %*% average)[floor((0:199 + 0.5) / 200 * nrow(used)) + 1]
   cell <- rep(finite, each = length(rows))
   new <- used[rep(rows, length(finite)), ]
   new[short] <- Map(factor, grid[cell, , drop = FALSE], factor_levels[factors])
+  new <- with_slopes(new)
   z <- seq(-7, 7, 0.1)
   cell_shares <- function(p) {
     spreads[free] <- if (in_logs) exp(p[-seq_along(values)]) else p[-seq_along(values)]
     term_roots <- if (length(roots)) roots_from(spreads, roots)
     variance <- Reduce(`+`, Map(function(term, index) rowSums((values_of(term, new) %*% term_roots[[index]])^2),
                                 random[nonzero], place[nonzero]), numeric(nrow(new)))
-    eta <- weights[cell, ] %*% p[seq_along(values)] + as.matrix(new[scaled]) %*% p[slopes]
+    eta <- weights[cell, ] %*% p[seq_along(values)] + as.matrix(new[sloped]) %*% p[slopes]
     eta <- drop(eta) - p[sum(unique(used$rating) < cut)]
     replace(numeric(nrow(grid)), finite, tapply(plogis(eta + sqrt(variance) %o% z) %*% dnorm(z) / sum(dnorm(z)), cell, mean))
   }

@@ -7,7 +7,7 @@ residual_df <- fitted_df <- numeric()
 for (term in items) {
   group <- group_of(term, used)
   between <- Filter(function(name) is_fixed_by(group, used[[name]]), c(short, scaled))
-  means <- max(nrow(unique(used[intersect(between, short)])), 1) + sum(between %in% scaled)
+  means <- max(nrow(unique(used[intersect(between, short)])), 1) + sum(vapply(multiplied, function(columns) all(columns %in% between), TRUE))
   coarser <- Filter(function(other) startsWith(other, "1") && is_fixed_by(group, group_of(other, used)), names(residual_df))
   if (!startsWith(term, "1")) {
     means <- 1
@@ -18,7 +18,7 @@ for (term in items) {
 }
 
 # Each column says how least squares would weigh the ratings for one of `values`.
-x <- model.matrix(reformulate(c("cell", scaled)), used)
+x <- model.matrix(reformulate(c("cell", sloped)), used)
 least_squares <- x %*% solve(crossprod(x))
 least_squares <- cbind(matrix(-least_squares[, 1], nrow(x), cuts), least_squares[, -1])
 from_terms <- function(weights, scale) Reduce(`+`, lapply(intersect(names(scale), random[nonzero]), function(term) {
@@ -47,13 +47,16 @@ f_tests <- function(tests) {
     model.matrix(reformulate(c("1", labels)), d[match(rated, d$cell), ])
   }
   beyond <- function(smaller, larger) with(svd(qr.resid(qr(smaller), larger)), t(u[, d > 1e-8, drop = FALSE]))
+  of_slopes <- function(which) diag(length(values))[slopes[which], , drop = FALSE]
+  given <- function(hypothesis, rest) {
+    if (nrow(rest)) hypothesis - hypothesis %*% covariance %*% t(rest) %*% solve(rest %*% covariance %*% t(rest), rest) else hypothesis
+  }
   hypotheses <- c(lapply(terms, function(term) {
     larger <- span(c(without(term), list(term)))
     hypothesis <- beyond(span(without(term)), larger) %*% weights[rated, ]
     rest <- beyond(larger, diag(length(rated))) %*% weights[rated, ]
-    if (!all(rated %in% finite) || !all_overlap) return(NULL)
-    if (nrow(rest)) hypothesis - hypothesis %*% covariance %*% t(rest) %*% solve(rest %*% covariance %*% t(rest), rest) else hypothesis
-  }), lapply(slopes, function(index) diag(length(values))[index, , drop = FALSE]))
+    if (all(rated %in% finite) && all_overlap) given(hypothesis, rbind(rest, of_slopes(slopes_around(short[term]))))
+  }), lapply(slope_terms, function(columns) given(of_slopes(slopes_in(columns)), of_slopes(slopes_around(columns)))))
   do.call(rbind, Map(function(hypothesis, chisq, df) {
     if (!df) return(data.frame(f = NA_real_, df_residual = NA_real_))
     if (is.null(hypothesis)) return(data.frame(f = chisq / df, df_residual = min(residual_df)))

@@ -3,8 +3,8 @@
 from fairdash.analyses.model import EVERY_CELL, Model
 from fairdash.analyses.model.sentences import lacking
 from fairdash.ratings.table import Ratings
+from fairdash.stats.models.fit import MixedFit
 from fairdash.stats.models.reasons import facts
-from fairdash.stats.ordinal.fit import OrdinalFit
 from fairdash.studies.two_papers.published import CELL, RANKING_REFERENCE
 from fairdash.studies.two_papers.rankings.recognition import has_study_scenarios
 from fairdash.studies.two_papers.rankings.sample import SAMPLE_ORIGIN
@@ -49,7 +49,7 @@ class PaperModel(Model):
         as_printed = ratings.origin == SAMPLE_ORIGIN and model == "plain"
         return EVERY_CELL if as_printed else super().default_family(ratings, model)
 
-    def explain(self, fit: OrdinalFit) -> tuple[str, list[str]]:
+    def explain(self, fit: MixedFit) -> tuple[str, list[str]]:
         reason, warnings = super().explain(fit)
         if fit.ratings.origin != SAMPLE_ORIGIN or self.model != "plain":
             return reason, warnings
