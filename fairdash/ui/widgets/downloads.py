@@ -35,9 +35,9 @@ def reproduction(result: Result, key: str, with_ratings: bool) -> None:
     section = st.expander(label, key=f"recipe:{key}", on_change="rerun")
     if section.open:
         with section:
-            st.code(result.methods, language=None, wrap_lines=True)
+            show.code(result.methods, None, "Copy the paragraph")
             if result.scripts:
                 if with_ratings:
                     data_button(result.ratings, result, key)
-                st.code(result.scripts.python, "python")
-                st.code(result.scripts.r, "r", height=400)
+                show.code(result.scripts.python, "python", "Copy the Python script")
+                show.code(result.scripts.r, "r", "Copy the R script", height=400)

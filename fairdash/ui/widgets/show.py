@@ -3,22 +3,26 @@
 import math
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from decimal import ROUND_HALF_UP, Decimal, localcontext
 from html import escape
 from mimetypes import guess_type
-from typing import Literal
+from typing import Any, Literal
 
 import pandas as pd
 import streamlit as st
 
 from fairdash.charts.chart import Chart, Listing
+from fairdash.errors import InputError
 from fairdash.escaping import for_markdown
 from fairdash.origin import Kind, Origin
 from fairdash.tables.export import to_csv
-from fairdash.ui.session.permissions import Permission, when_allowed
+from fairdash.tables.markup import ShownTable
+from fairdash.ui.session.permissions import Content, Permission, when_allowed
 from fairdash.ui.widgets.components.chart import chart_element
+from fairdash.ui.widgets.components.copying import copy_button, table_buttons
 from fairdash.wording.columns import column_heading
-from fairdash.wording.numbers import is_p_column, p_number
-from fairdash.wording.prose import as_html
+from fairdash.wording.numbers import column_text, is_p_column, p_number
+from fairdash.wording.prose import as_html, as_plain
 
 _BADGES: dict[Kind, Literal["green", "orange", "blue", "gray"]] = {
     "Published": "green",
@@ -74,8 +78,12 @@ def paragraphs(*html: str) -> None:
 
 
 def table(frame: pd.DataFrame, origin: Origin, key: str, needs: Permission | None = None) -> None:
-    """Draw a sortable table with its source and a download, which may need a permission."""
-    shown = _a_page_of(frame, key).copy(deep=False)
+    """Draw a sortable table with its source, and buttons to download it and to copy it.
+
+    Both may need a permission.
+    """
+    rows = _rows_to_show(len(frame), key)
+    shown = frame.iloc[rows].copy(deep=False)
     formats = {}
     for name in frame.columns:
         label = column_heading(frame[name])
@@ -85,8 +93,8 @@ def table(frame: pd.DataFrame, origin: Origin, key: str, needs: Permission | Non
             shown[name] = shown[name].map(p_number)
             formats[name] = st.column_config.TextColumn(label, alignment="right")
         else:
-            whole = (frame[name].dropna() % 1 == 0).all()
-            formats[name] = st.column_config.NumberColumn(label, format="%.0f" if whole else "%.3f")
+            decimals = _decimals(frame[name])
+            formats[name] = st.column_config.NumberColumn(label, format=f"%.{decimals}f")
     with st.container(gap="xxsmall"):
         st.dataframe(
             shown,
@@ -95,40 +103,108 @@ def table(frame: pd.DataFrame, origin: Origin, key: str, needs: Permission | Non
             placeholder="–",
             alt=key.replace("-", " "),
         )
-        _source_line(frame, origin, key, needs)
+        with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+            st.caption(for_markdown(origin))
+            buttons = when_allowed(lambda: table_buttons(_as_shown(frame, rows, origin)), needs)
+            with st.container(width="content"):
+                _copy_menu(buttons, f"copy {origin.file_name(key)}")
+            download(frame, origin, key, needs=needs)
 
 
-def _a_page_of(frame: pd.DataFrame, key: str) -> pd.DataFrame:
+def _rows_to_show(count: int, key: str) -> slice:
     """The rows to show. A whole table would cost about a kilobyte a row for each visitor."""
-    if len(frame) <= _ROWS_A_PAGE:
-        return frame
+    if count <= _ROWS_A_PAGE:
+        return slice(0, count)
     with st.container(horizontal=True, vertical_alignment="center"):
-        pages = math.ceil(len(frame) / _ROWS_A_PAGE)
+        pages = math.ceil(count / _ROWS_A_PAGE)
         start = _ROWS_A_PAGE * (st.pagination(pages, key=f"page of {pages} of {key}") - 1)
+        rows = slice(start, min(start + _ROWS_A_PAGE, count))
         st.caption(
-            f"Rows {start + 1:,} to {min(start + _ROWS_A_PAGE, len(frame)):,} of {len(frame):,}. "
-            "Sorting and searching stay within these; the CSV has them all."
+            f"{_which_rows(rows, count)}. Sorting, searching and copying stay within these; the "
+            "CSV has them all."
         )
-    return frame.iloc[start : start + _ROWS_A_PAGE]
+    return rows
 
 
-def small_table(columns: Mapping[str, Iterable[object]], alt: str, written: str = "") -> None:
+def _which_rows(rows: slice, count: int) -> str:
+    return f"Rows {rows.start + 1:,} to {rows.stop:,} of {count:,}"
+
+
+def _as_shown(frame: pd.DataFrame, rows: slice, origin: Origin) -> ShownTable:
+    """These rows of the table, with the headings and the rounding that the page gives them."""
+    columns = [_cells(frame[name], rows) for name in frame]
+    source = origin.in_full
+    if len(frame) > _ROWS_A_PAGE:
+        source += f" · {_which_rows(rows, len(frame))}"
+    headings = [column_heading(frame[name]) for name in frame]
+    return ShownTable(headings, list(zip(*columns, strict=True)), source)
+
+
+def _cells(column: "pd.Series[Any]", rows: slice) -> list[str]:
+    shown = column.iloc[rows]
+    if column.dtype == bool:  # The page shows these as tick boxes.
+        return ["yes" if value else "no" for value in shown]
+    if column.dtype != float or is_p_column(str(column.name)):
+        return column_text(shown)
+    decimals = _decimals(column)
+    with localcontext(rounding=ROUND_HALF_UP):  # A browser shows 0.0625 as 0.063.
+        return ["–" if math.isnan(value) else f"{Decimal(value):.{decimals}f}" for value in shown]
+
+
+def _decimals(column: "pd.Series[float]") -> int:
+    return 0 if (column.dropna() % 1 == 0).all() else 3
+
+
+@st.fragment
+def _copy_menu(buttons: Content, key: str) -> None:
+    """A menu with the buttons that copy a table.
+
+    Their texts are made, and the permission is checked, only when the menu is opened.
+    """
+    menu = st.popover(
+        "Copy", type="tertiary", icon=":material/content_copy:", key=key, on_change="rerun"
+    )
+    if menu.open:
+        with menu:
+            try:
+                st.html(str(buttons()))
+            except InputError as error:
+                problem(error)
+
+
+def small_table(
+    columns: Mapping[str, Iterable[object]],
+    alt: str,
+    written: str = "",
+    origin: Origin | None = None,
+) -> None:
     """Draw a plain table of text. Streamlit's own makes each cell Markdown, which is slow.
 
-    `written` names a column that holds an author's text, whose emphasis and links are kept.
+    `written` names a column that holds an author's text, whose emphasis and links are kept. A copy
+    of the table has a source line, with `alt` and any `origin`.
     """
-
-    def cell_html(column: str, value: object) -> str:
-        is_prose = bool(written) and column == written
-        return f"<td>{as_html(str(value)) if is_prose else escape(str(value))}</td>"
-
-    rows = ["".join(f"<th>{escape(name)}</th>" for name in columns)]
-    for values in zip(*columns.values(), strict=True):
-        rows.append("".join(map(cell_html, columns, values)))
+    cells = {name: [str(value) for value in values] for name, values in columns.items()}
+    html = {name: list(map(escape, texts)) for name, texts in cells.items()}
+    if written:
+        html[written] = list(map(as_html, cells[written]))
+        cells[written] = list(map(as_plain, cells[written]))
+    rows = ["".join(f"<th>{escape(name)}</th>" for name in cells)]
+    for row in zip(*html.values(), strict=True):
+        rows.append("".join(f"<td>{cell}</td>" for cell in row))
     body = "".join(f"<tr>{row}</tr>" for row in rows)
+    source = f"{alt} · {origin.in_full if origin else 'From fairdash'}"
+    copy = ShownTable(list(cells), list(zip(*cells.values(), strict=True)), source)
     st.html(
-        f'<div class="scrolls"><table class="small" aria-label="{escape(alt)}">{body}</table></div>'
+        f'<div class="scrolls"><table class="small" aria-label="{escape(alt)}">{body}</table>'
+        f"{table_buttons(copy)}</div>"
     )
+
+
+def code(text: str, language: str | None, label: str, height: int | None = None) -> None:
+    """Draw a script, or a paragraph if there is no `language`, under a button that copies it."""
+    with st.container(gap="xxsmall"):
+        st.html(copy_button(label, text))
+        st.code(text, language, wrap_lines=not language, height=height or "content")
 
 
 def sentences(lines: Iterable[str]) -> None:
@@ -191,11 +267,3 @@ def file_button(
         type="tertiary",
         icon=":material/download:",
     )
-
-
-def _source_line(
-    frame: pd.DataFrame, origin: Origin, key: str, needs: Permission | None = None
-) -> None:
-    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
-        st.caption(for_markdown(origin))
-        download(frame, origin, key, needs=needs)

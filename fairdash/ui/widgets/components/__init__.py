@@ -19,7 +19,7 @@ _HERE = Path(__file__).parent
 _DEPENDENCIES = {
     "chart": [*SCRIPTS, _HERE / "picking.js"],
     "people": [_HERE / "board.js"],
-    "shell": [PACKAGE / "server" / "reconnection.js"],
+    "shell": [PACKAGE / "server" / "reconnection.js", _HERE / "clipboard.js"],
     "typing": [PACKAGE / "server" / "text_fields.js"],
 }
 
