@@ -1,11 +1,13 @@
 """Rooms with made-up people, who join and answer one at a time."""
 
+from dataclasses import replace
+
 from fairdash.rooms import audience
 from fairdash.rooms.programme import Programme
 from fairdash.rooms.questionnaire import Questionnaire
 from fairdash.rooms.results import RoomResults
 from fairdash.rooms.store import RoomStore
-from fairdash.rooms.typed import typed_cases, typed_scale
+from fairdash.rooms.typed import typed_cases, typed_options, typed_scale, typed_slider
 from fairdash.studies.two_papers.workshop.questionnaire import paper_questionnaire
 
 LOANS = """[Loans | clerk] A clerk refuses a loan.
@@ -17,6 +19,17 @@ def typed(text=LOANS, points=5, each=0, **settings):
     factors, cases = typed_cases(text)
     scale = typed_scale(points, "Unfair; Fair")
     questionnaire = Questionnaire("Is it fair?", scale, factors, cases, factors[1:], each)
+    return Programme(questionnaire, **settings)
+
+
+def slider(text=LOANS, ends=(0, 100), **settings):
+    scale = typed_slider(ends, "Unfair; Fair")
+    questionnaire = replace(typed(text).questionnaire, kind="continuous", scale=scale, ends=ends)
+    return Programme(questionnaire, **settings)
+
+
+def choice(text=LOANS, options="A clerk; A program; Neither", **settings):
+    questionnaire = replace(typed(text).questionnaire, kind="choice", scale=typed_options(options))
     return Programme(questionnaire, **settings)
 
 

@@ -1,9 +1,11 @@
 """Makes a room's cases from a study's scenarios, and a baseline from the study's ratings."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 import pandas as pd
 
+from fairdash.analyses.measures import measure_of
 from fairdash.errors import InputError, quoted
 from fairdash.findings.readers_copy.ratings_copy import for_readers
 from fairdash.findings.scenarios import MOST_SCENARIOS, combinations_in
@@ -11,12 +13,56 @@ from fairdash.findings.study import Study
 from fairdash.ratings.defaults import default_factors, pooled_over
 from fairdash.ratings.structure import varies, varying_factors
 from fairdash.ratings.table import Ratings
-from fairdash.rooms.questionnaire import EACH_CASE, Baseline, BaselineRow, Case, Levels
+from fairdash.rooms.questionnaire import (
+    EACH_CASE,
+    MOST_OPTIONS,
+    SCENARIO,
+    Baseline,
+    BaselineRow,
+    Case,
+    Levels,
+)
 from fairdash.stats.summaries import default_cut, distribution, summarise
+from fairdash.tables.table import distinct
 from fairdash.wording.prose import as_typed
 
 # A study's texts, keyed first by the factors that they are written for, and then by the levels.
 _Texts = Mapping[tuple[str, ...], Mapping[Levels, str]]
+
+
+def why_not_asked(ratings: Ratings) -> str:
+    """Why a room cannot ask this measure, or "" if it can."""
+    name = quoted([ratings.measure]) if ratings.measure else "The study's measure"
+    if ratings.composite:
+        return (
+            f"{name} is the mean of {len(ratings.composite.items)} items, and a room asks one "
+            "question about each scenario. It can ask one of the items."
+        )
+    if ratings.kind == "choice" and not ratings.options:
+        return (
+            f"{name} is a choice between profiles that were drawn at random, and a room gives too "
+            "few answers to weigh their attributes. Type two profiles as a scenario, and ask a "
+            "choice between them."
+        )
+    if ratings.options in ratings.kept:
+        return f"A filter hides some of the options in {quoted([ratings.options])}. Remove it."
+    if ratings.options and len(ratings.levels(ratings.options)) > MOST_OPTIONS:
+        return f"{name} has more than the {MOST_OPTIONS} options that a room can offer."
+    return ""
+
+
+def as_one_scenario(study: Study) -> tuple[Study, str]:
+    """The study with a factor that has one level, and that factor's name.
+
+    A choice among options needs no other factor, but each of a room's cases needs a name.
+    """
+    ratings = study.ratings
+    assert ratings
+    factor = distinct([*ratings.frame, SCENARIO])[-1]
+    level = pd.Categorical([ratings.measure or "The choice"] * len(ratings))
+    design = replace(ratings.design, varied=[*ratings.design.varied, factor])
+    frame = ratings.frame.assign(**{factor: level})
+    return replace(study, ratings=replace(ratings, frame=frame, design=design, siblings={})), factor
 
 
 def factor_choices(study: Study) -> tuple[list[str], list[str]]:
@@ -29,6 +75,7 @@ def factor_choices(study: Study) -> tuple[list[str], list[str]]:
         factor
         for factor in varying_factors(ratings)
         if factor not in ratings.traits
+        and factor != ratings.options
         and (factor in with_texts or _is_released_whole(ratings, factor))
     ]
     default = [factor for factor in with_texts if factor in offered]
@@ -99,7 +146,8 @@ def baseline_of(
     """
     origin = ratings.origin
     released = for_readers(ratings)
-    hidden = [factor for factor in factors if factor not in released.factors]
+    options = [ratings.options] if ratings.options else []
+    hidden = [factor for factor in [*factors, *options] if factor not in released.factors]
     if hidden:
         caveat = f"The study does not release {quoted(hidden)}."
         return Baseline(origin.kind, origin.name, (), caveat)
@@ -111,28 +159,30 @@ def baseline_of(
     if not is_asked.all():
         counted = counted.without(~is_asked, "scenarios not put to the room")
 
-    rows = _rows(counted, factors, EACH_CASE)
+    rows = _rows(counted, [*factors, *options], EACH_CASE)
     if len(factors) > 1:
         for factor in factors:
-            rows += _rows(counted, [factor], factor)
+            rows += _rows(counted, [factor, *options], factor)
     sentences = []
     if released.measure:
         sentences.append(f"The study's ratings are for {quoted([released.measure])}.")
     sentences += [*caveats, *released.set_aside]
-    if pooled := pooled_over(counted, factors):
+    if pooled := pooled_over(counted, [*factors, *options]):
         sentences.append(f"The study's are pooled over {quoted(pooled, 3)}.")
     return Baseline(origin.kind, origin.name, tuple(rows), " ".join(sentences))
 
 
 def _rows(ratings: Ratings, factors: Sequence[str], by: str) -> list[BaselineRow]:
-    table = summarise(ratings, factors, "share", default_cut(ratings))
-    all_counts = distribution(ratings, factors)["n"].to_numpy().reshape(len(table), -1).tolist()
+    table = summarise(ratings, factors, measure_of(ratings).statistics[0], default_cut(ratings))
+    all_counts: list[list[int]] = [[]] * len(table)
+    if ratings.kind == "ordinal":
+        all_counts = distribution(ratings, factors)["n"].to_numpy().reshape(len(table), -1).tolist()
     all_levels = table[list(factors)].itertuples(index=False, name=None)
     # The rows are stored as JSON, which has null and no NaN.
     estimates = table[["estimate", "low", "high"]].astype(object).where(table.notna(), None)
     return [
-        BaselineRow(by, levels, share, sum(counts), low, high, tuple(counts))
-        for levels, (share, low, high), counts in zip(
-            all_levels, estimates.to_numpy(), all_counts, strict=True
+        BaselineRow(by, levels, estimate, n, low, high, tuple(counts))
+        for levels, (estimate, low, high), n, counts in zip(
+            all_levels, estimates.to_numpy(), table["n"].tolist(), all_counts, strict=True
         )
     ]

@@ -102,13 +102,13 @@ class Programme:
         return list(dict.fromkeys(questions))
 
     def choices(self, activity: str) -> list[str]:
-        """The possible answers, as stored. A scale's points count from 1, whatever their labels."""
+        """The possible answers, as stored. See `Questionnaire.answers`."""
         if activity == QUIZ:
             return ["A", "B"]
         if activity == VOTE:
             return list(ALGORITHMS)
         assert self.questionnaire
-        return [str(point + 1) for point in range(len(self.questionnaire.scale))]
+        return list(self.questionnaire.answers)
 
     def name_of(self, item: str) -> str:
         """What the results call a case, or the setting of a vote."""

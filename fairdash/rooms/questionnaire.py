@@ -15,9 +15,13 @@ from fairdash.findings.scenarios import LONGEST_TEXT, MOST_SCENARIOS
 from fairdash.findings.study import LONGEST
 from fairdash.origin import Kind, Origin
 from fairdash.ranking.candidates import Ranking
+from fairdash.ratings.table import Kind as AnswerKind
+from fairdash.rooms.slider import Ends, positions, require_valid_ends
+from fairdash.tables.table import distinct
 
 FEWEST_POINTS = 2
 MOST_POINTS = 11
+MOST_OPTIONS = 8  # Each has a colour of its own on the projector.
 MOST_EACH = 100  # The most cases that one participant rates.
 MOST_CANDIDATES = 30  # The longest ranking that a phone shows.
 MOST_CHARACTERS = 1_000_000  # Over the names and texts of all the cases.
@@ -45,15 +49,19 @@ class Case:
 
 @dataclass(frozen=True)
 class BaselineRow:
-    """The share of high ratings that a study found, for one case or one level of a factor."""
+    """What a study found for one case, or for one level of a factor.
+
+    The estimate is the share of high ratings on a scale of points, and the mean on a slider. A
+    choice has a row for each option, whose name ends the levels, and the share who chose it.
+    """
 
     by: str  # The factor, or `EACH_CASE`.
     levels: Levels
-    share: float
+    estimate: float
     n: int
-    low: float | None = None  # `low` and `high` are the ends of the share's 95% interval.
+    low: float | None = None  # `low` and `high` are the ends of its 95% interval.
     high: float | None = None
-    counts: tuple[int, ...] = ()  # How many chose each point of the scale.
+    counts: tuple[int, ...] = ()  # How many chose each point, on a scale of points.
 
 
 @dataclass(frozen=True)
@@ -94,6 +102,9 @@ class Questionnaire:
     The factors in `between` divide the cases into conditions. Participants are assigned to the
     conditions in turn. Each rates all the cases of their condition, or a balanced random sample
     of `sample_size`, or one of the fixed `blocks`.
+
+    The `kind` of answer says what `scale` holds: the points of a scale ("ordinal"), the labels of a
+    slider's two `ends` ("continuous"), or the options of a choice ("choice").
     """
 
     question: str
@@ -109,6 +120,8 @@ class Questionnaire:
     # A study can have the room's ratings described as its own are. The default is `factors`.
     columns: tuple[Column, ...] = ()
     design: tuple[str, ...] = ()  # The factors that are varied, with the main one first.
+    kind: AnswerKind = "ordinal"
+    ends: Ends | None = None
 
     def require_valid(self) -> None:
         """Raise an `InputError` that tells the presenter why a room cannot ask this."""
@@ -116,9 +129,7 @@ class Questionnaire:
             raise InputError("There is nothing to rate yet. Add a scenario or a ranking.")
         if not 0 < len(self.question.strip()) <= LONGEST["question"]:
             raise InputError(f"Give a question of at most {LONGEST['question']:,} characters.")
-        has_repeats = len(set(self.scale)) < len(self.scale)
-        if has_repeats or not FEWEST_POINTS <= len(self.scale) <= MOST_POINTS:
-            raise InputError(f"A scale has {FEWEST_POINTS} to {MOST_POINTS} different points.")
+        self._require_valid_answers()
         characters = sum(len(case.text) + len(case.name) for case in self.cases)
         if len(self.cases) > MOST_SCENARIOS or characters > MOST_CHARACTERS:
             raise InputError(
@@ -153,6 +164,21 @@ class Questionnaire:
                 f"Only some conditions have {quoted(unpaired)}, so the room would be asked about "
                 "different scenarios at once. Give a scenario the same name in every condition."
             )
+
+    @cached_property
+    def answers(self) -> dict[str, str]:
+        """The label of each possible answer, keyed by what is stored for it.
+
+        Points and options are stored as numbers from 1. A slider's answer is its own number.
+        """
+        if self.ends:
+            return {number: number for number in positions(self.ends)}
+        return {str(point): label for point, label in enumerate(self.scale, 1)}
+
+    @property
+    def option_factor(self) -> str:
+        """The factor that names a choice's options in the room's `Ratings`, or "" for no choice."""
+        return distinct([*self.factors, "option"])[-1] if self.kind == "choice" else ""
 
     @cached_property
     def items(self) -> list[str]:
@@ -215,12 +241,22 @@ class Questionnaire:
         """The indices of the cases that the `number`th participant rates, counting from 1."""
         turn, condition = divmod(number - 1, len(self.conditions))
         indices = list(self.conditions.values())[condition]
-        positions: Sequence[int]
+        places: Sequence[int]
         if self.blocks:
-            positions = self.blocks[turn % len(self.blocks)]
+            places = self.blocks[turn % len(self.blocks)]
         else:
-            positions = balanced_sample(len(indices), self.lengths[condition], turn)
-        return [indices[position] for position in positions]
+            places = balanced_sample(len(indices), self.lengths[condition], turn)
+        return [indices[place] for place in places]
+
+    def _require_valid_answers(self) -> None:
+        if self.kind == "continuous":
+            require_valid_ends(self.ends)
+            return
+        most = MOST_OPTIONS if self.kind == "choice" else MOST_POINTS
+        has_repeats = len(set(self.scale)) < len(self.scale)
+        if has_repeats or not FEWEST_POINTS <= len(self.scale) <= most:
+            whole, parts = ("choice", "options") if self.kind == "choice" else ("scale", "points")
+            raise InputError(f"A {whole} has {FEWEST_POINTS} to {most} different {parts}.")
 
     def _scenario_of(self, case: Case) -> Levels:
         pairs = zip(self.factors, case.levels, strict=True)

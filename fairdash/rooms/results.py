@@ -1,9 +1,9 @@
 """A room's answers, in the forms that the rest of fairdash analyses."""
 
 from collections import defaultdict
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -14,9 +14,9 @@ from fairdash.classification.results import NONE, Results, quiz_table
 from fairdash.origin import Origin
 from fairdash.ratings.design import Design
 from fairdash.ratings.scale_labels import code_and_label
-from fairdash.ratings.table import Ratings, offset_of
+from fairdash.ratings.table import CHOICE_SCALE, Ratings, offset_of
 from fairdash.rooms.programme import QUIZ, VOTE, Programme
-from fairdash.rooms.questionnaire import SCENARIO
+from fairdash.rooms.questionnaire import SCENARIO, Questionnaire
 from fairdash.stats.summaries import wilson
 from fairdash.tables.table import distinct
 from fairdash.wording.vote import ALGORITHMS
@@ -43,14 +43,17 @@ class RoomResults:
         return {number: self._as_only_round(rounds == number) for number in sorted(set(rounds))}
 
     def rating_rows(self) -> pd.DataFrame:
-        """A table to download. A rating is the scale's own number, which may start from 0."""
+        """A table to download, with a row for each answer.
+
+        A rating is the scale's own number, which may start from 0, or else the option chosen.
+        """
         questionnaire = self.programme.questionnaire
         assert questionnaire
         rows = self._first_round(questionnaire.activity)
         levels = [self.programme.cases[item].levels for item in rows["item"].tolist()]
         table = pd.DataFrame(levels, rows.index, list(questionnaire.factors))
         table.insert(0, "participant", _participant_names(rows))
-        table["rating"] = rows["answer"].astype(int) + offset_of(questionnaire.scale)
+        table["rating"] = _as_given(questionnaire, rows["answer"])
         comment_column = distinct([*table, "comment"])[-1]  # A factor may be called "comment".
         table[comment_column] = rows["comment"]
         return table
@@ -67,7 +70,7 @@ class RoomResults:
         frame = pd.DataFrame(
             {
                 "participant": pd.Categorical(names, list(dict.fromkeys(names))),
-                "rating": rows["answer"].astype(int).to_numpy(),
+                "rating": rows["answer"].astype(float if questionnaire.ends else int).to_numpy(),
             }
         )
         case_indices = pd.Index(questionnaire.items).get_indexer(pd.Index(rows["item"]))
@@ -75,8 +78,21 @@ class RoomResults:
             levels = [column.by_case[index] for index in case_indices]
             factor = pd.Categorical(levels, list(column.levels))
             frame[column.name] = factor.remove_unused_categories()
-        design = Design(list(questionnaire.design or questionnaire.factors), is_stated=True)
-        return Ratings(frame, list(questionnaire.scale), [], self.origin, design=design)
+        varied = list(questionnaire.design or questionnaire.factors)
+        scale = list(questionnaire.scale)
+        if options := questionnaire.option_factor:
+            frame = _row_for_each_option(frame, options, scale)
+            varied, scale = [options, *varied], list(CHOICE_SCALE)
+        return Ratings(
+            frame,
+            scale,
+            [],
+            self.origin,
+            design=Design(varied, is_stated=True),
+            kind=questionnaire.kind,
+            ends=questionnaire.ends,
+            options=options,
+        )
 
     def notions(self) -> Results | None:
         """The notions of those who finished the quiz, or None if nobody has."""
@@ -116,10 +132,12 @@ class RoomResults:
         table.insert(0, "participant", _participant_names(self.answers))
         rows = table[table["activity"] == SCENARIO]
         if self.programme.questionnaire and len(rows):
-            scale = self.programme.questionnaire.scale
+            labels = self.programme.questionnaire.answers
             cases = self.programme.cases
             table.loc[rows.index, "item"] = [cases[item].name for item in rows["item"]]
-            table.loc[rows.index, "answer"] = [scale[int(point) - 1] for point in rows["answer"]]
+            table.loc[rows.index, "answer"] = [
+                labels.get(answer, answer) for answer in rows["answer"]
+            ]
         return table if self.programme.paced else table.drop(columns="round")
 
     def comments(self) -> pd.DataFrame:
@@ -130,9 +148,9 @@ class RoomResults:
 
     def _about(self, item: str, answer: str, round: int) -> str:
         assert self.programme.questionnaire
-        rating = _rating_in_words(self.programme.questionnaire.scale, int(answer))
+        rating = _in_words(self.programme.questionnaire, answer)
         when = " when asked again" if round > 1 else ""
-        return f"{self.programme.name_of(item)}, rated {rating}{when}"
+        return f"{self.programme.name_of(item)}, {rating}{when}"
 
     def _as_only_round(self, is_included: "pd.Series[bool]") -> "RoomResults":
         return replace(self, answers=self.answers[is_included].assign(round=1))
@@ -152,14 +170,35 @@ class RoomResults:
         ]
 
 
-def _rating_in_words(scale: Sequence[str], point: int) -> str:
-    """Such as "4 of 6", or the point's label if the scale has no numbers."""
-    label = scale[point - 1]
+def _as_given(questionnaire: Questionnaire, answers: "pd.Series[str]") -> "pd.Series[Any]":
+    if questionnaire.kind == "choice":
+        return answers.map(questionnaire.answers)
+    if questionnaire.kind == "continuous":
+        return answers.astype(float)
+    return answers.astype(int) + offset_of(questionnaire.scale)
+
+
+def _row_for_each_option(frame: pd.DataFrame, factor: str, options: list[str]) -> pd.DataFrame:
+    """Repeat each choice for every option, with a rating of 1 for the one that was chosen."""
+    rows = frame.loc[frame.index.repeat(len(options))].reset_index(drop=True)
+    codes = np.tile(np.arange(len(options)), len(frame))
+    rows["rating"] = (rows["rating"] == codes + 1).astype(int)
+    rows.insert(2, factor, pd.Series(pd.Categorical.from_codes(codes, pd.Index(options))))
+    return rows
+
+
+def _in_words(questionnaire: Questionnaire, answer: str) -> str:
+    """Such as "rated 4 of 6". A point with no number, or an option, is given by its label."""
+    if questionnaire.kind == "continuous":
+        return f"answered {answer}"
+    label = questionnaire.answers[answer]
+    if questionnaire.kind == "choice":
+        return f"chose “{label}”"
     number, _ = code_and_label(label)
-    highest, _ = code_and_label(scale[-1])
+    highest, _ = code_and_label(questionnaire.scale[-1])
     if number is None or highest is None:
-        return f"“{label}”"
-    return f"{number:g} of {highest:g}"
+        return f"rated “{label}”"
+    return f"rated {number:g} of {highest:g}"
 
 
 def _participant_names(rows: pd.DataFrame) -> list[str]:

@@ -28,10 +28,13 @@ def read_programme(stored: Mapping[str, Any]) -> Programme:
     """The programme that this JSON object describes.
 
     Up to schema 0004, a room may have no `questionnaire`. It then has either `own`, which is a
-    questionnaire with two fields named differently, or `conditions` and `rankings`.
+    questionnaire with two fields named differently, or `conditions` and `rankings`. In a room
+    from before sliders, the `estimate` of a baseline's row is called `share`.
     """
     if stored.get("own"):
         stored = {**stored, "questionnaire": _with_current_names(stored["own"])}
+    if stored.get("questionnaire"):
+        stored = {**stored, "questionnaire": _with_estimates(stored["questionnaire"])}
     programme = _validator().validate_python(stored)
     if stored.get("conditions"):
         assert _build_rankings, "importing fairdash.studies registers it"
@@ -45,6 +48,14 @@ def _with_current_names(questionnaire: Mapping[str, Any]) -> dict[str, Any]:
     if baseline := questionnaire["baseline"]:
         renamed["baseline"] = {**baseline, "rows": baseline["found"]}
     return renamed
+
+
+def _with_estimates(questionnaire: Mapping[str, Any]) -> Mapping[str, Any]:
+    baseline = questionnaire.get("baseline")
+    if not baseline:
+        return questionnaire
+    rows = [{"estimate": row.get("share"), **row} for row in baseline["rows"]]
+    return {**questionnaire, "baseline": {**baseline, "rows": rows}}
 
 
 @cache

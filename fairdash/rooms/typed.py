@@ -1,4 +1,4 @@
-"""Reads scenarios and a scale from what a presenter types or pastes."""
+"""Reads scenarios, and the answers to offer, from what a presenter types or pastes."""
 
 import re
 import unicodedata
@@ -6,7 +6,8 @@ from textwrap import shorten
 from typing import NamedTuple
 
 from fairdash.errors import InputError, quoted
-from fairdash.rooms.questionnaire import MOST_POINTS, Case
+from fairdash.rooms.questionnaire import FEWEST_POINTS, MOST_OPTIONS, MOST_POINTS, Case
+from fairdash.rooms.slider import Ends, end_labels
 from fairdash.tables.table import distinct
 from fairdash.tables.text import as_text
 from fairdash.wording.labels import shorten_distinctly
@@ -164,7 +165,7 @@ def typed_scale(points: int, words: str, first: int | None = None) -> tuple[str,
     With words for the ends, the points are numbered from `first`. By default that is 0 for a scale
     of eleven points, and 1 for a shorter one.
     """
-    labels = [" ".join(label.split()) for label in words.split(";") if label.strip()]
+    labels = _labels(words)
     if len(labels) == points:
         if distinct(labels) != labels:
             raise InputError("Two points of the scale have the same words.")
@@ -178,3 +179,30 @@ def typed_scale(points: int, words: str, first: int | None = None) -> tuple[str,
         first = 1 if points < MOST_POINTS else 0
     low, *middle, high = map(str, range(first, first + points))
     return f"{low} {labels[0]}", *middle, f"{high} {labels[1]}"
+
+
+def typed_slider(ends: Ends, words: str) -> tuple[str, str]:
+    """The labels of a slider's ends, from words for both with a semicolon between them."""
+    labels = _labels(words)
+    if len(labels) != 2:
+        raise InputError(
+            "Give words for the two ends of the slider, with a semicolon between them."
+        )
+    return end_labels(ends, *labels)
+
+
+def typed_options(words: str) -> tuple[str, ...]:
+    """A choice's options, from their names with semicolons between them."""
+    options = _labels(words)
+    if not FEWEST_POINTS <= len(options) <= MOST_OPTIONS:
+        raise InputError(
+            f"Give {FEWEST_POINTS} to {MOST_OPTIONS} options, with a semicolon between them."
+        )
+    if len(set(map(_normalised, options))) < len(options):
+        raise InputError("Two of the options have the same name.")
+    return tuple(options)
+
+
+def _labels(words: str) -> list[str]:
+    labels = words.replace("\0", "").split(";")
+    return [" ".join(label.split()) for label in labels if label.strip()]

@@ -1,13 +1,20 @@
+from dataclasses import replace
+
+import pandas as pd
 import pytest
 
-from fairdash import InputError, hosting
+from fairdash import InputError, Study, hosting
+from fairdash.origin import Origin
+from fairdash.ratings.composite import Composite
 from fairdash.rooms.guesses import Guesses
 from fairdash.rooms.phone import batches
+from fairdash.rooms.rehearsal import rehearsal
 from fairdash.rooms.store import screen_token
 from fairdash.storage.database import configured_url
 from fairdash.ui.session import sources
 from tests.made_up import survey
 from tests.pages.steps import (
+    add_file,
     charts,
     figures,
     open_page,
@@ -19,7 +26,7 @@ from tests.pages.steps import (
     to_copy,
     upload,
 )
-from tests.rooms import LOANS, Rooms, rankings, typed
+from tests.rooms import LOANS, Rooms, choice, rankings, slider, typed
 
 EVERYTHING = rankings("8", comments=True, questions=10, votes=("cancer",))
 
@@ -147,7 +154,9 @@ def test_the_studys_measure_is_chosen_and_named(store):
     baseline = store.room_with_key(created(run(app))).programme.questionnaire.baseline
     assert "for “trust”" in baseline.caveat
     shares = (table["trust"] >= 4).groupby([table["item"], table["condition"]]).mean()
-    assert {levels: one.share for levels, one in baseline.rows_by("").items()} == shares.to_dict()
+    assert {
+        levels: one.estimate for levels, one in baseline.rows_by("").items()
+    } == shares.to_dict()
 
 
 def test_typed_scenarios_and_the_study_that_goes_with_its_room(store):
@@ -166,6 +175,63 @@ def test_typed_scenarios_and_the_study_that_goes_with_its_room(store):
     app = open_page("Preferences", app)
     assert "deleted with it" in text(app) and not charts(app)
     assert phone(room=room.code, me=f"{key}1").screen["heading"] == "This room is gone"
+
+
+@pytest.mark.parametrize(
+    ("kind", "box", "words", "refused", "accepted"),
+    [
+        ("continuous", "Words for the two ends", "No; Yes", "101", "100"),
+        ("choice", "The options", "Sam; Kim", "3", "2"),
+    ],
+)
+def test_a_presenter_asks_a_slider_or_a_choice(store, kind, box, words, refused, accepted):
+    app = open_page("Workshop", ask="typed")
+    field(app, "text_area", "Your scenarios").set_value("A loan is refused.\nA shift is given.")
+    app = run(field(app, "radio", "People answer with").set_value(kind))
+    field(app, "text_input", box).set_value(words)
+    key = created(run(app))
+    screen = phone(room=store.room_with_key(key).code, me=f"{key}1", start=True).screen
+    if kind == "choice":
+        assert screen["choices"] == [("1", "Sam"), ("2", "Kim")]
+    else:
+        assert (screen["ends"], len(screen["slider"])) == (["0 No", "100 Yes"], 101)
+    for value in (refused, "-1", "nan", "1.5", ""):
+        assert "not an answer" in phone(me=f"{key}1", answer={"step": 0, "value": value}).problem
+    assert not phone(me=f"{key}1", answer={"step": 0, "value": accepted}).problem
+    store.all_answer(key, [1])
+    assert store.results(key).ratings().kind == kind
+    assert (
+        origins(open_page("Preferences", press(app, "Make the answers a study")))[0] == "Observed"
+    )
+
+
+def test_a_room_asks_a_studys_amount_or_choice_but_not_its_composite(store, tmp_path):
+    amounts = replace(rehearsal(slider()).ratings(), ends=None, scale=[])
+    items = pd.DataFrame({"a": amounts.values, "b": amounts.values})
+    measures = {
+        "fairness": replace(rehearsal(slider()).ratings(), composite=Composite(items)),
+        "pay": amounts,
+        "pick": rehearsal(choice()).ratings(),
+    }
+    for name, ratings in measures.items():
+        origin = Origin("Observed", "a file")
+        measures[name] = replace(ratings, measure=name, siblings=measures, origin=origin)
+    Study(measures["fairness"], findings=[]).save(path := tmp_path / "s.fairdash")
+    app = open_page("Workshop", add_file(path.read_bytes(), path.name))
+    assert field(app, "selectbox", "measures").value == "pay"
+    assert "mean of 2 items" in text(run(field(app, "selectbox", "measures").set_value("fairness")))
+
+    for measure, asked in (("pay", (0, 100)), ("pick", ("A clerk", "A program", "Neither"))):
+        app = run(field(app, "selectbox", "measures").set_value(measure))
+        field(app, "text_area", "The question").set_value("Well?")
+        if measure == "pay":
+            field(app, "text_input", "What do 0 and 100 mean?").set_value("Nothing; All")
+        room = store.room_with_key(key := created(run(app)))
+        questionnaire = room.programme.questionnaire
+        assert (questionnaire.ends or questionnaire.scale) == asked
+        (figure,) = figures(projector(key, rehearsal="true"))
+        assert {"This room", "The study"} <= {trace.name for trace in figure.data}
+        app = open_page("Workshop", press(app, "All rooms"))
 
 
 def test_a_ranking_from_the_playground_is_shown_beside_its_metrics(store):
@@ -205,6 +271,8 @@ def test_ask_reveal_ask_again_and_see_who_moved(store):
     [
         *((EVERYTHING, {"activity": one}) for one in ("ranking", "quiz", "vote")),
         (typed(), {}),
+        (slider(), {}),
+        (choice(paced=True), {"question": "1"}),
         (typed(paced=True), {"question": "1"}),
         *((rankings("3", "8", votes=("cancer",), paced=True), {"question": n}) for n in "19"),
     ],

@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 from fairdash.rooms.store import screen_token
 from fairdash.storage.database import configured_url
 from fairdash.storage.keys import id_of
-from tests.rooms import LOANS, Rooms, rankings, typed
+from tests.rooms import LOANS, Rooms, rankings, slider, typed
 from tests.system.server import dashboard
 from tests.system.steps import copied, go_to, pick, saved, settle, unfold
 
@@ -72,6 +72,22 @@ def test_a_presenter_a_projector_and_a_phone(visit, server):
     console.reload()
     console.get_by_role("button", name="Reveal the results").click()
     expect(screen.get_by_role("heading", name="This room: 1 person")).to_be_visible()
+
+
+def test_a_slider_starts_empty_and_works_by_touch_and_by_keyboard(visit, server, store):
+    key = store.room_of(slider())
+    phone = visit(store.link(server, key), **PHONE)
+    press(phone, "Start")
+    expect(phone.get_by_role("button", name="Send")).to_be_disabled()
+    expect(phone.get_by_role("slider")).to_have_attribute("aria-valuetext", "No answer yet")
+    phone.locator(".slider").tap()  # Its middle, where a plain range would report no change.
+    press(phone, "Send")
+    expect(phone.get_by_text("Question 2 of 2")).to_be_visible()
+    expect(phone.get_by_role("button", name="Send")).to_be_disabled()
+    for pressed in ("Tab", "End", "ArrowLeft", "Tab", "Enter"):
+        phone.keyboard.press(pressed)
+    expect(phone.get_by_role("heading")).to_have_text("Thank you")
+    assert store.results(key).ratings().values.tolist() == [50, 99]
 
 
 def test_a_typed_and_paced_room_becomes_a_study_that_outlasts_a_reload(visit, server):

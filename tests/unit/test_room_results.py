@@ -64,7 +64,7 @@ def test_the_baseline_counts_only_the_scenarios_that_are_asked(study):
         for levels, rows in table.groupby(columns)["rating"]:
             found = baseline.rows_by(by)[levels]
             assert found.counts == tuple((rows == point).sum() for point in range(1, 6))
-            assert found.share == pytest.approx((rows >= 4).mean())
+            assert found.estimate == pytest.approx((rows >= 4).mean())
     assert not baseline.caveat
     pooled = from_study.baseline_of(study.ratings, ["item"], from_study.cases_of(study, ["item"]))
     assert "pooled over “condition”" in pooled.caveat
@@ -78,13 +78,13 @@ def test_the_room_beside_the_study(study):
     )
     given = np.random.default_rng(1).integers(1, 6, (40, 3))
     ratings = answered(Programme(questionnaire, paced=True), given).ratings()
-    table = comparison.shares(ratings, questionnaire, EACH_CASE)
+    table = comparison.estimates(ratings, questionnaire, EACH_CASE)
     for row, high in zip(table.itertuples(), (given >= 4).sum(axis=0), strict=True):
         interval = binomtest(high, 40).proportion_ci(method="wilson")
         assert (row.estimate, row.low, row.high) == pytest.approx((high / 40, *interval))
         assert row.study_share == (survey().query("item == @row.item")["rating"] >= 4).mean()
     far = max(table.itertuples(), key=lambda row: abs(row.estimate - row.study_share))
-    title = comparison.shares_chart(ratings, questionnaire, EACH_CASE, table).title
+    title = comparison.estimates_chart(ratings, questionnaire, EACH_CASE, table).title
     shares = f"{percent(far.estimate)} rated 4 or higher, against {percent(far.study_share)}"
     assert title == f"The room and the study differ most on “{far.item}”: {shares}"
 
@@ -97,7 +97,7 @@ def test_a_factors_totals_are_of_the_scenarios_that_the_room_got_to(study):
         "?", tuple("12345"), factors, cases, ("condition",), baseline=baseline
     )
     ratings = answered(Programme(questionnaire, paced=True), [[5]] * 6).ratings()
-    table = comparison.shares(ratings, questionnaire, "condition").set_index("condition")
+    table = comparison.estimates(ratings, questionnaire, "condition").set_index("condition")
     first = survey().query("item == 'a'")
     expected = (first["rating"] >= 4).groupby(first["condition"]).mean()
     assert table["study_share"].to_dict() == pytest.approx(expected.to_dict())
@@ -137,7 +137,7 @@ def test_what_every_condition_read_alike_is_not_reported_by_condition():
     questionnaire, ratings = results.programme.questionnaire, results.ratings()
 
     def rows(by):
-        table = comparison.shares(
+        table = comparison.estimates(
             comparison.ratings_to_compare(ratings, questionnaire, by), questionnaire, by
         )
         return table[["condition", "estimate", "n"]].to_numpy().tolist()
@@ -154,7 +154,7 @@ def test_each_rankings_metrics():
         for one, scores in zip(groups, ([6, 5, 4, 3, 2, 1], [6, 3, 5, 2, 4, 1]), strict=True)
     )
     questionnaire = Questionnaire("Fair?", ("No", "Yes"), ("ranking",), cases)
-    table = comparison.shares(
+    table = comparison.estimates(
         answered(Programme(questionnaire), [[1, 2]]).ratings(), questionnaire, EACH_CASE
     )
     found = comparison.metrics(questionnaire, table)

@@ -49,13 +49,57 @@ function drawQuestion(main, screen, actions) {
   asked.id = "asked";
   let comment;
   if (screen.comment) {
-    const label = add(main, "label", "", "Why? (optional; write before you tap)");
+    const label = add(main, "label", "", "Why? (optional; write before you answer)");
     comment = add(label, "textarea", "");
     Object.assign(comment, { rows: 1, maxLength: screen.comment, value: actions.readDraft() });
     comment.oninput = () => actions.saveDraft(comment.value);
   }
+  const answer = (button, value) => actions.answer(button, value, comment?.value ?? "");
   const ends = add(main, "div", "ends");
   for (const end of screen.ends ?? []) add(ends, "span", "", end);
+  if (screen.slider) drawSlider(main, screen.slider, ends, answer);
+  else drawChoices(main, screen, ends, answer);
+}
+
+// The slider has no thumb until it is touched, so that no starting point sways the answer.
+function drawSlider(main, values, ends, answer) {
+  const track = add(main, "div", "slider unset");
+  const input = add(track, "input", "");
+  const last = values.length - 1;
+  Object.assign(input, { type: "range", min: 0, max: last, value: Math.round(last / 2) });
+  ends.id = "ends";
+  input.setAttribute("aria-labelledby", "asked");
+  input.setAttribute("aria-describedby", "ends");
+  input.setAttribute("aria-valuetext", "No answer yet");
+  const readout = add(main, "p", "readout", "Touch the line to answer.");
+  const button = addButton(add(main, "div", "choices"), "Send", () => answer(button, values[input.value]));
+  button.disabled = true;
+
+  function showValue() {
+    track.classList.remove("unset");
+    input.setAttribute("aria-valuetext", values[input.value]);
+    readout.textContent = values[input.value];
+    button.disabled = false;
+  }
+
+  // The pointer is followed here, because on an iPhone a range moves only if its thumb is dragged.
+  function follow(event) {
+    if (!track.hasPointerCapture(event.pointerId)) return;
+    const { left, width, height: thumb } = input.getBoundingClientRect();
+    input.value = Math.round((last * (event.clientX - left - thumb / 2)) / (width - thumb));
+    showValue();
+  }
+
+  input.oninput = showValue;
+  track.onpointermove = follow;
+  track.onpointerdown = (event) => {
+    track.setPointerCapture(event.pointerId);
+    follow(event);
+  };
+  track.onclick = () => input.focus({ preventScroll: true });
+}
+
+function drawChoices(main, screen, ends, answer) {
   const choices = add(main, "div", `choices ${screen.layout}`);
   const count = screen.choices.length;
   choices.setAttribute("role", "group");
@@ -65,7 +109,7 @@ function drawQuestion(main, screen, actions) {
   choices.style.setProperty("--across", fits ? count : Math.ceil(count / 2));
   if (!fits && ends.children[1]) add(main, "div", "ends below").append(ends.children[1]);
   for (const [value, label, note] of screen.choices) {
-    const button = addButton(choices, label, () => actions.answer(button, value, comment?.value ?? ""));
+    const button = addButton(choices, label, () => answer(button, value));
     if (note) add(button, "span", "", note);
   }
 }

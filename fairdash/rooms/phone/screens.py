@@ -10,7 +10,7 @@ from fairdash.classification.checking import check_of
 from fairdash.classification.elicitation import quiz_after
 from fairdash.ratings.scale_labels import code_and_label
 from fairdash.rooms.programme import QUIZ, VOTE, Programme
-from fairdash.rooms.questionnaire import Case
+from fairdash.rooms.questionnaire import Case, Questionnaire
 from fairdash.rooms.ranking_table import table_of
 from fairdash.rooms.room import MAX_COMMENT, Participant, Room
 from fairdash.wording.numbers import counted
@@ -103,7 +103,7 @@ def _between_questions(participant: Participant) -> Screen:
     first = participant.answers.get((room.asking, 1))
     latest = participant.answers.get((room.asking, room.round))
     if not latest:
-        text = "You had not tapped an answer, so nothing was saved. The next will appear here."
+        text = "You had not sent an answer, so nothing was saved. The next will appear here."
         return {"heading": "This question is closed", "text": text} | reminder
     text = f"You chose {_answer_in_words(room.programme, step.activity, latest)}"
     if room.round > 1 and first == latest:
@@ -116,7 +116,7 @@ def _between_questions(participant: Participant) -> Screen:
 def _answer_in_words(programme: Programme, activity: str, answer: str) -> str:
     if activity == VOTE or not programme.questionnaire:
         return f"algorithm {answer}"
-    return f"“{programme.questionnaire.scale[int(answer) - 1]}”"
+    return f"“{programme.questionnaire.answers.get(answer, answer)}”"
 
 
 def _question(participant: Participant, index: int, round: int) -> Screen:
@@ -146,7 +146,7 @@ def _question(participant: Participant, index: int, round: int) -> Screen:
         }
     questionnaire = programme.questionnaire
     assert questionnaire
-    screen |= _case(programme.cases[step.item]) | _scale(questionnaire.scale)
+    screen |= _case(programme.cases[step.item]) | _controls(questionnaire)
     return screen | {
         "question": _html(questionnaire.question),
         "comment": MAX_COMMENT if programme.comments else 0,  # The longest that is allowed.
@@ -156,6 +156,15 @@ def _question(participant: Participant, index: int, round: int) -> Screen:
 def _case(case: Case) -> Screen:
     table = table_of(case)
     return {"html": _html(case.text), "table": vars(table) if table else None}
+
+
+def _controls(questionnaire: Questionnaire) -> Screen:
+    """What a participant answers with: a slider, a list of options, or a scale's buttons."""
+    if questionnaire.kind == "continuous":
+        return {"slider": list(questionnaire.answers), "ends": list(questionnaire.scale)}
+    if questionnaire.kind == "choice":
+        return {"choices": list(questionnaire.answers.items()), "layout": "list"}
+    return _scale(questionnaire.scale)
 
 
 @lru_cache(maxsize=200)

@@ -1,11 +1,12 @@
 """The controls of the new-room form, which keep what the presenter has entered.
 
 Each control has a name, under which the draft holds its value once that is not the default. The
-tab's row_name storage holds a copy, so the whole form comes back after a reload or a restart. That
+tab's session storage holds a copy, so the whole form comes back after a reload or a restart. That
 copy is checked like any other input.
 """
 
 import hashlib
+import math
 import secrets
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
@@ -50,6 +51,16 @@ def number(label: str, name: str, low: int, high: int, default: int, **options: 
     key = _key(name, low, high, default)
     value = saved if type(saved) is int and low <= saved <= high else default
     return _record(name, default, st.number_input(label, low, high, value, key=key, **options))
+
+
+def amount(label: str, name: str, default: float, **options: Any) -> float:
+    """A number that may have decimals."""
+    saved = _draft().values.get(name)
+    value = float(saved) if isinstance(saved, int | float) and math.isfinite(saved) else default
+    entered = st.number_input(
+        label, value=value, step=1.0, format="%g", key=_key(name, default), **options
+    )
+    return _record(name, default, entered)
 
 
 def choice(

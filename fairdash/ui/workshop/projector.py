@@ -11,6 +11,7 @@ from fairdash import hosting
 from fairdash.errors import InputError
 from fairdash.escaping import for_markdown
 from fairdash.rooms.programme import VOTE
+from fairdash.rooms.questionnaire import Questionnaire
 from fairdash.rooms.results import RoomResults
 from fairdash.rooms.room import Room
 from fairdash.ui.session import address, sources
@@ -127,8 +128,18 @@ def _question_view(room: Room, step: int) -> None:
             show.paragraphs(as_html(case.text if is_shared else "Read the scenario on your phone."))
         with st.container(key="asked"):  # It is above a ranking, which may run off the screen.
             show.paragraphs(as_html(programme.questionnaire.question))
+        _possible_answers(programme.questionnaire)
         if is_shared:
             results.ranking_table(case)
+
+
+def _possible_answers(questionnaire: Questionnaire) -> None:
+    """Name a choice's options or a slider's ends, so that the room can talk about them."""
+    labels = [f"“{label}”" for label in questionnaire.scale]
+    if questionnaire.kind == "choice":
+        st.markdown(for_markdown(f"Choose {', '.join(labels[:-1])} or {labels[-1]}."))
+    elif questionnaire.kind == "continuous":
+        st.markdown(for_markdown(f"Slide from {labels[0]} to {labels[-1]}."))
 
 
 def _results_view(room: Room, token: str) -> None:

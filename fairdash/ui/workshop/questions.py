@@ -9,12 +9,10 @@ import streamlit as st
 from fairdash.errors import InputError
 from fairdash.escaping import for_markdown
 from fairdash.findings.study import LONGEST, Study
-from fairdash.ratings.scale_labels import code_and_label
 from fairdash.ratings.table import Ratings
 from fairdash.rooms import from_study
 from fairdash.rooms.programme import Programme
 from fairdash.rooms.questionnaire import (
-    FEWEST_POINTS,
     MOST_CHARACTERS,
     MOST_EACH,
     MOST_POINTS,
@@ -22,11 +20,11 @@ from fairdash.rooms.questionnaire import (
     Questionnaire,
 )
 from fairdash.rooms.ranking_table import FAIRNESS_QUESTION, SCHOLARSHIPS
-from fairdash.rooms.typed import CONDITION, typed_cases, typed_scale
+from fairdash.rooms.typed import CONDITION, typed_cases
 from fairdash.ui.playground import sending
 from fairdash.ui.session import open_study
 from fairdash.ui.widgets import controls, menu, show
-from fairdash.ui.workshop import draft, two_papers
+from fairdash.ui.workshop import answers, draft, two_papers
 from fairdash.wording.numbers import spanning
 
 _SOURCES = {
@@ -35,7 +33,6 @@ _SOURCES = {
     "playground": "Playground rankings",
     "paper": "The 2024 paper",
 }
-_DEFAULT_ENDS = "Not fair at all; Completely fair"
 _MOST_WITHOUT_SAMPLE = 16  # With more cases than this, the form proposes a sample.
 _DEFAULT_SAMPLE = 8
 _MOST_PREVIEWED = 50
@@ -67,8 +64,10 @@ def questionnaire_form(paced: bool) -> Questionnaire:
 
 def _study_form() -> Questionnaire:
     study, study_id = _choose_measure()
+    if study.ratings and (reason := from_study.why_not_asked(study.ratings)):
+        raise InputError(reason)
+    study, factors, between = _choose_factors(study, study_id)
     ratings = study.ratings
-    factors, between = _choose_factors(study, study_id)
     original_cases = from_study.cases_of(study, factors)
     note = st.empty()
     cases = _edit_cases(original_cases, f"cases {study_id} {factors}")
@@ -82,23 +81,26 @@ def _study_form() -> Questionnaire:
         )
     measure = ratings.measure if ratings else ""
     question = _question_box(study.question, f"question {study_id}", measure)
+    asked = Questionnaire(question, (), tuple(factors), cases, tuple(between))
     if not ratings or len(ratings.scale) > MOST_POINTS:
         if ratings:
             st.info(
                 f"The study's scale has {len(ratings.scale)} points, and a phone takes "
                 f"{MOST_POINTS}. So the room gets its own, and the study is not shown beside it."
             )
-        return Questionnaire(question, _scale_controls(), tuple(factors), cases, tuple(between))
+        return answers.choose(asked)
 
     caveats = []
     if study.question and study.question != question:
         caveats.append("The room's question is worded differently.")
     if lacks_texts or len(unedited) < len(cases):
         caveats.append("The room's texts may differ from the study's.")
-    scale = _scale_of_study(ratings, study_id)
+    if ratings.kind == "continuous" and not ratings.ends:
+        caveats.append("The study's answers may have had other limits than the room's slider.")
+    asked = answers.as_in_study(asked, ratings, study_id)
     st.caption("The texts and the study's totals are stored with the room, for the projector.")
     baseline = from_study.baseline_of(ratings, factors, cases, caveats) if cases else None
-    return Questionnaire(question, scale, tuple(factors), cases, tuple(between), baseline=baseline)
+    return replace(asked, baseline=baseline)
 
 
 def _choose_measure() -> tuple[Study, str]:
@@ -116,7 +118,7 @@ def _choose_measure() -> tuple[Study, str]:
         "Which of the study's measures",
         f"measure {study_id}",
         list(ratings.measures),
-        study.ratings.measure,
+        _first_to_ask(ratings, study.ratings.measure),
     )
     # The study's question is that of its main measure.
     question = study.question if measure == study.ratings.measure else ""
@@ -124,9 +126,20 @@ def _choose_measure() -> tuple[Study, str]:
     return chosen, f"{study_id} {measure}"
 
 
-def _choose_factors(study: Study, study_id: str) -> tuple[list[str], list[str]]:
-    """The factors that the cases differ by, and those of them that make the conditions."""
+def _first_to_ask(ratings: Ratings, main: str) -> str:
+    """The study's main measure, or else the first one that a room can ask."""
+    for measure in (main, *ratings.measures):
+        if not from_study.why_not_asked(ratings.siblings[measure]):
+            return measure
+    return main
+
+
+def _choose_factors(study: Study, study_id: str) -> tuple[Study, list[str], list[str]]:
+    """The study to ask, the factors that its cases differ by, and those that make conditions."""
     offered, factors = from_study.factor_choices(study)
+    if not offered and study.ratings and study.ratings.options:
+        study, factor = from_study.as_one_scenario(study)
+        return study, [factor], []
     if not offered:
         raise InputError(f"“{study.title}” has no scenarios to ask about. Type or paste some.")
     with st.container(horizontal=True):
@@ -145,7 +158,7 @@ def _choose_factors(study: Study, study_id: str) -> tuple[list[str], list[str]]:
         )
     if not factors:
         raise InputError("Choose what the scenarios differ by.")
-    return factors, between
+    return study, factors, between
 
 
 def _edit_cases(cases: Sequence[Case], name: str) -> tuple[Case, ...]:
@@ -169,27 +182,6 @@ def _edit_cases(cases: Sequence[Case], name: str) -> tuple[Case, ...]:
     return tuple(replace(case, text=text) for case, is_asked, text in edits if is_asked)
 
 
-def _scale_of_study(ratings: Ratings, study_id: str) -> tuple[str, ...]:
-    """The study's scale. If its ends are bare numbers, the presenter gives them words."""
-    labels = ratings.scale
-    _, low_words = code_and_label(labels[0])
-    _, high_words = code_and_label(labels[-1])
-    if low_words and high_words:
-        st.caption(for_markdown(f"The study's scale: {'; '.join(labels)}."))
-        return tuple(labels)
-    lowest = 1 + ratings.offset
-    highest = len(labels) + ratings.offset
-    words = draft.text(
-        st.text_input,
-        f"The study's scale has no words. What do {lowest} and {highest} mean?",
-        f"ends {study_id}",
-        "",
-        500,
-        placeholder=_DEFAULT_ENDS,
-    )
-    return typed_scale(len(labels), words, lowest)
-
-
 def _typed_form() -> Questionnaire:
     text = draft.text(
         st.text_area,
@@ -207,13 +199,13 @@ def _typed_form() -> Questionnaire:
     )
     preview = st.container()
     question = _question_box(FAIRNESS_QUESTION, "typed question")
-    scale = _scale_controls()
+    asked = answers.choose(Questionnaire(question, (), (), ()))
     factors, cases = typed_cases(text)
     if cases:
         with preview:
             _preview(factors, cases)
     between = (CONDITION,) if CONDITION in factors else ()
-    return Questionnaire(question, scale, factors, cases, between)
+    return replace(asked, factors=factors, cases=cases, between=between)
 
 
 def _preview(factors: Sequence[str], cases: Sequence[Case]) -> None:
@@ -248,7 +240,7 @@ def _playground_form() -> Questionnaire:
     )
     cases = [replace(case, text=text, awards=case.awards if has_awards else ()) for case in cases]
     question = _question_box(FAIRNESS_QUESTION, "typed question")
-    return Questionnaire(question, _scale_controls(), ("ranking",), tuple(cases))
+    return answers.choose(Questionnaire(question, (), ("ranking",), tuple(cases)))
 
 
 def _question_box(default: str, name: str, measure: str = "") -> str:
@@ -259,20 +251,6 @@ def _question_box(default: str, name: str, measure: str = "") -> str:
     return draft.text(
         st.text_area, "The question", name, default, longest, height="content", placeholder=hint
     )
-
-
-def _scale_controls() -> tuple[str, ...]:
-    with st.container(horizontal=True):
-        points = draft.number("Points", "points", FEWEST_POINTS, MOST_POINTS, 6, width=130)
-        words = draft.text(
-            st.text_input,
-            "Words for the two ends, or for every point",
-            "scale",
-            _DEFAULT_ENDS,
-            500,
-            help="Low to high, parted by semicolons: No; Yes.",
-        )
-    return typed_scale(points, words)
 
 
 def _choose_sample(questionnaire: Questionnaire) -> Questionnaire:

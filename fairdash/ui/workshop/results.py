@@ -26,6 +26,7 @@ from fairdash.ui.widgets import controls, show
 from fairdash.ui.workshop import two_papers
 from fairdash.wording.numbers import fixed, percent
 from fairdash.wording.prose import with_lead
+from fairdash.wording.sizes import rows_an_answer
 
 _ACTIVITY_NAMES = {RANKING: "Rankings", SCENARIO: "Ratings", QUIZ: "Quiz", VOTE: "Vote"}
 _ALL = "(all)"
@@ -175,11 +176,11 @@ def _scenarios_view(
     if not compared:
         st.info("So far, every condition has read the same scenarios.")
         return
-    all_rows = comparison.shares(compared, questionnaire, by)
+    all_rows = comparison.estimates(compared, questionnaire, by)
     with toolbar:
-        shown_rows = _choose_screenful(all_rows)
+        shown_rows = _choose_screenful(all_rows, rows_an_answer(ratings))
     is_part = len(shown_rows) < len(all_rows)
-    chart = comparison.shares_chart(compared, questionnaire, by, shown_rows, is_part)
+    chart = comparison.estimates_chart(compared, questionnaire, by, shown_rows, is_part)
     # The chart's download has every row, and not only those on the screen.
     if not questionnaire.cases[0].ranking:
         show.chart(replace(chart, table=all_rows), "room")
@@ -188,6 +189,8 @@ def _scenarios_view(
     with left:
         with_metrics = all_rows.join(comparison.metrics(questionnaire, all_rows))
         show.chart(replace(chart, table=with_metrics), "room")
+    if ratings.kind != "ordinal":  # The table then has only the metrics, once for each ranking.
+        shown_rows = shown_rows[list(questionnaire.factors)].drop_duplicates()
     with right:
         _metrics_table(questionnaire, shown_rows)
 
@@ -209,12 +212,16 @@ def _choose_grouping(questionnaire: Questionnaire) -> str:
     return EACH_CASE if by == _ALL else by
 
 
-def _choose_screenful(table: pd.DataFrame) -> pd.DataFrame:
-    """Split a long table into screens that are about equally full, and return the chosen one."""
-    screens = ceil(len(table) / comparison.ROWS_PER_SCREEN)
+def _choose_screenful(table: pd.DataFrame, rows_a_case: int) -> pd.DataFrame:
+    """Split a long table into screens that are about equally full, and return the chosen one.
+
+    The options of one case stay on one screen.
+    """
+    cases = len(table) // rows_a_case
+    screens = ceil(cases / round(comparison.ROWS_PER_SCREEN / rows_a_case))
     if screens == 1:
         return table
-    ends = [len(table) * screen // screens for screen in range(screens + 1)]
+    ends = [rows_a_case * (cases * screen // screens) for screen in range(screens + 1)]
     options = {
         str(screen): f"{ends[screen - 1] + 1}–{ends[screen]} of {len(table)}"
         for screen in range(1, screens + 1)
