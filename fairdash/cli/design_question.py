@@ -8,7 +8,6 @@ from shlex import quote
 from fairdash.errors import InputError, quoted
 from fairdash.ratings.structure import varying_factors
 from fairdash.ratings.table import Ratings
-from fairdash.stats.models.spec import MAX_FACTORS
 from fairdash.wording.design import design_sentence
 
 # How the importer's notes begin when they bear on the design: which columns held the ratings,
@@ -20,7 +19,7 @@ DESIGN_NOTE_OPENINGS = ("The ratings were taken from", "The same ", "Some ids ap
 def require_design(ratings: Ratings) -> None:
     """Raise `InputError` unless the design was stated, or the file leaves no choice about it."""
     design = ratings.design
-    has_no_choice = not design.unclear and 1 <= len(design.varied) <= MAX_FACTORS
+    has_no_choice = not design.unclear and bool(design.varied)
     if design.is_stated or has_no_choice or not varying_factors(ratings):
         return
     lines = ["The file does not settle what this study varied, and the tests depend on it."]

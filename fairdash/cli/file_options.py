@@ -12,6 +12,8 @@ from fairdash.errors import InputError
 _SINGLE = {
     "participant": ("COLUMN", "default: found by name; “none” for one person a row"),
     "rating": ("COLUMN", "the rating column of a long file"),
+    "kind": ("KIND", "ordinal, continuous or choice; default: found from the answers"),
+    "options": ("COLUMN", "the options of a choice that has a row for each"),
     "measure": ("NAME", "of a file with several; default: fairness, or the first"),
     "ids_within": ("COLUMN", "ids start again in each of its levels"),
     "sheet": ("NAME", "of a workbook, or a file in a zip; default: the one with ratings"),
@@ -23,7 +25,7 @@ _LISTS = {
     "design": "the factors that the study varied",
     "sampled": "items that stand for others like them, such as vignettes; “none” for none",
     "items": "the rating columns of a wide file: names, positions from 0, or ranges such as 8-37",
-    "scale": "answers, low to high",
+    "scale": "answers, low to high; or the two ends of a slider",
     "missing": "answers off the scale; write --missing=-1,-2 for negative ones",
     "reverse": "rating columns that run the other way",
     "exclude": "previews, returned, doubled, unfinished, or none; default: all but unfinished",
@@ -40,6 +42,7 @@ _BY_COLUMN = {
     "reverse_where": ("COLUMN=A,B", "the ratings in these rows run the other way"),
     "join": ("COLUMN=COLUMN", "the ids in the ratings and in a second table; default: found"),
     "recode": ("COLUMN=25:1,26:2", "map one column's codes onto the scale"),
+    "composite": ("NAME=A,B,C", "a scale that is the mean of these columns; “none” for no scales"),
 }
 
 
@@ -72,13 +75,23 @@ def file_options(options: argparse.Namespace) -> dict[str, Any]:
     for name in ("items", "reverse"):
         if given[name]:
             given[name] = [column for item in given[name] for column in _expanded(item)]
-    return given | _options_by_column(options)
+    return given | _options_by_column(options) | {"composites": _composites(options.composite)}
+
+
+def _composites(flags: Sequence[str]) -> dict[str, list[str | int]] | None:
+    if not flags:
+        return None
+    scales = _pairs([flag for flag in flags if flag != "none"], "=", "composite")
+    return {
+        name: [column for item in comma_list(items) for column in _expanded(item)]
+        for name, items in scales.items()
+    }
 
 
 def _options_by_column(options: argparse.Namespace) -> dict[str, Any]:
     """Parse the flags of the form COLUMN=VALUE, each of which may be given several times."""
     role, rows, attention, reverse_where, join, recode = (
-        _pairs(getattr(options, name), "=", name) for name in _BY_COLUMN
+        _pairs(getattr(options, name), "=", name) for name in _BY_COLUMN if name != "composite"
     )
     by_column = {
         "roles": {column: value for names, value in role.items() for column in _expanded(names)},

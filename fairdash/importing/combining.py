@@ -6,6 +6,7 @@ Files of responses are stacked. A lookup table, such as a key of conditions, is 
 from collections.abc import Sequence
 
 from fairdash.errors import InputError
+from fairdash.importing.cleaning.json_cells import unpack_json
 from fairdash.importing.cleaning.one_hot import gather_one_hot
 from fairdash.importing.files.lookup import UnclearKey, likely_key, with_columns_of
 from fairdash.importing.files.overlap import without_overlap
@@ -29,7 +30,7 @@ def combine_tables(tables: Sequence[Table], settings: ImportSettings) -> Table:
         if not (columns := _given_key(table, lookup, settings) or likely_key(table, lookup)):
             raise UnclearKey(table, lookup)
         table = with_columns_of(table, lookup, *columns)
-    return gather_one_hot(table)
+    return gather_one_hot(unpack_json(table))
 
 
 def is_lookup_table(main: Table, other: Table, settings: ImportSettings) -> bool:
@@ -40,6 +41,7 @@ def is_lookup_table(main: Table, other: Table, settings: ImportSettings) -> bool
         return True
     rated = [
         *(settings.items or ()),
+        *(column for columns in (settings.composites or {}).values() for column in columns),
         *(c for m in (settings.measures or {}).values() for c in m.items),
     ]
     if any(isinstance(name, str) and name in other.names for name in [settings.rating, *rated]):
@@ -70,7 +72,7 @@ def _are_alike(first: Table, second: Table) -> bool:
 def _has_sure_ratings(table: Table) -> bool | None:
     """Whether the table surely holds ratings; None if no column could."""
     try:
-        roles = find_roles(gather_one_hot(table), ImportSettings())
+        roles = find_roles(gather_one_hot(unpack_json(table)), ImportSettings())
     except InputError:  # Two of its columns are named as the rating.
         return True
     return (

@@ -61,9 +61,14 @@ def plan_import(whole_table: Table, edits: ImportSettings) -> ImportPlan:
         same_people=_same_people(table, roles) if edits.same_people is None else edits.same_people,
         exclude=_default_exclusions(table, roles) if edits.exclude is None else edits.exclude,
         levels={**_levels_ordered_by_meaning(table, roles), **(edits.levels or {})},
+        reverse=_reversed(table, roles) if edits.reverse is None else edits.reverse,
         names={**factor_names(roles, items, edits), **(edits.names or {})},
     )
     return ImportPlan(table, roles, items, settings, blanked)
+
+
+def _reversed(table: Table, roles: Roles) -> list[Column] | None:
+    return [table.names[position] for position in sorted(roles.reversed)] or None
 
 
 def _same_people(table: Table, roles: Roles) -> bool | None:

@@ -13,12 +13,14 @@ The importer takes these steps, in this order. The Data page takes the same ones
    - select rows and recode answers (`cleaning.preparing`);
    - give each column a role, such as participant, rating or factor (`roles.assignment`), with the
      help of what is known about each survey platform (`platforms`);
+   - recognise scales of several items, sliders and choices (`roles.proposed_kinds`);
    - in a wide file, read each rating column's factor levels from its heading (`design.items`).
 5. Stop and ask if a role is doubtful (`roles.doubts`), or if a covariate has an impossible number
    (`cleaning.impossible_numbers`). The Data page asks on its card instead.
 6. Build the ratings (`building.tidying`):
    - leave out previews, failed attention checks and the like (`cleaning.exclusions`);
    - find each measure's scale, and place the answers on it (`scales.answers`);
+   - take the mean of each scale's items (`building.composites`);
    - make a row for each rating, with its participant and factors (`building.rating_frame`);
    - apply the design that the author stated, or propose one (`design.design_proposal`).
 
@@ -30,7 +32,8 @@ which is exported as several columns.
 """
 
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, Literal
 
@@ -45,9 +48,9 @@ from fairdash.importing.proposal import plan_import
 from fairdash.importing.roles.assignment import find_roles
 from fairdash.importing.roles.doubts import require_sure
 from fairdash.importing.scales.answers import MAX_RATINGS, require_few_enough
-from fairdash.importing.settings.import_settings import Column, ImportSettings
+from fairdash.importing.settings.import_settings import Column, ImportSettings, Measure
 from fairdash.importing.settings.question_matching import require_same_questions
-from fairdash.ratings.table import Ratings
+from fairdash.ratings.table import Kind, Ratings
 from fairdash.ratings.vocabulary import is_answer
 from fairdash.tables.table import Table
 from fairdash.tables.text import as_text
@@ -61,6 +64,10 @@ def read_ratings(
     scale: Iterable[object] | None = None,
     missing: Iterable[object] | None = None,
     *,
+    kind: Kind | None = None,
+    composites: Mapping[str, Iterable[Column]] | None = None,
+    reverse: Iterable[Column] | None = None,
+    options: Column | None = None,
     design: Iterable[Column] | None = None,
     sampled: Iterable[Column] | None = None,
     settings: str | os.PathLike[str] | None = None,
@@ -70,6 +77,9 @@ def read_ratings(
 
     A long file has a `rating` column, and a wide one has `items`, by name or zero-based position.
     `scale` lists the labels or codes from low to high, and `missing` those that are off it.
+    `kind` is "ordinal", "continuous" or "choice", and a continuous `scale` is its two ends.
+    `composites` gives the columns of each scale of several items, and `reverse` those that run the
+    other way. `options` is the column of options, if a choice has a row for each.
     `design` names the factors that the study varied, and `sampled` the items that stand for others
     like them. Without these, the result's `design` is a proposal.
     `settings` is a file saved from the Data page; arguments override it. `docs/import-settings.md`
@@ -81,6 +91,7 @@ def read_ratings(
     arguments = dict(
         participant=participant, rating=rating, items=items, scale=scale, missing=missing, **more
     )
+    arguments |= {"kind": kind, "composites": composites, "reverse": reverse, "options": options}
     arguments |= {"design": design, "sampled": sampled}
     given = {name: value for name, value in arguments.items() if value is not None}
     stored = vars(ImportSettings.from_json(read_file(Path(settings)))) if settings else {}
@@ -110,7 +121,18 @@ def _without_overridden(stored: dict[str, Any], given: set[str]) -> dict[str, An
         cleared += [*rating_columns, "measure"]
     if given & {*rating_columns, "participant", "factors", "covariates", "comments"}:
         cleared.append("roles")
+    if "kind" in given and stored.get("measures") and not given & rating_columns:
+        stored = stored | {"measures": _without_main_scale(stored["measures"], stored["measure"])}
     return stored | dict.fromkeys(cleared)
+
+
+def _without_main_scale(measures: Mapping[str, Measure], main: str | None) -> dict[str, Measure]:
+    """Forget the main measure's saved scale, which was for another kind of answer."""
+    main = main if main in measures else next(iter(measures))
+    return {
+        name: replace(measure, scale=None) if name == main else measure
+        for name, measure in measures.items()
+    }
 
 
 def hints(settings: ImportSettings) -> Hints:

@@ -31,6 +31,8 @@ def default_factors(ratings: Ratings, among: Sequence[str] | None = None) -> lis
     """
     among = usable_factors(ratings) if among is None else among
     design = ratings.design.within(among)
+    if ratings.options in among:
+        return list(dict.fromkeys([ratings.options, *design.varied]))
     if design.varied or design.sampled:
         return design.varied or design.sampled[:1]
     return [min(among, key=lambda name: (name not in ratings.traits, len(ratings.levels(name))))]
@@ -38,16 +40,18 @@ def default_factors(ratings: Ratings, among: Sequence[str] | None = None) -> lis
 
 @once_per_object
 def factors_to_test(ratings: Ratings) -> list[str]:
-    """Pick up to three default factors, adding each only if its cells still have enough people."""
+    """Pick the default factors, adding each only if its cells still have enough people.
+
+    A choice, and a study that varied more than three factors, are compared one factor at a time.
+    So they get all their factors.
+    """
     first, *rest = default_factors(ratings)
+    if ratings.kind == "choice" or len(rest) >= _MOST_CROSSED:
+        return [first, *rest]
     chosen = [first]
     for factor in rest:
         cells = prod(len(ratings.levels(name)) for name in [*chosen, factor])
-        if (
-            len(chosen) == _MOST_CROSSED
-            or cells > _MOST_CELLS
-            or jointly_determine(ratings, chosen, factor)
-        ):
+        if cells > _MOST_CELLS or jointly_determine(ratings, chosen, factor):
             continue
         people = ratings.frame.groupby([*chosen, factor])["participant"].nunique()
         if people.median() >= min(FEW_PEOPLE, ratings.participants):

@@ -24,23 +24,26 @@ def comment_table(imported: Imported, only: Container[int] | None = None) -> pd.
     columns of comments.
     """
     ratings, roles, table = imported.ratings, imported.roles, imported.table
-    frame = ratings.frame.assign(rating=ratings.frame["rating"] + ratings.offset)
+    # A comment on a choice among options stands beside the option that was chosen.
+    is_shown = ratings.values == 1 if ratings.options else np.ones(len(ratings), dtype=bool)
+    frame = ratings.frame.assign(rating=ratings.frame["rating"] + ratings.offset)[is_shown]
+    table_rows, positions = imported.rows[is_shown], imported.positions[is_shown]
     factors = [name for name in ratings.factors if name not in ratings.traits]
     coders = coder_columns(roles)
     taken = ["participant", "rating", *factors]
     question, comment, *themes = distinct([*taken, "question", "comment", *coders])[len(taken) :]
-    by_row = frame.groupby(imported.rows)
+    by_row = frame.groupby(table_rows)
     row_factors = [name for name in factors if by_row[name].nunique().max() == 1]
     parts = []
-    for position, explained in explained_columns(roles).items():
+    for position, explained in explained_columns(imported).items():
         if only is not None and position not in only:
             continue
-        is_explained = np.isin(imported.positions, explained)
+        is_explained = np.isin(positions, explained)
         part = by_row[["participant", *row_factors]].first()
-        part["rating"] = frame["rating"][is_explained].groupby(imported.rows[is_explained]).mean()
+        part["rating"] = frame["rating"][is_explained].groupby(table_rows[is_explained]).mean()
         for name in factors:
             if name not in row_factors:
-                _add_level(part, frame[name][is_explained], imported.rows[is_explained])
+                _add_level(part, frame[name][is_explained], table_rows[is_explained])
         rows = part.index.to_list()
         part[question] = roles.columns[position].heading
         part[comment] = [CONTACT.sub("[removed]", text) for text in _texts(table, position, rows)]
@@ -66,9 +69,11 @@ def _texts(table: Table, position: int, rows: list[int]) -> list[str]:
     ]
 
 
-def explained_columns(roles: Roles) -> dict[int, list[int]]:
+def explained_columns(imported: Imported) -> dict[int, list[int]]:
     """Find the ratings that each comment explains: by its heading, its place, or else all."""
-    primary = [roles.columns[position] for position in next(iter(roles.measures.values()))]
+    roles = imported.roles
+    main = imported.answers[imported.ratings.measure or next(iter(imported.answers))]
+    primary = [roles.columns[position] for position in main.positions]
     positions = [column.position for column in primary]
     comments = [roles.columns[position] for position in roles.of("comment")]
     # Where comments stand among the ratings, each follows the ratings that it explains.

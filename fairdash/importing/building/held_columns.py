@@ -15,7 +15,9 @@ def not_held(ratings: Ratings) -> list[str]:
     """The columns that the design does not name, and that the author has not ticked."""
     if not ratings.unticked:
         return []
-    design = (*ratings.design.varied, *ratings.design.sampled, *describing_the_design(ratings))
+    design = describing_the_design(ratings).copy()
+    for measure in (ratings, *ratings.siblings.values()):
+        design += [*measure.design.varied, *measure.design.sampled]
     return [str(name) for name in ratings.frame if name in ratings.unticked and name not in design]
 
 

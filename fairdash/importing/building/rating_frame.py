@@ -9,18 +9,18 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from fairdash.errors import quoted
+from fairdash.errors import InputError, quoted
 from fairdash.importing.building import factors
 from fairdash.importing.design.items import ItemLevels
 from fairdash.importing.proposal import ImportPlan
 from fairdash.importing.roles import participant_ids
-from fairdash.importing.roles.assignment import Roles
 from fairdash.importing.scales.answers import Answers
 from fairdash.importing.settings.import_settings import ImportSettings
-from fairdash.ratings.table import offset_of
+from fairdash.ratings.structure import differs_within_group
 from fairdash.tables.table import distinct
 from fairdash.tables.text import as_text, categorical
 
+OPTION = "option"  # The factor that names the options of a choice.
 # Result tables have these columns beside the factors.
 RESERVED_NAMES = (
     "participant rating estimate estimate_a estimate_b se low high letters n participants "
@@ -84,7 +84,6 @@ def shared_columns(plan: ImportPlan, rows: NDArray[np.intp], notes: list[str]) -
 def measure_frame(
     measure: str,
     answers: Mapping[str, Answers],
-    roles: Roles,
     shared: SharedColumns,
     settings: ImportSettings,
     levels: dict[str, list[str]],
@@ -94,15 +93,23 @@ def measure_frame(
 
     Each factor's levels, as they are before the author renames any, are added to `levels`.
     """
-    points = answers[measure].points
-    row, item = np.nonzero(points)
+    its_answers = answers[measure]
+    row, item = its_answers.cells()
     # If every row has just one rating, a slice selects them all without a copy.
-    rows = slice(None) if points.shape == (len(row), 1) else row
-    columns = _item_factors(shared.items, roles.measures[measure], item)
+    is_one_a_row = its_answers.points.shape == (len(row), 1) and not its_answers.options
+    rows = slice(None) if is_one_a_row else row
+    rating = its_answers.points[row, item]
+    columns = _item_factors(shared.items, its_answers.positions, item)
     columns |= {name: column[rows] for name, column in shared.factors.items()}
+    if options := its_answers.options:
+        codes = np.arange(len(row)) % len(options)
+        columns = {option_factor(shared): categorical(codes, options), **columns}
+        rating = rating == codes + 1
+    elif its_answers.kind == "choice":
+        rating = rating - 1
     numbers = {name: values[row] for name, values in shared.covariates.items()}
     bands = settings.bands or {}
-    for name, values in _other_measures(measure, answers, roles, shared.items).items():
+    for name, values in _other_measures(measure, answers, shared.items).items():
         numbers[distinct([*numbers, name])[-1]] = values[row, item]
         if name in bands:
             columns[f"{name} band"] = factors.banded(values[row, item], bands[name], name)
@@ -120,12 +127,32 @@ def measure_frame(
                 f"Ratings with a blank “{name}” are set aside wherever it is analysed: {blanks:,}."
             )
     frame = pd.DataFrame({"participant": factors.in_use(shared.people[rows]), **named})
-    if repeats := _repeats(frame):
+    if its_answers.kind != "choice" and (repeats := _repeats(frame)):
         notes.append(f"Repeated answers by one person to the same thing were kept: {repeats:,}.")
-    frame.insert(1, "rating", points[row, item].astype(np.int64))
+    frame.insert(
+        1, "rating", rating.astype(float if its_answers.kind == "continuous" else np.int64)
+    )
     for name, values in zip(covariate_names, numbers.values(), strict=True):
         frame[name] = values
     return frame, dict(zip(columns, factor_names, strict=True))
+
+
+def option_factor(shared: SharedColumns) -> str:
+    """Name the factor of a choice's options, before the author renames it."""
+    return distinct([*shared.items, *shared.factors, OPTION])[-1]
+
+
+def require_asked_in_each_row(measure: str, answers: Answers, people: pd.Categorical) -> None:
+    """Refuse a choice that was made once and copied to each of a person's rows."""
+    row, item = np.nonzero(answers.is_given)
+    person = people.codes[row].astype(np.intp) * len(answers.positions) + item
+    has_many_repeats = np.count_nonzero(np.bincount(person) > 1) >= 10
+    if has_many_repeats and not differs_within_group(answers.points[row, item], person).any():
+        raise InputError(
+            f"Everybody has the same answer for “{measure}” in all their rows, so it seems to be "
+            "one choice that would be counted several times. Keep one row for each person, with "
+            "the `rows` setting."
+        )
 
 
 def _item_factors(
@@ -134,6 +161,8 @@ def _item_factors(
     """Build the factors that a wide file's headings name. `item` indexes each rating's column."""
     columns = {}
     for name, level_of in items.items():
+        if positions[0] not in level_of:
+            continue  # The measure was asked once, about the whole row.
         codes, labels = pd.factorize(
             np.array([level_of[position] or None for position in positions], dtype=object)
         )
@@ -155,26 +184,30 @@ def _final_names(
 
 
 def _other_measures(
-    measure: str, answers: Mapping[str, Answers], roles: Roles, items: ItemLevels
+    measure: str, answers: Mapping[str, Answers], items: ItemLevels
 ) -> dict[str, NDArray[np.float64]]:
-    """Give each person's rating of the same thing on each other measure, in its own numbers."""
+    """Give each person's answer about the same thing on each other measure, in its own numbers.
+
+    Choices are not numbers, and a scale stands for its items, so neither is offered.
+    """
 
     def things(name: str) -> list[tuple[str, ...]]:
         return [
-            tuple(levels[position] for levels in items.values())
-            for position in roles.measures[name]
+            tuple(levels.get(position, "") for levels in items.values())
+            for position in answers[name].positions
         ]
 
     by_measure = {}
-    for name in (name for name in answers if name != measure):
+    for name, other in answers.items():
+        if name in (measure, answers[measure].item_of) or other.item_of or other.kind == "choice":
+            continue
         its_things = things(name)
         indices = [
             its_things.index(thing) if its_things.count(thing) == 1 else -1
             for thing in things(measure)
         ]
         if max(indices) >= 0:
-            points = np.where(np.array(indices) >= 0, answers[name].points[:, indices], 0)
-            by_measure[name] = np.where(points, points + offset_of(answers[name].labels), np.nan)
+            by_measure[name] = np.where(np.array(indices) >= 0, other.numbers[:, indices], np.nan)
     return by_measure
 
 

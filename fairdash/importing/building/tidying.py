@@ -8,13 +8,20 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from fairdash.errors import InputError, quoted
-from fairdash.importing.building.rating_frame import SharedColumns, measure_frame, shared_columns
+from fairdash.importing.building.composites import scored
+from fairdash.importing.building.rating_frame import (
+    SharedColumns,
+    measure_frame,
+    option_factor,
+    require_asked_in_each_row,
+    shared_columns,
+)
 from fairdash.importing.cleaning import exclusions
 from fairdash.importing.design.design_proposal import with_design
 from fairdash.importing.files.headers import is_unnamed
 from fairdash.importing.proposal import ImportPlan
 from fairdash.importing.roles import doubts
-from fairdash.importing.roles.assignment import Roles
+from fairdash.importing.roles.assignment import Roles, main_measure
 from fairdash.importing.scales.answers import Answers, place_answers, require_few_enough
 from fairdash.importing.scales.codes import UnclearScale
 from fairdash.importing.settings.edits import measures_of
@@ -22,7 +29,7 @@ from fairdash.importing.settings.import_settings import ImportSettings
 from fairdash.ratings.structure import too_many_levels
 from fairdash.ratings.table import Ratings
 from fairdash.tables.export import LABEL_COLUMN, stated_origin
-from fairdash.tables.table import Table
+from fairdash.tables.table import Table, distinct
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,10 +53,11 @@ class Imported:
     def cautions(self) -> list[str]:
         """The notes on a guess that could change every result."""
         scales = []
-        for measure, answers in self.answers.items():
+        measures = {name: each for name, each in self.answers.items() if not each.item_of}
+        for measure, answers in measures.items():
             for note in answers.scale.cautions:
                 is_on_every_measure = all(
-                    note in other.scale.cautions for other in self.answers.values()
+                    note in other.scale.cautions for other in measures.values()
                 )
                 scales.append(note if is_on_every_measure else f"For “{measure}”: {note}")
         return list(dict.fromkeys([*scales, *self.table.cautions]))
@@ -62,7 +70,7 @@ def build_ratings(plan: ImportPlan) -> Imported:
     included, excludable = exclusions.included_rows(table, roles, plan.items, settings)
     answers = _answers(table, roles, settings, included)
 
-    has_rating = np.logical_or.reduce([part.points.any(axis=1) for part in answers.values()])
+    has_rating = np.logical_or.reduce([part.is_given.any(axis=1) for part in answers.values()])
     answers = {
         name: replace(part, points=part.points[has_rating]) for name, part in answers.items()
     }
@@ -83,15 +91,15 @@ def build_ratings(plan: ImportPlan) -> Imported:
         ratings.notes.extend(too_many_levels(ratings) + column_notes)
         ratings.notes.extend(_unknown_factor_notes(settings, levels))
 
-    main_measure = settings.measure or next(iter(answers))
+    main = settings.measure or next(iter(answers))
     varied = named_factors(table, names, settings.design)
     sampled = named_factors(table, names, settings.sampled)
-    ratings = with_design(measures[main_measure], varied, sampled)
+    ratings = with_design(measures[main], varied, sampled)
     if shared.restart_condition and settings.ids_within is None:
         ratings = _unclear_if_in_blocks(
             ratings, names.get(shared.restart_condition, shared.restart_condition)
         )
-    row, item = np.nonzero(answers[main_measure].points)
+    row, item = answers[main].cells()
     return Imported(
         ratings,
         table,
@@ -100,7 +108,7 @@ def build_ratings(plan: ImportPlan) -> Imported:
         account,
         excludable,
         rows[row],
-        np.take(roles.measures[main_measure], item),
+        np.take(answers[main].positions, item),
         levels,
         names,
         column_notes,
@@ -118,12 +126,22 @@ def _ratings_by_measure(
     names: dict[str, str] = {}
     origin = stated_origin(table)
     has_several = len(answers) > 1
+    stated = measures_of(table, roles, settings)
     for measure, its_answers in answers.items():
         notes = shared_notes + its_answers.notes
         if not settings.names_the_ratings and not roles.is_long:
-            columns = quoted(table.names[position] for position in roles.measures[measure])
+            columns = quoted(
+                table.names[position]
+                for position in roles.measures.get(measure, its_answers.positions)
+            )
             notes.insert(len(table.notes), f"The ratings were taken from {columns}.")
-        frame, new_names = measure_frame(measure, answers, roles, shared, settings, levels, notes)
+        options = ""
+        if its_answers.options:
+            require_asked_in_each_row(measure, its_answers, shared.people)
+            options = option_factor(shared)
+        elif measure in stated and (column := stated[measure].options) is not None:
+            options = table.names[table.position(column, "options")]
+        frame, new_names = measure_frame(measure, answers, shared, settings, levels, notes)
         names |= new_names
         measures[measure] = Ratings(
             frame,
@@ -135,6 +153,10 @@ def _ratings_by_measure(
             keeps_ids=bool(settings.keep_ids),
             measure=measure if has_several else "",
             siblings=measures if has_several else {},
+            kind=its_answers.kind,
+            ends=its_answers.ends,
+            options=new_names.get(options, ""),
+            composite=its_answers.composite,
         )
     return measures, levels, names
 
@@ -162,6 +184,8 @@ def _unclear_if_in_blocks(ratings: Ratings, condition: str) -> Ratings:
 
     Such blocks may well be different people, whose ids start again.
     """
+    if condition not in ratings.factors:
+        return ratings
     changes = np.count_nonzero(np.diff(ratings.codes(condition)))
     if ratings.design.is_stated or changes >= len(ratings.levels(condition)):
         return ratings
@@ -186,11 +210,6 @@ def named_factors(
 
 def _require_readable(table: Table, roles: Roles, settings: ImportSettings) -> None:
     doubts.require_ratings(roles)
-    if settings.measure is not None and settings.measure not in roles.measures:
-        raise InputError(
-            f"There is no measure {quoted([settings.measure])}. "
-            f"Choose from {quoted(roles.measures, 20)}."
-        )
     if not (settings.attention or settings.missing or "unfinished" in (settings.exclude or ())):
         primary = [roles.columns[position] for position in next(iter(roles.measures.values()))]
         require_few_enough(sum(sum(column.codes.values()) for column in primary))
@@ -215,24 +234,36 @@ def _require_named_columns(table: Table) -> None:
 def _answers(
     table: Table, roles: Roles, settings: ImportSettings, rows: NDArray[np.intp]
 ) -> dict[str, Answers]:
-    """Place each measure's answers on its scale."""
+    """Read each measure's answers. The single items of the composites come last."""
     reverse = [table.position(column, "reversal") for column in settings.reverse or ()]
     if not_ratings := [
         table.names[position] for position in reverse if position not in roles.answers
     ]:
         raise InputError(f"{quoted(not_ratings)} is no rating column, so it cannot be reversed.")
     answers: dict[str, Answers] = {}
-    asked_for = settings.measure or next(iter(roles.measures))
+    singles: dict[str, Answers] = {}
+    asked_for = main_measure(roles.measures, settings)
     for name, measure in measures_of(table, roles, settings).items():
         if name == asked_for:
             measure = replace(
                 measure, missing=[*(measure.missing or ()), *(settings.missing or ())]
             )
         positions = roles.measures[name]
+        turned = [] if name in roles.items else reverse  # An item keeps its answers as given.
         try:
-            answers[name] = place_answers(table, roles.columns, positions, rows, measure, reverse)
+            answers[name] = place_answers(table, roles, positions, rows, measure, turned)
         except UnclearScale as error:
             raise UnclearScale(error.cause, name if len(roles.measures) > 1 else "") from error
+        if name in roles.items:
+            answers[name], items = scored(table, name, answers[name], roles.items[name], reverse)
+            for item, its_answers in items.items():
+                if its_answers.is_given.any():
+                    singles[distinct([*roles.measures, *singles, item])[-1]] = its_answers
+    answers |= singles
+    if settings.measure is not None and settings.measure not in answers:
+        raise InputError(
+            f"There is no measure {quoted([settings.measure])}. Choose from {quoted(answers, 20)}."
+        )
     return answers
 
 
@@ -270,6 +301,12 @@ def _account(
 def tidy_table(ratings: Ratings, rows: int | None = None) -> pd.DataFrame:
     """Make the table to download, with ratings in the scale's own numbers and any worded labels."""
     frame = ratings.frame[:rows]
+    if ratings.kind == "continuous":
+        return frame.copy()
+    if ratings.kind == "choice":
+        table = frame.copy()
+        table.insert(2, LABEL_COLUMN, np.take(ratings.scale, frame["rating"].astype(int)))
+        return table
     table = frame.assign(rating=frame["rating"] + ratings.offset)
     if any(label != str(index + 1 + ratings.offset) for index, label in enumerate(ratings.scale)):
         table.insert(2, LABEL_COLUMN, np.take(ratings.scale, frame["rating"] - 1))

@@ -12,6 +12,7 @@ from fairdash.errors import InputError, quoted
 from fairdash.importing import platforms
 from fairdash.importing.roles.assignment import Roles
 from fairdash.importing.roles.column_profiles import kind_of
+from fairdash.importing.scales.amounts import look_continuous
 from fairdash.importing.scales.codes import spellings
 from fairdash.importing.settings.import_settings import ImportSettings
 from fairdash.tables.table import Codebook, Table
@@ -36,18 +37,21 @@ def prepare_table(table: Table, settings: ImportSettings) -> Table:
 
 def likely_rows(table: Table, roles: Roles) -> dict[str | int, list[str]]:
     """Propose a `rows` setting for a log of events, where only some kinds of row hold ratings."""
-    if not roles.is_long:
+    if not roles.is_long or next(iter(roles.measures)) in roles.kinds:
         return {}
     rating = roles.answers[0]
     if roles.columns[rating].kind not in ("labels", "text", "slider", "numbers"):
         return {}  # The column already holds nothing but ratings.
     answers = pd.Series(table.columns[rating][:_SAMPLED_ROWS])
+    # On a slider, a few rows may hold small whole numbers by chance.
+    is_slider = look_continuous(roles.columns[rating].counts, None, Codebook())
+    most_dropped = roles.columns[rating].filled / 2 if is_slider else len(table)
     candidates = []
     for column in roles.columns:
         if 1 < column.distinct <= 50 and column.position not in (rating, roles.participant):
             kinds = np.asarray(table.columns[column.position][:_SAMPLED_ROWS])
             rated_kinds, other_answers = _kinds_with_ratings(answers, kinds)
-            if rated_kinds:
+            if rated_kinds and other_answers <= most_dropped * len(answers) / len(table):
                 candidates.append((other_answers, len(rated_kinds), column.name, rated_kinds))
     if not candidates:
         return {}

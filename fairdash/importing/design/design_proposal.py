@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import chain
 
 import numpy as np
 
@@ -32,17 +33,75 @@ _ENOUGH_RATINGS, _ENOUGH_PEOPLE = 10_000, 500
 def with_design(
     ratings: Ratings, varied: Sequence[str] | None = None, sampled: Sequence[str] | None = None
 ) -> Ratings:
-    """Give every measure this design. If `varied` or `sampled` is None, it is proposed."""
+    """Give each measure the part of this design that concerns its own factors.
+
+    If `varied` or `sampled` is None, it is proposed. A choice's options always come first.
+    """
     if both := [name for name in varied or () if name in (sampled or ())]:
         raise InputError(f"{quoted(both)} cannot be both varied and sampled. Choose one.")
-    ratings.require([*(varied or ()), *(sampled or ())])
+    measures = list(ratings.siblings.values()) or [ratings]
+    named = [*(varied or ()), *(sampled or ())]
+    only_elsewhere = {name for each in measures for name in each.factors} - set(ratings.factors)
+    ratings.require([name for name in named if name not in only_elsewhere])
     if varied is not None and sampled is not None:
         design = Design(list(varied), list(sampled), is_stated=True)
     else:
-        design = _proposed(_sample_of_people(ratings), varied, sampled)
-    return ratings.for_each_measure(
-        lambda measure: replace(measure, design=design.within(measure.factors))
+        design = _proposed_for_all(ratings, measures, varied, sampled)
+
+    def designed(measure: Ratings) -> Ratings:
+        # A design that was stated for one measure says nothing of the factors that it lacks.
+        unspoken = only_elsewhere - {*design.varied, *design.sampled}
+        kept = measure.design.within(unspoken)
+        own = design.within(measure.factors)
+        options = [measure.options] if measure.options else []
+        own = replace(
+            own,
+            varied=list(dict.fromkeys([*options, *kept.varied, *own.varied])),
+            sampled=[name for name in [*kept.sampled, *own.sampled] if name not in options],
+        )
+        return replace(measure, design=own)
+
+    return ratings.for_each_measure(designed)
+
+
+def _proposed_for_all(
+    ratings: Ratings,
+    measures: Sequence[Ratings],
+    varied: Sequence[str] | None,
+    sampled: Sequence[str] | None,
+) -> Design:
+    """Propose a design from the measure that shows it best."""
+    conjoints = [each for each in measures if each.kind == "choice" and not each.options]
+    basis = next(chain(conjoints, (m for m in [ratings, *measures] if not m.options)), ratings)
+    own_varied, own_sampled = (
+        None if names is None else [name for name in names if name in basis.factors]
+        for names in (varied, sampled)
     )
+    design = _proposed(_sample_of_people(basis), own_varied, own_sampled)
+    return replace(
+        design,
+        varied=design.varied if varied is None else list(varied),
+        sampled=design.sampled if sampled is None else list(sampled),
+    )
+
+
+def _attributes(ratings: Ratings, candidates: Sequence[str]) -> list[str]:
+    """Pick a conjoint's attributes, and any condition. Tasks and profiles are only numbered."""
+
+    def is_numbering(name: str) -> bool:
+        are_codes = all(_CODE.fullmatch(level) for level in ratings.levels(name))
+        is_side = set(map(str.casefold, ratings.levels(name))) == {"left", "right"}
+        is_named = headings.has_cue("task", headings.words(name))
+        is_regular = name in ratings.numeric and _is_balanced(ratings, name)
+        return is_side or (are_codes and (is_named or is_regular))
+
+    return [
+        name
+        for name in candidates
+        if len(ratings.levels(name)) <= MOST_LEVELS
+        and not is_numbering(name)
+        and (_is_named_as_condition(name) or not is_about_people(ratings, name))
+    ]
 
 
 def proposed_sample(ratings: Ratings, varied: Sequence[str]) -> list[str]:
@@ -63,7 +122,21 @@ def _proposed(
     ratings: Ratings, varied: Sequence[str] | None, sampled: Sequence[str] | None
 ) -> Design:
     """Propose the parts of the design that are None, and list the columns that are unclear."""
-    candidates = _candidates(ratings, [*(varied or ()), *(sampled or ())])
+    if ratings.options:  # The chosen rows show the design, with one row for each answer.
+        ratings = ratings.without(ratings.values == 0, "")
+    candidates = _candidates(ratings, [*(varied or ()), *(sampled or ()), ratings.options])
+    if ratings.kind == "choice" and not ratings.options:
+        attributes = _attributes(ratings, candidates) if varied is None else list(varied)
+        return Design(attributes, list(sampled or ()), varied is not None, sampled is not None)
+    return _proposed_among(ratings, candidates, varied, sampled)
+
+
+def _proposed_among(
+    ratings: Ratings,
+    candidates: list[str],
+    varied: Sequence[str] | None,
+    sampled: Sequence[str] | None,
+) -> Design:
     planned = [name for name in candidates if _looks_planned(ratings, name)]
     if varied is not None:
         items = [name for name in planned if _could_be_sampled(ratings, name, varied)]

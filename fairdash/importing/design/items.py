@@ -4,6 +4,7 @@ For example, the column "fair_bail" may stand for the level "bail" of the factor
 """
 
 from collections.abc import Mapping, Sequence
+from itertools import product
 
 from fairdash.errors import InputError, quoted
 from fairdash.importing.design.naming import named_levels, who_answered
@@ -22,9 +23,10 @@ def item_levels(table: Table, roles: Roles, settings: ImportSettings) -> ItemLev
     """Give every rating column a level of each factor, from the settings or from its heading."""
     if roles.is_long or not roles.measures:
         return {}
-    primary, *others = (
-        [roles.columns[position] for position in positions] for positions in roles.measures.values()
-    )
+    things = [roles.one_for_each_thing(name) for name in roles.measures if _has_levels(roles, name)]
+    if not things:
+        return {}
+    primary, *others = ([roles.columns[position] for position in each] for each in things)
     given = given_levels(table, [column.position for column in primary], settings)
     factors = _proposed(table, primary, settings)
     if any(column.position in levels for levels in given.values() for column in primary):
@@ -36,7 +38,18 @@ def item_levels(table: Table, roles: Roles, settings: ImportSettings) -> ItemLev
         are_all_matched = all(column.position in matches for column in columns)
         from_headings = [] if are_all_matched else list(named_levels(table, columns).values())
         _fill_levels(factors, columns, matches, from_headings)
+    for items in roles.items.values():
+        first, *rest = items.values()
+        for levels, positions in product(factors.values(), rest):
+            if first[0] in levels:
+                levels.update(zip(positions, [levels[position] for position in first], strict=True))
     return factors
+
+
+def _has_levels(roles: Roles, measure: str) -> bool:
+    """A choice or a scale that was asked only once is about the whole row, so it has no levels."""
+    is_asked_once = len(roles.one_for_each_thing(measure)) == 1
+    return not (is_asked_once and roles.kinds.get(measure) in ("choice", "composite"))
 
 
 def _fill_levels(
@@ -85,7 +98,7 @@ def _proposed(
     names = [column.name for column in primary]
     if settings.split and not settings.item_factors:
         parts = _split_names(names, settings.split)
-    elif settings.items is not None:
+    elif settings.items is not None and not settings.composites:
         parts = {"scenario": names}
     else:
         parts = named_levels(table, primary)

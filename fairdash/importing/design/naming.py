@@ -22,6 +22,7 @@ _WHAT_IS_RATED = re.compile(
     r"each of (?:the|these) (?:following )?((?:\w+ )?\w{3,})s\b|(?:following|these) (\w{3,})s\b|"
     r"\b(?:this|each) (?!is|was|one|fair|unfair|would|seem)(\w{4,})"
 )
+_LABELLED = re.compile(r"(?:[\w-]+ ){1,3}([a-z]{4,}): ")
 _CODE = re.compile(r"[A-Za-z]{1,4}[\d_.]*\d\w*")
 _REPEAT = re.compile(r" \(\d+\)$")  # What tells apart two columns with one heading.
 _WITHIN, _BETWEEN = ["scenario", "context", "variant"], ["condition", "version", "group"]
@@ -235,4 +236,6 @@ def _what_is_rated(questions: Sequence[str]) -> str:
     """Find the noun that is rated, such as "algorithm" in "Is this algorithm fair?"."""
     matches = [match.groups() for match in _WHAT_IS_RATED.finditer(commonprefix(list(questions)))]  # noqa: RUF071
     best = (groups[rank] for rank in range(3) for groups in matches if groups[rank])
-    return next(best, "").casefold()
+    # "Merit model: how fair is it?" and "Parity model: how fair is it?" are about models.
+    labelled = {match[1] if (match := _LABELLED.match(text)) else "" for text in questions}
+    return next(best, labelled.pop() if len(labelled) == 1 else "").casefold()

@@ -7,13 +7,13 @@ the table itself suggests (`proposed_roles`).
 from dataclasses import dataclass
 
 from fairdash.errors import InputError, quoted
-from fairdash.importing.roles import participant_ids
+from fairdash.importing.roles import participant_ids, proposed_kinds, scale_items
 from fairdash.importing.roles.column_evidence import ColumnEvidence
 from fairdash.importing.roles.column_profiles import ColumnProfile, profile_columns
 from fairdash.importing.roles.proposed_roles import Proposal, propose
 from fairdash.importing.roles.role import GROUPING, Role, RoleDecision
 from fairdash.importing.roles.stated_roles import StatedRoles, rating_positions
-from fairdash.importing.settings.import_settings import ImportSettings
+from fairdash.importing.settings.import_settings import ImportSettings, Measure, MeasureKind
 from fairdash.tables.table import Table
 
 
@@ -28,6 +28,15 @@ class Roles:
     factors: list[int]  # The columns that become factors of the ratings.
     named: frozenset[int]  # The columns that the author's settings ask for.
     people_unclear: bool  # The author has yet to say who gave each rating.
+    kinds: dict[str, MeasureKind]  # The answers themselves decide for a measure that is absent.
+    items: dict[str, scale_items.Items]  # The items of each composite.
+    reversed: list[int]  # The columns that look reversed, in the composites that we proposed.
+
+    def one_for_each_thing(self, measure: str) -> list[int]:
+        """List a column for each thing that was rated. A composite gives its first item's."""
+        if measure in self.items:
+            return next(iter(self.items[measure].values()))
+        return self.measures[measure]
 
     def of(self, role: Role) -> list[int]:
         """List the columns that have this role."""
@@ -56,7 +65,7 @@ def find_roles(table: Table, settings: ImportSettings) -> Roles:
     """Decide each column's role, from the settings and from the table."""
     stated = StatedRoles.from_settings(table, settings)
     evidence, proposal, people_unclear = _propose_with_participant(table, settings, stated)
-    measures = stated.final_measures(proposal.measures)
+    measures = stated.final_measures(proposal)
     _require_consistent(table, settings, proposal, measures)
 
     listed: dict[int, Role] = stated.listed | dict.fromkeys(rating_positions(measures), "rating")
@@ -64,7 +73,9 @@ def find_roles(table: Table, settings: ImportSettings) -> Roles:
         name = table.names[evidence.participant or 0]
         raise InputError(f"“{name}” is the participant, so it can have no other role.")
 
-    is_long = proposal.is_long and all(len(positions) == 1 for positions in measures.values())
+    kinds = _kinds(settings, stated, proposal, measures)
+    items = _items(evidence.columns, measures, kinds)
+    is_long = proposal.is_long and _has_one_thing_a_row(measures, items)
     decisions = []
     for column in evidence.columns:
         decision = proposal.decisions[column.position]
@@ -84,7 +95,70 @@ def find_roles(table: Table, settings: ImportSettings) -> Roles:
     factors = _factors_in_order(table, settings, decisions)
     banded = [table.position(column, "") for column in settings.bands or {} if table.has(column)]
     asked_for = frozenset([*stated.listed, *stated.chosen, *banded])
-    return Roles(evidence.columns, decisions, measures, is_long, factors, asked_for, people_unclear)
+    proposed = [its_items for name, its_items in items.items() if name not in stated.kinds]
+    return Roles(
+        evidence.columns,
+        decisions,
+        measures,
+        is_long,
+        factors,
+        asked_for,
+        people_unclear,
+        kinds,
+        items,
+        [position for each in proposed for position in scale_items.reversed_columns(table, each)],
+    )
+
+
+def _kinds(
+    settings: ImportSettings,
+    stated: StatedRoles,
+    proposal: Proposal,
+    measures: dict[str, list[int]],
+) -> dict[str, MeasureKind]:
+    """Give the kinds that were stated or proposed. `kind` is that of the main measure."""
+    kinds = {name: kind for name, kind in proposal.kinds.items() if name not in stated.measures}
+    for name, positions in stated.measures.items():
+        for proposed, kind in proposal.kinds.items():
+            has_scale = settings.scale or (settings.measures or {}).get(name, Measure([])).scale
+            if kind == "choice" and proposal.measures[proposed] == positions and not has_scale:
+                kinds[name] = kind
+    kinds |= stated.kinds
+    main = main_measure(measures, settings)
+    if settings.options is not None:
+        kinds[main] = "choice"
+    elif settings.kind and kinds.get(main) != "composite":
+        kinds[main] = settings.kind
+    return {
+        name: kind
+        for name, kind in kinds.items()
+        if len(measures.get(name, ())) > (1 if kind == "composite" else 0)
+    }
+
+
+def main_measure(measures: dict[str, list[int]], settings: ImportSettings) -> str:
+    """Name the measure that settings such as `scale` and `kind` describe."""
+    if settings.measure is not None and settings.measure in measures:
+        return settings.measure
+    return next(iter(measures), "")
+
+
+def _items(
+    columns: list[ColumnProfile], measures: dict[str, list[int]], kinds: dict[str, MeasureKind]
+) -> dict[str, scale_items.Items]:
+    return {
+        name: scale_items.items_of([columns[position] for position in positions])
+        for name, positions in measures.items()
+        if kinds.get(name) == "composite"
+    }
+
+
+def _has_one_thing_a_row(
+    measures: dict[str, list[int]], items: dict[str, scale_items.Items]
+) -> bool:
+    return all(
+        len(positions) == len(items.get(name, [name])) for name, positions in measures.items()
+    )
 
 
 def _propose_with_participant(
@@ -97,7 +171,7 @@ def _propose_with_participant(
     if settings.ids_within is not None:
         ids_within = table.position(settings.ids_within, "ids_within")
     evidence = ColumnEvidence(table, columns, id_column, ids_within)
-    proposal = _propose(evidence, stated)
+    proposal = _propose(evidence, stated, settings)
     if settings.participant is not None:
         return evidence, proposal, False
 
@@ -115,7 +189,10 @@ def _propose_with_participant(
         should_have_ids = proposal.is_named or (proposal.is_long and not evidence.platforms)
         return evidence, proposal, should_have_ids and not stated.measures
     evidence = ColumnEvidence(table, columns, likely)
-    proposal = _propose(evidence, stated)
+    proposal = _propose(evidence, stated, settings)
+    if confirmed := proposed_kinds.ids_of_a_conjoint(evidence, proposal):
+        proposal.decisions[likely] = confirmed
+        return evidence, proposal, False
     reason = "Its values repeat evenly, as ids would."
     proposal.decisions[likely] = RoleDecision("participant", reason, is_sure=False)
     return evidence, proposal, True
@@ -144,9 +221,22 @@ def _factors_in_order(
     return [position for position in dict.fromkeys([*listed, *grouping]) if position in grouping]
 
 
-def _propose(evidence: ColumnEvidence, stated: StatedRoles) -> Proposal:
-    rating = next(iter(stated.measures.values()))[0] if stated.is_long else None
-    return propose(evidence, rating, is_wide=bool(stated.measures) and not stated.is_long)
+def _propose(evidence: ColumnEvidence, stated: StatedRoles, settings: ImportSettings) -> Proposal:
+    items = _items(evidence.columns, stated.measures, stated.kinds)
+    is_long = settings.items is None and _has_one_thing_a_row(stated.measures, items)
+    rating = next(iter(stated.measures.values()))[0] if stated.measures and is_long else None
+    proposal = propose(evidence, rating, is_wide=bool(stated.measures) and not is_long)
+    if stated.measures and stated.is_open:
+        # Whatever is proposed beside the stated composites must rate the same things as they do.
+        for name, positions in stated.measures.items():
+            columns = [evidence.columns[position] for position in positions]
+            proposal.measures.pop(name, None)
+            proposed_kinds.add_measure(proposal, name, columns, "It is an item of a scale.")
+        proposal.items |= items
+        proposal.put_first(list(stated.measures))
+    with_scales = settings.composites is None and not stated.measures and not settings.split
+    proposed_kinds.add_other_kinds(evidence, proposal, with_scales)
+    return proposal
 
 
 def _with_stated_role(

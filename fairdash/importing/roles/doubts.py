@@ -9,6 +9,7 @@ from fairdash.errors import InputError, quoted
 from fairdash.importing.roles import headings
 from fairdash.importing.roles.assignment import Roles
 from fairdash.importing.roles.column_profiles import ColumnProfile
+from fairdash.importing.roles.proposed_kinds import MAY_BE_A_SCALE
 from fairdash.importing.roles.role import Role
 from fairdash.importing.settings.import_settings import ImportSettings
 from fairdash.tables.text import shortened
@@ -46,7 +47,7 @@ def require_sure(roles: Roles, settings: ImportSettings) -> None:
     require_ratings(roles)
     names = [column.name for column in roles.columns]
     if set(roles.doubts) - {roles.participant} and not settings.names_the_ratings:
-        raise InputError("\n".join(_questions(roles)))
+        raise InputError("\n".join(_scale_questions(roles) or _questions(roles)))
     if roles.people_unclear and roles.participant is None:
         raise InputError(
             f"No column is named “participant”. The columns are {quoted(names, 12)}: say which "
@@ -75,6 +76,43 @@ def left_out(roles: Roles, used: Iterable[int]) -> list[str]:
             )
             notes.append(f"{opening}: {names}.")
     return notes
+
+
+def doubtful_scales(roles: Roles) -> list[str]:
+    """Name the proposed composites whose columns could also be separate things that were rated."""
+    return [
+        name
+        for name in roles.items
+        if roles.decisions[roles.measures[name][0]].reason == MAY_BE_A_SCALE
+        and roles.measures[name][0] in roles.doubts
+    ]
+
+
+def _scale_questions(roles: Roles) -> list[str]:
+    """Write the lines of an error that asks whether some columns are the items of a scale."""
+    names = doubtful_scales(roles)
+    if not names:
+        return []
+    columns = {
+        name: [roles.columns[position].name for position in roles.measures[name]]
+        for name in roles.items
+    }
+    lines = ["It is not clear whether these are the items of one scale, or separate things."]
+    lines += [f"- {quoted(columns[name], _NAMED_IN_A_DOUBT)}" for name in names]
+    flags = [
+        f"--composite {quote(name)}={_flag_value(roles, roles.measures[name])}" for name in columns
+    ]
+    arguments = f"composites={columns!r}"
+    if turned := [roles.columns[position].name for position in sorted(roles.reversed)]:
+        lines.append(f"The answers to {quoted(turned)} run against the rest, as if reversed.")
+        flags.append(f"--reverse {_flag_value(roles, sorted(roles.reversed))}")
+        arguments += f", reverse={turned!r}"
+    lines.append(f"To take each scale's mean, add {' '.join(flags)}")
+    lines.append(f"In Python, that is {arguments}.")
+    lines.append(
+        "To compare the columns with each other, add --composite none, or composites={} in Python."
+    )
+    return lines
 
 
 def _questions(roles: Roles) -> list[str]:

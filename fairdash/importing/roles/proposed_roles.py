@@ -14,6 +14,8 @@ from fairdash.importing.roles.column_evidence import ColumnEvidence
 from fairdash.importing.roles.column_profiles import ColumnProfile
 from fairdash.importing.roles.question_sets import RatingSet
 from fairdash.importing.roles.role import RoleDecision
+from fairdash.importing.roles.scale_items import Items
+from fairdash.importing.settings.import_settings import MeasureKind
 
 ONLY_MEASURE = "rating"  # The name of a measure that has no name of its own.
 _ANOTHER_QUALITY = "It rates the same things for another quality."
@@ -27,6 +29,27 @@ class Proposal:
     measures: dict[str, list[int]] = field(default_factory=dict)  # The main measure is first.
     is_long: bool = False
     is_named: bool = False  # A column is named as the rating.
+    kinds: dict[str, MeasureKind] = field(default_factory=dict)  # Of the choices and composites.
+    items: dict[str, Items] = field(default_factory=dict)  # Of each composite.
+
+    def things(self, measure: str) -> int:
+        """Count the things that each row rates on a measure."""
+        return len(self.measures[measure]) // len(self.items.get(measure, [measure]))
+
+    def doubtful_ratings(self) -> list[int]:
+        rated = (position for positions in self.measures.values() for position in positions)
+        return [position for position in rated if not self.decisions[position].is_sure]
+
+    def drop_unrated(self) -> None:
+        """Drop the measures whose columns have been given other roles."""
+        self.measures = {
+            name: positions
+            for name, positions in self.measures.items()
+            if all(self.decisions[position].role == "rating" for position in positions)
+        }
+
+    def put_first(self, measures: Sequence[str]) -> None:
+        self.measures = {name: self.measures[name] for name in [*measures, *self.measures]}
 
     def add_ratings(
         self, measure: str, columns: Sequence[ColumnProfile], reason: str, is_sure: bool = True

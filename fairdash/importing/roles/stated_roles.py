@@ -4,9 +4,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from fairdash.errors import InputError, quoted
-from fairdash.importing.roles.proposed_roles import ONLY_MEASURE
+from fairdash.importing.roles.proposed_roles import ONLY_MEASURE, Proposal
 from fairdash.importing.roles.role import LEFT_OUT, Role
-from fairdash.importing.settings.import_settings import ImportSettings
+from fairdash.importing.settings.import_settings import ImportSettings, MeasureKind
 from fairdash.tables.table import Table
 
 Measures = dict[str, list[int]]
@@ -17,16 +17,24 @@ class StatedRoles:
     """The roles that the author's settings state, by column position."""
 
     measures: Measures
-    is_long: bool
+    kinds: dict[str, MeasureKind]
+    is_open: bool  # Only composites were named, so other measures may be proposed beside them.
     listed: dict[int, Role]  # From lists such as `factors` and `comments`.
     chosen: dict[int, Role]  # From `roles`, which overrides the lists.
 
     @classmethod
     def from_settings(cls, table: Table, settings: ImportSettings) -> "StatedRoles":
         measures = _measures(table, settings)
-        is_long = settings.items is None and {
-            len(positions) for positions in measures.values()
-        } == {1}
+        is_open = all(
+            given is None for given in (settings.rating, settings.items, settings.measures)
+        )
+        kinds: dict[str, MeasureKind] = {
+            name: measure.kind
+            for name, measure in (settings.measures or {}).items()
+            if measure.kind
+        }
+        kinds |= dict.fromkeys(settings.composites or {}, "composite")
+        options = [settings.options, *(m.options for m in (settings.measures or {}).values())]
         chosen = {
             table.position(column, f"role “{role}”"): role
             for column, role in (settings.roles or {}).items()
@@ -36,7 +44,11 @@ class StatedRoles:
         lists: dict[Role, Iterable[str | int] | None] = {
             "check": settings.attention,
             "comment": settings.comments,
-            "factor": [*(settings.factors or ()), *filter(table.has, settings.in_the_design)],
+            "factor": [
+                *(settings.factors or ()),
+                *filter(table.has, settings.in_the_design),
+                *(table.position(column, "options") for column in options if column is not None),
+            ],
             "covariate": [
                 c for c in settings.covariates or () if c not in measures and table.has(c)
             ],
@@ -54,15 +66,22 @@ class StatedRoles:
         if twice:
             names = quoted(table.names[position] for position in twice)
             raise InputError(f"{names} is a rating, so it is no factor, covariate or comment.")
-        return cls(measures, is_long, listed, chosen)
+        return cls(measures, kinds, is_open, listed, chosen)
 
-    def final_measures(self, proposed: Measures) -> Measures:
+    def final_measures(self, proposal: Proposal) -> Measures:
         """Give each measure's final rating columns, from the stated measures or else the proposed.
 
         A column that the author made a rating joins the first measure. A column that the author
         gave another role is taken out.
         """
-        measures = self.measures or proposed
+        measures = self.measures or proposal.measures
+        if self.measures and self.is_open:
+            unavailable = {*rating_positions(measures), *self.listed, *proposal.doubtful_ratings()}
+            measures = measures | {
+                name: positions
+                for name, positions in proposal.measures.items()
+                if name not in measures and unavailable.isdisjoint(positions)
+            }
         taken = self.chosen if self.measures else self.listed | self.chosen
         added = [
             position
@@ -85,6 +104,26 @@ def rating_positions(measures: Measures) -> set[int]:
 
 
 def _measures(table: Table, settings: ImportSettings) -> Measures:
+    """Find the composites' columns, and then the other measures' remaining columns."""
+    composites = {
+        name: [table.position(column, f"scale “{name}”") for column in columns]
+        for name, columns in (settings.composites or {}).items()
+    }
+    in_scales = rating_positions(composites)
+    if len(in_scales) < sum(map(len, composites.values())):
+        raise InputError("A column can be an item of only one scale, and only once.")
+    for name, positions in composites.items():
+        if len(positions) < 2 or not name.strip():
+            raise InputError(f"The scale {quoted([name])} needs a name and at least two items.")
+    others = {
+        name: [position for position in positions if position not in in_scales]
+        for name, positions in _single_measures(table, settings).items()
+        if name not in composites
+    }
+    return composites | {name: positions for name, positions in others.items() if positions}
+
+
+def _single_measures(table: Table, settings: ImportSettings) -> Measures:
     if settings.rating is not None:
         return {ONLY_MEASURE: [table.position(settings.rating, "rating")]}
     lists = {name: measure.items for name, measure in (settings.measures or {}).items()}

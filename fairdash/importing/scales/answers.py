@@ -1,8 +1,9 @@
-"""Converts the cells of one measure's columns to points on its scale."""
+"""Converts the cells of one measure's columns to points on its scale, numbers or choices."""
 
 from collections import Counter
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -10,9 +11,14 @@ from numpy.typing import NDArray
 
 from fairdash.errors import InputError, quoted
 from fairdash.importing.cleaning.preparing import rows_with
+from fairdash.importing.roles.assignment import Roles
 from fairdash.importing.roles.column_profiles import ColumnProfile
+from fairdash.importing.scales.amounts import look_continuous, read_amounts
+from fairdash.importing.scales.choices import read_choice
 from fairdash.importing.scales.inference import Scale, find_scale
 from fairdash.importing.settings.import_settings import Measure
+from fairdash.ratings.composite import Composite
+from fairdash.ratings.table import CHOICE_SCALE, Kind, offset_of
 from fairdash.tables.export import LABEL_COLUMN
 from fairdash.tables.table import Codebook, Table
 from fairdash.tables.text import as_number, relabel, without_formatting
@@ -22,15 +28,50 @@ MAX_RATINGS = 2_000_000
 
 @dataclass(frozen=True, eq=False)
 class Answers:
-    """One measure's scale, and its ratings as points from 1 to K."""
+    """One measure's scale, and its answers.
+
+    `points` has a row for each row and a column for each of `positions`. A continuous measure has
+    its numbers there, with NaN for no answer. Any other has places in `scale` from 1, with 0 for no
+    answer.
+    """
 
     scale: Scale
-    labels: list[
-        str
-    ]  # The scale's labels, or those that a downloaded table has beside its numbers.
-    points: NDArray[np.int8]  # A row for each row and a column for each item. 0 is no rating.
+    labels: list[str]  # What `Ratings.scale` will be.
+    points: NDArray[Any]
     off_the_scale: list[str]
     notes: list[str]
+    positions: list[int]
+    kind: Kind = "ordinal"
+    ends: tuple[float, float] | None = None
+    options: list[str] = field(default_factory=list)  # If each answer names one of them.
+    composite: Composite | None = None
+    item_of: str = ""  # The composite that this measure is an item of.
+
+    @property
+    def is_given(self) -> NDArray[np.bool_]:
+        return np.asarray(~np.isnan(self.points) if self.kind == "continuous" else self.points > 0)
+
+    @property
+    def numbers(self) -> NDArray[np.float64]:
+        """The answers in the scale's own numbers, with NaN for no answer."""
+        if self.kind == "continuous":
+            return self.points
+        return np.where(self.points, self.points + float(offset_of(self.labels)), np.nan)
+
+    @property
+    def bounds(self) -> tuple[float, float] | None:
+        """The lowest and highest possible `numbers`, if they are known."""
+        if self.kind == "continuous":
+            return self.ends
+        offset = offset_of(self.labels)
+        return 1.0 + offset, float(len(self.labels) + offset)
+
+    def cells(self) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+        """Give the row and the column behind each row of the ratings, which each option has."""
+        row, column = np.nonzero(self.is_given)
+        if self.options:
+            return row.repeat(len(self.options)), column.repeat(len(self.options))
+        return row, column
 
 
 def require_few_enough(count: int, about: str = "") -> None:
@@ -42,52 +83,112 @@ def require_few_enough(count: int, about: str = "") -> None:
 
 def place_answers(
     table: Table,
-    columns: Sequence[ColumnProfile],
+    roles: Roles,
     positions: Sequence[int],
     rows: NDArray[np.intp],
     measure: Measure,
     reverse: Sequence[int],
 ) -> Answers:
-    """Find the scale of these columns, place each cell on it, and apply any reversals."""
+    """Find the kind and the scale of these columns, read each cell, and apply any reversals."""
     cells = [relabel(table.columns[position][rows], without_formatting) for position in positions]
-    answer_counts: Counter[str] = Counter()
+    counts: Counter[str] = Counter()
     for column in cells:
-        counts = np.bincount(column.codes, minlength=len(column.categories))
-        answer_counts.update(
-            dict(zip(column.categories[counts > 0], counts[counts > 0].tolist(), strict=True))
+        tally = np.bincount(column.codes, minlength=len(column.categories))
+        counts.update(
+            dict(zip(column.categories[tally > 0], tally[tally > 0].tolist(), strict=True))
         )
-    book = _codebook(table, positions)
-    book = replace(book, missing=book.missing | _negative_codes(columns, positions, answer_counts))
-    scale = find_scale(set(answer_counts) - {""}, measure.scale, measure.missing, book)
-    total = sum(answer_counts[answer] for answer in scale.points)
+    answers, values = _read_distinct(table, roles, positions, counts, measure)
+    total = sum(counts[answer] for answer in values)
     if not total:
         raise InputError("There are no ratings: every answer is blank or off the scale.")
-    require_few_enough(total)
+    require_few_enough(total * max(len(answers.options), 1))
+    blank, dtype = (np.nan, "float64") if answers.kind == "continuous" else (0, "int8")
     points = np.column_stack(
-        [np.array([scale.points.get(a, 0) for a in c.categories], np.int8)[c.codes] for c in cells]
+        [np.array([values.get(a, blank) for a in c.categories], dtype)[c.codes] for c in cells]
     )
-    notes = list(scale.notes)
-    if reversed_items := [index for index, position in enumerate(positions) if position in reverse]:
-        points[:, reversed_items] = np.where(
-            points[:, reversed_items], len(scale.labels) + 1 - points[:, reversed_items], 0
+    answers = replace(answers, points=points)
+    notes = [*answers.scale.notes, *_reverse(table, answers, rows, measure, reverse)]
+    off_scale = sorted(answer for answer in counts if answer not in values)
+    notes += [_off_scale_note(answer, counts[answer]) for answer in off_scale]
+    return replace(answers, off_the_scale=[a for a in off_scale if a], notes=notes)
+
+
+def _read_distinct(
+    table: Table, roles: Roles, positions: Sequence[int], counts: Counter[str], measure: Measure
+) -> tuple[Answers, Mapping[str, float]]:
+    """Give the measure with no `points` yet, and the value that each distinct answer will have."""
+    given = set(counts) - {""}
+    book = _codebook(table, positions)
+    empty = Answers(Scale([], {}, []), [], np.empty(0), [], [], list(positions))
+    if measure.kind == "choice":
+        scale, is_named = read_choice(table, roles, positions, given, measure, book)
+        options = scale.labels if is_named else []
+        choice = replace(empty, scale=scale, labels=list(CHOICE_SCALE), kind="choice")
+        return replace(choice, options=options), scale.points
+    if _is_continuous(given, measure, book):
+        heading = roles.columns[positions[0]].heading
+        amounts = read_amounts(given, measure.scale, measure.missing, book, heading)
+        span = (
+            " from “{}” to “{}”".format(*amounts.labels[:1], *amounts.labels[-1:])
+            if amounts.ends
+            else ""
         )
+        notes = [f"The answers were read as continuous numbers{span}.", *amounts.cautions]
+        scale = Scale(amounts.labels[:1] + amounts.labels[-1:], {}, notes, amounts.cautions)
+        continuous = replace(empty, scale=scale, labels=scale.labels, kind="continuous")
+        return replace(continuous, ends=amounts.ends), amounts.numbers
+    book = replace(book, missing=book.missing | _negative_codes(roles.columns, positions, counts))
+    scale = find_scale(given, _every_point(measure), measure.missing, book)
+    return replace(
+        empty, scale=scale, labels=_labels_to_show(scale, table, positions)
+    ), scale.points
+
+
+def _is_continuous(given: set[str], measure: Measure, book: Codebook) -> bool:
+    """Go by the stated kind. Otherwise a scale that lists its points is ordinal."""
+    if measure.kind in ("ordinal", "continuous"):
+        return measure.kind == "continuous"
+    lists_points = measure.scale is not None and len(measure.scale) != 2
+    return not lists_points and look_continuous(given, measure.missing, book)
+
+
+def _every_point(measure: Measure) -> Sequence[object] | None:
+    """The scale of a composite's items may be given by its ends, as 1 and 7."""
+    ends = [as_number(str(label)) for label in measure.scale or ()]
+    if measure.kind != "composite" or len(ends) != 2 or ends[0] is None or ends[1] is None:
+        return measure.scale
+    return range(int(ends[0]), int(ends[1]) + 1) if 1 < ends[1] - ends[0] <= 100 else measure.scale
+
+
+def _reverse(
+    table: Table, answers: Answers, rows: NDArray[np.intp], measure: Measure, reverse: Sequence[int]
+) -> list[str]:
+    """Reverse some columns and some rows of the answers in place, and give the notes."""
+    columns = np.isin(answers.positions, reverse)
+    if not columns.any() and not measure.reverse_where:
+        return []
+    if answers.kind == "choice":
+        raise InputError("A choice has no direction, so it cannot be reversed.")
+    if not answers.labels:
+        raise InputError("To reverse a slider or an amount, set the two ends of its scale.")
+    total = sum(answers.ends) if answers.ends else len(answers.labels) + 1
+    points, is_given, labels = answers.points, answers.is_given, answers.scale.labels
+    notes = []
+    if columns.any():
+        points[is_given & columns] = total - points[is_given & columns]
+        names = (table.names[position] for position in answers.positions if position in reverse)
         notes.append(
-            f"Reversed, so that “{scale.labels[0]}” counts as “{scale.labels[-1]}”: "
-            f"{quoted((table.names[positions[index]] for index in reversed_items), 50)}."
+            f"Reversed, so that “{labels[0]}” counts as “{labels[-1]}”: {quoted(names, 50)}."
         )
     for by, wanted in (measure.reverse_where or {}).items():
         position = table.position(by, "reversal")
-        in_rows = rows_with(table, position, wanted)[rows]
-        points[in_rows] = np.where(points[in_rows], len(scale.labels) + 1 - points[in_rows], 0)
+        cells = is_given & rows_with(table, position, wanted)[rows][:, None]
+        points[cells] = total - points[cells]
         notes.append(
             f"Ratings that were reversed because “{table.names[position]}” is {quoted(wanted)}: "
-            f"{np.count_nonzero(points[in_rows]):,}."
+            f"{np.count_nonzero(cells):,}."
         )
-    off_scale = sorted(answer for answer in answer_counts if answer not in scale.points)
-    notes += [_off_scale_note(answer, answer_counts[answer]) for answer in off_scale]
-    return Answers(
-        scale, _labels_to_show(scale, table, positions), points, [a for a in off_scale if a], notes
-    )
+    return notes
 
 
 def _off_scale_note(answer: str, count: int) -> str:

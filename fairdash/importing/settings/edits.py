@@ -5,17 +5,19 @@ from dataclasses import asdict, replace
 from typing import Any
 
 from fairdash.importing.design import items
-from fairdash.importing.roles import headings
-from fairdash.importing.roles.assignment import Roles
+from fairdash.importing.roles import headings, scale_items
+from fairdash.importing.roles.assignment import Roles, main_measure
 from fairdash.importing.roles.proposed_roles import ONLY_MEASURE
 from fairdash.importing.roles.role import GROUPING, LEFT_OUT, Role
-from fairdash.importing.settings.import_settings import ImportSettings, Measure
-from fairdash.tables.table import Table
+from fairdash.importing.settings.import_settings import ImportSettings, Measure, MeasureKind
+from fairdash.tables.table import Table, distinct
 from fairdash.tables.text import as_text
 
 # The settings that `measures` takes the place of.
-IN_MEASURES: dict[str, Any] = dict.fromkeys(["rating", "items", "scale", "reverse_where"])
-_ONE_COLUMN = ["participant", "rating", "ids_within"]
+IN_MEASURES: dict[str, Any] = dict.fromkeys(
+    ["rating", "items", "scale", "reverse_where", "kind", "options", "composites"]
+)
+_ONE_COLUMN = ["participant", "rating", "ids_within", "options"]
 _LISTS = ["items", "factors", "comments", "covariates", "reverse"]
 _BY_COLUMN = ["attention", "recode", "rows", "roles", "bands"]
 _BY_FACTOR = ["levels", "names", "design", "sampled"]
@@ -34,13 +36,18 @@ def measures_of(table: Table, roles: Roles, edits: ImportSettings) -> dict[str, 
     measures: dict[str, Measure] = {}
     for name, positions in roles.measures.items():
         given = (edits.measures or {}).get(name, Measure([]))
-        if name == (edits.measure or next(iter(roles.measures))):
+        if name == main_measure(roles.measures, edits):
             given = replace(
                 given,
                 scale=given.scale if edits.scale is None else edits.scale,
                 reverse_where=edits.reverse_where or given.reverse_where,
+                options=given.options if edits.options is None else edits.options,
             )
-        measures[name] = replace(given, items=[table.names[position] for position in positions])
+        measures[name] = replace(
+            given,
+            items=[table.names[position] for position in positions],
+            kind=roles.kinds.get(name),
+        )
     return measures
 
 
@@ -159,6 +166,51 @@ def with_scale(
     return replace(_by_column_name(table, roles, edits), **IN_MEASURES, measures=measures)
 
 
+def with_kind(
+    table: Table, roles: Roles, edits: ImportSettings, measure: str, kind: MeasureKind
+) -> ImportSettings:
+    """Read a measure as another kind of answer. A new composite gets our proposed reversals."""
+    positions = roles.measures[measure]
+    edits = with_role(table, roles, edits, positions, "rating", measure)
+    measures = dict(edits.measures or {})
+    measures[measure] = replace(measures[measure], kind=kind, scale=None, options=None)
+    edits = replace(edits, measures=measures)
+    if "composite" not in (kind, roles.kinds.get(measure)):
+        return edits
+    reverse = [c for c in edits.reverse or () if table.position(c, "reversal") not in positions]
+    if kind == "composite":
+        items = scale_items.items_of([roles.columns[position] for position in positions])
+        reverse += [
+            table.names[position] for position in scale_items.reversed_columns(table, items)
+        ]
+    # The columns' headings now stand for other factors.
+    return replace(edits, reverse=reverse, item_factors=None, design=None, sampled=None)
+
+
+def with_name(
+    table: Table, roles: Roles, edits: ImportSettings, measure: str, name: str
+) -> ImportSettings:
+    """Rename a measure. A name that is empty or taken changes nothing."""
+    name = as_text(name)
+    if not name or name in roles.measures:
+        return edits
+    edits = with_role(table, roles, edits, roles.measures[measure], "rating", measure)
+    measures = {name if old == measure else old: m for old, m in (edits.measures or {}).items()}
+    bands = {name if old == measure else old: cuts for old, cuts in (edits.bands or {}).items()}
+    main = name if edits.measure == measure else edits.measure
+    return replace(edits, measures=measures, measure=main, bands=bands or None)
+
+
+def with_choice(table: Table, roles: Roles, edits: ImportSettings, position: int) -> ImportSettings:
+    """Add a column as a choice beside the other measures, and open on it."""
+    name = distinct([*roles.measures, table.names[position][:60]])[-1]
+    edits = _without_columns(edits, "factors", [table.names[position]])
+    edits = with_role(table, roles, edits, [position], "rating", name)
+    measures = dict(edits.measures or {})
+    measures[name] = replace(measures[name], kind="choice")
+    return replace(edits, measures=measures, measure=name)
+
+
 def absent_columns(table: Table, edits: ImportSettings) -> list[str | int]:
     """List the columns that the settings need and that the table does not have."""
     measures = edits.measures or {}
@@ -177,6 +229,8 @@ def _needed_columns(edits: ImportSettings) -> list[str | int]:
         needed.extend(given[key] or ())
     for measure in (edits.measures or {}).values():
         needed.extend(measure.items)
+    for columns in (edits.composites or {}).values():
+        needed.extend(columns)
     for levels in (edits.item_factors or {}).values():
         if isinstance(levels, Mapping):
             needed.extend(levels)
@@ -210,11 +264,15 @@ def with_column(edits: ImportSettings, old: str | int, new: str | None) -> Impor
         n: {**m, "items": swapped(m["items"])} for n, m in (given["measures"] or {}).items()
     }
     given["measures"] = {name: m for name, m in measures.items() if m["items"]} or None
+    if edits.composites:
+        given["composites"] = {name: swapped(columns) for name, columns in edits.composites.items()}
     return ImportSettings.of(given)
 
 
 def _by_column_name(table: Table, roles: Roles, edits: ImportSettings) -> ImportSettings:
-    """Key the `item_factors` by column name, so that they survive a change to `items`."""
+    """Name the columns of `item_factors` and of our reversals, so that they survive an edit."""
+    if edits.reverse is None and roles.reversed:
+        edits = replace(edits, reverse=[table.names[position] for position in roles.reversed])
     if not edits.item_factors or not roles.measures:
         return edits
     given = items.given_levels(table, next(iter(roles.measures.values())), edits)

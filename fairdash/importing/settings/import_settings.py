@@ -17,10 +17,13 @@ from pydantic.dataclasses import dataclass
 
 from fairdash.errors import InputError, quoted
 from fairdash.importing.roles.role import Role
+from fairdash.ratings.table import Kind
 
 T = TypeVar("T")
 VERSION_KEY, VERSION = "fairdash_import", 3
 Column = StrictStr | int
+# How a measure's columns are read. Those of a composite are the items of one scale.
+MeasureKind = Literal["ordinal", "continuous", "choice", "composite"]
 Exclusion = Literal["previews", "returned", "doubled", "unfinished"]
 # A list, for which a single value may be given.
 Several = Annotated[
@@ -42,6 +45,8 @@ class Measure:
     scale: Several[Any] | None = None
     missing: Several[Any] | None = None
     reverse_where: Mapping[Column, Several[Any]] | None = None
+    kind: MeasureKind | None = None
+    options: Column | None = None
 
 
 _Measure = Annotated[
@@ -87,10 +92,15 @@ class ImportSettings:
     keep_ids: StrictBool | None = None
     join: Mapping[Column, Column] | None = None
     questions: Mapping[StrictStr, StrictStr] | None = None
+    kind: Kind | None = None
+    composites: Mapping[StrictStr, Several[Column]] | None = None
+    options: Column | None = None
 
     @property
     def names_the_ratings(self) -> bool:
-        return self.rating is not None or self.items is not None or self.measures is not None
+        return bool(self.composites) or any(
+            given is not None for given in (self.rating, self.items, self.measures)
+        )
 
     @property
     def in_the_design(self) -> list[Column]:
@@ -105,7 +115,7 @@ class ImportSettings:
         """Read saved settings of any version. This is the only place that looks at the version.
 
         Each version has only added settings, and a setting that a file lacks is None. So the files
-        of earlier versions need no other conversion.
+        of earlier versions need one conversion: they knew no scales of several items.
         """
         try:
             stored = json.loads(content)
@@ -119,7 +129,7 @@ class ImportSettings:
                 f"These import settings are of version {quoted([version])}, and this fairdash "
                 f"reads up to version {VERSION}. Upgrade fairdash."
             )
-        return cls.of(stored)
+        return cls.of({"composites": {}, **stored} if version < 3 else stored)
 
     @classmethod
     def of(cls, values: Mapping[str, Any]) -> "ImportSettings":
@@ -134,6 +144,8 @@ class ImportSettings:
             raise InputError(
                 "Give one rating column, several items, or measures, but only one of these."
             )
+        if settings.options is not None and settings.kind not in (None, "choice"):
+            raise InputError("The setting “options” is for a choice, so the kind must be “choice”.")
         return settings
 
 

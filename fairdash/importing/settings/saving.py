@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
+from itertools import chain
 from typing import Any
 
 from fairdash.importing.building.held_columns import not_held
@@ -17,7 +18,7 @@ def settings_to_save(plan: ImportPlan, imported: Imported) -> ImportSettings:
     """State in the settings everything that was proposed: the roles, scales, levels and design."""
     table, roles, settings = plan.table, plan.roles, plan.settings
     name_in_file = {new: old for old, new in imported.names.items()}
-    design = imported.ratings.design
+    designs = [measure.design for measure in imported.ratings.each_measure().values()]
     # A column that the settings name counts as ticked, so the others must be left out by name.
     unticked = {name_in_file.get(name, name) for name in not_held(imported.ratings)}
     unticked |= {
@@ -36,8 +37,10 @@ def settings_to_save(plan: ImportPlan, imported: Imported) -> ImportSettings:
             if table.names[position] not in unticked
         ],
         roles=_roles_to_save(plan, unticked),
-        design=[name_in_file[name] for name in design.varied],
-        sampled=[name_in_file[name] for name in design.sampled],
+        design=[name_in_file[name] for name in dict.fromkeys(chain(*(d.varied for d in designs)))],
+        sampled=[
+            name_in_file[name] for name in dict.fromkeys(chain(*(d.sampled for d in designs)))
+        ],
         questions=questions_of(roles),
         sheet=table.sheet if len(table.sheets) > 1 else None,
         attention=settings.attention or None,
@@ -54,7 +57,13 @@ def _measures_with_scales(plan: ImportPlan, imported: Imported) -> dict[str, Mea
     for name, measure in measures_of(plan.table, plan.roles, plan.settings).items():
         answers = imported.answers[name]
         missing = list(dict.fromkeys([*(measure.missing or ()), *answers.off_the_scale]))
-        measures[name] = replace(measure, scale=answers.scale.labels, missing=missing or None)
+        is_marked_rows = answers.kind == "choice" and not answers.options
+        measures[name] = replace(
+            measure,
+            scale=None if is_marked_rows else answers.scale.labels or None,
+            missing=missing or None,
+            kind=measure.kind or answers.kind,
+        )
     return measures
 
 
