@@ -175,3 +175,18 @@ def test_a_study_saved_without_a_design_asks_for_one_when_it_is_edited():
     assert (len(study.findings), study.findings[1].claim) == (len(claims), "My own words")
     assert "does not state its design yet" not in text(app)
     assert figures(open_page("Preferences", app))
+
+
+def test_a_scale_is_confirmed_changed_and_kept_beside_a_slider_and_a_choice():
+    app = case("measures/loans.csv")
+    assert ratings(app).composite.reversed == {"This model is biased"}
+    run(control(app, "multiselect", "Its items").unselect((11, 16, 21)))
+    run(control(app, "text_input", "Name of the scale").set_value("justice"))
+    assert len(ratings(app).composite.items) == 3
+    assert ratings(app).composite.reversed == {"This model is biased"}
+    for index, kind in ((1, "continuous"), (2, "choice")):
+        run(control(app, "selectbox", "What was measured").select_index(index))
+        assert ratings(app).kind == kind
+    held = open_study(press(app, "Use these ratings")).ratings
+    assert held.design.varied == ["option", "condition"]
+    assert held.measuring("justice").design.varied == ["model", "condition"]

@@ -94,7 +94,7 @@ def reversed_items(answers: pd.DataFrame) -> list[str]:
     """
     correlations = answers.corr(min_periods=10).fillna(0).to_numpy()
     signs = np.where(np.linalg.eigh(correlations)[1][:, -1] < 0, -1, 1)
-    negative = np.array([headings.has_cue("negative", headings.words(n)) for n in answers])
+    negative = np.array([headings.has_cue("negative", headings.words(str(n))) for n in answers])
     for balance in (signs.sum(), -signs[negative].sum(), signs[0]):
         if balance:
             signs = signs * np.sign(balance)

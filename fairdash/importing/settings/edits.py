@@ -187,6 +187,21 @@ def with_kind(
     return replace(edits, reverse=reverse, item_factors=None, design=None, sampled=None)
 
 
+def with_items(
+    table: Table, roles: Roles, edits: ImportSettings, measure: str, positions: list[int]
+) -> ImportSettings:
+    """Make these columns a composite's items. Those that it loses become unused."""
+    if not positions:
+        return edits
+    edits = with_role(table, roles, edits, positions, "rating", measure)
+    lost = [table.names[p] for p in roles.measures[measure] if p not in positions]
+    return replace(
+        _without_columns(edits, "reverse", lost),
+        measures=_with_columns_moved(table, dict(edits.measures or {}), lost, None),
+        roles={**(edits.roles or {}), **dict.fromkeys(lost, "unused")},
+    )
+
+
 def with_name(
     table: Table, roles: Roles, edits: ImportSettings, measure: str, name: str
 ) -> ImportSettings:

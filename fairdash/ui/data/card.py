@@ -5,7 +5,7 @@ import streamlit as st
 from fairdash.errors import quoted
 from fairdash.escaping import for_markdown
 from fairdash.importing.design.naming import is_placeholder
-from fairdash.importing.roles.doubts import NoRatings
+from fairdash.importing.roles.doubts import NoRatings, doubtful_scales
 from fairdash.importing.scales.codes import UnclearScale
 from fairdash.importing.settings.import_settings import ImportSettings
 from fairdash.ratings.structure import varies
@@ -15,6 +15,7 @@ from fairdash.ui.data.draft import Draft, bound_control
 from fairdash.ui.data.factors import name_levels
 from fairdash.ui.data.file_menus import encoding_menu, sheet_menu, start_again
 from fairdash.ui.data.keeping import keep_menu
+from fairdash.ui.data.kinds import kind_menu, other_measures, scales_view
 from fairdash.ui.data.rows import people_switches
 from fairdash.ui.data.scale import middle_switch, scale_ends
 from fairdash.ui.widgets import show
@@ -33,8 +34,11 @@ def card_view(draft: Draft, uploaded: upload.Upload) -> None:
         _summary(draft)
         with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
             measure_menu(draft)
+            kind_menu(draft)
             if draft.imported:
                 scale_ends(draft)
+        other_measures(draft)
+        scales_view(draft)
         middle_switch(draft)
         if draft.imported:
             design_menu(draft, "design")
@@ -132,10 +136,15 @@ def _how_it_was_read(draft: Draft, uploaded: upload.Upload, is_accepted: bool) -
 def _doubts(draft: Draft) -> list[str]:
     """Write a sentence for each thing that the author should confirm."""
     roles = draft.roles
+    scales = doubtful_scales(roles)
     sentences = []
-    columns = [
-        draft.table.names[position] for position in roles.doubts if position != roles.participant
-    ]
+    if scales:
+        sentences.append(
+            f"Check the items of {quoted(scales)}. If they are separate things that were rated, "
+            "change the kind of answer."
+        )
+    asked = {roles.participant, *(position for name in scales for position in roles.measures[name])}
+    columns = [draft.table.names[position] for position in roles.doubts if position not in asked]
     if columns:
         sentences.append(
             f"We are not sure of {counted(len(columns), 'column')}: {quoted(columns, 3)}. Check "
@@ -149,11 +158,18 @@ def _doubts(draft: Draft) -> list[str]:
             f"Does “{draft.table.names[position]}” say who answered? "
             f"{roles.decisions[position].reason}"
         )
-    if draft.imported and not draft.measures[draft.measure].scale:
-        labels = draft.imported.answers[draft.measure].labels
-        if all(map(str.isdecimal, labels)) and len(labels) not in _USUAL_POINTS:
-            sentences.append(
-                f"Did the scale run from {labels[0]} to {labels[-1]}? If nobody chose one of its "
-                "ends, set that above."
-            )
-    return sentences
+    return sentences + _doubt_about_ends(draft)
+
+
+def _doubt_about_ends(draft: Draft) -> list[str]:
+    if not draft.imported or draft.measures[draft.measure].scale:
+        return []
+    answers = draft.imported.answers[draft.measure]
+    labels = answers.scale.labels
+    is_numbered = answers.kind == "ordinal" and all(map(str.isdecimal, labels))
+    if not is_numbered or len(labels) in _USUAL_POINTS:
+        return []
+    return [
+        f"Did the scale run from {labels[0]} to {labels[-1]}? If nobody chose one of its ends, set "
+        "that above."
+    ]

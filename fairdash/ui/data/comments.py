@@ -3,12 +3,22 @@
 import pandas as pd
 import streamlit as st
 
+from fairdash.analyses.measures.continuous import ContinuousMeasure
 from fairdash.escaping import for_label
 from fairdash.importing.building.comments import coder_columns, explained_columns
 from fairdash.importing.building.tidying import Imported
+from fairdash.ratings.table import Ratings
 from fairdash.stats.agreement import agreement
 from fairdash.ui.widgets import show
 from fairdash.wording.numbers import counted, fixed, percent
+
+
+def _span(ratings: Ratings) -> tuple[float, float]:
+    """The ends of the slider that filters by rating. Whole numbers make it move in whole steps."""
+    if ratings.kind == "continuous":
+        return ContinuousMeasure(ratings).span
+    lowest, highest = ratings.bounds
+    return int(lowest), int(highest)
 
 
 def comments_view(imported: Imported, comments: pd.DataFrame) -> None:
@@ -18,10 +28,9 @@ def comments_view(imported: Imported, comments: pd.DataFrame) -> None:
     st.header("Comments", anchor="comments")
     with st.container(horizontal=True):
         wanted = st.text_input("Search", width=220)
-        lowest = 1 + imported.ratings.offset
-        span = (lowest, lowest + len(imported.ratings.scale) - 1)
+        span = _span(imported.ratings)
         is_about_one_rating = all(
-            len(positions) == 1 for positions in explained_columns(roles).values()
+            len(positions) == 1 for positions in explained_columns(imported).values()
         )
         low, high = st.slider(
             "Rating" if is_about_one_rating else "Their mean rating", *span, span, width=220

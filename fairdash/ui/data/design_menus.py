@@ -32,6 +32,7 @@ def measure_menu(draft: Draft) -> None:
     ]
     options = [tuple(positions) for positions in roles.measures.values()]
     options += [tuple(column.position for column in grid) for grid in grids]
+    options += _single_columns(draft, {position for option in options for position in option})
     names = {tuple(positions): name for name, positions in roles.measures.items()}
 
     def label(positions: tuple[int, ...]) -> str:
@@ -45,6 +46,8 @@ def measure_menu(draft: Draft) -> None:
     def change(positions: tuple[int, ...]) -> ImportSettings:
         if positions in names:
             return edits.with_measure(draft.table, roles, upload.current().edits, names[positions])
+        if len(positions) == 1 and roles.columns[positions[0]].kind == "labels":
+            return edits.with_choice(draft.table, roles, upload.current().edits, positions[0])
         return edits.with_other_ratings(draft.table, roles, upload.current().edits, list(positions))
 
     chosen = options[list(roles.measures).index(draft.measure)] if roles.measures else None
@@ -56,6 +59,18 @@ def measure_menu(draft: Draft) -> None:
         placeholder="Pick the ratings",
         **bound_control(f"measured {draft.files}", chosen, change),
     )
+
+
+def _single_columns(draft: Draft, offered: set[int]) -> list[tuple[int, ...]]:
+    """List the other columns that could hold an amount, or a choice among a few options."""
+    return [
+        (column.position,)
+        for column, decision in zip(draft.roles.columns, draft.roles.decisions, strict=True)
+        if decision.role in ("unused", "factor", "covariate")
+        and column.position not in offered
+        and column.kind in ("labels", "slider", "numbers")
+        and column.distinct > 1
+    ][:_MOST_OFFERED]
 
 
 def design_menu(draft: Draft, setting: Literal["design", "sampled"]) -> None:

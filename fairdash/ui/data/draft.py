@@ -17,7 +17,7 @@ from fairdash.importing.building.held_columns import not_held
 from fairdash.importing.building.tidying import Imported, build_ratings, named_factors
 from fairdash.importing.design.design_proposal import with_design
 from fairdash.importing.proposal import ImportPlan, plan_import
-from fairdash.importing.roles.assignment import Roles
+from fairdash.importing.roles.assignment import Roles, main_measure
 from fairdash.importing.settings.edits import measures_of
 from fairdash.importing.settings.import_settings import ImportSettings, Measure
 from fairdash.importing.settings.saving import settings_to_save
@@ -68,7 +68,7 @@ class Draft:
     @property
     def measure(self) -> str:
         """The name of the measure that the study opens on."""
-        return self.settings.measure or next(iter(self.roles.measures), "")
+        return main_measure(self.roles.measures, self.settings)
 
     @cached_property
     def odd_values(self) -> dict[str, list[str]]:
@@ -122,7 +122,7 @@ def _stated(imported: Imported, edits: ImportSettings) -> list[list[str] | None]
         named_factors(imported.table, imported.names, part)
         for part in (edits.design, edits.sampled)
     )
-    known = imported.ratings.factors
+    known = {name for each in imported.ratings.each_measure().values() for name in each.factors}
     return [None if part is None else [name for name in part if name in known] for part in parts]
 
 

@@ -18,6 +18,7 @@ from fairdash.stats.summaries import default_cut
 from fairdash.ui.session import open_study, results
 from fairdash.ui.widgets import downloads, menu, show
 from fairdash.wording.numbers import percent
+from fairdash.wording.sizes import answer_noun
 
 _TEMPLATE = pd.DataFrame(
     {
@@ -34,11 +35,15 @@ def summary(ratings: Ratings) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         menu.link("Preferences", "**See the heatmap**")
         menu.link("Comparisons", "Compare")
-    show.chart(
-        answers_in_a_cell(ratings, default_cut(ratings), "All the ratings, low to high"),
-        "all-ratings",
-    )
+    all_answers(ratings)
     details(ratings)
+
+
+def all_answers(ratings: Ratings) -> None:
+    """Draw how the answers are spread. Over all its rows, a choice shows nothing."""
+    if ratings.kind != "choice":
+        title = f"All the {answer_noun(ratings)}s, low to high"
+        show.chart(answers_in_a_cell(ratings, default_cut(ratings), title), "all-ratings")
 
 
 def details(ratings: Ratings, imported: Imported | None = None, settings: str = "") -> None:

@@ -5,7 +5,6 @@ from typing import Any
 import numpy as np
 import streamlit as st
 
-from fairdash.analyses.shares.distribution import answers_in_a_cell
 from fairdash.escaping import for_markdown
 from fairdash.importing.roles.column_profiles import ColumnProfile
 from fairdash.importing.scales.answers import Answers
@@ -13,11 +12,10 @@ from fairdash.importing.scales.codes import MAX_POINTS, UnclearScale
 from fairdash.importing.settings.edits import with_scale
 from fairdash.importing.settings.import_settings import ImportSettings
 from fairdash.ratings import vocabulary
-from fairdash.stats.summaries import default_cut
 from fairdash.tables.text import as_number, as_text, natural_key, without_formatting
 from fairdash.ui.data import upload
 from fairdash.ui.data.draft import Draft, bound_control, changed_settings
-from fairdash.ui.widgets import show
+from fairdash.ui.data.review import all_answers
 
 _MOST_OPTIONS = 200
 _MOST_RECODED = 16
@@ -44,10 +42,7 @@ def scale_view(draft: Draft) -> None:
     if draft.imported:
         ratings = draft.imported.ratings
         ratings = ratings.measuring(name) if ratings.measures else ratings
-        show.chart(
-            answers_in_a_cell(ratings, default_cut(ratings), "All the ratings, low to high"),
-            "all-ratings",
-        )
+        all_answers(ratings)
 
 
 def _scale_form(draft: Draft, name: str, columns: list[ColumnProfile]) -> None:
@@ -71,6 +66,10 @@ def _scale_form(draft: Draft, name: str, columns: list[ColumnProfile]) -> None:
 
     with st.form("scale", border=False):  # A form waits until the whole scale is picked.
         label = "Scale, low to high. Pick the answers in order, and type any that nobody gave"
+        if placed and not placed.scale.points:
+            label = "The lowest and the highest possible answers. Type any that nobody gave"
+        elif placed and placed.options:
+            label = "The options, in order. Type any that nobody chose"
         scale = pick("scale", label, placed.scale.labels if placed else [], "Pick each in order")
         missing = pick("missing", "Off the scale", placed.off_the_scale if placed else [], "None")
         if st.form_submit_button("Set the scale"):
@@ -125,14 +124,23 @@ def scale_ends(draft: Draft) -> None:
     """Bare numbers do not show an end that nobody chose, so the author is asked for both."""
     assert draft.imported
     measure = draft.measure
-    labels = draft.imported.answers[measure].labels
+    answers = draft.imported.answers[measure]
+    if answers.kind == "choice":
+        return
+    if answers.kind == "continuous" and not answers.scale.points:
+        _continuous_ends(draft, answers)
+        return
+    labels = answers.scale.labels if answers.composite else answers.labels
     numbers = [as_number(label) or 0 for label in labels]
     if labels != [as_text(numbers[0] + step) for step in range(len(labels))]:
         sentence = f"On {len(labels)} points, from “{labels[0]}” to “{labels[-1]}”."
         st.caption(for_markdown(sentence), width=200)
         return
     ends = [int(numbers[0]), int(numbers[-1])]
-    used = np.unique(draft.imported.ratings.frame["rating"]) + ends[0] - 1
+    if answers.composite:
+        used = np.array(sorted(answers.scale.points.values())) + ends[0] - 1
+    else:
+        used = np.unique(answers.points[answers.is_given]).astype(int) + ends[0] - 1
     limits = [
         (ends[1] - MAX_POINTS + 1, min(used[0], ends[1] - 1)),
         (max(used[-1], ends[0] + 1), ends[0] + MAX_POINTS - 1),
@@ -148,11 +156,38 @@ def scale_ends(draft: Draft) -> None:
         st.number_input(label, least, most, ends[side], width=104, **control)
 
 
+def _continuous_ends(draft: Draft, answers: Answers) -> None:
+    """Ask for the lowest and highest possible answers. An amount may have none."""
+    given = (float(np.nanmin(answers.points)), float(np.nanmax(answers.points)))
+    for side, label in enumerate(["Lowest possible", "Highest possible"]):
+
+        def change(new: float | None, side: int = side) -> ImportSettings:
+            ends, labels = answers.ends or given, list(answers.labels or map(as_text, given))
+            if new is not None and new != ends[side]:
+                labels[side] = as_text(new)
+            scale = None if new is None else labels
+            return _with_scale(draft, draft.measure, scale=scale, kind=kind)
+
+        kind = draft.roles.kinds.get(draft.measure, "continuous")
+        end = answers.ends[side] if answers.ends else None
+        st.number_input(
+            label,
+            given[1] if side == 1 else None,
+            given[0] if side == 0 else None,
+            end,
+            format="%g",
+            placeholder="None",
+            width=120,
+            **bound_control(f"{label} {draft.measure}", end, change),
+        )
+
+
 def middle_switch(draft: Draft) -> None:
     """Ask whether an answer such as "Not sure" is the middle of each scale, or no answer."""
     if draft.imported:
         for measure, answers in draft.imported.answers.items():
-            _middle_switch(draft, measure, answers)
+            if measure in draft.measures and answers.kind != "choice":
+                _middle_switch(draft, measure, answers)
 
 
 def _middle_switch(draft: Draft, measure: str, answers: Answers) -> None:
