@@ -5,6 +5,7 @@ The Data page and `read_ratings` both read a file this way.
 
 from dataclasses import dataclass, replace
 
+from fairdash.errors import quoted
 from fairdash.importing.cleaning import exclusions
 from fairdash.importing.cleaning.count_tables import require_answers
 from fairdash.importing.cleaning.impossible_numbers import non_answers
@@ -13,6 +14,7 @@ from fairdash.importing.design.items import ItemLevels, item_levels
 from fairdash.importing.design.naming import factor_names
 from fairdash.importing.roles import privacy
 from fairdash.importing.roles.assignment import Roles, find_roles
+from fairdash.importing.roles.proposed_kinds import reversed_statements
 from fairdash.importing.roles.role import GROUPING
 from fairdash.importing.settings.import_settings import Column, Exclusion, ImportSettings
 from fairdash.ratings import vocabulary
@@ -55,6 +57,7 @@ def plan_import(whole_table: Table, edits: ImportSettings) -> ImportPlan:
         table = prepare_table(whole_table, settings)
         roles = find_roles(table, settings)
 
+    table = _with_caution_on_items(table, roles, edits)
     items = item_levels(table, roles, settings)
     settings = replace(
         settings,
@@ -65,6 +68,20 @@ def plan_import(whole_table: Table, edits: ImportSettings) -> ImportPlan:
         names={**factor_names(roles, items, edits), **(edits.names or {})},
     )
     return ImportPlan(table, roles, items, settings, blanked)
+
+
+def _with_caution_on_items(table: Table, roles: Roles, edits: ImportSettings) -> Table:
+    """Warn if the author's `items` look like one scale, whose reversed item would be pooled."""
+    if edits.items is None or edits.reverse or edits.composites is not None:
+        return table
+    columns = [roles.columns[position] for position in roles.answers]
+    if not (turned := reversed_statements(table, columns)):
+        return table
+    caution = (
+        f"These columns look like the items of one scale, in which {quoted(turned)} is reversed. "
+        "They were read as separate things. For their mean, use --composite and --reverse."
+    )
+    return replace(table, notes=[*table.notes, caution], cautions=[*table.cautions, caution])
 
 
 def _reversed(table: Table, roles: Roles) -> list[Column] | None:

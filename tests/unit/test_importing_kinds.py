@@ -55,6 +55,12 @@ def test_each_kind_is_read_with_no_settings(file, factor, expected):
     assert factor in ratings.design.varied and "question_index" not in ratings.design.varied
 
 
+def test_a_scales_items_are_not_pooled_without_a_word():
+    items = [f"Merit_fair_{number}" for number in range(1, 5)]
+    notes = read_ratings(CASES / "loans.csv", items=items).notes
+    assert any("“This model is biased” is reversed" in note for note in notes)
+
+
 def test_a_score_needs_more_than_half_of_its_items():
     table = pd.DataFrame({"id": [1, 2, 3], "a": [1, 2, 5], "b": [2, None, None], "c": [3, 1, None]})
     ratings = read_ratings(table, composites={"x": ["a", "b", "c"]}, reverse=["c"], scale=[1, 5])

@@ -129,6 +129,11 @@ def _kinds(
         kinds[main] = "choice"
     elif settings.kind and kinds.get(main) != "composite":
         kinds[main] = settings.kind
+    elif settings.kind not in (None, "continuous") and settings.measure in (None, main):
+        raise InputError(
+            f"“{main}” is the mean of several items, so it cannot be {settings.kind}. Name the "
+            "measure that the kind is for."
+        )
     return {
         name: kind
         for name, kind in kinds.items()

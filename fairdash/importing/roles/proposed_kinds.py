@@ -14,7 +14,7 @@ from fairdash.importing.roles.proposed_roles import Proposal
 from fairdash.importing.roles.role import RoleDecision
 from fairdash.importing.scales.amounts import range_in
 from fairdash.ratings.structure import differs_within_group
-from fairdash.tables.table import distinct
+from fairdash.tables.table import Table, distinct
 
 MAY_BE_A_SCALE = "These may be the items of one scale, or separate things that were rated."
 _MOST_ITEMS, _MOST_OPTIONS = 30, 12
@@ -139,10 +139,8 @@ def _is_a_scale(
 ) -> bool | None:
     """Give True for a scale, None for a grid of scenarios, and False if it could be either."""
     statements = _are_statements(list(items), columns)
-    numbered = not any(column.question or column.is_worded for column in columns) and all(
-        re.search(r"\d[_ ]?(r|rev)?$", name, re.IGNORECASE) for name in items
-    )
-    answers = scale_items.item_numbers(evidence.table, items) if statements or numbered else None
+    could_be_items = statements or _are_numbered(list(items), columns)
+    answers = scale_items.item_numbers(evidence.table, items) if could_be_items else None
     if answers is None:
         return None
     reverse = scale_items.reversed_items(answers)
@@ -153,11 +151,24 @@ def _is_a_scale(
     if statements and agree and is_repeated:
         return True
     was_doubtful = not any(proposal.decisions[column.position].is_sure for column in columns)
-    if (agree and (reverse or statements or has_trials)) or (has_trials and was_doubtful):
-        return False
-    if reverse and (statements or has_trials):
-        return False
-    return None
+    signs = [agree, bool(reverse), statements or has_trials]
+    return False if sum(signs) >= 2 or (has_trials and was_doubtful) else None
+
+
+def _are_numbered(names: list[str], columns: list[ColumnProfile]) -> bool:
+    """Whether the items have only numbered names, such as "PQ01", that say nothing about them."""
+    return not any(column.question or column.is_worded for column in columns) and all(
+        re.search(r"\d[_ ]?(r|rev)?$", name, re.IGNORECASE) for name in names
+    )
+
+
+def reversed_statements(table: Table, columns: list[ColumnProfile]) -> list[str]:
+    """Name any reversed items, if these columns are statements like those of a scale."""
+    items = scale_items.items_of(columns)
+    if not 3 <= len(items) <= _MOST_ITEMS or not _are_statements(list(items), columns):
+        return []
+    answers = scale_items.item_numbers(table, items)
+    return [] if answers is None else scale_items.reversed_items(answers)
 
 
 def _are_statements(texts: list[str], columns: list[ColumnProfile]) -> bool:

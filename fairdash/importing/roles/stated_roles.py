@@ -28,13 +28,6 @@ class StatedRoles:
         is_open = all(
             given is None for given in (settings.rating, settings.items, settings.measures)
         )
-        kinds: dict[str, MeasureKind] = {
-            name: measure.kind
-            for name, measure in (settings.measures or {}).items()
-            if measure.kind
-        }
-        kinds |= dict.fromkeys(settings.composites or {}, "composite")
-        options = [settings.options, *(m.options for m in (settings.measures or {}).values())]
         chosen = {
             table.position(column, f"role “{role}”"): role
             for column, role in (settings.roles or {}).items()
@@ -47,7 +40,7 @@ class StatedRoles:
             "factor": [
                 *(settings.factors or ()),
                 *filter(table.has, settings.in_the_design),
-                *(table.position(column, "options") for column in options if column is not None),
+                *_option_columns(table, settings),
             ],
             "covariate": [
                 c for c in settings.covariates or () if c not in measures and table.has(c)
@@ -66,7 +59,7 @@ class StatedRoles:
         if twice:
             names = quoted(table.names[position] for position in twice)
             raise InputError(f"{names} is a rating, so it is no factor, covariate or comment.")
-        return cls(measures, kinds, is_open, listed, chosen)
+        return cls(measures, _kinds(settings), is_open, listed, chosen)
 
     def final_measures(self, proposal: Proposal) -> Measures:
         """Give each measure's final rating columns, from the stated measures or else the proposed.
@@ -101,6 +94,19 @@ class StatedRoles:
 def rating_positions(measures: Measures) -> set[int]:
     """Collect the rating columns of all the measures."""
     return {position for positions in measures.values() for position in positions}
+
+
+def _kinds(settings: ImportSettings) -> dict[str, MeasureKind]:
+    measures = (settings.measures or {}).items()
+    kinds: dict[str, MeasureKind] = {name: each.kind for name, each in measures if each.kind}
+    for name in settings.composites or {}:
+        kinds[name] = "composite"
+    return kinds
+
+
+def _option_columns(table: Table, settings: ImportSettings) -> list[int]:
+    columns = [settings.options, *(each.options for each in (settings.measures or {}).values())]
+    return [table.position(column, "options") for column in columns if column is not None]
 
 
 def _measures(table: Table, settings: ImportSettings) -> Measures:

@@ -83,15 +83,8 @@ def read_amounts(
     numbers = _numbers(_real_answers(answers, missing, book), book)
     labels = [] if scale is None else [as_text(label) for label in scale]
     ends = _stated_ends(labels) if scale is not None else _ends_in_heading(heading, numbers)
-    if ends:
-        outside = {n for n in numbers.values() if not ends[0] - 1e-9 <= n <= ends[1] + 1e-9}
-        if wrong := sorted(number for number in outside if not _is_a_code(number)):
-            raise InputError(
-                f"The scale runs from {ends[0]:g} to {ends[1]:g}, but there are answers of "
-                f"{quoted(map(as_text, wrong), 4)}. Change its ends, or list those as missing."
-            )
-    else:
-        outside = _codes_for_no_answer(set(numbers.values()))
+    distinct = set(numbers.values())
+    outside = _codes_outside(distinct, ends) if ends else _codes_for_no_answer(distinct)
     cautions = []
     if outside and not ends:
         cautions.append(
@@ -105,6 +98,17 @@ def read_amounts(
     if ends and not any(map(_has_words, labels)):
         labels = [worded.get(end, as_text(end)) for end in ends]
     return Amounts(numbers, ends, labels, cautions)
+
+
+def _codes_outside(numbers: set[float], ends: tuple[float, float]) -> set[float]:
+    """Find the codes for no answer beyond the ends, and refuse any other number there."""
+    outside = {number for number in numbers if not ends[0] - 1e-9 <= number <= ends[1] + 1e-9}
+    if wrong := sorted(number for number in outside if not _is_a_code(number)):
+        raise InputError(
+            f"The scale runs from {ends[0]:g} to {ends[1]:g}, but there are answers of "
+            f"{quoted(map(as_text, wrong), 4)}. Change its ends, or list those as missing."
+        )
+    return outside
 
 
 def _real_answers(
@@ -130,6 +134,11 @@ def _numbers(answers: list[str], book: Codebook) -> dict[str, float]:
             "those as numbers, or list them as missing."
         )
     numbers = {answer: number for answer, number in parsed.items() if number is not None}
+    return numbers | {answer: round(numbers[answer] * 1000) for answer in _in_thousands(answers)}
+
+
+def _in_thousands(answers: list[str]) -> list[str]:
+    """List the answers such as "1,500" whose comma marks thousands, judging by the others."""
     digits = {answer: _without_unit(answer) for answer in answers if not _has_words(answer)}
     unclear = [
         answer
@@ -138,13 +147,13 @@ def _numbers(answers: list[str], book: Codebook) -> dict[str, float]:
     ]
     others = [text for answer, text in digits.items() if answer not in unclear]
     if not unclear or any("," in text and not _GROUPED.fullmatch(text) for text in others):
-        return numbers  # Any commas are decimal commas.
+        return []  # Any commas are decimal commas.
     if not any("." in text or "," in text for text in others):
         raise InputError(
             f"The comma in {quoted(sorted(unclear), 3)} may mark thousands or decimals. Save the "
             "file without separators for thousands, or recode those answers."
         )
-    return numbers | {answer: round(numbers[answer] * 1000) for answer in unclear}
+    return unclear
 
 
 def _is_a_code(number: float) -> bool:

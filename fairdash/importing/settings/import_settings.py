@@ -108,6 +108,10 @@ class ImportSettings:
 
     def to_json(self) -> str:
         given = {name: value for name, value in asdict(self).items() if value is not None}
+        for measure in given.get("measures", {}).values():
+            for name in ("kind", "options"):
+                if measure[name] is None:
+                    del measure[name]
         return json.dumps({VERSION_KEY: VERSION, **given}, indent=1, ensure_ascii=False) + "\n"
 
     @classmethod
@@ -115,7 +119,7 @@ class ImportSettings:
         """Read saved settings of any version. This is the only place that looks at the version.
 
         Each version has only added settings, and a setting that a file lacks is None. So the files
-        of earlier versions need one conversion: they knew no scales of several items.
+        of earlier versions need no other conversion.
         """
         try:
             stored = json.loads(content)
@@ -129,7 +133,7 @@ class ImportSettings:
                 f"These import settings are of version {quoted([version])}, and this fairdash "
                 f"reads up to version {VERSION}. Upgrade fairdash."
             )
-        return cls.of({"composites": {}, **stored} if version < 3 else stored)
+        return cls.of(stored)
 
     @classmethod
     def of(cls, values: Mapping[str, Any]) -> "ImportSettings":

@@ -52,7 +52,10 @@ def settings_to_save(plan: ImportPlan, imported: Imported) -> ImportSettings:
 
 
 def _measures_with_scales(plan: ImportPlan, imported: Imported) -> dict[str, Measure]:
-    """Fix each scale as it was found, so that a wave in which nobody chose 7 still has a 7."""
+    """Fix each scale as it was found, so that a wave in which nobody chose 7 still has a 7.
+
+    A scale that lists its points is ordinal, so only the other kinds are stated.
+    """
     measures = {}
     for name, measure in measures_of(plan.table, plan.roles, plan.settings).items():
         answers = imported.answers[name]
@@ -62,7 +65,7 @@ def _measures_with_scales(plan: ImportPlan, imported: Imported) -> dict[str, Mea
             measure,
             scale=None if is_marked_rows else answers.scale.labels or None,
             missing=missing or None,
-            kind=measure.kind or answers.kind,
+            kind=None if answers.kind == "ordinal" else measure.kind or answers.kind,
         )
     return measures
 

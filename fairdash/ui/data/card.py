@@ -90,6 +90,8 @@ def _names_for_conditions(draft: Draft) -> None:
     assert draft.imported
     ratings, names = draft.imported.ratings, draft.imported.names
     for factor in draft.plan.items:
+        if names.get(factor) not in ratings.factors:
+            continue  # The main measure was asked once, about the whole row.
         levels = draft.imported.levels[factor]
         is_unnamed = all(is_placeholder(factor, level) for level in levels)
         is_a_condition = len(levels) > 1 and varies(ratings, names[factor]) == "between"

@@ -63,14 +63,15 @@ def measure_menu(draft: Draft) -> None:
 
 def _single_columns(draft: Draft, offered: set[int]) -> list[tuple[int, ...]]:
     """List the other columns that could hold an amount, or a choice among a few options."""
-    return [
+    singles: list[tuple[int, ...]] = [
         (column.position,)
         for column, decision in zip(draft.roles.columns, draft.roles.decisions, strict=True)
         if decision.role in ("unused", "factor", "covariate")
         and column.position not in offered
         and column.kind in ("labels", "slider", "numbers")
         and column.distinct > 1
-    ][:_MOST_OFFERED]
+    ]
+    return singles[:_MOST_OFFERED]
 
 
 def design_menu(draft: Draft, setting: Literal["design", "sampled"]) -> None:

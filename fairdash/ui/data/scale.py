@@ -159,6 +159,7 @@ def scale_ends(draft: Draft) -> None:
 def _continuous_ends(draft: Draft, answers: Answers) -> None:
     """Ask for the lowest and highest possible answers. An amount may have none."""
     given = (float(np.nanmin(answers.points)), float(np.nanmax(answers.points)))
+    kind = draft.roles.kinds.get(draft.measure, "continuous")
     for side, label in enumerate(["Lowest possible", "Highest possible"]):
 
         def change(new: float | None, side: int = side) -> ImportSettings:
@@ -168,7 +169,6 @@ def _continuous_ends(draft: Draft, answers: Answers) -> None:
             scale = None if new is None else labels
             return _with_scale(draft, draft.measure, scale=scale, kind=kind)
 
-        kind = draft.roles.kinds.get(draft.measure, "continuous")
         end = answers.ends[side] if answers.ends else None
         st.number_input(
             label,
