@@ -1,6 +1,7 @@
 """Simulated choices and vignette studies, in which people differ but nothing has an effect."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -17,15 +18,17 @@ def as_ratings(
     """Take a tidy table as it is, without the importer. Ordinal ratings run from 1 to 5."""
     columns = ["participant", "rating", *frame.columns.drop(["participant", "rating"])]
     tidy = pd.DataFrame(
-        {
-            name: frame[name] if name == "rating" else pd.Categorical(frame[name].astype("str"))
-            for name in columns
-        }
+        {name: frame[name] if name == "rating" else _as_factor(frame[name]) for name in columns}
     )
     scale = {"choice": CHOICE_SCALE, "ordinal": list("12345"), "continuous": []}[kind]
     design = Design(list(varied), is_stated=True)
     origin = Origin("Simulated", "a made-up study")
     return Ratings(tidy, scale, [], origin, design=design, kind=kind, options=options)
+
+
+def _as_factor(column: "pd.Series[Any]") -> "pd.Categorical[str]":
+    codes, levels = pd.factorize(column, sort=True)
+    return pd.Categorical.from_codes(codes, pd.Index([str(level) for level in levels]))
 
 
 def named_options(choices: pd.DataFrame) -> Ratings:
@@ -52,13 +55,13 @@ def _profiles(
 ) -> tuple[pd.DataFrame, Floats]:
     """Random profiles, and how much each one's reader likes it."""
     person = np.repeat(np.arange(people), each)
-    frame = pd.DataFrame({"participant": person})
+    columns = {"participant": person}
     liking = rng.logistic(size=len(person))
     for number, size in enumerate(levels, 1):
         level = rng.integers(size, size=len(person))
-        frame[f"attribute{number}"] = np.char.add("level ", level.astype(str))
+        columns[f"attribute{number}"] = level
         liking += rng.normal(0, 0.7, (people, size))[person, level]
-    return frame, liking
+    return pd.DataFrame(columns), liking
 
 
 def conjoint(seed: int, people: int, tasks: int, levels: Sequence[int]) -> Ratings:

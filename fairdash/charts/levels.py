@@ -54,7 +54,7 @@ def level_dots(
     padding = 0.06 * (highest - lowest) or 0.05
     row_height = max(
         36 if rows.lines < 9 else 24,
-        _LINE_HEIGHT * name_lines,
+        (_LINE_HEIGHT + 2) * name_lines,
         round(_LINE_HEIGHT * len(drawn_series) / 0.8),
     )
     drawn = figure(

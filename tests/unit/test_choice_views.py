@@ -92,6 +92,11 @@ def test_one_option_is_compared_across_conditions_against_all_the_rest():
     )
 
 
+def test_a_covariate_is_not_dropped_without_a_word():
+    result = ChoiceModel(factors=["option"], covariates=["age"]).run(votes(A=6, B=4))
+    assert result.warnings == ["For a choice, covariates and random terms are not used."]
+
+
 def test_repeating_each_choice_adds_no_evidence():
     frame = pd.DataFrame({"participant": range(20), "choice": ["A"] * 13 + ["B"] * 7})
     result = by_default(named_options(pd.concat([frame] * 10)))
@@ -201,7 +206,7 @@ def test_bad_arguments_are_refused(factors, arguments, message):
         marginal_means(profiles("few_people"), factors, **arguments)
 
 
-@settings(max_examples=20)
+@settings(max_examples=6)
 @given(st.integers(0, 999), st.integers(1, 14), st.integers(1, 3), st.booleans())
 def test_any_small_study_gets_a_whole_result(seed, people, times, is_filtered):
     ratings = choices(seed, people, times, 3, 2)

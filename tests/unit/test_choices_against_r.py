@@ -9,10 +9,10 @@ from scipy import stats
 
 from benchmarks.choice_studies import as_ratings, named_options
 from benchmarks.choices import immigration
+from fairdash import marginal_means
 from fairdash.stats.choices.main_effects import MainEffects
 from fairdash.stats.choices.option_shares import OptionShares
 from fairdash.stats.choices.subgroups import Subgroups
-from fairdash.stats.marginal_means import marginal_means
 from tests.made_up import ROOT
 
 FOLDER = ROOT / "tests" / "r" / "choices"
@@ -44,10 +44,11 @@ def assert_same(table, records, tolerance=1e-8):
     )
 
 
-def with_chisq(terms):
+def with_chisq(terms, inflation=1):
     """Undo Hotelling's scaling, which gives the Wald statistic that R prints."""
     covariance_df = terms["df_residual"] + terms["df"] - 1
-    return terms.assign(chisq=terms["f"] * terms["df"] * covariance_df / terms["df_residual"])
+    chisq = terms["f"] * terms["df"] * covariance_df / terms["df_residual"]
+    return terms.assign(chisq=inflation * chisq)
 
 
 @pytest.mark.parametrize("name", CONJOINTS)
@@ -65,8 +66,9 @@ def test_means_effects_and_pairs_match_survey(name):
 @pytest.mark.parametrize("name", sorted(set(CONJOINTS) - {"rare_level"}))
 def test_each_attribute_has_surveys_wald_statistic(name):
     ratings = profiles(name)
-    terms = MainEffects(ratings, ratings.design.varied).terms
-    assert_same(with_chisq(terms), from_r(name)["terms"], 1e-6)
+    fit, r = MainEffects(ratings, ratings.design.varied), from_r(name)
+    inflation = (len(fit.ratings) - 1) / (len(fit.ratings) - len(r["effects"]) - 1)
+    assert_same(with_chisq(fit.terms, inflation), r["terms"], 1e-6)
 
 
 def test_where_everybody_met_every_level_the_test_is_hotellings():
@@ -77,6 +79,7 @@ def test_where_everybody_met_every_level_the_test_is_hotellings():
     fit = MainEffects(ratings, ["item"])
     gaps = answers[:, 1:] - answers[:, :1]
     t_squared = 35 * gaps.mean(0) @ np.linalg.solve(np.cov(gaps.T), gaps.mean(0))
+    t_squared *= (105 - 3) / (105 - 1)  # The allowance for three coefficients.
     assert fit.terms["p"][0] == pytest.approx(stats.f.sf(t_squared * 33 / (2 * 34), 2, 33))
     paired = stats.ttest_rel(answers[:, 0], answers[:, 1])
     assert fit.pairs["p"][0] == pytest.approx(paired.pvalue)

@@ -1,5 +1,6 @@
 """The view `model` for a choice: the shares of named options, or the attributes of a conjoint."""
 
+from dataclasses import replace
 from typing import Any, Self
 
 from fairdash.analyses.analysis import Result
@@ -56,6 +57,13 @@ class ChoiceModel(Model):
         return answers
 
     def answer(self, ratings: Ratings) -> Result:
+        result = self._compare(ratings)
+        if not self.covariates and self.model != "own":
+            return result
+        unused = "For a choice, covariates and random terms are not used."
+        return replace(result, warnings=[*result.warnings, unused])
+
+    def _compare(self, ratings: Ratings) -> Result:
         if not ratings.options:
             return main_effects_result(ratings, self.factors, self.by, self.alpha)
         named = [*self.factors, self.by] if self.by else self.factors

@@ -13,6 +13,8 @@ fit <- means
 fit$values <- replace(numeric(ncol(X)), kept, coef(model))
 fit$V[] <- 0
 fit$V[kept, kept] <- vcov(model)
+# Intervals and tests enlarge the covariance for the number of coefficients, as Stata does.
+fit$extra <- fit$extra + fit$V * ((nrow(X) - 1) / max(nrow(X) - length(kept), 1) - 1)
 # The difference between two levels can be estimated if the null space does not tell them apart.
 parts <- eigen(crossprod(X), symmetric = TRUE)
 null_space <- parts$vectors[, parts$values <= 1e-11 * parts$values[1], drop = FALSE]

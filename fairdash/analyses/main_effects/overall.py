@@ -214,7 +214,8 @@ def _methods(fit: MainEffects, outcome: Outcome) -> str:
         f"estimated the marginal mean, which is the {outcome.quantity.what} at that level.",
         f"Average marginal component effects came from one linear regression on all the {noun}s, "
         "against the first level of each.",
-        "Standard errors were clustered by participant.",
+        "Standard errors were clustered by participant. For the regression's intervals and tests, "
+        "its covariance was multiplied by (N − 1) / (N − k), for N answers and k coefficients.",
         f"Each {noun} had a Wald F test of its effects, with Hotelling's small-sample degrees of "
         f"freedom and Holm's adjustment over the {noun}s (α = {fit.alpha:g}).",
         "Where that test was significant, pairs of marginal means were compared by t tests, with "

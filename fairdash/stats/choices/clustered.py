@@ -1,10 +1,11 @@
 """Estimates whose errors are clustered by person, with their intervals and Wald tests.
 
 The standard errors are those of R's survey package. They are too small when they rest on little, so
-the intervals and tests make three allowances, which all vanish in a large study:
+the intervals and tests make four allowances, which all vanish in a large study:
 
 - The degrees of freedom come from the people behind the rarest estimate that is involved.
 - An estimate from few answers is never taken to be surer than independent answers would make it.
+- A regression's covariance is enlarged for the number of its coefficients, as Stata's is.
 - An estimate from fewer than five people is not tested.
 """
 
@@ -40,6 +41,7 @@ class Estimates:
     people: Indices
     extra_variance: Floats  # What intervals and tests add to each variance, for few answers.
     negligible: float  # A variance below this is only rounding error.
+    inflation: float = 1.0  # What intervals and tests multiply the covariance by.
 
     @property
     def is_testable(self) -> NDArray[np.bool_]:
@@ -47,7 +49,7 @@ class Estimates:
 
     @cached_property
     def _cautious_covariance(self) -> Floats:
-        return self.covariance + np.diag(self.extra_variance)
+        return self.inflation * self.covariance + np.diag(self.extra_variance)
 
     def table(self, alpha: float, bounds: tuple[float, float]) -> pd.DataFrame:
         """Each estimate with its standard error, an interval within `bounds`, and its count."""

@@ -162,7 +162,7 @@ class MainEffects:
     def _coefficients(self) -> Estimates:
         """A coefficient for every level. Only differences within a factor mean anything."""
         ratings = self.ratings
-        inverse, _ = self._inverse_and_null_space
+        inverse, null_space = self._inverse_and_null_space
         outcome = outcome_of(ratings, self.cut)
         centre = outcome.mean()
         values = inverse @ (self.estimates.n * (self.estimates.values - centre))
@@ -172,6 +172,10 @@ class MainEffects:
         scores = totals_by_level(
             ratings, self.factors, residuals, ratings.codes("participant"), ratings.participants
         )
+        rank = len(values) - null_space.shape[1]
         return replace(
-            self.estimates, values=values, covariance=clustered_covariance(scores @ inverse)
+            self.estimates,
+            values=values,
+            covariance=clustered_covariance(scores @ inverse),
+            inflation=(len(ratings) - 1) / max(len(ratings) - rank, 1),
         )
