@@ -53,7 +53,7 @@ def test_the_loans_choice():
     export = pd.read_csv(MEASURES / "loans.csv", skiprows=[1, 2])
     frame = export[["ResponseId", "condition", "choice"]]
     result = by_default(named_options(frame.rename(columns={"ResponseId": "participant"})))
-    assert result.headline == "“Model A” got 77% of the choices, against 24% for “Model B”"
+    assert result.headline == "“Model A” got 76.5% of the choices, against 23.5% for “Model B”"
     assert result.details["cells"].content.table["chosen"].tolist() == [153, 47]
     assert terms_of(result)["p"]["option"] == pytest.approx(stats.binomtest(153, 200).pvalue)
     assert result.conclude(["option"]).above == {("Model A", "Model B")}

@@ -72,6 +72,12 @@ def _origin(fit: OptionShares) -> Origin:
     return fit.ratings.origin.about(measure=_AXIS, alpha=fit.alpha)
 
 
+def _share(share: float) -> str:
+    """A share keeps an exact half, so that 76.5% and 23.5% do not add up to 101%."""
+    is_half = abs(100 * share % 1 - 0.5) < 1e-9
+    return percent(share, 1 if is_half else 0)
+
+
 def _is_clear(fit: OptionShares, factor: str) -> bool:
     return bool(sentences.tests_by_term(fit.terms)[factor]["p_holm"] < fit.alpha)
 
@@ -90,7 +96,7 @@ def _split_claim(fit: OptionShares) -> str:
     names = brief(fit.options)
     ranked = fit.shares.sort_values("estimate", ascending=False, kind="stable")
     order = ranked["option"].tolist()
-    share = dict(zip(order, ranked["estimate"].map(percent), strict=True))
+    share = dict(zip(order, ranked["estimate"].map(_share), strict=True))
     top = order[0]
     behind = [low for high, low in _clearly_above(fit) if high == top]
     start = f"“{names[top]}” got {share[top]} of the choices"
@@ -131,8 +137,8 @@ def _condition_claim(fit: OptionShares, condition: str) -> str:
     low, high = rows.iloc[0], rows.iloc[-1]
     names = brief(fit.ratings.levels(condition))
     claim = (
-        f"{verdict}: “{brief(fit.options)[option]}” got {percent(high['estimate'])} with "
-        f"“{names[high['level']]}”, against {percent(low['estimate'])} with “{names[low['level']]}”"
+        f"{verdict}: “{brief(fit.options)[option]}” got {_share(high['estimate'])} with "
+        f"“{names[high['level']]}”, against {_share(low['estimate'])} with “{names[low['level']]}”"
     )
     return with_caveat(claim, min(low["participants"], high["participants"]), "a group")
 
@@ -175,7 +181,7 @@ def _chart(fit: OptionShares, title: str) -> Chart:
         panels = shares["option"] + ", by " + shares["factor"]
         parts.append(shares.assign(panel=panels, row=shares["level"], letters=""))
     marks = pd.concat(parts, ignore_index=True)
-    marks["label"] = (marks["estimate"].map(percent) + " " + marks["letters"]).str.rstrip()
+    marks["label"] = (marks["estimate"].map(_share) + " " + marks["letters"]).str.rstrip()
     marks["tip"] = [
         hover(
             f"{row['panel']}: {row['row']}",
