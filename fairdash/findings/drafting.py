@@ -18,7 +18,7 @@ from fairdash.analyses.scale_items import ScaleItems
 from fairdash.analyses.standard import overview
 from fairdash.errors import InputError
 from fairdash.findings.finding import Finding
-from fairdash.findings.measures import every_measure
+from fairdash.findings.measures import every_measure, is_mixed
 from fairdash.findings.replay import replayed
 from fairdash.findings.scenarios import LONGEST_TEXT, Scenario
 from fairdash.importing.building.tidying import Imported
@@ -103,9 +103,9 @@ def _further_measures(ratings: Ratings) -> list[Ratings]:
 
     A survey of Likert items alone often has dozens, and none stands out, so it gets none.
     """
-    measures = every_measure(ratings)
-    if all(measure.kind == "ordinal" for measure in measures):
+    if not is_mixed(ratings):
         return []
+    measures = every_measure(ratings)
     items = [item for measure in measures if measure.composite for item in measure.composite.items]
     others = [
         measure

@@ -14,7 +14,7 @@ from fairdash.analyses.scale_items import ScaleItems
 from fairdash.charts.chart import Chart, Listing
 from fairdash.errors import InputError
 from fairdash.findings.finding import LONGEST, Finding, Link, OurEstimate, Published
-from fairdash.findings.measures import measure_named
+from fairdash.findings.measures import is_mixed, measure_named
 from fairdash.findings.readers_copy.ratings_copy import for_readers
 from fairdash.findings.replay import replayed
 from fairdash.ratings.table import Ratings
@@ -132,6 +132,8 @@ def _evidence_from_analysis(
         conclusion, content = _in_detail(result, conclusion, *finding.detail)
         exhibits = {"": content}
         picks = None
+    if not isinstance(analysis, Participants):
+        conclusion, exhibits = _naming_the_measure(conclusion, exhibits, ratings)
     warnings = list(result.warnings)
     for name, part in result.parts.items():
         warnings += [f"{name}: {warning}" for warning in part.warnings]
@@ -144,6 +146,23 @@ def _evidence_from_analysis(
         methods=[result.methods, *result.sentences] if result.methods else [],
         is_unreliable=_rests_on_an_unreliable_score(analysis, ratings),
     )
+
+
+def _naming_the_measure(
+    conclusion: Conclusion, exhibits: dict[str, Chart | Listing], ratings: Ratings
+) -> tuple[Conclusion, dict[str, Chart | Listing]]:
+    """Start a claim with its measure's name, in a study whose draft is about several measures.
+
+    Otherwise "A is rated above B" would read the same for fairness and for trust.
+    """
+    name = ratings.measure
+    if not is_mixed(ratings) or name.casefold() in conclusion.claim.casefold():
+        return conclusion, exhibits
+    claim = f"{name[:1].upper()}{name[1:]}: {conclusion.claim}"
+    main = exhibits.get("")
+    if isinstance(main, Chart) and main.title == conclusion.claim:
+        exhibits = {**exhibits, "": replace(main, title=claim)}
+    return replace(conclusion, claim=claim), exhibits
 
 
 def _rests_on_an_unreliable_score(analysis: Analysis, ratings: Ratings) -> bool:

@@ -18,6 +18,11 @@ def every_measure(ratings: Ratings) -> list[Ratings]:
     return [ratings, *(other for other in ratings.each_measure().values() if other is not ratings)]
 
 
+def is_mixed(ratings: Ratings) -> bool:
+    """Whether the study has several measures, and they are not all single Likert items."""
+    return any(measure.kind != "ordinal" for measure in ratings.siblings.values())
+
+
 def measures_with(ratings: Ratings, *columns: str) -> list[Ratings]:
     """The measures that have all of these factors or covariates."""
     return [

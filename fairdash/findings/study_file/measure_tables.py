@@ -9,7 +9,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from fairdash.errors import quoted
+from fairdash.errors import InputError, quoted
 from fairdash.findings.study_file import csv_files
 from fairdash.findings.study_file.descriptor import (
     Category,
@@ -62,7 +62,7 @@ def _about(ratings: Ratings, resource: str) -> Measure:
         for factor, levels in ratings.kept.items()
         if factor in ratings.factors
     }
-    ends = zip(ratings.ends or (), ratings.scale, strict=False)
+    ends = zip(ratings.ends, ratings.scale, strict=True) if ratings.ends else ()
     return Measure(
         name=ratings.measure,
         resource=resource,
@@ -115,10 +115,9 @@ def _require_parts_of_its_kind(measure: Measure, resource: Resource) -> None:
     rating_type = "number" if measure.kind == "continuous" else "integer"
     if len(fields) < 3 or first_two != [("participant", "string"), ("rating", rating_type)]:
         raise damaged(f"{resource.path} does not start with participants and their ratings")
-    if (
-        (measure.ends and measure.kind != "continuous")
-        or (measure.composite and not measure.ends)
-        or (measure.options and measure.kind != "choice")
+    has_continuous_parts = measure.ends or measure.composite
+    if (has_continuous_parts and measure.kind != "continuous") or (
+        measure.options and measure.kind != "choice"
     ):
         raise damaged(f"the description of {resource.path} mixes two kinds of answer")
 
@@ -179,5 +178,5 @@ def _composite(stored: StoredComposite, ratings: Ratings, read_table: ReadTable)
     return Composite(answers, frozenset(stored.reversed))
 
 
-def _off_the_scale(resource: Resource) -> Exception:
+def _off_the_scale(resource: Resource) -> InputError:
     return damaged(f"the ratings in {resource.path} do not match their scale")
