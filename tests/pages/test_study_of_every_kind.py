@@ -3,7 +3,7 @@
 from urllib.parse import parse_qs
 
 from tests.made_up import ROOT
-from tests.pages.steps import add_file, charts, open_page, press, run, text, working_copy
+from tests.pages.steps import add_file, charts, open_page, run, text, working_copy
 
 STORED = ROOT / "tests" / "stored" / "study-2-measures.fairdash"
 
@@ -19,7 +19,6 @@ def test_from_its_findings_to_its_names_design_and_readers():
         link = links[position]
         app = open_page(link.page, app, **parse_qs(link.query_string))
         assert titles[position].endswith(charts(app)[0]["title"])
-    app = press(app, "Back to my own view")
 
     app = open_page("Study", app, view="names")
     assert "option" in next(box for box in app.selectbox if box.label == "Factor").options

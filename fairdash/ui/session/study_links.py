@@ -41,6 +41,15 @@ def follow_link() -> None:
     if study_choice.active_key().startswith(OWN_PREFIX):
         study_choice.own_view(study_choice.active_key())  # This raises if the study is gone.
     address.put("data", [study_choice.active_key()])
+    if address.current().from_link and address.get("rated"):
+        _follow_measure(address.last("rated"))
+
+
+def _follow_measure(name: str) -> None:
+    """The measure decides which kinds of analysis a page offers, so it has to be known first."""
+    ratings = study_choice.opened().study.ratings
+    if ratings and name in ratings.measures:
+        study_choice.choose_measure(name)
 
 
 def _fetch(key: str) -> str | None:
