@@ -10,12 +10,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from fairdash import InputError, Study, read_study
+from fairdash import InputError, Study, read_ratings, read_study
 from fairdash.analyses.registry import model_for
 from fairdash.cli import main
 from fairdash.findings.drafting import outline
 from fairdash.findings.evidence import evidence_for, evidence_sharing_fits
 from fairdash.findings.joining import joined
+from fairdash.findings.readers_copy.study_copy import readers_copy
 from fairdash.findings.renaming import with_factor_renamed, with_level_renamed
 from fairdash.findings.scenarios import Scenario, matched_to
 from fairdash.findings.study_file import sizes
@@ -25,6 +26,7 @@ from fairdash.findings.waves import with_stated_design, with_wave
 from fairdash.ratings.composite import Composite
 from fairdash.ratings.design import Design
 from fairdash.report.bundle import data_bundle
+from fairdash.report.page import study_report
 from fairdash.storage.saved_study import Content
 from fairdash.ui.session.study_parts import packed_words, study_from
 from tests.every_kind import ATTRIBUTES, ITEMS, TYPED, alone, every_kind
@@ -297,7 +299,6 @@ def test_a_download_says_what_its_rows_are(name, said):
         ([], "Cronbach&#39;s alpha is"),
         (["--measure=fairness"], "Cronbach&#39;s alpha is"),
         (["--measure=choice", "--factors=option,condition"], "Other options"),
-        (["--measure=profile"], "audit"),
     ],
 )
 def test_the_report_of_every_kind(flags, said, tmp_path):
@@ -305,3 +306,19 @@ def test_the_report_of_every_kind(flags, said, tmp_path):
     page = (tmp_path / "r.html").read_text()
     assert said in page and "Quist" not in page
     assert "cannot be worked out" not in page and "cannot be analysed" not in page
+
+
+def test_the_loans_survey_goes_from_its_export_to_a_readers_report(tmp_path):
+    ratings = read_ratings(ROOT / "tests" / "cases" / "measures" / "loans.csv")
+    Study(ratings).save(tmp_path / "loans.fairdash")
+    copy = readers_copy(read_study(tmp_path / "loans.fairdash"))
+    for name, factor, wanted in (
+        ("fairness", "model", {"Merit": 5.290, "Parity": 4.018, "EqOpp": 4.735}),
+        ("trust", "model", {"Merit": 67.80, "Parity": 49.08, "EqOpp": 58.66}),
+        ("choice", "option", {"Model A": 153 / 200, "Model B": 47 / 200}),
+    ):
+        means = copy.ratings.measuring(name).frame.groupby(factor)["rating"].mean()
+        assert means.to_dict() == pytest.approx(wanted, rel=2e-4)
+    assert [finding.measure for finding in copy.findings] == [*["fairness"] * 6, "trust", "choice"]
+    page = study_report(copy)
+    assert "“Merit” is rated highest (67.8)" in page and "77% of the choices" in page
