@@ -15,6 +15,7 @@ _NUMERIC_HEADINGS = {
     "distance": "Pairs out of score order",
     "effect": "Effect size",
     "equal": "Equal pairs",
+    "f": "F",
     "high": "Interval to",
     "item_rest": "Correlation with the rest",
     "low": "Interval from",

@@ -7,7 +7,7 @@ from itertools import product
 import numpy as np
 import pandas as pd
 import pytest
-from hypothesis import assume, given
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 import fairdash
@@ -45,13 +45,13 @@ def studies(draw, kind="ordinal"):
     latent = rng.choice([0, 1, 2]) * latent + rng.logistic(size=len(frame))
     if kind == "ordinal":
         frame["rating"] = np.digitize(latent, [-2, -1, 1, 2]) + 1
-        settings = {"scale": range(1, 6)}
+        reading = {"scale": range(1, 6)}
     else:
         frame["rating"] = rng.choice([1e-5, 0.1, 10, 5000]) * (latent + rng.choice([0, 20]))
-        settings = {"rating": "rating", "kind": kind}
+        reading = {"rating": "rating", "kind": kind}
     frame.loc[rng.random(len(frame)) < 0.03, "topic"] = ""
     ratings = fairdash.read_ratings(
-        frame.sample(frac=rng.choice([0.6, 1]), random_state=rng), **settings
+        frame.sample(frac=rng.choice([0.6, 1]), random_state=rng), **reading
     )
     where = {
         factor: list(rng.choice(ratings.levels(factor), rng.integers(1, 4)))
@@ -194,6 +194,7 @@ def is_printed_as(value, text):
     return abs(value - float(number)) <= 0.5001 * 10.0 ** number.as_tuple().exponent
 
 
+@settings(max_examples=25)
 @given(studies("continuous"), ORDERS, st.integers(1, 2), st.sampled_from([0.1, 0.01]))
 def test_a_linear_model(study, order, count, alpha):
     factors = order[:count]

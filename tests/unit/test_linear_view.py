@@ -171,6 +171,7 @@ def test_a_bent_effect_is_not_passed_off_as_a_line():
     result = LinearModel(factors=["decider"], covariates=["share:decider"]).run(ratings)
     assert "A straight line describes “share” poorly" in " ".join(result.warnings)
     assert "straight lines describe it poorly" in result.reason
+    assert not result.details["fit"].content.title.startswith("No clear sign")
 
 
 def test_an_ordinal_curve_for_each_level_follows_that_levels_ratings():

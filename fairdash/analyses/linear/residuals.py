@@ -7,6 +7,7 @@ from scipy.sparse.linalg import lsqr
 from scipy.special import ndtr
 
 from fairdash.analyses.linear.comparison import LinearComparison
+from fairdash.analyses.model.sentences import misfit_warnings
 from fairdash.charts.chart import Chart, axis_title, figure, hover
 from fairdash.charts.palette import BLUE, GREY
 from fairdash.stats.arrays import Floats
@@ -86,18 +87,26 @@ def residuals_chart(comparison: LinearComparison) -> Chart:
         f"Their skewness is {fixed(skewness)} and their excess kurtosis is {fixed(kurtosis)}. A "
         "bell curve has 0 for both."
     )
-    title = _verdict(skewness, kurtosis, len(residuals))
+    title = "No clear sign of a poor fit: the residuals are roughly bell-shaped"
+    if fault := _fault(skewness, kurtosis, len(residuals)):
+        title = f"The residuals {fault}, so check the result with the Wilcoxon tests"
+    elif comparison.fit.shape_warnings or comparison.misfits:
+        title = (
+            "Taken together the residuals are roughly bell-shaped, but the model has other faults"
+        )
+        subtitle = " ".join(
+            [*comparison.fit.shape_warnings, *misfit_warnings(comparison), subtitle]
+        )
     return Chart(title, subtitle, drawn, table, comparison.origin.about(measure="Residuals"))
 
 
-def _verdict(skewness: float, kurtosis: float, count: int) -> str:
+def _fault(skewness: float, kurtosis: float, count: int) -> str:
+    """Words that follow "The residuals", or "" if their shape is near enough to a bell's."""
     chance = _STANDARD_ERRORS * np.sqrt(6 / count)  # For the kurtosis, it is twice as much.
     if abs(skewness) > max(_MOST_SKEWNESS, chance):
-        fault = f"are lopsided, with a long tail of {'high' if skewness > 0 else 'low'} answers"
-    elif kurtosis > max(_MOST_KURTOSIS, 2 * chance):
-        fault = "include more extreme values than a bell curve has"
-    elif kurtosis < min(_LEAST_KURTOSIS, -2 * chance):
-        fault = "are flatter than a bell curve, or fall into separate heaps"
-    else:
-        return "No clear sign of a poor fit: the residuals are roughly bell-shaped"
-    return f"The residuals {fault}, so check the result with the Wilcoxon tests"
+        return f"are lopsided, with a long tail of {'high' if skewness > 0 else 'low'} answers"
+    if kurtosis > max(_MOST_KURTOSIS, 2 * chance):
+        return "include more extreme values than a bell curve has"
+    if kurtosis < min(_LEAST_KURTOSIS, -2 * chance):
+        return "are flatter than a bell curve, or fall into separate heaps"
+    return ""
