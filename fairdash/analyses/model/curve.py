@@ -178,6 +178,8 @@ def _chart(
             line["line"]["dash"] = _DASHES[index % len(_DASHES)]
             marks["marker"]["line"] = {**marks["marker"]["line"], "color": colour}
             marks["showlegend"] = False
+            for end, side in ((0, "left"), (-1, "right")):
+                line["textposition"][end] = f"{_label_height(curve, curves, end)} {side}"
         traces += [_band_trace(curve, colour), line, marks]
         tables.append(table)
 
@@ -197,6 +199,14 @@ def _chart(
     origin = comparison.quantity_origin.about(measure=measure)
     subtitle = _subtitle(comparison, has_several=bool(factor), p=p)
     return Chart(title, subtitle, drawn, pd.concat(tables, ignore_index=True), origin)
+
+
+def _label_height(curve: _Curve, curves: Sequence[_Curve], end: int) -> str:
+    """Where a label goes at one end of its curve, so that curves which meet there stay legible."""
+    ranked = sorted(curves, key=lambda each: each.estimate[end])
+    if curve is ranked[-1]:
+        return "top"
+    return "bottom" if curve is ranked[0] else "middle"
 
 
 def _subtitle(comparison: Comparison, has_several: bool, p: float) -> str:
