@@ -2,7 +2,9 @@
 
 import pytest
 
-from tests.pages.steps import figures, open_page, press, text
+from benchmarks.continuous_studies import null_study
+from tests.made_up import CASES
+from tests.pages.steps import charts, figures, open_page, press, text, upload
 
 
 def test_the_plan_opens_on_the_formula():
@@ -31,3 +33,26 @@ def test_a_plan_says_when_it_leaves_out_something_that_was_varied():
     note = "The study also varied “advantage”"
     assert note in text(open_page("Plan", view="fitted", factors="scenario"))
     assert "also varied" not in text(open_page("Plan", view="fitted"))
+
+
+def test_a_stated_effect_can_be_a_standardised_difference():
+    settings = {"view": "stated", "answer": "continuous", "d": "1.2", "most": "20", "runs": "100"}
+    app = open_page("Plan", **settings)
+    labels = [box.label for box in app.number_input]
+    assert "Standardised difference, d" in labels
+    assert not {"Odds ratio", "Points on the scale"} & set(labels)
+    # The t test's power with ten people in each condition is 72%.
+    curve = next(trace for trace in figures(press(app, "Simulate"))[0].data if trace.error_y.array)
+    assert (curve.x[-1], curve.y[-1]) == (20, pytest.approx(0.72, abs=0.1))
+
+
+def test_a_slider_is_simulated_from_its_own_data():
+    content = null_study(0, "slider", "between").to_csv(index=False).encode()
+    app = open_page("Plan", upload(content), view="fitted", size="0", most="20", runs="100")
+    assert "raise a false alarm" in charts(press(app, "Simulate"))[0]["title"]
+    assert "could not be tested" not in text(app)
+
+
+def test_a_choice_is_told_what_plan_can_do():
+    app = upload((CASES.parent / "measures" / "conjoint.csv").read_bytes())
+    assert "This measure is a choice" in text(open_page("Plan", app, view="fitted"))

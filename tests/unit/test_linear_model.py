@@ -101,10 +101,11 @@ def test_the_likelihood_and_its_gradient_are_the_textbooks(random):
     assert_allclose(solution.gradient, differences, atol=1e-5)
 
 
-def test_a_search_that_starts_at_a_variance_of_zero_leaves_it(monkeypatch):
+@pytest.mark.parametrize("start", [0.0, 11.0])
+def test_a_search_comes_back_from_a_variance_of_zero_or_an_overshoot(monkeypatch, start):
     fit = fit_of(null_study(0, "slider", "within"))
     likelihood = fit.outcome.problem.likelihood
-    monkeypatch.setattr(likelihood, "starting_values", lambda: np.zeros(1))
+    monkeypatch.setattr(likelihood, "starting_values", lambda: np.array([start]))
     relative_sd = abs(optimizer.maximise(likelihood).parameters[0])
     assert relative_sd == pytest.approx(fit.participant_sd / fit.residual_sd, rel=1e-4)
 

@@ -16,6 +16,7 @@ from fairdash.stats.models.problem import Maximum
 FLAT = 1e-4  # With less curvature than this, the ratings say nothing about a direction.
 MAX_NEWTON_STEPS = 25
 _FARTHEST = 10.0  # an SD that is 11,000 times that of the noise
+_FALL = 100.0
 _GAIN_AT_CONVERGENCE = 1e-6
 _NUDGE = 1e-4
 
@@ -36,7 +37,7 @@ def maximise(likelihood: RestrictedLikelihood) -> Maximum:
 
     options = {"ftol": 1e-14, "gtol": 2e-4, "maxcor": 30, "maxfun": 500}
     near = minimize(to_minimise, start, jac=True, method="L-BFGS-B", options=options)  # type: ignore[call-overload]
-    point, height, gradient = np.clip(near.x, -_FARTHEST, _FARTHEST), -near.fun, -near.jac
+    point, height, gradient = near.x, -near.fun, -near.jac
     converged = False
     for _ in range(MAX_NEWTON_STEPS):
         information = _information(likelihood, point, gradient)
@@ -58,11 +59,16 @@ def maximise(likelihood: RestrictedLikelihood) -> Maximum:
 
 
 def _evaluate(likelihood: RestrictedLikelihood, point: Floats) -> tuple[float, Floats]:
-    """Give the log-likelihood and its gradient. It is level beyond the farthest point."""
+    """Give the log-likelihood and its gradient.
+
+    Beyond the farthest point it falls steeply, so that a step that overshoots is led back.
+    """
     inside = np.clip(point, -_FARTHEST, _FARTHEST)
     solution = likelihood.at(np.sinh(inside))
     gradient = solution.gradient * np.cosh(inside)
-    return solution.log_likelihood, np.where(inside == point, gradient, 0)
+    excess = point - inside
+    height = solution.log_likelihood - _FALL * float(np.abs(excess).sum())
+    return height, np.where(excess == 0, gradient, -_FALL * np.sign(excess))
 
 
 def _information(likelihood: RestrictedLikelihood, point: Floats, gradient: Floats) -> Floats:

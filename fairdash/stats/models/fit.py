@@ -150,8 +150,10 @@ class MixedFit(ABC):
         if self._term_tests is None:
             tests = self._test_terms()
             first = len(self.grid.terms)
-            of_factors, of_covariates = tests["p"].iloc[:first], tests["p"].iloc[first:]
-            self._term_tests = tests.assign(p_holm=[*holm(of_factors), *holm(of_covariates)])
+            adjusted = list(holm(tests["p"].iloc[:first]))
+            if self.covariates:
+                adjusted += list(holm(tests["p"].iloc[first:]))
+            self._term_tests = tests.assign(p_holm=adjusted)
         return self._term_tests.copy()
 
     def cells(self, of: Factors = None, within: Factors = None) -> pd.DataFrame:
