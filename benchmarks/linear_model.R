@@ -1,4 +1,4 @@
-# Prints the median seconds and the log-likelihood of the whole linear analysis of the slider study.
+# Prints the median processor seconds and the log-likelihood of the whole linear analysis of the slider study.
 # Reading the file, loading the packages and a first round are not timed. Argument: the file.
 suppressMessages({library(lmerTest); library(emmeans)})
 d <- read.csv(commandArgs(trailingOnly = TRUE)[1], stringsAsFactors = TRUE)
@@ -12,5 +12,5 @@ analyse <- function() {
   fit
 }
 fit <- analyse()
-seconds <- replicate(5, system.time(analyse())[["elapsed"]])
+seconds <- replicate(5, sum(system.time(analyse())[c("user.self", "sys.self")]))
 cat(median(seconds), format(as.numeric(logLik(fit)), digits = 12))

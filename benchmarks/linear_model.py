@@ -3,8 +3,11 @@
 Needs Rscript with lmerTest and emmeans. It takes about a quarter of a minute.
 """
 
+import statistics
 import subprocess
 import sys
+import time
+import timeit
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -14,7 +17,7 @@ import pandas as pd
 
 import fairdash
 from benchmarks.continuous_studies import slider_study
-from benchmarks.timing import at_least, at_most, median_seconds, peak_megabytes
+from benchmarks.timing import at_least, at_most, peak_megabytes
 
 SLIDER = Path(__file__).parent.parent / "tests" / "reference" / "measures" / "slider.csv"
 FACTORS = ["decider", "stakes"]
@@ -30,10 +33,11 @@ def analyse(ratings: fairdash.Ratings) -> float:
 
 
 def timed(frame: pd.DataFrame, runs: int) -> tuple[float, float]:
-    """Return the median seconds that the analysis takes, and its log-likelihood."""
+    """Return the median processor seconds that the analysis takes, and its log-likelihood."""
     ratings = fairdash.read_ratings(frame, factors=[*FACTORS, "vignette"], kind="continuous")
     log_likelihood = analyse(ratings)  # As in R, a first round loads the libraries.
-    seconds = median_seconds(partial(analyse, ratings), runs)
+    times = timeit.repeat(partial(analyse, ratings), "gc.enable()", time.process_time, runs, 1)
+    seconds = statistics.median(times)
     size = f"{ratings.participants:,} people, {len(ratings):,} ratings"
     print(f"{size}: fairdash {1000 * seconds:,.1f} ms", flush=True)
     return seconds, log_likelihood

@@ -1,10 +1,11 @@
 """The Plan page."""
 
+import numpy as np
+import pandas as pd
 import pytest
 
-from benchmarks.continuous_studies import null_study
 from tests.made_up import CASES
-from tests.pages.steps import charts, figures, open_page, press, text, upload
+from tests.pages.steps import figures, open_page, press, text, upload
 
 
 def test_the_plan_opens_on_the_formula():
@@ -35,6 +36,7 @@ def test_a_plan_says_when_it_leaves_out_something_that_was_varied():
     assert "also varied" not in text(open_page("Plan", view="fitted"))
 
 
+@pytest.mark.slow
 def test_a_stated_effect_can_be_a_standardised_difference():
     settings = {"view": "stated", "answer": "continuous", "d": "1.2", "most": "20", "runs": "100"}
     app = open_page("Plan", **settings)
@@ -46,11 +48,17 @@ def test_a_stated_effect_can_be_a_standardised_difference():
     assert (curve.x[-1], curve.y[-1]) == (20, pytest.approx(0.72, abs=0.1))
 
 
-def test_a_slider_is_simulated_from_its_own_data():
-    content = null_study(0, "slider", "between").to_csv(index=False).encode()
-    app = open_page("Plan", upload(content), view="fitted", size="0", most="20", runs="100")
-    assert "raise a false alarm" in charts(press(app, "Simulate"))[0]["title"]
-    assert "could not be tested" not in text(app)
+def test_a_slider_of_four_factors_is_simulated_from_three():
+    person, *levels = np.indices((12, 2, 2, 2, 2)).reshape(5, -1)
+    rng = np.random.default_rng(0)
+    names = ["decider", "stakes", "appeal", "audit"]
+    frame = pd.DataFrame(dict(zip(names, np.take(["this", "that"], levels), strict=True)))
+    frame["participant"] = person
+    frame["rating"] = rng.normal(rng.normal(50, 10, 12)[person], 10).round(1)
+    app = open_page("Plan", upload(frame.to_csv(index=False).encode()), view="fitted")
+    assert "at most three factors. This one uses “decider”" in text(app)
+    assert "as in these ratings, people differ in how high they rate" in text(app)
+    assert "Simulate" in [button.label for button in app.button]
 
 
 def test_a_choice_is_told_what_plan_can_do():

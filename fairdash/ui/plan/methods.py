@@ -121,11 +121,9 @@ def fitted_view(form: PageForm, alpha: float, goal: float) -> None:
     with form.filtering():
         kind = model_for(form.ratings)
         model = kind(**kind.ask_design(form, allow_each=False))
-    if len(model.factors) > MAX_FACTORS:
-        first = list(model.factors[:MAX_FACTORS])
-        note = f"A simulation takes at most three factors, so this one uses {quoted(first)}."
-        st.info(for_markdown(f"{note} To use others, change them under Compare."))
-        model = model.model_copy(update={"factors": first})
+    if len(form.ratings.design.varied) > MAX_FACTORS:
+        note = f"A simulation takes at most three factors. This one uses {quoted(model.factors)}"
+        st.info(for_markdown(f"{note}, and you can choose others under Compare."))
     ratings = model.part(form.ratings.where(**model.where))
     population = results.cached(
         results.key_for(open_study.identity(), ratings, ("population", repr(model))),
