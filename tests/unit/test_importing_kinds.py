@@ -107,3 +107,8 @@ def test_real_scales_sliders_and_choices(public_data):
         9,
     )
     assert "None" in conjoint.levels("JobExperience")
+
+
+def test_a_spreadsheets_error_is_not_read_as_zero():
+    with pytest.raises(InputError, match="#DIV/0!"):
+        slider([*np.linspace(0.1, 0.9, 20), "#DIV/0!"])

@@ -11,7 +11,7 @@ from fairdash.tables.table import Codebook
 from fairdash.tables.text import BLANKS, as_number, as_text, is_plain_number
 
 _WITH_UNIT = re.compile(r"([+\-−]?)[$€£¥]? ?([+\-−]?[\d.,]+) ?[%$€£¥]?")
-_WITH_WORDS = re.compile(r"\D*?([+\-−]?\d+(?:[.,]\d+)?)\D*")
+_WITH_WORDS = re.compile(r"(?!#)\D*?([+\-−]?\d+(?:[.,]\d+)?)\D*")  # "#DIV/0!" is not zero.
 _GROUPED = re.compile(r"[+\-−]?[1-9]\d{0,2}(,\d{3})+(\.\d+)?")
 _GROUPED_BY_POINTS = re.compile(r"[+\-−]?[1-9]\d{0,2}(\.\d{3})+(,\d+)?")
 _RANGE = re.compile(r"(?:[(\[]|from |scale of )(-?\d+)%? ?(?:-|–|to) ?(\d+)\b", re.IGNORECASE)
@@ -66,6 +66,14 @@ def look_continuous(
     numbers -= _codes_for_no_answer(numbers)
     if sum(number % 1 != 0 for number in numbers) >= max(3, len(numbers) / 5):
         return True
+    return _are_spread_out(numbers)
+
+
+def _are_spread_out(numbers: set[float]) -> bool:
+    """Whether whole numbers cover a wide range. Runs such as 1 to 5 and 25 to 29 are recodes."""
+    runs = sum(number - 1 not in numbers for number in numbers)
+    if runs <= 3 and 2 * runs <= len(numbers) <= 11 * runs:
+        return False
     large = sum(abs(number) > 11 for number in numbers)
     is_in_steps = len(numbers) >= 4 and all(number % 5 == 0 for number in numbers)
     is_wide = max(numbers) - min(numbers) > _WIDEST_ORDINAL
