@@ -48,7 +48,10 @@ benchmarks: .venv/.dev
 	$(BIN)/python -m benchmarks.shared_study
 	$(BIN)/python benchmarks/workshop.py --participants 500 --seconds 60
 	$(BIN)/python -m benchmarks.ordinal_model
+	$(BIN)/python -m benchmarks.linear_model
+	$(BIN)/python -m benchmarks.choices
 	$(BIN)/python -m benchmarks.false_alarms
+	$(BIN)/python -m benchmarks.choice_false_alarms
 	$(BIN)/python -m benchmarks.pages
 
 $(BIN)/python:

@@ -65,13 +65,17 @@ class Form:
         self,
         label: str,
         key: str,
-        options: Sequence[str],
+        options: Options,
         default: Sequence[str],
         most: int,
         help: str | None = None,
     ) -> list[str]:
         """Ask for up to `most` options. A page draws a list that takes several choices."""
         return list(default)
+
+    def chosen(self, key: str) -> Sequence[str]:
+        """What the link holds for a question that is about to be asked. It is not checked."""
+        return []
 
     def ticks(
         self, label: str, key: str, options: Mapping[str, str], default: Sequence[str]

@@ -41,7 +41,7 @@ def overview(ratings: Ratings, factors: Sequence[str] | None) -> list[Analysis]:
 
 
 def standard_tests(ratings: Ratings, asked: AnalysisOptions) -> tuple[list[Analysis], str | None]:
-    """The ordinal model, followed by Wilcoxon tests of each of its factors.
+    """The model that suits the measure, followed by Wilcoxon tests of each of its factors.
 
     Also returns the factor whose levels should be analysed one at a time, if there is one. If no
     factors were asked for, the model has those that the Comparisons page opens on.
@@ -73,7 +73,8 @@ def standard_tests(ratings: Ratings, asked: AnalysisOptions) -> tuple[list[Analy
         of=EVERY_CELL if choice == "plain" else SUPPORTED,
     )
     # Check the names now, so that a mistyped one is refused once and not for each level of `by`.
-    model.spec(ratings).usable(ratings)
+    if ratings.kind != "choice" and not model.shows_main_effects:
+        model.spec(ratings).usable(ratings)
     # A rank test of a choice's condition would average over the options, and always find nothing.
     ranked = [factor for factor in factors if factor == ratings.options or not ratings.options]
     return [model, *(Wilcoxon(factor=factor, alpha=asked.alpha) for factor in ranked)], by

@@ -52,11 +52,24 @@ def whole_ratings(options: argparse.Namespace, study: Study | None) -> Ratings:
     given = file_options(options)
     if not (study or options.design or options.settings):
         given["design"] = options.factors
+    if options.covariates:
+        factors = [*(options.factors or ()), *(options.design or ())]
+        given["covariates"] = list(
+            dict.fromkeys(_column_of(t, factors) for t in options.covariates)
+        )
     ratings = study.ratings if study and study.ratings else read_ratings(options.file, **given)
     if options.factors and not ratings.design.is_stated:
         return with_design(ratings, options.factors, given["sampled"])
     require_design(ratings)
     return ratings
+
+
+def _column_of(covariate: str, factors: list[str]) -> str:
+    """The column to read for a covariate, which is "age" for a slope such as "age:decider"."""
+    for ending in (f"{mark}{factor}" for factor in factors for mark in ":*"):
+        if covariate.endswith(ending):
+            return covariate.removesuffix(ending)
+    return covariate
 
 
 def filtered(ratings: Ratings, options: argparse.Namespace) -> Ratings:

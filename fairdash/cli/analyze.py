@@ -27,7 +27,7 @@ def run(arguments: Sequence[str]) -> None:
     """Run `fairdash analyze` with the arguments that follow the word "analyze"."""
     parser = argparse.ArgumentParser(
         prog="fairdash analyze",
-        description="Print the ordinal model, its contrasts and letters, and Wilcoxon tests.",
+        description="Print the model, its contrasts and letters, and Wilcoxon tests.",
     )
     parser.add_argument("file", nargs="+", metavar="FILE", help="a study, or ratings files")
     parser.add_argument("--json", action="store_true", help="print JSON instead of text")

@@ -58,7 +58,7 @@ class _LinkForm(Form):
         self,
         label: str,
         key: str,
-        options: Sequence[str],
+        options: Options,
         default: Sequence[str],
         most: int,
         help: str | None = None,
@@ -66,6 +66,9 @@ class _LinkForm(Form):
         values = [value for value in self._link.get(key, default) if value != NONE]
         self.require(f"“{label}”", values, options)
         return values
+
+    def chosen(self, key: str) -> Sequence[str]:
+        return self._link.get(key, [])
 
     def ticks(
         self, label: str, key: str, options: Mapping[str, str], default: Sequence[str]

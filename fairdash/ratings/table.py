@@ -127,9 +127,9 @@ class Ratings:
             choices = f"Choose from {quoted(self.measures, 20)}." if self.siblings else ""
             raise InputError(f"The ratings have no measure {quoted([measure])}. {choices}".strip())
         sibling = self.siblings[measure]
-        # A choice's options are a factor of that measure alone.
-        filters = {name: levels for name, levels in self.kept.items() if name != self.options}
-        return sibling.where(**(self.kept if measure == self.measure else filters))
+        # Measures can have different factors: only a choice has its options, for one.
+        filters = {name: levels for name, levels in self.kept.items() if name in sibling.factors}
+        return sibling.where(**filters)
 
     def each_measure(self) -> dict[str, "Ratings"]:
         """Give each measure's ratings by name, except those that a filter has left empty."""

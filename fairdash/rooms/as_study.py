@@ -30,7 +30,8 @@ def as_study(results: RoomResults, title: str) -> Study:
     measures = {}
     for name, part in rounds.items():
         if ratings := part.ratings():
-            measures[name] = ratings
+            # The presenter wrote the options, so even one that few chose can be named to readers.
+            measures[name] = replace(ratings, released=[ratings.options] if ratings.options else ())
     if not questionnaire or not measures:
         raise InputError("Nobody has rated anything yet, so there is no study to make.")
 

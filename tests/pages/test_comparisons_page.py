@@ -31,6 +31,12 @@ def test_the_terms_change_without_a_formula_and_travel_in_the_link():
     assert app.query_params["random"] == ["1 | participant", "1 + decider | participant"]
 
 
+def test_a_slope_by_level_is_answered_in_view():
+    app = open_page("Comparisons", upload(EVERYTHING), covariates="distance:decider")
+    assert "distance × decider" in app.multiselect[1].options
+    assert "the effect of “distance” changes with “decider”: the share" in text(app).lower()
+
+
 @pytest.mark.parametrize(
     ("detail", "shown"),
     [

@@ -170,7 +170,12 @@ def test_a_cells_link_does_not_depend_on_the_layout():
 
 @pytest.mark.parametrize(
     ("name", "kind"),
-    [(name, kind) for name in registry.PAGES for kind in registry.kinds_on(name, ranking_sample())],
+    [
+        (name, kind)
+        for name in registry.PAGES
+        for kind in registry.kinds_on(name, ranking_sample())
+        if kind.applies(ranking_sample())
+    ],
 )
 def test_an_analysis_is_the_same_from_its_link_and_from_json(name, kind):
     form = Form(ranking_sample())

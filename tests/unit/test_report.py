@@ -86,9 +86,7 @@ def test_every_chart_and_table_carries_its_filter_and_measure(kind):
         assert "split “6 v 2”" in saved["data_filter"]
         assert saved["data_measure"] in shown.origin.in_full
     assert "Filter: split “6 v 2”" in result.chart.about["source"]
-    assert ("Cut: 4" in result.chart.about["source"]) == (
-        kind.view not in ("wilcoxon", "participants")
-    )
+    assert ("Cut: 4" in result.chart.about["source"]) == ("cut" in kind.model_fields)
     for cell in cells:
         assert f"Cell: {result.picks.result(0).headline}" in cell.chart.about["source"]
 

@@ -299,6 +299,7 @@ def test_a_download_says_what_its_rows_are(name, said):
         ([], "Cronbach&#39;s alpha is"),
         (["--measure=fairness"], "Cronbach&#39;s alpha is"),
         (["--measure=choice", "--factors=option,condition"], "Other options"),
+        (["--measure=profile"], "audit"),
     ],
 )
 def test_the_report_of_every_kind(flags, said, tmp_path):

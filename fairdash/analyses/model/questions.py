@@ -21,6 +21,7 @@ EVERY_CELL = "(every cell)"  # As `of`: compare every combination of levels with
 
 
 MAX_MAIN_EFFECTS = 30  # The most factors that can be compared, each by itself.
+_FEW_COVARIATES = 2
 
 
 def ask_factors(
@@ -28,7 +29,8 @@ def ask_factors(
 ) -> dict[str, Any]:
     """Ask for up to `most` factors, and for a factor to take one level at a time."""
     usable = usable_factors(form.ratings)
-    factors = form.several("Compare", "factors", usable, default_factors, most, GLOSSARY["Factor"])
+    defaults = default_factors[:most]
+    factors = form.several("Compare", "factors", usable, defaults, most, GLOSSARY["Factor"])
     other_factors = [factor for factor in usable if factor not in factors]
     by = form.optional("Separately for", "by", other_factors, default_by, resets=["level"])
     return {"factors": factors, "by": by}
@@ -52,9 +54,13 @@ def ask_covariates(
     names = [name for name in covariate_choices(form.ratings) if name not in (*factors, by)]
     if not names:
         return {}
-    options = list(names)
-    if allow_slopes:
-        options += [f"{name}:{factor}" for name in names for factor in factors]
+    options = {name: name for name in names}
+    # A long list stays short, because only a covariate that has been chosen gains these entries.
+    chosen = form.chosen("covariates")
+    for name in names if allow_slopes else []:
+        with_factors = {f"{name}:{factor}": f"{name} × {factor}" for factor in factors}
+        if len(names) <= _FEW_COVARIATES or not {name, *with_factors}.isdisjoint(chosen):
+            options |= with_factors
     help = GLOSSARY["Covariate"]
     return {
         "covariates": form.several("Adjust for", "covariates", options, [], MAX_COVARIATES, help)

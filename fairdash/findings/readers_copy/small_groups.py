@@ -128,7 +128,8 @@ class Groups:
     def _merged(self, codes: Codes, count: int, is_ordered: bool) -> list[list[int]]:
         """Group the levels. A blank counts as a last level, but stays blank unless it is merged."""
         cells = self.frame.groupby([self.measure, *self.columns], dropna=False).ngroup()
-        table = np.column_stack([self.frame["participant"].cat.codes, cells, codes % (count + 1)])
+        levels = np.where(codes < 0, count, codes)
+        table = np.column_stack([self.frame["participant"].cat.codes, cells, levels])
         rows = Rows(*pd.DataFrame(table).drop_duplicates().to_numpy(np.intp).T)
         return [group for group in merged_levels(rows, count + 1, is_ordered) if group != [count]]
 

@@ -73,7 +73,8 @@ def _serve(store: RoomStore, requests: Sequence[Request]) -> list[Reply]:
     refusals = _store_answers(store, messages)
     participants = audience.find(store, [message.me for message in messages if message.me])
 
-    # For each request from somebody who has not joined: their room, or the reply that they get.
+    # Only requests from people who have not joined are looked up, by their place in the batch. The
+    # result is their room, or else the reply that says why there is none.
     finder = _RoomFinder(store)
     lookups = {
         index: finder.find(request)

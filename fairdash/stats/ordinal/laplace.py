@@ -170,9 +170,9 @@ class _Batch:
         # A second-order change in an intercept reaches the log-determinant by `determinant_slope`.
         shrink = variance / curvature
         determinant_slope = 0.5 * shrink * skew / curvature
-        second_order = (variance * determinant_slope)[self._person] * density_slope - 0.5 * shrink[
-            self._person
-        ] * density_curvature
+        through_the_mode = (variance * determinant_slope)[self._person] * density_slope
+        through_the_curvature = 0.5 * shrink[self._person] * density_curvature
+        second_order = through_the_mode - through_the_curvature
         # Half of the Hessian's off-diagonal terms; the transpose supplies the rest.
         half = (
             0.5 * (loading * shrink[:, None]).T @ loading

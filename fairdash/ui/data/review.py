@@ -60,7 +60,7 @@ def details(ratings: Ratings, imported: Imported | None = None, settings: str = 
                 "Levels": [f"{len(ratings.levels(factor)):,}" for factor in factors],
                 "Varies": [f"{varies(ratings, factor)} participants" for factor in factors],
             }
-            show.small_table(design, "The factors")
+            show.small_table(design, "The factors", ratings.origin)
         in_the_table = imported.column_notes if imported else []
         show.sentences(note for note in ratings.notes if note not in in_the_table)
     with right:

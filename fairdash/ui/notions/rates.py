@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping
 
 import pandas as pd
 
+from fairdash.origin import COMPUTED
 from fairdash.ui.widgets import show
 from fairdash.wording.numbers import percent
 
@@ -18,7 +19,7 @@ def rates_table(table: pd.DataFrame, groups: Iterable[str], names: Mapping[str, 
     columns = {"Share": [names[str(notion)] for notion, _ in by_notion]}
     for group in groups:
         columns[group] = [_both_rates(rows[group]) for _, rows in by_notion]
-    show.small_table(columns, "Each group's rates under A and B")
+    show.small_table(columns, "Each group's rates under A and B", COMPUTED)
 
 
 def _both_rates(rates: Iterable[float]) -> str:

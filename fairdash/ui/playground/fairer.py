@@ -7,6 +7,7 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from fairdash import progress
+from fairdash.origin import COMPUTED, Origin
 from fairdash.ranking.candidates import Ranking
 from fairdash.ranking.metric_table import ROUND_OFF, Metric, metrics_for
 from fairdash.ranking.metrics import Codes
@@ -31,11 +32,12 @@ class Proposal:
     comparison: dict[str, list[str]]  # The columns of a table of both rankings' measures.
     caution: str  # A sentence that names the metrics that get worse, if any do.
     row: DeltaGenerator  # The row of controls, which has room for a button.
+    origin: Origin
 
     def explain(self) -> None:
         if self.caution:
             st.markdown(self.caution)
-        show.small_table(self.comparison, "Your ranking beside the proposed one")
+        show.small_table(self.comparison, "Your ranking beside the proposed one", self.origin)
 
 
 def fairer(
@@ -69,7 +71,15 @@ def fairer(
     yours, proposed = zip(*rows.values(), strict=True)
     columns = {"Measure": list(rows), "Yours": list(yours), "Proposed": list(proposed)}
     caution = f"**It is less fair than yours by {listed(worse)}.**" if worse else ""
-    return Proposal(best.order, bound, metric.aim(bound), columns, caution, row)
+    return Proposal(
+        best.order,
+        bound,
+        metric.aim(bound),
+        columns,
+        caution,
+        row,
+        audit.origin if audit else COMPUTED,
+    )
 
 
 def _search_in_a_job(ranking: Ranking, metric: Metric) -> Search | None:

@@ -5,6 +5,7 @@ import streamlit as st
 from fairdash.studies.two_papers.rankings.charts.findings import match_up_dots
 from fairdash.studies.two_papers.rankings.evidence import match_ups
 from fairdash.studies.two_papers.rankings.scenarios import Scenario
+from fairdash.ui.playground.ranking_tables import MADE_UP_STUDENTS
 from fairdash.ui.widgets import show
 
 
@@ -31,4 +32,4 @@ def match_ups_tab(preset: Scenario | None) -> None:
         people = zip(ranking.groups, ranking.scores, strict=True)
         columns[f"{name} ({advantage})"] = [f"{group}, grade {score:g}" for group, score in people]
     st.markdown("**The first match-up, side by side.** The grades are made up.")
-    show.small_table(columns, "The two rankings, top first")
+    show.small_table(columns, "The two rankings, top first", MADE_UP_STUDENTS)

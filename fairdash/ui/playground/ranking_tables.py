@@ -4,18 +4,28 @@ from collections.abc import Iterable
 
 import streamlit as st
 
+from fairdash.origin import Origin
 from fairdash.ranking.candidates import Ranking, Readout, linear_awards
 from fairdash.studies.two_papers.rankings.scenarios import Scenario
 from fairdash.ui.widgets import menu, show
 from fairdash.wording.numbers import dollars, percent
 
+MADE_UP_STUDENTS = Origin("Simulated", "made-up students")
+_MADE_UP_AWARDS = Origin("Computed", "from the ranking, with made-up awards")
+
 
 def students(ranking: Ranking) -> None:
-    show.small_table(_people(ranking.in_score_order()), "The students, best grade first")
+    show.small_table(
+        _people(ranking.in_score_order()), "The students, best grade first", MADE_UP_STUDENTS
+    )
 
 
 def proposed(ranking: Ranking, awards: Iterable[float]) -> None:
-    show.small_table({**_people(ranking), "Award": map(dollars, awards)}, "The ranking, top first")
+    show.small_table(
+        {**_people(ranking), "Award": map(dollars, awards)},
+        "The ranking, top first",
+        MADE_UP_STUDENTS,
+    )
 
 
 def awards_by_group(readout: Readout, who: str = "Students") -> None:
@@ -27,7 +37,9 @@ def awards_by_group(readout: Readout, who: str = "Students") -> None:
             f"{dollars(group.amount)} ({percent(group.share_of_awards)})" for group in groups
         ],
     }
-    show.small_table(columns, f"Each group's share of the {who.lower()} and of the awards")
+    show.small_table(
+        columns, f"Each group's share of the {who.lower()} and of the awards", _MADE_UP_AWARDS
+    )
 
 
 def judged_ranking(scenario: Scenario) -> None:

@@ -104,7 +104,9 @@ def shortlist(ranking: Ranking, audit: Audit | None = None) -> None:
         f"Share of the top {top:,}": map(percent, drawn.table["share_of_the_top"]),
         "Share of everyone": map(percent, drawn.table["share_of_everyone"]),
     }
-    show.small_table(columns, "Each group's share of the shortlist")
+    show.small_table(
+        columns, "Each group's share of the shortlist", audit.origin if audit else COMPUTED
+    )
     if audit is None and top < len(ranking) and ranking.scores[top - 1] == ranking.scores[top]:
         st.caption("The last one in and the first one out have the same score.")
 

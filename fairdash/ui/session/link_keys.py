@@ -36,7 +36,7 @@ LINK_KEYS = {
         "Study": "data view",
         "Plan": (
             f"{_RATINGS} view alpha power f2 predictors {_MODEL} target a b planned size odds "
-            "design answers points sd response_sd item_sd vary items most runs"
+            "answer d design answers points sd response_sd item_sd vary items most runs"
         ),
     }.items()
 }

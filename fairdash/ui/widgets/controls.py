@@ -103,7 +103,7 @@ def segments(
 def select_many(
     label: str,
     key: str,
-    options: Sequence[str],
+    options: Options,
     default: Sequence[str] = (),
     *,
     most: int | None = None,
@@ -112,12 +112,13 @@ def select_many(
     help: str | None = None,
 ) -> list[str]:
     """A drop-down list from which several options are chosen."""
-    values = settings(key, options, default, most)
+    values = settings(key, list(options), default, most)
     widget, on_change = _bind(key, values, (), when_empty=[NONE] if default else [])
     st.multiselect(
         for_label(label),
-        options,
+        list(options),
         values,
+        format_func=lambda option: _label(options, option),
         key=widget,
         on_change=on_change,
         max_selections=most,

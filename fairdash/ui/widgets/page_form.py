@@ -60,7 +60,7 @@ class PageForm(Form):
         self,
         label: str,
         key: str,
-        options: Sequence[str],
+        options: Options,
         default: Sequence[str],
         most: int,
         help: str | None = None,
@@ -77,6 +77,9 @@ class PageForm(Form):
                 help=help,
             )
 
+    def chosen(self, key: str) -> Sequence[str]:
+        return address.get(key)
+
     def ticks(
         self, label: str, key: str, options: Mapping[str, str], default: Sequence[str]
     ) -> list[str]:
@@ -87,7 +90,8 @@ class PageForm(Form):
         self, label: str, key: str, highest: int, *, menu: str = "", help: str | None = None
     ) -> float:
         with self._place(menu):
-            return controls.number(label, key, 0.0, 0, highest, help=help, step=1.0)
+            step = 1.0 if highest > 10 else 0.1 if highest > 1 else 0.01
+            return controls.number(label, key, 0.0, 0, highest, help=help, step=step)
 
     def switch(self, label: str, key: str) -> bool:
         with self._bar.container(

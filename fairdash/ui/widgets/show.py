@@ -175,24 +175,24 @@ def _copy_menu(buttons: Content, key: str) -> None:
 def small_table(
     columns: Mapping[str, Iterable[object]],
     alt: str,
-    written: str = "",
-    origin: Origin | None = None,
+    origin: Origin,
+    prose_column: str = "",
 ) -> None:
     """Draw a plain table of text. Streamlit's own makes each cell Markdown, which is slow.
 
-    `written` names a column that holds an author's text, whose emphasis and links are kept. A copy
-    of the table has a source line, with `alt` and any `origin`.
+    `prose_column` names a column that holds an author's text, whose emphasis and links are kept.
+    A copy of the table has a source line, with `alt` and `origin`.
     """
     cells = {name: [str(value) for value in values] for name, values in columns.items()}
     html = {name: list(map(escape, texts)) for name, texts in cells.items()}
-    if written:
-        html[written] = list(map(as_html, cells[written]))
-        cells[written] = list(map(as_plain, cells[written]))
+    if prose_column:
+        html[prose_column] = list(map(as_html, cells[prose_column]))
+        cells[prose_column] = list(map(as_plain, cells[prose_column]))
     rows = ["".join(f"<th>{escape(name)}</th>" for name in cells)]
     for row in zip(*html.values(), strict=True):
         rows.append("".join(f"<td>{cell}</td>" for cell in row))
     body = "".join(f"<tr>{row}</tr>" for row in rows)
-    source = f"{alt} · {origin.in_full if origin else 'From fairdash'}"
+    source = f"{alt} · {origin.in_full}"
     copy = ShownTable(list(cells), list(zip(*cells.values(), strict=True)), source)
     st.html(
         f'<div class="scrolls"><table class="small" aria-label="{escape(alt)}">{body}</table>'

@@ -9,6 +9,7 @@ import streamlit as st
 from fairdash.errors import InputError
 from fairdash.escaping import for_markdown
 from fairdash.findings.study import LONGEST, Study
+from fairdash.origin import Origin
 from fairdash.ratings.table import Ratings
 from fairdash.rooms import from_study
 from fairdash.rooms.programme import Programme
@@ -41,6 +42,7 @@ _EXAMPLE = (
     "[Loans | a program] A program refuses Sam a loan because of where he lives.\n"
     "[Shifts] A program gives the night shifts to whoever complains least."
 )
+_QUESTIONS = Origin("Computed", "from the questions that the presenter chose")
 
 
 def questionnaire_form(paced: bool) -> Questionnaire:
@@ -216,7 +218,7 @@ def _preview(factors: Sequence[str], cases: Sequence[Case]) -> None:
     }
     columns["What people read"] = [case.text for case in shown]
     with st.container(height=260 if len(cases) > 5 else "content", border=False):
-        show.small_table(columns, "As it is read", written="What people read")
+        show.small_table(columns, "As it is read", _QUESTIONS, prose_column="What people read")
         if len(cases) > len(shown):
             st.caption(f"And {len(cases) - len(shown):,} more.")
 

@@ -10,6 +10,7 @@ from streamlit.delta_generator import DeltaGenerator
 
 from fairdash.classification.elicitation import MATCH
 from fairdash.classification.results import Results
+from fairdash.origin import Origin
 from fairdash.ranking.metric_table import metrics_at
 from fairdash.ratings.table import Ratings
 from fairdash.rooms.charts import comparison
@@ -80,7 +81,7 @@ def ranking_table(case: Case) -> None:
     """Show the case's ranking, if it has one."""
     if table := table_of(case):
         columns = dict(zip(table.heading, zip(*table.rows, strict=True), strict=True))
-        show.small_table(columns, "The ranking")
+        show.small_table(columns, "The ranking", Origin("Computed", "from the room's questions"))
 
 
 def _chosen_comments(results: RoomResults, activity: str, step: int | None) -> pd.DataFrame:
@@ -230,7 +231,7 @@ def _choose_screenful(table: pd.DataFrame, rows_a_case: int) -> pd.DataFrame:
     return table.iloc[ends[chosen - 1] : ends[chosen]]
 
 
-def _metrics_table(questionnaire: Questionnaire, table: pd.DataFrame) -> None:
+def _metrics_table(questionnaire: Questionnaire, table: pd.DataFrame, origin: Origin) -> None:
     values = comparison.metrics(questionnaire, table)
     columns = {"Ranking": table[questionnaire.factors[0]].tolist()}
     if "estimate" in table:
@@ -241,4 +242,4 @@ def _metrics_table(questionnaire: Questionnaire, table: pd.DataFrame) -> None:
     st.markdown(
         f"**The metrics.** NDKL and ARP call 0 fairest, and exposure 1. {show.badge('Computed')}"
     )
-    show.small_table(columns, "Each ranking's metrics")
+    show.small_table(columns, "Each ranking's metrics", origin)
