@@ -5,7 +5,9 @@ import streamlit as st
 from fairdash.escaping import for_label, for_markdown
 from fairdash.importing.settings import edits
 from fairdash.importing.settings.import_settings import ImportSettings, MeasureKind
+from fairdash.origin import Origin
 from fairdash.ratings.composite import Composite
+from fairdash.tables.export import stated_origin
 from fairdash.tables.text import shortened
 from fairdash.ui.data import upload
 from fairdash.ui.data.draft import Draft, bound_control, changed_settings
@@ -62,7 +64,7 @@ def scales_view(draft: Draft) -> None:
             with st.popover(label, key=f"items of {name}"), st.container(width=560):
                 _scale_controls(draft, name)
                 if composite:
-                    _item_statistics(composite)
+                    _item_statistics(composite, stated_origin(draft.table))
 
 
 def _sentence(name: str, composite: Composite) -> str:
@@ -120,7 +122,7 @@ def _scale_controls(draft: Draft, name: str) -> None:
         )
 
 
-def _item_statistics(composite: Composite) -> None:
+def _item_statistics(composite: Composite, origin: Origin) -> None:
     items = composite.reliability.items
     table = {
         "Item": [
@@ -129,5 +131,5 @@ def _item_statistics(composite: Composite) -> None:
         "Correlation with the rest": [fixed(value) for value in items["item_rest"]],
         "Alpha without it": [fixed(value) for value in items["alpha_without"]],
     }
-    show.small_table(table, "The scale's items")
+    show.small_table(table, "The scale's items", origin)
     st.caption(f"A score needs answers to at least {composite.fewest_answers} of the items.")

@@ -10,7 +10,7 @@ from streamlit.delta_generator import DeltaGenerator
 
 from fairdash.classification.elicitation import MATCH
 from fairdash.classification.results import Results
-from fairdash.origin import Origin
+from fairdash.origin import COMPUTED, Origin
 from fairdash.ranking.metric_table import metrics_at
 from fairdash.ratings.table import Ratings
 from fairdash.rooms.charts import comparison
@@ -142,7 +142,7 @@ def _question_view(results: RoomResults, activity: str, step: int, is_wide: bool
     if questionnaire and shows_metrics:
         this_ranking = pd.DataFrame({questionnaire.factors[0]: [programme.topic(step)]})
         with columns[0 if is_right_taken else 1]:
-            _metrics_table(questionnaire, this_ranking)
+            _metrics_table(questionnaire, this_ranking, COMPUTED)
     if shows_texts:
         with columns[1]:
             _texts_of_step(programme, step)
@@ -193,7 +193,7 @@ def _scenarios_view(
     if ratings.kind != "ordinal":  # The table then has only the metrics, once for each ranking.
         shown_rows = shown_rows[list(questionnaire.factors)].drop_duplicates()
     with right:
-        _metrics_table(questionnaire, shown_rows)
+        _metrics_table(questionnaire, shown_rows, ratings.origin)
 
 
 def _choose_grouping(questionnaire: Questionnaire) -> str:
