@@ -30,9 +30,10 @@ def use(control, *keys):
 @pytest.mark.parametrize("view", ["Plan", "Present?stop=3"])
 def test_a_charts_table_opens_and_closes(show, view):
     page = show(view)
+    downloads = page.get_by_role("button", name="CSV").count()
     for tables in (1, 0):
         use(page.get_by_role("button", name="Table"))
-        expect(page.get_by_test_id("stDataFrame")).to_have_count(tables)
+        expect(page.get_by_role("button", name="CSV")).to_have_count(downloads + tables)
 
 
 def test_choosing_a_cell_of_the_heatmap(show):

@@ -76,7 +76,7 @@ def test_a_missing_library_is_said_once_and_the_table_still_opens(visit, server)
     page = visit(f"{server}/Plan", refuse)
     expect(page.get_by_role("alert")).to_contain_text("plotly.js did not load")
     page.get_by_role("button", name="Table").click()
-    expect(page.get_by_test_id("stDataFrame")).to_be_visible()
+    expect(page.get_by_role("table").first).to_be_visible()
     assert len(asked) == 1
 
 

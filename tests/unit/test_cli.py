@@ -88,3 +88,34 @@ def test_the_importer_still_words_the_notes_that_the_design_question_repeats(tmp
     notes = fairdash.read_ratings(waves).notes + fairdash.read_ratings(restarting).notes
     for opening in DESIGN_NOTE_OPENINGS:
         assert any(note.startswith(opening) for note in notes), notes
+
+
+def test_flags_state_a_scale_of_several_items(capsys, tmp_path):
+    rows = ["id,system,a,b,c"]
+    for person in range(24):
+        base = 1 + person % 3 + 2 * (person % 2)
+        rows.append(f"{person},{'xy'[person % 2]},{base},{base + 1},{8 - base}")
+    (tmp_path / "scale.csv").write_text("\n".join(rows))
+    flags = "--composite fairness=a,b,c --reverse c --scale 1,2,3,4,5,6,7 --design system --json"
+    printed = json.loads(analyze(capsys, tmp_path / "scale.csv", *flags.split()))
+    means = {cell["system"]: cell["estimate"] for cell in printed["cells"]}
+    assert means == pytest.approx({"x": 2 + 1 / 3, "y": 4 + 1 / 3})
+
+
+def test_a_flag_makes_whole_numbers_continuous(capsys, tmp_path):
+    rows = [f"{person},{'xy'[person % 2]},{1 + person % 3 + person % 2}" for person in range(24)]
+    (tmp_path / "few.csv").write_text("\n".join(["id,system,rating", *rows]))
+    flags = ["--kind", "continuous", "--design", "system", "--json"]
+    printed = json.loads(analyze(capsys, tmp_path / "few.csv", *flags))
+    assert [cell["estimate"] for cell in printed["cells"]] == pytest.approx([2, 3])
+
+
+def test_a_flag_names_the_options_of_a_choice_with_a_row_for_each(capsys, tmp_path):
+    rows = [
+        f"{person},{model},{int((model == 'A') == (person < 15))}"
+        for person in range(20)
+        for model in "AB"
+    ]
+    (tmp_path / "rows.csv").write_text("\n".join(["id,model,chosen", *rows]))
+    flags = "--participant id --rating chosen --kind choice --options model"
+    assert "75%" in analyze(capsys, tmp_path / "rows.csv", *flags.split())

@@ -171,9 +171,9 @@ def _scales_of_unknown_words(
         if alike and 3 * len(answers[alike] & column_answers) >= len(column_answers):
             unknown[column.position] = alike
         elif column.distinct > 1:
-            answers[unknown.setdefault(column.position, f"{UNKNOWN} {column.position}")] = (
-                column_answers
-            )
+            new_scale = f"{UNKNOWN} {column.position}"
+            unknown[column.position] = new_scale
+            answers[new_scale] = column_answers
     sizes = Counter(unknown.values())
     asked = {
         c.position

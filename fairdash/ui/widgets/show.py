@@ -32,6 +32,7 @@ _BADGES: dict[Kind, Literal["green", "orange", "blue", "gray"]] = {
 }
 _WARNINGS_SHOWN = 4
 _ROWS_A_PAGE = 2_000
+_MOST_PLAIN_ROWS = 100  # A chart's table that is longer than this can be sorted and searched.
 
 
 def origin_badge(origin: Origin) -> None:
@@ -59,7 +60,9 @@ def chart(
     """
     with_title = drawn.title != heading_above
     wants_table = chart_element(drawn, place or key, on_pick, chosen, with_title)
-    if wants_table:
+    if wants_table and len(drawn.table) <= _MOST_PLAIN_ROWS:
+        _plain_table(drawn.table, drawn.origin, key)
+    elif wants_table:
         table(drawn.table, drawn.origin, key)
 
 
@@ -103,12 +106,37 @@ def table(frame: pd.DataFrame, origin: Origin, key: str, needs: Permission | Non
             placeholder="–",
             alt=key.replace("-", " "),
         )
-        with st.container(horizontal=True, vertical_alignment="center", wrap=False):
-            st.caption(for_markdown(origin))
-            buttons = when_allowed(lambda: table_buttons(_as_shown(frame, rows, origin)), needs)
-            with st.container(width="content"):
-                _copy_menu(buttons, f"copy {origin.file_name(key)}")
-            download(frame, origin, key, needs=needs)
+        _table_footer(frame, rows, origin, key, needs)
+
+
+def _plain_table(frame: pd.DataFrame, origin: Origin, key: str) -> None:
+    """Draw a table as HTML. It appears sooner than Streamlit's grid, and a browser prints it."""
+    rows = slice(0, len(frame))
+    shown = _as_shown(frame, rows, origin)
+    cells = [map(escape, row) for row in shown.rows]
+    with st.container(gap="xxsmall"):
+        html = _table_html(shown.headings, cells, key.replace("-", " "))
+        st.html(f'<div class="scrolls both-ways" tabindex="0">{html}</div>')
+        _table_footer(frame, rows, origin, key, None)
+
+
+def _table_footer(
+    frame: pd.DataFrame, rows: slice, origin: Origin, key: str, needs: Permission | None
+) -> None:
+    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+        st.caption(for_markdown(origin))
+        buttons = when_allowed(lambda: table_buttons(_as_shown(frame, rows, origin)), needs)
+        with st.container(width="content"):
+            _copy_menu(buttons, f"copy {origin.file_name(key)}")
+        download(frame, origin, key, needs=needs)
+
+
+def _table_html(headings: Iterable[str], rows: Iterable[Iterable[str]], alt: str) -> str:
+    """A table's HTML. The cells must be escaped already."""
+    lines = ["".join(f"<th>{escape(heading)}</th>" for heading in headings)]
+    lines += ["".join(f"<td>{cell}</td>" for cell in row) for row in rows]
+    body = "".join(f"<tr>{line}</tr>" for line in lines)
+    return f'<table class="small" aria-label="{escape(alt)}">{body}</table>'
 
 
 def _rows_to_show(count: int, key: str) -> slice:
@@ -188,16 +216,10 @@ def small_table(
     if prose_column:
         html[prose_column] = list(map(as_html, cells[prose_column]))
         cells[prose_column] = list(map(as_plain, cells[prose_column]))
-    rows = ["".join(f"<th>{escape(name)}</th>" for name in cells)]
-    for row in zip(*html.values(), strict=True):
-        rows.append("".join(f"<td>{cell}</td>" for cell in row))
-    body = "".join(f"<tr>{row}</tr>" for row in rows)
+    drawn = _table_html(cells, zip(*html.values(), strict=True), alt)
     source = f"{alt} · {origin.in_full}"
     copy = ShownTable(list(cells), list(zip(*cells.values(), strict=True)), source)
-    st.html(
-        f'<div class="scrolls"><table class="small" aria-label="{escape(alt)}">{body}</table>'
-        f"{table_buttons(copy)}</div>"
-    )
+    st.html(f'<div class="scrolls">{drawn}{table_buttons(copy)}</div>')
 
 
 def code(text: str, language: str | None, label: str, height: int | None = None) -> None:
