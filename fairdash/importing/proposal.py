@@ -14,6 +14,7 @@ from fairdash.importing.design.items import ItemLevels, item_levels
 from fairdash.importing.design.naming import factor_names
 from fairdash.importing.roles import privacy
 from fairdash.importing.roles.assignment import Roles, find_roles
+from fairdash.importing.roles.items_in_rows import reversed_rows_question
 from fairdash.importing.roles.proposed_kinds import reversed_statements
 from fairdash.importing.roles.role import GROUPING
 from fairdash.importing.settings.import_settings import Column, Exclusion, ImportSettings
@@ -30,6 +31,7 @@ class ImportPlan:
     items: ItemLevels
     settings: ImportSettings
     blanked: dict[str, list[str]]  # By column, the values that we propose to treat as no answer.
+    question: str  # A caution that stops `read_ratings`, unless the author named the ratings.
 
 
 def plan_import(whole_table: Table, edits: ImportSettings) -> ImportPlan:
@@ -58,6 +60,9 @@ def plan_import(whole_table: Table, edits: ImportSettings) -> ImportPlan:
         roles = find_roles(table, settings)
 
     table = _with_caution_on_items(table, roles, edits)
+    question = "" if _reverses_rows(edits) else reversed_rows_question(table, roles)
+    if question:
+        table = _with_caution(table, question)
     items = item_levels(table, roles, settings)
     settings = replace(
         settings,
@@ -67,7 +72,7 @@ def plan_import(whole_table: Table, edits: ImportSettings) -> ImportPlan:
         reverse=_reversed(table, roles) if edits.reverse is None else edits.reverse,
         names={**factor_names(roles, items, edits), **(edits.names or {})},
     )
-    return ImportPlan(table, roles, items, settings, blanked)
+    return ImportPlan(table, roles, items, settings, blanked, question)
 
 
 def _with_caution_on_items(table: Table, roles: Roles, edits: ImportSettings) -> Table:
@@ -81,7 +86,16 @@ def _with_caution_on_items(table: Table, roles: Roles, edits: ImportSettings) ->
         f"These columns look like the items of one scale, in which {quoted(turned)} is reversed. "
         "They were read as separate things. For their mean, use --composite and --reverse."
     )
+    return _with_caution(table, caution)
+
+
+def _with_caution(table: Table, caution: str) -> Table:
     return replace(table, notes=[*table.notes, caution], cautions=[*table.cautions, caution])
+
+
+def _reverses_rows(edits: ImportSettings) -> bool:
+    measures = (edits.measures or {}).values()
+    return bool(edits.reverse_where) or any(measure.reverse_where for measure in measures)
 
 
 def _reversed(table: Table, roles: Roles) -> list[Column] | None:

@@ -105,6 +105,8 @@ def read_ratings(
         require_same_questions(table, ImportSettings.of(stored))
     plan = plan_import(table, chosen)
     require_sure(plan.roles, chosen)
+    if plan.question and not chosen.names_the_ratings:
+        raise InputError(plan.question)
     require_settled(plan.table, plan.blanked, chosen)
     return build_ratings(plan).ratings
 

@@ -322,4 +322,4 @@ def test_the_loans_survey_goes_from_its_export_to_a_readers_report(tmp_path):
         assert means.to_dict() == pytest.approx(wanted, rel=2e-4)
     assert [finding.measure for finding in copy.findings] == [*["fairness"] * 6, "trust", "choice"]
     page = study_report(copy)
-    assert "“Merit” is rated highest (67.8)" in page and "77% of the choices" in page
+    assert "“Merit” is rated highest (67.8)" in page and "76.5% of the choices" in page

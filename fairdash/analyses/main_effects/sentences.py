@@ -11,7 +11,7 @@ from fairdash.ratings.table import Ratings
 from fairdash.wording.numbers import listed, listed_in_quotes, p_value
 
 Test = Mapping[Hashable, Any]  # One row of a table of terms.
-CLUSTERED = "The tests allow for each person giving several answers."
+CLUSTERED = "Where a person gave several answers, the tests allow for that."
 _NEAR = 2  # A p-value within this factor of alpha could easily have fallen on its other side.
 _MOST_NAMED = 5
 

@@ -26,7 +26,13 @@ class ContinuousMeasure(Measure):
     def name(self, statistic: Statistic, cut: int) -> str:
         what = self.what(statistic, cut)
         name = what[0].upper() + what[1:]
+        if self._has_worded_ends:
+            return f"{name}, from “{self.ratings.scale[0]}” to “{self.ratings.scale[-1]}”"
         return f"{name}, {self._from_to}" if self.ratings.ends else name
+
+    @property
+    def _has_worded_ends(self) -> bool:
+        return any(character.isalpha() for label in self.ratings.scale for character in label)
 
     @property
     def _from_to(self) -> str:
@@ -116,9 +122,8 @@ class ContinuousMeasure(Measure):
 
     @property
     def _axis_title(self) -> str:
-        scale = self.ratings.scale
-        if scale and any(character.isalpha() for character in scale[0] + scale[-1]):
-            return f"{scale[0]} → {scale[-1]}"
+        if self._has_worded_ends:
+            return f"{self.ratings.scale[0]} → {self.ratings.scale[-1]}"
         return f"{answer_noun(self.ratings).capitalize()}{self.for_measure}"
 
     def _bin_edges(self) -> Floats:

@@ -100,4 +100,4 @@ class Measure(ABC):
     @property
     def for_measure(self) -> str:
         """Words such as " for trust", in a study that has several measures."""
-        return f" for {self.ratings.measure}" if self.ratings.measure else ""
+        return "" if self.ratings.measure in ("", "rating") else f" for {self.ratings.measure}"

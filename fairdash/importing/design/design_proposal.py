@@ -6,6 +6,7 @@ from dataclasses import replace
 from itertools import chain
 
 import numpy as np
+from scipy.special import chdtrc
 
 from fairdash.errors import InputError, quoted
 from fairdash.importing.roles import headings
@@ -138,6 +139,7 @@ def _proposed_among(
     sampled: Sequence[str] | None,
 ) -> Design:
     planned = [name for name in candidates if _looks_planned(ratings, name)]
+    planned = _with_others_drawn_at_random(ratings, planned, candidates)
     if varied is not None:
         items = [name for name in planned if _could_be_sampled(ratings, name, varied)]
         return Design(list(varied), _without_repeats(ratings, items), is_stated=True)
@@ -224,6 +226,51 @@ def _looks_planned(ratings: Ratings, name: str) -> bool:
     if _counts_the_rows(ratings, name):
         return False
     return _is_balanced(ratings, name) or not _could_be_answers(ratings, name)
+
+
+def _with_others_drawn_at_random(
+    ratings: Ratings, planned: Sequence[str], candidates: Sequence[str]
+) -> list[str]:
+    """In a factorial survey, add the factors whose levels look like answers, such as yes and no.
+
+    Each of its vignettes draws every factor's level at random. So the levels are about equally
+    common, and say nothing about who met them or about the other factors. Answers are not so.
+    """
+
+    def is_drawn(name: str) -> bool:
+        return (
+            len(ratings.levels(name)) <= _MANY_ITEMS
+            and not is_about_people(ratings, name)
+            and not _is_balanced(ratings, name)
+            and _is_spread_by_chance(ratings, name, "participant")
+        )
+
+    drawn = [name for name in planned if is_drawn(name)]
+    if len(drawn) < 2:
+        return list(planned)
+    return [
+        name
+        for name in candidates
+        if name in planned
+        or (
+            "?" not in name
+            and is_drawn(name)
+            and all(_is_spread_by_chance(ratings, name, other) for other in drawn)
+        )
+    ]
+
+
+def _is_spread_by_chance(ratings: Ratings, name: str, other: str) -> bool:
+    """Whether a column's levels could be equally likely in each level of another column."""
+    codes, groups = ratings.codes(name), ratings.codes(other)
+    if min(codes.min(), groups.min()) < 0:
+        return False
+    size = len(ratings.levels(name))
+    counts = np.bincount(groups * size + codes, minlength=(groups.max() + 1) * size)
+    counts = counts.reshape(-1, size)[np.unique(groups)]
+    expected = counts.mean(axis=1, keepdims=True)
+    chi_square = ((counts - expected) ** 2 / expected).sum()
+    return bool(chdtrc(len(counts) * (size - 1), chi_square) > 0.001)
 
 
 def _could_be_answers(ratings: Ratings, name: str) -> bool:

@@ -151,7 +151,12 @@ def _is_a_scale(
     if statements and agree and is_repeated:
         return True
     was_doubtful = not any(proposal.decisions[column.position].is_sure for column in columns)
-    signs = [agree, bool(reverse), statements or has_trials]
+    signs = [
+        agree,
+        bool(reverse),
+        statements or has_trials,
+        scale_items.are_interchangeable(answers),
+    ]
     return False if sum(signs) >= 2 or (has_trials and was_doubtful) else None
 
 
@@ -189,6 +194,8 @@ def _are_statements(texts: list[str], columns: list[ColumnProfile]) -> bool:
 def _scale_name(columns: list[ColumnProfile]) -> str:
     texts = [columns[0].words[0], *(headings.words(scale_items.statement_of(c)) for c in columns)]
     measure = headings.measure_in_name(texts[0]) or headings.measure_in(" ".join(texts[1:]))
+    if all(headings.has_cue("negative", text) and text.count(" ") > 1 for text in texts[1:]):
+        return "score"  # Agreeing that a model is unfair and biased does not measure "fairness".
     return measure or headings.stem(columns[0].name) or "score"
 
 
@@ -227,11 +234,13 @@ def _is_free(evidence: ColumnEvidence, proposal: Proposal, column: ColumnProfile
     return is_open and not is_asked_once
 
 
-def _is_continuous_answer(column: ColumnProfile, may_be_a_score: bool) -> bool:
+def _is_continuous_answer(column: ColumnProfile, is_first_measure: bool) -> bool:
     if column.kind not in ("slider", "numbers") or column.distinct < _FEWEST_AMOUNTS:
         return False
     if headings.has_cue("derived", column.words[0]):
-        return may_be_a_score and column.words[0].endswith(("score", "mean", "index"))
+        return is_first_measure and column.words[0].endswith(("score", "mean", "index"))
+    if is_first_measure and column.has_cue("amount"):
+        return True
     is_asked = column.has_cue("rating") or bool(column.is_worded and range_in(column.heading))
     return is_asked or bool(headings.measure_in(" ".join(column.words)))
 

@@ -87,15 +87,20 @@ def item_numbers(table: Table, items: Items) -> pd.DataFrame | None:
 
 
 def reversed_items(answers: pd.DataFrame) -> list[str]:
-    """Name the items that run against most of the others, beyond what chance would give.
+    """Name the items that run against the others, beyond what chance would give.
 
-    The correlations split the items into two sides. If the sides are as large as each other, the
-    one with more words such as "biased" or "not" is reversed, and otherwise the later one.
+    The correlations split the items into two sides. A side that says "fair" stays as it is, if only
+    the other has words such as "biased" or "not". Failing that, the smaller side is reversed, then
+    the one with more such words, and then the later one.
     """
     correlations = answers.corr(min_periods=10).fillna(0).to_numpy()
     signs = np.where(np.linalg.eigh(correlations)[1][:, -1] < 0, -1, 1)
-    negative = np.array([headings.has_cue("negative", headings.words(str(n))) for n in answers])
-    for balance in (signs.sum(), -signs[negative].sum(), signs[0]):
+    texts = [headings.words(str(name)) for name in answers]
+    negative = np.array([headings.has_cue("negative", text) for text in texts])
+    positive = np.array([bool(headings.measure_in(text)) for text in texts]) & ~negative
+    is_told_by_words = {*signs[positive], *-signs[negative]} in ({1}, {-1})
+    by_words = signs[positive].sum() if is_told_by_words and negative.any() else 0
+    for balance in (by_words, signs.sum(), -signs[negative].sum(), signs[0]):
         if balance:
             signs = signs * np.sign(balance)
             break
@@ -116,6 +121,13 @@ def standardised_alpha(answers: pd.DataFrame, reverse: Sequence[str]) -> float:
     size = len(signs)
     mean = max(float(correlations[np.triu_indices(size, 1)].mean()), 0)
     return size * mean / (1 + (size - 1) * mean)
+
+
+def are_interchangeable(answers: pd.DataFrame) -> bool:
+    """Whether the items are closely related and have much the same mean. Scenarios seldom do."""
+    correlations = answers.corr(min_periods=10).fillna(0).to_numpy()
+    mean_correlation = correlations[np.triu_indices(len(correlations), 1)].mean()
+    return bool(mean_correlation >= 0.5 and np.ptp(answers.mean()) <= answers.std().mean() / 2)
 
 
 def reversed_columns(table: Table, items: Items) -> list[int]:

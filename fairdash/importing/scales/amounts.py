@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
+from statistics import median
 
 from fairdash.errors import InputError, quoted
 from fairdash.importing.scales.codes import means_no_answer, spellings
@@ -15,6 +16,8 @@ _WITH_WORDS = re.compile(r"(?!#)\D*?([+\-−]?\d+(?:[.,]\d+)?)\D*")  # "#DIV/0!"
 _GROUPED = re.compile(r"[+\-−]?[1-9]\d{0,2}(,\d{3})+(\.\d+)?")
 _GROUPED_BY_POINTS = re.compile(r"[+\-−]?[1-9]\d{0,2}(\.\d{3})+(,\d+)?")
 _RANGE = re.compile(r"(?:[(\[]|from |scale of )(-?\d+)%? ?(?:-|–|to) ?(\d+)\b", re.IGNORECASE)
+_ANCHOR = re.compile(r"(-?\d+) ?= ?([^\W\d_][^,;=()\d]*?)(?= and | to |\s*(?:[,;)]|\.?$|-?\d))")
+_CURRENCY = re.compile("[$€£¥]")
 _WIDEST_ORDINAL = 20  # Whole numbers that span more than this are a slider or an amount.
 
 
@@ -63,6 +66,8 @@ def look_continuous(
     worded = sum(map(_has_words, given))
     if not numbers or worded > max(3, len(given) / 10):
         return False
+    if all(map(_CURRENCY.search, given)):
+        return True
     numbers -= _codes_for_no_answer(numbers)
     if sum(number % 1 != 0 for number in numbers) >= max(3, len(numbers) / 5):
         return True
@@ -101,6 +106,7 @@ def read_amounts(
         )
     numbers = {answer: number for answer, number in numbers.items() if number not in outside}
     worded = {number: answer for answer, number in numbers.items() if _has_words(answer)}
+    worded = _anchors_in(heading) | worded
     if numbers and not ends:
         ends = _ends_of_answers(min(numbers.values()), max(numbers.values()), worded)
     if ends and not any(map(_has_words, labels)):
@@ -142,12 +148,13 @@ def _numbers(answers: list[str], book: Codebook) -> dict[str, float]:
             "those as numbers, or list them as missing."
         )
     numbers = {answer: number for answer, number in parsed.items() if number is not None}
-    return numbers | {answer: round(numbers[answer] * 1000) for answer in _in_thousands(answers)}
-
-
-def _in_thousands(answers: list[str]) -> list[str]:
-    """List the answers such as "1,500" whose comma marks thousands, judging by the others."""
     digits = {answer: _without_unit(answer) for answer in answers if not _has_words(answer)}
+    in_thousands = _with_commas_for_thousands(digits) + _with_points_for_thousands(digits)
+    return numbers | {answer: round(numbers[answer] * 1000) for answer in in_thousands}
+
+
+def _with_commas_for_thousands(digits: Mapping[str, str]) -> list[str]:
+    """List the answers such as "1,500" whose comma marks thousands, judging by the others."""
     unclear = [
         answer
         for answer, text in digits.items()
@@ -156,12 +163,30 @@ def _in_thousands(answers: list[str]) -> list[str]:
     others = [text for answer, text in digits.items() if answer not in unclear]
     if not unclear or any("," in text and not _GROUPED.fullmatch(text) for text in others):
         return []  # Any commas are decimal commas.
-    if not any("." in text or "," in text for text in others):
+    is_money = all(map(_CURRENCY.search, unclear))  # Money does not have three decimals.
+    if not is_money and not any("." in text or "," in text for text in others):
         raise InputError(
             f"The comma in {quoted(sorted(unclear), 3)} may mark thousands or decimals. Save the "
             "file without separators for thousands, or recode those answers."
         )
     return unclear
+
+
+def _with_points_for_thousands(digits: Mapping[str, str]) -> list[str]:
+    """List the answers such as "1.500 €" whose point marks thousands, judging by the others."""
+    with_points = {answer: text for answer, text in digits.items() if "." in text}
+    unclear = [answer for answer, text in with_points.items() if as_number(text) is not None]
+    if not unclear or not all(map(_GROUPED_BY_POINTS.fullmatch, with_points.values())):
+        return []  # Any points are decimal points.
+    if len(unclear) < len(with_points) or all(map(_CURRENCY.search, unclear)):
+        return unclear
+    whole = [float(text) for text in digits.values() if text.isascii() and text.isdigit()]
+    if whole and median(whole) >= 100 > median(abs(as_number(digits[a]) or 0) for a in unclear):
+        raise InputError(
+            f"The point in {quoted(sorted(unclear), 3)} may mark thousands or decimals. Save the "
+            "file without separators for thousands, or recode those answers."
+        )
+    return []
 
 
 def _is_a_code(number: float) -> bool:
@@ -176,6 +201,8 @@ def _codes_for_no_answer(numbers: set[float]) -> set[float]:
     farthest = max(map(abs, real))
     is_slider = 11 < farthest <= 100  # On a slider, 88 and 99 are answers.
     limit = 100 if is_slider else 2 * farthest
+    if is_slider and min(real) < 0:  # It may run from -50 to 50.
+        limit = min(limit, 1.5 * farthest)
     has_no_negatives = min(real) >= 0 and (farthest > 11 or farthest <= 1)
     return {
         number
@@ -196,10 +223,18 @@ def _stated_ends(labels: list[str]) -> tuple[float, float]:
 
 def range_in(heading: str) -> tuple[float, float] | None:
     """Find the range that a question states, as in "How much do you trust it? (0-100)"."""
+    if len(anchors := _anchors_in(heading)) > 1:
+        return min(anchors), max(anchors)
     match = _RANGE.search(heading)
     if not match or float(match[1]) >= float(match[2]):
         return None
     return float(match[1]), float(match[2])
+
+
+def _anchors_in(heading: str) -> dict[float, str]:
+    """Find the labels that a question gives to numbers, as in "(0 = fair, 100 = unfair)"."""
+    found = _ANCHOR.findall(heading[-500:])
+    return {float(number): f"{number} = {words.strip()}" for number, words in found}
 
 
 def _ends_in_heading(heading: str, numbers: Mapping[str, float]) -> tuple[float, float] | None:

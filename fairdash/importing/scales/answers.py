@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from fairdash.errors import InputError, quoted
 from fairdash.importing.cleaning.preparing import rows_with
+from fairdash.importing.roles import headings
 from fairdash.importing.roles.assignment import Roles
 from fairdash.importing.roles.column_profiles import ColumnProfile
 from fairdash.importing.scales.amounts import look_continuous, read_amounts
@@ -24,6 +25,7 @@ from fairdash.tables.table import Codebook, Table
 from fairdash.tables.text import as_number, relabel, without_formatting
 
 MAX_RATINGS = 2_000_000
+_MOST_POINTS_OF_AN_ITEM = 11
 
 
 @dataclass(frozen=True, eq=False)
@@ -125,9 +127,9 @@ def _read_distinct(
         options = scale.labels if is_named else []
         choice = replace(empty, scale=scale, labels=list(CHOICE_SCALE), kind="choice")
         return replace(choice, options=options), scale.points
-    if _is_continuous(given, measure, book):
-        heading = roles.columns[positions[0]].heading
-        amounts = read_amounts(given, measure.scale, measure.missing, book, heading)
+    first = roles.columns[positions[0]]
+    if _is_continuous(given, measure, book, first):
+        amounts = read_amounts(given, measure.scale, measure.missing, book, first.heading)
         span = (
             " from “{}” to “{}”".format(*amounts.labels[:1], *amounts.labels[-1:])
             if amounts.ends
@@ -137,6 +139,8 @@ def _read_distinct(
         scale = Scale(amounts.labels[:1] + amounts.labels[-1:], {}, notes, amounts.cautions)
         continuous = replace(empty, scale=scale, labels=scale.labels, kind="continuous")
         return replace(continuous, ends=amounts.ends), amounts.numbers
+    if measure.kind is None and measure.scale is None:
+        _require_no_numbered_options(first, given)
     book = replace(book, missing=book.missing | _negative_codes(roles.columns, positions, counts))
     scale = find_scale(given, _every_point(measure), measure.missing, book)
     return replace(
@@ -144,12 +148,31 @@ def _read_distinct(
     ), scale.points
 
 
-def _is_continuous(given: set[str], measure: Measure, book: Codebook) -> bool:
+def _is_continuous(
+    given: set[str], measure: Measure, book: Codebook, column: ColumnProfile
+) -> bool:
     """Go by the stated kind. Otherwise a scale that lists its points is ordinal."""
     if measure.kind in ("ordinal", "continuous"):
         return measure.kind == "continuous"
     lists_points = measure.scale is not None and len(measure.scale) != 2
-    return not lists_points and look_continuous(given, measure.missing, book)
+    is_a_total = (
+        headings.has_cue("derived", column.words[0])
+        and sum(as_number(answer) is not None for answer in given) > _MOST_POINTS_OF_AN_ITEM
+    )
+    return not lists_points and (is_a_total or look_continuous(given, measure.missing, book))
+
+
+def _require_no_numbered_options(column: ColumnProfile, given: set[str]) -> None:
+    """Ask about numbers that answer "Which model is fairest?", as they may have no order."""
+    asks_to_choose = column.words[0] in ("choice", "chosen") or headings.has_cue(
+        "choose", headings.words(column.heading)
+    )
+    if asks_to_choose and all(map(str.isdecimal, given)) and not given <= {"0", "1"}:
+        raise InputError(
+            f"The numbers in {quoted([column.name])} may stand for options, or for points on a "
+            "scale. Set the kind of answer to choice or to ordinal. If they say which profile of a "
+            "conjoint won, give each profile a row, with 1 if it was chosen and 0 if it was not."
+        )
 
 
 def _every_point(measure: Measure) -> Sequence[object] | None:

@@ -181,7 +181,10 @@ def _worded_scale(answers: list[str]) -> Scale:
     """Order answers by the strength of their words, and add any points that nobody chose."""
     strength = vocabulary.strengths(answers)
     if strength is None:
-        raise UnclearScale(f"The order of {quoted(answers, 12)} cannot be told from the words.")
+        raise UnclearScale(
+            f"The order of {quoted(answers, 12)} cannot be told from the words. If they have no "
+            "order, set the kind of answer to choice."
+        )
     misspellings = vocabulary.misspelt(answers)
     best_first = sorted(
         answers, key=lambda answer: (answer in misspellings, answer.isupper(), answer)
