@@ -5,6 +5,7 @@ import math
 import numpy as np
 
 from fairdash.analyses.measures.measure import Measure, Spread
+from fairdash.charts.chart import Spec
 from fairdash.charts.rows import stack
 from fairdash.charts.spread import histogram_rows, small_histogram
 from fairdash.ratings.composite import LOWEST_ACCEPTABLE_ALPHA
@@ -64,6 +65,10 @@ class ContinuousMeasure(Measure):
             return self.ratings.ends
         lowest, highest = float(self.ratings.values.min()), float(self.ratings.values.max())
         return (lowest, highest) if lowest < highest else (lowest - 0.5, highest + 0.5)
+
+    @property
+    def mean_axis(self) -> Spec:
+        return {"tickvals": self._bin_edges()[::2].tolist()} if self.ratings.ends else {}
 
     def number(self, value: float, *, is_brief: bool = False, signed: bool = False) -> str:
         """The decimals suit the range: 67.8 from 0 to 100, 5.29 from 1 to 7, 0.641 from 0 to 1."""
