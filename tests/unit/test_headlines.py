@@ -283,3 +283,12 @@ def test_what_tells_two_long_questions_apart_is_kept():
     labels = [f"{PHRASES[0]} {word} {PHRASES[0]}" for word in ("bail", "loans")] + ["Overall"]
     for short in (list(brief(labels).values()), labelled_axis(labels)["ticktext"]):
         assert ["bail" in short[0], "loans" in short[1], short[2]] == [True, True, "Overall"]
+
+
+def test_a_headline_about_two_levels_starts_with_the_one_that_is_higher():
+    frame = pd.DataFrame(product(range(40), "ab", "xy"), columns=["participant", "judge", "topic"])
+    gap = np.where(frame["topic"] == "x", 2, 6) * (frame["judge"] == "b")
+    frame["rating"] = gap + np.random.default_rng(0).normal(size=len(frame))
+    ratings = fairdash.read_ratings(frame, kind="continuous", design=["judge", "topic"])
+    model = LinearModel(factors=["judge", "topic"], by=None, of="judge", within="topic")
+    assert "“judge b” is rated clearly above “judge a” in 2 of the 2" in model.run(ratings).headline

@@ -133,8 +133,10 @@ class Clause:
         compares_two_levels = self.means.grid.shape[: len(family.of)] == [2]
         if within and compares_two_levels:
             a, b = self._first_pair
+            if below.sum() > above.sum():
+                a, b, above, below = b, a, below, above
             return (
-                f"{a} is rated clearly above {b} in {above.sum() or 'none'} of the {self._tested} "
+                f"{a} is rated clearly above {b} in {above.sum()} of the {self._tested} "
                 f"levels of {within}, and below it in {below.sum() or 'none'}"
             )
         if family.control is not None:
