@@ -152,6 +152,20 @@ def audience_address(page_url: str, listening_on: str | None) -> tuple[str, bool
     return base._replace(netloc=f"{host}:{page.port or 80}").geturl(), True
 
 
+def join_address(page_url: str, listening_on: str | None) -> tuple[str, bool]:
+    """The address of the phones' page, and whether other devices can reach it.
+
+    That page is a route of our own, and Community Cloud may pass those on only under its frame's
+    prefix. If the presenter's page came through that prefix, the phones' page will too.
+    """
+    base, is_reachable = audience_address(page_url, listening_on)
+    page = urlsplit(page_url)
+    is_in_frame = page.path.rpartition("/")[0].endswith(_CLOUD_FRAME)
+    if is_in_frame and urlsplit(base).netloc == page.netloc:
+        base = base.removesuffix(_CLOUD_FRAME) + _CLOUD_FRAME
+    return f"{base}/Join", is_reachable
+
+
 def is_loopback(host: str) -> bool:
     """Whether this address leads only to this computer. In a browser, 0.0.0.0 does too."""
     try:

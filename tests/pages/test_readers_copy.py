@@ -2,6 +2,7 @@
 
 import pytest
 
+from fairdash import Study, read_ratings
 from fairdash.launcher import FILE_VARIABLE
 from fairdash.ui.session import hosted_study
 from tests.made_up import ROOT, survey
@@ -72,6 +73,17 @@ def test_visitors_to_a_hosts_file_download_it_only_if_the_host_says_so(downloads
     assert ("The tidy table" in labels) == bool(downloads)
     assert not any("Ada Archer" in table.value.to_csv() for table in app.dataframe)
     assert "gender" not in factors_on_offer(app)
+
+
+def test_a_new_version_of_a_hosts_file_is_read_without_a_restart(monkeypatch, tmp_path):
+    file = tmp_path / "study.fairdash"
+    monkeypatch.setenv(FILE_VARIABLE, str(file))
+    ratings = read_ratings(survey())
+    Study(ratings, title="The first version").save(file)
+    app = open_page("Findings")
+    assert "The first version" in text(app)
+    Study(ratings, title="The second version").save(file)
+    assert "The second version" in text(run(app))
 
 
 def test_a_talk_leaves_out_what_readers_do_not_get(author):

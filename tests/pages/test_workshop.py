@@ -77,6 +77,21 @@ def test_the_address_for_the_audience(monkeypatch, page, listening, expected):
     assert hosting.audience_address(page, listening) == ("https://example.com/x", True)
 
 
+@pytest.mark.parametrize(
+    ("page", "public", "expected"),
+    [
+        ("https://a.org/fair/Workshop", "", "https://a.org/fair/Join"),
+        ("https://a.org/~/+/Workshop", "", "https://a.org/~/+/Join"),
+        ("https://a.org/~/+/Workshop", "https://a.org", "https://a.org/~/+/Join"),
+        ("https://a.org/~/+/Workshop", "https://a.org/~/+/", "https://a.org/~/+/Join"),
+        ("https://a.org/~/+/Workshop", "https://b.org", "https://b.org/Join"),
+    ],
+)
+def test_the_join_address_keeps_the_prefix_of_a_frame(monkeypatch, page, public, expected):
+    monkeypatch.setenv("FAIRDASH_PUBLIC_URL", public)
+    assert hosting.join_address(page, "0.0.0.0") == (expected, True)
+
+
 def test_wrong_guesses_are_forgotten_in_time():
     now = [0]
     guesses = Guesses(2, "Wait.", clock=lambda: now[0])

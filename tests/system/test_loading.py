@@ -1,12 +1,16 @@
 """How a server starts, and how plotly.js gets from it to the browser."""
 
+import re
 import shutil
 from urllib.request import urlopen
 
 from playwright.sync_api import expect
 
 from fairdash.locations import plotly_script
+from fairdash.rooms.store import RoomStore, screen_token
 from fairdash.server.plotly_js import plotly_address
+from fairdash.storage.database import configured_url
+from tests.rooms import rankings
 from tests.system.server import dashboard, free_port, listening, missing
 from tests.system.steps import go_to
 
@@ -47,7 +51,7 @@ def test_a_new_server_under_a_prefix_draws_charts_for_visitors_who_come_at_once(
             expect_a_chart(page)
 
 
-def test_charts_are_drawn_under_a_prefix_that_only_the_proxy_knows(visit, server, tmp_path):
+def test_charts_and_joining_work_under_a_prefix_that_only_the_proxy_knows(visit, server, tmp_path):
     """Community Cloud passes on what is under /~/+/, and answers other addresses itself."""
     nginx = shutil.which("nginx") or shutil.which("/usr/sbin/nginx") or missing("no nginx")
     port = free_port()
@@ -74,3 +78,12 @@ def test_charts_are_drawn_under_a_prefix_that_only_the_proxy_knows(visit, server
         go_to(page, "Findings")
         page.reload()
         expect_a_chart(page)
+
+        store = RoomStore(configured_url())
+        key = store.create_room("Behind a proxy", rankings("8"))
+        page.goto(f"{proxy}/~/+/Workshop?screen={screen_token(key)}")
+        shown = page.get_by_text(re.compile(r"127\.0\.0\.1:\d+\S*/Join")).first.inner_text()
+        phone = visit("http://" + re.search(r"127\S+/Join", shown)[0])
+        phone.get_by_role("textbox").fill(store.room_with_key(key).code)
+        phone.get_by_role("button", name="Join").click()
+        expect(phone.get_by_role("button", name="Start")).to_be_visible()

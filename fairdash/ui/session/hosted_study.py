@@ -3,6 +3,7 @@
 import json
 import os
 from dataclasses import replace
+from pathlib import Path
 
 import streamlit as st
 
@@ -21,8 +22,10 @@ from fairdash.ui.session.sources import Opened
 def hosts_file() -> Opened:
     """The whole study for its author, and the readers' copy for everybody else."""
     default_options = json.dumps({"settings": hosting.setting("FILE_SETTINGS")})
+    paths = os.environ[FILE_VARIABLE]
     study, identity = _read(
-        os.environ[FILE_VARIABLE],
+        paths,
+        tuple(map(_time_and_size, paths.split(os.pathsep))),
         os.environ.get(OPTIONS_VARIABLE, default_options),
         hosting.setting("TITLE"),
         hosting.is_on("DOWNLOADS"),
@@ -32,9 +35,22 @@ def hosts_file() -> Opened:
     return Opened(readers_copy(study), f"{identity} for readers", is_reader=True)
 
 
+def _time_and_size(path: str) -> tuple[int, int] | None:
+    try:
+        status = Path(path).stat()
+    except OSError:  # Reading the file will say what is wrong.
+        return None
+    return status.st_mtime_ns, status.st_size
+
+
 @st.cache_resource(max_entries=1, show_spinner="Reading the file…")
-def _read(paths: str, options: str, title: str, can_download: bool) -> tuple[Study, str]:
-    """Read the files once for the whole server, and return the study with its identity."""
+def _read(
+    paths: str, version: object, options: str, title: str, can_download: bool
+) -> tuple[Study, str]:
+    """Read the files for the whole server, and return the study with its identity.
+
+    They are read again when `version` changes, as it does when a host commits a new file.
+    """
     arguments = json.loads(options)
     if study := study_among(paths.split(os.pathsep)):
         study = as_asked(study, arguments)

@@ -32,10 +32,7 @@ class JoinAddress(NamedTuple):
 
 
 def join_address(room: Room) -> JoinAddress:
-    base, reachable = hosting.audience_address(
-        st.context.url or "", st.get_option("server.address")
-    )
-    page = f"{base}/Join"
+    page, reachable = hosting.join_address(st.context.url or "", st.get_option("server.address"))
     return JoinAddress(page, f"{page}?room={room.code}&pass={room.link_pass}", reachable)
 
 
