@@ -87,7 +87,8 @@ def show(warm_tab, server):
     page, faults = warm_tab
 
     def open_view(view, size=(1366, 768), scheme="light"):
-        page.keyboard.press("Escape")
+        if "/Present" not in page.url:  # Escape closes any open menu, but it would leave a talk.
+            page.keyboard.press("Escape")
         page.set_viewport_size({"width": size[0], "height": size[1]})
         page.emulate_media(color_scheme=scheme)
         # By way of an empty page, so that nothing drawn before is reused.

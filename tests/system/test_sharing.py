@@ -68,3 +68,10 @@ def test_the_arrow_keys_still_move_on_after_a_click_on_an_option(show):
     choose(page, "white")
     page.keyboard.press("ArrowRight")
     expect(page.get_by_text("8/11")).to_be_visible()
+
+
+def test_escape_leaves_the_presentation(show):
+    page = show("Present?stop=2")
+    page.wait_for_function("document.onkeydown !== null")
+    page.keyboard.press("Escape")
+    expect(page).to_have_title("Findings · fairdash")

@@ -49,9 +49,15 @@ def tour() -> None:
     def pressed() -> None:
         _go(st.session_state["clicker"]["go"] or current)
 
-    mount(
-        "clicker", key="clicker", data={"stop": current, "stops": len(stops)}, on_go_change=pressed
+    keys = mount(
+        "clicker",
+        key="clicker",
+        data={"stop": current, "stops": len(stops)},
+        on_go_change=pressed,
+        on_leave_change=lambda: None,
     )
+    if keys.get("leave"):
+        menu.go_to("Findings")
 
 
 def _go(stop: int) -> None:
@@ -104,7 +110,7 @@ def _opening(study: Study) -> None:
         if ratings and not study.has_published_findings:
             size = sample_size(ratings)
             st.markdown(f"{show.badge(ratings.origin.kind)} {size}. {_caveat(study)}")
-        st.markdown(":small[Move with the arrow keys or a clicker.]")
+        st.markdown(":small[Move with the arrow keys or a clicker, and leave with Escape.]")
         menu.link("Findings", "Leave the presentation")
     if example:
         with right, st.container(border=True):

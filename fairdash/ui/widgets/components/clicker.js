@@ -1,11 +1,13 @@
 // An invisible component that moves through a talk with the left and right arrow keys, or with the
 // Page Up and Page Down that a presenter's clicker sends. Quick presses add up before Python answers.
+// Escape leaves the talk.
 const STEPS = { ArrowRight: 1, PageDown: 1, ArrowLeft: -1, PageUp: -1 };
 const talk = {
   shown: null, // The stop that is on the screen.
   wanted: null, // The stop that the presses so far lead to.
   element: null, // The element of the newest instance of this component.
   goTo: null, // The function that asks Python for a stop.
+  leave: null, // The function that asks Python to end the talk.
 };
 
 // A press that was made while the server was away is sent once the page takes input again.
@@ -19,15 +21,24 @@ export default function ({ parentElement, data, setTriggerValue }) {
   talk.shown = data.stop;
   talk.element = parentElement;
   talk.goTo = (stop) => setTriggerValue("go", stop);
+  talk.leave = () => setTriggerValue("leave", true);
+  // This listens before any open menu does, which would be gone by the time that the key bubbled up.
+  addEventListener("keydown", onEscape, true);
   document.onkeydown = (event) => onKey(event, data.stops);
   // An option that was clicked would keep the focus, and with it the arrow keys.
   document.onpointerup = ({ target }) => setTimeout(() => target.closest("[role=radio]")?.blur());
   return whenRemoved(parentElement, () => {
     if (talk.element !== parentElement) return;
+    removeEventListener("keydown", onEscape, true);
     document.onkeydown = null;
     document.onpointerup = null;
-    Object.assign(talk, { shown: null, wanted: null, goTo: null });
+    Object.assign(talk, { shown: null, wanted: null, goTo: null, leave: null });
   });
+}
+
+function onEscape(event) {
+  const closesAMenu = document.querySelector('[aria-haspopup][aria-expanded="true"]');
+  if (event.key === "Escape" && !closesAMenu) talk.leave();
 }
 
 function onKey(event, lastStop) {
