@@ -9,8 +9,9 @@ import pandas as pd
 from fairdash.analyses.analysis import Conclusion, Detail, Result, with_caveat
 from fairdash.analyses.main_effects import sentences
 from fairdash.analyses.main_effects.outcome import Outcome
+from fairdash.analyses.main_effects.tables import table_details
 from fairdash.analyses.scripts import Scripts, methods, scripts
-from fairdash.charts.chart import Chart, Listing
+from fairdash.charts.chart import Chart
 from fairdash.stats.choices.subgroups import ALL_FACTORS, Subgroups
 from fairdash.wording.labels import brief
 from fairdash.wording.numbers import listed, p_value
@@ -40,9 +41,7 @@ def subgroups_result(fit: Subgroups) -> Result:
     details = {}
     if len(fit.differences):
         details["effects"] = Detail("Gaps between the groups", partial(_gaps_chart, fit, outcome))
-    for key, (label, name, note) in _TABLES.items():
-        if len(table := getattr(fit, name)):
-            details[key] = Detail(label, partial(Listing, note, table, outcome.origin))
+    details |= table_details(fit, _TABLES, outcome.origin)
     return Result(
         headline=headline,
         ratings=fit.ratings,

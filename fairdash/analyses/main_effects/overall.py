@@ -9,8 +9,9 @@ import pandas as pd
 from fairdash.analyses.analysis import Conclusion, Detail, Result, with_caveat
 from fairdash.analyses.main_effects import sentences
 from fairdash.analyses.main_effects.outcome import Outcome
+from fairdash.analyses.main_effects.tables import table_details
 from fairdash.analyses.scripts import Scripts, methods, scripts
-from fairdash.charts.chart import Chart, Listing
+from fairdash.charts.chart import Chart
 from fairdash.stats.choices.clustered import FEW_ANSWERS
 from fairdash.stats.choices.main_effects import MainEffects
 from fairdash.wording.glossary import GLOSSARY
@@ -52,9 +53,7 @@ def overall_result(fit: MainEffects) -> Result:
     details = {}
     if fit.effects["estimate"].notna().any():
         details["effects"] = Detail("Effect of each level", partial(_effects_chart, fit, outcome))
-    for key, (label, name, note) in _TABLES.items():
-        if len(table := getattr(fit, name)):
-            details[key] = Detail(label, partial(Listing, note, table, outcome.origin))
+    details |= table_details(fit, _TABLES, outcome.origin)
     tests = sentences.tests_by_term(fit.terms)
     return Result(
         headline=headline,
