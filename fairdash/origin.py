@@ -9,6 +9,7 @@ from typing import Literal
 
 Kind = Literal["Published", "Simulated", "Observed", "Computed"]
 SCOPE = ("filter", "set_aside", "measure", "model", "cut", "cell", "alpha")
+_LABELS = {"set_aside": "Set aside", "cut": "Counted from"}
 
 
 @dataclass(frozen=True)
@@ -36,7 +37,7 @@ class Origin:
     def in_full(self) -> str:
         """The source and the whole scope on one line, for a chart's caption."""
         parts = (
-            f"{key.replace('_', ' ').capitalize()}: {text}" for key, text in self.scope.items()
+            f"{_LABELS.get(key, key.capitalize())}: {text}" for key, text in self.scope.items()
         )
         return " · ".join([str(self), *parts])
 

@@ -15,11 +15,13 @@ from typing import Any, ClassVar, Literal, Self
 
 from pydantic import BaseModel, ConfigDict
 
+from fairdash.analyses.effects.effect import Effect
 from fairdash.analyses.form import NONE, Form
 from fairdash.analyses.measures import measure_of
 from fairdash.analyses.scripts import Scripts
 from fairdash.charts.chart import Chart, Listing
 from fairdash.errors import InputError
+from fairdash.origin import Origin
 from fairdash.ratings.structure import FEW_PEOPLE
 from fairdash.ratings.table import Ratings
 from fairdash.wording.numbers import counted
@@ -137,6 +139,9 @@ class Result:
         conclude: Words the result as a finding. Its argument holds the factors of the model term
             that the finding is about, and is empty for a finding about the whole result. Without
             it, a finding uses `headline` and `sentences`.
+        effects: Says the tests in plain words, each with a simple chart. It takes the same argument
+            as `conclude`. A finding that gets an effect moves the rest behind "Details".
+        model_warnings: Those of `warnings` that concern only the model's own estimates.
     """
 
     headline: str
@@ -153,6 +158,13 @@ class Result:
     data: Callable[[], dict[str, Any]] = dict
     reason: str = ""
     conclude: Callable[[Sequence[str]], Conclusion] | None = None
+    effects: Callable[[Sequence[str]], list[Effect]] | None = None
+    model_warnings: Sequence[str] = ()
+
+    @property
+    def origin(self) -> Origin:
+        """Where the numbers in view come from. A chart can show a paper's, and not the ratings'."""
+        return self.chart.origin if self.chart else self.ratings.origin
 
     @cached_property
     def chart(self) -> Chart | None:
@@ -207,6 +219,11 @@ class Analysis(BaseModel):
     def heading(self) -> str:
         """The heading of its section in a report, and in the output of `fairdash analyze`."""
         return self.label
+
+    @property
+    def keeps_its_headline(self) -> bool:
+        """Whether its headline answers a question that an effect's plain claim would not."""
+        return False
 
     def run(self, ratings: Ratings) -> Result:
         """Apply the filters and compute the result. Callers use this, and not `answer`."""

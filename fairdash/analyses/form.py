@@ -21,6 +21,13 @@ from fairdash.wording.glossary import GLOSSARY
 # Either a mapping from each value to its label, or values that serve as their own labels.
 Options = Mapping[str, str] | Sequence[str]
 NONE = "(none)"  # How a link or a list of options says that nothing is chosen.
+# A page folds these menus into one, in which each is a section under its name.
+MODEL_MENU = "The statistical model"
+PAIRS_MENU = "Which pairs to compare"
+UNITS_MENU = "How results are shown"
+CLEAR_MENU = "What counts as a clear difference"
+EQUIVALENCE_MENU = "Equivalence: are two levels as good as the same?"
+MORE_OPTIONS = (MODEL_MENU, PAIRS_MENU, UNITS_MENU, CLEAR_MENU, EQUIVALENCE_MENU)
 
 
 def default_option(options: Options, default: str | None) -> str:
@@ -69,6 +76,7 @@ class Form:
         default: Sequence[str],
         most: int,
         help: str | None = None,
+        menu: str = "",
     ) -> list[str]:
         """Ask for up to `most` options. A page draws a list that takes several choices."""
         return list(default)
@@ -108,13 +116,13 @@ class Form:
         return None if chosen == NONE else chosen
 
     def alpha(self) -> float:
-        """Ask for the significance level. A page draws buttons in the Strictness menu."""
+        """Ask for the significance level. A page draws buttons under "More options"."""
         chosen = self.one(
             "A difference is clear when p is below",
             "alpha",
             ["0.1", "0.05", "0.01", "0.001"],
             "0.05",
-            menu="Strictness",
+            menu=CLEAR_MENU,
             buttons=True,
             help=GLOSSARY["p"],
         )

@@ -10,7 +10,7 @@ from fairdash.charts.basic import bars
 from fairdash.charts.chart import Chart
 from fairdash.charts.palette import BLUE, ORANGE
 from fairdash.origin import Origin
-from fairdash.ratings.composite import Reliability
+from fairdash.ratings.composite import LOWEST_ACCEPTABLE_ALPHA, Reliability
 from fairdash.ratings.table import Ratings
 from fairdash.wording.numbers import fixed
 
@@ -54,8 +54,19 @@ class ScaleItems(Analysis):
             sentences=[how_sure, *_weak_items(reliability)],
             small_print=_LIMITS,
             methods=methods(ratings),
-            conclude=lambda _: Conclusion(title, how_sure, _LIMITS, verdict),
+            conclude=lambda _: _conclusion(ratings, f"{title}. {how_sure}", verdict),
         )
+
+
+def _conclusion(ratings: Ratings, figures: str, verdict: str) -> Conclusion:
+    reliability = ratings.reliability
+    agreed = "agreed well enough" if reliability.hangs_together else "did not agree well enough"
+    claim = (
+        f"Answers to the {len(reliability.items)} questions on “{ratings.measure}” "
+        f"{agreed} to be averaged into one score"
+    )
+    needed = f"That measure of agreement should reach {LOWEST_ACCEPTABLE_ALPHA}."
+    return Conclusion(claim, f"{figures} {needed}", _LIMITS, verdict)
 
 
 def _weak_items(reliability: Reliability) -> list[str]:

@@ -17,8 +17,10 @@ from fairdash.wording.labels import shorten_distinctly
 # A figure, or a part of one. These are plain dicts, because plotly's classes take longer to
 # validate a figure than the statistics take to compute. The tests validate the figures instead.
 Spec = dict[str, Any]
-# The scripts that draw and save a figure in the browser.
-SCRIPTS = [Path(__file__).with_name(name) for name in ("draw_figure.js", "save_picture.js")]
+# The scripts that draw a figure in the browser, save it, and let the keyboard pick its points.
+SCRIPTS = [
+    Path(__file__).with_name(name) for name in ("draw_figure.js", "save_picture.js", "picking.js")
+]
 # These greys show on light and dark pages alike.
 LINE = "rgba(128,128,128,0.6)"
 GRID = "rgba(128,128,128,0.18)"

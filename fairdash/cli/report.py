@@ -13,11 +13,15 @@ from fairdash.cli.file_options import named_study
 from fairdash.errors import InputError
 from fairdash.escaping import for_terminal
 from fairdash.findings.bundled import default_study
+from fairdash.findings.drafting import outline
+from fairdash.findings.few_words import with_meanings
 from fairdash.findings.measures import option_factors
 from fairdash.findings.readers_copy.ratings_copy import for_readers, release_of
 from fairdash.findings.readers_copy.study_copy import readers_copy
-from fairdash.findings.study import LONGEST
-from fairdash.report.page import ratings_report, study_report
+from fairdash.findings.study import LONGEST, Study
+from fairdash.ratings.table import Ratings
+from fairdash.report.page import ratings_report
+from fairdash.report.study_page import study_report
 
 
 def run(arguments: Sequence[str]) -> None:
@@ -28,6 +32,9 @@ def run(arguments: Sequence[str]) -> None:
     )
     parser.add_argument("file", nargs="*", metavar="FILE", help="a study, or ratings files")
     parser.add_argument("--output", type=Path, default="report.html", help="default: report.html")
+    parser.add_argument("--title", help="the page's title")
+    parser.add_argument("--people", help="who answered, such as 'adults in the United States'")
+    parser.add_argument("--meaning", help="the top of the scale in words, such as 'found it fair'")
     add_analysis_options(parser)
     options = parser.parse_args(arguments)
     if options.file:
@@ -50,28 +57,46 @@ def run(arguments: Sequence[str]) -> None:
 
 
 def _report_on_files(options: argparse.Namespace) -> str:
-    """A report of a study's findings; or for ratings or any flags, of the standard analyses."""
+    """The file to share; or with flags that ask for an analysis, a report of that analysis."""
     study = named_study(options)
-    is_changed = options.where or options.measure or options.design or options.sampled
-    if study and asked(options) == AnalysisOptions() and not is_changed:
+    is_plain = asked(options) == AnalysisOptions() and not options.where
+    if study and is_plain and not (options.measure or options.design or options.sampled):
         hidden = len(study.findings) - len(readers_copy(study).findings)
         if hidden:
             print(f"Note: Findings that are left out, as they need what is not released: {hidden}.")
-        return study_report(study)
+        return study_report(_with_words(study, options))
     ratings = whole_ratings(options, study)
+    title = options.title or (study.title if study else hosting.setting("TITLE"))
+    title = title[: LONGEST["title"]]
+    if is_plain:
+        _say_what_readers_lose(ratings)
+        drafted = Study(ratings, title=title, findings=outline(ratings), is_outline=True)
+        return study_report(_with_words(drafted, options))
+    if options.people:
+        raise InputError("--people is for a report of findings. Leave out the analysis's flags.")
+    if options.meaning:
+        ratings = ratings.with_meanings({ratings.measure: options.meaning})
     # Comparing a choice's options must not release the names of those that few people chose.
     named = [name for name in _columns_named(options) if name not in option_factors(ratings)]
     ratings = ratings.for_each_measure(
         lambda measure: replace(measure, released=[*measure.released, *named])
     )
+    _say_what_readers_lose(ratings)
+    return ratings_report(filtered(for_readers(ratings), options), asked(options), title)
+
+
+def _with_words(study: Study, options: argparse.Namespace) -> Study:
+    study = replace(
+        study, title=options.title or study.title, people=options.people or study.people
+    )
+    if options.meaning and study.ratings:
+        study = with_meanings(study, {study.ratings.measure: options.meaning})
+    return study
+
+
+def _say_what_readers_lose(ratings: Ratings) -> None:
     for change in release_of(ratings).changes:
         print(f"Note: {for_terminal(change)}")
-    ratings = filtered(for_readers(ratings), options)
-    return ratings_report(
-        ratings,
-        asked(options),
-        study.title if study else hosting.setting("TITLE")[: LONGEST["title"]],
-    )
 
 
 def _columns_named(options: argparse.Namespace) -> list[str]:

@@ -15,9 +15,8 @@ from fairdash.analyses.model import EVERY_CELL
 from fairdash.analyses.participants import Participants
 from fairdash.analyses.registry import model_for
 from fairdash.analyses.scale_items import ScaleItems
-from fairdash.analyses.standard import overview
 from fairdash.errors import InputError
-from fairdash.findings.finding import Finding
+from fairdash.findings.finding import MOST_FINDINGS, Finding
 from fairdash.findings.measures import every_measure, is_mixed
 from fairdash.findings.replay import replayed
 from fairdash.findings.scenarios import LONGEST_TEXT, Scenario
@@ -42,31 +41,31 @@ def title_for(ratings: Ratings | None) -> str:
 
 
 def outline(ratings: Ratings) -> list[Finding]:
-    """The findings of a draft: who took part, the heatmap, and each term of the design's model.
+    """A finding for each term of the design's model, then for any scale, and for who took part.
 
-    Those are about the measure that the study opens on. The main results of others may follow.
-    Nothing is computed here, so the findings have no text yet.
+    The terms are those of the measure that the study opens on, and then of a few others. Nothing is
+    computed here, so the findings have no text yet. `arranging.arranged` makes a draft of them.
     """
-    findings = [_finding(Participants(), ratings)]
-    with suppress(InputError):  # The ratings have no factor to compare.
-        findings += _in_full(ratings)
-    findings += _reliability(ratings)
-    for measure in _further_measures(ratings):
-        with suppress(InputError):
-            findings.append(_main_result(measure))
+    measures = [ratings, *_further_measures(ratings)]
+    findings = []
+    for measure in measures:
+        with suppress(InputError):  # The ratings have no factor to compare.
+            findings += _terms(measure, with_interactions=measure is ratings)
+    for measure in measures:
         findings += _reliability(measure)
-    return findings
+    return [*findings[: MOST_FINDINGS - 1], _finding(Participants(), ratings)]
 
 
-def _in_full(ratings: Ratings) -> list[Finding]:
-    """The heatmap and each term. Where most combinations are sparse, only the main effects."""
-    if _has_only_main_effects(ratings):
-        return [_main_result(ratings)]
-    findings = [_finding(overview(ratings, None)[0], ratings)]
+def _terms(ratings: Ratings, with_interactions: bool) -> list[Finding]:
+    """Each term of the model. A choice, and a study of many factors, have only main effects."""
     model_kind = model_for(ratings)
+    if ratings.kind == "choice" or len(default_factors(ratings)) > MAX_FACTORS:
+        factors = model_kind.default_factors(ratings)[0]
+        whole = _finding(model_kind(factors=factors, by=None, model="design"), ratings)
+        return [Finding(whole.evidence, measure=whole.measure, term=(name,)) for name in factors]
     factors = model_kind.default_factors(ratings)[0]
-    # A choice is compared across each condition by itself.
-    for size in (1,) if ratings.options else (1, 2, 3):
+    findings = []
+    for size in (1, 2, 3) if with_interactions else (1,):
         for term in combinations(factors, size):
             model = model_kind(
                 factors=factors,
@@ -77,21 +76,6 @@ def _in_full(ratings: Ratings) -> list[Finding]:
             )
             findings.append(_finding(model, ratings, term))
     return findings
-
-
-def _has_only_main_effects(ratings: Ratings) -> bool:
-    is_conjoint = ratings.kind == "choice" and not ratings.options
-    return is_conjoint or len(default_factors(ratings)) > MAX_FACTORS
-
-
-def _main_result(ratings: Ratings) -> Finding:
-    """One finding for the whole of a measure's model."""
-    model_kind = model_for(ratings)
-    if _has_only_main_effects(ratings):
-        factors = default_factors(ratings)
-    else:
-        factors = model_kind.default_factors(ratings)[0]
-    return _finding(model_kind(factors=factors, by=None, model="design"), ratings)
 
 
 def _reliability(ratings: Ratings) -> list[Finding]:

@@ -9,17 +9,22 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from fairdash.analyses.analysis import Analysis, Conclusion, Picks, Result
+from fairdash.analyses.effects.effect import Effect
+from fairdash.analyses.effects.pooling import pooled
 from fairdash.analyses.participants import Participants
 from fairdash.analyses.scale_items import ScaleItems
 from fairdash.charts.chart import Chart, Listing
 from fairdash.errors import InputError
-from fairdash.findings.finding import LONGEST, Finding, Link, OurEstimate, Published
-from fairdash.findings.measures import is_mixed, measure_named
+from fairdash.findings.finding import LONGEST, Finding, Link, Published
+from fairdash.findings.measures import measure_named
 from fairdash.findings.readers_copy.ratings_copy import for_readers
 from fairdash.findings.replay import replayed
 from fairdash.ratings.table import Ratings
+from fairdash.wording.claims import fits, sentences_in, shortened
+from fairdash.wording.numbers import capitalised, uncapitalised
 from fairdash.wording.sizes import sample_size
 
+Exhibits = Mapping[str, Chart | Listing]
 _UNANSWERED = "This finding cannot be worked out from these ratings"
 _NOT_RELEASED = (
     "Readers and reports do not get this finding, as it uses something that is not in their copy. "
@@ -36,13 +41,16 @@ class Evidence:
 
     conclusion: Conclusion
     # The charts or tables, by heading. A single one has the heading "".
-    exhibits: Mapping[str, Chart | Listing] = field(default_factory=dict)
+    exhibits: Exhibits = field(default_factory=dict)
     link: Link | None = None  # Where a visitor can explore further.
     picks: Picks | None = None
     warnings: Sequence[str] = ()
-    methods: Sequence[str] = ()  # The methods paragraph, followed by the tests' sentences.
+    effect: Effect | None = None  # The test in plain words, if the finding is about one.
+    test: str = ""  # That test in the analysis's own words, which go behind "Details".
+    details: Sequence[str] = ()  # So do these further sentences.
+    detailed_exhibits: Exhibits = field(default_factory=dict)  # And these, with their letters.
+    methods: Sequence[str] = ()  # A paragraph for each analysis behind it.
     strength: str = ""  # Our judgment of the evidence, which only a published finding has.
-    our_estimate: OurEstimate | None = None
     is_unreliable: bool = False  # Whether it rests on the score of items that do not agree.
 
     @property
@@ -65,16 +73,15 @@ Run = Callable[[Analysis, Ratings], Result]
 
 
 def evidence_sharing_fits() -> GetEvidence:
-    """A version of `evidence_for` that lets consecutive findings share one fitted model.
+    """A version of `evidence_for` that lets findings share each measure's fitted model.
 
-    A fit stays cached only while something refers to it, so each result is held until the next one
-    has been computed.
+    A fit stays cached only while something refers to it, so each measure's last result is held.
     """
-    last: list[Result] = []
+    last: dict[tuple[str, bool], Result] = {}
 
     def run(analysis: Analysis, ratings: Ratings) -> Result:
-        last[:] = [analysis.run(ratings)]
-        return last[0]
+        result = last[ratings.measure, ratings.is_for_readers] = analysis.run(ratings)
+        return result
 
     return lambda finding, ratings: evidence_for(finding, ratings, run)
 
@@ -84,13 +91,10 @@ def evidence_for(finding: Finding, ratings: Ratings | None, run: Run = Analysis.
     source = finding.evidence
     if isinstance(source, Published):
         conclusion = Conclusion(finding.claim, finding.how_sure, finding.limits, finding.claim)
-        return Evidence(
-            conclusion,
-            {"": source.draw()},
-            source.link,
-            strength=source.strength,
-            our_estimate=source.our_estimate,
-        )
+        return Evidence(conclusion, {"": source.draw()}, source.link, strength=source.strength)
+    if finding.pooled and ratings:
+        members = [evidence_for(member, ratings, run) for member in finding.pooled]
+        return _pooled_evidence(finding, members)
     try:
         if ratings is None:
             raise InputError("The study has no ratings.")
@@ -109,6 +113,8 @@ def evidence_for(finding: Finding, ratings: Ratings | None, run: Run = Analysis.
 
 def is_released(finding: Finding, copy: Ratings) -> bool:
     """Whether the readers' copy has all that a finding needs."""
+    if finding.pooled:
+        return all(is_released(member, copy) for member in finding.pooled)
     try:
         if isinstance(finding.evidence, Analysis):
             replayed(finding.evidence, measure_named(copy, finding.measure))
@@ -123,46 +129,129 @@ def _evidence_from_analysis(
     analysis = replayed(stored, ratings)
     result = run(analysis, ratings)
     conclusion = _conclusion_of(result, finding.term)
-    exhibits = _charts_of(result)
-    if len(finding.term) > 1 and result.chart:
-        # The chart's own title is about pairs of levels, but this finding is about an interaction.
-        exhibits[""] = replace(result.chart, title=conclusion.claim)
-    picks = result.picks
+    evidence = Evidence(
+        conclusion,
+        _charts_of(result),
+        _link_to_view(finding, analysis, result, ratings),
+        result.picks,
+        warnings=_warnings_of(result),
+        details=result.sentences if result.effects or result.parts else (),
+        methods=[each.methods for each in (result, *result.parts.values()) if each.methods],
+        is_unreliable=_rests_on_an_unreliable_score(analysis, ratings),
+    )
     if finding.detail:
         conclusion, content = _in_detail(result, conclusion, *finding.detail)
-        exhibits = {"": content}
-        picks = None
+        evidence = replace(evidence, conclusion=conclusion, exhibits={"": content}, picks=None)
+    else:
+        evidence = _in_plain_words(evidence, result, finding.term, analysis.keeps_its_headline)
+    claim = evidence.conclusion.claim
     if not isinstance(analysis, Participants):
-        conclusion, exhibits = _naming_the_measure(conclusion, exhibits, ratings)
-    warnings = list(result.warnings)
-    for name, part in result.parts.items():
-        warnings += [f"{name}: {warning}" for warning in part.warnings]
-    return Evidence(
-        conclusion=replace(conclusion, limits=_limits(result.ratings, conclusion.limits)),
-        exhibits=exhibits,
-        link=_link_to_view(finding, analysis, result, ratings),
-        picks=picks,
-        warnings=warnings,
-        methods=[result.methods, *result.sentences] if result.methods else [],
-        is_unreliable=_rests_on_an_unreliable_score(analysis, ratings),
+        claim = _naming_the_measure(claim, ratings)
+    limits = [evidence.conclusion.limits]
+    if filter_text := result.ratings.origin.scope.get("filter"):
+        size = sample_size(result.ratings)
+        limits.append(f"This finding rests on {size}, limited to {filter_text}.")
+    conclusion = replace(
+        evidence.conclusion, claim=shortened(claim), limits=" ".join(limits).strip()
+    )
+    details = evidence.details if fits(claim) else [f"{claim}.", *evidence.details]
+    return replace(evidence, conclusion=conclusion, details=details)
+
+
+def _in_plain_words(
+    evidence: Evidence, result: Result, term: tuple[str, ...], keeps_its_headline: bool
+) -> Evidence:
+    """Give the evidence a plain claim and a simple chart, and move its own behind "Details"."""
+    parts = result.parts or {"": result}
+    effects = {name: effect for name, part in parts.items() if (effect := _effect_of(part, term))}
+    if not effects:
+        return evidence
+    technical = evidence.conclusion
+    if result.parts:
+        clear = sum(effect.is_clear for effect in effects.values())
+        claim = f"There was a clear effect in {clear:,} of {len(parts):,} groups, each taken alone"
+        how_sure = " ".join(f"{name}: {effect.sureness}." for name, effect in effects.items())
+    else:
+        claim, how_sure = effects[""].claim, effects[""].how_sure
+    # A warning about the model's estimates is beside the point if the numbers are counted ones.
+    is_counted = not any(effect.is_modelled for effect in effects.values())
+    folded = [text for text in evidence.warnings if is_counted and text in result.model_warnings]
+    details = [*evidence.details, result.reason, *folded]
+    return replace(
+        evidence,
+        conclusion=replace(
+            technical, claim=technical.claim if keeps_its_headline else claim, how_sure=how_sure
+        ),
+        exhibits={name: effect.chart for name, effect in effects.items()},
+        warnings=[text for text in evidence.warnings if text not in folded],
+        effect=effects.get(""),
+        test=f"{technical.claim}. {technical.how_sure}",
+        details=[text for text in dict.fromkeys(details) if text],
+        detailed_exhibits=evidence.exhibits,
     )
 
 
-def _naming_the_measure(
-    conclusion: Conclusion, exhibits: dict[str, Chart | Listing], ratings: Ratings
-) -> tuple[Conclusion, dict[str, Chart | Listing]]:
-    """Start a claim with its measure's name, in a study whose draft is about several measures.
+def _effect_of(result: Result, term: tuple[str, ...]) -> Effect | None:
+    """The most important of the effects that a finding is about, or all if none is clear."""
+    effects = result.effects(term) if result.effects else []
+    if len(effects) > 1 and not any(effect.is_clear for effect in effects):
+        return pooled(effects)
+    return max(effects, key=lambda effect: effect.importance, default=None)
+
+
+def _pooled_evidence(finding: Finding, members: Sequence[Evidence]) -> Evidence:
+    effects = [member.effect for member in members if member.effect]
+    if not effects:
+        return members[0]
+    measures = [
+        each.measure for each, member in zip(finding.pooled, members, strict=True) if member.effect
+    ]
+    effect = pooled(effects, measures if len(set(measures)) > 1 else ())
+    conclusions = [member.conclusion for member in members]
+    claim = effect.claim
+    if len(set(measures)) == 1 and measures[0]:
+        claim = with_name if fits(with_name := f"{claim} ({measures[0]})") else claim
+    limits = [sentence for each in conclusions for sentence in sentences_in(each.limits)]
+    conclusion = Conclusion(
+        claim,
+        effect.how_sure,
+        " ".join(dict.fromkeys(limits)),
+        ". ".join(each.verdict for each in conclusions),
+        frozenset().union(*(each.above for each in conclusions)),
+    )
+    return Evidence(
+        conclusion,
+        {"": effect.chart},
+        members[0].link,
+        warnings=list(dict.fromkeys(text for member in members for text in member.warnings)),
+        effect=effect,
+        details=[f"{member.conclusion.claim}. {member.test}".strip() for member in members],
+        methods=list(dict.fromkeys(text for member in members for text in member.methods)),
+        is_unreliable=any(member.is_unreliable for member in members),
+    )
+
+
+def _warnings_of(result: Result) -> list[str]:
+    warnings = list(result.warnings)
+    for name, part in result.parts.items():
+        warnings += [f"{name}: {warning}" for warning in part.warnings]
+    return warnings
+
+
+def _naming_the_measure(claim: str, ratings: Ratings) -> str:
+    """Start a claim with its measure's name, in a study that has several.
 
     Otherwise "A is rated above B" would read the same for fairness and for trust.
     """
-    name = ratings.measure
-    if not is_mixed(ratings) or name.casefold() in conclusion.claim.casefold():
-        return conclusion, exhibits
-    claim = f"{name[:1].upper()}{name[1:]}: {conclusion.claim}"
-    main = exhibits.get("")
-    if isinstance(main, Chart) and main.title == conclusion.claim:
-        exhibits = {**exhibits, "": replace(main, title=claim)}
-    return replace(conclusion, claim=claim), exhibits
+    meanings = [measure.meaning for measure in ratings.siblings.values()]
+    is_said = ratings.measure.casefold() in claim.casefold()
+    if ratings.meaning and meanings.count(ratings.meaning) == 1:
+        is_said = is_said or ratings.meaning.rpartition(" it ")[2] in claim
+    if len(meanings) < 2 or is_said:
+        return claim
+    if ": " in claim:
+        return f"For {ratings.measure}, {uncapitalised(claim)}"
+    return f"{capitalised(ratings.measure)}: {claim}"
 
 
 def _rests_on_an_unreliable_score(analysis: Analysis, ratings: Ratings) -> bool:
@@ -226,16 +315,3 @@ def _in_detail(
     # A title that only names its chart makes no claim, so the whole result's claim is used.
     claim = whole.claim if claim.startswith(detail.label) else claim
     return replace(whole, claim=claim), content
-
-
-def _limits(ratings: Ratings, analysis_limits: str) -> str:
-    """The analysis's own limits, with those that every finding has."""
-    basis = f"This finding rests on {sample_size(ratings)}"
-    if filter_text := ratings.origin.scope.get("filter"):
-        basis += f", limited to {filter_text}"
-    if ratings.origin.kind == "Simulated":
-        caution = "Simulated ratings are no evidence about real people."
-        sentences = [caution, analysis_limits, f"{basis}."]
-    else:
-        sentences = [analysis_limits, f"{basis}, and may not hold for other people or other cases."]
-    return " ".join(sentence for sentence in sentences if sentence)

@@ -11,6 +11,7 @@ from fairdash.charts.chart import Chart
 Part = Literal["claim", "how_sure", "limits"]
 # The most characters that an author can type in each part.
 LONGEST: dict[Part, int] = {"claim": 300, "how_sure": 3_000, "limits": 3_000}
+MOST_FINDINGS = 50
 Settings = Mapping[str, str | Sequence[str]]  # The keys and values in a page's address.
 
 
@@ -24,22 +25,12 @@ class Link:
 
 
 @dataclass(frozen=True)
-class OurEstimate:
-    """A chart that fairdash worked out from a paper's numbers, and what it is for."""
-
-    draw: Callable[[], Chart]
-    purpose: str
-    link: Link
-
-
-@dataclass(frozen=True)
 class Published:
     """The evidence for a finding of a bundled paper: a chart of the numbers that it prints."""
 
     draw: Callable[[], Chart]
     link: Link | None = None  # Where a visitor can explore further.
     strength: str = ""  # Our judgment of the evidence, such as "Strong".
-    our_estimate: OurEstimate | None = None
 
 
 @dataclass(frozen=True)
@@ -59,7 +50,18 @@ class Finding:
     term: tuple[str, ...] = ()  # The factors of the model term that it is about, if any.
     shown: Mapping[str, str] = field(default_factory=dict)  # The link keys of its cell or detail.
     flag: str = ""  # A notice of what new ratings changed. It stays until the author clears it.
+    # The findings that this one says all at once. Its own `evidence` is then that of the first.
+    pooled: tuple["Finding", ...] = ()
     key: str = field(default_factory=lambda: secrets.token_hex(4), compare=False)
+
+    @classmethod
+    def pooling(cls, members: Sequence["Finding"]) -> "Finding":
+        """One finding for all of these, or the finding itself if there is only one."""
+        first = members[0]
+        if len(members) == 1:
+            return first
+        bare = tuple(cls(each.evidence, measure=each.measure, term=each.term) for each in members)
+        return cls(first.evidence, measure=first.measure, pooled=bare, key=f"{first.key}-pooled")
 
     def with_text(self, part: Part, text: str | None) -> "Finding":
         """A copy with the author's text for one part. None goes back to the computed text."""
@@ -71,6 +73,8 @@ class Finding:
     @property
     def question(self) -> str:
         """An identifier that is equal for any two findings of the same view."""
+        if self.pooled:
+            return repr([member.question for member in self.pooled])
         return repr((self.evidence, self.measure, self.term, self.detail))
 
     @property

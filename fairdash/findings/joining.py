@@ -54,6 +54,7 @@ def joined(old: Ratings, new: Ratings, same_people: bool) -> tuple[Ratings, dict
             kind=earlier.kind,
             ends=earlier.ends,
             options=earlier.options,
+            meaning=earlier.meaning,
             composite=_joined_composite(earlier.composite, later.composite),
         )
     both = measures[old.measure]

@@ -211,6 +211,7 @@ def _renamed_finding(finding: Finding, names: FormerNames, ratings: Ratings) -> 
         evidence=analysis.model_copy(update=changes),
         term=tuple(names.factors.get(name, name) for name in finding.term),
         shown={key: after[key][0] for key in finding.shown},
+        pooled=tuple(_renamed_finding(member, names, ratings) for member in finding.pooled),
     )
 
 

@@ -62,6 +62,7 @@ class _LinkForm(Form):
         default: Sequence[str],
         most: int,
         help: str | None = None,
+        menu: str = "",
     ) -> list[str]:
         values = [value for value in self._link.get(key, default) if value != NONE]
         self.require(f"“{label}”", values, options)

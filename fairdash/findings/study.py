@@ -9,18 +9,19 @@ import pandas as pd
 
 from fairdash.errors import InputError
 from fairdash.findings.appendix import Section
+from fairdash.findings.arranging import arranged
 from fairdash.findings.drafting import outline, title_for
 from fairdash.findings.evidence import GetEvidence, evidence_sharing_fits
-from fairdash.findings.finding import Finding, Published
+from fairdash.findings.finding import MOST_FINDINGS, Finding, Published
 from fairdash.findings.scenarios import LONGEST_TEXT, MOST_SCENARIOS, Scenario, unmatched_in
 from fairdash.importing.building.held_columns import held
 from fairdash.importing.settings.import_settings import ImportSettings
 from fairdash.ratings.table import Ratings
+from fairdash.wording.numbers import listed
 
 # The most characters in each of a study's texts.
-LONGEST = {"title": 150, "summary": 5_000, "citation": 1_000, "question": 1_000}
+LONGEST = {"title": 150, "summary": 5_000, "citation": 1_000, "question": 1_000, "people": 200}
 LONGEST_NAME = 200
-MOST_FINDINGS = 50
 MOST_AUTHORS = 100
 
 
@@ -42,14 +43,19 @@ class Study:
     summary: str = ""
     citation: str = ""
     question: str = ""  # The question, in the words that participants saw.
+    people: str = ""  # Who answered, such as "adults in the United States".
     scenarios: Sequence[Scenario] = ()
     findings: Sequence[Finding] = _Draft()
     is_draft: bool = True  # This is true until the author has checked the findings.
+    # Whether the findings are still an `outline`, as they are until the author has given her words.
+    is_outline: bool = False
     settings: ImportSettings | None = None  # How its export was read, for later waves.
     comments: pd.DataFrame | None = None
     readers_download: bool = False  # Whether readers may download the ratings.
     readers_see_comments: bool = False
-    appendix: Callable[[], Sequence[Section]] = list  # Only a bundled study has one.
+    # Only a bundled study has these. `opening` gives escaped HTML that comes before the summary.
+    opening: Callable[[], str] = str
+    appendix: Callable[[], Sequence[Section]] = list
 
     def __post_init__(self) -> None:
         # The class is frozen, so its fields are tidied through `object.__setattr__`.
@@ -62,7 +68,9 @@ class Study:
             object.__setattr__(self, "ratings", held(self.ratings))
         findings = list(self.findings)
         if isinstance(self.findings, _Draft) and self.ratings:
-            findings = _worded(outline(self.ratings), self.ratings, evidence_sharing_fits())
+            get_evidence = evidence_sharing_fits()
+            findings = arranged(outline(self.ratings), self.ratings, get_evidence)
+            findings = _worded(findings, self.ratings, get_evidence)
         object.__setattr__(self, "findings", findings)
         object.__setattr__(self, "title", " ".join(self.title.split()) or title_for(self.ratings))
 
@@ -96,6 +104,19 @@ class Study:
         return [
             scenario for scenario in self.scenarios if scenario.text and scenario not in unmatched
         ]
+
+    @property
+    def source(self) -> str:
+        """How a chart's source line cites the study."""
+        who = listed(self.authors) if len(self.authors) < 3 else f"{self.authors[0]} et al."
+        return f"{who}, “{self.title}”" if who else f"the study “{self.title}”"
+
+    def drafted(self, get_evidence: GetEvidence) -> "Study":
+        """The study with its outline arranged as a draft. Any other study is returned as it is."""
+        if not self.is_outline:
+            return self
+        findings = arranged(self.findings, self.ratings, get_evidence)
+        return replace(self, findings=findings, is_outline=False)
 
     def with_computed_text(self, get_evidence: GetEvidence) -> "Study":
         """A copy in which each finding has its computed sentences."""

@@ -6,15 +6,17 @@ from typing import Literal
 
 import pandas as pd
 
+from fairdash.findings.arranging import arranged
 from fairdash.findings.drafting import outline
 from fairdash.findings.evidence import Evidence, GetEvidence
-from fairdash.findings.finding import Finding
+from fairdash.findings.finding import MOST_FINDINGS, Finding
 from fairdash.findings.joining import joined
 from fairdash.findings.renaming import as_named_in
 from fairdash.findings.scenarios import matched_to
 from fairdash.findings.study import Study
 from fairdash.importing.design.design_proposal import with_design
 from fairdash.ratings.design import Design
+from fairdash.ratings.table import Ratings
 from fairdash.wording.numbers import counted
 
 How = Literal["replace", "new people", "same people"]
@@ -35,6 +37,10 @@ def with_wave(study: Study, wave: Study, how: How, get_evidence: GetEvidence) ->
         ratings = ratings.for_each_measure(
             lambda measure: replace(measure, former_names=old.former_names, released=old.released)
         )
+        alike = {
+            name: each for name, each in old.each_measure().items() if _is_alike(each, ratings)
+        }
+        ratings = ratings.with_meanings({name: each.meaning for name, each in alike.items()})
     elif old:
         ratings, ids = joined(old, ratings, same_people=how == "same people")
         if comments is not None:
@@ -50,7 +56,7 @@ def with_wave(study: Study, wave: Study, how: How, get_evidence: GetEvidence) ->
         scenarios=matched_to(ratings, study.scenarios) or wave.scenarios,
     )
     if not study.ratings:
-        return replace(changed, findings=outline(ratings), is_draft=True)
+        return replace(changed, findings=outline(ratings), is_draft=True, is_outline=True)
     return _with_findings_reworked(study, changed, get_evidence, "New ratings")
 
 
@@ -69,20 +75,50 @@ def with_stated_design(
     if settings:
         settings = replace(settings, design=list(varied), sampled=list(sampled))
     changed = replace(study, ratings=ratings, settings=settings)
-    if study.is_draft and list(study.findings) == outline(study.ratings):
+    if study.is_outline and list(study.findings) == outline(study.ratings):
         return replace(changed, findings=outline(ratings))
+    if study.is_draft and _is_as_drafted(study, get_evidence):
+        return replace(changed, findings=arranged(outline(ratings), ratings, get_evidence))
     return _with_findings_reworked(study, changed, get_evidence, "The design")
+
+
+def _is_alike(old: Ratings, new: Ratings) -> bool:
+    """Whether new ratings have this measure on the same scale, so that its words still hold."""
+    other = new.each_measure().get(old.measure)
+    return other is not None and (other.kind, other.scale) == (old.kind, old.scale)
+
+
+def _is_as_drafted(study: Study, get_evidence: GetEvidence) -> bool:
+    assert study.ratings
+    if any(finding.rewritten for finding in study.findings):
+        return False
+    draft = arranged(outline(study.ratings), study.ratings, get_evidence)
+    return [each.question for each in study.findings] == [each.question for each in draft]
 
 
 def _with_findings_reworked(
     study: Study, changed: Study, get_evidence: GetEvidence, cause: str
 ) -> Study:
-    findings = []
+    def before_and_after(finding: Finding) -> tuple[Evidence, Evidence]:
+        return get_evidence(finding, study.ratings), get_evidence(finding, changed.ratings)
+
+    def has_changed_sides(member: Finding) -> bool:
+        was, now = (each.effect and each.effect.is_clear for each in before_and_after(member))
+        return was != now
+
+    findings: list[Finding] = []
     for finding in study.findings:
-        before = get_evidence(finding, study.ratings)
-        after = get_evidence(finding, changed.ratings)
-        findings.append(_reworked(finding, before, after, cause))
-    return replace(changed, findings=findings)
+        # An effect that has become clear, or is clear no longer, leaves its pool.
+        leaving = list(filter(has_changed_sides, finding.pooled))
+        staying = [member for member in finding.pooled if member not in leaving]
+        if not leaving or len(study.findings) + len(finding.pooled) > MOST_FINDINGS:
+            findings.append(finding)
+        elif finding.rewritten:  # The author's words stay, and are flagged.
+            findings += [*leaving, finding]
+        else:
+            findings += [*leaving, Finding.pooling(staying)] if staying else leaving
+    reworked = [_reworked(finding, *before_and_after(finding), cause) for finding in findings]
+    return replace(changed, findings=reworked)
 
 
 def _reworked(finding: Finding, before: Evidence, after: Evidence, cause: str) -> Finding:

@@ -20,6 +20,8 @@ from fairdash.tables.text import as_number, as_text
 
 Kind = Literal["ordinal", "continuous", "choice"]
 CHOICE_SCALE = ["Not chosen", "Chosen"]
+LONGEST_MEANING = 60
+_MOST_WORDS_OF_MEANING = 8
 _KEPT = "Only these were kept: "
 
 
@@ -40,6 +42,10 @@ class Ratings:
     - "choice": 1 if the option or profile in this row was chosen, and 0 if not. `scale` is
       `CHOICE_SCALE`. A choice among named options has a row for each option, and `options` is the
       factor that names them. In a conjoint, each row is a profile, and `options` is "".
+
+    `meaning` holds the author's everyday words. For ordinal ratings, they say what somebody above
+    the middle of the scale did: "found it fair". For continuous ones they name the number: "trust".
+    For a conjoint they name the profiles: "applicants".
     """
 
     frame: pd.DataFrame
@@ -61,6 +67,7 @@ class Ratings:
     ends: tuple[float, float] | None = None
     options: str = ""
     composite: Composite | None = None  # The items, if each rating is the mean of several.
+    meaning: str = ""
 
     def __len__(self) -> int:
         return len(self.frame)
@@ -147,6 +154,24 @@ class Ratings:
         if self.siblings.get(self.measure) is self:
             return siblings[self.measure]
         return replace(change(self), siblings=siblings)
+
+    def with_meanings(self, meanings: Mapping[str, str]) -> "Ratings":
+        """Give measures, by name, their everyday words. Any other measure keeps its own."""
+        tidy = {name: " ".join(words.split()).rstrip(".") for name, words in meanings.items()}
+        for words in tidy.values():
+            if len(words) > LONGEST_MEANING or len(words.split()) > _MOST_WORDS_OF_MEANING:
+                raise InputError(
+                    f"{quoted([words])} is too long for a headline. Use at most "
+                    f"{_MOST_WORDS_OF_MEANING} words and {LONGEST_MEANING} characters."
+                )
+        if all(
+            each.meaning == tidy.get(name, each.meaning)
+            for name, each in self.each_measure().items()
+        ):
+            return self
+        return self.for_each_measure(
+            lambda each: replace(each, meaning=tidy.get(each.measure, each.meaning))
+        )
 
     def levels(self, factor: str) -> list[str]:
         """The values that a factor takes here, in display order."""

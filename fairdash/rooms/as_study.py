@@ -54,6 +54,7 @@ def as_study(results: RoomResults, title: str) -> Study:
         question=questionnaire.question,
         scenarios=scenarios_in(ratings, scenarios),
         findings=outline(ratings),
+        is_outline=True,
         comments=_comments({name: rounds[name] for name in measures}, was_asked_again),
     )
 

@@ -3,14 +3,15 @@
 A study needs none. Its findings, summary and scenarios are shown like those of any other.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from fairdash.studies import two_papers
 from fairdash.ui.session import open_study
 from fairdash.ui.two_papers import background, talk
 
-Stop = tuple[str, Callable[[], None]]  # A slide's title, and a function that draws the slide.
+# A stop's title, and a function that draws each of its slides.
+Stop = tuple[str, Sequence[Callable[[], None]]]
 
 
 @dataclass(frozen=True)

@@ -30,6 +30,12 @@ def percent(share: float, decimals: int = 0) -> str:
     return f"{fixed(100 * share, decimals)}%" if math.isfinite(share) else "–"
 
 
+def share_of_a_whole(share: float) -> str:
+    """Like `percent`, but it keeps an exact half, so that 76.5% and 23.5% do not add up to 101%."""
+    is_half = abs(100 * share % 1 - 0.5) < 1e-9
+    return percent(share, 1 if is_half else 0)
+
+
 def points(gap: float) -> str:
     """The size of a gap between two shares in percentage points, so -0.12 becomes "12 points"."""
     size = fixed(100 * abs(gap), 0 if abs(gap) >= 0.0095 else 1)
@@ -56,16 +62,27 @@ def counted(count: int, noun: str, plural: str = "") -> str:
     return f"{count:,} {plural or noun + 's'}"
 
 
-def listed(items: Sequence[str]) -> str:
+def listed(items: Sequence[str], joined_by: str = "and") -> str:
     """The items as an English list: "a, b and c"."""
     if len(items) <= 1:
         return "".join(items)
-    return f"{', '.join(items[:-1])} and {items[-1]}"
+    return f"{', '.join(items[:-1])} {joined_by} {items[-1]}"
 
 
 def listed_in_quotes(names: Iterable[str]) -> str:
     """The names as an English list, each in quotation marks: “a” and “b”."""
     return listed([f"“{name}”" for name in names])
+
+
+def capitalised(text: str) -> str:
+    """The text with a capital first letter, and the rest unchanged."""
+    return text[:1].upper() + text[1:]
+
+
+def uncapitalised(text: str) -> str:
+    """The text with a small first letter, unless its first word has other capitals."""
+    first_word = text.partition(" ")[0]
+    return text[:1].lower() + text[1:] if first_word[1:].islower() else text
 
 
 def dollars(amount: float) -> str:

@@ -7,7 +7,7 @@ import pytest
 from fairdash import Study, read_ratings
 from fairdash.findings import bundled
 from fairdash.findings.finding import Finding, Published
-from fairdash.report.page import study_report
+from fairdash.report.study_page import study_report
 from fairdash.studies.two_papers.rankings.charts import findings as published_charts
 from tests.made_up import survey
 from tests.pages.steps import (

@@ -18,7 +18,7 @@ from fairdash.findings.finding import Finding
 from fairdash.findings.scenarios import Scenario, scenarios_in
 from fairdash.findings.waves import with_wave
 from fairdash.origin import Origin
-from fairdash.report.page import study_report
+from fairdash.report.study_page import study_report
 from fairdash.studies.two_papers.rankings.analyses.model import PaperModel
 from fairdash.studies.two_papers.rankings.sample import ranking_sample
 from fairdash.wording.numbers import p_value

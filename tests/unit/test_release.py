@@ -20,7 +20,7 @@ from fairdash.findings.finding import Finding
 from fairdash.findings.joining import joined
 from fairdash.findings.readers_copy.ratings_copy import for_readers, release_of
 from fairdash.findings.readers_copy.study_copy import readers_copy
-from fairdash.report.page import study_report
+from fairdash.report.study_page import study_report
 from fairdash.studies.two_papers.rankings.analyses.model import PaperModel
 from fairdash.studies.two_papers.rankings.sample import ranking_sample
 from tests.made_up import ROOT, survey

@@ -15,7 +15,8 @@ from fairdash.analyses.shares.heatmap import Heatmap
 from fairdash.analyses.standard import AnalysisOptions
 from fairdash.cli import main
 from fairdash.findings.bundled import default_study
-from fairdash.report.page import ratings_report, study_report
+from fairdash.report.page import ratings_report
+from fairdash.report.study_page import study_report
 from fairdash.studies.two_papers.rankings.analyses.heatmap import PaperHeatmap
 from fairdash.studies.two_papers.rankings.sample import SAMPLE_FILE, ranking_sample
 from fairdash.tables.export import to_csv

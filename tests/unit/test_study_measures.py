@@ -26,7 +26,7 @@ from fairdash.findings.waves import with_stated_design, with_wave
 from fairdash.ratings.composite import Composite
 from fairdash.ratings.design import Design
 from fairdash.report.bundle import data_bundle
-from fairdash.report.page import study_report
+from fairdash.report.study_page import study_report
 from fairdash.storage.saved_study import Content
 from fairdash.ui.session.study_parts import packed_words, study_from
 from tests.every_kind import ATTRIBUTES, ITEMS, TYPED, alone, every_kind

@@ -7,8 +7,12 @@ from typing import Any
 import pandas as pd
 
 from fairdash.analyses.analysis import Conclusion, Detail, Result, with_caveat
+from fairdash.analyses.effects.describing import effect_of
+from fairdash.analyses.effects.effect import Effect
+from fairdash.analyses.effects.values import TermTest, counted_sources
 from fairdash.analyses.main_effects import sentences
 from fairdash.analyses.scripts import Scripts, methods, scripts
+from fairdash.analyses.shares.quantity import Quantity
 from fairdash.charts.chart import Chart, Listing, hover
 from fairdash.charts.levels import level_dots
 from fairdash.origin import Origin
@@ -16,7 +20,7 @@ from fairdash.stats.choices.count_tests import FISHER_DRAWS
 from fairdash.stats.choices.option_shares import OptionShares
 from fairdash.wording.glossary import GLOSSARY
 from fairdash.wording.labels import brief
-from fairdash.wording.numbers import counted, listed, listed_in_quotes, percent
+from fairdash.wording.numbers import counted, listed, listed_in_quotes, percent, share_of_a_whole
 from fairdash.wording.sizes import sample_size
 
 _AXIS = "Share of choices"
@@ -65,17 +69,12 @@ def options_result(fit: OptionShares) -> Result:
         data=partial(_json_data, fit),
         reason=" ".join(_how_tested(fit)),
         conclude=partial(_conclusion, fit),
+        effects=partial(_effects, fit),
     )
 
 
 def _origin(fit: OptionShares) -> Origin:
     return fit.ratings.origin.about(measure=_AXIS, alpha=fit.alpha)
-
-
-def _share(share: float) -> str:
-    """A share keeps an exact half, so that 76.5% and 23.5% do not add up to 101%."""
-    is_half = abs(100 * share % 1 - 0.5) < 1e-9
-    return percent(share, 1 if is_half else 0)
 
 
 def _is_clear(fit: OptionShares, factor: str) -> bool:
@@ -96,7 +95,7 @@ def _split_claim(fit: OptionShares) -> str:
     names = brief(fit.options)
     ranked = fit.shares.sort_values("estimate", ascending=False, kind="stable")
     order = ranked["option"].tolist()
-    share = dict(zip(order, ranked["estimate"].map(_share), strict=True))
+    share = dict(zip(order, ranked["estimate"].map(share_of_a_whole), strict=True))
     top = order[0]
     behind = [low for high, low in _clearly_above(fit) if high == top]
     start = f"“{names[top]}” got {share[top]} of the choices"
@@ -130,17 +129,48 @@ def _condition_claim(fit: OptionShares, condition: str) -> str:
     verdict = _verdict(fit, condition)
     if not _is_clear(fit, condition):
         return verdict
+    option, rows = _most_changed(fit, condition)
+    low, high = rows.iloc[0], rows.iloc[-1]
+    names = brief(fit.ratings.levels(condition))
+    most, least = (share_of_a_whole(row["estimate"]) for row in (high, low))
+    claim = (
+        f"{verdict}: “{brief(fit.options)[option]}” got {most} with “{names[high['level']]}”, "
+        f"against {least} with “{names[low['level']]}”"
+    )
+    return with_caveat(claim, min(low["participants"], high["participants"]), "a group")
+
+
+def _most_changed(fit: OptionShares, condition: str) -> tuple[str, pd.DataFrame]:
+    """The option whose share changes most with a condition, and its shares from low to high."""
     shares = fit.shares_by_condition[fit.shares_by_condition["factor"] == condition]
     by_option = shares.groupby("option", sort=False)["estimate"]
     option = str((by_option.max() - by_option.min()).round(9).idxmax())
-    rows = shares[shares["option"] == option].sort_values("estimate", kind="stable")
-    low, high = rows.iloc[0], rows.iloc[-1]
-    names = brief(fit.ratings.levels(condition))
-    claim = (
-        f"{verdict}: “{brief(fit.options)[option]}” got {_share(high['estimate'])} with "
-        f"“{names[high['level']]}”, against {_share(low['estimate'])} with “{names[low['level']]}”"
-    )
-    return with_caveat(claim, min(low["participants"], high["participants"]), "a group")
+    return option, shares[shares["option"] == option].sort_values("estimate", kind="stable")
+
+
+def _effects(fit: OptionShares, term: Sequence[str]) -> list[Effect]:
+    options = fit.ratings.options
+    wanted = [factor for factor in term if factor != options] or list(term)
+    effects = []
+    for factor, test in sentences.tests_by_term(fit.terms).items():
+        if (wanted and wanted != [factor]) or len(fit.ratings.levels(factor)) < 2:
+            continue
+        ratings, above = fit.ratings, _clearly_above(fit)
+        if factor != options:
+            option, rows = _most_changed(fit, factor)
+            ratings = ratings.where(**{options: option})
+            order = rows["level"].tolist()
+            pairs = sentences.clear_pairs(fit.pairs[fit.pairs["factor"] == factor], fit.alpha)
+            above = [
+                (a, b) if order.index(a) > order.index(b) else (b, a)
+                for a, b in zip(pairs["a"], pairs["b"], strict=True)
+            ]
+        sources = partial(counted_sources, Quantity(ratings, "share", 1), [factor])
+        # A condition's pairs are tested on all the options at once, and not on the one in view.
+        effects.append(
+            effect_of(TermTest(sources, test["p_holm"], fit.alpha, above, factor == options))
+        )
+    return effects
 
 
 def _verdict(fit: OptionShares, factor: str) -> str:
@@ -181,7 +211,7 @@ def _chart(fit: OptionShares, title: str) -> Chart:
         panels = shares["option"] + ", by " + shares["factor"]
         parts.append(shares.assign(panel=panels, row=shares["level"], letters=""))
     marks = pd.concat(parts, ignore_index=True)
-    marks["label"] = (marks["estimate"].map(_share) + " " + marks["letters"]).str.rstrip()
+    marks["label"] = (marks["estimate"].map(share_of_a_whole) + " " + marks["letters"]).str.rstrip()
     marks["tip"] = [
         hover(
             f"{row['panel']}: {row['row']}",

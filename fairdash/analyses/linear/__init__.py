@@ -8,7 +8,7 @@ import math
 from typing import Any
 
 from fairdash.analyses.analysis import Result
-from fairdash.analyses.form import Form
+from fairdash.analyses.form import EQUIVALENCE_MENU, Form
 from fairdash.analyses.linear.comparison import LinearComparison
 from fairdash.analyses.linear.result import linear_result
 from fairdash.analyses.measures import measure_of
@@ -38,7 +38,7 @@ class LinearModel(Model):
                 "Too small to matter: a gap in means below",
                 "bound",
                 math.ceil(highest - lowest),
-                menu="Strictness",
+                menu=EQUIVALENCE_MENU,
                 help=GLOSSARY["Equivalence"],
             ),
         }

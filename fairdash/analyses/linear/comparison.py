@@ -108,6 +108,10 @@ class LinearComparison(Comparison):
     def gaps(self, means: Means) -> pd.DataFrame:
         return self.contrasts(means)
 
+    def combined(self, weights: Floats) -> tuple[Floats, Floats, Floats]:
+        estimates = self.fit.outcome.estimates
+        return *estimates.combine(weights), estimates.df(weights)
+
     @property
     def cell_weights(self) -> Floats:
         return self.fit.counts.astype(float)

@@ -7,6 +7,9 @@ from typing import Any
 import pandas as pd
 
 from fairdash.analyses.analysis import Conclusion, Detail, Result, with_caveat
+from fairdash.analyses.effects.describing import effect_of
+from fairdash.analyses.effects.effect import Effect
+from fairdash.analyses.effects.values import TermTest, counted_sources
 from fairdash.analyses.main_effects import sentences
 from fairdash.analyses.main_effects.outcome import Outcome
 from fairdash.analyses.main_effects.tables import table_details
@@ -16,7 +19,7 @@ from fairdash.stats.choices.clustered import FEW_ANSWERS
 from fairdash.stats.choices.main_effects import MainEffects
 from fairdash.wording.glossary import GLOSSARY
 from fairdash.wording.labels import brief
-from fairdash.wording.numbers import counted, listed, listed_in_quotes
+from fairdash.wording.numbers import capitalised, counted, listed, listed_in_quotes
 from fairdash.wording.sizes import sample_size
 
 # For each table's key in links: its label, its attribute of `MainEffects`, and its note.
@@ -73,6 +76,7 @@ def overall_result(fit: MainEffects) -> Result:
         data=partial(_json_data, fit),
         reason=" ".join([_averaging(outcome), sentences.CLUSTERED, *_restrictions(fit)]),
         conclude=partial(_conclusion, fit, outcome),
+        effects=partial(_effects, fit, outcome),
     )
 
 
@@ -104,7 +108,7 @@ def _widest_gap(fit: MainEffects, outcome: Outcome, factors: Sequence[str]) -> s
     names = brief(fit.ratings.levels(pair["factor"]))
     high_place = f"when “{pair['factor']}” was “{names[high]}”"
     contrast = outcome.contrast(means[high], high_place, means[low], f"for “{names[low]}”")
-    return sentences.capitalised(contrast)
+    return capitalised(contrast)
 
 
 def _higher_first(a: str, b: str, difference: float) -> tuple[str, str]:
@@ -203,6 +207,19 @@ def _conclusion(fit: MainEffects, outcome: Outcome, term: Sequence[str]) -> Conc
         verdict=". ".join(_verdict(fit, outcome, factor) for factor in factors),
         above=frozenset(above),
     )
+
+
+def _effects(fit: MainEffects, outcome: Outcome, term: Sequence[str]) -> list[Effect]:
+    effects = []
+    for factor, test in sentences.tests_by_term(fit.terms).items():
+        if (term and tuple(term) != (factor,)) or len(fit.ratings.levels(factor)) < 2:
+            continue
+        pairs = fit.pairs[fit.pairs["factor"] == factor]
+        clear = sentences.clear_pairs(pairs, fit.alpha)
+        above = list(map(_higher_first, clear["a"], clear["b"], clear["estimate"]))
+        sources = partial(counted_sources, outcome.quantity, [factor])
+        effects.append(effect_of(TermTest(sources, test["p_holm"], fit.alpha, above)))
+    return effects
 
 
 def _methods(fit: MainEffects, outcome: Outcome) -> str:

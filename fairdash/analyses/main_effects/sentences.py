@@ -54,10 +54,6 @@ def how_sure(test: Test, terms: pd.DataFrame, alpha: float) -> str:
     return text
 
 
-def capitalised(text: str) -> str:
-    return text[0].upper() + text[1:]
-
-
 def these_items_only(ratings: Ratings) -> list[str]:
     """A warning for each kind of sampled item, because the errors allow only for people."""
     return [

@@ -25,6 +25,14 @@ class ChoiceMeasure(Measure):
     def name(self, statistic: Statistic, cut: int) -> str:
         return "Share of choices" if self.ratings.options else "Share of profiles chosen"
 
+    def did(self, cut: int) -> str:
+        """Only the ratings of one option are said as a share of people."""
+        return f"chose “{self.ratings.levels(self.ratings.options)[0]}”"
+
+    @property
+    def noun(self) -> str:
+        return self.ratings.meaning or ("options" if self.ratings.options else "profiles")
+
     @property
     def in_methods(self) -> str:
         if self.ratings.options:

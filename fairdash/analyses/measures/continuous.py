@@ -22,7 +22,11 @@ class ContinuousMeasure(Measure):
     statistics = ("mean", "median")
 
     def what(self, statistic: Statistic, cut: int) -> str:
-        return f"{statistic} {answer_noun(self.ratings)}{self.for_measure}"
+        return f"{statistic} {self.noun}"
+
+    @property
+    def noun(self) -> str:
+        return self.ratings.meaning or f"{answer_noun(self.ratings)}{self.for_measure}"
 
     def name(self, statistic: Statistic, cut: int) -> str:
         what = self.what(statistic, cut)

@@ -69,6 +69,23 @@ class Measure(ABC):
     def spread_in_a_cell(self, cut: int) -> Spread:
         """All the answers as one small figure, to stand beside a heatmap."""
 
+    def rated(self, cut: int) -> str:
+        """Words for the answers in a share, such as "rated 5 or higher"."""
+        return self.what("share", cut).removeprefix("share ")
+
+    def did(self, cut: int) -> str:
+        """What the people in a share did, such as "found it fair"."""
+        return self.rated(cut)
+
+    def counted_from(self, cut: int) -> str:
+        """Words after `did` that say which answers count, if `did` does not say so itself."""
+        return ""
+
+    @property
+    def noun(self) -> str:
+        """What follows "the average", such as "trust". For a choice, it is what was chosen from."""
+        return f"rating{self.for_measure}"
+
     def number(self, value: float, *, is_brief: bool = False, signed: bool = False) -> str:
         """A mean or a median as text. A brief one has to fit in a heatmap's cell."""
         return fixed(value, 1 if is_brief else 2, signed=signed)

@@ -19,19 +19,43 @@ class OrdinalMeasure(Measure):
     has_cut = True
 
     def what(self, statistic: Statistic, cut: int) -> str:
+        if statistic == "share" and self._has_meaning(cut):
+            return f"share who {self.ratings.meaning}"
         if statistic == "share":
-            return f"share {self._rated(cut)}"
+            return f"share {self.rated(cut)}"
         return f"{statistic} rating{self.for_measure}"
 
     def name(self, statistic: Statistic, cut: int) -> str:
         lowest, highest = self.ratings.bounds
         if statistic != "share":
             return f"{statistic.capitalize()} rating{self.for_measure}, from {lowest} to {highest}"
-        if self._rated(cut) == "rated fair":
+        if self._has_meaning(cut):
+            return f"Share who {self.ratings.meaning}{self.counted_from(cut)}"
+        if self.rated(cut) == "rated fair":
             return f"Share rated fair ({cut + self.ratings.offset} or more of {highest})"
-        return f"Share {self._rated(cut)}"
+        return f"Share {self.rated(cut)}"
 
-    def _rated(self, cut: int) -> str:
+    def did(self, cut: int) -> str:
+        if self._has_meaning(cut):
+            return self.ratings.meaning
+        if self.rated(cut) == "rated fair":
+            return "found it fair"
+        if not code_and_label(self.ratings.scale[cut - 1])[1]:
+            more = " or more" if cut < len(self.ratings.scale) else ""
+            return f"rated it {cut + self.ratings.offset}{more} out of {self.ratings.bounds[1]}"
+        return self.rated(cut).replace("rated", "rated it", 1).removesuffix(self.for_measure)
+
+    def counted_from(self, cut: int) -> str:
+        if not self._has_meaning(cut) and self.rated(cut) != "rated fair":
+            return self.for_measure
+        lowest, highest = self.ratings.bounds
+        return f" ({cut + self.ratings.offset} or more on a scale of {lowest} to {highest})"
+
+    def _has_meaning(self, cut: int) -> bool:
+        """The author's words describe the top of the scale, so they hold only at its middle."""
+        return bool(self.ratings.meaning) and cut == default_cut(self.ratings)
+
+    def rated(self, cut: int) -> str:
         """Words for the ratings in a share, such as "rated 5 or higher".
 
         They are "rated fair" if the scale's top label is about fairness and the cut is at its
@@ -83,7 +107,7 @@ class OrdinalMeasure(Measure):
         return Spread(
             diverging_bars(counts, rows, cells[factor].tolist(), ratings.scale, cut),
             table.assign(share_from_cut=shares.repeat(points)),
-            f"Right of the line: {self._rated(cut)}.",
+            f"Right of the line: {self.rated(cut)}.",
         )
 
     def spread_in_a_cell(self, cut: int) -> Spread:

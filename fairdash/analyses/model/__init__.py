@@ -158,6 +158,10 @@ class Model(Analysis):
     def heading(self) -> str:
         return "Main effects" if self.shows_main_effects else self.label
 
+    @property
+    def keeps_its_headline(self) -> bool:
+        return bool(self.bound)
+
     def part(self, ratings: Ratings) -> Ratings:
         """The ratings to fit: those at the chosen `level` that have a value for every factor."""
         if not self.factors:
@@ -217,7 +221,16 @@ class Model(Analysis):
 
     def _each_in_turn(self, ratings: Ratings, by: str) -> Result:
         model = self.model_copy(update={"by": None})
-        results = {level: model.answer(part) for level, part in strata(ratings, by).items()}
+        results = {}
+        refusals = []
+        for level, part in strata(ratings, by).items():
+            try:
+                results[level] = model.answer(part)
+            except InputError as error:  # For example, this level may lack the control.
+                refusals.append(error)
+                results[level] = Result("This one cannot be compared", part, warnings=[str(error)])
+        if len(refusals) == len(results):
+            raise refusals[0]
         measure = f"{self.model_name} of {' × '.join(self.factors)}"
         origin = ratings.origin.about(measure=measure, alpha=self.alpha)
         return result_of_each_level(results, ratings, by, origin)

@@ -95,6 +95,13 @@ class Comparison(ABC):
     def gaps(self, means: Means) -> pd.DataFrame:
         """The difference in the quantity for each pair, with `p_equivalent` if there is a bound."""
 
+    @abstractmethod
+    def combined(self, weights: Floats) -> tuple[Floats, Floats, Floats]:
+        """For each row of weights on the cells: the quantity, its standard error and its df.
+
+        The weights of a row add up to zero.
+        """
+
     @property
     @abstractmethod
     def cell_weights(self) -> Floats:
@@ -148,6 +155,14 @@ class Comparison(ABC):
     @property
     def unadjusted_p(self) -> dict[tuple[str, ...], float]:
         return _term_p(self.fit, "p")
+
+    def moderators(self, term: Sequence[str]) -> list[str]:
+        """The other factors in any clear interaction that contains this term."""
+        factors: list[str] = []
+        for larger_term, p in self.term_p.items():
+            if set(term) < set(larger_term) and p < self.fit.alpha:
+                factors += [factor for factor in larger_term if factor not in term]
+        return list(dict.fromkeys(factors))
 
     @cached_property
     def means(self) -> list[Means]:

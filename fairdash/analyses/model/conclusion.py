@@ -39,27 +39,13 @@ def conclusion(comparison: Comparison, term: Sequence[str]) -> Conclusion:
                 f"{p_value(means.p[0])})."
             )
 
-    limits = _limits(comparison)
-    moderators = _interacting_factors(comparison, term)
-    if moderators:
-        names = listed_in_quotes(moderators)
-        limits = f"The effect changes with {names}, which an average hides. {limits}"
     return Conclusion(
-        claim=f"{claim}, on average" if moderators else claim,
+        claim=f"{claim}, on average" if comparison.moderators(term) else claim,
         how_sure=how_sure + _allowance(comparison),
-        limits=limits.strip(),
+        limits=_limits(comparison),
         verdict=claim,
         above=_above(comparison) if is_clear else frozenset(),
     )
-
-
-def _interacting_factors(comparison: Comparison, term: Sequence[str]) -> list[str]:
-    """The other factors in any clear interaction that contains this term."""
-    factors: list[str] = []
-    for larger_term, p in comparison.term_p.items():
-        if set(term) < set(larger_term) and p < comparison.fit.alpha:
-            factors += [factor for factor in larger_term if factor not in term]
-    return list(dict.fromkeys(factors))
 
 
 def _how_sure(test: sentences.Test, test_count: int, alpha: float) -> str:
@@ -153,9 +139,4 @@ def _limits(comparison: Comparison) -> str:
             "another cause."
         )
     limits += sentences.left_out(fit)
-    if comparison.shows_quantity:
-        limits.append(
-            f"The {comparison.plural} are the model's estimates, and can differ from the "
-            f"{comparison.observed_as} ones."
-        )
     return " ".join(limits)

@@ -141,7 +141,7 @@ class Clause:
             )
         if family.control is not None:
             return self._against_control(above, below)
-        extremes = self._highest_and_lowest
+        extremes = self._range
         if not within:
             return extremes if self.brief else f"{extremes}; {self._tally}"
         if all(map(self._interacts, family.within)):
@@ -163,7 +163,7 @@ class Clause:
         return ", and ".join(clauses)
 
     @property
-    def _highest_and_lowest(self) -> str:
+    def _range(self) -> str:
         comparison, means = self.comparison, self.means
         values = (
             comparison.expected(means)["estimate"] if comparison.shows_quantity else means.values[0]
@@ -176,16 +176,18 @@ class Clause:
         if np.isnan(shown).any():
             return "only some cells can be compared"
 
-        def named(end: float, word: str, after: str) -> str:
+        def named(end: float, after: str = "") -> str:
             first, *others = rated[shown == end]
-            also = f" (with {counted(len(others), 'other')})" if others else ""
-            text = f"“{names[first]}”{also} {word}"
+            name = f"“{names[first]}”"
+            if others:
+                name += f" and {counted(len(others), 'other')}"
             if comparison.shows_quantity:
-                text += f" ({comparison.number(values[first])}{after})"
-            return text
+                return f"{comparison.number(values[first])}{after} for {name}"
+            return name
 
-        top = named(shown.max(), "is rated highest", comparison.after_a_number)
-        return f"{top} and {named(shown.min(), 'lowest', '')}"
+        # Neither end is called the highest or lowest, because the next may not differ from it.
+        top = named(shown.max(), comparison.after_a_number)
+        return f"the ratings run from {top} down to {named(shown.min())}"
 
     @cached_property
     def _names(self) -> list[str]:

@@ -76,20 +76,28 @@ class OrdinalComparison(Comparison):
         return self.origin.about(**{**self.quantity.origin.scope, "measure": measure})
 
     def expected(self, means: Means) -> pd.DataFrame:
-        table = self._shares[means.family].copy()
+        family = means.family
+        if family not in self._shares:
+            self._shares[family] = self.fit.shares(family.of, family.within, cut=self.quantity.cut)
+        table = self._shares[family].copy()
         if means.family.control is None:
             table.insert(len(table.columns) - 1, "letters", means.letters)
         return table
 
     @cached_property
     def _shares(self) -> dict[Family, pd.DataFrame]:
-        return {f: self.fit.shares(f.of, f.within, cut=self.quantity.cut) for f in self.families}
+        """The tables of shares that have been worked out so far."""
+        return {}
 
     def gaps(self, means: Means) -> pd.DataFrame:
         family = means.family
         return self.fit.differences(
             family.of, family.within, family.control, cut=self.quantity.cut, bound=self.bound
         )
+
+    def combined(self, weights: Floats) -> tuple[Floats, Floats, Floats]:
+        shares = self.fit.expected(self.quantity.cut).averaged(weights)
+        return shares.values, shares.se, shares.estimates.df(shares.gradients)
 
     @property
     def cell_weights(self) -> Floats:

@@ -44,7 +44,8 @@ _NOTES = {
 }
 _NO_SHARES = (
     "Every rating that the model uses is on one side of the cut, so it has no share to "
-    "compare, and the results are in log odds. Choose another cut under Units."
+    "compare, and the results are in log odds. Count from another rating, under "
+    "More options."
 )
 
 

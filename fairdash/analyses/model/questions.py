@@ -6,7 +6,7 @@ Each function returns its answers under the names of `Model`'s fields.
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from fairdash.analyses.form import Form
+from fairdash.analyses.form import EQUIVALENCE_MENU, MODEL_MENU, PAIRS_MENU, UNITS_MENU, Form
 from fairdash.analyses.shares.quantity import ask_cut
 from fairdash.ratings.defaults import covariate_choices
 from fairdash.ratings.structure import described_levels, usable_factors
@@ -63,13 +63,22 @@ def ask_covariates(
             options |= with_factors
     help = GLOSSARY["Covariate"]
     return {
-        "covariates": form.several("Adjust for", "covariates", options, [], MAX_COVARIATES, help)
+        "covariates": form.several(
+            "Adjust for", "covariates", options, [], MAX_COVARIATES, help, MODEL_MENU
+        )
     }
 
 
 def ask_model(form: Form, models: Mapping[str, str]) -> dict[str, Any]:
     """Ask how the random effects are to be chosen."""
-    model = form.one("Model", "model", models, resets=["random"], help=GLOSSARY["Random effects"])
+    model = form.one(
+        "Model",
+        "model",
+        models,
+        menu=MODEL_MENU,
+        resets=["random"],
+        help=GLOSSARY["Random effects"],
+    )
     return {"model": model}
 
 
@@ -94,35 +103,35 @@ def ask_family(form: Form, factors: Sequence[str], default: str) -> dict[str, An
             "of",
             options,
             default,
-            menu="Pairs",
+            menu=PAIRS_MENU,
             resets=["within", "control"],
             help=GLOSSARY["Family"],
         )
         if answers["of"] not in factors:
             return answers
         others = [factor for factor in factors if factor != answers["of"]]
-        answers["within"] = form.optional("Within each level of", "within", others, menu="Pairs")
+        answers["within"] = form.optional("Within each level of", "within", others, menu=PAIRS_MENU)
     levels = form.levels(answers["of"])
-    answers["control"] = form.optional("Only against", "control", levels, menu="Pairs")
+    answers["control"] = form.optional("Only against", "control", levels, menu=PAIRS_MENU)
     return answers
 
 
 def ask_cut_and_alpha(form: Form) -> dict[str, Any]:
     """Ask for what the main effects of ordinal ratings need."""
-    return {"cut": ask_cut(form, "Units"), "alpha": form.alpha()}
+    return {"cut": ask_cut(form, UNITS_MENU), "alpha": form.alpha()}
 
 
 def ask_units_and_strictness(form: Form) -> dict[str, Any]:
-    """Ask for the contents of the Units and Strictness menus."""
+    """Ask for the units, the significance level and any equivalence bound."""
     units = {"share": "Shares", "odds": "Log odds"}
     return {
-        "units": form.one("Show results as", "units", units, menu="Units", buttons=True),
+        "units": form.one("Show results as", "units", units, menu=UNITS_MENU, buttons=True),
         **ask_cut_and_alpha(form),
         "bound": form.amount(
             "Too small to matter: a gap in shares below, in points",
             "bound",
             50,
-            menu="Strictness",
+            menu=EQUIVALENCE_MENU,
             help=GLOSSARY["Equivalence"],
         ),
     }

@@ -13,6 +13,7 @@ from fairdash.analyses.model.comparison import Comparison
 from fairdash.analyses.model.conclusion import conclusion
 from fairdash.analyses.model.curve import slope_sentences
 from fairdash.analyses.model.details import TABLES
+from fairdash.analyses.model.effects import effects
 from fairdash.analyses.model.headline import headline
 from fairdash.charts.chart import Listing
 from fairdash.origin import Origin
@@ -21,7 +22,9 @@ from fairdash.stats.models.random_terms import PEOPLE
 from fairdash.stats.strata import concat_strata
 from fairdash.wording.glossary import LETTER_CAVEATS
 
-_MISSING_CELLS = "An average needs every cell behind it. Compare every cell instead, under Pairs."
+_MISSING_CELLS = (
+    "An average needs every cell behind it. Compare every cell instead, under More options."
+)
 
 
 def result_of(
@@ -67,6 +70,8 @@ def result_of(
         data=data,
         reason=" ".join(in_view).strip(),
         conclude=partial(conclusion, comparison),
+        effects=partial(effects, comparison),
+        model_warnings=sentences.misfit_warnings(comparison),
     )
 
 

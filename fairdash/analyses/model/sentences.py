@@ -16,6 +16,7 @@ from fairdash.wording.glossary import LETTER_CAVEATS
 from fairdash.wording.numbers import fixed, listed, listed_in_quotes, p_value
 
 Test = Mapping[Hashable, Any]  # One row of the table of term tests.
+_MOST_PAIRS_NAMED = 6
 
 
 def term_sentences(fit: MixedFit) -> list[str]:
@@ -184,18 +185,29 @@ def equivalence_sentences(comparison: Comparison) -> list[str]:
         return []
     if not comparison.trusts_quantity:
         return ["Equivalence is not claimed, as the model's shares are not the counted ones."]
-    p = comparison.by_pair(comparison.gaps)["p_equivalent"]
-    inside = int((p < comparison.fit.alpha).sum())
-    gap = comparison.bound_in_words()
-    if len(p) == 1:
+    tested: dict[str, float] = {}
+    for means in comparison.means:
+        names = comparison.names(means, means.grid.factors)
+        for a, b, p in zip(means.a, means.b, comparison.gaps(means)["p_equivalent"], strict=True):
+            if not np.isnan(p):
+                tested[f"“{names[a]}” and “{names[b]}”"] = p
+    inside = [pair for pair, p in tested.items() if p < comparison.fit.alpha]
+    gap, what = comparison.bound_in_words(), comparison.quantity.what
+    if len(tested) == 1:
+        [(pair, p)] = tested.items()
         verdict = "is clearly smaller" if inside else "is not shown to be smaller"
-        what = comparison.quantity.what
-        return [f"The gap in the {what} {verdict} than {gap} ({p_value(p.iloc[0])})."]
+        subject = f"the gap between {pair} in the {what}"
+        return [f"Equivalence: {subject} {verdict} than {gap} ({p_value(p)})."]
+    verb = "is" if len(inside) == 1 else "are"
+    named = inside[:_MOST_PAIRS_NAMED]
+    if len(inside) > len(named):
+        named.append(f"{len(inside) - len(named):,} more, which the tables list")
     sentence = (
-        f"{inside:,} of {len(p):,} pairs {'is' if inside == 1 else 'are'} clearly within {gap} of "
-        f"each other in the {comparison.quantity.what}."
+        f"Equivalence: {len(inside):,} of {len(tested):,} pairs {verb} clearly within {gap} of "
+        f"each other in the {what}"
     )
-    if inside < len(p):
+    sentence += f": {'; '.join(named)}." if named else "."
+    if len(inside) < len(tested):
         sentence += " For the rest, a larger gap is not ruled out."
     return [sentence]
 

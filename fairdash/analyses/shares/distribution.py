@@ -43,7 +43,7 @@ class Distribution(Analysis):
         measure.require_shown(factors)
         quantity = Quantity(ratings, measure.statistics[0], self.cut or default_cut(ratings))
         cells = summarise(ratings, factors, quantity.statistic, quantity.cut)
-        title = headline(quantity, cells, factors, self.bars, "panels")
+        title = headline(quantity, cells, factors)
 
         def draw() -> Chart:
             spread = measure.spread_by_level(self.bars, self.by, quantity.cut)

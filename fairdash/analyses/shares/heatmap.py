@@ -19,7 +19,7 @@ from fairdash.charts.palette import SEQUENTIAL
 from fairdash.errors import InputError
 from fairdash.origin import Origin
 from fairdash.ratings.defaults import default_factors, pooling_note
-from fairdash.ratings.structure import described_levels, usable_factors, varies
+from fairdash.ratings.structure import described_levels, usable_factors
 from fairdash.ratings.table import Ratings
 from fairdash.stats.summaries import Statistic, default_cut, summarise
 from fairdash.wording.labels import cell_name
@@ -178,12 +178,7 @@ class Heatmap(Analysis):
 
     def title_and_key(self, quantity: Quantity, table: pd.DataFrame) -> tuple[str, str]:
         """The headline, and a sentence that explains the chart's colours or marks."""
-        # The columns' levels are compared along each row, and the rows' along each column.
-        axes = ((self.layout.columns, "rows"), (self.layout.rows, "columns"))
-        candidates = [(factor, lines) for factor, lines in axes if factor]
-        within = [axis for axis in candidates if varies(quantity.ratings, axis[0]) == "within"]
-        main, lines = (within or candidates)[0]
-        return headline(quantity, table, self.layout.factors, main, lines), "Darker is higher."
+        return headline(quantity, table, self.layout.factors), "Darker is higher."
 
     def conclusion(self, quantity: Quantity, table: pd.DataFrame, title: str) -> Conclusion:
         return conclusion_of_cells(quantity, table, self.layout.factors, title)

@@ -1,6 +1,5 @@
 """What the numbers in a chart's cells measure, and sentences that sum those cells up."""
 
-from collections import Counter
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -39,7 +38,7 @@ class Quantity:
     @property
     def rated(self) -> str:
         """Words for the ratings in a share, such as "rated 5 or higher"."""
-        return self.measure.what("share", self.cut).removeprefix("share ")
+        return self.measure.rated(self.cut)
 
     @property
     def what(self) -> str:
@@ -85,15 +84,8 @@ def ask_cut(form: Form, menu: str = "") -> int:
     return int(form.one("Count ratings from", "cut", options, default, menu=menu))
 
 
-def headline(
-    quantity: Quantity, table: pd.DataFrame, factors: Sequence[str], main: str, lines: str
-) -> str:
-    """Sum the cells up in one sentence, using only numbers that the chart prints.
-
-    If one level of the factor `main` is highest in most lines of the chart, the sentence says so.
-    Otherwise it names the highest and lowest cells. `lines` is the word for those lines, such as
-    "rows".
-    """
+def headline(quantity: Quantity, table: pd.DataFrame, factors: Sequence[str]) -> str:
+    """Sum the cells up in one sentence, using only numbers that the chart prints."""
     cells = sorted(table.to_dict("records"), key=lambda cell: -cell["estimate"])
     for cell in cells:
         cell[_AS_PRINTED] = quantity.short(cell["estimate"])
@@ -109,17 +101,11 @@ def headline(
         ties = f" and {counted(len(others), 'other')}" if others else ""
         return f"{shown} for “{name}”{ties}"
 
-    level, wins, total = _leader(cells, main, [factor for factor in factors if factor != main])
     cells_used = cells
     if len(cells) == 1:
         text = f"The {what} is {named(high)}"
     elif high == low:
         text = f"The {what} is {high} throughout"
-    elif total > 2 and wins > total / 2:
-        text = (
-            f"“{cell_name({main: names[main][level]})}” has the highest {what} in {wins} of "
-            f"{total} {lines}; the cells run from {low} to {high}"
-        )
     else:
         text = f"The {what} runs from {named(high)} down to {named(low)}"
         cells_used = [cell for cell in cells if cell[_AS_PRINTED] in (high, low)]
@@ -144,22 +130,3 @@ def conclusion_of_cells(
     luck = f"Of {len(table):,} numbers, the highest and lowest owe something to luck."
     verdict = f"“{top}” is highest and “{bottom}” lowest"
     return Conclusion(title, how_sure, luck if len(table) > 4 else "", verdict)
-
-
-def _leader(cells: Sequence[Cell], factor: str, others: Sequence[str]) -> tuple[str, int, int]:
-    """The level of `factor` that is most often the only highest in its line of cells.
-
-    Also returns how many lines it wins, and how many lines have several cells. `cells` must be
-    sorted with the highest first.
-    """
-    lines: dict[tuple[str, ...], list[Cell]] = {}
-    for cell in cells:
-        lines.setdefault(tuple(cell[other] for other in others), []).append(cell)
-    contests = [line for line in lines.values() if len(line) > 1]
-    wins = Counter(
-        line[0][factor] for line in contests if line[0][_AS_PRINTED] != line[1][_AS_PRINTED]
-    )
-    if not wins:
-        return "", 0, len(contests)
-    level, count = wins.most_common(1)[0]
-    return level, count, len(contests)

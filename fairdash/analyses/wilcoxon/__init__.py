@@ -1,14 +1,19 @@
 """Wilcoxon tests between the levels of one factor."""
 
 from dataclasses import asdict
+from functools import partial
 from typing import Any, Literal, Self
 
 import numpy as np
 
 from fairdash.analyses.analysis import Analysis, Detail, Result
+from fairdash.analyses.effects.describing import effect_of
+from fairdash.analyses.effects.effect import Effect
+from fairdash.analyses.effects.values import TermTest, counted_sources
 from fairdash.analyses.form import Form
 from fairdash.analyses.measures import measure_of
 from fairdash.analyses.scripts import Scripts, scripts
+from fairdash.analyses.shares.quantity import Quantity
 from fairdash.analyses.wilcoxon import sentences
 from fairdash.charts.chart import Chart, Listing, axis_title, figure, hover
 from fairdash.charts.pairs import MATRIX_KEY, letters_trace, matrix
@@ -84,7 +89,17 @@ class Wilcoxon(Analysis):
             scripts=_scripts(tests) if any_tested else None,
             data=lambda: _json_data(tests),
             conclude=lambda _: sentences.conclusion(tests),
+            effects=lambda _: [_effect(tests)],
         )
+
+
+def _effect(tests: LevelComparison) -> Effect:
+    ratings = tests.ratings
+    quantity = Quantity(ratings, measure_of(ratings).statistics[0], default_cut(ratings))
+    has_intervals = not sampled_items(ratings, [tests.factor])
+    sources = partial(counted_sources, quantity, [tests.factor], has_intervals)
+    above = sentences.conclusion(tests).above
+    return effect_of(TermTest(sources, tests.pairs["p_holm"].min(), tests.alpha, above))
 
 
 def _details(

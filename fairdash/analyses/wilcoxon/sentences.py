@@ -112,10 +112,7 @@ def conclusion(result: LevelComparison) -> Conclusion:
         how_sure = pair_sentences(result)[0]
         verdict = _verdict(pair, pair["a"], pair["b"], result)
     else:
-        ranked = result.levels.sort_values("mean")["level"].tolist()
-        extremes = f"“{ranked[-1]}” has the highest mean and “{ranked[0]}” the lowest."
-        adjustment = "The pairs' p-values are Holm-adjusted."
-        how_sure = " ".join([*_overall_test(result), extremes, adjustment])
+        how_sure = " ".join([*_overall_test(result), "The pairs' p-values are Holm-adjusted."])
         verdict = (
             f"Of {counted(len(pairs), 'pair')}, the first is clearly higher in "
             f"{(clear['effect'] > 0).sum():,} and clearly lower in {(clear['effect'] < 0).sum():,}"

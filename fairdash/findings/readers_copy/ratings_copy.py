@@ -295,6 +295,7 @@ def _copy(ratings: Ratings, frame: pd.DataFrame, withheld: int) -> Ratings:
         kind=ratings.kind,
         ends=ratings.ends,
         options=ratings.options,
+        meaning=ratings.meaning,
     )
 
 

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import pandas as pd
 
+from fairdash.findings.citing import cited
 from fairdash.findings.evidence import is_released
 from fairdash.findings.finding import Finding, Published
 from fairdash.findings.measures import all_levels, option_factors, whole_design
@@ -24,6 +25,10 @@ def readers_copy(study: Study) -> Study:
 def _copy_of(study: Study) -> Study:
     assert study.ratings
     ratings = for_readers(study.ratings)
+    if cited(ratings.origin, study.source) != ratings.origin:
+        ratings = ratings.for_each_measure(
+            lambda measure: replace(measure, origin=cited(measure.origin, study.source))
+        )
     comments = study.comments if study.readers_see_comments else None
     copy = replace(
         study,

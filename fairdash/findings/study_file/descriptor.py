@@ -5,8 +5,8 @@ from typing import Annotated, Any, Literal, TypeVar
 from pydantic import BaseModel, ConfigDict, Field, FiniteFloat
 
 from fairdash.errors import InputError
-from fairdash.findings.finding import Part
-from fairdash.ratings.table import Kind
+from fairdash.findings.finding import MOST_FINDINGS, Part
+from fairdash.ratings.table import LONGEST_MEANING, Kind
 
 NAME = "datapackage.json"
 SUFFIX = ".fairdash"
@@ -95,6 +95,7 @@ class Measure(_Keys):
     kind: Kind | None = None  # A measure without one is ordinal.
     ends: _List[End] | None = Field(default=None, min_length=2, max_length=2)
     options: str | None = None
+    meaning: str | None = Field(default=None, max_length=LONGEST_MEANING)
     composite: StoredComposite | None = None
     design: StoredDesign | None = None  # Without one, it has its part of the study's design.
 
@@ -106,17 +107,21 @@ class StoredNames(_Keys):
     levels: dict[str, dict[str, str]] = {}
 
 
-class StoredFinding(_Keys):
-    """A `Finding`. Its `view` names the kind of analysis, and `analysis` holds the fields."""
+class StoredView(_Keys):
+    """What a finding is about. `view` names the kind of analysis, and `analysis` has its fields."""
 
-    claim: str
-    how_sure: str
-    limits: str
-    rewritten: _List[Part] = []
     view: str
     analysis: dict[str, Any]
     measure: str = ""
     term: _List[str] = []
+
+
+class StoredFinding(StoredView):
+    claim: str
+    how_sure: str
+    limits: str
+    rewritten: _List[Part] = []
+    pooled: _List[StoredView] | None = Field(default=None, max_length=MOST_FINDINGS)
     shown: dict[Literal["cell", "detail", "tables", "which"], str] = Field(
         default={}, fail_fast=True
     )
@@ -129,7 +134,9 @@ class FairdashSection(_Keys):
     version: int
     citation: str = ""
     question: str = ""
+    people: str = ""
     is_draft: bool = True
+    is_outline: bool = False
     readers_download: bool = False
     readers_see_comments: bool = False
     measure: str = ""  # The measure that the study opens on.

@@ -75,6 +75,7 @@ def _about(ratings: Ratings, resource: str) -> Measure:
         kind=None if ratings.kind == "ordinal" else ratings.kind,
         ends=[End(value=value, label=label) for value, label in ends] or None,
         options=ratings.options or None,
+        meaning=ratings.meaning or None,
     )
 
 
@@ -96,6 +97,7 @@ def read(measure: Measure, read_table: ReadTable) -> Ratings:
         measure=measure.name,
         kind=measure.kind or "ordinal",
         options=measure.options or "",
+        meaning=measure.meaning or "",
     )
     if ratings.kind == "continuous":
         ratings = _with_ends(ratings, measure, resource)

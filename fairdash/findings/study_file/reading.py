@@ -137,7 +137,9 @@ def study_from_bytes(content: bytes, findings_about: Ratings | None = None) -> S
         question=section.question,
         scenarios=scenarios,
         findings=[_finding(stored, ratings or findings_about) for stored in section.findings],
+        people=section.people,
         is_draft=section.is_draft,
+        is_outline=section.is_outline,
         settings=ImportSettings.from_json(settings) if section.import_settings else None,
         comments=comments,
         readers_download=section.readers_download,
@@ -239,7 +241,7 @@ def _scenarios(table: pd.DataFrame) -> list[Scenario]:
     return scenarios
 
 
-def _analysis(stored: StoredFinding, ratings: Ratings | None) -> Analysis:
+def _analysis(stored: descriptor.StoredView, claim: str, ratings: Ratings | None) -> Analysis:
     """The first kind of analysis with the stored view that accepts the stored fields."""
     if ratings:
         ratings = ratings.siblings.get(stored.measure, ratings)
@@ -247,14 +249,14 @@ def _analysis(stored: StoredFinding, ratings: Ratings | None) -> Analysis:
         with suppress(ValidationError):
             return kind.model_validate(stored.analysis)
     raise InputError(
-        f"The finding {quoted([stored.claim])} has an analysis that this fairdash does not "
+        f"The finding {quoted([claim])} has an analysis that this fairdash does not "
         "know. The study is damaged, or needs a newer fairdash."
     )
 
 
 def _finding(stored: StoredFinding, ratings: Ratings | None) -> Finding:
     return Finding(
-        _analysis(stored, ratings),
+        _analysis(stored, stored.claim, ratings),
         stored.claim,
         stored.how_sure,
         stored.limits,
@@ -263,4 +265,10 @@ def _finding(stored: StoredFinding, ratings: Ratings | None) -> Finding:
         tuple(stored.term),
         {str(key): value for key, value in stored.shown.items()},
         stored.flag,
+        tuple(
+            Finding(
+                _analysis(view, stored.claim, ratings), measure=view.measure, term=tuple(view.term)
+            )
+            for view in stored.pooled or ()
+        ),
     )

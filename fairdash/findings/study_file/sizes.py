@@ -11,8 +11,9 @@ from typing import Any
 import numpy as np
 
 from fairdash.errors import InputError, quoted
+from fairdash.findings.finding import MOST_FINDINGS
 from fairdash.findings.scenarios import MOST_SCENARIOS
-from fairdash.findings.study import MOST_AUTHORS, MOST_FINDINGS
+from fairdash.findings.study import MOST_AUTHORS
 from fairdash.findings.study_file.descriptor import NAME, Package
 from fairdash.importing.scales.answers import require_few_enough
 from fairdash.tables import limits

@@ -58,7 +58,9 @@ def study_to_bytes(study: Study) -> bytes:
         version=descriptor.VERSION,
         citation=study.citation,
         question=study.question,
+        people=study.people,
         is_draft=study.is_draft,
+        is_outline=study.is_outline,
         readers_download=study.readers_download,
         readers_see_comments=study.readers_see_comments,
         measure=study.ratings.measure if study.ratings else "",
@@ -151,6 +153,7 @@ def _stored(finding: Finding) -> descriptor.StoredFinding:
         vars(finding)
         | {
             "rewritten": sorted(finding.rewritten),
+            "pooled": [_stored(member).model_dump() for member in finding.pooled] or None,
             "view": finding.evidence.view,
             "analysis": finding.evidence.model_dump(mode="json", exclude_unset=True),
         }

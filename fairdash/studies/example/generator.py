@@ -5,6 +5,10 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
+from fairdash.analyses.standard import overview
+from fairdash.findings.evidence import evidence_sharing_fits
+from fairdash.findings.finding import Finding
+from fairdash.findings.replay import replayed
 from fairdash.findings.scenarios import Scenario
 from fairdash.findings.study import Study
 from fairdash.importing.reading import read_ratings
@@ -49,7 +53,7 @@ def example() -> Study:
         sampled=[],
         names={"scenario": "evidence", "condition": "decider"},
     )
-    ratings = read_ratings(EXAMPLE_EXPORT, **vars(settings))
+    ratings = read_ratings(EXAMPLE_EXPORT, **vars(settings)).with_meanings({"": "found it fair"})
     scenarios = [
         Scenario(
             {"decider": decider, "evidence": name},
@@ -68,10 +72,15 @@ def example() -> Study:
         scenarios=scenarios,
         settings=settings,
     )
-    participants, heatmap, *terms = drafted.findings
+    *terms, participants = drafted.findings
+    heatmap = Finding(
+        replayed(overview(ratings, None)[0], ratings), shown={"cell": "An algorithm|Video"}
+    )
     heatmap = heatmap.with_text("claim", "A work sample seems fairest, whoever does the sifting")
-    heatmap = replace(heatmap, shown={"cell": "An algorithm|Video"})
-    return replace(drafted, findings=[heatmap, *terms, participants], is_draft=False)
+    edited = replace(
+        drafted, findings=[*terms[:2], heatmap, *terms[2:], participants], is_draft=False
+    )
+    return edited.with_computed_text(evidence_sharing_fits())
 
 
 if __name__ == "__main__":

@@ -5,16 +5,16 @@ from functools import cache
 
 from fairdash.analyses.analysis import Conclusion
 from fairdash.charts.chart import Chart
-from fairdash.findings.finding import Finding, Link, OurEstimate, Published
+from fairdash.findings.finding import Finding, Link, Published
 from fairdash.findings.study import Study
 from fairdash.studies.two_papers import published
 from fairdash.studies.two_papers.appendix import appendix
 from fairdash.studies.two_papers.notions.charts import published_matches
 from fairdash.studies.two_papers.notions.wording import headline
+from fairdash.studies.two_papers.opening import opening
 from fairdash.studies.two_papers.rankings import wording as words
 from fairdash.studies.two_papers.rankings.analyses.heatmap import PaperHeatmap
 from fairdash.studies.two_papers.rankings.charts import findings as charts
-from fairdash.studies.two_papers.rankings.charts.trade_off import predictors
 from fairdash.studies.two_papers.rankings.sample import ranking_sample
 
 TITLE = "What do people call a fair ranking?"
@@ -34,12 +34,6 @@ def papers() -> Study:
             words.score_order(),
             charts.score_order,
             Link("Preferences", "See score order among the printed shares", score_order),
-            OurEstimate(
-                cache(predictors),
-                "The playground uses this to estimate how many people would call your ranking "
-                "fair.",
-                Link("Playground", "See what people would say of yours", {}),
-            ),
         ),
         _finding(
             "metrics",
@@ -75,6 +69,7 @@ def papers() -> Study:
         findings=findings,
         is_draft=False,
         readers_download=True,
+        opening=opening,
         appendix=appendix,
     )
 
@@ -84,8 +79,7 @@ def _finding(
     conclusion: Conclusion,
     draw: Callable[[], Chart],
     link: Link,
-    our_estimate: OurEstimate | None = None,
 ) -> Finding:
     """A published finding. The conclusion's `verdict` is our judgment of its strength."""
-    evidence = Published(cache(draw), link, conclusion.verdict, our_estimate)
+    evidence = Published(cache(draw), link, conclusion.verdict)
     return Finding(evidence, conclusion.claim, conclusion.how_sure, conclusion.limits, key=key)

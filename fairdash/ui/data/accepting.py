@@ -86,6 +86,7 @@ def _accept(draft: Draft, use: Use) -> None:
         question=question[: LONGEST["question"]],
         scenarios=scenarios[:MOST_SCENARIOS],
         findings=outline(ratings),
+        is_outline=True,
         settings=ImportSettings.from_json(draft.saved.encode()),
         comments=draft.comments,
     )

@@ -6,25 +6,23 @@ from streamlit.delta_generator import DeltaGenerator
 from fairdash.errors import InputError
 from fairdash.escaping import for_markdown
 from fairdash.findings.bundled import default_study
-from fairdash.findings.evidence import Evidence
-from fairdash.findings.finding import Finding, OurEstimate, Published
-from fairdash.findings.study import Study
+from fairdash.findings.story import Entry, Story
 from fairdash.findings.study_file.writing import file_stem
-from fairdash.report.page import study_report
+from fairdash.report import story_html
+from fairdash.report.study_page import study_report
 from fairdash.ui import extras
-from fairdash.ui.findings import editing, exhibit
+from fairdash.ui.findings import editing, exhibit, few_words
 from fairdash.ui.findings.comments import comments_view
 from fairdash.ui.session import address, evidence, open_study
 from fairdash.ui.session.sources import Opened
 from fairdash.ui.widgets import chosen_cell, downloads, menu, show
-from fairdash.wording.numbers import listed
 from fairdash.wording.prose import as_html, with_lead
 
 _SCENARIOS_IN_VIEW = 4
 
 
 def body(heading: DeltaGenerator) -> None:
-    """Draw the first page: the introduction, each finding, and the background."""
+    """Draw the first page: the summary, each finding, and what holds for them all."""
     opened = _follow_link()
     study = opened.study
     with heading:
@@ -33,54 +31,41 @@ def body(heading: DeltaGenerator) -> None:
             st.markdown(show.badge(study.ratings.origin.kind), width="content")
         if opened.is_read_only:
             menu.link("Data", "**Use your own data**")
-    introduction(study)
+    if opened.can_edit and study.is_outline and not few_words.are_given():
+        few_words.ask(study)
+        return
     with st.container():  # It is always there, so that the charts below keep their places.
         if opened.can_edit:
             editing.authors_bar()
-        elif study.is_draft and study.findings:
-            st.markdown(":orange-badge[Draft] The author has not been through these findings yet.")
-    for position, (finding, finding_evidence) in enumerate(evidence.findings()):
-        _finding(opened, position, finding, finding_evidence)
+    story = evidence.story(study)
+    if opened.can_edit and study.is_outline:
+        few_words.keep_the_draft(story.study)
+    show.paragraphs(story_html.summary(story, says_draft=not opened.can_edit))
+    for entry in story.entries:
+        _finding(opened, entry)
     if not study.findings:
         _no_findings(opened)
-    _background(opened)
+    _background(opened, story)
 
 
-def _finding(opened: Opened, position: int, finding: Finding, finding_evidence: Evidence) -> None:
-    # The key of a published finding is a readable name. Any other finding's key is random.
-    anchor = finding.key if isinstance(finding.evidence, Published) else f"finding-{position + 1}"
-    st.header(f"{position + 1}\\. {for_markdown(finding.claim)}", anchor=anchor)
+def _finding(opened: Opened, entry: Entry) -> None:
+    finding = entry.finding
+    st.header(f"{entry.number}\\. {for_markdown(finding.claim)}", anchor=entry.anchor)
     if finding.flag:
         editing.flag(finding, opened.can_edit)
-    show.warnings(finding_evidence.warnings)
-    with exhibit.beside(finding, finding_evidence, opened.study, [3, 2]), st.container(border=True):
+    show.warnings(entry.evidence.warnings)
+    beside_the_chart = exhibit.beside(entry, entry.evidence.exhibits, opened.study, [3, 2])
+    with beside_the_chart, st.container(border=True):
         is_being_edited = opened.can_edit and editing.form(finding)
         if not is_being_edited:
-            exhibit.how_sure(finding, finding_evidence)
+            exhibit.how_sure(entry)
             exhibit.limits(finding)
         with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
-            if finding_evidence.link:
-                exhibit.link(finding_evidence.link)
+            if entry.evidence.link:
+                exhibit.link(entry.evidence.link)
             if opened.can_edit:
-                editing.buttons(finding, position)
-    if finding_evidence.our_estimate:
-        _our_estimate(finding_evidence.our_estimate, finding.key)
-
-
-def _our_estimate(estimate: OurEstimate, key: str) -> None:
-    left, right = st.columns([3, 2], gap="large")
-    with left:
-        show.chart(estimate.draw(), f"{key}-our-estimate")
-    with right, st.container(border=True):
-        st.markdown(f"**Our own check, not the paper's.** {for_markdown(estimate.purpose)}")
-        exhibit.link(estimate.link)
-
-
-def introduction(study: Study) -> None:
-    """Draw the study's authors, its summary and the question that participants were asked."""
-    if study.authors:
-        st.caption(for_markdown(listed(list(study.authors))))
-    show.paragraphs(as_html(study.summary), with_lead("People were asked:", study.question, True))
+                editing.buttons(finding, entry.number - 1)
+    exhibit.details(entry)
 
 
 def _follow_link() -> Opened:
@@ -116,8 +101,8 @@ def _no_findings(opened: Opened) -> None:
         menu.link("Preferences", "See the heatmap")
 
 
-def _background(opened: Opened) -> None:
-    """Draw what follows the findings: scenarios, comments, the citation and downloads."""
+def _background(opened: Opened, story: Story) -> None:
+    """Draw what follows the findings: scenarios, comments, limits, methods and downloads."""
     study = opened.study
     additions = extras.for_the_open_study()
     if additions.background:
@@ -132,6 +117,12 @@ def _background(opened: Opened) -> None:
                     chosen_cell.texts(rest)
     if study.comments is not None:
         comments_view(study, study.comments)
+    if story.limits and story.entries:
+        st.header("Limits and methods", anchor="methods")
+        show.paragraphs(with_lead("", " ".join(story.limits), False))
+        if story.methods:
+            with st.expander("The methods in full"):
+                show.paragraphs(*(with_lead("", text, False) for text in story.methods))
     if study.citation:
         st.header("Sources" if opened.is_read_only else "How to cite it", anchor="sources")
         show.paragraphs(as_html(study.citation))

@@ -10,6 +10,7 @@ from fairdash.findings.finding import LONGEST, Finding, Part
 from fairdash.findings.scenarios import unmatched_in
 from fairdash.ui.session import open_study, recovery
 from fairdash.ui.widgets import menu, text_boxes
+from fairdash.wording.claims import MOST_WORDS
 from fairdash.wording.numbers import counted
 from fairdash.wording.prose import HINT
 
@@ -66,7 +67,7 @@ def form(finding: Finding) -> bool:
             label,
             height="content",
             max_chars=max(LONGEST[part], len(text)),
-            help=None if part == "claim" else HINT,
+            help=f"Try to keep to {MOST_WORDS} words." if part == "claim" else HINT,
             **text_boxes.bound(f"{part} of {finding.question}", text, save),
         )
         if part in finding.rewritten:

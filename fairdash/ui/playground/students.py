@@ -1,5 +1,7 @@
 """The playground with the study's students."""
 
+from functools import cache
+
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
@@ -8,6 +10,7 @@ from fairdash.ranking.candidates import AWARDS, read_out
 from fairdash.ranking.metric_table import metrics_for
 from fairdash.ranking.orderings import MAX_ORDERINGS, every_ordering, few_orderings
 from fairdash.studies.two_papers.rankings.charts.orderings import ordering_map
+from fairdash.studies.two_papers.rankings.charts.trade_off import predictors
 from fairdash.studies.two_papers.rankings.glossary import STUDY_TERMS
 from fairdash.studies.two_papers.rankings.scenarios import (
     GRADES,
@@ -30,13 +33,16 @@ _TABS = {
     "shortlist": "Shortlist",
     "fairer": "Make it fairer",
     "matchups": "Match-ups",
+    "predictors": "Predictors",
     "edit": "Students",
 }
 # These settings are cleared when the visitor starts from another scenario.
+_predictors = cache(predictors)
 _EDITS = ["order", *state.EDITED]
 
 
 def students_view(bar: DeltaGenerator) -> None:
+    is_linked_to_a_tab = address.get("tab") == ["matchups"]
     with bar:
         name = controls.select(
             "Start from",
@@ -74,7 +80,8 @@ def students_view(bar: DeltaGenerator) -> None:
         people.basis(ranking)
         st.markdown("**Awards by group**")
         ranking_tables.awards_by_group(readout)
-    with right:
+    # On a phone the tabs are far down, so `shell.js` scrolls to one that a link has named.
+    with right, st.container(key="linked" if is_linked_to_a_tab else "tabs"):
         _explore(board, top)
 
 
@@ -94,6 +101,9 @@ def _explore(board: state.Board, top: int) -> None:
         _map(board)
     elif tab == "why":
         readouts.why(board.ranking)
+    elif tab == "predictors":
+        show.chart(_predictors(), "predictors")
+        st.caption("This is our own check, and not the paper's. Our estimate above rests on it.")
     elif tab == "shortlist":
         readouts.shortlist(board.ranking)
     elif proposal := fairer(board.ranking, top):

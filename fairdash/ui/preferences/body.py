@@ -26,7 +26,10 @@ def body(heading: DeltaGenerator) -> None:
 def _introduce() -> None:
     if has_study_scenarios(open_study.active_ratings()):
         st.caption(
-            " ".join(f"**{term}:** {STUDY_TERMS[term]}" for term in ("Scenario", "Advantage"))
+            " ".join(
+                f"**{term}:** {STUDY_TERMS[term]}"
+                for term in ("NDKL and ARP", "Scenario", "Advantage")
+            )
         )
 
 

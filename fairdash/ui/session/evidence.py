@@ -1,6 +1,6 @@
 """The evidence for the open study's findings, each worked out once for all its visitors."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from functools import partial
 from typing import TypeVar
 
@@ -9,6 +9,8 @@ import streamlit as st
 from fairdash.analyses.analysis import Analysis, Result
 from fairdash.findings.evidence import Evidence, GetEvidence, evidence_for, evidence_sharing_fits
 from fairdash.findings.finding import Finding
+from fairdash.findings.story import Story, story_of
+from fairdash.findings.study import Study
 from fairdash.ratings.table import Ratings
 from fairdash.server import cache, jobs
 from fairdash.ui.session import open_study, results
@@ -16,23 +18,31 @@ from fairdash.ui.session import open_study, results
 T = TypeVar("T")
 
 
-def findings() -> Iterator[tuple[Finding, Evidence]]:
-    """Each finding with its sentences filled in. One that takes long raises `results.Pending`."""
+def story(study: Study) -> Story:
+    """The story of the open study, or of its readers' copy. This may raise `results.Pending`."""
     opened = open_study.opened()
-    keys = [_key(opened.identity, finding) for finding in opened.study.findings]
-    # The tab holds these too, because fitting one large model can empty the whole cache.
-    earlier = st.session_state.get("evidence", {})
-    held = st.session_state["evidence"] = {key: earlier[key] for key in keys if key in earlier}
-    for key, finding in zip(keys, opened.study.findings, strict=True):
+    # The tab holds the evidence too, because fitting one large model can empty the whole cache.
+    held: dict[cache.Key, Evidence] = st.session_state.setdefault("evidence", {})
+    used = set()
+
+    def get_evidence(finding: Finding, _: Ratings | None) -> Evidence:
+        key = _key(opened.identity, finding, opened.study.ratings)
+        used.add(key)
         if key not in held:
             held[key] = _evidence_of(finding)
-        yield held[key].with_computed_text(finding), held[key]
+        return held[key]
+
+    for key in [key for key in held if key.owner != opened.identity]:
+        del held[key]
+    whole = story_of(study, get_evidence)
+    st.session_state["evidence"] = {key: held[key] for key in used}
+    return whole
 
 
 def _evidence_of(finding: Finding) -> Evidence:
     opened = open_study.opened()
-    key = _key(opened.identity, finding)
     ratings = opened.study.ratings
+    key = _key(opened.identity, finding, ratings)
     compute = partial(_cached_evidence, opened.identity, finding, ratings)
     if not isinstance(finding.evidence, Analysis):
         return compute()
@@ -65,8 +75,9 @@ def _job_starter(make: Callable[[GetEvidence], T]) -> Callable[[], jobs.Ticket[T
     return lambda: jobs.start(partial(make, get_evidence), is_heavy=is_heavy)
 
 
-def _key(owner: str, finding: Finding) -> cache.Key:
-    return cache.Key(owner, (finding.question, finding.shown.get("cell")))
+def _key(owner: str, finding: Finding, ratings: Ratings | None) -> cache.Key:
+    source = ratings.origin.name if ratings else ""  # For readers, it changes with the title.
+    return cache.Key(owner, (finding.question, finding.shown.get("cell"), source))
 
 
 def _cached_evidence(owner: str, finding: Finding, ratings: Ratings | None) -> Evidence:
@@ -82,4 +93,4 @@ def _cached_evidence(owner: str, finding: Finding, ratings: Ratings | None) -> E
         return 2**18 + (20 * len(ratings) if ratings and evidence.picks else 0)
 
     compute = partial(evidence_for, finding, ratings, run)
-    return cache.get_or_compute(_key(owner, finding), compute, size)
+    return cache.get_or_compute(_key(owner, finding, ratings), compute, size)

@@ -56,6 +56,8 @@ def _read(
         study = as_asked(study, arguments)
     else:
         ratings = read_ratings(paths.split(os.pathsep), **arguments)
-        study = Study(ratings, title=title[: LONGEST["title"]], findings=outline(ratings))
+        study = Study(
+            ratings, title=title[: LONGEST["title"]], findings=outline(ratings), is_outline=True
+        )
     study = replace(study, readers_download=study.readers_download or can_download)
     return study, f"file {new_secret()}"

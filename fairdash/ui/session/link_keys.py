@@ -29,7 +29,7 @@ LINK_KEYS = {
         "sort top name_in score_in group_in rank_in",
         "Notions": f"view example {_LABELS} error_rate {_STAKES} runs run notion set threshold",
         "Quiz": "scenario explain seed answers further more done whyN attribute metric",
-        "Present": f"data stop advantage {_BOARD} {_LABELS} {_STAKES}",
+        "Present": f"data stop part advantage {_BOARD} {_LABELS} {_STAKES}",
         "Workshop": "room ask screen rehearsal activity question by part",
         "Join": "room pass me",  # The phone's script reads these.
         "Data": "",

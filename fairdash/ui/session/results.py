@@ -36,7 +36,7 @@ class _Wait:
 
 def key_for(owner: str, ratings: Ratings, name: Hashable) -> cache.Key:
     """`owner` is a study's identity. Its measures, and its readers' copy, have separate results."""
-    return cache.Key(owner, (ratings.measure, ratings.is_for_readers, name))
+    return cache.Key(owner, (ratings.measure, ratings.is_for_readers, ratings.origin.name, name))
 
 
 def size_of_a_fit(ratings: Ratings) -> int:

@@ -18,9 +18,11 @@ WORDS = (
     "summary",
     "citation",
     "question",
+    "people",
     "scenarios",
     "findings",
     "is_draft",
+    "is_outline",
 )
 PERMISSIONS = ("readers_download", "readers_see_comments")  # The database has columns for these.
 _TABLES = ("ratings", "comments")  # They are never changed in place, and are slow to compare.

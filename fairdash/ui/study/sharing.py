@@ -1,4 +1,4 @@
-"""Downloading a study, keeping it on the server, and sharing it by a link."""
+"""Sharing a study as one file or by a link, keeping it on the server, and downloading it."""
 
 from collections.abc import Callable
 from functools import partial
@@ -11,13 +11,31 @@ from fairdash.escaping import for_markdown
 from fairdash.findings.study import Study
 from fairdash.findings.study_file.descriptor import SUFFIX
 from fairdash.findings.study_file.writing import file_stem, study_to_bytes
-from fairdash.report.page import study_report
+from fairdash.report.study_page import study_report
 from fairdash.ui.data import upload
 from fairdash.ui.session import evidence, open_study, own_studies, password, retention, sources
+from fairdash.ui.session.permissions import when_allowed
 from fairdash.ui.session.working_copy import WorkingCopy
 from fairdash.ui.study.readers import readers_view
-from fairdash.ui.widgets import downloads, menu, show
+from fairdash.ui.widgets import menu, show
 from fairdash.ui.widgets.components.copying import copyable
+
+_STEPS = {
+    "Email": [
+        "Attach the file. If your mail refuses an HTML file, zip it first.",
+        "Ask readers to save it and open it in a browser. A mail preview draws no charts.",
+    ],
+    "GitHub Pages": [
+        "Rename the file `index.html`, and upload it to a new public repository.",
+        "Under Settings, open Pages. Choose “Deploy from a branch” and the branch `main`.",
+        "Send the address that appears there. Anybody on the web can open it.",
+    ],
+    "OSF": [
+        "Upload the file under your project's Files.",
+        "Make the project public, or create a view-only link under its Settings.",
+        "Send that link, and ask readers to download the file and open it in a browser.",
+    ],
+}
 
 
 def sharing_view() -> None:
@@ -25,6 +43,8 @@ def sharing_view() -> None:
     copy = open_study.working_copy()
     left, right = st.columns([3, 2], gap="large")
     with left:
+        with st.container(border=True):
+            _one_file(study)
         with st.container(border=True):
             _status(study, copy)
         with st.container(border=True):
@@ -34,6 +54,28 @@ def sharing_view() -> None:
         _later_actions(study, copy)
 
 
+def _one_file(study: Study) -> None:
+    st.subheader("Share it as one file", anchor=False)
+    st.markdown(
+        "Readers get the findings, the talk, the heatmap and the tests. It opens in any browser, "
+        "with no server or network. It holds only what readers are allowed to see."
+    )
+    if study.is_outline:
+        menu.link("Findings", "First give the findings your own words")
+    report = evidence.for_a_download(lambda get_evidence: study_report(study, get_evidence))
+    st.download_button(
+        "Download the file to share",
+        when_allowed(report, None),
+        f"{file_stem(study)}-report.html",
+        "text/html",
+        on_click="ignore",
+        type="primary",
+        icon=":material/download:",
+    )
+    for tab, steps in zip(st.tabs(list(_STEPS)), _STEPS.values(), strict=True):
+        tab.markdown("\n".join(f"1. {step}" for step in steps))
+
+
 def _status(study: Study, copy: WorkingCopy | None) -> None:
     """Say whether the study is stored and shared, with the buttons that change that."""
     if not copy or not copy.kept:
@@ -41,7 +83,7 @@ def _status(study: Study, copy: WorkingCopy | None) -> None:
         return
     row = copy.kept
     may_be_wiped = hosting.database_may_be_wiped()
-    st.subheader("Shared by a link" if row.link else "Not shared", anchor=False)
+    st.subheader("Shared by a link" if row.link else "Not shared by a link", anchor=False)
     if may_be_wiped:
         st.warning(retention.MAY_BE_WIPED)
     if row.link:
@@ -51,7 +93,8 @@ def _status(study: Study, copy: WorkingCopy | None) -> None:
         if st.button("Withdraw the link"):
             _attempt(withdraw)
     else:
-        st.markdown("Whoever has the link can read and explore the study, and change nothing.")
+        if _address()[1]:
+            st.markdown("Whoever has a live link can explore the study, and change nothing.")
         _keep_or_share(can_keep=row.is_temporary)
     if study.is_draft and study.findings:
         menu.link("Findings", "Readers see it marked as a draft. Check the findings")
@@ -100,22 +143,28 @@ def _keep_or_share(can_keep: bool, typed_password: str | None = None) -> None:
             if and_share:
                 copy.publish()
 
+    is_reachable = _address()[1]
+    if not is_reachable:
+        st.markdown("Nobody else can reach this server, so there is no live link to share.")
     with st.container(horizontal=True):
-        is_shared = st.button("Share", type="primary")
+        is_shared = is_reachable and st.button("Share a live link")
         is_kept = can_keep and st.button("Keep on this server", help=retention.lifetime(False))
     if is_shared or is_kept:
         _attempt(partial(keep, is_shared))
 
 
+def _address() -> tuple[str, bool]:
+    """The dashboard's address for readers, and whether they can reach it."""
+    return hosting.audience_address(st.context.url or "", st.get_option("server.address"))
+
+
 def _readers_link(secret: str) -> None:
-    base, reachable = hosting.audience_address(
-        st.context.url or "", st.get_option("server.address")
-    )
+    base, reachable = _address()
     copyable("The link for readers", f"{base}/?data={open_study.SHARED_PREFIX}{secret}")
     if not reachable:
         st.warning(
             "This server listens only to this computer, so nobody else can open the link. Send "
-            "the report instead, or keep the study on a server that your readers can reach."
+            "the file instead, or keep the study on a server that your readers can reach."
         )
 
 
@@ -130,10 +179,6 @@ def _downloads(study: Study) -> None:
             "It opens on the Data page, and in R or Python. It holds every rating and comment, "
             "small groups included, so it is for you and not for readers."
         )
-    with st.container(gap="xxsmall"):
-        report = evidence.for_a_download(lambda get_evidence: study_report(study, get_evidence))
-        downloads.report_button(report, name=file_stem(study))
-        st.caption("The findings as one page, to send or to put on any web site.")
 
 
 def _later_actions(study: Study, copy: WorkingCopy | None) -> None:

@@ -1,12 +1,15 @@
-"""A study's title, authors, summary, question and citation."""
+"""A study's title, authors, summary, question, everyday words and citation."""
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import streamlit as st
 
+from fairdash.findings import few_words
 from fairdash.findings.study import LONGEST, Study
+from fairdash.ui.findings.few_words import PEOPLE_EXAMPLE, PEOPLE_LABEL, meaning_box
 from fairdash.ui.session import open_study
 from fairdash.ui.widgets import failures, menu, text_boxes
 from fairdash.wording.prose import HINT
@@ -33,6 +36,16 @@ def words_view() -> None:
             max_chars=LONGEST["question"],
             **box_for("question"),
         )
+        st.text_input(
+            PEOPLE_LABEL,
+            placeholder=PEOPLE_EXAMPLE,
+            max_chars=LONGEST["people"],
+            **box_for("people"),
+        )
+        for measure in few_words.measures_in(study):
+            change = partial(_with_meaning, measure.measure)
+            name = f"meaning of {measure.measure}"
+            meaning_box(measure, bound(name, measure.meaning, change, is_live=False))
         st.text_input(
             "How to cite it", max_chars=LONGEST["citation"], help=HINT, **box_for("citation")
         )
@@ -62,3 +75,7 @@ def edit(change: Callable[[Study], Study]) -> None:
 
 def _with_authors(study: Study, text: str) -> Study:
     return replace(study, authors=[name.strip() for name in text.split(";") if name.strip()])
+
+
+def _with_meaning(measure: str, study: Study, text: str) -> Study:
+    return few_words.with_meanings(study, {measure: text})

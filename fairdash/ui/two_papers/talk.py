@@ -1,6 +1,6 @@
 """The stops that the two papers add to their findings."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 import streamlit as st
 
@@ -21,7 +21,7 @@ from fairdash.ui.widgets.components.people import people
 from fairdash.ui.widgets.components.sortable import sortable
 from fairdash.wording.quiz import STORIES
 
-Stop = tuple[str, Callable[[], None]]
+Stop = tuple[str, Sequence[Callable[[], None]]]
 CLOSING = "A formula can be satisfied while the people it affects are not. Ask them too."
 
 
@@ -32,13 +32,13 @@ def around(findings: list[Stop]) -> list[Stop]:
     """
     *ranking_findings, notions_finding = findings
     return [
-        ("Is this ranking fair?", _task),
-        ("What the metrics say", _metrics),
+        ("Is this ranking fair?", [_task]),
+        ("What the metrics say", [_metrics]),
         *ranking_findings,
-        ("Every share that the paper prints", _printed),
-        ("Which algorithm is more discriminatory?", _notions),
+        ("Every share that the paper prints", [_printed]),
+        ("Which algorithm is more discriminatory?", [_notions]),
         notions_finding,
-        ("Accuracy or equality?", stakes.stakes_view),
+        ("Accuracy or equality?", [stakes.stakes_view]),
     ]
 
 

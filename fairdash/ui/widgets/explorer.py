@@ -18,6 +18,7 @@ from fairdash.charts.chart import Chart, Listing
 from fairdash.errors import InputError
 from fairdash.escaping import for_markdown
 from fairdash.findings.bundled import bundled_studies
+from fairdash.findings.citing import cited
 from fairdash.findings.finding import Finding
 from fairdash.findings.readers_copy.ratings_copy import for_readers
 from fairdash.findings.replay import replayed
@@ -72,6 +73,7 @@ def explore(
     )
 
     # 4. The page draws the result, with a button that makes it a finding.
+    address.current().for_this_run["origin"] = result.origin
     cell = None
     if result.picks:
         cell = _draw_chart_and_cell(result, result.picks, kind.view, describe_cell)
@@ -90,7 +92,7 @@ def explore(
     downloads.report_button(
         partial(_write_report, opened, analysis, ratings, cell, detail),
         "A report of this view",
-        result.ratings.origin.file_name(kind.view),
+        replace(result.ratings.origin, kind=result.origin.kind).file_name(kind.view),
     )
 
 
@@ -168,7 +170,7 @@ def _draw_chart_and_cell(
 def _draw_summary(result: Result, key: str, kind: type[Analysis]) -> None:
     """Draw a result's chart, with its sentences beside it or folded away under it."""
     show.warnings(result.warnings)
-    badge = show.badge(result.ratings.origin.kind)
+    badge = show.badge(result.origin.kind)
     if not result.sentences:
         with st.container():
             _draw_chart(result, key)
@@ -277,6 +279,7 @@ def _write_report(
 ) -> str:
     """Write the view as HTML. A report gets passed on, so it always uses the readers' copy."""
     ratings = for_readers(ratings)
+    ratings = replace(ratings, origin=cited(ratings.origin, opened.study.source))
     key = results.key_for(opened.identity, ratings, repr(analysis))
     # A paper's title would pass these ratings off as the paper's.
     title = "" if opened.study.has_published_findings else opened.study.title

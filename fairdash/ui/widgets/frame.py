@@ -12,6 +12,7 @@ from fairdash import hosting
 from fairdash.errors import InputError, quoted
 from fairdash.escaping import for_markdown
 from fairdash.findings.bundled import default_study
+from fairdash.report import story_html
 from fairdash.server import host_settings, uploads
 from fairdash.ui.session import address, open_study, reader_preview, recovery, results
 from fairdash.ui.session.link_keys import LINK_KEYS
@@ -77,7 +78,9 @@ def _titled(name: str, title: str) -> Iterator[DeltaGenerator]:
         yield heading
     if title and address.get("data") == [open_study.active_key()]:
         with origin, suppress(InputError):  # The page itself has said what is wrong.
-            show.origin_badge(open_study.active_ratings().origin)
+            # A view can show other numbers than its ratings', such as those that a paper prints.
+            shown = address.current().for_this_run.get("origin")
+            show.origin_badge(shown or open_study.active_ratings().origin)
     menu.note_left(name)
 
 
@@ -131,6 +134,7 @@ def _set_up(name: str, *styles: str) -> DeltaGenerator:
         initial_sidebar_state=210,
     )
     sheets = "".join(_asset(f"styles/{style}.css") for style in ("common", "chart", *styles))
+    sheets += story_html.STYLES
     st.html(f"<style>{sheets}</style>")
     uploads.keep_off_the_disk()
     recovery.watch(needs_keys=_lacks_the_key_to_its_address(name))

@@ -54,8 +54,10 @@ def draw(name: str) -> None:
     keyring.send_to_browser()
     with st.sidebar, st.container(key="menu", gap="xsmall"):
         st.header(for_markdown(hosting.title()), anchor=False)
-        _study_switcher(name)
-        for position, (group, pages) in enumerate(GROUPS.items()):
+        is_for_a_reader = name in GROUPS["The open study"] and _is_a_reader()
+        _study_switcher(name, can_switch=not is_for_a_reader)
+        groups = list(GROUPS.items())[:1] if is_for_a_reader else GROUPS.items()
+        for position, (group, pages) in enumerate(groups):
             if position > 0:  # The switcher has drawn the first group's heading.
                 st.html(f'<p class="group">{group}</p>')
             for other, entry in pages.items():
@@ -66,7 +68,14 @@ def draw(name: str) -> None:
                 place.page_link(entry.script, label=other, icon=icon, query_params=settings)
 
 
-def _study_switcher(page: str) -> None:
+def _is_a_reader() -> bool:
+    try:
+        return open_study.opened().is_reader
+    except InputError:  # The switcher will say what is wrong.
+        return False
+
+
+def _study_switcher(page: str, can_switch: bool) -> None:
     """Name the open study and its ratings, and offer the other studies under “Switch”."""
     titles = open_study.titles()
     key = open_study.active_key()
@@ -85,6 +94,8 @@ def _study_switcher(page: str) -> None:
         name = f"<b>{escape(titles.get(key, ''))}</b>"
         ratings = f"<small>{escape(about)}</small>" if about else ""
         st.html(f'<div class="prose"><p class="group">The open study</p>{name}{ratings}</div>')
+        if not can_switch:
+            return
         others = {other: title for other, title in titles.items() if other != key}
         labels = dict(zip(others, distinct(others.values()), strict=True))
         chosen = st.menu_button(

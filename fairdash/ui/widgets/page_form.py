@@ -6,7 +6,7 @@ from contextlib import contextmanager
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from fairdash.analyses.form import Form, Options
+from fairdash.analyses.form import MORE_OPTIONS, Form, Options
 from fairdash.analyses.renamed_settings import followed
 from fairdash.escaping import for_markdown
 from fairdash.ratings.former_names import FormerNames
@@ -18,6 +18,7 @@ from fairdash.ui.widgets import controls
 # A filter with more levels than this, or with longer names, is a drop-down list.
 _MOST_PILLS = 12
 _LONGEST_PILL = 30
+_MORE = "More options"
 
 
 class PageForm(Form):
@@ -64,8 +65,9 @@ class PageForm(Form):
         default: Sequence[str],
         most: int,
         help: str | None = None,
+        menu: str = "",
     ) -> list[str]:
-        with self._place(""):
+        with self._place(menu):
             return controls.select_many(
                 label,
                 key,
@@ -133,7 +135,12 @@ class PageForm(Form):
             note.caption(for_markdown(" ".join(sentences)))
 
     def _place(self, menu: str) -> DeltaGenerator:
-        if menu not in self._places:
+        if menu in MORE_OPTIONS and menu not in self._places:
+            if _MORE not in self._places:
+                self._places[_MORE] = self._bar.popover(_MORE).container(width=420)
+            self._places[menu] = self._places[_MORE].container(gap="xsmall")
+            self._places[menu].markdown(f"**{menu}**")
+        elif menu not in self._places:
             self._places[menu] = self._bar.popover(menu)
         return self._places[menu]
 

@@ -1,6 +1,10 @@
 """The 2024 study's own terms. Its metrics are explained in `ranking/metric_table.py`."""
 
 STUDY_TERMS = {
+    "NDKL and ARP": (
+        "Two formulas for a fair ranking. NDKL wants the two groups mixed near the top, and ARP "
+        "wants them equally high on average."
+    ),
     "Scenario": (
         "One of seven rankings, named for the metrics that call it fair: both, neither (Both "
         "Unfair), or mainly one. In Fairness for Free, score order already satisfies both."

@@ -17,7 +17,7 @@ from fairdash.locations import PACKAGE
 _HERE = Path(__file__).parent
 # Every component gets dom.js. These get further scripts.
 _DEPENDENCIES = {
-    "chart": [*SCRIPTS, _HERE / "picking.js"],
+    "chart": SCRIPTS,
     "people": [_HERE / "board.js"],
     "shell": [PACKAGE / "server" / "reconnection.js", _HERE / "clipboard.js"],
     "typing": [PACKAGE / "server" / "text_fields.js"],

@@ -44,3 +44,10 @@ function tryStorage(action) {
     return undefined;
   }
 }
+
+// The nearest element around this one that scrolls. On a Streamlit page, that is not the window.
+function scrollingParent(element) {
+  let parent = element.parentElement;
+  while (parent && !/auto|scroll/.test(getComputedStyle(parent).overflowY)) parent = parent.parentElement;
+  return parent ?? document.documentElement;
+}

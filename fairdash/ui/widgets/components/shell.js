@@ -1,10 +1,13 @@
 // An invisible component that is on every page. It sends the server the reports with which a new
-// session recovers what the tab's last one held (see ui/session/recovery.py), and it handles clicks
-// in the menu.
+// session recovers what the tab's last one held (see ui/session/recovery.py), handles clicks in
+// the menu, and scrolls to where a link or the Back button leads.
 const TOKEN = "fairdash token";
 // This is set in sessionStorage while the page is open. A reload clears it first, but a duplicated
 // tab inherits it, which is how the two are told apart.
 const IN_USE = "fairdash in use";
+const PLACE_PATIENCE_MS = 8000;
+const places = new Map(); // How far down each address was when a link led away from it.
+let scrolling; // The timer of a scroll that waits for its page to be drawn.
 
 // Streamlit calls this whenever the data changes or another page opens.
 export default function ({ data, parentElement, setStateValue }) {
@@ -12,6 +15,7 @@ export default function ({ data, parentElement, setStateValue }) {
   if (isFirstCall) window.fairdashShell = startShell(data.plotlyAddress);
   const shell = window.fairdashShell;
   const isNewPage = shell.element !== parentElement;
+  if (isNewPage) scrollWhenThere(linkedPlace);
   shell.element = parentElement;
   shell.setStateValue = setStateValue;
 
@@ -55,6 +59,8 @@ function startShell(plotlyAddress) {
   });
   watchConnection(() => sendReport(shell));
   addEventListener("click", onMenuClick, true);
+  addEventListener("click", rememberPlace, true);
+  addEventListener("popstate", returnToPlace);
   // Nearly every page has a chart, or is one click from one. If this fails, the chart will say so.
   loadPlotly(plotlyAddress).catch(() => {});
   return shell;
@@ -90,4 +96,45 @@ function onMenuClick(event) {
   // On a phone the menu covers the page, and a tap beside it closes it. This makes that tap. On a
   // wider screen it does nothing.
   document.querySelector(".st-key-page")?.dispatchEvent(new MouseEvent("mousedown", { bubbles: true }));
+}
+
+function rememberPlace(event) {
+  const page = document.querySelector(".st-key-page");
+  if (!page || !event.target.closest?.("a")) return;
+  places.set(location.pathname + location.search + location.hash, scrollingParent(page).scrollTop);
+}
+
+function returnToPlace() {
+  const top = places.get(location.pathname + location.search + location.hash);
+  if (top) scrollWhenThere(() => top, true);
+}
+
+// A page marks the part that its address asks for, with a container whose key is "linked".
+function linkedPlace(page) {
+  const { top } = document.querySelector(".st-key-linked")?.getBoundingClientRect() ?? {};
+  if (top === undefined || (page.scrollTop === 0 && top < innerHeight / 2)) return null;
+  return page.scrollTop + top - 70;
+}
+
+// A page is drawn piece by piece, so this keeps it at `wanted(page)` until the visitor takes over.
+function scrollWhenThere(wanted, isGoingBack = false) {
+  if (scrolling?.isGoingBack && !isGoingBack) return;
+  scrolling?.stop();
+  const timer = setInterval(() => {
+    const content = document.querySelector(".st-key-page");
+    const page = content && scrollingParent(content);
+    const top = page && wanted(page);
+    if (top !== null && Math.abs(page.scrollTop - top) > 2) page.scrollTop = top;
+  }, 100);
+  const limit = setTimeout(stop, PLACE_PATIENCE_MS);
+  const takingOver = ["wheel", "touchstart", "pointerdown", "keydown"];
+  for (const name of takingOver) addEventListener(name, stop, true);
+  scrolling = { stop, isGoingBack };
+
+  function stop() {
+    clearInterval(timer);
+    clearTimeout(limit);
+    for (const name of takingOver) removeEventListener(name, stop, true);
+    scrolling = null;
+  }
 }
