@@ -42,11 +42,13 @@ class Participants(Analysis):
         per_person = spanning((rows // rows_an_answer(ratings)).tolist())
         noun = "simulated participant" if ratings.origin.kind == "Simulated" else "participant"
         title = f"The ratings come from {counted(ratings.participants, noun)}"
-        how_sure = (
-            f"These are counts, not estimates. Each participant gave {per_person} of "
-            f"the {answer_noun(ratings)}s, {measure_of(ratings).possible_answers}."
-        )
-        limits = "" if has_traits else "The ratings say nothing more of who they are."
+        if ratings.kind == "choice" and not ratings.options:
+            each = f"chose among {per_person} profiles in all"
+        else:
+            possible = measure_of(ratings).possible_answers
+            each = f"gave {per_person} of the {answer_noun(ratings)}s, {possible}"
+        how_sure = f"These are counts, not estimates. Each participant {each}."
+        limits = "" if has_traits else "The answers say nothing more of who took part."
         return Result(
             headline=title,
             ratings=ratings,

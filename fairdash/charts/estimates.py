@@ -50,7 +50,7 @@ def estimate_bars(marks: pd.DataFrame, start: float, end: float) -> Spec:
         "mode": "text",
         "x": high.clip(lower=start).tolist(),
         "y": rows.positions,
-        "text": [f" {for_plotly(label)}" for label in marks["label"]],
+        "text": [f"\u00a0\u00a0{for_plotly(label)}" for label in marks["label"]],
         "textposition": "middle right",
         "textfont": {"weight": 700},
         "cliponaxis": False,
@@ -63,5 +63,5 @@ def estimate_bars(marks: pd.DataFrame, start: float, end: float) -> Spec:
         xaxis={"visible": False, "range": [left, max(end, float(high.max()), left + 1e-9)]},
         yaxis=y_axis,
     )
-    drawn["layout"]["margin"]["r"] = _CHARACTER_WIDTH * (1 + max(map(len, marks["label"])))
+    drawn["layout"]["margin"]["r"] = _CHARACTER_WIDTH * (2 + max(map(len, marks["label"])))
     return drawn

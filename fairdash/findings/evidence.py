@@ -94,7 +94,7 @@ def evidence_for(finding: Finding, ratings: Ratings | None, run: Run = Analysis.
         return Evidence(conclusion, {"": source.draw()}, source.link, strength=source.strength)
     if finding.pooled and ratings:
         members = [evidence_for(member, ratings, run) for member in finding.pooled]
-        return _pooled_evidence(finding, members)
+        return _pooled_evidence(finding, members, ratings)
     try:
         if ratings is None:
             raise InputError("The study has no ratings.")
@@ -199,17 +199,19 @@ def _effect_of(result: Result, term: tuple[str, ...]) -> Effect | None:
     return max(effects, key=lambda effect: effect.importance, default=None)
 
 
-def _pooled_evidence(finding: Finding, members: Sequence[Evidence]) -> Evidence:
+def _pooled_evidence(finding: Finding, members: Sequence[Evidence], ratings: Ratings) -> Evidence:
     effects = [member.effect for member in members if member.effect]
     if not effects:
         return members[0]
     measures = [
-        each.measure for each, member in zip(finding.pooled, members, strict=True) if member.effect
+        _measure_in_words(measure_named(ratings, each.measure))
+        for each, member in zip(finding.pooled, members, strict=True)
+        if member.effect
     ]
     effect = pooled(effects, measures if len(set(measures)) > 1 else ())
     conclusions = [member.conclusion for member in members]
     claim = effect.claim
-    if len(set(measures)) == 1 and measures[0]:
+    if len(set(measures)) == 1 and ratings.siblings:
         claim = with_name if fits(with_name := f"{claim} ({measures[0]})") else claim
     limits = [sentence for each in conclusions for sentence in sentences_in(each.limits)]
     conclusion = Conclusion(
@@ -229,6 +231,15 @@ def _pooled_evidence(finding: Finding, members: Sequence[Evidence]) -> Evidence:
         methods=list(dict.fromkeys(text for member in members for text in member.methods)),
         is_unreliable=any(member.is_unreliable for member in members),
     )
+
+
+def _measure_in_words(ratings: Ratings) -> str:
+    """A measure's everyday words if they tell it from the others, and otherwise its name."""
+    meanings = [measure.meaning for measure in ratings.siblings.values()]
+    is_usable = (
+        ratings.meaning and ratings.kind != "choice" and meanings.count(ratings.meaning) == 1
+    )
+    return ratings.meaning if is_usable else ratings.measure
 
 
 def _warnings_of(result: Result) -> list[str]:

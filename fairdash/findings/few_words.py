@@ -33,7 +33,7 @@ _VERBS = {
 }
 _NOT_AT_ALL = re.compile(r"\b(not at all|never|none)\b", re.IGNORECASE)
 _NEGATION = re.compile(r"\b(not|no|never|least|less)\b|n['’]t\b", re.IGNORECASE)
-_CAMEL_CASE = re.compile(r"(?<=[a-z]{2})(?=[A-Z][a-z])")
+_CAMEL_CASE = re.compile(r"(?<=[a-z])(?<!\bMc)(?<!\b[a-z])(?=[A-Z][a-z])")
 
 
 def measures_in(study: Study) -> list[Ratings]:

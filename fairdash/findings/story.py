@@ -50,6 +50,8 @@ class Entry:
             notes.append(_sureness(effect, with_size=self.is_main))
         if self.evidence.is_unreliable:
             notes.append("But this scale's items do not hang together.")
+        elif self.evidence.warnings:
+            notes.append("It comes with a warning.")
         if self.finding.flag:
             notes.append("Changed by new ratings.")
         return " ".join(notes)
@@ -115,9 +117,12 @@ def story_of(study: Study, get_evidence: GetEvidence) -> Story:
 
 
 def _sureness(effect: Effect, with_size: bool) -> str:
+    sentences = [f"{effect.sureness}."]
     if with_size and effect.likely:
-        return f"{effect.sureness}. The true gap is probably {effect.likely}."
-    return f"{effect.sureness}."
+        sentences.append(f"The true gap is probably {effect.likely}.")
+    if with_size and effect.has_rivals:
+        sentences.append("Others in its chart may be as high.")
+    return " ".join(sentences)
 
 
 def _shared_limits(findings: Sequence[Finding], all_evidence: Sequence[Evidence]) -> list[str]:

@@ -36,8 +36,10 @@ def effect_chart(values: Values, claim: str, named: Collection[Levels] = ()) -> 
         marks["panel"] = [cell_name(dict(zip(others, each[1:], strict=True))) for each in shown]
     subtitle = [f"{phrases.axis}."]
     if marks["low"].notna().any():
-        subtitle.append("Each line is the margin of error.")
-    subtitle.append(f"{_people(values, shown)} a bar.")
+        subtitle.append("A thin line is the margin of error.")
+    if not marks["is_named"].all():
+        subtitle.append("The headline compares the blue bars.")
+    subtitle.append(f"Each bar rests on {_people(values, shown)}.")
     if hidden := len(values.cells) - len(shown):
         subtitle.append(f"The table has {hidden:,} more.")
     drawn = estimate_bars(marks, *_axis_ends(values))
@@ -57,7 +59,8 @@ def _every_cell(values: Values, claim: str) -> Chart:
     scale = {value: quantity.short(value) for value in (low, (low + high) / 2, high)}
     first, second, *third = sorted(values.term, key=lambda name: -table[name].nunique())
     drawn = heatmap(table, Layout(second, first, *third), tiles, {}, SEQUENTIAL, scale)
-    subtitle = f"{phrases.axis}. Darker is higher. {_people(values, values.cells)} a cell."
+    people = _people(values, values.cells)
+    subtitle = f"{phrases.axis}. Darker is higher. Each cell rests on {people}."
     return Chart(claim, subtitle, drawn, values.table, _origin(values))
 
 
@@ -72,7 +75,7 @@ def _tip(values: Values, levels: Levels) -> str:
 
 def _people(values: Values, shown: Iterable[Levels]) -> str:
     people = spanning([values.cells[levels]["participants"] for levels in shown])
-    return f"{people} {'person' if people == '1' else 'people'}"
+    return f"{people} {'participant' if people == '1' else 'participants'}"
 
 
 def _origin(values: Values) -> Origin:

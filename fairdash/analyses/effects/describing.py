@@ -1,6 +1,7 @@
 """Makes an `Effect` of a test: its claim, how sure that is, and its chart."""
 
 from collections.abc import Collection, Sequence
+from dataclasses import replace
 from itertools import product
 
 import numpy as np
@@ -11,6 +12,7 @@ from fairdash.analyses.effects.effect import Effect
 from fairdash.analyses.effects.phrases import Phrases, factor_name, size_in_words, term_name
 from fairdash.analyses.effects.values import Levels, TermTest, Values
 from fairdash.wording.claims import fits, shortened, with_shorter_names
+from fairdash.wording.labels import brief
 from fairdash.wording.numbers import capitalised, listed
 
 NOT_PROOF = "Chance alone could give a pattern like this. That is no proof that there is no effect."
@@ -71,11 +73,16 @@ def _gap(test: TermTest, values: Values, high: str, low: str) -> Effect:
             f"Its size is less sure: it could be almost nothing, or as much as "
             f"{size_in_words(values.quantity, most)}."
         )
-    how_sure += _rivals(test, phrases, high)
+    rivals = _rivals(test, phrases, high)
+    how_sure += rivals
     if test.moderators:
         names = listed([factor_name(name) for name in test.moderators])
         how_sure.append(f"The gap changes with {names}, which this average hides.")
-    return _effect(test, values, claim, how_sure, values.gap(high, low), [(high,), (low,)], likely)
+    effect = _effect(test, values, claim, how_sure, values.gap(high, low), [(high,), (low,)])
+    names = brief([high, low])
+    return replace(
+        effect, likely=likely, has_rivals=bool(rivals), direction=f"{names[high]} over {names[low]}"
+    )
 
 
 def _rivals(test: TermTest, phrases: Phrases, top: str) -> list[str]:
@@ -136,15 +143,17 @@ def _unclear(test: TermTest, values: Values) -> Effect:
     if np.isnan(widest):
         widest = values.widest_possible()
     first, *others = map(factor_name, values.term)
-    if others:
-        claim = f"The effect of {first} did not clearly change with {listed(others)}"
+    if len(others) == 1:
+        claim = f"The gaps by {first} did not clearly differ from one {others[0]} to another"
+    elif others:
+        claim = f"The gaps by {first} did not clearly depend on {listed(others)} together"
     elif values.term == (values.quantity.ratings.options,):
         claim = "No option was clearly ahead"
     else:
         claim = f"{name} made no clear difference"
     if widest >= 0:
         how_much = size_in_words(values.quantity, widest)
-        claim += f", though a {'change' if others else 'gap'} of up to {how_much} is still possible"
+        claim += f", though {'' if others else 'a gap of '}up to {how_much} is still possible"
     how_sure = [NOT_PROOF]
     return _effect(test, values, claim, how_sure, widest, is_clear=False)
 
@@ -171,7 +180,6 @@ def _effect(
     how_sure: Sequence[str],
     size: float,
     named: Collection[Levels] = (),
-    likely: str = "",
     is_clear: bool = True,
 ) -> Effect:
     fewest = min(values.cells[levels]["participants"] for levels in named or values.cells)
@@ -191,6 +199,5 @@ def _effect(
         size_in_words=size_in_words(values.quantity, size) if size >= 0 else "",
         size_in_brief=Phrases(values).gap(size) if size >= 0 else "",
         chart=effect_chart(values, claim, named),
-        likely=likely,
         is_modelled=values.is_modelled,
     )

@@ -21,6 +21,8 @@ class Effect:
         size_in_words: That gap in the measure's units, such as "12 percentage points".
         size_in_brief: The same for a chart's label, such as "12 points".
         likely: The range of a clear gap, such as "19 to 35 percentage points", or "".
+        has_rivals: Whether the claim's higher level is not clearly above every other.
+        direction: Which way a clear gap runs, such as "Doctor over Waiter", or "".
         is_modelled: Whether its numbers are a model's estimates.
     """
 
@@ -35,6 +37,8 @@ class Effect:
     size_in_brief: str
     chart: Chart
     likely: str = ""
+    has_rivals: bool = False
+    direction: str = ""
     is_modelled: bool = False
 
     @property

@@ -129,10 +129,12 @@ class Phrases:
         if self.values.term == (self.ratings.options,):
             return "Share of the choices"
         if self.ratings.kind == "choice" and not self._is_one_option:
-            return f"How often {quantity.measure.noun} were chosen"
+            is_one_of_two = abs(self.ratings.values.mean() - 0.5) < 1e-3
+            chance = ", where 50% is a coin toss" if is_one_of_two else ""
+            return f"How often {quantity.measure.noun} were chosen{chance}"
         words = quantity.measure.did(quantity.cut)
-        who = "of answers in which people" if self._has_several_each else "of people who"
-        return f"Share {who} {words}{quantity.measure.counted_from(quantity.cut)}"
+        who = "How often people" if self._has_several_each else "Share of people who"
+        return f"{who} {words}{quantity.measure.counted_from(quantity.cut)}"
 
     def _statement(self, factor: str, cell: Cell) -> str:
         number = self.number(cell["estimate"])
@@ -150,12 +152,14 @@ class Phrases:
             return f"{measure.noun} were chosen {number} of the time {place}"
         words = measure.did(self.quantity.cut)
         if self._is_judged(factor) and _IT.search(words):
-            words = _IT.sub(lambda _: self.level(factor, cell[factor]), words, count=1)
+            words, place = _IT.sub(lambda _: self.level(factor, cell[factor]), words, count=1), ""
         else:
-            words = f"{self._with_the_thing_named(words)} {place}"
-        if self._has_several_each:
-            return f"in {number} of answers people {words}"
-        return f"{number} {words}"
+            words = self._with_the_thing_named(words)
+        if not self._has_several_each:
+            return f"{number} {words} {place}".strip()
+        if words[-1].isdigit():  # Two numbers must not stand side by side.
+            return f"in {number} of answers people {words} {place}".strip()
+        return f"people {words} {number} of the time {place}".strip()
 
     def _with_the_thing_named(self, words: str) -> str:
         """Turn "found it fair" into "found the algorithm fair", if algorithms were judged."""

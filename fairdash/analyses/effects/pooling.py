@@ -1,5 +1,6 @@
 """Says several effects at once, such as all those that were not clear."""
 
+from collections import Counter
 from collections.abc import Sequence
 
 import numpy as np
@@ -10,7 +11,6 @@ from fairdash.analyses.effects.effect import Effect
 from fairdash.charts.chart import Chart, hover
 from fairdash.charts.estimates import MOST_BARS, estimate_bars
 from fairdash.origin import Origin
-from fairdash.tables.table import distinct
 from fairdash.wording.claims import fits, with_shorter_names
 from fairdash.wording.numbers import capitalised, counted, listed
 
@@ -18,8 +18,6 @@ from fairdash.wording.numbers import capitalised, counted, listed
 def pooled(effects: Sequence[Effect], measures: Sequence[str] = ()) -> Effect:
     """One effect that stands for all. `measures` names each one's measure, if that needs saying."""
     names = [effect.name for effect in effects]
-    if measures:
-        names = [f"{measure}: {name}" for measure, name in zip(measures, names, strict=True)]
     clear = [effect for effect in effects if effect.is_clear]
     if not clear:
         claim = _nothing_clear(effects, has_one_measure=not measures)
@@ -27,11 +25,13 @@ def pooled(effects: Sequence[Effect], measures: Sequence[str] = ()) -> Effect:
         if untested := [effect for effect in effects if effect.sureness == "Not tested"]:
             how_sure += f" {len(untested):,} of these could not be tested."
     else:
-        claim = _also_clear(effects, names)
-        sureness = "Clear" if len(clear) == len(effects) else "Partly clear"
-        how_sure = (
-            f"{sureness}. Chance alone would seldom give the clear gaps. Details has each one."
-        )
+        claim = _also_clear(effects, has_one_measure=not measures)
+        counts = Counter(effect.sureness for effect in effects)
+        if len(counts) == 1:
+            sureness = f"{effects[0].sureness} of each"
+        else:
+            sureness = "; ".join(f"{words}: {count:,}" for words, count in counts.items())
+        how_sure = f"{sureness}. Details has each result in full."
     return Effect(
         term=(),
         name=listed(names),
@@ -42,12 +42,12 @@ def pooled(effects: Sequence[Effect], measures: Sequence[str] = ()) -> Effect:
         size=np.nan,
         size_in_words="",
         size_in_brief="",
-        chart=_chart(effects, names, claim),
+        chart=_chart(effects, measures, claim),
     )
 
 
 def _nothing_clear(effects: Sequence[Effect], has_one_measure: bool) -> str:
-    counted_only = f"{counted(len(effects), 'comparison')} showed no clear effect"
+    counted_only = f"No clear effect showed in {counted(len(effects), 'comparison')}"
     # Gaps in different units, or of unknown size, have no largest.
     if not has_one_measure or not all(effect.size >= 0 for effect in effects):
         return f"{counted_only}, though real effects of the sizes in the chart are still possible"
@@ -61,21 +61,24 @@ def _nothing_clear(effects: Sequence[Effect], has_one_measure: bool) -> str:
     return by_name if fits(by_name) else counted_only + ending
 
 
-def _also_clear(effects: Sequence[Effect], names: Sequence[str]) -> str:
+def _also_clear(effects: Sequence[Effect], has_one_measure: bool) -> str:
     clear = sum(effect.is_clear for effect in effects)
     if clear < len(effects):
         return f"Of {len(effects):,} more comparisons, {clear:,} showed a clear effect"
-    by_name = f"{capitalised(listed(names))} also made a clear difference"
-    are_plain = all(len(effect.term) == 1 for effect in effects) and ":" not in by_name
+    by_name = (
+        f"{capitalised(listed([effect.name for effect in effects]))} also made a clear difference"
+    )
+    are_plain = all(len(effect.term) == 1 for effect in effects) and has_one_measure
     if are_plain and fits(by_name):
         return by_name
-    return f"{clear:,} more comparisons showed a clear effect"
+    return f"A clear effect also showed in {clear:,} more comparisons"
 
 
-def _chart(effects: Sequence[Effect], names: Sequence[str], claim: str) -> Chart:
+def _chart(effects: Sequence[Effect], measures: Sequence[str], claim: str) -> Chart:
+    names = [f"{each.name}: {each.direction}" if each.direction else each.name for each in effects]
     table = pd.DataFrame(
         {
-            "compared": distinct(map(capitalised, names)),
+            "compared": list(map(capitalised, names)),
             "verdict": [effect.sureness for effect in effects],
             "gap": list(map(_label, effects)),
             "finding": [effect.claim for effect in effects],
@@ -91,13 +94,18 @@ def _chart(effects: Sequence[Effect], names: Sequence[str], claim: str) -> Chart
             "tip": list(map(hover, table["compared"], table["finding"])),
             "is_named": [effect.is_clear for effect in effects],
         }
-    ).sort_values("estimate", ascending=False, kind="stable")
+    )
+    if measures:
+        table.insert(0, "measure", list(measures))
+        marks["panel"] = table["measure"]
+    marks = marks.sort_values("estimate", ascending=False, kind="stable")
     subtitle = []
     if any(effect.is_clear for effect in effects):
         subtitle.append("The widest clear gap that each one made.")
     if not all(effect.is_clear for effect in effects):
         subtitle.append(
-            "A grey bar is the largest gap that could have gone unseen. It is no result."
+            "No effect was found for a grey bar. It shows how large a real one could be, and still "
+            "have been missed."
         )
     if len(marks) > MOST_BARS:
         subtitle.append(f"The table has {len(marks) - MOST_BARS:,} more.")

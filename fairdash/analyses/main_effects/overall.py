@@ -196,7 +196,12 @@ def _conclusion(fit: MainEffects, outcome: Outcome, term: Sequence[str]) -> Conc
             above.add((f"{pair['factor']} {high}", f"{pair['factor']} {low}"))
     limits = [
         f"The figures average over the other {outcome.factor_noun}s, as this study mixed them.",
-        *_restrictions(fit),
+        *(
+            f"Some combinations of {listed_in_quotes(pair)} were never shown, so a gap in one "
+            "carries some of the other's effect."
+            for pair in fit.restrictions
+            if set(pair) & set(factors)
+        ),
         *sentences.not_assigned(fit.ratings, factors),
         *sentences.these_items_only(fit.ratings),
     ]

@@ -187,7 +187,7 @@ class Clause:
 
         # Neither end is called the highest or lowest, because the next may not differ from it.
         top = named(shown.max(), comparison.after_a_number)
-        return f"the ratings run from {top} down to {named(shown.min())}"
+        return f"{self._factor} runs from {top} down to {named(shown.min())}"
 
     @cached_property
     def _names(self) -> list[str]:

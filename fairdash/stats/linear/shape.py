@@ -33,8 +33,8 @@ def piled_at_an_end(ratings: Ratings) -> list[str]:
         return []
     return [
         f"The answers pile up at {'an end' if len(piles) == 1 else 'both ends'}: "
-        f"{' and '.join(piles)}, so check the result with the Wilcoxon tests, which do not assume "
-        "a bell shape."
+        f"{' and '.join(piles)}. This test assumes a bell shape, so it is only approximate. The "
+        "Wilcoxon tests assume none."
     ]
 
 

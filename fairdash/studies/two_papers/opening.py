@@ -15,13 +15,14 @@ _PEOPLE = 40
 
 def opening() -> str:
     (share_a, table), (share_b, _) = (_printed(scenario) for scenario in _RANKINGS.values())
+    fair_a, fair_b = share_of_a_whole(share_a), share_of_a_whole(share_b)
     tables = "".join(_table(name, scenario) for name, scenario in _RANKINGS.items())
     return (
         '<div class="opening"><p>Eight students from two groups want scholarships, and a higher '
         f'place wins more money.</p><div class="side-by-side">{tables}</div>'
         "<h2>Which is fairer?</h2>"
-        f'<p><span class="origin Published">Published</span> <b>{share_of_a_whole(share_a)} called A '
-        f"fair, and {share_of_a_whole(share_b)} called B fair.</b> A follows the grades. B puts both "
+        f'<p><span class="origin Published">Published</span> <b>{fair_a} called A fair, and '
+        f"{fair_b} called B fair.</b> A follows the grades. B puts both "
         "groups equally high on average, which is what one fairness formula asks for.</p>"
         f"<p><small>{_PEOPLE} people rated each ranking by itself ({escape(RANKING_PAPER)}, "
         f"{escape(table)}). The grades here are made up, and B is one of two orders that fit the "
