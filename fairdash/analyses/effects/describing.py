@@ -79,10 +79,8 @@ def _gap(test: TermTest, values: Values, high: str, low: str) -> Effect:
         names = listed([factor_name(name) for name in test.moderators])
         how_sure.append(f"The gap changes with {names}, which this average hides.")
     effect = _effect(test, values, claim, how_sure, values.gap(high, low), [(high,), (low,)])
-    names = brief([high, low])
-    return replace(
-        effect, likely=likely, has_rivals=bool(rivals), direction=f"{names[high]} over {names[low]}"
-    )
+    direction = " over ".join(brief([high, low]).values())
+    return replace(effect, likely=likely, has_rivals=bool(rivals), direction=direction)
 
 
 def _rivals(test: TermTest, phrases: Phrases, top: str) -> list[str]:
