@@ -1,6 +1,8 @@
 """How people judge algorithmic fairness. `docs/reference.md` lists what is public."""
 
 from fairdash import classification, ranking, studies
+from fairdash.auditing.reading import audit
+from fairdash.auditing.result import Audit
 from fairdash.errors import InputError
 from fairdash.findings.study import Study
 from fairdash.findings.study_file.reading import read_study
@@ -13,6 +15,7 @@ from fairdash.stats.rank_tests.pairwise import LevelComparison, compare_levels
 from fairdash.stats.rank_tests.wilcoxon import WilcoxonResult, rank_sum, signed_rank
 
 __all__ = [
+    "Audit",
     "InputError",
     "LevelComparison",
     "LinearFit",
@@ -20,6 +23,7 @@ __all__ = [
     "Ratings",
     "Study",
     "WilcoxonResult",
+    "audit",
     "classification",
     "compare_levels",
     "fit_linear",

@@ -1,28 +1,30 @@
-"""The Playground page: reorder the study's students, or audit a ranking from a file."""
+"""The Playground page: reorder the study's students, or audit a ranking or a team's models."""
 
 from streamlit.delta_generator import DeltaGenerator
 
+from fairdash.ui.models.body import models_view
 from fairdash.ui.playground.students import students_view
 from fairdash.ui.playground.upload import upload_view
 from fairdash.ui.widgets import controls
 from fairdash.ui.widgets.frame import quick_page
 
-SOURCES = {"study": "The study's", "file": "Your own file"}
+SOURCES = {"study": "The study's ranking", "file": "Your own ranking", "models": "Your models"}
+VIEWS = {
+    "study": ("Rank the students yourself", students_view),
+    "file": ("Audit your ranking", upload_view),
+    "models": ("Who does each model help?", models_view),
+}
 
 
 def body(heading: DeltaGenerator) -> None:
-    is_from_a_file = controls.setting("source", SOURCES) == "file"
-    title = "Audit your ranking" if is_from_a_file else "Rank the students yourself"
+    title, draw_view = VIEWS[controls.setting("source", SOURCES)]
     heading.title(title, anchor=False, width="content")
     bar = heading.container(
         horizontal=True, vertical_alignment="bottom", gap="xsmall", width="content"
     )
     with bar:
-        source = controls.select("Ranking", "source", SOURCES, width=126, resets=["tab"])
-    if source == "study":
-        students_view(bar)
-    else:
-        upload_view(bar)
+        controls.select("Explore", "source", SOURCES, width=180, resets=["tab"])
+    draw_view(bar)
 
 
 quick_page("Playground", "", body)

@@ -5,7 +5,7 @@ from fairdash.ui.quiz.asking import ask, introduction
 from fairdash.ui.quiz.result import result
 from fairdash.ui.widgets import controls
 from fairdash.ui.widgets.frame import page
-from fairdash.wording.quiz import STORIES
+from fairdash.wording.stories import STORIES
 
 with page("Quiz", "Which fairness is yours?"):
     attempt = state.current()

@@ -12,6 +12,7 @@ from fairdash.analyses.scale_items import ScaleItems
 from fairdash.analyses.shares.difference import Difference
 from fairdash.analyses.shares.distribution import Distribution
 from fairdash.analyses.shares.heatmap import Heatmap
+from fairdash.analyses.tally import Tally
 from fairdash.analyses.wilcoxon import Wilcoxon
 from fairdash.ratings.table import Ratings
 
@@ -21,6 +22,7 @@ GENERAL_KINDS: list[type[Analysis]] = [
     Heatmap,
     Difference,
     Distribution,
+    Tally,
     ScaleItems,
     Participants,
     Model,

@@ -93,17 +93,20 @@ class Check:
 def check(answered: Answered) -> Check:
     """Weigh every view, and guessing, against these answers."""
     gaps = _gaps_by_answer(answered)
-    followers = _beliefs(gaps)
-    agreement = blames(gaps)
-    by_reading = np.bincount(_READING, followers)
-    fits = [Fit(GUESSING, max(1 - float(followers.sum()), 0))]
-    for view, belief in zip(VIEWS[:-1], (followers @ _IN_VIEW).tolist(), strict=False):
+    return check_of_readings(np.asarray(np.bincount(_READING, _beliefs(gaps)), float), blames(gaps))
+
+
+def check_of_readings(by_reading: Floats, agreement: Floats) -> Check:
+    """Sum up the belief in each reading. `agreement` has 1, 0 or -1 by answer and reading."""
+    fits = [Fit(GUESSING, max(1 - float(by_reading.sum()), 0))]
+    for view in VIEWS[:-1]:
         of_view = [position for position, reading in enumerate(READINGS) if reading.view == view]
         # Beliefs are rounded, so that round-off does not decide between readings that are tied.
         highest = by_reading[of_view].max()
         best = max(of_view, key=lambda position: round(by_reading[position] / highest, 9))
         agrees = int((agreement[:, best] == 1).sum())
         disagrees = int((agreement[:, best] == -1).sum())
+        belief = float(by_reading[of_view].sum())
         fits.append(Fit(view, belief, READINGS[best], agrees, disagrees))
     return Check(sorted(fits, key=lambda fit: -round(fit.belief, 12)))
 

@@ -8,10 +8,12 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from fairdash.classification.checking import Answered, check
+from fairdash.classification.checking import VIEWS, Answered, check
 from fairdash.classification.elicitation import Elicitation, Step
+from fairdash.classification.followers import ANSWERS
 from fairdash.classification.notions import NOTIONS, PEOPLE, Floats
 from fairdash.classification.questions import Question
+from fairdash.classification.short_quiz import ShortQuiz, check_answers
 from fairdash.errors import InputError, quoted
 from fairdash.origin import Origin
 from fairdash.tables.export import stated_origin
@@ -20,7 +22,9 @@ from fairdash.tables.text import as_number
 
 NONE = "none"
 VERSION_COLUMN = "fairdash_quiz"
-VERSION = 1
+# A download's version says which quiz it is from: the paper's procedure, or the short quiz.
+PAPER_VERSION, SHORT_VERSION = 1, 2
+_OWN_ID = re.compile(r"q[0-9a-f]{10}")  # The id that a download gets, unless it is from a room.
 _LABELS = re.compile(f"[YN]{{{PEOPLE}}}", re.IGNORECASE)
 _TUPLE_ORDER = ("EP", "FDP", "FNP", "DP")
 _RANDOM_RUN_COLUMNS = (
@@ -36,10 +40,20 @@ class Results:
     """The final beliefs of a set of people who took the quiz."""
 
     origin: Origin
-    # A row a participant: the four beliefs, their explanations and, where the answers themselves
-    # are known, the view that the check finds clear, or NONE.
+    # A row a participant. Where the answers themselves are known, `told` has the view that the quiz
+    # named, or NONE. The four beliefs are those of the study's method, if its procedure was used.
     people: pd.DataFrame
     scenario: str | None = None
+
+    @property
+    def has_beliefs(self) -> bool:
+        return set(NOTIONS) <= set(self.people) and bool(self.people[NOTIONS[0]].notna().all())
+
+    def told(self) -> pd.DataFrame:
+        """Count the participants by the view that each was told. Every notion has a row."""
+        counts = self.people["told"].value_counts().reindex([*VIEWS[:-1], NONE], fill_value=0)
+        table = counts.rename_axis("notion").reset_index(name="participants")
+        return table.assign(share=table["participants"] / len(self.people))
 
     def notions(self, threshold: float) -> "pd.Series[str]":
         """Give each participant's matched notion, or `NONE` if no belief is above `threshold`."""
@@ -51,11 +65,6 @@ class Results:
         counts = self.notions(threshold).value_counts().reindex([*NOTIONS, NONE], fill_value=0)
         table = counts.rename_axis("notion").reset_index(name="participants")
         return table.assign(share=table["participants"] / len(self.people))
-
-    def doubted(self, threshold: float) -> int:
-        """How many were matched to a notion that the check does not bear out."""
-        notions = self.notions(threshold)
-        return int(((notions != NONE) & (notions != self.people.get("checked", notions))).sum())
 
     def histogram(self) -> pd.DataFrame:
         """Count the participants by their final belief in each notion, in tenths."""
@@ -81,23 +90,44 @@ def quiz_table(
     The beliefs are the study's, so `further` answers leave them as they were.
     """
     steps = [*quiz.history, *(Step(*answer, quiz.posterior) for answer in further)]
-    digest = hashlib.sha256(f"{scenario} {quiz.seed} {quiz.answers}".encode()).hexdigest()
+    answered = [(step.question, step.answer) for step in steps]
+    name = participant or _own_id(scenario, quiz.seed, quiz.answers)
+    table = _answer_table(PAPER_VERSION, name, scenario, quiz.seed, answered, explanations)
+    return table.join(pd.DataFrame([step.posterior for step in steps]))
+
+
+def short_quiz_table(
+    quiz: ShortQuiz, scenario: str, explanations: Sequence[str], participant: str | None = None
+) -> pd.DataFrame:
+    """Like `quiz_table`, for the short quiz. An answer of "S" is "about the same"."""
+    name = participant or _own_id(scenario, quiz.seed, quiz.answers)
+    return _answer_table(SHORT_VERSION, name, scenario, quiz.seed, quiz.answered, explanations)
+
+
+def _own_id(scenario: str, seed: int, answers: str) -> str:
+    return "Q" + hashlib.sha256(f"{scenario} {seed} {answers}".encode()).hexdigest()[:10]
+
+
+def _answer_table(
+    version: int, name: str, scenario: str, seed: int, answered: Answered, reasons: Sequence[str]
+) -> pd.DataFrame:
     return pd.DataFrame(
         {
-            VERSION_COLUMN: VERSION,
-            "participant": participant or f"Q{digest[:10]}",
+            VERSION_COLUMN: version,
+            "participant": name,
             "scenario": scenario,
-            "seed": quiz.seed,
+            "seed": seed,
             "question": number,
             **{
                 part: "".join("NY"[label] for label in labels)
-                for part, labels in vars(step.question).items()
+                for part, labels in vars(question).items()
             },
-            "more_discriminatory": step.answer,
-            "explanation": explanation,
-            **step.posterior,
+            "more_discriminatory": answer,
+            "explanation": reason,
         }
-        for number, (step, explanation) in enumerate(zip(steps, explanations, strict=True), 1)
+        for number, ((question, answer), reason) in enumerate(
+            zip(answered, reasons, strict=True), 1
+        )
     )
 
 
@@ -126,24 +156,44 @@ def read_results(tables: Iterable[Table]) -> list[Results]:
 def _pooled(rows: pd.DataFrame) -> list[Results]:
     """Make a set for each scenario from downloaded answers. A quiz given twice counts once."""
     rows = rows.assign(**{name: rows[name].str.casefold() for name in ("participant", "scenario")})
-    rows = rows.drop_duplicates(["kind", "participant", "seed", "question"])
+    quiz = ["version", "seed", "participant"]
+    rows = rows.drop_duplicates(["kind", *quiz, "question"])
     sets = []
     for (kind, scenario), part in rows.sort_values("question").groupby(["kind", "scenario"]):
-        quizzes = part.groupby(["participant", "seed"])
-        people = quizzes[list(NOTIONS)].last()
-        people["explanation"] = quizzes["explanation"].agg(_joined)
-        people["checked"] = quizzes["answer"].agg(_clear_view)
+        quizzes = _without_partial_ones([answers for _, answers in part.groupby(quiz)])
+        people = pd.DataFrame(map(_person, quizzes))
         origin = Origin("Simulated" if kind == "Simulated" else "Observed", f"quiz, {scenario}")
-        sets.append(Results(origin, people.reset_index(drop=True), str(scenario)))
+        sets.append(Results(origin, people, str(scenario)))
     return sets
 
 
-def _joined(explanations: Iterable[str]) -> str:
-    return " | ".join(text for text in explanations if text)
+def _without_partial_ones(quizzes: Sequence[pd.DataFrame]) -> list[pd.DataFrame]:
+    """Drop each download that another continues. Two people with one link differ in an answer."""
+    sides_by_start: dict[tuple[int, str], set[str]] = {}
+    described = []
+    for quiz in quizzes:
+        first = quiz.iloc[0]
+        sides = "".join(answer for _, answer in quiz["answer"])
+        others = sides_by_start.setdefault((first["version"], first["seed"]), set())
+        is_a_download = bool(_OWN_ID.fullmatch(first["participant"]))
+        if is_a_download:
+            others.add(sides)
+        described.append((quiz, sides, others if is_a_download else set()))
+    return [
+        quiz
+        for quiz, sides, others in described
+        if not any(other != sides and other.startswith(sides) for other in others)
+    ]
 
 
-def _clear_view(answers: Iterable[tuple[Question, str]]) -> str:
-    return check(list(answers)).clear or NONE
+def _person(quiz: pd.DataFrame) -> dict[str, object]:
+    last = quiz.iloc[-1]
+    weigh = check if last["version"] == PAPER_VERSION else check_answers
+    return {
+        **{notion: last.get(notion, np.nan) for notion in NOTIONS},
+        "explanation": " | ".join(text for text in quiz["explanation"] if text),
+        "told": weigh(list(quiz["answer"])).clear or NONE,
+    }
 
 
 def _released(table: Table) -> Results:
@@ -166,14 +216,19 @@ def _released(table: Table) -> Results:
 
 def _quiz_answers(table: Table) -> pd.DataFrame:
     versions = set(_cells(table, VERSION_COLUMN))
-    if versions != {str(VERSION)}:
+    if versions not in ({str(PAPER_VERSION)}, {str(SHORT_VERSION)}):
         raise InputError(
             f"“{table.name}” is in quiz format {quoted(sorted(versions))}, and this fairdash reads "
-            f"format {VERSION}. Upgrade fairdash."
+            f"format {PAPER_VERSION} or {SHORT_VERSION}, one to a file. Upgrade fairdash."
         )
-    return _beliefs(table, _numbers(table, NOTIONS), NOTIONS).assign(
+    version = int(versions.pop())
+    rows = pd.DataFrame(index=range(len(table)))
+    if version == PAPER_VERSION:
+        rows = _beliefs(table, _numbers(table, NOTIONS), NOTIONS)
+    return rows.assign(
+        version=version,
         kind=stated_origin(table).kind,
-        answer=pd.Series(_answers(table)),
+        answer=pd.Series(_answers(table, "AB" if version == PAPER_VERSION else ANSWERS)),
         question=_numbers(table, ["question"])[:, 0],
         **{
             name: _cells(table, name) for name in ("participant", "seed", "scenario", "explanation")
@@ -181,11 +236,11 @@ def _quiz_answers(table: Table) -> pd.DataFrame:
     )
 
 
-def _answers(table: Table) -> Answered:
+def _answers(table: Table, possible: Iterable[str]) -> Answered:
     answers = []
     columns = (_cells(table, name) for name in ("truth", "a", "b", "more_discriminatory"))
     for row, *parts, side in zip(table.rows, *columns, strict=True):
-        if side.upper() not in ("A", "B") or not all(map(_LABELS.fullmatch, parts)):
+        if side.upper() not in tuple(possible) or not all(map(_LABELS.fullmatch, parts)):
             raise InputError(
                 f"In “{table.name}”, row {row} lacks its question or its answer. Download it again."
             )

@@ -13,6 +13,7 @@ from fairdash.findings.arranging import arranged
 from fairdash.findings.drafting import outline, title_for
 from fairdash.findings.evidence import GetEvidence, evidence_sharing_fits
 from fairdash.findings.finding import MOST_FINDINGS, Finding, Published
+from fairdash.findings.record import Record
 from fairdash.findings.scenarios import LONGEST_TEXT, MOST_SCENARIOS, Scenario, unmatched_in
 from fairdash.importing.building.held_columns import held
 from fairdash.importing.settings.import_settings import ImportSettings
@@ -51,6 +52,7 @@ class Study:
     is_outline: bool = False
     settings: ImportSettings | None = None  # How its export was read, for later waves.
     comments: pd.DataFrame | None = None
+    record: Record | None = None  # Only a study of a room that chose among models has one.
     readers_download: bool = False  # Whether readers may download the ratings.
     readers_see_comments: bool = False
     # Only a bundled study has these. `opening` gives escaped HTML that comes before the summary.
@@ -77,6 +79,8 @@ class Study:
     def _require_within_limits(self) -> None:
         for name, longest in LONGEST.items():
             _require_text(name, getattr(self, name), longest)
+        if self.record:
+            self.record.require_valid()
         for author in self.authors:
             _require_text("author's name", author, LONGEST_NAME)
         for scenario in self.scenarios:

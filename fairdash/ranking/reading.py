@@ -1,6 +1,6 @@
 """Reads a table of names, scores and groups as a `Ranking`."""
 
-from dataclasses import astuple, replace
+from dataclasses import astuple
 
 import numpy as np
 import pandas as pd
@@ -10,8 +10,9 @@ from fairdash.ranking.candidates import Ranking
 from fairdash.ranking.columns import Columns, numbers_in, require_filled
 from fairdash.ranking.metrics import kendall_distance
 from fairdash.ranking.order import Order, settle_order
+from fairdash.tables.export import OWN_COLUMNS
 from fairdash.tables.table import Table, distinct
-from fairdash.tables.text import as_levels, name_key
+from fairdash.tables.text import as_levels
 
 MAX_CANDIDATES = 100_000
 MAX_GROUPS = 20
@@ -89,16 +90,17 @@ def _sorted(rows: Ranking, table: Table, order: Order, notes: list[str]) -> Rank
     return ranking
 
 
-def other_columns(table: Table, columns: Columns) -> pd.DataFrame:
-    """Give the columns that a `Ranking` does not hold, indexed by the candidates' names."""
-    is_plain_rank = columns.rank is not None and name_key(table.names[columns.rank]) == "rank"
-    held = astuple(columns if is_plain_rank else replace(columns, rank=None))
-    unused = [position for position in range(len(table.names)) if position not in held]
-    return pd.DataFrame(
-        [table.cells(position) for position in unused],
-        [table.names[position] for position in unused],
-        _names(table, columns, []),
-    ).T
+def with_new_rank(table: Table, columns: Columns, ranking: Ranking) -> pd.DataFrame:
+    """The author's own table in a ranking's order, with the new rank in front.
+
+    An earlier download's label is left out, so that this one can carry its own.
+    """
+    kept = [position for position, name in enumerate(table.names) if name not in OWN_COLUMNS]
+    headings = [table.names[position] for position in kept]
+    cells = dict(zip(headings, map(table.cells, kept), strict=True))
+    rows = pd.DataFrame(cells, index=_names(table, columns, [])).loc[list(ranking.names)]
+    rows.insert(0, distinct([*headings, "new_rank"])[-1], np.arange(1, len(rows) + 1))
+    return rows.reset_index(drop=True)
 
 
 def _names(table: Table, columns: Columns, notes: list[str]) -> list[str]:

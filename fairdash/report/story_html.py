@@ -2,7 +2,9 @@
 
 import pandas as pd
 
+from fairdash.findings.record import NOT_A_SAMPLE
 from fairdash.findings.story import Story
+from fairdash.findings.study import Study
 from fairdash.report.templates import FOLDER, macro
 
 STYLES = (FOLDER / "story.css").read_text(encoding="utf-8")
@@ -17,6 +19,11 @@ def introduction(story: Story) -> str:
 def summary(story: Story, says_draft: bool = True) -> str:
     """The introduction, followed by every claim with the main results first."""
     return macro(_TEMPLATE, "summary", story, says_draft)
+
+
+def record(study: Study) -> str:
+    """The one-page record of a room's decision, or "" if the study has none."""
+    return macro("record.html.jinja", "record", study.record, NOT_A_SAMPLE) if study.record else ""
 
 
 def in_reading_order(table: pd.DataFrame) -> pd.DataFrame:

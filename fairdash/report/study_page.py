@@ -29,6 +29,7 @@ def study_report(study: Study, get_evidence: GetEvidence | None = None) -> str:
         study=study,
         story=story,
         ratings=None if study.has_published_findings else study.ratings,
+        record=story_html.record(study),
         summary=story_html.summary(story),
         introduction=story_html.introduction(story),
         comments=comments,

@@ -1,17 +1,24 @@
-"""Turns a room's ratings into a study, with the texts and labels that participants saw."""
+"""Turns a room's answers into a study, with the texts and labels that participants saw."""
 
 from collections.abc import Mapping
 from dataclasses import replace
 
 import pandas as pd
 
+from fairdash.analyses.participants import Participants
+from fairdash.analyses.tally import Tally
 from fairdash.errors import InputError
 from fairdash.findings.drafting import outline
+from fairdash.findings.finding import Finding
+from fairdash.findings.record import NOT_A_SAMPLE
 from fairdash.findings.scenarios import LONGEST_TEXT, Scenario, scenarios_in
 from fairdash.findings.study import Study
 from fairdash.importing.roles.privacy import CONTACT
+from fairdash.ratings.table import Ratings
+from fairdash.rooms.choices_as_measures import choice_measures, with_own_question
 from fairdash.rooms.questionnaire import Case
 from fairdash.rooms.ranking_table import table_of
+from fairdash.rooms.recording import record_of
 from fairdash.rooms.results import RoomResults
 from fairdash.wording.prose import as_typed
 
@@ -24,39 +31,67 @@ _PACED_NOTE = (
 
 
 def as_study(results: RoomResults, title: str) -> Study:
-    """A study of the ratings so far. Each round is a separate measure, so nothing pools them."""
-    questionnaire = results.programme.questionnaire
+    """A study of the answers so far. Each round, the quiz and each vote is a separate measure."""
+    programme = results.programme
     rounds = {_round_name(number): part for number, part in results.by_round().items()}
-    measures = {}
-    for name, part in rounds.items():
-        if ratings := part.ratings():
-            # The presenter wrote the options, so even one that few chose can be named to readers.
-            measures[name] = replace(ratings, released=[ratings.options] if ratings.options else ())
-    if not questionnaire or not measures:
-        raise InputError("Nobody has rated anything yet, so there is no study to make.")
+    rated = {name: ratings for name, part in rounds.items() if (ratings := _ratings_of(part))}
+    counted = choice_measures(results)
+    if not rated and not counted:
+        raise InputError("Nobody has answered anything yet, so there is no study to make.")
+    was_asked_again = bool(rated) and list(rated) != [FIRST]
+    comments = _comments({name: rounds[name] for name in rated}, was_asked_again) if rated else None
+    if rated and not was_asked_again:
+        rated = {"ratings" if counted else "": rated[FIRST]}
 
-    notes = [_PACED_NOTE] if results.programme.paced else []
-    was_asked_again = list(measures) != [FIRST]
-    if was_asked_again:
-        for name, ratings in measures.items():
-            measures[name] = replace(ratings, notes=notes, measure=name, siblings=measures)
-        ratings = next(iter(measures.values()))
-    else:
-        ratings = replace(measures[FIRST], notes=notes)
+    ratings = _as_one(rated | counted, results)
+    findings = [each for each in outline(ratings) if each.measure in rated and each.term]
+    findings += [Finding(Tally(), measure=name) for name in counted]
+    findings.append(Finding(Participants(), measure=ratings.measure))
+    record = record_of(results)
+    summary = [_PACED_NOTE] if programme.paced else []
+    study = Study(
+        ratings,
+        title=title,
+        summary=" ".join(summary if record else [*summary, NOT_A_SAMPLE]),
+        findings=findings,
+        is_outline=bool(rated),
+        comments=comments,
+        record=record,
+    )
+    questionnaire = programme.questionnaire
+    if not questionnaire or not rated:
+        return study
     scenarios = [
         Scenario(dict(zip(questionnaire.factors, case.levels, strict=True)), _text(case))
         for case in questionnaire.cases
     ]
-    return Study(
-        ratings,
-        title=title,
-        summary=_PACED_NOTE if results.programme.paced else "",
-        question=questionnaire.question,
-        scenarios=scenarios_in(ratings, scenarios),
-        findings=outline(ratings),
-        is_outline=True,
-        comments=_comments({name: rounds[name] for name in measures}, was_asked_again),
+    return replace(
+        study, question=questionnaire.question, scenarios=scenarios_in(ratings, scenarios)
     )
+
+
+def _ratings_of(part: RoomResults) -> Ratings | None:
+    ratings = part.ratings()
+    if not ratings:
+        return None
+    # The presenter wrote the options, so even one that few chose can be named to readers.
+    return replace(ratings, released=[ratings.options] if ratings.options else ())
+
+
+def _as_one(by_name: Mapping[str, Ratings], results: RoomResults) -> Ratings:
+    """The first of these measures, with the rest as its siblings."""
+    notes = [_PACED_NOTE] if results.programme.paced else []
+    released = list(dict.fromkeys(name for each in by_name.values() for name in each.released))
+    measures: dict[str, Ratings] = {}
+    for name, ratings in by_name.items():
+        measures[name] = replace(
+            with_own_question(ratings, results),
+            notes=notes,
+            measure=name,
+            released=released,
+            siblings=measures if name else {},
+        )
+    return next(iter(measures.values()))
 
 
 def _round_name(number: int) -> str:

@@ -8,14 +8,15 @@ by a token, which their phone makes up and the database holds only as a hash.
 import secrets
 from collections import defaultdict
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import sqlalchemy as sa
 from sqlalchemy.dialects import postgresql, sqlite
 
 from fairdash import hosting
 from fairdash.errors import InputError
-from fairdash.rooms.programme import QUIZ, VOTE
+from fairdash.rooms.programme import ABOUT, MODELS, QUIZ, VOTE
+from fairdash.rooms.quizzes import LAST
 from fairdash.rooms.room import MAX_COMMENT, NotFound, Participant, Room, storable_text
 from fairdash.rooms.store import ROOM_COLUMNS, RoomStore
 from fairdash.storage.database import transaction
@@ -116,20 +117,32 @@ def _require_acceptable(participant: Participant, new: Answer) -> None:
     is_due = (new.step, new.round) == participant.due
     if programme.paced and not is_due:
         raise InputError("The presenter had moved on, so that answer was not saved.")
+    is_a_vote = programme.decision and new.step == len(participant.steps) - 1
+    if is_a_vote and not is_due:
+        raise InputError("That vote had closed, so yours was not saved.")
     if not is_due or new.value not in programme.choices(participant.steps[new.step].activity):
         raise InputError("That is not an answer to your current question. Reload the page.")
 
 
 def _row(participant: Participant, new: Answer) -> dict[str, object]:
     step = participant.steps[new.step]
-    takes_comment = participant.room.programme.comments and step.activity not in (QUIZ, VOTE)
+    takes_comment = participant.room.programme.comments and step.activity not in (
+        ABOUT,
+        QUIZ,
+        VOTE,
+        MODELS,
+    )
+    item = step.item
+    if step.activity == QUIZ and not participant.room.programme.has_fixed_length:
+        quiz = replace(participant.quiz, answers=participant.quiz.answers + new.value)
+        item += LAST if quiz.is_over else ""
     return {
         "room": participant.room.code,
         "number": participant.number,
         "step": new.step,
         "round": new.round,
         "activity": step.activity,
-        "item": step.item,
+        "item": item,
         "answer": new.value,
         "comment": storable_text(new.comment, MAX_COMMENT, "comment") if takes_comment else "",
         "shown": False,

@@ -4,15 +4,24 @@ import random
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Literal
 
+from fairdash.auditing.decision import Decision
 from fairdash.classification.elicitation import QUESTIONS
+from fairdash.classification.short_quiz import MOST_QUESTIONS
 from fairdash.errors import InputError
 from fairdash.rooms.questionnaire import Case, Questionnaire
+from fairdash.wording.quiz import ANSWER_LABELS
+from fairdash.wording.stories import STORIES, Story
 from fairdash.wording.vote import ALGORITHMS, SETTINGS
 
 QUIZ = "quiz"
 VOTE = "vote"
-SHORT_QUIZ = 10
+MODELS = "models"  # The vote among a team's own models.
+ABOUT = "about"  # The presenter's own question about the participant.
+HALF_QUIZ = 10  # The first half of the paper's procedure.
+LONGEST_OWN_QUESTION = 120
+MOST_OWN_OPTIONS = 10
 # A vote is held in a pair of settings: one with high stakes, and one with low stakes.
 VOTES = {"cancer": ("cancer", "flu"), "crime": ("sentencing", "bail")}
 
@@ -21,39 +30,82 @@ VOTES = {"cancer": ("cancer", "flu"), "crime": ("sentencing", "bail")}
 class Step:
     """One question for one participant."""
 
-    activity: str  # `QUIZ`, `VOTE` or the questionnaire's activity.
+    activity: str  # `ABOUT`, `QUIZ`, `VOTE`, `MODELS` or the questionnaire's activity.
     item: str  # The number of a quiz question, a vote's setting, or a key of `Programme.cases`.
 
 
 @dataclass(frozen=True)
-class Programme:
-    """What a room does: it rates a questionnaire's cases, then takes the quiz, and then votes.
+class OwnQuestion:
+    """One question about the participant, such as "Which group do you speak for?"."""
 
-    Each of the three is optional. The programme is stored with the room, so a new field needs a
+    text: str
+    options: tuple[str, ...]
+
+    def require_valid(self) -> None:
+        if not 0 < len(self.text) <= LONGEST_OWN_QUESTION:
+            raise InputError(
+                f"Write your own question, in at most {LONGEST_OWN_QUESTION} characters."
+            )
+        if not 2 <= len(set(self.options)) == len(self.options) <= MOST_OWN_OPTIONS:
+            raise InputError(f"Give your own question 2 to {MOST_OWN_OPTIONS} different answers.")
+
+
+@dataclass(frozen=True)
+class Programme:
+    """What a room does, in order: its own question, ratings, the quiz, and then its votes.
+
+    Each of these is optional. The programme is stored with the room, so a new field needs a
     default, and any other change needs a conversion in `stored_programme.py`.
     """
 
     questionnaire: Questionnaire | None = None
     comments: bool = False  # Whether a participant may add a comment to each rating.
-    questions: int = 0  # The length of the quiz. 0 means that there is none.
-    story: str = "crime"  # What the quiz is about.
+    questions: int = 0  # The most questions in the quiz. 0 means that there is none.
+    story: str = "crime"  # What the quiz is about, unless there is an `own_story`.
     votes: tuple[str, ...] = ()  # Keys of `VOTES`.
     paced: bool = False  # Whether the presenter puts one question to everybody at a time.
+    quiz_method: Literal["paper", "short"] = "paper"
+    own_story: Story | None = None
+    decision: Decision | None = None  # The models to vote among.
+    about: OwnQuestion | None = None
 
     def require_valid(self) -> None:
         """Raise an `InputError` that tells the presenter why a room cannot run this."""
-        if self.questionnaire:
-            self.questionnaire.require_valid()
-        if not self.length:
+        for part in (self.questionnaire, self.own_story, self.decision, self.about):
+            if part:
+                part.require_valid()
+        if not set(self.activities) - {ABOUT}:
             raise InputError("A room needs at least one activity. Switch one on.")
-        has_known_length = self.questions in (0, SHORT_QUIZ, QUESTIONS)
+        if self.own_story and not self.own_story.text:
+            raise InputError("Write the story: what is to be decided, and what is at stake.")
+        lengths = (MOST_QUESTIONS,) if self.quiz_method == "short" else (HALF_QUIZ, QUESTIONS)
+        has_known_length = self.questions in (0, *lengths)
         has_known_topics = {self.story, *self.votes} <= set(VOTES)
         if not (has_known_length and has_known_topics):
             raise InputError("This is not a programme that a room can run.")
-        if self.paced and self.questions:
+        if self.paced:
+            self._require_valid_when_paced()
+
+    def _require_valid_when_paced(self) -> None:
+        if self.questions:
             raise InputError("The quiz adapts to each person, so it cannot be paced.")
-        if self.paced and self.questionnaire:
+        if self.decision or self.about:
+            raise InputError(
+                "Your own question and a vote among your models go at everyone's own speed. You "
+                "can still reveal the vote, discuss it and vote again."
+            )
+        if self.questionnaire:
             self.questionnaire.require_valid_when_paced()
+
+    @property
+    def words(self) -> Story:
+        """The story in which the quiz and the vote among models are put."""
+        return self.own_story or STORIES[self.story]
+
+    @property
+    def has_fixed_length(self) -> bool:
+        """The short quiz skips its last steps for anybody whose notion is clear by then."""
+        return not (self.questions and self.quiz_method == "short")
 
     @property
     def activities(self) -> list[str]:
@@ -62,6 +114,10 @@ class Programme:
             activities.append(QUIZ)
         if self.votes:
             activities.append(VOTE)
+        if self.decision:
+            activities.append(MODELS)
+        if self.about:
+            activities.append(ABOUT)
         return activities
 
     @property
@@ -77,7 +133,8 @@ class Programme:
         """How many questions the `number`th participant gets, counting from 1."""
         lengths = self.questionnaire.lengths if self.questionnaire else [0]
         ratings = lengths[(number - 1) % len(lengths)]
-        return ratings + self.questions + len(self.vote_settings)
+        single_questions = sum(part is not None for part in (self.about, self.decision))
+        return ratings + self.questions + len(self.vote_settings) + single_questions
 
     def steps(self, number: int, seed: int) -> list[Step]:
         """The questions of the `number`th participant, counting from 1, in the order asked.
@@ -94,7 +151,9 @@ class Programme:
             generator = random.Random(f"order:{seed}")
             ratings.sort(key=lambda _: generator.random())
             votes.sort(key=lambda _: generator.random())
-        return [*ratings, *quiz, *votes]
+        first = [Step(ABOUT, "")] if self.about else []
+        last = [Step(MODELS, "")] if self.decision else []
+        return [*first, *ratings, *quiz, *votes, *last]
 
     def versions(self, step: int) -> list[Step]:
         """The different questions that the conditions of a paced room get at one step."""
@@ -104,7 +163,11 @@ class Programme:
     def choices(self, activity: str) -> list[str]:
         """The possible answers, as stored. See `Questionnaire.answers`."""
         if activity == QUIZ:
-            return ["A", "B"]
+            return list(ANSWER_LABELS) if self.quiz_method == "short" else ["A", "B"]
+        if activity == MODELS and self.decision:
+            return [candidate.name for candidate in self.decision.candidates]
+        if activity == ABOUT and self.about:
+            return list(self.about.options)
         if activity == VOTE:
             return list(ALGORITHMS)
         assert self.questionnaire

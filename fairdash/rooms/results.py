@@ -8,15 +8,14 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from fairdash.classification.checking import check_of
-from fairdash.classification.elicitation import quiz_after
-from fairdash.classification.results import NONE, Results, quiz_table
+from fairdash.classification.results import Results
 from fairdash.origin import Origin
 from fairdash.ratings.design import Design
 from fairdash.ratings.scale_labels import code_and_label
 from fairdash.ratings.table import CHOICE_SCALE, Ratings, offset_of
-from fairdash.rooms.programme import QUIZ, VOTE, Programme
+from fairdash.rooms.programme import MODELS, QUIZ, VOTE, Programme
 from fairdash.rooms.questionnaire import SCENARIO, Questionnaire
+from fairdash.rooms.quizzes import RoomQuiz, story_key
 from fairdash.stats.summaries import wilson
 from fairdash.tables.table import distinct
 from fairdash.wording.vote import ALGORITHMS
@@ -81,7 +80,7 @@ class RoomResults:
         varied = list(questionnaire.design or questionnaire.factors)
         scale = list(questionnaire.scale)
         if options := questionnaire.option_factor:
-            frame = _row_for_each_option(frame, options, scale)
+            frame = row_for_each_option(frame, options, scale)
             varied, scale = [options, *varied], list(CHOICE_SCALE)
         return Ratings(
             frame,
@@ -96,22 +95,26 @@ class RoomResults:
 
     def notions(self) -> Results | None:
         """The notions of those who finished the quiz, or None if nobody has."""
-        rows = [
-            {**quiz_after(seed, sides).posterior, "checked": check_of(seed, sides).clear or NONE}
-            for _, seed, sides in self._finished_quizzes()
-        ]
-        if not rows:
-            return None
-        return Results(self.origin, pd.DataFrame(rows).assign(explanation=""), self.programme.story)
+        rows = [quiz.result for quiz in self.finished_quizzes.values()]
+        return Results(self.origin, pd.DataFrame(rows), story_key(self.programme)) if rows else None
 
     def quiz_rows(self) -> pd.DataFrame:
         """A table to download, with a row for each answer in each finished quiz."""
-        story = self.programme.story
-        tables = [
-            quiz_table(quiz_after(seed, sides), story, [""] * len(sides), f"P{number}")
-            for number, seed, sides in self._finished_quizzes()
-        ]
+        tables = [quiz.table(f"P{number}") for number, quiz in self.finished_quizzes.items()]
         return pd.concat(tables) if tables else pd.DataFrame()
+
+    def given(self, activity: str, item: str = "", round: int = 1) -> dict[int, str]:
+        """The answers to one question, by participant number."""
+        rows = self.answers[
+            (self.answers["activity"] == activity) & (self.answers["round"] == round)
+        ]
+        rows = rows[rows["item"] == item]
+        return dict(zip(rows["number"].tolist(), rows["answer"].tolist(), strict=True))
+
+    def model_votes(self) -> list[dict[int, str]]:
+        """Each round of the vote among models that anybody took part in."""
+        rounds = self.answers.loc[self.answers["activity"] == MODELS, "round"]
+        return [self.given(MODELS, round=number) for number in sorted(set(rounds))]
 
     def votes(self) -> pd.DataFrame:
         """A row for each algorithm in each setting that has votes."""
@@ -138,7 +141,8 @@ class RoomResults:
             table.loc[rows.index, "answer"] = [
                 labels.get(answer, answer) for answer in rows["answer"]
             ]
-        return table if self.programme.paced else table.drop(columns="round")
+        has_rounds = self.programme.paced or self.programme.decision
+        return table if has_rounds else table.drop(columns="round")
 
     def comments(self) -> pd.DataFrame:
         """The answers that have a comment, with a column `about` that names case and rating."""
@@ -158,16 +162,17 @@ class RoomResults:
     def _first_round(self, activity: str) -> pd.DataFrame:
         return self.answers[(self.answers["activity"] == activity) & (self.answers["round"] == 1)]
 
-    def _finished_quizzes(self) -> list[tuple[int, int, str]]:
-        """The number, seed and answers (such as "ABBA") of each participant who finished."""
+    @cached_property
+    def finished_quizzes(self) -> dict[int, RoomQuiz]:
+        """The quiz of each participant who finished it, by their number."""
         sides_of: dict[tuple[int, int], str] = defaultdict(str)
         for number, seed, side in self._first_round(QUIZ)[["number", "seed", "answer"]].to_numpy():
             sides_of[number, seed] += side
-        return [
-            (number, seed, sides)
+        quizzes = {
+            number: RoomQuiz(self.programme, seed, sides)
             for (number, seed), sides in sides_of.items()
-            if len(sides) == self.programme.questions
-        ]
+        }
+        return {number: quiz for number, quiz in quizzes.items() if quiz.is_over}
 
 
 def _as_given(questionnaire: Questionnaire, answers: "pd.Series[str]") -> "pd.Series[Any]":
@@ -178,7 +183,7 @@ def _as_given(questionnaire: Questionnaire, answers: "pd.Series[str]") -> "pd.Se
     return answers.astype(int) + offset_of(questionnaire.scale)
 
 
-def _row_for_each_option(frame: pd.DataFrame, factor: str, options: list[str]) -> pd.DataFrame:
+def row_for_each_option(frame: pd.DataFrame, factor: str, options: list[str]) -> pd.DataFrame:
     """Repeat each choice for every option, with a rating of 1 for the one that was chosen."""
     rows = frame.loc[frame.index.repeat(len(options))].reset_index(drop=True)
     codes = np.tile(np.arange(len(options)), len(frame))

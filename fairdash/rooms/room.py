@@ -6,7 +6,8 @@ from functools import cached_property
 
 from fairdash.errors import InputError
 from fairdash.origin import Origin
-from fairdash.rooms.programme import QUIZ, Programme, Step
+from fairdash.rooms.programme import MODELS, QUIZ, Programme, Step
+from fairdash.rooms.quizzes import RoomQuiz
 from fairdash.storage.saved_study import Gone
 
 MAX_COMMENT = 500
@@ -60,18 +61,26 @@ class Participant:
         """The step and round that they can answer now, if the room is open to them."""
         room = self.room
         if not room.programme.paced:
-            answered = len(self.answers)
-            return (answered, 1) if answered < len(self.steps) else None
+            return self._due_at_own_speed()
         current = (room.asking, room.round)
         if room.question is None or room.was_revealed or current in self.answers:
             return None
         return current
 
-    @property
-    def quiz_answers(self) -> str:
-        """Their answers to the quiz so far, such as "ABBA"."""
+    def _due_at_own_speed(self) -> tuple[int, int] | None:
+        for index, step in enumerate(self.steps):
+            if step.activity == MODELS:  # It is the last step, and the only one with rounds.
+                current = (index, self.room.round)
+                return None if current in self.answers or self.room.revealed else current
+            if (index, 1) not in self.answers and not (step.activity == QUIZ and self.quiz.is_over):
+                return index, 1
+        return None
+
+    @cached_property
+    def quiz(self) -> RoomQuiz:
         indices = [index for index, step in enumerate(self.steps) if step.activity == QUIZ]
-        return "".join(self.answers.get((index, 1), "") for index in indices)
+        sides = "".join(self.answers.get((index, 1), "") for index in indices)
+        return RoomQuiz(self.room.programme, self.seed, sides)
 
 
 def storable_text(text: str, longest: int, what: str) -> str:

@@ -17,7 +17,8 @@ import sqlalchemy as sa
 
 from fairdash import hosting
 from fairdash.errors import InputError
-from fairdash.rooms.programme import Programme
+from fairdash.rooms.programme import MODELS, QUIZ, Programme
+from fairdash.rooms.quizzes import LAST
 from fairdash.rooms.room import MAX_TITLE, MOST_ROUNDS, NOT_BEGUN, NotFound, Room, storable_text
 from fairdash.rooms.stored_programme import read_programme
 from fairdash.storage.database import open_database, transaction
@@ -43,7 +44,7 @@ class Progress:
     joined: int
     finished: int
     answers: int
-    answered_now: int  # How many have answered a paced room's question in this round.
+    answered_now: int  # How many have answered a paced question, or voted on models, in this round.
 
 
 class Attendance(NamedTuple):
@@ -53,6 +54,7 @@ class Attendance(NamedTuple):
     removed: bool
     answers: int
     answered_now: bool
+    has_finished: bool
 
 
 def screen_token(key: str) -> str:
@@ -143,6 +145,10 @@ class RoomStore:
             values = {"asking": step, "round": round, "revealed": False}
             db.execute(rooms.update().where(_has_key(key)).values(values))
 
+    def vote_again(self, key: str, round: int) -> None:
+        """Hide the results, and open another round of the vote among models."""
+        self.ask_again(key, NOT_BEGUN, round)
+
     def set_removed(self, key: str, number: int, removed: bool) -> None:
         """Remove a participant, or put them back. Their answers stay stored either way."""
         update = people.update().where(people.c.room.in_(_code_for(key)), people.c.number == number)
@@ -175,8 +181,18 @@ class RoomStore:
 
     def attendance(self, room: Room) -> list[Attendance]:
         """A row for everybody who has joined, in the order in which they did."""
-        is_now = (answers.c.step == room.asking) & (answers.c.round == room.round)
-        counts = sa.func.count(answers.c.step), sa.func.count(sa.case((is_now, 1)))
+        programme = room.programme
+        is_current = (
+            answers.c.activity == MODELS if programme.decision else answers.c.step == room.asking
+        )
+        counts = (
+            sa.func.count(answers.c.step),
+            sa.func.count(sa.case((is_current & (answers.c.round == room.round), 1))),
+            sa.func.max(answers.c.step),
+            sa.func.count(
+                sa.case(((answers.c.activity == QUIZ) & answers.c.item.endswith(LAST), 1))
+            ),
+        )
         query = (
             sa.select(people.c.number, people.c.removed, *counts)
             .outerjoin_from(people, answers)
@@ -185,13 +201,21 @@ class RoomStore:
         )
         with transaction(self.engine) as db:
             rows = db.execute(query.order_by(people.c.number)).all()
-        return [Attendance(number, removed, total, now > 0) for number, removed, total, now in rows]
+        ends_with_the_quiz = not programme.votes and not programme.decision
+        attendance = []
+        for number, removed, total, now, last_step, ended_quizzes in rows:
+            reached = total if programme.paced or last_step is None else last_step + 1
+            has_finished = reached == programme.length_for(number) or (
+                ends_with_the_quiz and ended_quizzes > 0
+            )
+            attendance.append(Attendance(number, removed, total, now > 0, has_finished))
+        return attendance
 
     def progress(self, room: Room) -> Progress:
         rows = [row for row in self.attendance(room) if not row.removed]
         return Progress(
             joined=len(rows),
-            finished=sum(row.answers == room.programme.length_for(row.number) for row in rows),
+            finished=sum(row.has_finished for row in rows),
             answers=sum(row.answers for row in rows),
             answered_now=sum(row.answered_now for row in rows),
         )

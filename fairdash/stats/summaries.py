@@ -267,13 +267,13 @@ def _quantile(in_order: Floats, n: Indices, share: Floats | float) -> Floats:
     return np.asarray(in_order[n.cumsum() - n + rank - 1])
 
 
-def wilson(share: Floats, n: Floats | int) -> tuple[Floats, Floats]:
-    """Wilson's (1927) 95% interval for each share.
+def wilson(share: Floats, n: Floats | int, z: float = _Z) -> tuple[Floats, Floats]:
+    """Wilson's (1927) interval for each share. By default it is the 95% one.
 
     scipy's `binomtest` takes only whole counts, and an effective sample size is seldom whole.
     """
-    centre = (share * n + _Z**2 / 2) / (n + _Z**2)
-    margin = _Z * np.sqrt(n * share * (1 - share) + _Z**2 / 4) / (n + _Z**2)
+    centre = (share * n + z**2 / 2) / (n + z**2)
+    margin = z * np.sqrt(n * share * (1 - share) + z**2 / 4) / (n + z**2)
     return np.clip(centre - margin, 0, share), np.clip(centre + margin, share, 1)
 
 

@@ -12,7 +12,7 @@ class Notion:
     name: str  # Its everyday name.
     term: str  # What researchers call it.
     rate: str  # The rate that should be equal in every group.
-    meaning: str
+    meaning: str  # In general words. A `Story` says it in those of one setting.
 
 
 NOTION_WORDS = {

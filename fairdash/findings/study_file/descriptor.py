@@ -6,6 +6,7 @@ from pydantic import BaseModel, ConfigDict, Field, FiniteFloat
 
 from fairdash.errors import InputError
 from fairdash.findings.finding import MOST_FINDINGS, Part
+from fairdash.findings.record import Record
 from fairdash.ratings.table import LONGEST_MEANING, Kind
 
 NAME = "datapackage.json"
@@ -145,6 +146,7 @@ class FairdashSection(_Keys):
     released: list[str] = []
     former_names: StoredNames = StoredNames()
     findings: _List[StoredFinding] = []
+    record: Record | None = None
     import_settings: dict[str, Any] | None = None
 
 

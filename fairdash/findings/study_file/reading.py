@@ -142,6 +142,7 @@ def study_from_bytes(content: bytes, findings_about: Ratings | None = None) -> S
         is_outline=section.is_outline,
         settings=ImportSettings.from_json(settings) if section.import_settings else None,
         comments=comments,
+        record=section.record,
         readers_download=section.readers_download,
         readers_see_comments=section.readers_see_comments,
     )

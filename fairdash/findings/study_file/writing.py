@@ -69,6 +69,7 @@ def study_to_bytes(study: Study) -> bytes:
         former_names=descriptor.StoredNames(**asdict(numbered.former_names) if numbered else {}),
         design=design,
         findings=list(map(_stored, study.findings)),
+        record=study.record,
         import_settings=json.loads(study.settings.to_json()) if study.settings else None,
     )
     package = Package.model_construct(

@@ -6,16 +6,16 @@ other values as plain text.
 
 from functools import lru_cache
 
-from fairdash.classification.checking import check_of
-from fairdash.classification.elicitation import quiz_after
+from fairdash.auditing.decision import Decision
 from fairdash.ratings.scale_labels import code_and_label
-from fairdash.rooms.programme import QUIZ, VOTE, Programme
+from fairdash.rooms.phone import ballot
+from fairdash.rooms.programme import ABOUT, MODELS, QUIZ, VOTE, Programme
 from fairdash.rooms.questionnaire import Case, Questionnaire
 from fairdash.rooms.ranking_table import table_of
 from fairdash.rooms.room import MAX_COMMENT, Participant, Room
 from fairdash.wording.numbers import counted
-from fairdash.wording.prose import as_html
-from fairdash.wording.quiz import QUIZ_QUESTION, STORIES, board, verdict
+from fairdash.wording.prose import as_html, as_typed
+from fairdash.wording.quiz import ANSWER_LABELS, QUIZ_QUESTION, board, verdict
 from fairdash.wording.vote import SETTINGS, VOTE_QUESTION, ballot_paper
 
 Screen = dict[str, object]
@@ -24,6 +24,7 @@ _PRIVACY_NOTE = (
     "share them. The room sees totals, and any comments that the presenter picks."
 )
 _CLOSED = "This room is closed. If the presenter reopens it, you can carry on from here."
+_USUAL_QUIZ = 10  # About how many questions the short quiz takes.
 _html = lru_cache(maxsize=2_000)(as_html)  # Every phone in a room is sent the same texts.
 
 
@@ -45,6 +46,8 @@ def welcome(room: Room) -> Screen:
     outlook = counted(programme.length, "quick question")
     if programme.paced:
         outlook = "The presenter will put questions to the room, one at a time"
+    elif not programme.has_fixed_length:
+        outlook = f"About {programme.length - programme.questions + _USUAL_QUIZ} quick questions"
     elif programme.questionnaire and len(set(programme.questionnaire.lengths)) > 1:
         outlook = f"Up to {outlook}"
     text = f"{outlook}. There are no right answers."
@@ -70,6 +73,8 @@ def _notice(participant: Participant) -> Screen:
         has_finished = room.asking == room.programme.length
     else:
         has_finished = participant.due is None
+    if has_finished and room.programme.decision:
+        return _after_voting(participant, room.programme.decision)
     if has_finished:
         return _thanks(participant)
     if not room.is_open:
@@ -87,11 +92,23 @@ def _thanks(participant: Participant) -> Screen:
     elif saved > 1:
         text = f"All {saved} of your answers are saved. {text}"
     screen: Screen = {"heading": "Thank you", "text": text}
-    if sides := participant.quiz_answers:
-        quiz = quiz_after(participant.seed, sides)
-        heading, explanation = verdict(quiz.posterior, check_of(participant.seed, sides))
+    if participant.quiz.answers:
+        heading, explanation = verdict(participant.quiz.check, participant.room.programme.words)
         screen |= {"subheading": heading, "html": as_html(explanation)}
     return screen
+
+
+def _after_voting(participant: Participant, decision: Decision) -> Screen:
+    """What they chose and were told, and the models, which stay up for the discussion."""
+    room = participant.room
+    screen = _thanks(participant)
+    if vote := participant.answers.get((len(participant.steps) - 1, room.round)):
+        text = f"You chose {vote}. Keep this page open, as the room may vote again."
+    else:
+        screen["heading"] = "The vote is paused"
+        text = "The results are up, so it takes no votes. If it opens again, it will appear here."
+    models = ballot.ballot_html(decision, room.programme.words, participant.seed)
+    return screen | {"text": text, "html": f"{screen.get('html', '')}{models}"}
 
 
 def _between_questions(participant: Participant) -> Screen:
@@ -124,18 +141,36 @@ def _question(participant: Participant, index: int, round: int) -> Screen:
     step = participant.steps[index]
     total = len(participant.steps)
     heading = f"Question {index + 1} of {total}"
+    if not programme.has_fixed_length:
+        heading = f"Question {len(participant.answers) + 1}"
+    if step.activity == MODELS:
+        heading = "The vote"
     if round > 1:
         heading += ", asked again"
     screen: Screen = {"heading": heading, "step": index, "round": round, "of": total}
+    story = programme.words
+    if step.activity == ABOUT and programme.about:
+        return screen | {
+            "question": _html(as_typed(programme.about.text)),
+            "choices": [(option, option) for option in programme.about.options],
+            "layout": "list",
+        }
     if step.activity == QUIZ:
-        story = STORIES[programme.story]
-        quiz = quiz_after(participant.seed, participant.quiz_answers)
         return screen | {
             "aside": _html(story.text),
-            "board": board(quiz.question, story),
+            "board": board(participant.quiz.question, story),
             "question": _html(QUIZ_QUESTION),
-            "choices": [(side, f"Algorithm {side}") for side in programme.choices(QUIZ)],
+            "choices": [(side, ANSWER_LABELS[side]) for side in programme.choices(QUIZ)],
             "layout": "row",
+        }
+    if step.activity == MODELS and programme.decision:
+        candidates = ballot.in_their_order(programme.decision, participant.seed)
+        return screen | {
+            "aside": _html(story.text),
+            "html": ballot.ballot_html(programme.decision, story, participant.seed),
+            "question": _html(ballot.QUESTION),
+            "choices": [(candidate.name, candidate.name) for candidate in candidates],
+            "layout": "list",
         }
     if step.activity == VOTE:
         return screen | {

@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from fairdash.auditing.columns import looks_like_predictions
 from fairdash.errors import InputError
 from fairdash.escaping import for_markdown
 from fairdash.importing.combining import combine_tables
@@ -20,12 +21,15 @@ from fairdash.ui.data.factors import factors_view
 from fairdash.ui.data.file_menus import sheet_menu, start_again
 from fairdash.ui.data.rows import rows_view
 from fairdash.ui.data.scale import scale_view
-from fairdash.ui.widgets import show
+from fairdash.ui.models import held
+from fairdash.ui.widgets import menu, show
 
 
 def import_view() -> None:
     uploaded = upload.current()
     try:
+        if _points_to_the_playground(uploaded):
+            return
         with st.spinner("Reading…"):
             draft = _draft(uploaded)
     except UnclearSheet as question:
@@ -54,6 +58,31 @@ def import_view() -> None:
         review.details(draft.imported.ratings, draft.imported, draft.saved)
         if draft.all_comments is not None:
             comments_view(draft.imported, draft.all_comments)
+
+
+def _points_to_the_playground(uploaded: upload.Upload) -> bool:
+    """Ask about a file that looks like predictions, and return whether that is unanswered."""
+    file = uploaded.used[0]
+    key = f"is a survey {file.id}"
+    if key not in st.session_state:
+        is_untouched = len(uploaded.used) == 1 and uploaded.edits == upload.NO_EDITS
+        is_accepted = file.id in uploaded.accepted[0]
+        st.session_state[key] = (
+            is_accepted or not is_untouched or not looks_like_predictions(file.table)
+        )
+    if st.session_state[key]:
+        return False
+    st.info(
+        for_markdown(f"“{file.name}” has a true outcome and scores, like a model's predictions."),
+        title="Is this a survey?",
+    )
+    with st.container(horizontal=True):
+        if st.button("Open it under Your models", type="primary"):
+            held.keep_file(held.File(file.table, 3 * len(file.content)))
+            upload.remove(file.id)
+            menu.go_to("Playground", {"source": "models", "predictions": "file"})
+        st.button("It is a survey", on_click=st.session_state.update, args=({key: True},))
+    return True
 
 
 def _draft(uploaded: upload.Upload) -> Draft | None:

@@ -40,6 +40,10 @@ def body(heading: DeltaGenerator) -> None:
     story = evidence.story(study)
     if opened.can_edit and study.is_outline:
         few_words.keep_the_draft(story.study)
+    if study.record:
+        show.paragraphs(story_html.record(study))
+        if opened.can_edit:
+            editing.note_box(study.record)
     show.paragraphs(story_html.summary(story, says_draft=not opened.can_edit))
     for entry in story.entries:
         _finding(opened, entry)

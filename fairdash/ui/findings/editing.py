@@ -7,6 +7,7 @@ import streamlit as st
 
 from fairdash.escaping import for_markdown
 from fairdash.findings.finding import LONGEST, Finding, Part
+from fairdash.findings.record import LONGEST_NOTE, Record
 from fairdash.findings.scenarios import unmatched_in
 from fairdash.ui.session import open_study, recovery
 from fairdash.ui.widgets import menu, text_boxes
@@ -38,6 +39,24 @@ def authors_bar() -> None:
         if unmatched := unmatched_in(study.ratings, study.scenarios):
             badge = f":orange-badge[{counted(len(unmatched), 'scenario')} without ratings]"
             st.markdown(badge, width="content")
+
+
+def note_box(record: Record) -> None:
+    """Draw the box for the note that ends the record of a room's decision."""
+
+    def save(typed: str, box: str) -> None:
+        study = open_study.opened().study
+        assert study.record
+        open_study.edit(replace(study, record=replace(study.record, note=typed.strip())), box=box)
+
+    st.text_area(
+        "Your note for the record",
+        placeholder="What the discussion turned on, and what happens next",
+        max_chars=LONGEST_NOTE,
+        help=HINT,
+        width=832,
+        **text_boxes.bound("note of the record", record.note, save),
+    )
 
 
 def flag(finding: Finding, can_edit: bool) -> None:

@@ -3,9 +3,11 @@
 from dataclasses import replace
 from hashlib import sha256
 
+import pandas as pd
 import streamlit as st
 from streamlit.typing import UploadedFile
 
+from fairdash.charts.notions import notions_held
 from fairdash.classification.elicitation import MATCH
 from fairdash.classification.results import Results, read_results
 from fairdash.errors import InputError, quoted
@@ -18,12 +20,14 @@ from fairdash.tables.table import Table, distinct
 from fairdash.ui.session import recovery
 from fairdash.ui.widgets import controls, show
 from fairdash.wording.numbers import counted
-from fairdash.wording.quiz import STORIES
+from fairdash.wording.quiz import view_name
+from fairdash.wording.stories import ANY_STORY, STORIES, Story
 
 # These are keys of the session's state.
 _RESULTS = "quiz_results"
 _FILES = "quiz_files"
 _ORIGINS_OF_FILES = "from quiz files"
+_STORIES = "stories of quiz results"
 _MOST_SETS = 50
 _THRESHOLDS = {f"{sure / 100:g}": f"{sure}%" for sure in (50, 60, 70, 80, 90, 95, 99)}
 
@@ -109,7 +113,7 @@ def _hold_through_a_reload() -> None:
     cells = sum(
         len(table) * len(table.names) for table in st.session_state.get(_FILES, {}).values()
     )
-    for name in (_RESULTS, _FILES, _ORIGINS_OF_FILES):
+    for name in (_RESULTS, _FILES, _ORIGINS_OF_FILES, _STORIES):
         recovery.hold(name, st.session_state.get(name) or None, 50 * cells)
 
 
@@ -120,10 +124,29 @@ def loaded_view() -> None:
         with st.container(horizontal=True):
             names = {str(number): str(results.origin) for number, results in enumerate(sets, 1)}
             results = sets[int(controls.select("Results", "set", names, width=330)) - 1]
-            label = "To match, the quiz must be this sure"
-            threshold = float(controls.segments(label, "threshold", _THRESHOLDS, str(MATCH)))
+        story = _story_of(results)
+        if "told" in results.people:
+            show.chart(notions_held(results.told(), story, results.origin), "told")
+        if not results.has_beliefs:
+            _explanations(results, results.people["told"], story)
+            return
+        if "told" in results.people:
+            st.subheader("For a replication: the 2019 study's own method", anchor=False)
+        label = "To match, the study's method must be this sure"
+        threshold = float(controls.segments(label, "threshold", _THRESHOLDS, str(MATCH)))
         _charts(results, threshold)
-        _explanations(results, threshold)
+        _explanations(results, results.people.get("told", results.notions(threshold)), story)
+
+
+def _story_of(results: Results) -> Story:
+    """A download names its story only if that is one of the quiz's own."""
+    stories: dict[Origin, Story] = st.session_state.get(_STORIES, {})
+    return stories.get(results.origin) or STORIES.get(results.scenario or "", ANY_STORY)
+
+
+def keep_from_a_room(results: Results, story: Story) -> None:
+    st.session_state[_STORIES] = st.session_state.get(_STORIES, {}) | {results.origin: story}
+    keep([results])
 
 
 def _charts(results: Results, threshold: float) -> None:
@@ -136,8 +159,9 @@ def _charts(results: Results, threshold: float) -> None:
         show.chart(charts.belief_histogram(results.histogram(), results.origin), "beliefs")
 
 
-def _explanations(results: Results, threshold: float) -> None:
-    table = results.people.assign(notion=results.notions(threshold))[["notion", "explanation"]]
+def _explanations(results: Results, views: "pd.Series[str]", story: Story) -> None:
+    names = [view_name(view, story) for view in views]
+    table = results.people.assign(notion=names)[["notion", "explanation"]]
     table = table[table["explanation"] != ""]
     if table.empty:
         return

@@ -15,7 +15,7 @@ from fairdash.studies.two_papers.published import (
 from fairdash.ui.quiz import state as quiz
 from fairdash.ui.widgets import show
 from fairdash.wording.notions import NOTION_WORDS
-from fairdash.wording.quiz import STORIES
+from fairdash.wording.stories import STORIES
 
 
 def study_view() -> None:

@@ -45,7 +45,8 @@ def fairer(
 ) -> Proposal | None:
     """Draw the controls and the trade-off curve, and return the ranking to propose.
 
-    There is none while the search runs, or if the bound is met already or is out of reach.
+    If the bound is out of reach, that is the fairest ranking found. There is none while the search
+    runs, or if no change is needed or would help.
     """
     metrics = metrics_for(ranking.groups, top)
     row = st.container(horizontal=True, vertical_alignment="bottom")
@@ -57,24 +58,35 @@ def fairer(
             return None
         bound = _choose_bound(searched, metric)
     best = searched.from_here.nearest_within(bound)
-    show_chart(trade_off_curve(searched, bound, best, scored), "trade-off", audit)
+    # Our estimate of who would call it fair is from a study of scholarships, and not of any list.
+    is_estimated = scored and audit is None
+    show_chart(trade_off_curve(searched, bound, best, scored, is_estimated), "trade-off", audit)
+    aim = metric.aim(bound)
+    if not best:
+        best = searched.from_here.options[-1]
+        aim = f"the fairest {metric.name} found, {metric_text(best.value)}"
+        if best.distance:
+            st.markdown(f"**Your bound is out of reach.** The ranking on offer has {aim}.")
     if not searched.from_here.is_exact:
         st.caption(
             "There are too many orderings to try, so this is a quick, greedy method (DetConstSort, "
             "and gentler steps towards it). What it finds is not the nearest ranking possible."
         )
-    if not best or not best.distance:
+    if not best.distance:
         return None
     rows, worse = _compare_metrics(searched, metrics, best.order)
     if scored:
-        rows |= _compare_distances(ranking, searched.distance, searched.distance_after(best))
+        distances = searched.distance, searched.distance_after(best)
+        rows["Pairs out of score order"] = [f"{distance:,}" for distance in distances]
+        if is_estimated:
+            rows |= _compare_estimates(ranking, *distances)
     yours, proposed = zip(*rows.values(), strict=True)
     columns = {"Measure": list(rows), "Yours": list(yours), "Proposed": list(proposed)}
     caution = f"**It is less fair than yours by {listed(worse)}.**" if worse else ""
     return Proposal(
         best.order,
         bound,
-        metric.aim(bound),
+        aim,
         columns,
         caution,
         row,
@@ -128,9 +140,9 @@ def _compare_metrics(
     return rows, worse
 
 
-def _compare_distances(ranking: Ranking, before: int, after: int) -> dict[str, list[str]]:
-    """Both rankings' distances from score order, and how many people would accept each."""
-    rows = {"Pairs out of score order": [f"{before:,}", f"{after:,}"]}
+def _compare_estimates(ranking: Ranking, before: int, after: int) -> dict[str, list[str]]:
+    """How many people would accept each ranking, given its distance from score order."""
+    rows = {}
     estimates = [estimate_for(ranking, before), estimate_for(ranking, after)]
     if any(estimates):
         rows["Would call it fair (our estimate)"] = [

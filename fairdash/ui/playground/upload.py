@@ -4,7 +4,6 @@ from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import PurePath
 
-import numpy as np
 import pandas as pd
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
@@ -12,7 +11,7 @@ from streamlit.delta_generator import DeltaGenerator
 from fairdash.errors import InputError
 from fairdash.escaping import for_markdown
 from fairdash.importing.files.loading import parse_table
-from fairdash.origin import Origin
+from fairdash.origin import Kind, Origin
 from fairdash.ranking import reading
 from fairdash.ranking.candidates import AWARDS, Ranking, Readout, read_out
 from fairdash.ranking.columns import Columns
@@ -20,8 +19,8 @@ from fairdash.ranking.order import Order
 from fairdash.server import cache, uploads
 from fairdash.studies.two_papers.rankings.scenarios import Scenario
 from fairdash.tables.export import stated_origin
-from fairdash.tables.table import Table, distinct
-from fairdash.ui.playground import people, ranking_tables, readouts
+from fairdash.tables.table import Table
+from fairdash.ui.playground import ranking_tables, readouts
 from fairdash.ui.playground.fairer import fairer
 from fairdash.ui.playground.file_controls import choose_order, forget_choices
 from fairdash.ui.playground.sending import send_button
@@ -128,14 +127,11 @@ def _audit_view(ranking: Ranking, file: _File, order: Order, notes: list[str]) -
         if scored:  # A room is shown the scores, so a ranking without them cannot be sent.
             with st.container(horizontal=True, vertical_alignment="center"):
                 send_button(ranking, name="By score" if order.by_score else "As proposed")
-            people.basis(ranking)
         else:
             st.caption("With no score column, the ranking cannot be set beside score order.")
         show.sentences(notes)
         show.table(_as_table(ranking, scored), audit.origin, f"ranking {audit.file_words}")
     with tiles:
-        if scored:
-            people.headline(ranking, readout.distance)
         readouts.numbers(readout, top, scored=scored)
     if len(readout.awards) > 1:
         with right:
@@ -188,10 +184,10 @@ def _explore(
         readouts.shortlist(ranking, audit)
     elif proposal := fairer(ranking, top, scored, audit):
         new = ranking.reordered(proposal.order.tolist())
-        table = _as_table(new, scored).assign(earlier_rank=np.add(proposal.order, 1))
-        origin = Origin("Computed", f"{audit.origin.name}, re-ranked for {proposal.aim}")
+        kind: Kind = "Simulated" if file.origin.kind == "Simulated" else "Computed"
+        origin = Origin(kind, f"{audit.origin.name}, re-ranked for {proposal.aim}")
         with proposal.row:
-            whole = partial(_with_other_columns, table, file, columns)
+            whole = partial(reading.with_new_rank, file.table, columns, new)
             show.download(
                 whole, origin, f"fairer ranking {audit.file_words}", "Download the new ranking"
             )
@@ -199,12 +195,6 @@ def _explore(
         if scored:
             with st.container(horizontal=True, vertical_alignment="center"):
                 send_button(new, name="Made fairer", key="fairer")
-
-
-def _with_other_columns(table: pd.DataFrame, file: _File, columns: Columns) -> pd.DataFrame:
-    """Add the uploaded file's unused columns to a re-ranked table."""
-    others = reading.other_columns(file.table, columns).loc[table["name"]].set_axis(table.index)
-    return pd.concat([table, others], axis=1).set_axis(distinct([*table, *others]), axis=1)
 
 
 def _as_table(ranking: Ranking, scored: bool) -> pd.DataFrame:

@@ -1,11 +1,13 @@
 """Starting the quiz and answering its questions."""
 
-from collections.abc import Callable
+import secrets
+from collections.abc import Callable, Sequence
 
 import streamlit as st
 
-from fairdash.classification.elicitation import QUESTIONS, Elicitation
+from fairdash.classification.elicitation import QUESTIONS
 from fairdash.classification.examples import side_by_side
+from fairdash.classification.followers import SAME
 from fairdash.classification.notions import GROUPINGS, NOTIONS
 from fairdash.classification.questions import Question
 from fairdash.ui.notions.rates import rates_table
@@ -14,9 +16,17 @@ from fairdash.ui.session import address
 from fairdash.ui.widgets import controls
 from fairdash.ui.widgets.components.people import people
 from fairdash.wording.notions import NOTION_WORDS
-from fairdash.wording.quiz import QUIZ_QUESTION, STORIES, Story
+from fairdash.wording.quiz import ANSWER_LABELS, QUIZ_QUESTION
+from fairdash.wording.stories import STORIES, Story
 
 _EXPLANATION_FORMS = {"none": "No", "text": "In my own words", "choice": "By picking a rate"}
+_ABOUT_METHODS = {
+    "short": "About ten questions. You can answer “About the same”.",
+    "paper": (
+        f"The study's own {QUESTIONS} questions, for replicating it. You must choose a side, and "
+        "the result is less reliable."
+    ),
+}
 _NO_RATE = {"none": "Not said"}
 _RATES = {notion: NOTION_WORDS[notion].rate.capitalize() for notion in NOTIONS}
 
@@ -24,16 +34,21 @@ _RATES = {notion: NOTION_WORDS[notion].rate.capitalize() for notion in NOTIONS}
 def introduction() -> None:
     state.link()
     st.markdown(
-        "Fairness has several definitions, and they cannot all hold at once. This quiz, from a "
-        f"2019 study, works out which one is yours. It shows up to {QUESTIONS} pairs of equally "
-        "accurate algorithms, and you say which is more discriminatory. There are no right answers."
+        "Fairness has several definitions, and they cannot all hold at once. This quiz, after a "
+        "2019 study, works out which one is yours. It shows pairs of equally accurate algorithms, "
+        "and you say which is more discriminatory. There are no right answers."
     )
     stories = {key: story.name for key, story in STORIES.items()}
     st.markdown(STORIES[controls.segments("Scenario", "scenario", stories)].text)
     controls.segments("Explain your answers as you go?", "explain", _EXPLANATION_FORMS)
-    st.button(
-        "Start", type="primary", on_click=lambda: address.change("seed", [str(Elicitation().seed)])
-    )
+    method = controls.segments("Which questions?", "method", state.METHODS)
+    st.caption(_ABOUT_METHODS[method])
+
+    def start() -> None:
+        address.change("seed", [str(secrets.randbelow(10**9))])
+        address.change("method", [method])
+
+    st.button("Start", type="primary", on_click=start)
     st.caption("Your answers are kept in this page's address, so a reload loses nothing.")
 
 
@@ -42,7 +57,7 @@ def ask(attempt: state.Attempt, story: Story) -> None:
     done = attempt.answer_count
     question = attempt.question
     with st.container(width=704):
-        st.progress(done / attempt.length, f"Question {done + 1} of {attempt.length}")
+        st.progress(*attempt.progress)
         people(question, story, "question")
         read_explanation = _explanation(question, done + 1)
 
@@ -52,7 +67,7 @@ def ask(attempt: state.Attempt, story: Story) -> None:
             address.change("attribute")
             address.change("metric")
 
-        _choice_buttons(done, record)
+        _choice_buttons(done, attempt.possible_answers, record)
         with st.container(horizontal=True):
             st.button(
                 "Undo", icon=":material/undo:", disabled=not done, on_click=undo, args=(attempt,)
@@ -65,15 +80,15 @@ def ask(attempt: state.Attempt, story: Story) -> None:
                 controls.segments("Explain your answers as you go?", "explain", _EXPLANATION_FORMS)
 
 
-def _choice_buttons(step: int, on_choice: Callable[[str], None]) -> None:
+def _choice_buttons(step: int, answers: Sequence[str], on_choice: Callable[[str], None]) -> None:
     st.markdown(f"**{QUIZ_QUESTION}**")
     with st.container(horizontal=True, wrap=False):
-        for side in "AB":
+        for side in answers:
             # The step is in the key, so a late tap on an old question answers nothing.
             st.button(
-                f"Algorithm {side}",
+                ANSWER_LABELS[side],
                 key=f"tap-{step}-{side}",
-                type="primary",
+                type="secondary" if side == SAME else "primary",
                 width="stretch",
                 on_click=on_choice,
                 args=(side,),

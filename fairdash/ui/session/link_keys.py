@@ -8,6 +8,7 @@ _RATINGS = "data only.FACTOR"
 _MODEL = "factors by level covariates model random"
 _BOARD = "order name score group"
 _LABELS = "truth a b"
+BOARD_KEYS = f"example {_LABELS} error_rate".split()
 _STAKES = "setting cancer flu sentencing bail"
 
 
@@ -26,11 +27,12 @@ LINK_KEYS = {
             f"{_RATINGS} rated as view detail tables which {_analysis_keys('Comparisons')}"
         ),
         "Playground": f"source scenario split grades advantage awards {_BOARD} tab metric bound "
-        "sort top name_in score_in group_in rank_in",
+        f"sort top name_in score_in group_in rank_in {' '.join(BOARD_KEYS)} "
+        "predictions cross model notion thresholds",
         "Notions": f"view example {_LABELS} error_rate {_STAKES} runs run notion set threshold",
-        "Quiz": "scenario explain seed answers further more done whyN attribute metric",
+        "Quiz": "scenario explain method seed answers further more done whyN attribute metric",
         "Present": f"data stop part advantage {_BOARD} {_LABELS} {_STAKES}",
-        "Workshop": "room ask screen rehearsal activity question by part",
+        "Workshop": "room ask models screen rehearsal activity question by part",
         "Join": "room pass me",  # The phone's script reads these.
         "Data": "",
         "Study": "data view",

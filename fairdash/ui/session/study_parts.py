@@ -21,6 +21,7 @@ WORDS = (
     "people",
     "scenarios",
     "findings",
+    "record",
     "is_draft",
     "is_outline",
 )

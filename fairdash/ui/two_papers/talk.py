@@ -14,12 +14,13 @@ from fairdash.studies.two_papers.rankings.analyses.heatmap import printed_chart
 from fairdash.studies.two_papers.rankings.scenarios import Scenario
 from fairdash.studies.two_papers.rankings.wording import INTRODUCTION
 from fairdash.studies.two_papers.study import papers_sample
-from fairdash.ui.notions import playground, stakes
+from fairdash.ui.models import board as ten_people
+from fairdash.ui.notions import stakes
 from fairdash.ui.playground import ranking_tables, readouts, state
 from fairdash.ui.widgets import controls, menu, show
 from fairdash.ui.widgets.components.people import people
 from fairdash.ui.widgets.components.sortable import sortable
-from fairdash.wording.quiz import STORIES
+from fairdash.wording.stories import STORIES
 
 Stop = tuple[str, Sequence[Callable[[], None]]]
 CLOSING = "A formula can be satisfied while the people it affects are not. Ask them too."
@@ -79,10 +80,10 @@ def _printed() -> None:
 
 
 def _notions() -> None:
-    question = playground.edited() or EXAMPLES["singled-out"]
+    question = ten_people.edited() or EXAMPLES["singled-out"]
     left, right = st.columns([11, 9], gap="large")
     with left:
-        people(question, STORIES["crime"], "labels", on_edit=playground.store)
+        people(question, STORIES["crime"], "labels", on_edit=ten_people.store)
         st.markdown("A 2019 study asked people this. Click any Yes or No to flip it.")
     with right:
         table = side_by_side(question)

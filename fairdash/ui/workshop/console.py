@@ -9,7 +9,7 @@ from streamlit.delta_generator import DeltaGenerator
 from fairdash.errors import InputError
 from fairdash.escaping import for_markdown
 from fairdash.rooms.results import RoomResults
-from fairdash.rooms.room import NotFound, Room
+from fairdash.rooms.room import MOST_ROUNDS, NotFound, Room
 from fairdash.rooms.store import screen_token
 from fairdash.ui.notions import loaded
 from fairdash.ui.session import address, open_study, sources
@@ -56,7 +56,7 @@ def console_view(key: str, room: Room) -> None:
             with toolbar:
                 view = results.choose_view(room.programme)
                 st.button("Refresh", icon=":material/refresh:", key="refresh-results")
-            results.results_view(read_results(), *view, toolbar)
+            results.results_view(read_results(), *view, toolbar, with_real_names=True)
     if room.programme.comments and (section := _open_expander("Choose comments for the projector")):
         with section:
             moderating.comments_view(key, room, read_results())
@@ -83,6 +83,11 @@ def _buttons(key: str, room: Room) -> None:
             label = "Hide the results" if room.revealed else "Reveal the results"
             arguments = (store.set_revealed, key, not room.revealed)
             st.button(label, f"tap-reveal-{state}", on_click=failures.attempt, args=arguments)
+        if room.programme.decision and room.revealed and room.round < MOST_ROUNDS:
+            again = (store.vote_again, key, room.round + 1)
+            st.button(
+                "Vote again", f"tap-again-{room.round}", on_click=failures.attempt, args=again
+            )
         label = "Close the room" if room.is_open else "Reopen the room"
         closing = (store.set_open, key, not room.is_open)
         st.button(label, f"tap-close-{state}", on_click=failures.attempt, args=closing)
@@ -132,8 +137,8 @@ def _export_buttons(key: str, room: Room, read_results: Callable[[], RoomResults
     with st.container(horizontal=True, vertical_alignment="center"):
         if programme.questionnaire:
             tables["First ratings" if programme.paced else "Ratings"] = RoomResults.rating_rows
-            if st.button("Make the answers a study"):
-                failures.attempt(_open_study, key)
+        if st.button("Make the answers a study"):
+            failures.attempt(_open_study, key)
         if programme.questions:
             tables["Quizzes"] = RoomResults.quiz_rows
             if st.button("Explore the quizzes"):
@@ -155,5 +160,5 @@ def _open_quizzes(room_results: RoomResults) -> None:
     notions = room_results.notions()
     if not notions:
         raise InputError("Nobody has finished the quiz yet.")
-    loaded.keep([notions])
+    loaded.keep_from_a_room(notions, room_results.programme.words)
     menu.go_to("Notions", {"view": "results"})

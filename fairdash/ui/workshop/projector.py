@@ -10,7 +10,7 @@ import streamlit as st
 from fairdash import hosting
 from fairdash.errors import InputError
 from fairdash.escaping import for_markdown
-from fairdash.rooms.programme import VOTE
+from fairdash.rooms.programme import MODELS, VOTE
 from fairdash.rooms.questionnaire import Questionnaire
 from fairdash.rooms.results import RoomResults
 from fairdash.rooms.room import Room
@@ -51,6 +51,8 @@ def counts(room: Room, in_a_line: bool = False) -> None:
     by_label = {"Joined": progress.joined}
     if room.question is not None:
         by_label["Answered"] = progress.answered_now
+    elif room.programme.decision:
+        by_label["Voted again" if room.round > 1 else "Voted"] = progress.answered_now
     elif not room.programme.paced:
         by_label |= {"Finished": progress.finished, "Answers": progress.answers}
     with st.container(
@@ -93,7 +95,9 @@ def _waiting_view(room: Room) -> None:
         st.markdown(f"Scan the code, or go to **{for_markdown(page)}** and enter")
         st.container(key="room-code").text(f"{room.code[:3]} {room.code[3:]}")
         counts(room)
-        if not room.programme.paced:
+        if room.programme.decision and room.round > 1:
+            st.markdown("**Vote again, on your phone.** The results stay hidden for now.")
+        elif not room.programme.paced:
             st.markdown("The results stay hidden for now.")
         warn_if_unreachable(room)
 
@@ -155,10 +159,12 @@ def _results_view(room: Room, token: str) -> None:
             full_topic = room.programme.topic(step)
             topic = brief([full_topic])[full_topic]
             st.markdown(f"**Question {step + 1}{again}: {for_markdown(topic)}**", width="content")
-    answers = sources.rooms().answers_on_screen(token, activity)
+    answers = sources.rooms().answers_on_screen(token, "" if activity == MODELS else activity)
     if step is not None and room.round > 1 and not (answers["round"] == room.round).any():
         st.caption("Nobody answered this time, so these are the earlier answers.")
-    results.results_view(RoomResults(room.programme, answers, room.origin), activity, step, toolbar)
+    # The models keep their neutral names for as long as the room could vote again.
+    shown = RoomResults(room.programme, answers, room.origin)
+    results.results_view(shown, activity, step, toolbar, with_real_names=not room.is_open)
 
 
 def _rehearsal_view(room: Room) -> None:

@@ -1,5 +1,6 @@
 """A room's results, for the presenter and the projector alike."""
 
+from collections import Counter
 from dataclasses import replace
 from html import escape
 from math import ceil
@@ -8,7 +9,9 @@ import pandas as pd
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from fairdash.classification.elicitation import MATCH
+from fairdash.charts.chart import Chart
+from fairdash.charts.counts import count_bars
+from fairdash.charts.notions import notions_held
 from fairdash.classification.results import Results
 from fairdash.origin import COMPUTED, Origin
 from fairdash.ranking.metric_table import metrics_at
@@ -16,20 +19,29 @@ from fairdash.ratings.table import Ratings
 from fairdash.rooms.charts import comparison
 from fairdash.rooms.charts.question import question_charts
 from fairdash.rooms.charts.vote import vote_bars
-from fairdash.rooms.programme import QUIZ, VOTE, Programme
+from fairdash.rooms.programme import ABOUT, MODELS, QUIZ, VOTE, Programme
 from fairdash.rooms.questionnaire import EACH_CASE, SCENARIO, Case, Questionnaire
 from fairdash.rooms.ranking_table import table_of
+from fairdash.rooms.recording import in_large_groups, record_of
 from fairdash.rooms.results import RoomResults
-from fairdash.studies.two_papers.notions.charts import matches, published_matches
+from fairdash.studies.two_papers.notions.charts import published_matches
 from fairdash.studies.two_papers.notions.wording import STAKES_CONCLUSION
 from fairdash.studies.two_papers.workshop.questionnaire import RANKING
 from fairdash.ui.widgets import controls, show
 from fairdash.ui.workshop import two_papers
+from fairdash.ui.workshop.decision import decision_view
 from fairdash.wording.numbers import fixed, percent
 from fairdash.wording.prose import with_lead
 from fairdash.wording.sizes import rows_an_answer
 
-_ACTIVITY_NAMES = {RANKING: "Rankings", SCENARIO: "Ratings", QUIZ: "Quiz", VOTE: "Vote"}
+_ACTIVITY_NAMES = {
+    MODELS: "Decision",
+    RANKING: "Rankings",
+    SCENARIO: "Ratings",
+    QUIZ: "Quiz",
+    VOTE: "Vote",
+    ABOUT: "Who is here",
+}
 _ALL = "(all)"
 _LONG_COMMENTS = 450  # With more characters than this in all, comments are set in smaller type.
 
@@ -37,7 +49,7 @@ _LONG_COMMENTS = 450  # With more characters than this in all, comments are set 
 def choose_activity(programme: Programme) -> str:
     if len(programme.activities) == 1:
         return programme.activities[0]
-    options = {activity: _ACTIVITY_NAMES[activity] for activity in programme.activities}
+    options = {key: name for key, name in _ACTIVITY_NAMES.items() if key in programme.activities}
     return controls.segments("Activity", "activity", options, show_label=False)
 
 
@@ -54,12 +66,19 @@ def choose_view(programme: Programme) -> tuple[str, int | None]:
 
 
 def results_view(
-    results: RoomResults, activity: str, step: int | None, toolbar: DeltaGenerator
+    results: RoomResults,
+    activity: str,
+    step: int | None,
+    toolbar: DeltaGenerator,
+    with_real_names: bool = False,
 ) -> None:
     """Show the results of one step, or of a whole activity if `step` is None.
 
     Controls go in the `toolbar`, and comments to one side, so that nothing pushes a chart down.
     """
+    if activity == MODELS and (record := record_of(results)):
+        decision_view(record, results.origin, with_real_names)
+        return
     comments = _chosen_comments(results, activity, step)
     if comments.empty:
         _charts(results, activity, step, toolbar, is_wide=True)
@@ -108,6 +127,8 @@ def _charts(
         two_papers.rankings_view(ratings, is_wide)
     elif activity == QUIZ and (notions := results.notions()):
         _quiz_view(notions, results.programme)
+    elif activity == ABOUT and results.programme.about and (answers := results.given(ABOUT)):
+        _own_question_view(results.programme.about.text, answers, results.origin)
     elif activity == VOTE and len(votes := results.votes()):
         left, right = st.columns(2, gap="large")
         with left:
@@ -115,7 +136,7 @@ def _charts(
         right.markdown(f"{show.badge('Published')} {STAKES_CONCLUSION}")
     else:
         st.info("Nobody has got this far yet.")
-    if (results.answers["round"] > 1).any():
+    if results.programme.paced and (results.answers["round"] > 1).any():
         toolbar.caption("First answers only", width="content")
 
 
@@ -162,10 +183,23 @@ def _texts_of_step(programme: Programme, step: int) -> None:
 def _quiz_view(notions: Results, programme: Programme) -> None:
     left, right = st.columns(2, gap="large")
     with left:
-        show.chart(matches(notions, MATCH), "room-notions")
+        show.chart(notions_held(notions.told(), programme.words, notions.origin), "room-notions")
+    if programme.own_story:  # The paper's results are about its own stories.
+        return
     with right:
         show.chart(published_matches(programme.story), "paper-notions")
-        st.caption(f"They answered 20 questions; this room answered {programme.questions}.")
+        st.caption("The study asked 20 questions, and counted people by a method of its own.")
+
+
+def _own_question_view(question: str, answers: dict[int, str], origin: Origin) -> None:
+    counts = Counter(in_large_groups(answers).values()).most_common()
+    if not counts:
+        st.info("No answer was given by enough people to be shown.")
+        return
+    table = pd.DataFrame(counts, columns=["answer", "people"])
+    drawn = count_bars(table["answer"].tolist(), table["people"].tolist(), len(answers))
+    subtitle = "Answers that fewer than five people gave are shown together."
+    show.chart(Chart(question, subtitle, drawn, table, origin), "room-about")
 
 
 def _scenarios_view(

@@ -15,7 +15,7 @@ from fairdash.studies.two_papers.published import notion_origin, notion_table
 from fairdash.studies.two_papers.rankings.charts.findings import against_census
 from fairdash.wording.notions import NOTION_WORDS, notion_name
 from fairdash.wording.numbers import counted, listed
-from fairdash.wording.quiz import STORIES
+from fairdash.wording.stories import STORIES
 
 
 def published_matches(scenario: str | None = None, yours: str | None = None) -> Chart:
@@ -32,9 +32,11 @@ def published_matches(scenario: str | None = None, yours: str | None = None) -> 
     ]
     asked = STORIES[scenario].name.lower() if scenario else "each scenario"
     title = "Most people's answers fit equal flagging"
-    if yours:
+    if yours and yours in set(table["notion"]):
         share = table.set_index("notion")["percent"][yours]
-        title = f"By the study's method, {share}% of its participants ended where you did"
+        title = f"The 2019 study counted {share}% of its participants under your notion"
+    elif yours:
+        title = "The 2019 study did not look for your view"
     return Chart(
         title,
         f"Share whose answers clearly fit each idea of fairness: the study's quiz was over "
@@ -63,8 +65,6 @@ def matches(results: Results, threshold: float) -> Chart:
         f"Share for whom the study's method was over {threshold:.0%} sure of a notion, and its 95% "
         "interval."
     )
-    if doubted := results.doubted(threshold):
-        subtitle += f" For {doubted:,} of those matched, another view fits as well or better."
     return Chart(
         title,
         subtitle,

@@ -15,17 +15,18 @@ from fairdash.studies.two_papers.colours import NOTION_COLOURS
 from fairdash.wording.notions import NOTION_WORDS, blame, notion_name
 from fairdash.wording.numbers import counted, fixed, percent
 from fairdash.wording.quiz import read_by, view_name
+from fairdash.wording.stories import Story
 
 _DASHES = ["solid", "dash", "dot", "dashdot"]
 
 
-def answers_explained(checked: Check, answers: int, origin: Origin) -> Chart:
+def answers_explained(checked: Check, answers: int, story: Story, origin: Origin) -> Chart:
     """How often each view makes the same choice as the person who took the quiz."""
     fits = [fit for fit in checked.fits if fit.reading]
     table = pd.DataFrame(
         {
-            "view": [view_name(fit.view).capitalize() for fit in fits],
-            "measured_by": list(map(read_by, fits)),
+            "view": [view_name(fit.view, story).capitalize() for fit in fits],
+            "measured_by": [read_by(fit, story) for fit in fits],
             "same_choice": [fit.agrees for fit in fits],
             "a_tie": [answers - fit.agrees - fit.disagrees for fit in fits],
             "other_choice": [fit.disagrees for fit in fits],
@@ -35,9 +36,14 @@ def answers_explained(checked: Check, answers: int, origin: Origin) -> Chart:
     shown = table.set_axis(["view", "measured_by", *series], axis=1)
     drawn = stacked_bars(shown, "view", series, "Your answers")
     drawn["layout"]["height"] = 100 + 34 * len(table)
+    title = "How often each view makes the same choice as you"
+    if checked.clear:
+        title = (
+            f"{table['view'][0]} makes the same choice as you in {fits[0].agrees} of "
+            f"{counted(answers, 'question')}"
+        )
     return Chart(
-        f"{table['view'][0]} makes the same choice as you in {fits[0].agrees} of "
-        f"{counted(answers, 'question')}",
+        title,
         "The best fit comes first. Each notion is measured in the way that suits your answers "
         "best, such as its widest or its average gap; the table says which.",
         drawn,

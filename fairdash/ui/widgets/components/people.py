@@ -8,7 +8,8 @@ import streamlit as st
 from fairdash.classification.notions import PEOPLE
 from fairdash.classification.questions import Question
 from fairdash.ui.widgets.components import mount
-from fairdash.wording.quiz import Story, board
+from fairdash.wording.quiz import board
+from fairdash.wording.stories import Story
 
 
 def people(

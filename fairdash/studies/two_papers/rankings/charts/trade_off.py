@@ -18,17 +18,24 @@ _WITH_ESTIMATES = Origin("Computed", "from the formulas; the percentages are our
 
 
 def trade_off_curve(
-    search: Search, bound: float, best: Option | None, scored: bool = True
+    search: Search,
+    bound: float,
+    best: Option | None,
+    scored: bool = True,
+    is_estimated: bool = True,
 ) -> Chart:
     """The fairest value of the metric at each distance from score order.
 
     `best` is the option in `found.from_here` that is being proposed, if any meets `bound`. If the
-    candidates are not `scored`, their given order stands in for score order.
+    candidates are not `scored`, their given order stands in for score order. With
+    `is_estimated`, it says how many would call each ranking fair.
     """
     metric = search.metric
     options = search.from_scores.options
     estimates = [
-        acceptance.estimate_for(search.ranking, option.distance) if scored else None
+        acceptance.estimate_for(search.ranking, option.distance)
+        if scored and is_estimated
+        else None
         for option in options
     ]
     table = _table(search, estimates)

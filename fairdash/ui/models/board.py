@@ -13,12 +13,12 @@ from fairdash.ui.session import address
 from fairdash.ui.widgets import controls, show
 from fairdash.ui.widgets.components.people import people
 from fairdash.wording.notions import NOTION_WORDS, notion_name
-from fairdash.wording.quiz import STORIES
+from fairdash.wording.stories import STORIES
 
 _PARTS = ["truth", "a", "b"]
 
 
-def playground_view() -> None:
+def board_view() -> None:
     left, right = st.columns([11, 9], gap="large")
     with left:
         example = controls.segments("Start from", "example", words.EXAMPLES, resets=_PARTS)

@@ -1,0 +1,1 @@
+"""The playground's “Your models”: a team's predictions, and two examples."""
