@@ -42,6 +42,7 @@ benchmarks: .venv/.dev
 	$(BIN)/python -m benchmarks.ranking_metrics
 	$(BIN)/python -m benchmarks.reranking
 	$(BIN)/python -m benchmarks.reading
+	$(BIN)/python -m benchmarks.audit
 	$(BIN)/python -m benchmarks.quiz
 	$(BIN)/python -m benchmarks.quiz_readings
 	$(BIN)/python -m benchmarks.visitors

@@ -18,6 +18,12 @@ from pathlib import Path
 import numpy as np
 import psutil
 
+from fairdash import audit
+from fairdash.auditing import example
+from fairdash.auditing.decision import Decision
+from fairdash.classification.short_quiz import MOST_QUESTIONS
+from fairdash.wording.stories import LENDING_STORY
+
 sys.path.insert(0, str(Path(__file__).parent.parent))
 
 from benchmarks.browser import DASHBOARD, Server, serve
@@ -162,15 +168,61 @@ async def run_paced_room(server: Server, store: RoomStore, people: int) -> bool:
     return not lost and not tally.refused
 
 
+async def run_decision(server: Server, store: RoomStore, people: int) -> bool:
+    """Everybody goes through the short quiz and the vote, and then all vote again at once."""
+    key = store.create_room("Decision", _decision_programme())
+    join, screen = await opened(server, store, key)
+    steady, burst = Tally(), Tally()
+    watching = asyncio.create_task(projector(screen, server, float("inf"), steady, ""))
+
+    async def take_part(seed: int) -> Phone:
+        rng = random.Random(seed)
+        phone = await joined(join, rng, steady)
+        due = time.monotonic() + rng.uniform(0, PAUSE)
+        while phone.step is not None:
+            await asyncio.sleep(due - time.monotonic())
+            await tap(phone, rng, steady, due)
+            due += PAUSE
+        return phone
+
+    phones = await asyncio.gather(*map(take_part, range(people)))
+    lost = steady.lost(store, key)
+    store.vote_again(key, 2)
+    await asyncio.gather(*(phone.wait_for_a_question() for phone in phones))
+    tapped = time.monotonic()
+    await asyncio.gather(*(tap(phone, random.Random(0), burst, tapped) for phone in phones))
+    watching.cancel()
+    await asyncio.gather(*(phone.close() for phone in phones))
+    lost += abs(int((store.answers_with_key(key)["round"] == 2).sum()) - len(burst.confirmed))
+    refused = steady.refused + burst.refused
+    print(
+        f"{people} deciding, {len(steady.confirmed)} answers: latency {spread(steady.latencies)}; "
+        f"all voting again {spread(burst.latencies)}; refused {refused}; lost answers {lost}"
+    )
+    return not lost and not refused
+
+
+def _decision_programme() -> Programme:
+    models = list(example.COLUMNS.models)
+    result = audit(example.lending_example(), outcome="repaid", group="area", models=models)
+    return Programme(
+        questions=MOST_QUESTIONS,
+        quiz_method="short",
+        own_story=LENDING_STORY,
+        decision=Decision.among(result, models),
+    )
+
+
 def spread(seconds: list[float]) -> str:
     median, p95 = np.percentile(seconds or [np.nan], [50, 95])
     return f"median {median:.3f} s, p95 {p95:.3f} s"
 
 
 async def run(server: Server, store: RoomStore, people: int, seconds: float) -> bool:
-    async with asyncio.timeout(seconds + 240):
+    async with asyncio.timeout(seconds + 420):
         steady = await run_room(server, store, people, seconds)
-        return await run_paced_room(server, store, people) and steady
+        paced = await run_paced_room(server, store, people)
+        return await run_decision(server, store, people) and steady and paced
 
 
 def main() -> bool:

@@ -43,7 +43,8 @@ def answers_in(table: Table, position: int) -> list[str]:
 
 def has_two_answers(table: Table, position: int) -> bool:
     # Counting the categories first spares a column of a million scores.
-    return len(table.columns[position].categories) < 20 and len(answers_in(table, position)) <= 2
+    is_short = len(table.columns[position].categories) < 20 and position not in table.numbers
+    return is_short and len(answers_in(table, position)) <= 2
 
 
 def plain_yes(answers: Sequence[str]) -> str | None:
@@ -75,13 +76,15 @@ def scores(table: Table, position: int) -> Floats:
     """Each row's number, or NaN for a blank."""
     column = table.columns[position]
     texts = column.categories
+    is_filled = (table.tally(position) > 0) & (texts != "")  # The heading is an unused category.
     try:
-        numbers = (
-            texts.where(texts != "").astype("float64[pyarrow]").to_numpy(float, na_value=np.nan)
-        )
+        numbers = texts.where(is_filled).astype("float64[pyarrow]").to_numpy(float, na_value=np.nan)
     except ValueError:  # Some are not plain numbers, so each is looked at by itself.
         numbers = _written_numbers(table, position)
-    return np.asarray(numbers[column.codes])
+    values: Floats = numbers[column.codes]
+    if position in table.numbers:
+        return np.where(np.isnan(table.numbers[position]), values, table.numbers[position])
+    return values
 
 
 def _written_numbers(table: Table, position: int) -> Floats:
@@ -90,8 +93,7 @@ def _written_numbers(table: Table, position: int) -> Floats:
     used = table.tally(position) > 0
     numbers = np.full(len(used), np.nan)
     with_commas = []
-    for code in np.flatnonzero(used).tolist():
-        text = column.categories[code]
+    for code, text in zip(np.flatnonzero(used), column.categories[used].tolist(), strict=True):
         if (number := as_number(text)) is not None:
             numbers[code] = number
             with_commas += [text] if "," in text else []

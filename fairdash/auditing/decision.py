@@ -28,6 +28,10 @@ class Candidate:
     others: Cells = (0, 0, 0, 0)  # Everybody in the groups that are too small to judge.
 
     @property
+    def in_full(self) -> str:
+        return f"{self.name} ({self.model})"
+
+    @property
     def counts(self) -> Counts:
         return np.array(self.cells, dtype=np.int64).reshape(-1, 2, 2)
 

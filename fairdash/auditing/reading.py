@@ -22,7 +22,7 @@ from fairdash.auditing.counts import Counts
 from fairdash.auditing.result import Audit, Sweep, Sweeps
 from fairdash.errors import InputError, quoted
 from fairdash.importing.files.frames import from_frame
-from fairdash.importing.files.loading import Source, load_table
+from fairdash.importing.files.loading import WITH_SCORES, Source, load_table
 from fairdash.origin import Origin
 from fairdash.stats.arrays import Floats
 from fairdash.tables.export import ORIGIN_COLUMN, stated_origin
@@ -58,7 +58,7 @@ def audit(
     if isinstance(source, pd.DataFrame):
         rows = _rows_of_frame(source, columns)
     else:
-        rows = _rows_of(load_table(source), columns, {})
+        rows = _rows_of(load_table(source, WITH_SCORES), columns, {})
     if isinstance(threshold, Mapping) and (unknown := set(threshold) - set(columns.models)):
         raise InputError(f"There is a threshold for {quoted(sorted(unknown))}, which is no model.")
     counts = {}
@@ -182,7 +182,12 @@ def _groups(
     is_blank = np.zeros(len(table), dtype=bool)
     groups = [""]
     for name in names:
-        levels, merged = as_levels(table.columns[table.position(name, "group")])
+        position = table.position(name, "group")
+        if position in table.numbers:
+            raise InputError(
+                f"{quoted([name])} has thousands of numbers. Choose a column of groups."
+            )
+        levels, merged = as_levels(table.columns[position])
         if merged:
             notes.append(f"The group {quoted(merged)} joined a spelling in another letter case.")
         labels = levels.categories.tolist()

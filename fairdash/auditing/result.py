@@ -1,7 +1,7 @@
 """The models' counts by group: at one threshold each, or at every threshold."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -93,6 +93,15 @@ class Sweeps:
     models: Mapping[str, Sweep]
     origin: Origin
     notes: Sequence[str]
+
+    def only(self, groups: Sequence[str]) -> "Sweeps":
+        """The same models, with the people in these groups alone."""
+        places = [place for place, group in enumerate(self.groups) if group in groups]
+        models = {
+            name: replace(each, counts=each.counts[:, places]) for name, each in self.models.items()
+        }
+        kept = [self.groups[place] for place in places]
+        return Sweeps(kept, models, self.origin.about(filter=", ".join(kept)), self.notes)
 
     def at(self, positions: Mapping[str, int]) -> Audit:
         """The audit with each model at this position among its thresholds, or else at its start."""

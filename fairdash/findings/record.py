@@ -60,22 +60,23 @@ class Record:
         """The chosen model, or several in a near tie."""
         return list(map(self.decision.named, leaders(self.last_vote)))
 
-    @property
-    def outcome(self) -> str:
+    def outcome(self, with_real_names: bool) -> str:
         """What the vote decided, with no full stop."""
         votes = self.last_vote
         total = sum(votes.values())
-        names = [candidate.name for candidate in self.leading]
-        if not names:
+        leading = self.leading
+        if not leading:
             return "Nobody has voted"
-        counts = f"{listed([f'{votes[name]:,}' for name in names])} of {counted(total, 'vote')}"
-        if len(names) > 1:
-            tie = "a tie" if len({votes[name] for name in names}) == 1 else "a near tie"
-            text = f"There is no winner: {listed(names)} are in {tie}, with {counts}"
-        elif 2 * votes[names[0]] > total:
-            text = f"The room chose {names[0]}, with {counts}"
+        names = listed([each.in_full if with_real_names else each.name for each in leading])
+        totals = [votes[each.name] for each in leading]
+        counts = f"{listed([f'{count:,}' for count in totals])} of {counted(total, 'vote')}"
+        if len(leading) > 1:
+            tie = "a tie" if len(set(totals)) == 1 else "a near tie"
+            text = f"There is no winner: {names} are in {tie}, with {counts}"
+        elif 2 * totals[0] > total:
+            text = f"The room chose {names}, with {counts}"
         else:
-            text = f"{names[0]} led with {counts}, which is no majority"
+            text = f"{names} led with {counts}, which is no majority"
         if 2 * total < sum(self.rounds[0].values()):
             text += ", but most did not vote again"
         return text
@@ -100,7 +101,7 @@ class Record:
 
     @property
     def who(self) -> str:
-        text = f"{counted(self.people, 'person', 'people')} took part."
+        text = f"{counted(self.people, 'person', 'people')}."
         if self.answers:
             answers = "; ".join(f"{answer}, {count:,}" for answer, count in self.answers.items())
             text += f" Asked “{self.question}”: {answers}."
@@ -117,7 +118,9 @@ class Record:
     def votes_table(self, with_real_names: bool) -> Columns:
         candidates = self.decision.candidates
         columns = {
-            "Model": [_in_full(each) if with_real_names else each.name for each in candidates]
+            "Model": [
+                _with_threshold(each) if with_real_names else each.name for each in candidates
+            ]
         }
         shown = {"Votes": self.last_vote}
         if len(self.rounds) > 1:
@@ -180,5 +183,5 @@ class Record:
         return listed(best, "or") or "too few to judge"
 
 
-def _in_full(candidate: Candidate) -> str:
+def _with_threshold(candidate: Candidate) -> str:
     return f"{candidate.name}: {model_in_words(candidate.model, candidate.threshold)}"

@@ -10,6 +10,7 @@ from fairdash.analyses.tally import Tally
 from fairdash.errors import InputError
 from fairdash.findings.drafting import outline
 from fairdash.findings.finding import Finding
+from fairdash.findings.measures import every_measure
 from fairdash.findings.record import NOT_A_SAMPLE
 from fairdash.findings.scenarios import LONGEST_TEXT, Scenario, scenarios_in
 from fairdash.findings.study import Study
@@ -46,8 +47,10 @@ def as_study(results: RoomResults, title: str) -> Study:
     ratings = _as_one(rated | counted, results)
     findings = [each for each in outline(ratings) if each.measure in rated and each.term]
     findings += [Finding(Tally(), measure=name) for name in counted]
-    findings.append(Finding(Participants(), measure=ratings.measure))
     record = record_of(results)
+    if not record:  # A record says who took part.
+        fullest = max(every_measure(ratings), key=lambda measure: measure.participants)
+        findings.append(Finding(Participants(), measure=fullest.measure))
     summary = [_PACED_NOTE] if programme.paced else []
     study = Study(
         ratings,

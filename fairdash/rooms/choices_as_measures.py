@@ -22,7 +22,7 @@ def choice_measures(results: RoomResults) -> dict[str, Ratings]:
     programme = results.programme
     measures = {}
     if programme.decision:
-        names = {each.name: f"{each.name} ({each.model})" for each in programme.decision.candidates}
+        names = {each.name: each.in_full for each in programme.decision.candidates}
         rounds = results.model_votes()
         for number, votes in reversed(list(enumerate(rounds, 1))):
             measures[_vote_name(number, len(rounds))] = _choice(results, "model", names, votes)
@@ -33,7 +33,7 @@ def choice_measures(results: RoomResults) -> dict[str, Ratings]:
             for view in (*VIEWS[:-1], NONE)
         }
         told = {number: quiz.check.clear or NONE for number, quiz in quizzes.items()}
-        measures["notion held"] = _choice(results, "notion", labels, told)
+        measures["the quiz"] = _choice(results, "notion", labels, told)
     for setting in programme.vote_settings:
         for number in sorted(set(results.answers["round"])):
             if votes := results.given(VOTE, setting, number):

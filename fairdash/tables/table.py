@@ -44,6 +44,8 @@ class Table:
     gathered: Mapping[str, int] = field(default_factory=dict)  # See `cleaning.one_hot`.
     legacy_encoding: str | None = None  # The encoding of a text file that was not UTF.
     joins: Sequence[str] = ()  # The notes that say how a second table matched.
+    # Numbers that were split off from a column's text. See `importing.files.long_numbers`.
+    numbers: Mapping[int, NDArray[np.float64]] = field(default_factory=dict)
 
     def __len__(self) -> int:
         return len(self.rows)

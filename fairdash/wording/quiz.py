@@ -53,7 +53,7 @@ def view_meaning(view: str, story: Story) -> str:
     if view == NONE:
         return "the answers fit several notions, or none"
     if view == SINGLING_OUT:
-        return f"the {story.people} who {story.given_yes} are not all from one group"
+        return f"the {story.people} who {story.given_yes} should not all be from one group"
     return story.meaning(view)
 
 
@@ -74,10 +74,10 @@ def verdict(checked: Check, story: Story) -> tuple[str, str]:
     """What a finished quiz tells its taker: a heading, and paragraphs for `prose.as_html`."""
     if checked.clear:
         meaning = as_typed(view_meaning(checked.clear, story))
-        text = f"**You call it fair if, {meaning}.**"
+        text = f"**You hold that {meaning}.**"
         heading = f"Your notion: {view_name(checked.clear, story)}"
         if checked.clear == SINGLING_OUT:
-            heading, text = "You object to singling out one group", text.replace("if,", "if", 1)
+            heading = "You object to singling out one group"
         else:
             text += f" Researchers call it {NOTION_WORDS[checked.clear].term}."
         return heading, f"{text} No other view that the quiz knows fits your answers as well."

@@ -82,9 +82,9 @@ class Story:
         }[notion]
 
     def meaning(self, notion: str) -> str:
-        """Such as "of applicants who repaid, the same share were refused in every group"."""
-        whom = self.people + self.among(notion) if self.among(notion) else f"all {self.people}"
-        return f"of {whom}, the same share {self.counted(notion)} in every group"
+        """What a notion asks for, in words to follow its name."""
+        whom = self.people + self.among(notion)
+        return f"groups should match in how often {whom} {self.counted(notion)}"
 
     def explained(self, notion: str) -> str:
         """A notion's name, followed by what it means here."""

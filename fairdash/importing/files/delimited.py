@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-import pandas as pd
 import pyarrow as pa
 from pyarrow import csv as arrow_csv
 
@@ -30,7 +29,7 @@ class _UnevenRecord:
     text: str
 
 
-def read_delimited(text: bytes) -> pd.DataFrame:
+def read_delimited(text: bytes) -> pa.Table:
     """Parse UTF-8 text into categorical columns, with a row for every record, blank ones too."""
     _require_text_table(text)
     separator = _separator(text)
@@ -62,8 +61,7 @@ def read_delimited(text: bytes) -> pd.DataFrame:
             uneven, separator, width, 0 if ends_with_newline else len(table) + 1
         )
         table = _with_short_rows(table, uneven, separator)
-    grid: pd.DataFrame = table.to_pandas()
-    return grid
+    return table
 
 
 def _require_text_table(text: bytes) -> None:

@@ -9,7 +9,7 @@ from pathlib import Path
 import pandas as pd
 
 from fairdash.errors import InputError, quoted
-from fairdash.importing.files import archives, workbooks
+from fairdash.importing.files import archives, long_numbers, workbooks
 from fairdash.importing.files.decoding import decode
 from fairdash.importing.files.delimited import read_delimited
 from fairdash.importing.files.frames import from_frame, read_parquet, text_columns
@@ -32,9 +32,11 @@ class Hints:
     # Estimates how many ratings a sheet holds, given a table and its share of the sheet's rows.
     count_ratings: Callable[[Table, float], int] = lambda table, share: 0
     require_few_enough: Callable[[int], None] = lambda estimate: None
+    has_scores: bool = False  # Whether the caller reads `Table.numbers`.
 
 
 NO_HINTS = Hints()
+WITH_SCORES = Hints(has_scores=True)
 
 
 def load_table(source: Source, hints: Hints = NO_HINTS) -> Table:
@@ -84,8 +86,19 @@ def _single_table(name: str, content: bytes, hints: Hints) -> Table:
     if content.startswith(workbooks.STARTS):
         return _from_workbook(name, workbooks.Workbook(content), hints)
     text = decode(content, hints.encoding)
-    table = find_table(name, text_columns(read_delimited(text.utf8)), hints.is_answer)
-    return replace(table, notes=text.notes, legacy_encoding=text.legacy_encoding)
+    grid = read_delimited(text.utf8)
+    numbers = {}
+    if hints.has_scores:
+        grid, numbers = long_numbers.split_off(grid)
+    cells = grid.to_pandas()
+    del grid  # Arrow's copy would double the memory that the next steps take.
+    table = find_table(name, text_columns(cells), hints.is_answer)
+    return replace(
+        table,
+        notes=text.notes,
+        legacy_encoding=text.legacy_encoding,
+        numbers={position: values[table.rows - 1] for position, values in numbers.items()},
+    )
 
 
 def _from_workbook(name: str, book: workbooks.Workbook, hints: Hints) -> Table:

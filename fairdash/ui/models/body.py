@@ -21,7 +21,7 @@ from fairdash.wording.numbers import percent, points
 from fairdash.wording.stories import Story
 
 _SOURCES = {"lending": "A lending example", "board": "Ten people", "file": "Your own predictions"}
-_VIEW = ["model", "notion", "thresholds", "cross"]
+_VIEW = ["model", "notion", "thresholds", "groups", "cross"]
 
 
 def models_view(bar: DeltaGenerator) -> None:
@@ -72,10 +72,18 @@ def _audit_view(confirmed: held.Confirmed) -> None:
         model = controls.select("Model", "model", list(sweeps.models), width=210)
         notions = {notion: story.explained(notion) for notion in ALL_NOTIONS}
         default = "FNP" if story.yes_helps else "FPP"  # The mistake that costs the person.
-        notion = controls.select("Notion", "notion", notions, default, width=650)
-    _threshold_slider(sweeps, model, positions)
+        notion = controls.select("Notion", "notion", notions, default, width=700)
+    with st.container(horizontal=True, gap="medium"):
+        _threshold_slider(sweeps, model, positions)
+        groups = controls.select_many("Groups to compare", "groups", sweeps.groups, width=330)
+    if len(groups) > 1:
+        sweeps = sweeps.only(groups)
     audit = sweeps.at(positions)
     with st.container():  # It is always there, so that the charts keep their places.
+        if len(groups) == 1:
+            st.caption("Choose another group to compare it with. Until then, all are shown.")
+        if not address.get("thresholds") and set(audit.thresholds.values()) - {0.5, None}:
+            st.caption("Each model starts at its middle score. Set the threshold that you use.")
         if runs_backwards(audit.counts[model]):
             st.warning(
                 for_markdown(
@@ -140,7 +148,7 @@ def _threshold_slider(sweeps: Sweeps, model: str, positions: dict[str, int]) -> 
         format_func=lambda position: f"{thresholds[position]:,.10g}",
         key=widget,
         on_change=moved,
-        width=876,
+        width=580,
     )
 
 

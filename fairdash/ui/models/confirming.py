@@ -18,7 +18,7 @@ from fairdash.auditing.reading import CROSSED_BY, needs_no_threshold, sweeps_of
 from fairdash.auditing.result import Sweeps
 from fairdash.errors import InputError
 from fairdash.escaping import for_label, for_markdown
-from fairdash.importing.files.loading import parse_table
+from fairdash.importing.files.loading import WITH_SCORES, parse_table
 from fairdash.server import uploads
 from fairdash.ui.models import held
 from fairdash.ui.session import address
@@ -35,7 +35,8 @@ def ask_for_a_file() -> None:
     st.caption("The rows stay in this tab's memory. Only counts by group are ever saved or shared.")
     if upload:
         try:
-            held.keep_file(held.File(parse_table(upload.name, upload.getvalue()), 3 * upload.size))
+            table = parse_table(upload.name, upload.getvalue(), WITH_SCORES)
+            held.keep_file(held.File(table, 3 * upload.size))
         except InputError as error:
             show.problem(error)
         else:
@@ -89,7 +90,7 @@ def confirm(file: held.File) -> None:
         show.problem(error)
         return
     file.confirmed = held.Confirmed(sweeps, story)
-    for key in ("thresholds", "model", "notion"):
+    for key in ("thresholds", "model", "notion", "groups"):
         address.change(key)
     st.rerun()
 

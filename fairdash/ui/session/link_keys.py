@@ -28,7 +28,7 @@ LINK_KEYS = {
         ),
         "Playground": f"source scenario split grades advantage awards {_BOARD} tab metric bound "
         f"sort top name_in score_in group_in rank_in {' '.join(BOARD_KEYS)} "
-        "predictions cross model notion thresholds",
+        "predictions cross model notion thresholds groups",
         "Notions": f"view example {_LABELS} error_rate {_STAKES} runs run notion set threshold",
         "Quiz": "scenario explain method seed answers further more done whyN attribute metric",
         "Present": f"data stop part advantage {_BOARD} {_LABELS} {_STAKES}",

@@ -35,7 +35,7 @@ def _vote_chart(record: Record, origin: Origin, with_real_names: bool) -> Chart:
     candidates = sorted(record.decision.candidates, key=lambda each: -votes[each.name])
     names = []
     for each in candidates:
-        name = f"{each.name} ({each.model})" if with_real_names else each.name
+        name = each.in_full if with_real_names else each.name
         at_first = f", had {record.rounds[0][each.name]:,} at first" if record.rounds[1:] else ""
         names.append(f"{name}: {of_100(each.accuracy)}% right{at_first}")
     drawn = count_bars(
@@ -48,7 +48,7 @@ def _vote_chart(record: Record, origin: Origin, with_real_names: bool) -> Chart:
     if record.decision.is_simulated:
         subtitle += " The models are simulated."
     table = pd.DataFrame(record.votes_table(with_real_names))
-    return Chart(record.outcome, subtitle, drawn, table, origin)
+    return Chart(record.outcome(with_real_names), subtitle, drawn, table, origin)
 
 
 def _by_answer(record: Record) -> list[str]:

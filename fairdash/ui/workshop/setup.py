@@ -42,9 +42,8 @@ def setup_view() -> None:
     with left, st.container(border=True):
         st.subheader("A new room", anchor=False)
         with st.container(horizontal=True, gap="medium"):
-            title = draft.text(
-                st.text_input, "Title", "title", "What is fair?", MAX_TITLE, width=240
-            )
+            default = "Which model should we use?" if controls.is_on("models") else "What is fair?"
+            title = draft.text(st.text_input, "Title", "title", default, MAX_TITLE, width=300)
             paced = draft.choice(
                 st.radio,
                 "Pace",
