@@ -41,8 +41,12 @@ CHANGES = [
     Change("Playground: to Make it fairer", "Playground", ["Make it fairer", "Shortlist"]),
     Change("Playground: the metric", "Playground?tab=fairer", ["Exposure", "Top-4"], "Metric"),
     Change("Playground: the shortlist", "Playground?tab=shortlist", ["Increment"]),
-    Change("Notions: a flip", "Notions?view=playground", ["Algorithm A, White men, person 1"]),
-    Change("Notions: the view", "Notions", ["Playground", "The 2019 study"]),
+    Change(
+        "Playground: a flip",
+        "Playground?source=models&predictions=board",
+        ["Algorithm A, White men, person 1"],
+    ),
+    Change("Notions: the view", "Notions", ["Accuracy or equality", "The 2019 study"]),
     Change("Stakes: a vote", "Notions?view=stakes&cancer=3", ["Algorithm 1:", "Algorithm 2:"]),
     Change("Quiz: an answer", "Quiz?seed=1", ["Algorithm A", "Algorithm B"]),
     Change(

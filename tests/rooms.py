@@ -2,13 +2,19 @@
 
 from dataclasses import replace
 
+from fairdash import audit
+from fairdash.auditing.decision import Decision
+from fairdash.auditing.example import COLUMNS, lending_example
+from fairdash.classification.readings import READINGS, Reading, blames, unfairness_gaps
+from fairdash.classification.short_quiz import MOST_QUESTIONS
 from fairdash.rooms import audience
-from fairdash.rooms.programme import Programme
+from fairdash.rooms.programme import OwnQuestion, Programme
 from fairdash.rooms.questionnaire import Questionnaire
 from fairdash.rooms.results import RoomResults
 from fairdash.rooms.store import RoomStore
 from fairdash.rooms.typed import typed_cases, typed_options, typed_scale, typed_slider
 from fairdash.studies.two_papers.workshop.questionnaire import paper_questionnaire
+from fairdash.wording.stories import LENDING_STORY
 
 LOANS = """[Loans | clerk] A clerk refuses a loan.
 [Loans | program] A program refuses a loan.
@@ -71,3 +77,25 @@ class Rooms(RoomStore):
     def link(self, server, key):
         room = self.room_with_key(key)
         return f"{server}/Join?room={room.code}&pass={room.link_pass}"
+
+
+def deciding():
+    """A question of the presenter's, the short quiz and a vote, all about the lending example."""
+    result = audit(lending_example(), outcome="repaid", group="area", models=COLUMNS.models)
+    return Programme(
+        questions=MOST_QUESTIONS,
+        quiz_method="short",
+        own_story=LENDING_STORY,
+        decision=Decision.among(result, COLUMNS.models),
+        about=OwnQuestion("Which group do you speak for?", ("Borrowers", "Staff")),
+    )
+
+
+def go_through_the_quiz(store, key, notions):
+    """Each person in turn answers by the widest gap in their notion's rates."""
+    for number, notion in enumerate(notions, 1):
+        while not (person := store.person(f"{key}{number}")).quiz.is_over:
+            side = blames(unfairness_gaps(person.quiz.question))[
+                READINGS.index(Reading(notion, "gap"))
+            ]
+            store.answer(f"{key}{number}", person.due[0], {1: "A", -1: "B", 0: "S"}[int(side)])

@@ -112,15 +112,9 @@ def _written_numbers(table: Table, position: int) -> Floats:
 
 def proposed_columns(table: Table) -> Columns:
     """The columns that their headings and values suggest. The author must confirm them."""
-
-    def headed(pattern: re.Pattern[str], position: int) -> bool:
-        return any(map(pattern.fullmatch, heading_words(table.names[position])))
-
     filled = [position for position in range(len(table.names)) if table.tally(position).any()]
-    pairs = [position for position in filled if has_two_answers(table, position)]
-    outcomes = [p for p in pairs if headed(_OUTCOME, p) and not headed(_MODEL, p)]
-    outcomes += [p for p in pairs if table.names[p].casefold() == "y"]
-    models = [p for p in filled if headed(_MODEL, p) and (p in pairs or _holds_numbers(table, p))]
+    outcomes = [position for position in filled if _could_be_the_outcome(table, position)]
+    models = [position for position in filled if _could_be_a_model(table, position)]
     groups = [
         position
         for word in _GROUP
@@ -134,6 +128,21 @@ def proposed_columns(table: Table) -> Columns:
         [table.names[position] for position in groups[:1]],
         [table.names[position] for position in models[:MOST_MODELS]],
     )
+
+
+def _is_headed(table: Table, position: int, pattern: re.Pattern[str]) -> bool:
+    return any(map(pattern.fullmatch, heading_words(table.names[position])))
+
+
+def _could_be_the_outcome(table: Table, position: int) -> bool:
+    is_named = _is_headed(table, position, _OUTCOME) or table.names[position].casefold() == "y"
+    return is_named and not _is_headed(table, position, _MODEL) and has_two_answers(table, position)
+
+
+def _could_be_a_model(table: Table, position: int) -> bool:
+    if not _is_headed(table, position, _MODEL):
+        return False
+    return has_two_answers(table, position) or _holds_numbers(table, position)
 
 
 def looks_like_predictions(table: Table) -> bool:

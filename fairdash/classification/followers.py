@@ -9,7 +9,7 @@ import numpy as np
 
 from fairdash.classification.checking import VIEWS
 from fairdash.classification.notions import Floats
-from fairdash.classification.readings import READINGS
+from fairdash.classification.readings import READINGS, SINGLING_OUT, Reading
 
 SAME = "S"  # The answer "about the same".
 ANSWERS = ("A", "B", SAME)
@@ -25,6 +25,9 @@ IN_VIEW = np.array([[reading.view == view for view in VIEWS[:-1]] for reading in
 def _prior() -> Floats:
     by_reading = IN_VIEW @ (1 / IN_VIEW.sum(axis=0)) / IN_VIEW.shape[1]
     seconds = (1 - IN_VIEW @ IN_VIEW.T) * by_reading
+    # Objecting to singling out, and otherwise to unequal flagging, is a way of holding DP. No
+    # question could tell the two apart, so it is not a model of its own.
+    seconds[READINGS.index(Reading(SINGLING_OUT))] *= 1 - IN_VIEW[:, VIEWS.index("DP")]
     seconds *= _HABITS["second"] / seconds.sum(axis=1, keepdims=True)
     fixed = np.tile([_HABITS["same"], _HABITS["coin"]], (len(READINGS), 1))
     return np.asarray((1 - _GUESSERS) * by_reading[:, None] * np.hstack([seconds, fixed]))

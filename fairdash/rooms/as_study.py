@@ -1,6 +1,6 @@
 """Turns a room's answers into a study, with the texts and labels that participants saw."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import replace
 
 import pandas as pd
@@ -45,18 +45,13 @@ def as_study(results: RoomResults, title: str) -> Study:
         rated = {"ratings" if counted else "": rated[FIRST]}
 
     ratings = _as_one(rated | counted, results)
-    findings = [each for each in outline(ratings) if each.measure in rated and each.term]
-    findings += [Finding(Tally(), measure=name) for name in counted]
     record = record_of(results)
-    if not record:  # A record says who took part.
-        fullest = max(every_measure(ratings), key=lambda measure: measure.participants)
-        findings.append(Finding(Participants(), measure=fullest.measure))
     summary = [_PACED_NOTE] if programme.paced else []
     study = Study(
         ratings,
         title=title,
         summary=" ".join(summary if record else [*summary, NOT_A_SAMPLE]),
-        findings=findings,
+        findings=_findings(ratings, counted, with_participants=not record),
         is_outline=bool(rated),
         comments=comments,
         record=record,
@@ -71,6 +66,16 @@ def as_study(results: RoomResults, title: str) -> Study:
     return replace(
         study, question=questionnaire.question, scenarios=scenarios_in(ratings, scenarios)
     )
+
+
+def _findings(ratings: Ratings, counted: Collection[str], with_participants: bool) -> list[Finding]:
+    """The ratings' tests, and a plain count of each choice. A record says who took part itself."""
+    findings = [each for each in outline(ratings) if each.term and each.measure not in counted]
+    findings += [Finding(Tally(), measure=name) for name in counted]
+    if with_participants:
+        fullest = max(every_measure(ratings), key=lambda measure: measure.participants)
+        findings.append(Finding(Participants(), measure=fullest.measure))
+    return findings
 
 
 def _ratings_of(part: RoomResults) -> Ratings | None:

@@ -106,10 +106,10 @@ def by_the_study(posterior: Mapping[str, float], story: Story) -> str:
     """What the 2019 study's own method makes of a quiz that followed its procedure."""
     highest = max(posterior.values())
     nearest = [key for key, belief in posterior.items() if belief > highest - 0.005]
-    names = listed([f"{view_name(key, story)} ({story.meaning(key)})" for key in nearest])
+    names = listed([view_name(key, story) for key in nearest])
     if matched_notion(posterior):
         return f"The study's method would count these answers under {names}."
     return (
-        f"The study's method finds no match. Nearest is {names}, at {percent(highest)}, and a "
+        f"The study's method finds no match. Nearest is {names} at {percent(highest)}, and a "
         f"match takes {MATCH:.0%}."
     )

@@ -11,12 +11,14 @@ from fairdash.origin import Origin
 from fairdash.tables.export import to_csv
 from fairdash.ui.notions import simulation
 from fairdash.ui.session import results
+from fairdash.wording.quiz import ANSWER_LABELS
 from tests.pages.steps import figures, open_page, origins, press, run, small_tables, text
 from tests.unit.test_quiz_results import RELEASED
+from tests.unit.test_short_quiz import MISSES, followed
 
 
 def test_a_whole_quiz_hides_beliefs_until_the_end():
-    app = press(open_page("Quiz"), "Start")
+    app = press(open_page("Quiz", method="paper"), "Start")
     for _ in range(20):
         assert not figures(app)
         assert "Equal" not in text(app)
@@ -26,6 +28,32 @@ def test_a_whole_quiz_hides_beliefs_until_the_end():
     ).posterior
     assert [trace.y[-1] for trace in figures(app)[2].data] == list(expected.values())
     assert "The answers that mattered most" in text(app)
+
+
+def test_the_default_quiz_is_short_allows_a_tie_and_agrees_with_its_heading():
+    app = press(open_page("Quiz"), "Start")
+    quiz = followed(MISSES, int(app.session_state["address"].settings["seed"][0]))
+    for answer in quiz.answers:
+        app = press(app, ANSWER_LABELS[answer])
+    page = text(app)
+    assert "Your notion: equal misses" in page
+    assert "how often defendants who offended again were not flagged" in page
+    assert "Equal misses makes the same choice as you" in page
+    assert "study's method" not in page
+    assert all(f"{name}: groups should match" in page for name in ("false comfort", "flagging"))
+    app = open_page("Quiz", method="short", seed="1", answers="")
+    assert press(app, "About the same").session_state["address"].settings["answers"] == ["S"]
+
+
+@pytest.mark.parametrize("method", ["short", "paper"])
+def test_a_reason_does_not_pass_to_another_question(method):
+    reasons = {"why1": "first", "why2": "second", "why3": "third"}
+    app = open_page("Quiz", method=method, seed="1", answers="AAA", explain="text", **reasons)
+    app = press(press(app, "Undo"), "Undo")
+    assert app.text_input[0].value == "second"
+    app = press(app, "Algorithm B")
+    assert app.text_input[0].value == ""
+    assert "why3" not in app.session_state["address"].settings
 
 
 def test_undo_and_explanations():
@@ -152,4 +180,4 @@ def test_loaded_results_can_be_searched():
     app.text_input[0].set_value("(WHY")
     assert run(app).dataframe[0].value.empty
     app.text_input[0].set_value("WHY")
-    assert list(run(app).dataframe[0].value["notion"]) == ["DP"]
+    assert list(run(app).dataframe[0].value["notion"]) == ["equal flagging"]

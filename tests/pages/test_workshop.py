@@ -180,7 +180,7 @@ def test_typed_scenarios_and_the_study_that_goes_with_its_room(store):
     field(app, "number_input", "Points").set_value(11)
     assert list(small_tables(run(app))[0]["Condition"]) == ["clerk", "program"] * 2
     room = store.room_with_key(key := created(app))
-    assert "Nobody has rated" in text(press(app, "Make the answers a study"))
+    assert "Nobody has answered" in text(press(app, "Make the answers a study"))
     store.join(room.code, f"{key}1")
     for rating in (11, 1):
         store.all_answer(key, [rating])

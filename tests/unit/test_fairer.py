@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from fairdash import InputError
 from fairdash.charts.palette import BLUE, GOLD, GREEN, colours
 from fairdash.importing.files.loading import parse_table
+from fairdash.origin import Origin
 from fairdash.ranking import exposure_ratio, kendall_distance
 from fairdash.ranking.candidates import AWARDS, Ranking
 from fairdash.ranking.columns import Columns, guess_columns
@@ -19,8 +20,9 @@ from fairdash.ranking.metrics import group_codes, selection_ratio
 from fairdash.ranking.order import Order
 from fairdash.ranking.orderings import every_ordering
 from fairdash.ranking.proposal import search
-from fairdash.ranking.reading import other_columns, read_ranking
+from fairdash.ranking.reading import read_ranking, with_new_rank
 from fairdash.studies.two_papers.rankings.scenarios import Scenario
+from fairdash.tables.export import to_csv
 from tests.made_up import ROOT
 
 REFERENCE = json.loads((ROOT / "tests/reference/reranking.json").read_text())
@@ -245,9 +247,26 @@ def test_a_long_shortlists_change_is_the_least_of_every_way_to_fill_it(seed):
         assert getattr(found.nearest_within(bound), "distance", None) == least
 
 
-def test_the_columns_that_are_not_used_stay_with_their_people():
-    table = parse_table("r.csv", b"name,group,rank,office\nA,x,2,Rome\nA,y,3,Oslo\nB,x,1,Lima")
+def test_a_download_keeps_the_authors_own_table_and_adds_the_new_rank():
+    table = parse_table("r.csv", b"name,Group,rank,office\nA,x,2,Rome\nA,y,3,Oslo\n,x,1,Lima")
     columns = guess_columns(table)
     ranking, _ = read_ranking(table, order=Order(columns))
-    offices = other_columns(table, columns).loc[list(ranking.names), "office"]
-    assert list(offices) == ["Lima", "Rome", "Oslo"]
+    assert with_new_rank(table, columns, ranking.reordered([2, 0, 1])).to_dict("list") == {
+        "new_rank": [1, 2, 3],
+        "name": ["A", "", "A"],
+        "Group": ["y", "x", "x"],
+        "rank": ["3", "1", "2"],
+        "office": ["Oslo", "Lima", "Rome"],
+    }
+
+
+def test_a_second_reranking_carries_its_own_label():
+    content = b"name,group,rank\nA,x,1\nB,y,2\nC,x,3"
+    for aim in ("NDKL", "ARP"):
+        table = parse_table("r.csv", content)
+        columns = guess_columns(table)
+        ranking, _ = read_ranking(table, order=Order(columns))
+        content = to_csv(with_new_rank(table, columns, ranking), Origin("Computed", f"for {aim}"))
+    last = parse_table("r.csv", content)
+    assert last.names == ["new_rank (2)", "new_rank", "name", "group", "rank", "data_origin"]
+    assert last.values(5) == ["Computed: for ARP"]

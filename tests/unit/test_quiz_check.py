@@ -15,7 +15,8 @@ from fairdash.classification.results import quiz_table, read_results
 from fairdash.importing.files.loading import parse_table
 from fairdash.origin import Origin
 from fairdash.tables.export import to_csv
-from fairdash.wording.quiz import verdict
+from fairdash.wording.quiz import by_the_study
+from fairdash.wording.stories import STORIES
 
 SIDES = "BABBAABBABABAAABAAAB"  # for seed 7, always the wider gap in miss rates
 
@@ -74,9 +75,11 @@ def test_a_download_keeps_further_answers_and_the_studys_result():
     table = quiz_table(quiz, "crime", [""] * 22, further=further)
     (found,) = read_results([parse_table("q.csv", to_csv(table, Origin("Observed", "quiz")))])
     assert "".join(table["more_discriminatory"]) == SIDES + "AB"
-    assert (found.notions(0.8).tolist(), found.doubted(0.8)) == (["EP"], 1)
+    assert found.notions(0.8).tolist() == ["EP"]
+    told = check(with_further(7, SIDES, "AB")[0]).clear or "none"
+    assert found.people["told"].tolist() == [told] != ["EP"]
 
 
 def test_a_tie_names_each_notion():
     tied = {"DP": 0.1, "EP": 0.4, "FDP": 0.4, "FNP": 0.1}
-    assert "equal accuracy and equal false alarms at 40%" in verdict(tied, check([]))[1]
+    assert "equal accuracy and equal false alarms at 40%" in by_the_study(tied, STORIES["crime"])

@@ -82,7 +82,7 @@ def test_other_files_and_newer_formats_are_refused():
     with pytest.raises(InputError, match="neither"):
         read(b"participant,rating\n1,2\n")
     with pytest.raises(InputError, match="Upgrade"):
-        read(download(1).replace(b"\n1,", b"\n2,"))
+        read(download(1).replace(b"\n1,", b"\n3,"))
 
 
 @given(st.binary(max_size=12), st.integers(0, 400))
@@ -96,5 +96,5 @@ def test_a_damaged_download_gives_results_or_an_input_error(junk, at):
 def test_a_download_of_the_first_version_still_opens():
     [results] = read((ROOT / "tests" / "stored" / "quiz-1.csv").read_bytes())
     assert results.people.iloc[0].to_dict() == pytest.approx(
-        {**Elicitation(1, "AB").posterior, "explanation": "=one | two", "checked": "none"}
+        {**Elicitation(1, "AB").posterior, "explanation": "=one | two", "told": "none"}
     )

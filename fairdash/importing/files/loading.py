@@ -6,7 +6,9 @@ from dataclasses import dataclass, replace
 from functools import cache, partial
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from fairdash.errors import InputError, quoted
 from fairdash.importing.files import archives, long_numbers, workbooks
@@ -87,7 +89,7 @@ def _single_table(name: str, content: bytes, hints: Hints) -> Table:
         return _from_workbook(name, workbooks.Workbook(content), hints)
     text = decode(content, hints.encoding)
     grid = read_delimited(text.utf8)
-    numbers = {}
+    numbers: dict[int, NDArray[np.float64]] = {}
     if hints.has_scores:
         grid, numbers = long_numbers.split_off(grid)
     cells = grid.to_pandas()

@@ -30,4 +30,5 @@ def split_off(grid: pa.Table) -> tuple[pa.Table, dict[int, NDArray[np.float64]]]
         top = column[:_AS_TEXT].cast(pa.string()).combine_chunks().dictionary_encode()
         rest = pa.DictionaryArray.from_arrays(np.isnan(values).astype(np.int32), ["0", ""])
         grid = grid.set_column(position, str(position), pa.chunked_array([top, rest]))
+    pa.default_memory_pool().release_unused()
     return grid, numbers

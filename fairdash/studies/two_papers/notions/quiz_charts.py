@@ -36,12 +36,10 @@ def answers_explained(checked: Check, answers: int, story: Story, origin: Origin
     shown = table.set_axis(["view", "measured_by", *series], axis=1)
     drawn = stacked_bars(shown, "view", series, "Your answers")
     drawn["layout"]["height"] = 100 + 34 * len(table)
-    title = "How often each view makes the same choice as you"
-    if checked.clear:
-        title = (
-            f"{table['view'][0]} makes the same choice as you in {fits[0].agrees} of "
-            f"{counted(answers, 'question')}"
-        )
+    view = table["view"][0] if checked.clear else f"The nearest view, {table['view'][0].lower()},"
+    title = (
+        f"{view} makes the same choice as you in {fits[0].agrees} of {counted(answers, 'question')}"
+    )
     return Chart(
         title,
         "The best fit comes first. Each notion is measured in the way that suits your answers "
