@@ -27,7 +27,7 @@ from fairdash.origin import Origin
 from fairdash.stats.arrays import Floats
 from fairdash.tables.export import ORIGIN_COLUMN, stated_origin
 from fairdash.tables.table import Table
-from fairdash.tables.text import BLANKS, as_levels, as_number, as_text
+from fairdash.tables.text import BLANKS, as_levels, as_number, as_text, look_alikes
 
 CROSSED_BY = " · "
 _MOST_THRESHOLDS = 200
@@ -192,6 +192,11 @@ def _groups(
             notes.append(f"The group {quoted(merged)} joined a spelling in another letter case.")
         labels = levels.categories.tolist()
         _require_few(labels, [name])
+        if alike := look_alikes(labels):
+            raise InputError(
+                f"In {quoted([name])}, the groups {quoted(alike)} look alike. If they are one "
+                "group, spell it one way. If not, give them names that differ more."
+            )
         is_blank |= np.array([*(label.casefold() in BLANKS for label in labels), True])[
             levels.codes
         ]

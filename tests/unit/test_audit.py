@@ -240,6 +240,7 @@ def test_decisions_in_words_need_their_yes_and_no_threshold():
         (lambda f: f.assign(score=["high", *f["score"][1:]]), {}, "Row 1 has “high”"),
         (lambda f: f.assign(score=np.inf), {}, "endless"),
         (lambda f: f.assign(group="all"), {}, "only one group"),
+        (lambda f: f.assign(group=["Other", "Other.", "Town"] * 100), {}, "look alike"),
         (lambda f: f.assign(group=f.index), {}, "300 groups, and the limit is 100"),
         (lambda f: f.assign(score=np.nan), {}, "Every row has a blank in “score”"),
         (lambda f: f, {"group": "race"}, "no column “race” for the group"),
