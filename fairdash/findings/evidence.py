@@ -154,6 +154,10 @@ def _evidence_from_analysis(
     conclusion = replace(
         evidence.conclusion, claim=shortened(claim), limits=" ".join(limits).strip()
     )
+    effect = evidence.effect
+    if effect and not effect.is_clear and effect.size_in_words not in conclusion.claim:
+        bound = f"Up to {effect.size_in_words} is still possible."  # The claim had no room for it.
+        conclusion = replace(conclusion, how_sure=f"{conclusion.how_sure} {bound}")
     details = evidence.details if fits(claim) else [f"{claim}.", *evidence.details]
     return replace(evidence, conclusion=conclusion, details=details)
 
@@ -209,20 +213,11 @@ def _pooled_evidence(finding: Finding, members: Sequence[Evidence], ratings: Rat
         if member.effect
     ]
     effect = pooled(effects, measures if len(set(measures)) > 1 else ())
-    conclusions = [member.conclusion for member in members]
     claim = effect.claim
     if len(set(measures)) == 1 and ratings.siblings:
         claim = with_name if fits(with_name := f"{claim} ({measures[0]})") else claim
-    limits = [sentence for each in conclusions for sentence in sentences_in(each.limits)]
-    conclusion = Conclusion(
-        claim,
-        effect.how_sure,
-        " ".join(dict.fromkeys(limits)),
-        ". ".join(each.verdict for each in conclusions),
-        frozenset().union(*(each.above for each in conclusions)),
-    )
     return Evidence(
-        conclusion,
+        _pooled_conclusion(claim, effect.how_sure, [member.conclusion for member in members]),
         {"": effect.chart},
         members[0].link,
         warnings=list(dict.fromkeys(text for member in members for text in member.warnings)),
@@ -230,6 +225,17 @@ def _pooled_evidence(finding: Finding, members: Sequence[Evidence], ratings: Rat
         details=[f"{member.conclusion.claim}. {member.test}".strip() for member in members],
         methods=list(dict.fromkeys(text for member in members for text in member.methods)),
         is_unreliable=any(member.is_unreliable for member in members),
+    )
+
+
+def _pooled_conclusion(claim: str, how_sure: str, members: Sequence[Conclusion]) -> Conclusion:
+    limits = [sentence for each in members for sentence in sentences_in(each.limits)]
+    return Conclusion(
+        claim,
+        how_sure,
+        " ".join(dict.fromkeys(limits)),
+        ". ".join(each.verdict for each in members),
+        frozenset().union(*(each.above for each in members)),
     )
 
 

@@ -64,6 +64,10 @@ def proposed_meaning(ratings: Ratings, question: str) -> str:
         if name.startswith("“") or name == "rating" or len(name) > LONGEST_MEANING // 2:
             return ""
         return f"{name} score" if ratings.composite else name
+    return _meaning_of_a_high_rating(ratings, question)
+
+
+def _meaning_of_a_high_rating(ratings: Ratings, question: str) -> str:
     labels = [code_and_label(label)[1] for label in ratings.scale]
     subject = vocabulary.subject_of([label for label in labels if label]) if any(labels) else ""
     if subject in _VERBS:

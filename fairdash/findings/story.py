@@ -72,25 +72,7 @@ def story_of(study: Study, get_evidence: GetEvidence) -> Story:
     all_evidence = [get_evidence(finding, study.ratings) for finding in study.findings]
     findings = list(map(Evidence.with_computed_text, all_evidence, study.findings))
     shared = _shared_limits(findings, all_evidence)
-    said: set[str] = set()
-    entries: list[Entry] = []
-    for number, (finding, evidence) in enumerate(zip(findings, all_evidence, strict=True), 1):
-        if "limits" not in finding.rewritten and shared:
-            own = [text for text in sentences_in(finding.limits) if text not in shared]
-            finding = replace(finding, limits=" ".join(own))
-        # A warning is in view where it first applies, and behind "Details" after that.
-        repeated = [text for text in evidence.warnings if text in said]
-        shown = replace(
-            evidence,
-            exhibits=_under_the_claim(evidence.exhibits, finding, study),
-            detailed_exhibits=_citing(evidence.detailed_exhibits, study),
-            warnings=[text for text in evidence.warnings if text not in said],
-            details=[text for text in (evidence.test, *evidence.details, *repeated) if text],
-        )
-        said.update(evidence.warnings)
-        is_a_result = bool(evidence.strength or (evidence.effect and evidence.effect.is_clear))
-        has_room = sum(entry.is_main for entry in entries) < _MAIN_RESULTS
-        entries.append(Entry(number, finding, shown, is_a_result and has_room))
+    entries = _entries(study, findings, all_evidence, shared)
     methods = list(dict.fromkeys(text for evidence in all_evidence for text in evidence.methods))
     if not study.ratings or study.has_published_findings:
         return Story(study, entries, limits=shared, methods=methods)
@@ -114,6 +96,34 @@ def story_of(study: Study, get_evidence: GetEvidence) -> Story:
         limits=[basis, *shared],
         methods=methods,
     )
+
+
+def _entries(
+    study: Study,
+    findings: Sequence[Finding],
+    all_evidence: Sequence[Evidence],
+    shared_limits: Sequence[str],
+) -> list[Entry]:
+    said: set[str] = set()
+    entries: list[Entry] = []
+    for number, (finding, evidence) in enumerate(zip(findings, all_evidence, strict=True), 1):
+        if "limits" not in finding.rewritten and shared_limits:
+            own = [text for text in sentences_in(finding.limits) if text not in shared_limits]
+            finding = replace(finding, limits=" ".join(own))
+        # A warning is in view where it first applies, and behind "Details" after that.
+        repeated = [text for text in evidence.warnings if text in said]
+        shown = replace(
+            evidence,
+            exhibits=_under_the_claim(evidence.exhibits, finding, study),
+            detailed_exhibits=_citing(evidence.detailed_exhibits, study),
+            warnings=[text for text in evidence.warnings if text not in said],
+            details=[text for text in (evidence.test, *evidence.details, *repeated) if text],
+        )
+        said.update(evidence.warnings)
+        is_a_result = bool(evidence.strength or (evidence.effect and evidence.effect.is_clear))
+        has_room = sum(entry.is_main for entry in entries) < _MAIN_RESULTS
+        entries.append(Entry(number, finding, shown, is_a_result and has_room))
+    return entries
 
 
 def _sureness(effect: Effect, with_size: bool) -> str:

@@ -6,6 +6,7 @@ from functools import partial
 from fairdash.wording.labels import shorten_distinctly
 
 MOST_WORDS = 25
+_BETWEEN_LEVELS = " · "
 _QUOTED = re.compile(r"“([^“”]+)”")
 _CLAUSE_START = re.compile(r"(?:;|, (?:but|though|and|once|which|so)\b| \()(?![^“]*”)")
 _SENTENCE_END = re.compile(r"(?<=\.) (?=[A-Z“])(?![^“]*”)")
@@ -13,7 +14,8 @@ _CAVEAT = re.compile(r" \(only [^()]*\)$")
 
 
 def fits(claim: str) -> bool:
-    return len(claim.split()) <= MOST_WORDS
+    """Whether a claim is short enough. The dot between two levels of a cell is no word."""
+    return len(claim.replace(_BETWEEN_LEVELS, " ").split()) <= MOST_WORDS
 
 
 def sentences_in(text: str) -> list[str]:
@@ -22,8 +24,12 @@ def sentences_in(text: str) -> list[str]:
 
 
 def with_shorter_names(claim: str) -> str:
-    """Shorten the quoted names in a claim until it fits, or until each is two words long."""
-    names = list(dict.fromkeys(_QUOTED.findall(claim)))
+    """Shorten the quoted names in a claim until it fits, or until each is two words long.
+
+    A cell's name keeps every one of its levels, or it would name a larger group.
+    """
+    levels = (level for name in _QUOTED.findall(claim) for level in name.split(_BETWEEN_LEVELS))
+    names = list(dict.fromkeys(levels))
     shorter = claim
     for words in (12, 9, 7, 5, 4, 3, 2):
         if fits(shorter) or not names:
@@ -48,7 +54,11 @@ def shortened(claim: str) -> str:
 
 
 def _with_names(claim: str, names: dict[str, str]) -> str:
-    return _QUOTED.sub(lambda match: f"“{names[match[1]]}”", claim)
+    def renamed(match: re.Match[str]) -> str:
+        levels = [names[level] for level in match[1].split(_BETWEEN_LEVELS)]
+        return f"“{_BETWEEN_LEVELS.join(levels)}”"
+
+    return _QUOTED.sub(renamed, claim)
 
 
 def _first_words(count: int, text: str) -> str:

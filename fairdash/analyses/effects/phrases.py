@@ -113,7 +113,8 @@ class Phrases:
         if _NOUN_PHRASE.fullmatch(level) and len(level.split()[1]) > 1:
             return level[0].lower() + level[1:]
         is_named_by_lead = len(self.values.term) == 1 and self.lead()
-        names = brief(levels) if is_named_by_lead else in_a_headline(factor, levels)
+        is_named = is_named_by_lead or (factor == self.ratings.options and len(level) > 2)
+        names = brief(levels) if is_named else in_a_headline(factor, levels)
         return f"“{names[level]}”"
 
     @property
