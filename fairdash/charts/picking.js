@@ -29,11 +29,12 @@ function pickByKeyboard(frame, plot, announcement, pick) {
     if (!plot.data || event.altKey || event.ctrlKey || event.metaKey) return;
     const { hovertext } = plot.data[traceIndex()];
     if (current === null || current >= hovertext.length) current = chosen;
-    if (event.key === "Enter" || event.key === " ") pick(current);
-    else if (event.key in DIRECTIONS) current = nextPoint(DIRECTIONS[event.key]);
-    else return;
+    const isAPick = event.key === "Enter" || event.key === " ";
+    if (event.key in DIRECTIONS) current = nextPoint(DIRECTIONS[event.key]);
+    else if (!isAPick) return;
     event.preventDefault();
     showTooltip(hovertext[current]);
+    if (isAPick) pick(current); // This comes last, because it may call `update` at once.
   }
 
   function showTooltip(html) {

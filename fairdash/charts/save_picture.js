@@ -13,7 +13,7 @@ function addSaveButtons(footer, currentChart) {
     const onclick = () => savePicture(currentChart(), format, PICTURE_WIDTHS[size.value], headline.checked);
     addElement(footer, "button", { textContent: format, ariaLabel: `Save as ${format}`, onclick });
   }
-  const toggle = addElement(footer, "button", { textContent: "Options…", ariaLabel: "Saved picture's size and headline", ariaExpanded: false });
+  const toggle = addElement(footer, "button", { textContent: "Options…", ariaLabel: "Options for the saved picture's size and headline", ariaExpanded: false });
   const options = addElement(footer, "div", { className: "saving", hidden: true });
   toggle.onclick = () => {
     options.hidden = !options.hidden;

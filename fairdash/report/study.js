@@ -145,7 +145,8 @@ function fitSlide() {
   const slide = slides[shown.slide];
   if (!slide) return;
   for (const figure of slide.querySelectorAll("figure")) draw(figure);
-  const scale = Math.min(innerWidth / SLIDE_WIDTH, innerHeight / slide.offsetHeight);
+  const height = slide.offsetHeight + 1; // The browser may have rounded it down.
+  const scale = Math.min(innerWidth / SLIDE_WIDTH, innerHeight / height);
   slide.style.setProperty("--scale", scale);
 }
 

@@ -113,7 +113,9 @@ function returnToPlace() {
 function linkedPlace(page) {
   const { top } = document.querySelector(".st-key-linked")?.getBoundingClientRect() ?? {};
   if (top === undefined || (page.scrollTop === 0 && top < innerHeight / 2)) return null;
-  return page.scrollTop + top - 70;
+  // The playground's readouts stay at the top of a phone's screen, and would cover that part.
+  const covered = document.querySelector(".st-key-readouts")?.offsetHeight ?? 0;
+  return page.scrollTop + top - covered - 70;
 }
 
 // A page is drawn piece by piece, so this keeps it at `wanted(page)` until the visitor takes over.
