@@ -26,7 +26,13 @@ CHANGES = [
     Change("All answers: the bars", "Preferences?view=distribution", ["split", "scenario"], "Bars"),
     Change("Model: a new condition", "Comparisons", ["2 (", "3 ("], "Condition"),
     Change("Model: the detail", "Comparisons?detail=pairs", ["Contrasts", "Which pairs differ"]),
-    Change("Model: its terms", "Comparisons", ["From the design", "As in the paper"], "Model"),
+    Change(
+        "Model: its terms",
+        "Comparisons",
+        ["From the design", "As in the paper"],
+        "Model",
+        "More options",
+    ),
     Change("Comparisons: the method", "Comparisons", ["Wilcoxon tests", "Group letters"]),
     Change(
         "Wilcoxon: the factor",

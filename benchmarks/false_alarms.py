@@ -24,10 +24,11 @@ TARGET = 8  # per cent
 def calls_an_effect_clear(ratings: fairdash.Ratings) -> bool:
     """Whether any finding of a new study's draft does."""
     working = evidence_sharing_fits()
-    verdicts = [working(f, ratings).conclusion.how_sure for f in outline(ratings) if f.term]
-    if not verdicts or not all(v.startswith(("Clear", "Not clear", "Two tests")) for v in verdicts):
+    found = [working(finding, ratings) for finding in outline(ratings) if finding.term]
+    if not found or any(not each.effect or each.effect.sureness == "Not tested" for each in found):
+        verdicts = [each.conclusion.how_sure for each in found]
         raise RuntimeError(f"A study could not be tested: {verdicts}")
-    return any(verdict.startswith("Clear") for verdict in verdicts)
+    return any(evidence.effect and evidence.effect.is_clear for evidence in found)
 
 
 def doubts_the_straight_line(ratings: fairdash.Ratings) -> bool:

@@ -42,15 +42,15 @@ def every_kind(seed=0, people=40, opens_on="fairness", conditions=None, typed=(T
     by_model = ["model", "condition"]
     points = [str(point) for point in range(1, 8)]
     measures = {
-        "fairness": _measure(
+        "fairness": measure_of_rows(
             rated, scores, ["1", "7"], by_model, kind="continuous", ends=(1, 7), composite=composite
         ),
-        ITEMS[0]: _measure(rated, answers[ITEMS[0]], points, by_model),
-        ITEMS[1]: _measure(rated, answers[ITEMS[1]], points, by_model),
-        f"{ITEMS[2]} (reversed in fairness)": _measure(
+        ITEMS[0]: measure_of_rows(rated, answers[ITEMS[0]], points, by_model),
+        ITEMS[1]: measure_of_rows(rated, answers[ITEMS[1]], points, by_model),
+        f"{ITEMS[2]} (reversed in fairness)": measure_of_rows(
             rated, 8 - answers[ITEMS[2]], points, by_model
         ),
-        "trust": _measure(
+        "trust": measure_of_rows(
             rated.drop(columns="trust"),
             trust,
             ["Not at all 0", "=Fully 100"],
@@ -58,7 +58,7 @@ def every_kind(seed=0, people=40, opens_on="fairness", conditions=None, typed=(T
             kind="continuous",
             ends=(0, 100),
         ),
-        "pay": _measure(
+        "pay": measure_of_rows(
             persons.assign(trust=trust[::2]), pay, [], ["condition"], kind="continuous"
         ),
         "choice": _choice(rng, persons, typed),
@@ -76,7 +76,7 @@ def _choice(rng, persons, typed):
     rows = persons.merge(options, how="cross")
     is_chosen = rows["option"] == np.repeat(chosen, len(options))
     design = ["option", "condition"]
-    return _measure(rows, is_chosen, CHOICE_SCALE, design, kind="choice", options="option")
+    return measure_of_rows(rows, is_chosen, CHOICE_SCALE, design, kind="choice", options="option")
 
 
 def _conjoint(rng, persons):
@@ -86,10 +86,10 @@ def _conjoint(rng, persons):
     appeal = (2.0 * (rows["audit"] == "with") + rng.gumbel(size=len(rows))).to_numpy()
     pairs = appeal.reshape(-1, 2)
     is_chosen = (pairs == pairs.max(axis=1, keepdims=True)).ravel()
-    return _measure(rows, is_chosen, CHOICE_SCALE, ATTRIBUTES, kind="choice")
+    return measure_of_rows(rows, is_chosen, CHOICE_SCALE, ATTRIBUTES, kind="choice")
 
 
-def _measure(rows, values, scale, varied, **fields):
+def measure_of_rows(rows, values, scale, varied, **fields):
     frame = rows.copy()
     frame.insert(1, "rating", np.asarray(values, dtype=float))
     frame = frame.dropna(subset="rating").reset_index(drop=True)

@@ -82,6 +82,11 @@ def press(app, label):
     return run(app)
 
 
+def draft(app):
+    """Open the first page of fresh ratings, and accept the words that it proposes."""
+    return press(open_page("Findings", app), "Draft the findings")
+
+
 def working_copy(app):
     """Returns the working copy of the study that is open in this tab."""
     copy = app.session_state["last working copy"]

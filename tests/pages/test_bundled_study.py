@@ -79,7 +79,7 @@ def test_a_paper_without_ratings_has_a_first_page_and_a_talk(printed):
     assert "What the 2024 study's participants saw" not in text(app)
     stops = stops_of_the_talk(app, 4)
     assert stops[0].startswith(TITLE) and stops[1].startswith("Race matters")
-    assert "Grades matter (weak evidence)." in stops[-1]
+    assert "Grades matter. Weak evidence." in stops[-1]
 
 
 def test_a_paper_without_ratings_has_a_report(printed):
@@ -108,7 +108,8 @@ def test_a_paper_with_ratings_works_on_every_page_of_a_study(rated):
         assert set(origins(open_page(page, app))) == {"Observed"}
         assert not app.error
     stops = stops_of_the_talk(app, len(rated.findings) + 2)
-    assert stops[0].startswith(TITLE) and "180 ratings" in stops[0]
+    assert stops[0].startswith(TITLE) and "60 participants" in stops[0]
+    assert "180 ratings" in stops[-1]
 
 
 def test_its_views_go_into_notes_of_its_own(rated):

@@ -33,7 +33,9 @@ def test_the_terms_change_without_a_formula_and_travel_in_the_link():
 
 def test_a_slope_by_level_is_answered_in_view():
     app = open_page("Comparisons", upload(EVERYTHING), covariates="distance:decider")
-    assert "distance × decider" in app.multiselect[1].options
+    assert "distance × decider" in next(
+        menu.options for menu in app.multiselect if menu.label == "Adjust for"
+    )
     assert "the effect of “distance” changes with “decider”: the share" in text(app).lower()
 
 

@@ -12,7 +12,7 @@ def test_a_hosts_own_title_and_data(monkeypatch):
     monkeypatch.setenv("FAIRDASH_FILE", str(BALANCED))
     shown = text(open_page("Preferences"))
     assert "Our lab" in shown
-    assert "Observed: balanced.csv" in shown
+    assert "Observed: the study “Our lab”" in shown
 
 
 def test_a_hosts_missing_file_leaves_the_findings_working(monkeypatch):

@@ -5,9 +5,12 @@ from dataclasses import replace
 from urllib.parse import parse_qs
 
 import pytest
+from streamlit import config
 
 from fairdash import Study, read_ratings
 from fairdash.analyses import model
+from fairdash.escaping import for_markdown
+from fairdash.findings.evidence import evidence_for
 from fairdash.findings.scenarios import Scenario
 from fairdash.locations import EXAMPLE_STUDY
 from fairdash.server import jobs
@@ -17,6 +20,7 @@ from tests.pages.steps import (
     add_file,
     browser_with,
     charts,
+    draft,
     open_page,
     origins,
     press,
@@ -61,7 +65,7 @@ def current_revision(app):
 
 
 def share(app):
-    return to_copy(press(app, "Share"))["The link for readers"].partition("?data=")[2]
+    return to_copy(press(app, "Share a live link"))["The link for readers"].partition("?data=")[2]
 
 
 def shared(app):
@@ -72,16 +76,64 @@ def shared(app):
 @pytest.fixture(autouse=True)
 def own_database(monkeypatch, tmp_path):
     monkeypatch.setenv("FAIRDASH_DATABASE_URL", f"sqlite:///{tmp_path}/rooms.db")
+    monkeypatch.setenv("FAIRDASH_PUBLIC_URL", "https://fairdash.invalid")
 
 
 @pytest.fixture
-def author():
+def newcomer():
+    """An author who has not yet given the few words from which her findings are drafted."""
     table = survey().assign(
         comment=lambda t: [f"Because of reason number {n} I think" for n in t.index]
     )
     app = add_file(csv(table), "hiring.csv")
     run(control(app, "multiselect", "What else the study keeps").select(table.shape[1] - 1))
     return press(app, "se these ratings")
+
+
+@pytest.fixture
+def author(newcomer):
+    return draft(newcomer)
+
+
+def test_the_findings_are_drafted_in_the_authors_words(newcomer):
+    app = open_page("Findings", newcomer)
+    assert not claims(app) and not charts(app)
+    for label, words in {
+        "Who answered?": "adults in Ohio",
+        "Somebody who answered": "found it fair",
+        "machine": "a program",
+    }.items():
+        run(control(app, "text_input", label).set_value(words))
+    run(control(app, "text_input", "human").set_value("a program"))
+    assert "Two levels of “condition”" in text(press(app, "Draft the findings"))
+    run(control(app, "text_input", "human").set_value("a clerk"))
+    press(app, "Draft the findings")
+    shares = (survey()["rating"] >= 4).groupby(survey()["condition"]).mean()
+    assert claims(app)[1] == (
+        f"Condition mattered: people found it fair {shares['machine']:.0%} of the time with a "
+        f"program, against {shares['human']:.0%} with a clerk"
+    )
+    assert "60 participants: adults in Ohio." in text(app)
+    assert claims(open_page("Findings", browser_with(app), data=app.session_state["open"].active))
+
+
+def test_a_live_link_is_offered_only_where_others_can_reach_the_server(author, monkeypatch):
+    monkeypatch.delenv("FAIRDASH_PUBLIC_URL")
+    options = config.get_option
+    monkeypatch.setattr(
+        "streamlit.get_option",
+        lambda name: "127.0.0.1" if name == "server.address" else options(name),
+    )
+    app = open_page("Study", author, view="share")
+    assert labels(app, "download_button")[0] == "Download the file to share"
+    assert "Share a live link" not in labels(app) and "Nobody else can reach" in text(app)
+
+
+def test_a_readers_menu_has_only_the_studys_own_pages(author):
+    reader = open_page("Findings", data=shared(author))
+    pages = [link.proto.label for link in reader.sidebar.get("page_link")]
+    assert pages == ["Findings", "Preferences", "Comparisons", "Present"]
+    assert not reader.sidebar.get("menu_button")
 
 
 def test_the_first_page_and_the_talk_are_of_the_open_study(author):
@@ -92,10 +144,8 @@ def test_the_first_page_and_the_talk_are_of_the_open_study(author):
     assert drafted == [finding.claim for finding in Study(read_ratings(survey())).findings]
     assert "Draft" not in text(press(author, "I have checked them"))
     talk = open_page("Present", author, data="upload", stop="4")
-    assert talk.title[0].value == drafted[2] and "4/7" in text(talk)
-    assert "Limits" in labels(talk, "expander") and "This finding rests on 180 ratings" in text(
-        talk
-    )
+    assert talk.title[0].value == for_markdown(drafted[2]) and "4/6" in text(talk)
+    assert "These findings rest on 180 ratings" in text(open_page("Present", author, stop="6"))
 
 
 def test_each_finding_links_to_exactly_its_view(author):
@@ -107,8 +157,14 @@ def test_each_finding_links_to_exactly_its_view(author):
     press(open_page("Preferences", author, view="difference", measure="mean"), "Add to findings")
     press(open_page("Comparisons", author, detail="fit"), "Add this to findings")
     first = open_page("Findings", author)
-    drawn, found = [chart["figure"] for chart in charts(first)], links(first, "Explore this view")
-    assert len(drawn) == len(found) == 9
+    found = links(first, "Explore this view")
+    assert len(charts(first)) == len(found) == 8
+    # A finding about a test has a simple chart, and its view's own is under "Details".
+    study = current_revision(first).study
+    drawn = []
+    for finding, chart in zip(study.findings, charts(first), strict=True):
+        in_detail = evidence_for(finding, study.ratings).detailed_exhibits
+        drawn.append(in_detail[""].figure_json if in_detail else chart["figure"])
     for figure, (page, settings) in zip(drawn, found, strict=True):
         view = open_page(page, author, **settings)
         assert figure in [chart["figure"] for chart in charts(view)]
@@ -116,13 +172,13 @@ def test_each_finding_links_to_exactly_its_view(author):
 
 
 def test_a_view_is_added_once_and_says_if_readers_do_not_get_it(author):
-    assert links(open_page("Preferences", author), "drafted findings")
+    assert links(open_page("Preferences", author, view="participants"), "drafted findings")
     link = shared(author)
     app = press(open_page("Preferences", author, view="distribution", bars="education"), "Add to")
     assert links(app, "readers do not get it yet") and "Publish changes" in labels(app)
     assert "Readers and reports do not get this finding" in text(open_page("Findings", app))
     press(app, "Publish changes")
-    assert (len(claims(app)), len(claims(open_page("Findings", data=link)))) == (6, 5)
+    assert (len(claims(app)), len(claims(open_page("Findings", data=link)))) == (5, 4)
 
 
 def test_a_scenario_that_no_rating_is_of_is_pointed_out_and_kept_from_readers():
@@ -132,7 +188,7 @@ def test_a_scenario_that_no_rating_is_of_is_pointed_out_and_kept_from_readers():
             name
         )
         run(control(press(app, "Add it"), "text_area", name).set_value(f"Text of {name}."))
-    first = open_page("Findings", upload(csv(survey()), app=app))
+    first = draft(upload(csv(survey()), app=app))
     assert "Text of a." in text(first) and "Text of Schooling" not in text(first)
     assert "No rating is of “Schooling”" in text(open_page("Study", app, view="scenarios"))
 
@@ -164,7 +220,7 @@ def test_an_exports_headings_give_the_question_or_the_scenarios(headings, questi
 def test_the_samples_views_go_into_notes_and_never_among_the_papers_findings():
     app = press(open_page("Preferences"), "Add to findings")
     assert len(claims(open_page("Findings", app))) == 5
-    assert set(origins(app)) == {"Published", "Computed"}
+    assert set(origins(app)) == {"Published"}
     notes = open_page("Findings", app, data="notes")
     assert len(claims(notes)) == 1 and "no evidence about real people" in text(notes)
 
@@ -215,7 +271,7 @@ def test_a_new_wave_flags_what_changed(author):
         run(control(author, "radio", "What are these").set_value("new people")), "se these ratings"
     )
     first = open_page("Findings", author)
-    assert claims(first)[0] == "The ratings come from 120 participants"
+    assert claims(first)[-1] == "The ratings come from 120 participants"
     assert "Before: “machine” is rated above “human”. Now: There is no clear sign" in text(first)
     assert len(current_revision(first).study.comments) == 360
 
@@ -232,15 +288,15 @@ def test_a_saved_study_opens_on_the_data_page_and_a_damaged_one_changes_nothing(
 def test_a_reader_explores_but_changes_and_takes_nothing(author):
     link = shared(retitled(author, "For funders"))
     reader = open_page("Findings", data=link)
-    assert reader.title[0].value == "For funders" and len(claims(reader)) == 5
+    assert reader.title[0].value == "For funders" and len(claims(reader)) == 4
     assert not reader.button and "What they said" not in text(reader)
     for page, settings in links(reader, "Explore this view"):
         assert settings["data"] == [link] and charts(open_page(page, **settings))
     for page in ("Preferences", "Comparisons", "Data", "Study"):
         open_page(page, reader)
-        assert not {"Add to findings", "Share"} & set(labels(reader)) and "Doctorate" not in text(
-            reader
-        )
+        assert not {"Add to findings", "Share a live link"} & set(
+            labels(reader)
+        ) and "Doctorate" not in text(reader)
         assert not [label for label in labels(reader, "download_button") if "table" in label]
         assert not [
             t for t in reader.dataframe if "participant" in t.value or "Doctorate" in str(t.value)
@@ -282,7 +338,7 @@ def test_a_hosts_study_is_the_site_and_has_the_talk(monkeypatch, tmp_path):
     app = open_page("Findings")
     assert app.title[0].value == "Ours" and "480 people" not in text(app) and not app.button
     assert open_page("Present").title[0].value == "Ours"
-    assert "3/7" in text(third := open_page("Present", stop="3"))
+    assert "3/6" in text(third := open_page("Present", stop="3"))
     assert "People prefer score order" not in text(third)
     assert "People prefer score order" in text(open_page("Present", data="sample", stop="3"))
 

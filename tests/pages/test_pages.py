@@ -98,7 +98,7 @@ def test_an_upload_is_not_seen_by_another_visitor():
 
 def test_the_file_on_the_command_line_is_active(monkeypatch):
     monkeypatch.setenv(FILE_VARIABLE, str(BALANCED))
-    assert "Observed: balanced.csv" in text(open_page("Comparisons"))
+    assert "Observed: the study “Balanced”" in text(open_page("Comparisons"))
 
 
 def test_heatmap_cells_are_the_shares_at_the_chosen_cut():

@@ -6,7 +6,7 @@ from fairdash import Study, read_ratings
 from fairdash.launcher import FILE_VARIABLE
 from fairdash.ui.session import hosted_study
 from tests.made_up import ROOT, survey
-from tests.pages.steps import add_file, charts, open_page, press, run, text, upload
+from tests.pages.steps import add_file, charts, draft, open_page, press, run, text, upload
 from tests.pages.test_data_page import control
 
 CASES = ROOT / "tests" / "cases" / "privacy"
@@ -19,7 +19,7 @@ def own_database(monkeypatch, tmp_path):
 
 @pytest.fixture
 def author():
-    return upload(survey().to_csv(index=False).encode(), "hiring.csv")
+    return draft(upload(survey().to_csv(index=False).encode(), "hiring.csv"))
 
 
 def factors_on_offer(app):
@@ -58,7 +58,11 @@ def test_a_study_is_renamed_without_its_export_and_old_links_follow(author):
     run(control(app, "text_input", "Level 1").set_value("Bail"))
     assert "is taken" in text(run(control(app, "text_input", "Level 2").set_value("Bail")))
     findings = text(open_page("Findings", app))
-    assert "“case”" in findings and "cannot be worked out" not in findings
+    assert (
+        "Case mattered" in findings
+        and "“Bail”" in findings
+        and "cannot be worked out" not in findings
+    )
     old = open_page("Preferences", app, view="distribution", bars="condition", **{"only.item": "a"})
     assert "Showing only case: Bail" in text(old) and "does not apply" not in text(old)
 
@@ -87,7 +91,7 @@ def test_a_new_version_of_a_hosts_file_is_read_without_a_restart(monkeypatch, tm
 
 
 def test_a_talk_leaves_out_what_readers_do_not_get(author):
-    assert ":small[1/7]" in text(open_page("Present", author))
+    assert ":small[1/6]" in text(open_page("Present", author))
     press(open_page("Preferences", author, view="distribution", bars="education"), "Add to")
     assert "Readers and reports do not get" in text(open_page("Findings", author))
-    assert ":small[1/7]" in text(open_page("Present", author))
+    assert ":small[1/6]" in text(open_page("Present", author))

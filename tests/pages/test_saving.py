@@ -5,6 +5,8 @@ from dataclasses import replace
 import pytest
 import sqlalchemy as sa
 
+from fairdash import Study, read_ratings
+from fairdash.findings.study_file.writing import study_to_bytes
 from fairdash.importing.settings.import_settings import ImportSettings
 from fairdash.locations import EXAMPLE_STUDY
 from fairdash.storage import schema
@@ -17,6 +19,7 @@ from tests.made_up import survey
 from tests.pages.steps import (
     add_file,
     browser_with,
+    draft,
     open_page,
     press,
     run,
@@ -28,12 +31,14 @@ from tests.pages.steps import (
 from tests.rooms import Rooms, typed
 
 CSV = survey().to_csv(index=False).encode()
+DRAFT = Study(read_ratings(survey()), title="Hiring")
 SAVED = "Saved]"  # The end of the green badge.
 
 
 @pytest.fixture(autouse=True)
 def own_server(monkeypatch, tmp_path):
     monkeypatch.setenv("FAIRDASH_DATABASE_URL", f"sqlite:///{tmp_path}/rooms.db")
+    monkeypatch.setenv("FAIRDASH_PUBLIC_URL", "https://fairdash.invalid")
     monkeypatch.setattr(working_copies, "_copies", {})
 
 
@@ -64,7 +69,7 @@ def another_tab(app, page="Study"):
 
 
 def share(app):
-    press(open_page("Study", app, view="share"), "Share")
+    press(open_page("Study", app, view="share"), "Share a live link")
     link = to_copy(app)["The link for readers"].partition("?data=")[2]
     open_page("Study", app, view="words")
     return link
@@ -126,6 +131,7 @@ def test_a_second_tab_adds_to_the_same_notes():
 
 
 def test_a_change_of_words_packs_no_ratings_and_keeps_the_results(author, monkeypatch):
+    open_page("Study", draft(author), view="words")
     packed, identity = [], working_copy(author).current.identity
     pack = saved_copies.study_to_bytes
     monkeypatch.setattr(saved_copies, "study_to_bytes", lambda one: packed.append(one) or pack(one))
@@ -197,7 +203,8 @@ def test_readers_see_changes_once_they_are_published(author):
     assert study(press(author, "Undo")).title == "Third" and readers_title(link) == "Second"
 
 
-def test_several_steps_are_undone_and_redone_and_a_run_of_typing_is_one(author):
+def test_several_steps_are_undone_and_redone_and_a_run_of_typing_is_one():
+    author = open_page("Study", add_file(study_to_bytes(DRAFT), "hiring.fairdash"), view="words")
     findings = study(author).findings
     for title in ("M", "Mi ", "Mi ne"):
         assert control(write(author, "Title", title), "text_input", "Title").value == title

@@ -2,6 +2,7 @@
 
 from urllib.parse import parse_qs
 
+from fairdash.findings.evidence import evidence_for
 from tests.made_up import ROOT
 from tests.pages.steps import add_file, charts, open_page, run, text, working_copy
 
@@ -15,10 +16,13 @@ def test_from_its_findings_to_its_names_design_and_readers():
     ]
     titles = [chart["title"] for chart in charts(app)]
     assert len(links) == len(titles) == 10
+    study = working_copy(app).current.study
     for position in (6, 8):  # The slider's finding, and the choice's.
         link = links[position]
         app = open_page(link.page, app, **parse_qs(link.query_string))
-        assert titles[position].endswith(charts(app)[0]["title"])
+        evidence = evidence_for(study.findings[position], study.ratings)
+        assert titles[position] == evidence.conclusion.claim
+        assert charts(app)[0]["title"] == evidence.detailed_exhibits[""].title
 
     app = open_page("Study", app, view="names")
     assert "option" in next(box for box in app.selectbox if box.label == "Factor").options

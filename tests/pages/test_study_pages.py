@@ -1,5 +1,6 @@
 """The pages about the 2024 study: its findings, its printed cells and the playground."""
 
+import re
 from urllib.parse import parse_qs
 
 import pytest
@@ -15,10 +16,14 @@ def readouts(app):
     return [metric.value for metric in (*app.metric[:3], app.metric[-1])]
 
 
-def test_the_first_page_is_published_numbers_and_one_check_of_ours():
+def test_the_first_page_is_published_numbers():
     app = open_page("Findings")
-    assert origins(app) == ["Published", "Computed", *["Published"] * 5]
+    assert origins(app) == ["Published"] * 6
     assert "Simulated" not in text(app.main)
+
+
+def test_the_comparison_of_predictors_is_in_the_playground():
+    assert origins(open_page("Playground", tab="predictors")) == ["Computed"]
 
 
 def test_every_link_on_the_first_page_opens_its_view():
@@ -37,6 +42,14 @@ def test_printed_cells_stand_out_and_can_stand_alone():
     app = open_page("Preferences", printed="true")
     assert sum(value is not None for row in figures(app)[0].data[0].z for value in row) == 60
     assert origins(app) == ["Published"]
+
+
+def test_the_badge_over_a_view_is_that_of_the_numbers_that_it_shows():
+    def badges(app):
+        return set(re.findall(r"-badge\[[^]]*?(Published|Simulated)", text(app.main)))
+
+    assert badges(open_page("Preferences", printed="true")) == {"Published"}
+    assert "Simulated" in badges(open_page("Preferences"))
 
 
 @pytest.mark.parametrize("settings", [{"cut": "5"}, {"measure": "mean"}, {"panels": "(none)"}])
@@ -174,8 +187,8 @@ def test_columns_can_be_chosen_and_a_long_ranking_is_made_fairer():
 
 
 def finding_link(number):
-    """The link before them all is to the Data page, and the first finding has two."""
-    link = open_page("Findings").main.get("page_link")[number + (number > 1)].proto
+    """The link before them all is to the Data page."""
+    link = open_page("Findings").main.get("page_link")[number].proto
     return open_page(link.page, **parse_qs(link.query_string))
 
 

@@ -10,6 +10,7 @@ from benchmarks.false_alarms import DESIGNS, calls_an_effect_clear, doubts_the_s
 from benchmarks.studies import ages, factorial
 from fairdash.analyses.form import Form
 from fairdash.analyses.model import Model
+from fairdash.findings.evidence import evidence_sharing_fits
 from fairdash.stats.ordinal.linearity import linearity_p
 from tests.made_up import CASES
 
@@ -18,18 +19,24 @@ def test_a_draft_of_no_effects_calls_nothing_clear():
     ratings = fairdash.read_ratings(CASES / "no-effects.csv")
     tests = fairdash.fit_ordinal(ratings, ratings.design.varied).deviance()
     assert tests["p"].min() < 0.05 < tests["p_holm"].min() == pytest.approx(7 * tests["p"].min())
-    findings = [finding for finding in fairdash.Study(ratings).findings if finding.term]
-    assert len(findings) == 7
-    for finding in findings:
-        assert finding.claim.startswith("There is no clear sign")
-        assert finding.how_sure.startswith("Not clear")
-        assert "The model tests 7 effects" in finding.how_sure
+    pool, _ = fairdash.Study(ratings).findings
+    assert len(pool.pooled) == 7
+    assert pool.claim.startswith("There was no clear effect")
+    assert pool.how_sure.startswith("Not clear")
+    get_evidence = evidence_sharing_fits()
+    for finding in pool.pooled:
+        evidence = get_evidence(finding, ratings)
+        assert not evidence.effect.is_clear
+        assert evidence.conclusion.how_sure.startswith("Not clear")
+        assert evidence.test.startswith("There is no clear sign")
+        assert "The model tests 7 effects" in evidence.test
 
 
 def test_nor_does_the_pages_headline_or_any_sentence_under_it():
     ratings = fairdash.read_ratings(CASES / "no-effects.csv")
     result = Model.ask(Form(ratings)).run(ratings)
-    assert not any(claim in result.headline for claim in ("is rated", "depend on", "changes with"))
+    claims = ("is rated", "runs from", "depend on", "changes with")
+    assert not any(claim in result.headline for claim in claims)
     assert all(said.startswith("There is no clear sign") for said in result.sentences[:7])
     assert "Holm's adjustment over the 7 terms" in result.methods
 

@@ -68,6 +68,7 @@ def run(analysis, ratings):
         assume(False)
     assume(result.chart)
     assert result.chart.title == result.headline
+    assert not re.search("highest|lowest", result.headline)
     said, few = re.fullmatch(
         r"(.*?)(?: \(only (\d) (?:person|people) in [a-z ]+\))?", result.headline
     ).groups()
@@ -89,18 +90,8 @@ def check_cells(said, few, cells, factors):
     behind = cells
     if found := re.fullmatch(rf"The .* is {number} (?:throughout|for “.*”)", said):
         assert set(values) == {float(found[1])}
-    elif found := re.fullmatch(
-        rf"“(\w+)” has the highest .* in (\d+) of (\d+) \w+; .* from {number} to {number}",
-        said,
-    ):
-        factor = next(factor for factor in factors if found[1] in LEVELS[factor])
-        grid = cells.pivot(
-            index=[f for f in factors if f != factor], columns=factor, values="shown"
-        )
-        grid = grid[grid.count(axis=1) > 1]
-        wins = (grid[found[1]] > grid.drop(columns=found[1]).max(axis=1)).sum()
-        assert list(map(float, found.groups()[1:])) == [wins, len(grid), values.min(), values.max()]
     else:
+        assert re.fullmatch(r"The .* runs from .* down to .*", said)
         ends = re.findall(rf"{number} for “(.*?)”(?: and (\d+) other)?", said)
         for (value, name, others), end in zip(ends, (values.max(), values.min()), strict=True):
             assert list(named(name)["shown"]) == [float(value)] == [end]
@@ -159,7 +150,14 @@ def test_the_supported_families(study, order, count, kind):
     assert set(map(float, re.findall(r"(\d+)%", said))) <= on_the_chart
     for factor in re.findall(r"“(\w+)” makes no clear difference", said):
         assert (contrasts["p"][contrasts["compared"] == factor] >= 0.05).all()
-    assert "is rated" not in said or (contrasts["p"] < 0.05).any()
+    assert not re.search("is rated|runs from", said) or (contrasts["p"] < 0.05).any()
+
+
+def top_and_bottom(said):
+    """The two cells that a model's headline puts in order, or none."""
+    found = re.search(r"runs from [^“]*“(.*?)”[^“]* down to [^“]*“(.*?)”", said)
+    found = found or re.search(r"“([^”]*)” is rated above “(.*?)”", said)
+    return list(found.groups()) if found else []
 
 
 @given(studies(), ORDERS, st.integers(1, 2), st.sampled_from([0.1, 0.01]), UNITS)
@@ -172,11 +170,13 @@ def test_a_model(study, order, count, alpha, units):
     clear = (contrasts["p"] < alpha).sum()
     overall = result.details["terms"].content.table["p"][0] if count == 1 else np.nan
     assert ("could still differ by up to" in said) == (not clear and "poorly" not in said)
-    assert ("borderline" in said) == bool(clear and overall >= alpha)
+    only_the_term_is_clear = len(contrasts) == 1 and not clear and overall < alpha
+    assert ("borderline" in said) == bool((clear and overall >= alpha) or only_the_term_is_clear)
     if clear and len(contrasts) > 1:
         assert f"{clear} of {len(contrasts)} pair" in said
-    if "is rated" in said:
-        named = re.findall(r"“(.*?)”", said)
+    named = top_and_bottom(said)
+    assert bool(named) == bool(clear and not re.search("borderline|poorly|Only some", said))
+    if named:
         assert list(estimates[named]) == pytest.approx([estimates.max(), estimates.min()], abs=1e-4)
         shares = [shown(value, "share") for value in estimates[named] if units == "share"]
         assert list(map(float, re.findall(r"(\d+)%", said))) == shares
@@ -211,10 +211,12 @@ def test_a_linear_model(study, order, count, alpha):
         assert is_printed_as(contrasts[["low", "high"]].abs().max().max(), possible[1])
     elif len(contrasts) > 1:
         assert f"{clear} of {len(contrasts)} pair" in said
-    if "is rated" in said:
+    named = top_and_bottom(said)
+    assert bool(named) == bool(clear and not re.search("borderline|Only some", said))
+    if named:
         ends = [estimates.max(), estimates.min()]
-        assert list(estimates[re.findall(r"“(.*?)”", said)]) == pytest.approx(ends, rel=1e-3)
-        printed = re.findall(number, said)[:2]
+        assert list(estimates[named]) == pytest.approx(ends, rel=1e-3)
+        printed = re.findall(rf"(?:runs from|down to|:|against) {number}", said)[:2]
         assert [is_printed_as(*pair) for pair in zip(ends, printed, strict=True)] == [True, True]
     for row in contrasts.to_dict("records"):
         found = re.search(rf"is rated (above|below) .* by {number}, or {number} ", row["result"])

@@ -14,9 +14,7 @@ from fairdash.analyses.registry import PAGES, kinds_on
 from fairdash.analyses.shares.heatmap import Heatmap
 from fairdash.analyses.standard import AnalysisOptions
 from fairdash.cli import main
-from fairdash.findings.bundled import default_study
 from fairdash.report.page import ratings_report
-from fairdash.report.study_page import study_report
 from fairdash.studies.two_papers.rankings.analyses.heatmap import PaperHeatmap
 from fairdash.studies.two_papers.rankings.sample import SAMPLE_FILE, ranking_sample
 from fairdash.tables.export import to_csv
@@ -24,10 +22,19 @@ from fairdash.wording.columns import column_heading
 from tests.made_up import FROM_R, study
 
 
-def test_the_command_writes_either_report(tmp_path):
-    output = tmp_path / "report.html"
+@pytest.fixture(scope="module")
+def papers_file(tmp_path_factory):
+    """What the command writes when it is given no file."""
+    output = tmp_path_factory.mktemp("papers") / "report.html"
     assert main(["report", "--output", str(output)]) == 0
-    assert 'class="origin Simulated"' not in output.read_text()
+    return output.read_text()
+
+
+def test_the_command_writes_either_report(papers_file, tmp_path):
+    output = tmp_path / "report.html"
+    findings, _, views = papers_file.partition('<section data-page="preferences"')
+    assert 'class="origin Simulated"' not in findings
+    assert 'class="origin Simulated"' in views.partition("</h1>")[0]
     assert main(["report", str(SAMPLE_FILE), "--where=condition=7,9", "--output", str(output)]) == 0
     page = output.read_text()
     assert page.count("<h2>Group letters: condition") == 2
@@ -87,7 +94,7 @@ def test_every_chart_and_table_carries_its_filter_and_measure(kind):
         assert "split “6 v 2”" in saved["data_filter"]
         assert saved["data_measure"] in shown.origin.in_full
     assert "Filter: split “6 v 2”" in result.chart.about["source"]
-    assert ("Cut: 4" in result.chart.about["source"]) == ("cut" in kind.model_fields)
+    assert ("Counted from: 4" in result.chart.about["source"]) == ("cut" in kind.model_fields)
     for cell in cells:
         assert f"Cell: {result.picks.result(0).headline}" in cell.chart.about["source"]
 
@@ -99,7 +106,7 @@ def test_two_different_heatmaps_never_save_alike():
         assert len({chart.about[part] for chart in charts}) == len(views)
 
 
-def test_our_intervals_and_corrections_are_not_labelled_published():
+def test_our_intervals_and_corrections_are_not_labelled_published(papers_file):
     result = PaperHeatmap(printed=True).run(ranking_sample())
     assert result.chart.origin.kind == "Published"
     assert not {"low", "high"} & set(result.chart.table)
@@ -107,7 +114,7 @@ def test_our_intervals_and_corrections_are_not_labelled_published():
         "Published: 62.5% (Table 7)",
         "Computed: our 95% interval 47.0% to 75.8%",
     ]
-    sections = study_report(default_study().study).partition("</main>")[0].split("<details")
+    sections = papers_file.partition("</main>")[0].split("<details")
     ours = [section for section in sections if "reading</th>" in section or "0.00195" in section]
     assert [section.partition("</summary>")[0].count("Computed") for section in ours] == [2]
 
@@ -128,10 +135,8 @@ def test_a_chart_too_large_to_draw_does_not_stop_the_report():
     assert "Holm-adjusted over 6 pairs" in page
 
 
-def test_no_table_is_headed_by_a_name_from_the_code():
-    pages = study_report(default_study().study) + ratings_report(
-        ranking_sample().where(condition=7)
-    )
+def test_no_table_is_headed_by_a_name_from_the_code(papers_file):
+    pages = papers_file + ratings_report(ranking_sample().where(condition=7))
     headings = set(re.findall("<th>(.*?)</th>", pages))
     assert {"Chi-square", "Standard error", "Adjusted p (Holm)", "Scenario A"} <= headings
     assert {name for name in headings if "_" in name or name.islower()} == {"p", "z"}

@@ -175,39 +175,45 @@ def test_the_stored_study_of_every_kind_opens_whole():
     assert not any("cannot be worked out" in finding.claim for finding in findings)
 
 
-def test_a_mixed_study_drafts_its_first_measure_and_the_main_result_of_the_others():
+def test_a_mixed_study_drafts_its_first_measure_and_the_main_effects_of_the_others():
     assert drafted(RATINGS) == [
-        ("fairness", "participants"),
-        ("fairness", "heatmap"),
         ("fairness", "model", "model"),
         ("fairness", "model", "condition"),
         ("fairness", "model", "model", "condition"),
+        ("trust", "model", "model"),
+        ("trust", "model", "condition"),
+        ("pay", "model", "condition"),
+        ("choice", "model", "option"),
+        ("choice", "model", "condition"),
+        *(("profile", "model", attribute) for attribute in ATTRIBUTES),
         ("fairness", "items"),
-        *((name, "model") for name in ("trust", "pay", "choice", "profile")),
+        ("fairness", "participants"),
     ]
-    for finding in STUDY.findings[-4:]:
+    get_evidence = evidence_sharing_fits()
+    for finding in STUDY.findings[3:-2]:
         assert type(finding.evidence) is model_for(RATINGS.measuring(finding.measure))
-        evidence = evidence_for(finding, RATINGS)
+        evidence = get_evidence(finding, RATINGS)
         assert evidence.link.settings["rated"] == [finding.measure]
         assert finding.measure in evidence.conclusion.claim.casefold()
 
 
 def test_a_choice_is_drafted_without_interactions():
-    assert drafted(alone(RATINGS.measuring("choice")))[1:] == [
-        ("", "heatmap"),
+    assert drafted(alone(RATINGS.measuring("choice"))) == [
         ("", "model", "option"),
         ("", "model", "condition"),
+        ("", "participants"),
     ]
 
 
 @pytest.mark.parametrize("kind", ["choice", "ordinal", "continuous"])
-def test_many_factors_get_one_finding_of_main_effects(kind):
+def test_many_factors_get_findings_of_main_effects_only(kind):
     ratings = alone(RATINGS.measuring("profile"))
     if kind != "choice":
         frame = ratings.frame.assign(rating=ratings.frame["rating"] + 1)
         ratings = replace(ratings, frame=frame, kind=kind, scale=["1", "2"], ends=(1, 2))
-    _, finding = Study(ratings).findings
-    assert list(finding.evidence.factors) == ATTRIBUTES and "audit" in finding.claim
+    clear, pool, _ = Study(ratings).findings
+    assert list(clear.evidence.factors) == ATTRIBUTES and clear.claim.startswith("Audit mattered")
+    assert sorted(member.term for member in pool.pooled) == [("appeal",), ("data",), ("maker",)]
 
 
 def test_every_finding_on_a_scale_says_if_its_items_do_not_hang_together():
@@ -254,7 +260,7 @@ def test_a_wave_of_another_kind_is_refused(change, said):
 
 def test_findings_follow_ratings_that_are_replaced_by_another_kind():
     item = alone(RATINGS.measuring(ITEMS[1]))
-    study = Study(item, findings=outline(item)[2:3])
+    study = Study(item, findings=outline(item)[:1])
     wave = Study(alone(RATINGS.measuring("trust")), findings=[])
     changed = with_wave(study, wave, "replace", evidence_sharing_fits())
     assert "linear mixed" in evidence_for(changed.findings[0], changed.ratings).methods[0]
@@ -265,7 +271,8 @@ def test_a_choices_options_can_be_renamed_from_any_measure():
     choice = study_from_bytes(study_to_bytes(study)).ratings.measuring("choice")
     assert (choice.options, choice.design.varied) == ("pick", ["pick", "condition"])
     assert choice.levels("pick")[:2] == ["B", "Merit"]
-    assert "Merit" in evidence_for(study.findings[-2], study.ratings).conclusion.claim
+    (finding,) = [finding for finding in study.findings if finding.term == ("pick",)]
+    assert "Merit" in evidence_for(finding, study.ratings).conclusion.claim
     with pytest.raises(InputError, match="is taken"):
         with_factor_renamed(STUDY, "model", "option")
     scenarios = matched_to(study.ratings, [Scenario({"scenario": "merit"}, "Text")])
@@ -296,8 +303,8 @@ def test_a_download_says_what_its_rows_are(name, said):
 @pytest.mark.parametrize(
     ("flags", "said"),
     [
-        ([], "Cronbach&#39;s alpha is"),
-        (["--measure=fairness"], "Cronbach&#39;s alpha is"),
+        ([], "Cronbach&#x27;s alpha is"),
+        (["--measure=fairness"], "Cronbach&#x27;s alpha is"),
         (["--measure=choice", "--factors=option,condition"], "Other options"),
         (["--measure=profile"], "audit"),
     ],
@@ -320,6 +327,11 @@ def test_the_loans_survey_goes_from_its_export_to_a_readers_report(tmp_path):
     ):
         means = copy.ratings.measuring(name).frame.groupby(factor)["rating"].mean()
         assert means.to_dict() == pytest.approx(wanted, rel=2e-4)
-    assert [finding.measure for finding in copy.findings] == [*["fairness"] * 6, "trust", "choice"]
+    assert [(finding.measure, *finding.term) for finding in copy.findings[:3]] == [
+        ("fairness", "model"),
+        ("trust", "model"),
+        ("choice", "option"),
+    ]
     page = study_report(copy)
-    assert "“Merit” is rated highest (67.8)" in page and "76.5% of the choices" in page
+    assert "67.8 out of 100 for “Merit”, against 49.1 for “Parity”" in page
+    assert "76.5% of the choices" in page
