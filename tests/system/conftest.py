@@ -5,7 +5,7 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from tests.system.databases import postgres, url  # noqa: F401
-from tests.system.server import dashboard, missing
+from tests.system.server import missing, reachable_dashboard
 from tests.system.steps import follow_runs, settle
 
 expect.set_options(timeout=30_000)
@@ -32,7 +32,7 @@ def browser():
 @pytest.fixture(scope="session")
 def server(browser):
     """A shared dashboard, which drops a session as soon as its browser goes."""
-    with dashboard(environment={"STREAMLIT_SERVER_DISCONNECTED_SESSION_TTL": "0"}) as address:
+    with reachable_dashboard({"STREAMLIT_SERVER_DISCONNECTED_SESSION_TTL": "0"}) as address:
         yield address
 
 

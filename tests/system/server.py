@@ -39,6 +39,13 @@ def listening(command, port, **options):
         process.wait()
 
 
+def reachable_dashboard(environment=None, port=None):
+    """A dashboard that offers live links, because it is told its own address as a public one."""
+    port = port or free_port()
+    public = {"FAIRDASH_PUBLIC_URL": f"http://127.0.0.1:{port}"}
+    return dashboard(environment={**public, **(environment or {})}, port=port)
+
+
 def dashboard(
     *arguments, command=(sys.executable, "-m", "fairdash"), cwd=None, environment=None, port=None
 ):

@@ -42,6 +42,22 @@ def pick(page, control, option):
     settle(page)
 
 
+def pick_more(page, control, option):
+    """Picks from a list that is under "More options", and closes that menu again."""
+    page.get_by_role("button", name="More options").click()
+    pick(page, control, option)
+    page.get_by_role("button", name="More options").click()
+    expect(page.get_by_test_id("stPopoverBody")).to_be_hidden()
+
+
+def draft(page):
+    """Goes to the first page of fresh ratings, and accepts the words that it proposes."""
+    go_to(page, "Findings")
+    page.get_by_role("button", name="Draft the findings").click()
+    expect(page.get_by_text("What was found")).to_be_visible()
+    settle(page)
+
+
 def go_to(page, name):
     page.get_by_test_id("stSidebar").get_by_role("link", name=name).click()
     expect(page).to_have_title(f"{name} · fairdash")
@@ -79,8 +95,9 @@ def unfold(page, label):
     page.wait_for_function("!document.getAnimations().some((a) => a.effect.target.open)")
 
 
-def click_point(page, index):
-    points = page.locator(".chart").first.locator(".scatterlayer .point, .tracecells text")
+def click_point(page, index, chart=0):
+    page.locator(".chart").nth(chart).scroll_into_view_if_needed()
+    points = page.locator(".chart").nth(chart).locator(".scatterlayer .point, .tracecells text")
     points.nth(index).scroll_into_view_if_needed()
     box = points.nth(index).bounding_box()
     page.mouse.move(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)

@@ -92,7 +92,7 @@ def test_a_phones_screens(visit, server, scheme):
 
 def test_the_bar_that_saves_and_publishes(visit, server):
     page = visit(f"{server}/Study?data=example&view=share")
-    page.get_by_role("button", name="Share", exact=True).click()
+    page.get_by_role("button", name="Share a live link").click()
     page.get_by_text("Readers see this version").wait_for()
     settle(page)
     choose(page, "Title and summary")

@@ -33,7 +33,7 @@ def test_a_download_asks_again_when_it_is_pressed(visit, server):
     allow = author.get_by_text("Readers can download their copy")
     allow.click()
     settle(author)
-    press(author, "Share")
+    press(author, "Share a live link")
     reader = visit(copied(author, "The link for readers"))
     ratings = reader.get_by_role("button", name="The ratings with a README")
     report = reader.get_by_role("button", name="A report to share")

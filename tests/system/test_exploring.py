@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 from tests.made_up import BALANCED, study
 from tests.system.server import dashboard
-from tests.system.steps import choose, click_point, go_to, pick, settle, unfold, upload
+from tests.system.steps import choose, click_point, go_to, pick_more, settle, unfold, upload
 
 
 def test_from_upload_to_heatmap_letters_and_wilcoxon(visit, server):
@@ -34,7 +34,7 @@ def test_the_details_stay_unfolded_through_a_change_and_a_reload(visit, server):
     page = visit(f"{server}/Comparisons", viewport={"width": 1366, "height": 1800})
     unfold(page, "More charts, checks and tables")
     choose(page, "Does it fit?")
-    pick(page, "Model", "From the design")
+    pick_more(page, "Model", "From the design")
     page.reload()
     expect(page.get_by_text("How often each answer was given")).to_be_visible()
     unfold(page, "More charts, checks and tables")

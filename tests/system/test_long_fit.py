@@ -1,7 +1,7 @@
 from playwright.sync_api import expect
 
 from benchmarks.studies import vignettes
-from tests.system.steps import pick, upload
+from tests.system.steps import pick_more, upload
 
 
 def test_a_long_fit_can_be_stopped_and_gives_way_to_another(visit, server):
@@ -13,5 +13,5 @@ def test_a_long_fit_can_be_stopped_and_gives_way_to_another(visit, server):
     expect(job).to_contain_text("s so far")
     job.get_by_role("button", name="Stop").click()
     expect(page.get_by_role("button", name="Start again")).to_be_visible()
-    pick(page, "Model", "Intercepts only")
+    pick_more(page, "Model", "Intercepts only")
     expect(page.get_by_text("“human” is rated above “algorithm”")).to_be_visible()

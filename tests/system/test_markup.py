@@ -16,7 +16,7 @@ from fairdash.wording.prose import as_typed
 from tests.exports import as_csv
 from tests.made_up import study
 from tests.rooms import Rooms
-from tests.system.steps import accept, add_file, choose, go_to, pick, settle, unfold
+from tests.system.steps import accept, add_file, choose, draft, go_to, pick_more, settle, unfold
 
 MARKUP = "![x](//localhost:9/x) <img src=//localhost:9/y> <a href=/z>z</a> _e_ $1$ www.x.org"
 MORE = ":red[c] :smile: :material/home: a@example.com -> `k` </script>"
@@ -70,9 +70,12 @@ def test_in_ratings(visit, server):
         expect_text_only(page)
     go_to(page, "Findings")
     expect_text_only(page)
+    draft(page)
+    unfold(page, "Details")
+    expect_text_only(page)
     go_to(page, "Comparisons")
     choose(page, "Group letters")
-    pick(page, "Model", "My own")
+    pick_more(page, "Model", "My own")
     unfold(page, "More charts, checks and tables")
     for detail in ("Does it fit?", "Proportional odds"):
         choose(page, detail)
@@ -85,7 +88,13 @@ def test_in_ratings(visit, server):
 
 def test_in_a_report(visit, write, tmp_path):
     file = str(write(marked_up_ratings()))
-    assert main(["report", file, "--design", "1,4", "--output", str(tmp_path / "r.html")]) == 0
+    flags = [
+        "--design",
+        "1,4",
+        "--alpha",
+        "0.1",
+    ]  # With --alpha, it reports each analysis.
+    assert main(["report", file, *flags, "--output", str(tmp_path / "r.html")]) == 0
     page = visit((tmp_path / "r.html").as_uri())
     expect(page.locator(".js-plotly-plot")).to_have_count(8)
     expect_text_only(page, "main")

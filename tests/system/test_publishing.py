@@ -8,8 +8,8 @@ from fairdash.locations import EXAMPLE_EXPORT
 from fairdash.storage import schema
 from fairdash.storage.studies import StudyStore
 from fairdash.ui.session.study_parts import study_from
-from tests.system.server import dashboard, free_port
-from tests.system.steps import choose, click_point, copied, go_to, saved, settle, upload
+from tests.system.server import dashboard, free_port, reachable_dashboard
+from tests.system.steps import choose, click_point, copied, draft, go_to, saved, settle, upload
 
 MARKUP = "**Ours** ![x](http://far.invalid/a.png) <img src=http://far.invalid/b.png> [site](https://far.invalid)"
 
@@ -31,7 +31,7 @@ def heading(page):
 
 def test_the_whole_path_with_a_reload_a_restart_and_a_new_day(visit, tmp_path):
     settings = {"FAIRDASH_DATABASE_URL": f"sqlite:///{tmp_path}/rooms.db"}
-    with dashboard(environment=settings, port=(port := free_port())) as server:
+    with reachable_dashboard(settings, port=(port := free_port())) as server:
         page = visit(f"{server}/Data")
         settle(page)
         upload(page, "export.csv", EXAMPLE_EXPORT.read_bytes())
@@ -40,7 +40,7 @@ def test_the_whole_path_with_a_reload_a_restart_and_a_new_day(visit, tmp_path):
         write(page, "Summary", MARKUP)
         choose(page, "Scenarios")
         write(page, "Work sample", "They did *a task*.")
-        go_to(page, "Findings")
+        draft(page)
         page.get_by_role("button", name="Rewrite").first.click()
         write(page, "The claim", "We asked 120")
         page.reload()
@@ -49,9 +49,9 @@ def test_the_whole_path_with_a_reload_a_restart_and_a_new_day(visit, tmp_path):
         choose(page, "Keep and share")
         file = read_study(saved(page, page.get_by_role("button", name="The study as one file")))
         assert (file.title, file.findings[0].claim) == ("For our funders", "We asked 120")
-        assert file.findings[2].claim == "Ratings depend on “scenario”"
+        assert [finding.term for finding in file.findings[:2]] == [("scenario",), ("condition",)]
         press(page, "Keep on this server")
-        press(page, "Share")
+        press(page, "Share a live link")
         link, context = copied(page, "The link for readers"), page.context
         choose(page, "Title and summary")
         write(page, "Title", "Not published")
@@ -60,7 +60,7 @@ def test_the_whole_path_with_a_reload_a_restart_and_a_new_day(visit, tmp_path):
         expect(page.get_by_role("button", name="Publish changes")).to_be_in_viewport()
         page.close()
 
-    with dashboard(environment=settings, port=port) as server:
+    with reachable_dashboard(settings, port=port) as server:
         reader = visit(link, viewport={"width": 390, "height": 800})
         expect(heading(reader)).to_have_text("For our funders")
         expect(reader.get_by_role("link", name="site")).to_have_attribute(
@@ -70,7 +70,9 @@ def test_the_whole_path_with_a_reload_a_restart_and_a_new_day(visit, tmp_path):
         settle(reader)
         assert not reader.locator(".prose img").count()
         assert reader.evaluate("document.querySelector('.stMain').scrollWidth") <= 390
-        reader.get_by_role("link", name="Explore this view").nth(1).click()
+        reader.get_by_role("link", name="Explore this view").first.click()
+        expect(heading(reader)).to_have_text("Which differences are clear?")
+        reader.goto(link.replace("/?", "/Preferences?"))
         expect(heading(reader)).to_have_text("What people preferred")
         reader.reload()
         expect(reader.get_by_text("They did a task.")).to_be_visible()
@@ -84,10 +86,12 @@ def test_the_whole_path_with_a_reload_a_restart_and_a_new_day(visit, tmp_path):
         expect(tomorrow.get_by_role("button", name="Rewrite").first).to_be_visible()
 
 
-def test_a_cell_on_the_first_page_and_in_the_talk_shows_its_scenario(show):
-    for view in ("?data=example", "Present?data=example&stop=2"):
-        page = show(view)
-        click_point(page, 0)
+def test_a_cell_on_the_first_page_and_in_the_talk_shows_its_scenario(visit, server):
+    """Opening the example in the shared tab would leave it open for the tests that follow."""
+    for view in ("?data=example", "Present?data=example&stop=4"):
+        page = visit(f"{server}/{view}")
+        settle(page)
+        click_point(page, 0, chart=0 if "Present" in view else 2)
         expect(page.locator("[class*=st-key-chosen]")).to_contain_text("a two-hour task")
 
 

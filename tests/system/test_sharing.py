@@ -35,7 +35,7 @@ def test_a_chart_saves_with_its_title_and_source(show):
 
 
 def test_the_report_works_offline_and_prints(visit, tmp_path):
-    assert main(["report", str(BALANCED), "--output", str(tmp_path / "report.html")]) == 0
+    assert main(["report", str(BALANCED), "--alpha=0.1", f"--output={tmp_path}/report.html"]) == 0
     page = visit((tmp_path / "report.html").as_uri(), offline=True)
     expect(page.locator(".js-plotly-plot")).to_have_count(9)
     assert Image.open(saved(page, page.get_by_role("button", name="PNG").first)).width > 1000

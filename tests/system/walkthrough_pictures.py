@@ -7,8 +7,8 @@ from tempfile import TemporaryDirectory
 from playwright.sync_api import sync_playwright
 
 from fairdash.locations import EXAMPLE_EXPORT
-from tests.system.server import dashboard
-from tests.system.steps import accept, add_file, choose, copied, follow_runs, go_to, settle
+from tests.system.server import reachable_dashboard
+from tests.system.steps import accept, add_file, choose, copied, draft, follow_runs, go_to, settle
 
 PICTURES = Path(__file__).parents[2] / "docs" / "pictures"
 
@@ -44,12 +44,12 @@ def walk_through(browser, server):
     page.get_by_role("textbox", name="Title").fill("How fair is this way of hiring?")
     page.keyboard.press("Tab")
     settle(page)
-    go_to(page, "Findings")
+    draft(page)
     picture(page, "findings")
     go_to(page, "Study")
     choose(page, "Keep and share")
     press(page, "Keep on this server")
-    press(page, "Share")
+    press(page, "Share a live link")
     picture(page, "sharing")
     phone = new_page(browser, 390, 760)
     phone.goto(copied(page, "The link for readers"))
@@ -60,5 +60,5 @@ if __name__ == "__main__":
     with TemporaryDirectory() as folder, sync_playwright() as playwright:
         chromium = playwright.chromium.launch(executable_path=shutil.which("chromium"))
         database = {"FAIRDASH_DATABASE_URL": f"sqlite:///{folder}/walkthrough.db"}
-        with dashboard(environment=database) as address:
+        with reachable_dashboard(database) as address:
             walk_through(chromium, address)
