@@ -16,7 +16,9 @@ function draw(figure) {
   const chart = chartOf.get(figure);
   if (!chart || !figure.checkVisibility()) return;
   const style = getComputedStyle(document.body);
-  const screenLook = { font: style.fontFamily, background: style.backgroundColor, textColour: style.color, hasColourKey: figure.clientWidth > 500 };
+  // A heatmap that follows the menus has no key, as in the dashboard. It is slow to draw again.
+  const hasColourKey = figure.clientWidth > 500 && !figure.matches(".live");
+  const screenLook = { font: style.fontFamily, background: style.backgroundColor, textColour: style.color, hasColourKey };
   const look = isPrinting ? { ...PAPER_LOOK, width: PRINTED_WIDTH } : { ...screenLook, width: figure.clientWidth };
   look.chosen = chart.chosen;
   const wanted = JSON.stringify(look) + chart.figure;
