@@ -53,6 +53,7 @@ benchmarks: .venv/.dev
 	$(BIN)/python -m benchmarks.false_alarms
 	$(BIN)/python -m benchmarks.choice_false_alarms
 	$(BIN)/python -m benchmarks.pages
+	$(BIN)/python -m benchmarks.shared_file
 
 $(BIN)/python:
 	@$(PYTHON) -c 'import sys; sys.exit(not (3, 11) <= sys.version_info < (3, 15) and "fairdash needs Python 3.11 to 3.14: try make PYTHON=python3.11")'

@@ -77,6 +77,7 @@ def wait_until_idle(page: Page) -> None:
 def seconds_to_change(control: Locator) -> float:
     """Use a control, and return the seconds until the last change that this makes on the screen."""
     control.wait_for()
-    wait_until_idle(control.page)
+    if not control.page.url.startswith("file:"):
+        wait_until_idle(control.page)
     control.page.wait_for_timeout(200)
     return float(control.evaluate(_TIME_A_CLICK))

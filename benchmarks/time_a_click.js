@@ -1,4 +1,5 @@
-// Clicks `target`, and returns the seconds until the frame after the last change on the screen.
+// Clicks `target`, or moves a <select> to its next option, and
+// returns the seconds until the frame after the last change on the screen.
 // The page counts as finished when its script has ended and nothing has changed for half a second.
 async (target) => {
   const QUIET_MS = 500;
@@ -6,7 +7,8 @@ async (target) => {
   const observer = new MutationObserver((records) => {
     for (const record of records) changedNodes.add(record.target);
   });
-  const main = document.querySelector("[data-testid=stMain]");
+  const main = document.querySelector("[data-testid=stMain], main");
+  const hasAServer = Boolean(document.querySelector("[data-test-script-state]"));
   const shadowRoots = [...main.querySelectorAll("*")].flatMap((element) => element.shadowRoot ?? []);
   for (const root of [main, ...shadowRoots]) {
     observer.observe(root, { subtree: true, childList: true, characterData: true, attributeFilter: ["d", "transform"] });
@@ -25,12 +27,15 @@ async (target) => {
   let lastChange = null;
   const isChart = target.role === "application";
   if (isChart) target.dispatchEvent(new KeyboardEvent("keydown", { key: "Enter" }));
-  else target.click();
+  else if (target instanceof HTMLSelectElement) {
+    target.selectedIndex = (target.selectedIndex + 1) % target.length;
+    target.dispatchEvent(new Event("change"));
+  } else target.click();
   while (performance.now() - lastBusy < QUIET_MS) {
     await new Promise(requestAnimationFrame);
     const now = performance.now();
     const hasChanged = [...changedNodes].some(isOnScreen);
-    const isRunning = !document.querySelector("[data-test-script-state=notRunning]");
+    const isRunning = hasAServer && !document.querySelector("[data-test-script-state=notRunning]");
     if (hasChanged) lastChange = now;
     if (hasChanged || isRunning) lastBusy = now;
     changedNodes.clear();
