@@ -45,7 +45,7 @@ def test_a_deep_link_as_the_first_request_shows_its_view(visit):
     with dashboard(BALANCED) as address:
         page = visit(f"{address}/Preferences?measure=mean")
         expect(page.get_by_text("Mean rating, from 1 to 6, by")).to_be_visible()
-        expect(page.get_by_test_id("stSidebar")).to_contain_text("balanced.csv")
+        expect(page.get_by_test_id("stSidebar")).to_contain_text("the study “Balanced”")
 
 
 def test_clicking_a_cell_selects_it_and_the_choice_survives_a_visit_elsewhere(show):

@@ -58,7 +58,7 @@ def test_a_heatmap_for_a_paper_has_its_key_n_and_filter_and_no_headline(show, vi
         "n = 40 people a cell",
         "Filter: split “6 v 2”",
         "Share rated 5 or higher",
-        "Cut: 5",
+        "Counted from: 5",
     ):
         expect(picture.locator(":root")).to_contain_text(part)
     expect(picture.locator(":root")).not_to_contain_text(headline)
