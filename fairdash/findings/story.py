@@ -77,15 +77,15 @@ def story_of(study: Study, get_evidence: GetEvidence) -> Story:
     if not study.ratings or study.has_published_findings:
         return Story(study, entries, limits=shared, methods=methods)
     ratings = for_readers(study.ratings)
-    people = max(measure.participants for measure in every_measure(ratings))
+    largest = max(every_measure(ratings), key=lambda measure: measure.participants)
     is_simulated = ratings.origin.kind == "Simulated"
-    who = counted(people, "simulated participant" if is_simulated else "participant")
+    who = counted(largest.participants, "simulated participant" if is_simulated else "participant")
     described = study.people.strip().rstrip(".")
     if is_simulated:
         basis = "Simulated ratings are no evidence about real people."
     else:
         basis = (
-            f"These findings rest on {sample_size(ratings)}, and may not hold for other people or "
+            f"These findings rest on {sample_size(largest)}, and may not hold for other people or "
             "other cases."
         )
     return Story(

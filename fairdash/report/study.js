@@ -3,6 +3,7 @@
 const SLIDE_STEPS = { ArrowRight: 1, PageDown: 1, ArrowLeft: -1, PageUp: -1 };
 const SLIDE_WIDTH = 1100;
 const PRINTED_HEIGHT = 930; // What fits on an A4 or a US Letter page, with a little to spare.
+const PRINTED_TEXT = "14px"; // As in report.css.
 const pages = Object.fromEntries([...document.querySelectorAll("[data-page]")].map((page) => [page.dataset.page, page]));
 const slides = [...document.querySelectorAll(".slide")];
 const scrollPlaces = new Map();
@@ -161,8 +162,15 @@ function onKey(event) {
 // The summary is made smaller if it would not fit on the first printed page.
 function fitFirstPage() {
   const first = document.querySelector(".first-page");
-  first.style.cssText = `width: ${PRINTED_WIDTH}px`;
-  first.style.cssText = `--print-zoom: ${Math.min(1, PRINTED_HEIGHT / first.offsetHeight)}`;
+  const heightAt = (zoom) => {
+    first.style.width = `${PRINTED_WIDTH / zoom}px`; // Smaller text gets longer lines.
+    return first.offsetHeight * zoom;
+  };
+  document.documentElement.style.fontSize = PRINTED_TEXT;
+  let zoom = 1;
+  while (heightAt(zoom) > PRINTED_HEIGHT) zoom *= 0.97;
+  document.documentElement.style.fontSize = "";
+  first.style.cssText = `--print-zoom: ${zoom}`;
 }
 
 addEventListener("DOMContentLoaded", () => {

@@ -77,9 +77,8 @@ class ShortAttempt(_Explained):
     @property
     def progress(self) -> tuple[float, str]:
         done = self.answer_count
-        return done / max(
-            _USUAL_LENGTH, done + 2
-        ), f"Question {done + 1}. Most people need about ten"
+        share = done / max(_USUAL_LENGTH, done + 2)
+        return share, f"Question {done + 1}. Most people need about ten"
 
     @property
     def check(self) -> Check:

@@ -16,6 +16,10 @@ def attempt(action: Callable[..., object], *arguments: object) -> None:
         st.session_state["failure"] = error
 
 
+def has_failed() -> bool:
+    return "failure" in st.session_state
+
+
 def show_failure() -> None:
     """Show the error of the last `attempt`, if it failed."""
     with st.container():  # It is always drawn, so that what follows keeps its place.

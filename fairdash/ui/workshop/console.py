@@ -63,8 +63,9 @@ def console_view(key: str, room: Room) -> None:
     if section := _open_expander("Remove a participant"):
         with section:
             moderating.people_view(key, room)
-    with st.bottom:  # This is in view, however far down the failed control was.
-        failures.show_failure()
+    if failures.has_failed():  # An empty bar would cover the foot of the page.
+        with st.bottom:  # This is in view, however far down the failed control was.
+            failures.show_failure()
 
 
 def _open_expander(label: str) -> DeltaGenerator | None:

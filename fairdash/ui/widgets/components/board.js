@@ -6,6 +6,7 @@ function drawBoard(parent, data, onFlip) {
 
   const heading = add(board, "div", "line names");
   heading.ariaHidden = "true";
+  heading.classList.toggle("long", data.groups.some(([group]) => /\p{L}{7}/u.test(group)));
   for (const [group] of data.groups) add(heading, "div", "", group);
 
   for (const row of data.rows) {
