@@ -15,7 +15,7 @@ from fairdash.ratings.table import Ratings
 from fairdash.stats.participants import who_took_part
 from fairdash.wording.labels import brief
 from fairdash.wording.numbers import counted, percent, spanning
-from fairdash.wording.sizes import answer_noun, rows_an_answer
+from fairdash.wording.sizes import rows_an_answer
 
 _MOST_ROWS = 14  # This limits the chart only. Its table has every row.
 
@@ -46,7 +46,8 @@ class Participants(Analysis):
             each = f"chose among {per_person} profiles in all"
         else:
             possible = measure_of(ratings).possible_answers
-            each = f"gave {per_person} of the {answer_noun(ratings)}s, {possible}"
+            times = "once" if per_person == "1" else f"{per_person} times"
+            each = f"answered {times}, {possible}"
         how_sure = f"These are counts, not estimates. Each participant {each}."
         limits = "" if has_traits else "The answers say nothing more of who took part."
         return Result(

@@ -131,7 +131,7 @@ def _sureness(effect: Effect, with_size: bool) -> str:
     if with_size and effect.likely:
         sentences.append(f"The true gap is probably {effect.likely}.")
     if with_size and effect.has_rivals:
-        sentences.append("Others in its chart may be as high.")
+        sentences.append("The higher one is not clearly ahead of all the rest.")
     return " ".join(sentences)
 
 

@@ -56,6 +56,7 @@ def draft(page):
     page.get_by_role("button", name="Draft the findings").click()
     expect(page.get_by_text("What was found")).to_be_visible()
     settle(page)
+    expect(page.get_by_role("heading", level=1)).to_be_in_viewport()
 
 
 def go_to(page, name):

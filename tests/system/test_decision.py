@@ -33,6 +33,7 @@ def test_a_room_chooses_among_the_lending_models_and_leaves_with_one_page(visit,
     press(console, "Create the room")
     expect(console.get_by_text("The join link")).to_be_visible()
     settle(console)
+    expect(console.get_by_role("heading", level=1)).to_be_in_viewport()
     code = re.search(r"code (\w{6})", console.inner_text("body"))[1]
 
     phone = visit(f"{server}/Join?room={code}", **PHONE)

@@ -125,6 +125,7 @@ def test_one_phone_is_one_person_until_removed(visit, server, store):
     (scanned := phone.context.new_page()).goto(link)
     phone.goto(f"{server}/Join")
     phone.go_back()
+    expect(phone.get_by_text("Question 2 of 7")).to_be_visible()
     phone.reload()
     for page in (scanned, phone):
         expect(page.get_by_text("Question 2 of 7")).to_be_visible()

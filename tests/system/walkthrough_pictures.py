@@ -1,4 +1,4 @@
-"""Takes the pictures in docs/walkthrough.md: `python -m tests.system.walkthrough_pictures`."""
+"""Takes the docs' pictures: `python -m tests.system.walkthrough_pictures`."""
 
 import shutil
 from pathlib import Path
@@ -7,10 +7,14 @@ from tempfile import TemporaryDirectory
 from playwright.sync_api import sync_playwright
 
 from fairdash.locations import EXAMPLE_EXPORT
-from tests.system.server import reachable_dashboard
-from tests.system.steps import accept, add_file, choose, copied, draft, follow_runs, go_to, settle
+from tests.system.server import dashboard
+from tests.system.steps import accept, add_file, choose, draft, follow_runs, go_to, saved, settle
 
 PICTURES = Path(__file__).parents[2] / "docs" / "pictures"
+FEW_WORDS = {
+    "The study's title": "How fair is this way of hiring?",
+    "Who answered?": "made-up people",
+}
 
 
 def new_page(browser, width, height):
@@ -25,11 +29,6 @@ def picture(page, name):
     page.screenshot(path=PICTURES / f"{name}.png")
 
 
-def press(page, label):
-    page.get_by_role("button", name=label, exact=True).first.click()
-    settle(page)
-
-
 def walk_through(browser, server):
     page = new_page(browser, 1280, 800)
     page.goto(f"{server}/Data")
@@ -40,25 +39,27 @@ def walk_through(browser, server):
     picture(page, "heatmap")
     go_to(page, "Comparisons")
     picture(page, "comparisons")
-    go_to(page, "Study")
-    page.get_by_role("textbox", name="Title").fill("How fair is this way of hiring?")
-    page.keyboard.press("Tab")
-    settle(page)
+    go_to(page, "Findings")
+    for label, words in FEW_WORDS.items():
+        page.get_by_role("textbox", name=label).fill(words)
+        page.keyboard.press("Tab")
+        settle(page)
     draft(page)
     picture(page, "findings")
     go_to(page, "Study")
     choose(page, "Keep and share")
-    press(page, "Keep on this server")
-    press(page, "Share a live link")
     picture(page, "sharing")
-    phone = new_page(browser, 390, 760)
-    phone.goto(copied(page, "The link for readers"))
-    picture(phone, "reader")
+    file = saved(page, page.get_by_role("button", name="Download the file to share"))
+    phone = browser.new_page(viewport={"width": 390, "height": 760})
+    phone.set_content(file.read_text(encoding="utf-8"))
+    phone.screenshot(path=PICTURES / "reader.png")
+    page.goto(f"{server}/?data=example")
+    picture(page, "../screenshot")
 
 
 if __name__ == "__main__":
     with TemporaryDirectory() as folder, sync_playwright() as playwright:
         chromium = playwright.chromium.launch(executable_path=shutil.which("chromium"))
         database = {"FAIRDASH_DATABASE_URL": f"sqlite:///{folder}/walkthrough.db"}
-        with reachable_dashboard(database) as address:
+        with dashboard(environment=database) as address:
             walk_through(chromium, address)

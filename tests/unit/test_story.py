@@ -134,7 +134,7 @@ def test_a_limit_of_the_whole_study_is_said_once(story):
     assert not any("480 ratings" in entry.finding.limits for entry in story.entries)
     conjoint = told(Study(replace(every_kind(opens_on="profile"), measure="", siblings={})))
     limits = [*conjoint.limits, *(entry.finding.limits for entry in conjoint.entries)]
-    assert " ".join(limits).count("average over the other attributes") == 1
+    assert " ".join(limits).count("an average over this study") == 1
 
 
 def test_the_source_line_cites_the_study_and_never_its_file(study, story):

@@ -93,7 +93,8 @@ def _rivals(test: TermTest, phrases: Phrases, top: str) -> list[str]:
     names = listed([phrases.level(factor, level) for level in rivals])
     if len(rivals) > _MOST_RIVALS:
         names = f"{len(rivals):,} of the other {len(levels):,}"
-    return [f"{capitalised(phrases.level(factor, top))} is not clearly ahead of {names}."]
+    name = capitalised(phrases.level(factor, top))
+    return [f"{name} is not clearly ahead of {names}, given how many pairs were compared."]
 
 
 def _interaction(test: TermTest, values: Values) -> Effect:
@@ -151,7 +152,7 @@ def _unclear(test: TermTest, values: Values) -> Effect:
         claim = f"{name} made no clear difference"
     if widest >= 0:
         how_much = size_in_words(values.quantity, widest)
-        claim += f", though {'' if others else 'a gap of '}up to {how_much} is still possible"
+        claim += f", though a {'change' if others else 'gap'} of up to {how_much} is possible"
     how_sure = [NOT_PROOF]
     return _effect(test, values, claim, how_sure, widest, is_clear=False)
 

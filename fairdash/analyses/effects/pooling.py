@@ -30,7 +30,8 @@ def pooled(effects: Sequence[Effect], measures: Sequence[str] = ()) -> Effect:
         if len(counts) == 1:
             sureness = f"{effects[0].sureness} of each"
         else:
-            sureness = "; ".join(f"{words}: {count:,}" for words, count in counts.items())
+            parts = [f"{words.lower()} for {count:,} of them" for words, count in counts.items()]
+            sureness = capitalised(listed(parts))
         how_sure = f"{sureness}. Details has each result in full."
     return Effect(
         term=(),

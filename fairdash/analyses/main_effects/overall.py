@@ -195,7 +195,7 @@ def _conclusion(fit: MainEffects, outcome: Outcome, term: Sequence[str]) -> Conc
             high, low = _higher_first(pair["a"], pair["b"], pair["estimate"])
             above.add((f"{pair['factor']} {high}", f"{pair['factor']} {low}"))
     limits = [
-        f"The figures average over the other {outcome.factor_noun}s, as this study mixed them.",
+        f"Each figure is an average over this study's mix of the other {outcome.factor_noun}s.",
         *(
             f"Some combinations of {listed_in_quotes(pair)} were never shown, so a gap in one "
             "carries some of the other's effect."

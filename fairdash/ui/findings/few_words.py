@@ -13,7 +13,7 @@ from fairdash.findings.measures import all_levels
 from fairdash.findings.study import LONGEST, LONGEST_NAME, Study
 from fairdash.ratings.table import LONGEST_MEANING, Ratings
 from fairdash.ui.session import open_study, recovery
-from fairdash.ui.widgets import menu, show, text_boxes
+from fairdash.ui.widgets import controls, menu, show, text_boxes
 
 Box = Callable[..., dict[str, Any]]
 _TYPED = "few words"  # These two are keys of the session's state.
@@ -56,7 +56,7 @@ def ask(study: Study) -> None:
             for measure in few_words.measures_in(study)
         }
         factors, levels = _names(study, box)
-        if st.button("Draft the findings", type="primary"):
+        if controls.last_step("Draft the findings"):
             try:
                 worded = few_words.with_meanings(replace(study, **texts), meanings)
                 worded = few_words.with_names(worded, factors, levels)

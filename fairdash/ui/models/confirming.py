@@ -22,7 +22,7 @@ from fairdash.importing.files.loading import WITH_SCORES, parse_table
 from fairdash.server import uploads
 from fairdash.ui.models import held
 from fairdash.ui.session import address
-from fairdash.ui.widgets import show, story_words
+from fairdash.ui.widgets import controls, show, story_words
 from fairdash.wording.numbers import counted
 from fairdash.wording.stories import LONGEST_WORDS, Story
 
@@ -75,7 +75,7 @@ def confirm(file: held.File) -> None:
             format_func=story_words.HELPS.get,
             horizontal=True,
         )
-    if not st.button("Show who each model helps and harms", type="primary"):
+    if not controls.last_step("Show who each model helps and harms"):
         return
     try:
         if unsaid := [name for name, value in columns.yes.items() if not value]:

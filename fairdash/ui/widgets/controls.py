@@ -291,3 +291,8 @@ def _bind(
             address.change(dependent)
 
     return widget, on_change
+
+
+def last_step(label: str, key: str | None = None) -> bool:
+    """The button that ends a long form. `shell.js` scrolls what follows it to the top."""
+    return st.container(key="last-step").button(label, key, type="primary")

@@ -58,7 +58,7 @@ def setup_view() -> None:
         label = "Create the room"
         if not fault and programme.has_fixed_length:
             label += f", with {counted(programme.length, 'question')}"
-        if st.button(label, type="primary", key="create the room"):
+        if controls.last_step(label, "create the room"):
             try:
                 if fault:
                     raise fault

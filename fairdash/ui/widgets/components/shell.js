@@ -60,6 +60,7 @@ function startShell(plotlyAddress) {
   watchConnection(() => sendReport(shell));
   addEventListener("click", onMenuClick, true);
   addEventListener("click", rememberPlace, true);
+  addEventListener("click", startAtTheTop, true);
   addEventListener("popstate", returnToPlace);
   // Nearly every page has a chart, or is one click from one. If this fails, the chart will say so.
   loadPlotly(plotlyAddress).catch(() => {});
@@ -107,6 +108,19 @@ function rememberPlace(event) {
 function returnToPlace() {
   const top = places.get(location.pathname + location.search + location.hash);
   if (top) scrollWhenThere(() => top, true);
+}
+
+// The button that ends a long form is in a container whose key is "last-step". What takes the form's
+// place is read from its top. If the form stays, with a problem to mend, nothing moves.
+function startAtTheTop(event) {
+  if (!event.target.closest?.(".st-key-last-step button")) return;
+  const page = scrollingParent(event.target.closest(".st-key-page"));
+  const observer = new MutationObserver(() => {
+    if (document.querySelector(".st-key-last-step")) return;
+    observer.disconnect();
+    page.scrollTop = 0;
+  });
+  observer.observe(page, { childList: true, subtree: true, attributeFilter: ["class"] });
 }
 
 // A page marks the part that its address asks for, with a container whose key is "linked".
