@@ -48,13 +48,14 @@ def test_a_moved_threshold_changes_the_headline_without_reading_the_rows(monkeyp
     app = confirmed()
     monkeypatch.setattr(reading, "_rows_of", None)
     frame = pd.read_csv(THREE_MODELS).query("repaid == 1")
-    for position in (50, 60):
+    # At 0.5 the gap is 6 points, with a standard error of 3. At 0.6 it is 12, with one of 4.
+    for position, doubt in ((50, ", a gap that could be chance"), (60, "")):
         app.select_slider[0].set_value(position)
         app = run(app)
         refused = (frame[MODELS[0]] < position / 100).groupby(frame["group"]).mean()
         assert charts(app)[0]["title"] == (
             f"Of 100 {refused.idxmax()} applicants who repaid, {100 * refused.max():.0f} were "
-            f"refused; of 100 {refused.idxmin()} applicants, {100 * refused.min():.0f}"
+            f"refused; of 100 {refused.idxmin()} applicants, {100 * refused.min():.0f}{doubt}"
         )
     assert app.session_state["address"].settings["thresholds"] == ["0.6", "0.5", "0.5"]
 

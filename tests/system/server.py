@@ -27,11 +27,13 @@ def listening(command, port, **options):
     """Runs a server and waits for its port to open. Leaving the block kills it outright."""
     process = subprocess.Popen(list(map(str, command)), stdout=subprocess.DEVNULL, **options)
     try:
+        answers = 0
         for _ in range(600):
             assert process.poll() is None, "the server stopped"
             with socket.socket() as probe:
-                if probe.connect_ex(("127.0.0.1", port)) == 0:
-                    break
+                answers = answers + 1 if probe.connect_ex(("127.0.0.1", port)) == 0 else 0
+            if answers == 2:  # The launcher itself opens the port for an instant, to try it.
+                break
             time.sleep(0.1)
         yield f"http://127.0.0.1:{port}"
     finally:

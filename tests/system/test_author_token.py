@@ -22,6 +22,7 @@ def test_only_the_printed_link_opens_a_file_for_its_author(visit):
             next(line for line in lines if "URL" in line)
             address = link.partition("?")[0]
             author, guesser = visit(link), visit(f"{address}?token={'0' * 32}")
+            author.get_by_role("button", name="Draft the findings").click()
             for page in (author, guesser):
                 expect(page.get_by_role("heading", name="The ratings come from")).to_be_visible()
                 settle(page)

@@ -26,8 +26,9 @@ def test_a_fairer_ranking_keeps_the_files_other_columns_and_a_reload_keeps_the_f
     expect(page.get_by_text("out of reach: the fairest ranking has 0.750")).to_be_visible()
     pick(page, "Metric", "ARP")
     new = pd.read_csv(saved(page, page.get_by_role("button", name="Download the new ranking")))
-    assert list(new["Office"]) == [f"office {name[1:]}" for name in new["name"]]
-    assert list(new["earlier_rank"]) != list(new["rank"])
+    assert list(new["Office"]) == [f"office {name[1:]}" for name in new["Name"]]
+    assert list(new["new_rank"]) == list(range(1, 91))
+    assert not new["Score"].is_monotonic_decreasing
 
 
 def test_the_order_is_asked_for_and_outlasts_a_reload(visit, server):

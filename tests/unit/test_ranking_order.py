@@ -8,7 +8,7 @@ from fairdash.importing.files.loading import load_table
 from fairdash.ranking.columns import Columns
 from fairdash.ranking.metrics import selection_ratio
 from fairdash.ranking.order import Order, UnclearOrder, possible_orders, settle_order
-from fairdash.ranking.reading import other_columns, read_ranking, tied_at_the_cut
+from fairdash.ranking.reading import read_ranking, tied_at_the_cut, with_new_rank
 from tests.made_up import ROOT
 
 THREE_MODELS = ROOT / "tests" / "cases" / "shortlists" / "three-models.csv"
@@ -86,7 +86,8 @@ def test_every_offered_order_is_the_one_then_audited():
 def test_a_score_that_is_best_when_low_stays_in_the_download():
     table = table_of(risk=MIXED)
     order = settle_order(table, {"rank": 2})
-    assert list(other_columns(table, order.columns)["risk"]) == list(map(str, MIXED))
+    download = with_new_rank(table, order.columns, read_ranking(table, order=order)[0])
+    assert list(download["risk"]) == list(map(str, sorted(MIXED)))
 
 
 def test_a_tie_that_the_shortlist_divides():

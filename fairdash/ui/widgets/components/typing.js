@@ -12,12 +12,23 @@ const MOST_RETRIES = 3;
 export default function ({ data, setTriggerValue }) {
   window.fairdashTyping ??= startWatching();
   const state = window.fairdashTyping;
+  const knownKeys = Object.values(state.boxes).map(({ key }) => key);
   state.boxes = data.boxes;
   state.receipts = data.receipts;
   state.warnOnLeaving = data.warn;
   state.askForARun = () => setTriggerValue("again", true);
   for (const receipt of data.receipts) applyReceipt(state, receipt);
+  for (const [name, box] of Object.entries(data.boxes)) {
+    if (!knownKeys.includes(box.key) && !state.unsent[name]) catchUp(state, box);
+  }
   checkUnsent(state);
+}
+
+// A box is drawn before the run ends and tells of it, so the author may have typed in it already.
+function catchUp(state, box) {
+  const field = fieldOf(box);
+  if (field !== document.activeElement) return;
+  if (normalizeSpaces(field.value) !== normalizeSpaces(box.text)) onInput(state, field);
 }
 
 // Sets up what lasts as long as the tab does, and returns the tab's state.
