@@ -13,6 +13,7 @@ from fairdash.analyses.form import Form
 from fairdash.analyses.registry import PAGES, kinds_on
 from fairdash.analyses.shares.heatmap import Heatmap
 from fairdash.analyses.standard import AnalysisOptions
+from fairdash.analyses.tally import Tally
 from fairdash.cli import main
 from fairdash.report.page import ratings_report
 from fairdash.studies.two_papers.rankings.analyses.heatmap import PaperHeatmap
@@ -77,7 +78,12 @@ def test_the_command_and_the_report_say_the_same(tmp_path, capsys):
 
 @pytest.mark.parametrize(
     "kind",
-    [kind for page in PAGES for kind in kinds_on(page, ranking_sample()) if kind.takes_filters],
+    [
+        kind
+        for page in PAGES
+        for kind in kinds_on(page, ranking_sample())
+        if kind.takes_filters and kind.applies(ranking_sample())
+    ],
     ids=lambda k: k.view,
 )
 def test_every_chart_and_table_carries_its_filter_and_measure(kind):
@@ -97,6 +103,16 @@ def test_every_chart_and_table_carries_its_filter_and_measure(kind):
     assert ("Counted from: 4" in result.chart.about["source"]) == ("cut" in kind.model_fields)
     for cell in cells:
         assert f"Cell: {result.picks.result(0).headline}" in cell.chart.about["source"]
+
+
+def test_a_count_of_choices_carries_its_filter():
+    people = pd.DataFrame({"participant": range(30), "site": ["north", "south", "south"] * 10})
+    people["pick"] = ["A clerk"] * 21 + ["A program"] * 9
+    ratings = read_ratings(people, rating="pick", kind="choice", design=["site"])
+    chart = Tally(where={"site": ["north"]}).run(ratings).chart
+    saved = pd.read_csv(io.BytesIO(to_csv(chart.table, chart.origin)))
+    assert list(saved["chosen"]) == [7, 3]
+    assert "site “north”" in saved["data_filter"][0]
 
 
 def test_two_different_heatmaps_never_save_alike():
