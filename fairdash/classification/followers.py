@@ -42,7 +42,8 @@ def updated(beliefs: Floats, blames: Floats, answer: str) -> Floats:
     """The beliefs after one answer. `blames` has each reading's verdict on that question."""
     position = ANSWERS.index(answer)
     by_reading = (blames == (1, -1, 0)[position]).astype(float)
-    on_a_tie = np.append(by_reading, [answer == SAME, 0.5 * (answer != SAME)])
+    same_and_coin = [1.0, 0.0] if answer == SAME else [0.0, 0.5]
+    on_a_tie = np.append(by_reading, same_and_coin)
     meant = np.where(blames[:, None] == 0, on_a_tie, by_reading[:, None])
     joint = beliefs * _with_slips(meant, 1)
     return np.asarray(joint / (joint.sum() + _guessing(beliefs) * _GUESSES[position]))

@@ -113,7 +113,9 @@ def _pool() -> _Pool:
     kinds, kind_of = np.unique(
         (every * first_verdicts[:, None]).astype(np.int8), axis=0, return_inverse=True
     )
-    worth = followers.information(followers.PRIOR, 1.0 * (kinds == 1), 1.0 * (kinds == -1))
+    worth = followers.information(
+        followers.PRIOR, (kinds == 1).astype(float), (kinds == -1).astype(float)
+    )
     ranked = np.argsort(-worth.round(6), kind="stable")
     kept = set(ranked[:_BEST_AT_THE_START].tolist())
     for one, other in combinations(range(len(READINGS)), 2):
@@ -122,7 +124,7 @@ def _pool() -> _Pool:
             kept.update(ranked[np.argsort(-apart, kind="stable")[:_FOR_EACH_PAIR]].tolist())
     chosen = kinds[sorted(kept)].astype(float)
     questions = [np.flatnonzero(kind_of == kind) for kind in sorted(kept)]
-    return _Pool(chosen, 1.0 * (chosen == 1), 1.0 * (chosen == -1), questions)
+    return _Pool(chosen, (chosen == 1).astype(float), (chosen == -1).astype(float), questions)
 
 
 @lru_cache(maxsize=50_000)

@@ -3,14 +3,13 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
-from fairdash.auditing.counts import can_judge, rates
 from fairdash.auditing.decision import Candidate, Decision
 from fairdash.classification.checking import VIEWS
 from fairdash.classification.notions import ALL_NOTIONS
 from fairdash.classification.results import NONE
 from fairdash.errors import InputError
 from fairdash.stats.near_ties import leaders
-from fairdash.wording.audit import model_in_words, of_100, whom
+from fairdash.wording.audit import model_in_words, of_100, rates_of_100, whom
 from fairdash.wording.numbers import capitalised, counted, listed, points
 from fairdash.wording.quiz import view_explained, view_name
 from fairdash.wording.stories import Story
@@ -145,12 +144,7 @@ class Record:
         """A model's six rates in each group. A rate that rests on too few people is not given."""
         columns = {"Group": list(self.decision.groups)}
         for notion in ALL_NOTIONS:
-            values = zip(
-                rates(candidate.counts, notion), can_judge(candidate.counts, notion), strict=True
-            )
-            columns[whom(notion, self.story)] = [
-                of_100(value) if is_judged else "too few" for value, is_judged in values
-            ]
+            columns[whom(notion, self.story)] = rates_of_100(candidate.counts, notion)
         return columns
 
     def given_up(self, candidate: Candidate) -> Sequence[str]:

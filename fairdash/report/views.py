@@ -43,14 +43,14 @@ class Views:
     @classmethod
     def of(cls, ratings: Ratings | None, scenarios: Sequence[Scenario]) -> "Views":
         views = cls(scenarios)
-        last: list[Result] = []  # While a result is held, the next view can use its fit.
         for view in planned_views(ratings) if ratings else ():
             if views.left_out or len(views.index) == MOST_VIEWS:
                 views.left_out.append(view)
                 continue
             with progress.stage(f"Working out view {len(views.index) + 1}"):
-                last[:] = [run_or_explain(view.analysis, view.ratings)]
-            views._add(view, last[0])
+                # The last result is still held during this call, so this view can use its fit.
+                result = run_or_explain(view.analysis, view.ratings)
+            views._add(view, result)
         if ratings:
             others = [name for name in ratings.measures if name != ratings.measure]
             views.unmodelled = others[MOST_MODELLED_MEASURES - 1 :]

@@ -165,7 +165,7 @@ def typed_scale(points: int, words: str, first: int | None = None) -> tuple[str,
     With words for the ends, the points are numbered from `first`. By default that is 0 for a scale
     of eleven points, and 1 for a shorter one.
     """
-    labels = _labels(words)
+    labels = labels_in(words)
     if len(labels) == points:
         if distinct(labels) != labels:
             raise InputError("Two points of the scale have the same words.")
@@ -183,7 +183,7 @@ def typed_scale(points: int, words: str, first: int | None = None) -> tuple[str,
 
 def typed_slider(ends: Ends, words: str) -> tuple[str, str]:
     """The labels of a slider's ends, from words for both with a semicolon between them."""
-    labels = _labels(words)
+    labels = labels_in(words)
     if len(labels) != 2:
         raise InputError(
             "Give words for the two ends of the slider, with a semicolon between them."
@@ -193,7 +193,7 @@ def typed_slider(ends: Ends, words: str) -> tuple[str, str]:
 
 def typed_options(words: str) -> tuple[str, ...]:
     """A choice's options, from their names with semicolons between them."""
-    options = _labels(words)
+    options = labels_in(words)
     if not FEWEST_POINTS <= len(options) <= MOST_OPTIONS:
         raise InputError(
             f"Give {FEWEST_POINTS} to {MOST_OPTIONS} options, with a semicolon between them."
@@ -203,6 +203,7 @@ def typed_options(words: str) -> tuple[str, ...]:
     return tuple(options)
 
 
-def _labels(words: str) -> list[str]:
+def labels_in(words: str) -> list[str]:
+    """The labels that were typed with semicolons between them."""
     labels = words.replace("\0", "").split(";")
     return [" ".join(label.split()) for label in labels if label.strip()]

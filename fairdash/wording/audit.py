@@ -10,6 +10,7 @@ from fairdash.auditing.counts import (
     SMALLEST_BASE,
     SMALLEST_GROUP,
     Counts,
+    can_judge,
     rates,
     widest_gap,
 )
@@ -43,6 +44,12 @@ def people_in(group: str, story: Story) -> str:
 def whom(notion: str, story: Story) -> str:
     """What a notion's rate counts, as a heading: "Of 100 who repaid: were refused"."""
     return f"Of 100{story.among(notion)}: {story.counted(notion)}"
+
+
+def rates_of_100(counts: Counts, notion: str) -> list[str]:
+    """Each group's rate for a table, or "too few" where it is too small to judge."""
+    values = zip(rates(counts, notion), can_judge(counts, notion), strict=True)
+    return [of_100(value) if is_judged else "too few" for value, is_judged in values]
 
 
 def in_people(counts: Counts, groups: Sequence[str], notion: str, story: Story) -> str:

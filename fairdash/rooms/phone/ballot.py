@@ -4,9 +4,8 @@ import random
 from functools import lru_cache
 from html import escape
 
-from fairdash.auditing.counts import can_judge, rates
 from fairdash.auditing.decision import Candidate, Decision
-from fairdash.wording.audit import of_100, whom
+from fairdash.wording.audit import of_100, rates_of_100, whom
 from fairdash.wording.stories import Story
 
 QUESTION = "Which model should be used?"
@@ -27,16 +26,10 @@ def ballot_html(decision: Decision, story: Story, seed: int) -> str:
 
 @lru_cache(maxsize=500)
 def _card(candidate: Candidate, groups: tuple[str, ...], story: Story) -> str:
-    counts = candidate.counts
+    columns = [rates_of_100(candidate.counts, notion) for notion in _SHOWN]
     headings = "".join(f"<th>{escape(whom(notion, story))}</th>" for notion in _SHOWN)
     rows = []
-    for position, group in enumerate(groups):
-        cells = [
-            of_100(rates(counts, notion)[position])
-            if can_judge(counts, notion)[position]
-            else "too few"
-            for notion in _SHOWN
-        ]
+    for group, *cells in zip(groups, *columns, strict=True):
         rows.append(f"<tr><th>{escape(group)}</th><td>{'</td><td>'.join(cells)}</td></tr>")
     return (
         f'<section class="candidate"><h2>{escape(candidate.name)}</h2>'

@@ -78,7 +78,7 @@ class ShortAttempt(_Explained):
     def progress(self) -> tuple[float, str]:
         done = self.answer_count
         share = done / max(_USUAL_LENGTH, done + 2)
-        return share, f"Question {done + 1}. Most people need about ten"
+        return share, f"Question {done + 1}. Expect about ten"
 
     @property
     def check(self) -> Check:

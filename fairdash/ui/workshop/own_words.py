@@ -8,6 +8,7 @@ import streamlit as st
 from fairdash.auditing.decision import Decision
 from fairdash.escaping import for_markdown
 from fairdash.rooms.programme import LONGEST_OWN_QUESTION, OwnQuestion
+from fairdash.rooms.typed import labels_in
 from fairdash.ui.models.held import Sent
 from fairdash.ui.widgets import story_words
 from fairdash.ui.workshop import draft
@@ -106,5 +107,4 @@ def own_question_form() -> OwnQuestion:
         _LONGEST_OPTIONS,
         placeholder="Borrowers; Staff; Neither",
     )
-    answers = tuple(" ".join(option.split()) for option in options.split(";") if option.strip())
-    return OwnQuestion(" ".join(text.split()), answers)
+    return OwnQuestion(" ".join(text.split()), tuple(labels_in(options)))
